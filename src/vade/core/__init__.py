@@ -1,0 +1,1 @@
+"""What every game shares: dice, scenes, moves, time and views. No I/O and no game."""

@@ -1,0 +1,123 @@
+"""Dice, and where their faces come from: a journal, the table or a generator."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Collection, Iterable
+from functools import cache
+from random import Random, SystemRandom
+from typing import NamedTuple
+
+from vade.core.errors import BadInput, Conflict
+from vade.core.text import quoted
+
+
+class Die(NamedTuple):
+    """One die, or several that are rolled together and added."""
+
+    sides: int
+    number: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.number if self.number > 1 else ''}d{self.sides}"
+
+
+@cache
+def ways(die: Die) -> dict[int, int]:
+    """How many ways there are to roll each total."""
+    totals = Counter({0: 1})
+    for _ in range(die.number):
+        before, totals = totals, Counter()
+        for total, count in before.items():
+            for face in range(1, die.sides + 1):
+                totals[total + face] += count
+    return dict(totals)
+
+
+class Roller(NamedTuple):
+    """Who rolls: their side, and what the table calls them."""
+
+    side: str
+    name: str
+
+
+class Rolled(NamedTuple):
+    """What a die showed. `faces` is the total alone when that is all that was typed."""
+
+    die: Die
+    faces: tuple[int, ...]
+    side: str
+    typed: bool
+
+    @property
+    def total(self) -> int:
+        return sum(self.faces)
+
+
+class DieWanted(Exception):
+    """The move must wait for someone to roll a real die."""
+
+    def __init__(self, die: Die, by: Roller, why: str) -> None:
+        self.die, self.by, self.why = die, by, why
+
+
+def read_faces(text: str, die: Die) -> tuple[int, ...]:
+    """A typed total (`17`) or faces (`6+5+6`), if the die can show them."""
+    if die == Die(100) and text == "00":
+        return (100,)
+    if re.fullmatch(r"[0-9]{1,4}(\+[0-9]{1,4}){0,99}", text):
+        faces = tuple(int(face) for face in text.split("+"))
+        if len(faces) == 1 and die.number <= faces[0] <= die.number * die.sides:
+            return faces
+        if len(faces) == die.number and all(1 <= face <= die.sides for face in faces):
+            return faces
+    right = f"a number from {die.number} to {die.number * die.sides}"
+    if die.number > 1:
+        right += f", or {die.number} faces such as {'+'.join([str(die.sides)] * die.number)}"
+    raise BadInput(f"{die} cannot show {quoted(text)}. Give {right}.", field="dice")
+
+
+class Dice:
+    """The dice of one move: first those replayed, then those typed, then new ones.
+
+    Typed dice go to the rolls of the sides in `typist` (None is every side), and an empty one
+    leaves that roll to vade. A new roll for a side in `ask` raises DieWanted.
+    """
+
+    def __init__(
+        self,
+        typed: Iterable[str] = (),
+        *,
+        replay: Iterable[Rolled] = (),
+        ask: Collection[str] = (),
+        typist: Collection[str] | None = None,
+        random: Random | None = None,
+    ) -> None:
+        self._typed, self._replay = deque(typed), deque(replay)
+        self._ask, self._typist = ask, typist
+        self._random = random or SystemRandom()
+        self.rolled: list[Rolled] = []
+
+    def roll(self, die: Die, by: Roller, why: str) -> Rolled:
+        self.rolled.append(self._next(die, by, why))
+        return self.rolled[-1]
+
+    def _next(self, die: Die, by: Roller, why: str) -> Rolled:
+        if self._replay:
+            if self._replay[0].die != die:
+                raise Conflict("The dice already rolled no longer fit this move. Cancel it.")
+            return self._replay.popleft()
+        if self._typed and (self._typist is None or by.side in self._typist):
+            if text := self._typed.popleft():
+                return Rolled(die, read_faces(text, die), by.side, typed=True)
+        elif by.side in self._ask:
+            raise DieWanted(die, by, why)
+        faces = tuple(self._random.randint(1, die.sides) for _ in range(die.number))
+        return Rolled(die, faces, by.side, typed=False)
+
+    def refuse_leftovers(self) -> None:
+        if left := [text for text in self._typed if text]:
+            raise BadInput(
+                f"There is no roll for {quoted(' '.join(left))}. Give only the dice that this "
+                "move rolls; several rolled together are one total, or faces such as 6+5+6.",
+                field="dice",
+            )

@@ -1,0 +1,67 @@
+"""Everything that vade refuses, in words meant for the person at the table."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from vade.core.text import clean
+
+
+class VadeError(Exception):
+    """A refusal that changed nothing.
+
+    `field` is the path of the value at fault. `about` names the secrets that the message gives
+    away, and `otherwise` is what someone who may not know them is told.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        field: str | None = None,
+        about: tuple[str, ...] = (),
+        otherwise: str = "That cannot be done now. The GM can see why.",
+    ) -> None:
+        self.message = clean(message)
+        self.field = field and clean(field)
+        self.where = ""
+        self.about = about
+        self.otherwise = clean(otherwise)
+        super().__init__(self.message)
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (self.where, self.field, self.message) if part)
+
+
+class BadInput(VadeError):
+    """A file, value or line that cannot be understood."""
+
+
+class Missing(BadInput):
+    """A move lacks the argument named by `field`, so a face may ask for it."""
+
+
+class IllegalMove(VadeError):
+    """A well-formed move that the rules or the seats forbid now."""
+
+
+class Conflict(VadeError):
+    """Someone else moved first."""
+
+
+class TooLarge(VadeError):
+    """A request past a stated limit."""
+
+
+class CampaignError(VadeError):
+    """The campaign file cannot be read or written."""
+
+
+@contextmanager
+def located(where: str = "", *, under: str = "") -> Iterator[None]:
+    """Give errors the file or line `where` they arose, or the path that their field is `under`."""
+    try:
+        yield
+    except VadeError as error:
+        error.where = ": ".join(part for part in (clean(where), error.where) if part)
+        error.field = ".".join(part for part in (under, error.field) if part) or None
+        raise

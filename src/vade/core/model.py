@@ -1,0 +1,196 @@
+"""Typed models for scenes and moves. Files, forms, help and the manual all derive from them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from dataclasses import field as data_field
+from datetime import datetime
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Self, TypeVar, Union, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.fields import FieldInfo
+
+from vade.core.text import listed, sentence
+
+V = TypeVar("V")
+
+REQUIRED: Any = ...
+LONGEST_NAME = 200
+LONGEST_LIST = 1000
+
+
+class Model(BaseModel):
+    """An immutable group of fields."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False, str_max_length=2000
+    )
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with these fields changed."""
+        return self.model_copy(update=changes)
+
+
+class Named(dict[str, V]):
+    """Values by name that are never changed in place, so that their model can be hashed."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
+@dataclass(frozen=True)
+class _Marks:
+    rare: bool
+    lasting: bool
+    passing: bool
+    gm: bool
+    hidden: bool
+    names: str
+    meanings: Mapping[str, str] = data_field(hash=False)
+
+
+def field(
+    default: Any,
+    label: str,
+    help: str = "",
+    *,
+    low: float | None = None,
+    high: float | None = None,
+    longest: int | None = None,
+    rare: bool = False,
+    lasting: bool = False,
+    passing: bool = False,
+    gm: bool = False,
+    hidden: bool = False,
+    names: str = "",
+    meanings: Mapping[str, str] | None = None,
+) -> Any:
+    """Declare a field. A `default` of `...` makes it required, and a class makes one of those.
+
+    `rare` folds it away in forms and `hidden` leaves it out. `lasting` is a running figure of a
+    character (T7). `passing` is a circumstance, so the GM is told when a record brings it into
+    a new scene. `gm` is a move's argument that no player may give. `names` is the side whose
+    characters it names. `meanings` explains each choice.
+    """
+    made = {"default_factory": default} if isinstance(default, type) else {"default": default}
+    info: Any = Field(**made, title=label, description=help, ge=low, le=high, max_length=longest)
+    info.metadata.append(_Marks(rare, lasting, passing, gm, hidden, names, meanings or {}))
+    return info
+
+
+Kind = Literal[
+    "int", "float", "bool", "text", "moment", "choice",  # one value
+    "choices", "texts", "ratings", "moments",  # several
+    "section", "sections",  # models
+]  # fmt: skip
+_SINGLE: dict[object, Kind] = {
+    int: "int", float: "float", bool: "bool", str: "text", datetime: "moment",
+}  # fmt: skip
+_SEVERAL: dict[Kind, Kind] = {"text": "texts", "choice": "choices", "section": "sections"}
+
+
+@dataclass
+class Spec:
+    """What there is to know about a field. A number may have `choices` too: words that it takes."""
+
+    key: str
+    label: str
+    help: str
+    default: Any
+    required: bool
+    kind: Kind = "text"
+    optional: bool = False
+    choices: tuple[Any, ...] = ()
+    model: type[Model] = Model
+    low: float | None = None
+    high: float | None = None
+    longest: int | None = None
+    rare: bool = False
+    lasting: bool = False
+    passing: bool = False
+    gm: bool = False
+    hidden: bool = False
+    names: str = ""
+    meanings: Mapping[str, str] = data_field(default_factory=dict)
+
+    @property
+    def expects(self) -> str:
+        """What would be right, as in "give a whole number from 0 to 200"."""
+        span = "" if self.low is None else f" from {self.low:g}"
+        span += "" if self.high is None else f" to {self.high:g}"
+        words = [str(choice) for choice in self.choices]
+        most = self.longest or LONGEST_LIST
+        return {
+            "int": " or ".join([f"a whole number{span}", *words]),
+            "float": f"a number{span}",
+            "bool": "true or false",
+            "text": f"text of up to {self.longest or 2000:,} characters",
+            "moment": "a date such as 2027-03-01 21:30",
+            "choice": listed(words, "or", most=12),
+            "choices": f"any of {listed(words, most=12)}",
+            "texts": f"a list of up to {most:,} short texts",
+            "ratings": f"names with whole numbers{span}, such as fear:12, desire:5",
+            "moments": "names with dates",
+            "section": "a group of fields",
+            "sections": f"a list of up to {most:,} groups of fields",
+        }[self.kind]
+
+
+@cache
+def specs(model: type[Model]) -> Mapping[str, Spec]:
+    """The model's own fields, by key."""
+    found = {}
+    for key, info in model.model_fields.items():
+        required = info.is_required()
+        default = None if required or info.default_factory else info.default
+        label = info.title or sentence(key.replace("_", " "))
+        found[key] = spec = Spec(key, label, info.description or "", default, required)
+        _read_type(spec, info.annotation)
+        _read_marks(spec, info.metadata)
+    return found
+
+
+def leaves(model: type[Model], prefix: str = "") -> Iterator[tuple[str, Spec]]:
+    """Every field by its path, through sections but not through lists of them."""
+    for key, spec in specs(model).items():
+        if spec.kind == "section":
+            yield from leaves(spec.model, f"{prefix}{key}.")
+        else:
+            yield prefix + key, spec
+
+
+def _read_type(spec: Spec, annotation: Any) -> None:
+    origin, args = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        _read_type(spec, args[0])
+        _read_marks(spec, args[1:])
+    elif origin in (Union, UnionType):
+        spec.optional = NoneType in args
+        for arg in reversed(args):  # the first one names the kind
+            if arg is not NoneType:
+                _read_type(spec, arg)
+    elif origin is Literal:
+        spec.kind, spec.choices = "choice", args
+    elif origin is tuple:
+        _read_type(spec, args[0])
+        spec.kind = _SEVERAL.get(spec.kind, "texts")
+    elif origin is dict:
+        _read_type(spec, args[1])
+        spec.kind = "moments" if spec.kind == "moment" else "ratings"
+    elif isinstance(annotation, type) and issubclass(annotation, Model):
+        spec.kind, spec.model = "section", annotation
+    else:
+        spec.kind = _SINGLE.get(annotation, "text")
+
+
+def _read_marks(spec: Spec, marks: Any) -> None:
+    for mark in marks:
+        if isinstance(mark, FieldInfo):
+            _read_marks(spec, mark.metadata)
+        elif isinstance(mark, _Marks):
+            vars(spec).update(vars(mark))
+        else:
+            spec.low = getattr(mark, "ge", spec.low)
+            spec.high = getattr(mark, "le", spec.high)
+            spec.longest = getattr(mark, "max_length", spec.longest)

@@ -1,0 +1,126 @@
+"""Moves, those that every game shares (T1-T3, T8, T9), and whose turn it is."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from dataclasses import field as data_field
+from typing import Any, ClassVar
+
+from vade.core.events import Term
+from vade.core.model import REQUIRED, Model, field
+
+
+class Move(Model):
+    """A move is named by its class and explained by its docstring. Its fields are its arguments."""
+
+    rule: ClassVar[str] = ""
+    bare: ClassVar[str] = ""  # the argument that may be given without its key
+    aliases: ClassVar[Mapping[str, str]] = {}  # other keys that a line may use
+
+    @classmethod
+    def verb(cls) -> str:
+        return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+
+    @classmethod
+    def help(cls) -> str:
+        return " ".join((cls.__doc__ or "").split())
+
+
+class Rolling(Move):
+    """A move that rolls (T2)."""
+
+    bonus: int = field(
+        0, "Bonus", "For the mover, on this move only", low=-100, high=100, rare=True, gm=True
+    )
+
+
+class Opposed(Rolling):
+    """A move that both sides roll for (T2)."""
+
+    against: int = field(
+        0,
+        "Against",
+        "For the other side, on this move only",
+        low=-100,
+        high=100,
+        rare=True,
+        gm=True,
+    )
+
+
+def this_move(bonus: int) -> Term:
+    return Term("on this move", bonus)
+
+
+class Set(Move):
+    """Change any field, ruling or state figure: set PATH=VALUE. A list takes += and -=."""
+
+    rule = "T1"
+    changes: dict[str, Any] = field(REQUIRED, "Changes", "PATH=VALUE", longest=1000)
+
+
+class Note(Move):
+    """Add a line to the log, for the GM's eyes."""
+
+    rule, bare = "T3", "text"
+    text: str = field(REQUIRED, "Note")
+
+
+class Advance(Move):
+    """Move the campaign's clock, for every character."""
+
+    rule, bare = "T8", "by"
+    to: str | None = field(
+        None, "To", "2027-03-01 21:30, sunrise, sunday or full-moon", longest=100
+    )
+    by: str | None = field(None, "By", "3d, 2 weeks or 1 year", longest=100)
+
+
+class Reveal(Move):
+    """Let the players see a side's figures, the odds, the notes, or all."""
+
+    rule, bare = "T9", "what"
+    what: tuple[str, ...] = field(REQUIRED, "What", "Sides, odds, notes or all", longest=20)
+    for_good: bool = field(False, "For good", "In every scene of the campaign")
+    hide: bool = field(False, "Hide again", rare=True)
+
+
+SHARED_MOVES: tuple[type[Move], ...] = (Set, Note, Advance, Reveal)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Who is to move, and what is open.
+
+    `moves` gives the sides that may make each open move, and none for a move of the GM's. The GM
+    may make them all. `prompt` is public. `obvious` is what Enter does. `closed` says why a move
+    that might be expected is not open.
+    """
+
+    prompt: str
+    moves: Mapping[type[Move], tuple[str, ...]]
+    side: str | None = None
+    obvious: type[Move] | None = None
+    outcome: str | None = None
+    closed: Mapping[type[Move], str] = data_field(default_factory=dict)
+
+
+TABLE_RULES = {
+    "T1": "set PATH=VALUE changes a field, a ruling or a figure in play, under the same checks "
+    "as a scene file. A new SPD or order of Phases starts with the next Turn.",
+    "T2": "On a move that rolls, bonus=N helps the mover and against=N their opponent, just once.",
+    "T3": "odds, status and help only look. note TEXT writes in the log.",
+    "T4": "undo takes back a scene's last move and its consequences, and redo restores it with its "
+    "dice. Undo is refused if another scene has since used those characters or moved the clock.",
+    "T5": "A scene can start wherever play could have got to: tallies, Drains, injuries, Khaiba.",
+    "T6": "In one campaign and one game, a name is a character. A scene fills its gaps from their "
+    "record and writes back what it gives. An unnamed side is not remembered.",
+    "T7": "Drains, possession, injuries, death, a Selenim's figures and her victims' losses last. "
+    "A scene's value for one counts only for a new character. The dead cannot join a scene.",
+    "T8": "A campaign has one clock and one place, from the first calendar that it is given. Only "
+    "advance moves the clock, and it does so for everyone.",
+    "T9": "Players see names, turns, moves, tallies, injuries, outcomes and their own sides. The "
+    "figures and dice of the GM's sides, all that is worked out from them, and the GM's notes "
+    "stay hidden until the GM reveals them.",
+    "T10": "next starts a follow-on scene from this one, with only what differs: next PATH=VALUE.",
+}

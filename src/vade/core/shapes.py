@@ -1,0 +1,119 @@
+"""The few shapes that views are made of. Each face draws each one once."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Fact:
+    label: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class Meter:
+    """A figure on its way to `most`, which is None when that is a secret."""
+
+    label: str
+    value: int
+    most: int | None
+
+    @property
+    def reading(self) -> str:
+        return f"{self.value} of {'?' if self.most is None else self.most}"
+
+
+@dataclass(frozen=True)
+class Tug:
+    """A tug of war. `pull` runs from -1, the left has won, to 1."""
+
+    left: Meter
+    right: Meter
+    pull: float
+
+
+@dataclass(frozen=True)
+class Card:
+    """One character: what they are, and what has befallen them."""
+
+    title: str
+    subtitle: str
+    facts: Sequence[Fact] = ()
+    marks: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Stop:
+    label: str
+    text: str = ""
+    now: bool = False
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Things in order. A `strip` is a row of short cells, such as the Segments of a Turn."""
+
+    title: str
+    stops: Sequence[Stop]
+    strip: bool = False
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    chance: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Bars:
+    title: str
+    bars: Sequence[Bar]
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Series over one axis: chances from 0 to 1, unless `chances` is false."""
+
+    title: str
+    axis: str
+    xs: Sequence[str]
+    series: Mapping[str, Sequence[float]]
+    chances: bool = True
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`heat` runs from 0 to 1."""
+
+    heat: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Heat:
+    """A map over two axes, a row for each of `ys`. None is a cell that cannot occur."""
+
+    title: str
+    x_axis: str
+    xs: Sequence[str]
+    y_axis: str
+    ys: Sequence[str]
+    rows: Sequence[Sequence[Cell | None]]
+    legend: str = ""
+
+
+Shape = Fact | Remark | Meter | Tug | Card | Grid | Timeline | Bars | Curve | Heat

@@ -1,0 +1,36 @@
+"""Real sunrises and moons. The only module that knows ephem."""
+
+from datetime import UTC, datetime, timedelta
+from math import radians
+
+import ephem
+
+# ephem's own dates are Julian before 1582, so only its day counts cross this border.
+_EPOCH = datetime(1899, 12, 31, 12, tzinfo=UTC)
+
+
+def _days(moment: datetime) -> float:
+    return (moment - _EPOCH) / timedelta(days=1)
+
+
+def _moment(days: float) -> datetime:
+    return _EPOCH + timedelta(days=float(days))
+
+
+def next_sunrise(after: datetime, latitude: float, longitude: float) -> datetime | None:
+    """As the U.S. Naval Observatory reckons it. None in polar day and night."""
+    observer = ephem.Observer()
+    observer.lat, observer.lon = radians(latitude), radians(longitude)
+    observer.pressure, observer.horizon = 0, "-0:34"
+    try:
+        return _moment(observer.next_rising(ephem.Sun(), start=_days(after)))
+    except ephem.CircumpolarError:
+        return None
+
+
+def next_full_moon(after: datetime) -> datetime:
+    return _moment(ephem.next_full_moon(_days(after)))
+
+
+def next_new_moon(after: datetime) -> datetime:
+    return _moment(ephem.next_new_moon(_days(after)))

@@ -1,0 +1,173 @@
+"""From values as people write them to a checked model."""
+
+import re
+from collections.abc import Mapping
+from datetime import date, datetime, time, tzinfo
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from vade.core.dates import read_date
+from vade.core.errors import BadInput, Missing
+from vade.core.model import LONGEST_LIST, LONGEST_NAME, Model, Spec, leaves, specs
+from vade.core.text import clean, fold, nearest, quoted
+
+M = TypeVar("M", bound=Model)
+Raw = dict[str, Any]
+
+# A whole number, also as a HERO roll (12-), a percentage, or a spreadsheet's 12.0.
+_WHOLE = re.compile(r"([+-]?) ?([0-9]{1,12})(?:[.,]0{1,2})? ?[-%]?")
+
+
+def tidy(model: type[Model], given: object, at: str = "") -> Raw:
+    """`given` with its keys and values spelt as the model spells them. Ranges are not checked."""
+    if not isinstance(given, Mapping):
+        raise BadInput(f"{quoted(given)} should be a group of fields.", field=at or None)
+    known, tidied = specs(model), {}
+    for written, value in given.items():
+        key = fold(str(written))
+        path = f"{at}.{key}" if at else key
+        if key not in known:
+            raise unknown_field(model, str(written), at)
+        if key in tidied:
+            raise BadInput("This is given twice. Keep one.", field=path)
+        tidied[key] = tidy_value(known[key], value, path)
+    return tidied
+
+
+def unknown_field(model: type[Model], written: str, at: str) -> BadInput:
+    elsewhere = [path for path, _ in leaves(model) if path.endswith(f".{fold(written)}")]
+    offered = elsewhere or [key for key, spec in specs(model).items() if not spec.hidden]
+    hint = nearest(written, offered) if offered else "This takes no fields."
+    return BadInput(f"There is no such field. {hint}", field=f"{at}.{written[:60]}".lstrip("."))
+
+
+def tidy_value(spec: Spec, value: Any, path: str) -> Any:
+    if isinstance(value, str):
+        value = clean(value)
+        if spec.optional and fold(value[:9]) in ("", "none"):
+            return None
+    if value is None and spec.optional:
+        return None
+    match spec.kind:
+        case "section":
+            return tidy(spec.model, value, path)
+        case "sections":
+            items = enumerate(_items(spec, value, path), 1)
+            return [tidy(spec.model, item, f"{path}.{place}") for place, item in items]
+        case "choices":
+            return list(dict.fromkeys(_choice(spec, x, path) for x in _items(spec, value, path)))
+        case "texts":
+            return [text for x in _items(spec, value, path) if (text := _text(spec, x, path))]
+        case "ratings" | "moments":
+            return _named(spec, value, path)
+        case "choice":
+            return _choice(spec, value, path)
+        case "int":
+            return _whole(spec, value, path)
+        case "text":
+            return _text(spec, value, path)
+        case "moment":
+            return _moment(spec, value, path)
+        case "float" if isinstance(value, bool):
+            raise _wrong(spec, value, path)
+    return value.replace("−", "-") if isinstance(value, str) else value
+
+
+def _wrong(spec: Spec, value: object, path: str) -> BadInput:
+    return BadInput(f"{quoted(value)} will not do. Give {spec.expects}.", field=path)
+
+
+def _items(spec: Spec, value: Any, path: str) -> list[Any]:
+    if isinstance(value, str):
+        parts = [] if fold(value[:9]) == "none" else value.split(",")
+        value = [part for part in parts if part.strip()]
+    if isinstance(value, Mapping):
+        value = [value]
+    if not isinstance(value, list | tuple):
+        raise _wrong(spec, value, path)
+    if len(value) > (most := spec.longest or LONGEST_LIST):
+        raise BadInput(f"This lists {len(value):,}, and the limit is {most:,}.", field=path)
+    return list(value)
+
+
+def _named(spec: Spec, value: Any, path: str) -> Raw:
+    if isinstance(value, str):
+        pairs = [
+            re.split(r"[:=]| (?=[+-]?\d)", x.strip(), maxsplit=1) for x in _items(spec, value, path)
+        ]
+    elif isinstance(value, Mapping):
+        pairs = _items(spec, list(value.items()), path)
+    else:
+        raise _wrong(spec, value, path)
+    read, named = _moment if spec.kind == "moments" else _whole, {}
+    for pair in pairs:
+        if len(pair) != 2 or len(pair[0]) > LONGEST_NAME:
+            raise _wrong(spec, value, path)
+        name = fold(clean(pair[0]))
+        if name in named:
+            raise BadInput("This is given twice. Keep one.", field=f"{path}.{name}")
+        named[name] = read(spec, pair[1], f"{path}.{name}")
+    return named
+
+
+def _choice(spec: Spec, value: object, path: str) -> Any:
+    # A switch such as `entropy = "off"` is as likely to be written `false`.
+    written = ("on" if value else "off") if isinstance(value, bool) else fold(str(value)[:200])
+    for choice in spec.choices:
+        if written.lstrip("+") == str(choice):
+            return choice
+    hint = nearest(written, map(str, spec.choices))
+    raise BadInput(f"{quoted(value)} is not known here. {hint}", field=path)
+
+
+def _whole(spec: Spec, value: object, path: str) -> object:
+    if isinstance(value, str):
+        if fold(value[:200]) in spec.choices:
+            return fold(value)
+        if match := _WHOLE.fullmatch(value.strip().replace("−", "-").replace("–", "-")):
+            return int(match[1] + match[2])
+    elif isinstance(value, int | float) and not isinstance(value, bool):
+        return value
+    raise _wrong(spec, value, path)
+
+
+def _text(spec: Spec, value: object, path: str) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise _wrong(spec, value, path)
+    return clean(str(value))
+
+
+def _moment(spec: Spec, value: object, path: str) -> datetime:
+    if isinstance(value, datetime):
+        return value
+    if isinstance(value, date):
+        return datetime.combine(value, time())
+    if isinstance(value, str):
+        return read_date(value, path)
+    raise _wrong(spec, value, path)
+
+
+def build(model: type[M], tidied: Raw, zone: tzinfo | None = None, at: str = "") -> M:
+    """Check tidied values, reading dates as local to `zone`."""
+    try:
+        return model.model_validate(tidied, context=zone)
+    except ValidationError as failure:
+        fault = failure.errors()[0]
+    holder: type[Model] = model
+    steps, spec = [at] if at else [], None
+    for step in fault["loc"]:
+        if isinstance(step, int):
+            steps.append(str(step + 1))
+        elif step in specs(holder):
+            spec = specs(holder)[step]
+            steps.append(step)
+            holder = spec.model
+    path = ".".join(steps)
+    if fault["type"] == "value_error":
+        raise BadInput(str(fault["ctx"]["error"]), field=path)
+    if spec is None:
+        raise BadInput(fault["msg"], field=path)
+    if fault["type"] == "missing":
+        raise Missing(f"This is needed. Give {spec.expects}.", field=path)
+    raise _wrong(spec, fault["input"], path)

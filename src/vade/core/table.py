@@ -1,0 +1,98 @@
+"""All that a rule can reach: dice, the log, and characters who are not in its scene."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from vade.core.dice import Dice, Die, Roller
+from vade.core.events import Effect, Event, Kind, Roll, Term
+
+if TYPE_CHECKING:
+    from vade.core.scene import Character
+
+T = TypeVar("T")
+C = TypeVar("C", bound="Character")
+
+
+class Records(Protocol):
+    """The campaign's characters of one game."""
+
+    def recall(self, role: type[C], name: str) -> C | None: ...
+
+    def keep(self, character: "Character") -> None: ...
+
+
+class Table:
+    """The table that a move is played at. `mover` is the side that made it, or None for the GM."""
+
+    def __init__(
+        self, dice: Dice, records: Records | None = None, mover: str | None = None
+    ) -> None:
+        self._dice, self._records = dice, records
+        self.mover = mover
+        self.events: list[Event] = []
+        self.clock_stopped = False
+
+    def roll(self, die: Die, by: Roller, why: str, rule: str) -> int:
+        """Roll, and log it. `why` follows "Ann rolls 3d6", as in "to press"."""
+        rolled = self._dice.roll(die, by, why)
+        self.events.append(Roll(by, why, rule, rolled))
+        return rolled.total
+
+    def explain(
+        self,
+        *,
+        target: Sequence[Term] = (),
+        added: Sequence[Term] = (),
+        margin: int | None = None,
+        verdict: str = "",
+        about: tuple[str, ...] = (),
+    ) -> None:
+        """Show the sums of the last roll. `about` names other sides whose figures they use."""
+        roll = next(event for event in reversed(self.events) if isinstance(event, Roll))
+        roll.target, roll.added, roll.margin = target, added, margin
+        roll.verdict, roll.about = verdict, about
+
+    def tell(
+        self,
+        rule: str,
+        text: str,
+        *,
+        about: tuple[str, ...] = (),
+        otherwise: str = "",
+        kind: Kind = "effect",
+    ) -> None:
+        """Log a line. If it gives away the secrets `about` a side, players read `otherwise`."""
+        self.events.append(Effect(rule, text, about, otherwise, kind))
+
+    def settle(self, rule: Callable[..., T], *args: Hashable) -> T:
+        """`rule(*args, table)`, for a rule that depends on nothing else.
+
+        The odds then work it out once and treat it as a single die.
+        """
+        return rule(*args, self)
+
+    def recall(self, role: type[C], name: str) -> C | None:
+        """The campaign's character of this name, if they have played this role."""
+        return self._records.recall(role, name) if self._records else None
+
+    def keep(self, character: "Character") -> None:
+        """Record a change to a character who is not in the scene."""
+        if self._records:
+            self._records.keep(character)
+
+    def stop_clock(self) -> None:
+        """End an advance at the present moment."""
+        self.clock_stopped = True
+
+
+class Unlogged(Table):
+    """A table for working out odds, where nobody reads the log."""
+
+    def roll(self, die: Die, by: Roller, why: str, rule: str) -> int:
+        return self._dice.roll(die, by, why).total
+
+    def explain(self, **sums: Any) -> None:
+        pass
+
+    def tell(self, rule: str, text: str, **secrecy: Any) -> None:
+        pass

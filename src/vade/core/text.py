@@ -1,0 +1,82 @@
+"""Words as people type and read them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+# Controls, line separators, bidirectional overrides, lone surrogates and non-characters.
+_UNSAFE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]+"
+)
+_GAPS = re.compile(r"[\s_-]+")
+
+
+def clean(text: str) -> str:
+    """One line that no terminal or page can take for an instruction."""
+    return _UNSAFE.sub(" ", text).strip()
+
+
+def is_clean(text: str) -> bool:
+    return not _UNSAFE.search(text)
+
+
+@lru_cache(maxsize=8192)
+def fold(word: str) -> str:
+    """The spelling under which keys, values and names are compared."""
+    return _GAPS.sub("_", unicodedata.normalize("NFC", word).strip().casefold())
+
+
+def quoted(value: object) -> str:
+    """A user's value, short enough for a message."""
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return f'"{text[:60]}…"' if len(text) > 60 else f'"{text}"'
+
+
+def nearest(word: str, valid: Iterable[str]) -> str:
+    """A sentence that offers the valid word most like `word`."""
+    from difflib import get_close_matches  # only on the way to an error
+
+    spellings = {fold(each): each for each in valid}
+    if not spellings:
+        return "There are none to choose from."
+    match = get_close_matches(fold(word[:200]), spellings, n=1, cutoff=0)[0]
+    hint = f"Did you mean {spellings[match]}?"
+    if 1 < len(spellings) <= 8:
+        return f"{hint} The choices are {listed(list(spellings.values()), most=8)}."
+    return hint
+
+
+def listed(words: Sequence[str], joint: str = "and", most: int = 6) -> str:
+    """`Ann, Bo and Cy`, or `Ann, Bo and 98 more`."""
+    if len(words) > most:
+        return f"{', '.join(words[: most - 1])} {joint} {len(words) - most + 1:,} more"
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def sentence(text: str) -> str:
+    """The text with a capital first letter, and the rest as it was."""
+    return text[:1].upper() + text[1:]
+
+
+def capital(text: str) -> str:
+    """A sentence that may start with "the exorcist", or with a name, which stays as written."""
+    return sentence(text) if text.startswith("the ") else text
+
+
+def percent(chance: float, *, certain: bool = True) -> str:
+    """A chance that never shows the possible as 0% or 100%.
+
+    A float can be 1.0 while something else is still possible: then pass `certain=False`.
+    """
+    if chance <= 0:
+        return "0%"
+    if chance < 0.001:
+        return "<0.1%"
+    if chance > 0.999:
+        return "100%" if certain and chance >= 1 else ">99.9%"
+    return f"{chance:.1%}"
