@@ -1,0 +1,64 @@
+"""Assuaging, from a fan's revised rules for the Selenim of Nephilim."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any, ClassVar
+
+from vade.core.moves import Move
+from vade.core.system import Attachment, System
+from vade.systems.assuaging import feeding, forecast, herd_file, odds, play, seasons, setup, view
+from vade.systems.assuaging.moves import Feed
+from vade.systems.assuaging.scene import VICTIMS, Assuaging
+
+
+class AssuagingSystem(System[Assuaging]):
+    name = "assuaging"
+    title = "Assuaging"
+    summary = "A Selenim feeds on mortal emotion, while her Pool leaks by the moon."
+    source = "My revised rules for Assuaging, house rules for the Selenim of Nephilim"
+    example = Path(__file__).with_name("example.toml").read_text("utf-8")
+    scene = Assuaging
+    gm_sides = (VICTIMS,)
+    unit = ""
+    default_now = datetime(2000, 1, 1)
+    plan = forecast.Plan
+    moves = tuple(play.RULES)
+    outcomes: ClassVar = {
+        "success": "Success",
+        "critical": "Critical",
+        "failure": "Failure",
+        "fumble": "Fumble",
+    }
+    means: ClassVar = {
+        "drained": "Drained",
+        "pool": "Her Pool afterwards",
+        "black_moon": "Contamination afterwards",
+    }
+    attachments = (Attachment(VICTIMS, "Herd", (".csv", ".tsv", ".txt"), herd_file.read),)
+
+    turn = staticmethod(play.turn)
+    play = staticmethod(play.play)
+    ready = staticmethod(setup.ready)
+    settle = staticmethod(setup.settle)
+    dues = staticmethod(seasons.dues)
+    conditions = staticmethod(view.conditions)
+    view = staticmethod(view.view)
+    facts = staticmethod(odds.facts)
+    problem = staticmethod(odds.problem)
+    workings = staticmethod(odds.workings)
+    levers = staticmethod(odds.levers)
+    forecast = staticmethod(forecast.forecast)
+
+    def state(self, scene: Assuaging) -> dict[str, Any]:
+        shown = {"name", "solar_ka", "black_moon"}
+        return {
+            "now": scene.calendar.place.local(scene.calendar.now).isoformat(timespec="minutes"),
+            **scene.selenim.model_dump(include={"pool", "khaiba", "in_khaiba"}),
+            "victims": [victim.model_dump(include=shown) for victim in scene.victims],
+        }
+
+    def aim(self, scene: Assuaging, move: Move) -> Assuaging | None:
+        return scene.but(feeding=feeding.aimed(scene, move)) if isinstance(move, Feed) else None
+
+
+system = AssuagingSystem()

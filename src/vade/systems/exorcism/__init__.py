@@ -1,0 +1,93 @@
+"""Exorcism, from Here There Be Monsters, a setting for HERO System."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any, ClassVar
+
+from vade.core.calendar import Calendar, Place
+from vade.core.clock import Due
+from vade.core.events import total
+from vade.core.problems import UNDECIDED, Problem
+from vade.core.system import Attachment, Imported, System
+from vade.systems.exorcism import drains, levers, play, rolls, setup, view
+from vade.systems.exorcism import scene as fields
+from vade.systems.exorcism.scene import EXORCIST, POSSESSOR, Contender, Exorcism
+
+
+def _read_sheet(data: bytes, file_name: str) -> Imported:
+    from vade.systems.exorcism import sheet  # the XML parser is slow to import
+
+    return sheet.read(data, file_name)
+
+
+class ExorcismSystem(System[Exorcism]):
+    name = "exorcism"
+    title = "Exorcism"
+    summary = "An exorcist and a possessor trade opposed EGO rolls until one tally is full."
+    source = "The Exorcism page of Here There Be Monsters, a setting for HERO System 6th edition"
+    example = Path(__file__).with_name("example.toml").read_text("utf-8")
+    scene = Exorcism
+    gm_sides = (POSSESSOR,)
+    unit = "Turn"
+    moves = (
+        fields.Initiate, fields.Press, fields.Fight, fields.Act, fields.Strike, fields.Disengage,
+        fields.Recover, fields.Jump, fields.Stay,
+        fields.Skip, fields.Disrupt, fields.Pass, fields.Abandon,
+    )  # fmt: skip
+    outcomes: ClassVar = {
+        "exorcised": "Exorcised",
+        "failed": "Failed",
+        "disengaged": "Disengaged",
+        "abandoned": "Abandoned",
+        UNDECIDED: "Stalemate",
+    }
+    means: ClassVar = {"rolls": "Opposed rolls to come"}
+    best_play: ClassVar = {"tactics.exorcist": "best", "tactics.possessor": "best"}
+    attachments = tuple(
+        Attachment(f"{side}.sheet", "Hero Designer file", (".hdc",), _read_sheet)
+        for side in (EXORCIST, POSSESSOR)
+    )
+
+    turn = staticmethod(play.turn)
+    play = staticmethod(play.play)
+    ready = staticmethod(setup.ready)
+    workings = staticmethod(view.workings)
+    conditions = staticmethod(view.conditions)
+    view = staticmethod(view.view)
+    levers = staticmethod(levers.levers)
+
+    def state(self, scene: Exorcism) -> dict[str, Any]:
+        state = scene.state
+        figures = state.model_dump(include={"exorcist_tally", "possessor_tally"})
+        if not state.outcome:
+            figures |= state.model_dump(include={"turn", "segment", "to_act"})
+        elif state.outcome == "failed":
+            figures |= {"drain": state.drain, "jumped": bool(state.jumped)}
+            if state.jumped is None:
+                figures |= {"turn": state.turn, "segment": state.segment, "to_act": POSSESSOR}
+        return figures
+
+    def facts(self, scene: Exorcism) -> dict[str, int]:
+        ours, theirs = (total(rolls.roll_terms(scene, side)) for side in (EXORCIST, POSSESSOR))
+        defence = theirs + rolls.mind_control(scene).value
+        return {"exorcist_roll": ours, "possessor_roll": theirs, "possessor_defence": defence}
+
+    def settle(self, character: Contender, rulings: object, calendar: Calendar) -> Contender:
+        return setup.settle(character, calendar)
+
+    def dues(
+        self, rulings: object, character: Contender, place: Place, after: datetime
+    ) -> Sequence[Due]:
+        return drains.dues(character, place, after)
+
+    def problem(self, scene: Exorcism) -> Problem:
+        from vade.systems.exorcism import odds  # a script that only plays needs no NumPy
+
+        return odds.problem(scene)
+
+    def stakes(self, scene: Exorcism) -> Mapping[str, float]:
+        return scene.stakes.model_dump()
+
+
+system = ExorcismSystem()

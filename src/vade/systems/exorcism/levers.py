@@ -1,0 +1,54 @@
+"""What could be bought or changed, at the prices of the rules."""
+
+from collections.abc import Iterator
+
+from vade.core.model import specs
+from vade.core.problems import Lever
+from vade.systems.exorcism.scene import EXORCIST, POSSESSOR, Contender, Exorcism, Side
+
+LEVELS = {
+    "ego_roll_levels": 2,
+    "all_ego_levels": 4,
+    "noncombat_levels": 10,
+    "overall_levels": 12,
+    "exorcism_levels": 1,
+    "tenacity": 1,
+    "fade": 1,
+}
+TALENTS = {"escape": 2, "equilibrium": 2, "rapid": 3, "tactical": 5, "immunity": 3}
+EXORCISTS_ONLY = ("escape", "rapid", "tactical", "immunity", "fade")
+UNPRICED = {
+    "fade": "it shortens a Drain, which comes after the outcome",
+    "immunity": "it bars a jump, which comes after the outcome",
+}
+
+
+def levers(scene: Exorcism) -> Iterator[Lever]:
+    for side in (EXORCIST, POSSESSOR):
+        yield from _purchases(scene.contender(side), side)
+    effect = scene.possessor.mind_control + 20
+    yield Lever(
+        f"{scene.possessor.title}: Mind Control +20", {"possessor.mind_control": effect}, POSSESSOR
+    )
+
+
+def _purchases(who: Contender, side: Side) -> Iterator[Lever]:
+    def lever(key: str, change: str, value: object, points: int | None) -> Lever:
+        label = f"{who.title}: {specs(Contender)[key].label}{change}"
+        return Lever(label, {f"{side}.{key}": value}, side, points, UNPRICED.get(key, ""))
+
+    more = 5 - (who.ego + 2) % 5  # to the next step of the EGO roll
+    yield lever("ego", f" +{more}", who.ego + more, more * (2 if who.edition == "5e" else 1))
+    yield lever("spd", " +1", who.spd + 1, None)
+    yield lever("bonus", " +1", who.bonus + 1, None)
+    for key, points in (LEVELS | TALENTS).items():
+        if side == POSSESSOR and key in EXORCISTS_ONLY:
+            continue
+        if key in LEVELS:
+            yield lever(key, " +1", getattr(who, key) + 1, points)
+        elif getattr(who, key):
+            yield lever(key, " lost", False, None)
+        else:
+            yield lever(key, "", True, points)
+    if who.faith_skill:
+        yield lever("faith_skill", " +1", who.faith_skill + 1, None)

@@ -1,0 +1,89 @@
+"""Possession, from twingle93's Possession Rule Modifiers for Palladium's games."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, ClassVar
+
+from vade.core.calendar import Calendar
+from vade.core.events import total
+from vade.core.problems import Lever
+from vade.core.scene import Character
+from vade.core.secrets import Shown, first_of, public, secret
+from vade.core.shapes import Fact, Grid, Meter, Shape
+from vade.core.system import System
+from vade.systems.possession import modifier, play
+from vade.systems.possession.circumstances import CIRCUMSTANCES, label
+from vade.systems.possession.scene import (
+    ENTITY,
+    TARGET,
+    Attempt,
+    Possession,
+    Target,
+    ThrowOff,
+    Withdraw,
+)
+
+
+class PossessionSystem(System[Possession]):
+    name = "possession"
+    title = "Possession"
+    summary = (
+        "An entity tries to take a living body: one d20 against another, and every circumstance."
+    )
+    source = (
+        "Possession Rule Modifiers by twingle93, for Rifts Conversion Book and Dragons and Gods"
+    )
+    example = Path(__file__).with_name("example.toml").read_text("utf-8")
+    scene = Possession
+    gm_sides = (ENTITY,)
+    unit = "round"
+    by_round = True
+    moves = (Attempt, Withdraw, ThrowOff)
+    outcomes: ClassVar = {"possessed": "Possessed", "resisted": "Resisted"}
+    means: ClassVar = {"attempts": "Attempts to come"}
+
+    turn = staticmethod(play.turn)
+    ready = staticmethod(play.ready)
+    problem = staticmethod(play.problem)
+    play = staticmethod(play.play)
+
+    def state(self, scene: Possession) -> dict[str, Any]:
+        return {"attempts": scene.state.attempts}
+
+    def facts(self, scene: Possession) -> dict[str, int]:
+        return {"modifier": total(modifier.terms(scene))}
+
+    def view(self, scene: Possession) -> Iterator[Shown[Shape]]:
+        made = scene.state.attempts
+        yield first_of(
+            secret(Meter("Attempts made", made, scene.attempts), ENTITY),
+            public(Meter("Attempts made", made, None)),
+        )
+        if scene.target.possessed_by and scene.state.outcome == "possessed":
+            yield public(Fact(scene.target.title, f"Possessed by {scene.target.possessed_by}"))
+        yield from self.workings(scene)
+
+    def workings(self, scene: Possession) -> Iterator[Shown[Shape]]:
+        rows = [(f"{term.value:+}", term.label, rule) for rule, term in modifier.lines(scene)]
+        rows.append((f"{total(modifier.terms(scene)):+}", "in all", ""))
+        title = f"{scene.target.title}'s modifier"
+        yield secret(Grid(title, ("Adds", "For", "Rule"), rows), TARGET)
+        if scene.entity.bonus:
+            yield secret(Fact(f"{scene.entity.title}'s bonus", f"{scene.entity.bonus:+}"), ENTITY)
+
+    def conditions(self, character: Character, calendar: Calendar) -> Iterator[str]:
+        if isinstance(character, Target):
+            if character.possessed_by:
+                yield f"Possessed by {character.possessed_by}"
+            if character.threw_off:
+                yield "Has thrown off a possession"
+
+    def levers(self, scene: Possession) -> Iterator[Lever]:
+        yield from super().levers(scene)
+        yield Lever("One more attempt", {"attempts": scene.attempts + 1}, ENTITY)
+        for key, (worth, _) in CIRCUMSTANCES.items():
+            how, word = ("-", "Without") if key in scene.target.circumstances else ("+", "With")
+            yield Lever(f"{word} {label(key)} ({worth:+})", {f"target.circumstances{how}": [key]})
+
+
+system = PossessionSystem()
