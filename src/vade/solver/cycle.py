@@ -1,0 +1,212 @@
+"""Solving a game of Turns: backwards for best play and look-ups, forwards for one position."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vade.core.problems import UNDECIDED, Cycle, Floats, Option, Spot
+from vade.solver.chain import Solved
+from vade.solver.work import report
+
+SETTLED = 1e-13  # a Turn's change never grows, so the rest of the horizon adds under 1e-11
+TIE = 1e-12
+LARGEST_DENSE = 320  # states; past this a matrix is slower than following the options
+
+# Which of its options a side takes in each state. None when it never has a choice.
+Policy = NDArray[np.int8] | None
+
+
+@lru_cache(maxsize=32)
+def _chooses(cycle: Cycle, side: str) -> bool:
+    return sum(len(option.states) for option in cycle.options[side]) > cycle.size
+
+
+def has_choices(cycle: Cycle) -> bool:
+    return any(_chooses(cycle, side) for side in cycle.options)
+
+
+def _solved(cycle: Cycle, row: Floats) -> Solved:
+    *chances, mean = row.tolist()
+    return Solved(dict(zip(cycle.outcomes, chances, strict=True)), {cycle.mean: mean})
+
+
+# Backwards. A table has a row for each state and outcome: each outcome's chance, then the mean.
+
+
+def _expected(option: Option, after: Floats) -> Floats:
+    reached = after.take(option.following, axis=0)
+    rows: Floats = (option.chances @ reached.reshape(len(option.chances), -1)).reshape(
+        -1, after.shape[1]
+    )
+    rows[:, -1] += option.count
+    return rows
+
+
+def _phase_back(cycle: Cycle, side: str, after: Floats) -> tuple[Floats, Policy]:
+    before, options = after.copy(), cycle.options[side]
+    if not _chooses(cycle, side):
+        for option in options:
+            before[option.states] = _expected(option, after)
+        return before, None
+    aim = cycle.aims[side] * np.array([*cycle.stakes, 0.0])
+    rows = np.empty((len(options), cycle.size, after.shape[1]))
+    worth = np.full((len(options), cycle.size), -np.inf)
+    for number, option in enumerate(options):
+        rows[number, option.states] = expected = _expected(option, after)
+        worth[number, option.states] = expected @ aim
+    policy = (worth >= worth.max(axis=0) - TIE).argmax(axis=0)
+    before[: cycle.size] = rows[policy, np.arange(cycle.size)]
+    return before, policy.astype(np.int8)
+
+
+class _Turn(NamedTuple):
+    """The table before each Phase and after the last, and the policy of each Phase."""
+
+    tables: list[Floats]
+    policies: list[Policy]
+
+
+def _turn_back(cycle: Cycle, order: tuple[str, ...], after: Floats) -> _Turn:
+    turn = _Turn([after], [])
+    for side in reversed(order):
+        before, policy = _phase_back(cycle, side, turn.tables[0])
+        turn.tables.insert(0, before)
+        turn.policies.insert(0, policy)
+    return turn
+
+
+@lru_cache(maxsize=8)
+def _later_turns(cycle: Cycle, order: tuple[str, ...]) -> tuple[Floats, list[list[Policy]]]:
+    """The table at the end of the present Turn, and the policies of each Turn from the last."""
+    endings = len(cycle.outcomes)
+    table = np.zeros((cycle.size + endings, endings + 1))
+    table[: cycle.size, cycle.outcomes.index(UNDECIDED)] = 1
+    table[cycle.size :, :endings] = np.eye(endings)
+    policies = []
+    for done in range(cycle.horizon):
+        report(done / cycle.horizon)
+        turn = _turn_back(cycle, order, table)
+        policies.append(turn.policies)
+        change, table = np.abs(turn.tables[0] - table).max(axis=0), turn.tables[0]
+        if change[:-1].max() < SETTLED and change[-1] < 10 * SETTLED:
+            break
+    return table, policies
+
+
+@lru_cache(maxsize=8)
+def _present_turn(cycle: Cycle, present: tuple[str, ...], order: tuple[str, ...]) -> _Turn:
+    return _turn_back(cycle, present, _later_turns(cycle, order)[0])
+
+
+def look_up(spot: Spot) -> Solved:
+    """The first call solves every position, and later ones only read."""
+    turn = _present_turn(spot.cycle, spot.present, spot.order)
+    return _solved(spot.cycle, turn.tables[spot.phase][spot.state])
+
+
+def weigh(spot: Spot) -> list[tuple[str, Solved, bool]]:
+    """Each move that is open here, what it leads to, and whether it is the one to choose."""
+    cycle, turn = spot.cycle, _present_turn(spot.cycle, spot.present, spot.order)
+    policy, weighed = turn.policies[spot.phase], []
+    for number, option in enumerate(cycle.options[spot.present[spot.phase]]):
+        for column in np.flatnonzero(option.states == spot.state):
+            row = option.chances @ turn.tables[spot.phase + 1][option.following[:, column]]
+            row[-1] += option.count
+            best = policy is None or bool(policy[spot.state] == number)
+            weighed.append((option.move, _solved(cycle, row), best))
+    return weighed
+
+
+def best_moves(spot: Spot, side: str) -> tuple[list[str], list[float]]:
+    """For every state, the side's best move at its next Phase in this Turn, and the worth there."""
+    cycle, turn = spot.cycle, _present_turn(spot.cycle, spot.present, spot.order)
+    rest = spot.present[spot.phase :]
+    phase = spot.phase + rest.index(side) if side in rest else spot.present.index(side)
+    policy, moves = turn.policies[phase], [""] * cycle.size
+    for number, option in enumerate(cycle.options[side]):
+        for state in option.states.tolist():
+            if policy is None or policy[state] == number:
+                moves[state] = option.move
+    return moves, (turn.tables[phase][:, :-1] @ np.array(cycle.stakes)).tolist()
+
+
+# Forwards. A vector has the chance of each state and outcome, then the mean so far.
+
+
+def _phase_forward(cycle: Cycle, side: str, policy: Policy, before: Floats) -> Floats:
+    after = before.copy()
+    after[: cycle.size] = 0
+    for number, option in enumerate(cycle.options[side]):
+        share = before[option.states]
+        if policy is not None:
+            share *= policy[option.states] == number
+        if total := share.sum():
+            flow = (option.chances[:, None] * share).ravel()
+            after += np.bincount(option.following.ravel(), flow, len(after))
+            after[-1] += option.count * total
+    return after
+
+
+def _fixed_phase(cycle: Cycle, side: str) -> Callable[[Floats], Floats]:
+    if cycle.size > LARGEST_DENSE:
+        return partial(_phase_forward, cycle, side, None)
+    width, options = cycle.size + len(cycle.outcomes) + 1, cycle.options[side]
+    cells = np.concatenate(
+        [(option.following * width + option.states).ravel() for option in options]
+    )
+    flows = np.concatenate([option.chances.repeat(len(option.states)) for option in options])
+    matrix = np.bincount(cells, flows, width * width).reshape(width, width)
+    matrix[cycle.size :, cycle.size :] = np.eye(width - cycle.size)
+    for option in options:
+        matrix[-1, option.states] = option.count
+    return matrix.dot
+
+
+def _turns(spot: Spot) -> Iterator[Sequence[Callable[[Floats], Floats]]]:
+    """The Phases of the rest of this Turn, and then of each later one."""
+    cycle = spot.cycle
+    if not has_choices(cycle):
+        phase = {side: _fixed_phase(cycle, side) for side in cycle.options}
+        yield [phase[side] for side in spot.present[spot.phase :]]
+        yield from [[phase[side] for side in spot.order]] * cycle.horizon
+        return
+    now = zip(spot.present, _present_turn(cycle, spot.present, spot.order).policies, strict=True)
+    yield [partial(_phase_forward, cycle, *each) for each in now][spot.phase :]
+    later = _later_turns(cycle, spot.order)[1]
+    for left in range(cycle.horizon, 0, -1):
+        policies = zip(spot.order, later[min(left, len(later)) - 1], strict=True)
+        yield [partial(_phase_forward, cycle, *each) for each in policies]
+
+
+def _forward(spot: Spot) -> Iterator[tuple[Floats, float]]:
+    """After each Turn: the vector, and the share that is still running."""
+    cycle = spot.cycle
+    vector = np.zeros(cycle.size + len(cycle.outcomes) + 1)
+    vector[spot.state] = 1
+    for done, phases in zip(count(), _turns(spot)):
+        report(done / (cycle.horizon + 1))
+        for phase in phases:
+            vector = phase(vector)
+        running = float(vector[: cycle.size].sum())
+        yield vector, running
+        if running < SETTLED:
+            return
+
+
+def solve(spot: Spot) -> Solved:
+    cycle = spot.cycle
+    if has_choices(cycle):
+        return look_up(spot)
+    *_, (vector, running) = _forward(spot)
+    vector[cycle.size + cycle.outcomes.index(UNDECIDED)] += running
+    return _solved(cycle, vector[cycle.size :])
+
+
+def endings(spot: Spot) -> Iterator[tuple[dict[str, float], bool]]:
+    """The chance of each outcome by the end of each Turn from this one, and if it must be over."""
+    for vector, running in _forward(spot):
+        yield _solved(spot.cycle, vector[spot.cycle.size :]).outcomes, not running

@@ -1,0 +1,177 @@
+"""The odds of a scene, and the advice that follows from them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from vade.core.enumeration import spread
+from vade.core.errors import BadInput, VadeError
+from vade.core.model import specs
+from vade.core.moves import Move
+from vade.core.problems import Chain, Each, Ended, Problem, Spot
+from vade.core.scene import Scene
+from vade.scenes.making import Running, system_of
+from vade.solver import chain, work
+from vade.solver.chain import Solved
+
+MOST_BRANCHES = 64
+ALMOST = 1 - 1e-15  # stands for a chance that rounds to 1 and is not certain
+
+
+@dataclass(frozen=True)
+class Odds:
+    """Exact odds from a position. An outcome that is left out has chance 0.
+
+    `value` is None in a game without stakes. When the odds are those of several characters, each
+    alone, `outcomes` is empty and `each` has an entry for every one.
+    """
+
+    system: str
+    outcomes: Mapping[str, float]
+    value: float | None
+    means: Mapping[str, float]
+    facts: Mapping[str, int]
+    rulings: Mapping[str, str]
+    each: Mapping[str, Sequence[Mapping[str, Any]]] = field(default_factory=dict)
+
+    def as_json(self) -> dict[str, Any]:
+        figures = {key: value for key, value in vars(self).items() if value is not None}
+        del figures["each"]
+        return figures | dict(self.each)
+
+
+def _solve(problem: Chain | Ended | Spot, keep: bool = False) -> Solved:
+    if isinstance(problem, Ended):
+        return Solved({problem.outcome: 1.0}, dict.fromkeys(problem.means, 0.0))
+    if isinstance(problem, Chain):
+        return chain.solve(problem)
+    from vade.solver import cycle  # NumPy is slow to import
+
+    return cycle.look_up(problem) if keep else cycle.solve(problem)
+
+
+def _odds(scene: Scene, solved: Solved, each: Each | None = None) -> Odds:
+    system = system_of(scene)
+    chances = solved.outcomes
+    outcomes = {
+        key: min(1.0, chances[key]) for key in {**system.outcomes, **chances} if chances.get(key)
+    }
+    stakes = system.stakes(scene)
+    return Odds(
+        scene.system,
+        outcomes,
+        None if stakes is None else sum(stakes.get(key, 0) * p for key, p in outcomes.items()),
+        solved.means,
+        system.facts(scene),
+        scene.rulings.model_dump(),
+        {each.side: list(_each(each))} if each else {},
+    )
+
+
+def _each(each: Each) -> Iterator[dict[str, Any]]:
+    for number, (name, problem) in enumerate(each.problems):
+        if isinstance(problem, str):
+            yield {"name": name, "outcomes": {}, "means": {}, "facts": {}, "refused": problem}
+            continue
+        with work.part(number, len(each.problems)):
+            solved = chain.solve(problem[0])
+        yield {"name": name, **solved._asdict(), "facts": problem[1]}
+
+
+def odds(scene: Scene, *, keep: bool = False) -> Odds:
+    """With `keep`, solve for every position at once, so that later moves are look-ups."""
+    problem: Problem = system_of(scene).problem(scene)
+    if isinstance(problem, Each):
+        return _odds(scene, Solved({}, {}), problem)
+    return _odds(scene, _solve(problem, keep))
+
+
+def joint_odds(scene: Scene, *, keep: bool = False) -> Odds:
+    """For a tool that needs one set of odds, and can do nothing with one for each character."""
+    problem: Problem = system_of(scene).problem(scene)
+    if isinstance(problem, Each):
+        raise BadInput(
+            f"These {problem.side} make no single group. Say which of them the odds mean."
+        )
+    return _odds(scene, _solve(problem, keep))
+
+
+def at_best(scene: Scene) -> Scene | None:
+    """The scene with both sides playing their best, in a game that has choices to make."""
+    best = system_of(scene).best_play
+    return Running(scene).scene(best) if best else None
+
+
+class Advice(NamedTuple):
+    """The odds after a move. `best` is None in a game without stakes to judge by."""
+
+    odds: Odds
+    best: bool | None = None
+
+
+def advice(scene: Scene) -> dict[str, Advice]:
+    """For each open move of a side that needs no argument, the odds if it is made."""
+    system = system_of(scene)
+    turn = system.turn(scene)
+    if best := at_best(scene):
+        from vade.solver import cycle
+
+        spot = system.problem(best)
+        weighed = cycle.weigh(spot) if isinstance(spot, Spot) else []
+        return {move: Advice(_odds(scene, solved), chosen) for move, solved, chosen in weighed}
+    advised = {}
+    for move, movers in turn.moves.items():
+        if movers and not any(spec.required for spec in specs(move).values()):
+            try:
+                if after := _odds_after(scene, move(), move is turn.obvious):
+                    advised[move.verb()] = Advice(after)
+            except VadeError:
+                continue  # it cannot be made as it stands, so it has no odds
+    return advised
+
+
+def _odds_after(scene: Scene, move: Move, obvious: bool) -> Odds | None:
+    system = system_of(scene)
+    if not system.unit:
+        aimed = system.aim(scene, move)
+        return aimed and joint_odds(aimed)
+    if obvious:
+        return joint_odds(scene)
+    branches = spread(system.play, scene, move)
+    if len(branches.results) > MOST_BRANCHES:
+        return None
+    outcomes: dict[str, float] = {}
+    for after, chance in branches.chances():
+        for key, then in joint_odds(after).outcomes.items():
+            outcomes[key] = outcomes.get(key, 0) + chance * then
+    return _odds(scene, Solved(outcomes, {}))
+
+
+class SoFar(NamedTuple):
+    """The chance that it is over by some time, and of each outcome by then."""
+
+    over: float
+    outcomes: dict[str, float]
+
+
+def lengths(scene: Scene, most: int = 101, until: float = 0.999) -> list[SoFar]:
+    """The chance of each outcome by the end of each Turn, round or exchange, from this one."""
+    system = system_of(scene)
+    if not system.unit:
+        raise BadInput(f"A scene of {system.title} never ends. Ask for a forecast instead.")
+    problem = system.problem(scene)
+    if isinstance(problem, Spot):
+        from vade.solver import cycle
+
+        steps = cycle.endings(problem)
+    elif isinstance(problem, Chain):
+        steps = chain.endings(problem)
+    else:
+        return []
+    rows = []
+    for _, (ended, certain) in zip(range(most), steps, strict=False):
+        outcomes = {key: min(1.0, ended[key]) for key in system.outcomes if ended.get(key)}
+        rows.append(SoFar(1.0 if certain else min(ALMOST, sum(ended.values())), outcomes))
+        if rows[-1].over > until:
+            break
+    return rows
