@@ -1,0 +1,142 @@
+"""Backups, and the JSON export that imports back to an equal campaign."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pydantic import ValidationError
+
+from vade.campaign.campaign import Campaign
+from vade.campaign.entries import Entry
+from vade.campaign.store import FORMAT
+from vade.campaign.world import World
+from vade.core.errors import BadInput, CampaignError, TooLarge, VadeError, located
+from vade.core.text import is_clean
+from vade.scenes.files import refuse_depth
+
+KIND = "vade campaign"
+LARGEST_EXPORT = 500_000_000
+_KEY = re.compile(r"clock|revealed|scene/[1-9][0-9]{0,5}|character/\w+/.+")
+
+
+@contextmanager
+def _new_file(path: Path) -> Iterator[Path]:
+    """A file that appears whole or not at all, and never in place of another."""
+    with located(str(path)):
+        if path.exists():
+            raise BadInput(
+                "This file exists, and vade will not write over it. Choose another name."
+            )
+    try:
+        with TemporaryDirectory(dir=path.absolute().parent, prefix=".vade-") as folder:
+            yield (draft := Path(folder, "new"))
+            draft.rename(path)
+    except OSError as error:
+        raise CampaignError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def backup(campaign: Campaign, path: Path) -> None:
+    with _new_file(path) as draft:
+        campaign.store.copy_to(draft)
+
+
+def export(campaign: Campaign) -> Iterator[str]:
+    """The journal and where it has led, as pieces of one JSON object. Seats stay behind."""
+    with campaign.reading() as world:
+        documents = json.dumps(world.documents(), indent=1)
+        yield f'{{"kind": "{KIND}", "format": {FORMAT},\n"documents": {documents},\n"journal": ['
+        for number, entry in enumerate(campaign.store.entries()):
+            yield ",\n"[not number :] + json.dumps(
+                entry.model_dump(mode="json", exclude_defaults=True)
+            )
+        yield "\n]}\n"
+
+
+def import_into(path: Path, data: bytes) -> None:
+    """Make a new campaign file from an export."""
+    exported = _read(data)
+    with _new_file(path) as draft, Campaign(draft, create=True) as campaign:
+        with campaign.store.transaction(write=True):
+            world = World()
+            for number, written in enumerate(exported["journal"], 1):
+                entry = _entry(number, written, world)
+                campaign.store.append(entry)
+                world.apply(entry.changes)
+            if world.documents() != exported["documents"]:
+                raise BadInput(
+                    "The export's journal does not lead to its documents. It was edited."
+                )
+            for key, doc in world.documents().items():
+                campaign.store.put_document(key, doc)
+        _try_out(campaign)
+
+
+def _read(data: bytes) -> dict[str, Any]:
+    try:
+        exported = json.loads(data)
+    except RecursionError:
+        raise TooLarge("This nests too deeply to be a campaign export.") from None
+    except ValueError as error:
+        raise BadInput(f"This is not a campaign export: {str(error)[:200]}.") from None
+    if not isinstance(exported, dict) or exported.get("kind") != KIND:
+        raise BadInput("This is not a campaign export. Make one with: vade campaign export")
+    if exported.get("format") != FORMAT:
+        raise BadInput("This export is from a newer vade. Upgrade vade to import it.")
+    if not (
+        isinstance(exported.get("journal"), list) and isinstance(exported.get("documents"), dict)
+    ):
+        raise BadInput("The export lacks its journal or its documents.")
+    refuse_depth(exported)
+    return exported
+
+
+def _entry(number: int, written: object, world: World) -> Entry:
+    try:
+        entry = Entry.model_validate(written)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise BadInput(
+            f"Entry {number} is damaged, at {'.'.join(map(str, fault['loc']))}."
+        ) from None
+    sound = (
+        entry.id == number
+        and 0 <= entry.scene <= number
+        and (entry.kind in ("start", "move")) == bool(entry.standing)
+        and (entry.kind == "wait") == bool(entry.wanted)
+        and all(map(_KEY.fullmatch, entry.changes))
+        and all(
+            0 < rolled.die.sides * rolled.die.number**2 <= 10_000 and rolled.die.number > 0
+            for rolled in entry.rolls
+        )
+        and all(map(is_clean, _texts(entry.model_dump(exclude={"args"}))))
+        and not world.misfit(entry.changes)
+    )
+    if not sound:
+        raise BadInput(f"Entry {number} is damaged, or out of its place.")
+    return entry
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from _texts([*value, *value.values()])
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _texts(item)
+
+
+def _try_out(campaign: Campaign) -> None:
+    """Whatever is imported must open."""
+    try:
+        campaign.upcoming()
+        for number in campaign.scenes():
+            position = campaign.position(number)
+            position.system.turn(position.scene)
+            list(position.system.view(position.scene))
+    except (VadeError, LookupError, TypeError, ValueError):
+        raise BadInput("The export has a scene or a character that cannot be opened.") from None

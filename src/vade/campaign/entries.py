@@ -1,0 +1,76 @@
+"""The journal's entries, as they are stored and exported."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from vade.core.dice import Rolled
+from vade.core.events import Kind, Line
+from vade.core.secrets import Shown
+
+Doc = dict[str, Any]
+# For each document, the fields that changed, before and after. None is no document at all.
+Diff = dict[str, tuple[Doc | None, Doc | None]]
+NO_SCENE = 0  # what is done to the campaign itself is journalled under this number
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Told(_Stored):
+    """A log line with its secrecy. Kept as text, so no later version rewords the past."""
+
+    text: str
+    rule: str = ""
+    kind: Kind = "effect"
+    total: int | None = None
+    about: tuple[str, ...]
+    otherwise: "Told | None" = None
+
+    @classmethod
+    def of(cls, shown: Shown[Line]) -> "Told":
+        otherwise = cls.of(shown.otherwise) if shown.otherwise else None
+        return cls(**vars(shown.item), about=shown.about, otherwise=otherwise)
+
+    def shown(self) -> Shown[Line]:
+        line = Line(self.text, self.rule, self.kind, self.total)
+        return Shown(line, self.about, self.otherwise.shown() if self.otherwise else None)
+
+
+class Wanted(_Stored):
+    """The real die that a move waits for. `side` is empty when only the GM may roll it."""
+
+    die: str
+    side: str
+    name: str
+    why: str
+    ask: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.name} rolls {self.die} {self.why}"
+
+
+class Entry(_Stored):
+    """One thing that was done. Only `standing` ever changes: an undone entry can be redone
+    until a new move drops it.
+    """
+
+    id: int = 0
+    scene: int
+    kind: Literal["start", "move", "wait", "cancel", "undo", "redo"]
+    standing: Literal["live", "undone", "dropped", ""] = ""
+    at: datetime
+    verb: str
+    args: Doc = {}
+    mover: str | None = None
+    rolls: tuple[Rolled, ...] = ()
+    lines: tuple[Told, ...] = ()
+    changes: Diff = {}
+    wanted: Wanted | None = None
+    target: int | None = None  # what an undo or a redo is of
+
+    @property
+    def struck(self) -> bool:
+        return self.standing in ("undone", "dropped")
