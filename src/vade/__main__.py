@@ -1,0 +1,3 @@
+from vade.faces.cli import main
+
+main()

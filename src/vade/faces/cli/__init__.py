@@ -1,0 +1,40 @@
+"""The `vade` command. Each command imports what it needs when it runs, so that all start fast."""
+
+import io
+import os
+import sys
+
+import click
+
+from vade.core.errors import VadeError
+from vade.faces.cli import campaigns, planning, scenes, servers
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="vade", message="vade %(version)s")
+def vade() -> None:
+    """Referee possession, exorcism and soul-feeding scenes, with exact odds.
+
+    Try `vade serve --demo` in a browser, or `vade demo` here. Wherever a command takes a SCENE,
+    the name of a game stands for its example: exorcism, possession, purification or assuaging.
+    """
+
+
+for command in (*scenes.COMMANDS, *planning.COMMANDS, campaigns.campaign, *servers.COMMANDS):
+    vade.add_command(command)
+
+
+def main() -> None:
+    # Our matrices are small: more threads only slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        vade(prog_name="vade")
+    except VadeError as error:
+        click.echo(f"vade: {error}", err=True)
+        sys.exit(2)
+    except OSError as error:
+        click.echo(f"vade: {error.strerror or error}.", err=True)
+        sys.exit(2)

@@ -1,0 +1,139 @@
+"""What the commands share: naming a scene, and printing a result."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from vade.core.errors import BadInput, located
+
+if TYPE_CHECKING:
+    from vade.campaign.campaign import Campaign
+    from vade.core.shapes import Shape
+    from vade.scenes.making import Draft, WhatIf
+
+F = TypeVar("F", bound=Callable[..., Any])
+PATIENCE = 0.7  # seconds of work before a progress bar appears
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+overrides = click.option(
+    "--set", "sets", multiple=True, metavar="PATH=VALUE", help="Override one field."
+)
+outcome = click.option(
+    "--outcome", metavar="NAME", help="The outcome to follow. Default: the game's first."
+)
+
+
+def campaign_file(help: str) -> Callable[[F], F]:
+    return click.option(
+        "-c",
+        "--campaign",
+        "path",
+        type=click.Path(path_type=Path, readable=False),
+        metavar="FILE",
+        help=help,
+    )
+
+
+def a_scene(command: F) -> F:
+    """SCENE, --set, --campaign and --json, for a command that only asks questions."""
+    in_campaign = campaign_file(
+        "Use this campaign's characters and clock; with no SCENE, its latest scene."
+    )
+    return click.argument("scene", required=False)(overrides(in_campaign(as_json(command))))
+
+
+def read_draft(scene: str, sets: Sequence[str]) -> "Draft":
+    from vade.core.paths import read_change
+    from vade.scenes import files
+
+    draft = files.open_scene(scene)
+    with located("--set"):
+        for change in sets:
+            draft = files.overridden(draft, dict([read_change(change)]), files.folder(Path()))
+    return draft
+
+
+def latest(campaign: "Campaign") -> int:
+    if (number := campaign.latest()) is None:
+        raise BadInput("This campaign has no scene yet. Name one to start it.")
+    return number
+
+
+def what_if(scene: str | None, sets: Sequence[str], path: Path | None) -> "WhatIf":
+    if not path:
+        if not scene:
+            raise BadInput("Name a scene file, or a game for its example: vade odds exorcism")
+        return read_draft(scene, sets)
+    from vade.campaign.campaign import Campaign
+    from vade.core.paths import read_change
+    from vade.scenes.making import Running
+
+    with Campaign(path) as campaign:
+        if scene:
+            return campaign.preview(read_draft(scene, sets))
+        running = Running(campaign.position(latest(campaign)).scene)
+    with located("--set"):
+        return Running(running.scene(dict(map(read_change, sets))))
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value))
+
+
+def show(shapes: "Iterable[Shape]") -> None:
+    from vade.faces.cli import drawing
+
+    with progress():
+        shapes = list(shapes)
+    drawing.draw(shapes)
+
+
+def write(path: Path | None, pieces: Iterable[str], encoding: str = "utf-8") -> None:
+    """To a file, which appears whole, or else to standard output."""
+    if path is None:
+        for piece in pieces:
+            click.echo(piece.encode("utf-8"), nl=False)
+        return
+    with located(str(path)):
+        try:
+            if path.is_file():
+                with path.open("rb") as old:
+                    if old.read(15) == b"SQLite format 3":
+                        raise BadInput(
+                            "This is a campaign or a database, and vade will not write over it."
+                        )
+            with click.open_file(
+                path, "w", encoding, atomic=not path.exists() or path.is_file()
+            ) as file:
+                file.writelines(pieces)
+        except OSError as error:
+            raise BadInput(f"It cannot be written: {error.strerror}.") from None
+    click.echo(f"Wrote {path}.", err=True)
+
+
+@contextmanager
+def progress() -> Iterator[None]:
+    """A bar on a terminal, once the solver has been at it for a moment."""
+    from vade.solver.work import watched
+
+    started, update = monotonic(), list[Callable[[float], None]]()
+
+    def watch(done: float) -> None:
+        if not update and monotonic() - started > PATIENCE and sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import Progress
+
+            bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+            task = bar.add_task("Working (Ctrl-C stops)", total=1)
+            update.append(lambda done: bar.update(task, completed=done))
+        for each in update:
+            each(done)
+
+    with ExitStack() as stack, watched(watch):
+        yield

@@ -1,0 +1,189 @@
+"""The commands for one scene: odds, play, demo, new, rules and sheet."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from vade.core.errors import BadInput, located
+from vade.faces.cli import options
+
+
+@click.command()
+@options.a_scene
+@click.option(
+    "--map", "with_map", is_flag=True, help="Add a map of the best move at every pair of tallies."
+)
+def odds(
+    scene: str | None, sets: Sequence[str], path: Path | None, as_json: bool, with_map: bool
+) -> None:
+    """Show the exact odds of a scene.
+
+    Example: vade odds exorcism --set exorcist.ego=20
+    """
+    from vade.solver.odds import odds
+
+    what = options.what_if(scene, sets, path)
+    made = what.scene()
+    if as_json:
+        with options.progress():
+            found = odds(made)
+        return options.print_json(found.as_json())
+    from itertools import chain
+
+    from vade.core.shapes import Remark
+    from vade.faces import figures
+    from vade.scenes.making import title
+
+    notes = [Remark(note) for _, note in getattr(what, "notes", ())]
+    maps = figures.best_play_maps(made) if with_map else ()
+    return options.show(chain([Remark(title(made)), *notes], figures.full_odds(made), maps))
+
+
+@click.command()
+@click.argument("scene", required=False)
+@options.overrides
+@options.campaign_file("Play in this campaign. With a SCENE, the file is made if need be.")
+@click.option(
+    "--scene",
+    "number",
+    type=click.IntRange(1, 10**6),
+    metavar="N",
+    help="Go on with this scene, not the latest.",
+)
+@click.option(
+    "--dice",
+    type=click.Choice(["vade", "table"], case_sensitive=False),
+    default="vade",
+    help="With table, ask for each die instead of rolling it.",
+)
+@click.option("--seed", type=int, metavar="N", help="Make vade's dice repeatable.")
+@options.as_json
+def play(
+    scene: str | None,
+    sets: Sequence[str],
+    path: Path | None,
+    number: int | None,
+    dice: str,
+    seed: int | None,
+    as_json: bool,
+) -> None:
+    """Referee a scene, a move a line. With no SCENE, go on with the last game.
+
+    Example: vade play exorcism --dice table --campaign chronicle.vade
+    """
+    from vade.campaign.campaign import Campaign
+    from vade.core.moves import Set
+    from vade.core.paths import read_change
+    from vade.faces import home
+    from vade.faces.cli import script
+    from vade.faces.cli.sitting import Sitting
+
+    if scene and number:
+        raise BadInput("Name a SCENE to start, or --scene N to go on with, but not both.")
+    at_prompt = sys.stdin.isatty()
+    draft = options.read_draft(scene, sets) if scene else None
+    if not path and not (draft and not at_prompt):
+        path = home.new_game(draft.system.name) if draft else _last_game(at_prompt)
+    if is_new := bool(draft and path and not path.exists()):
+        assert draft
+        draft.scene()  # a bad scene must leave no file behind
+    with Campaign(path, create=bool(draft), seed=seed) as campaign:
+        started = campaign.start(draft) if draft else None
+        number = started.scene if started else number or options.latest(campaign)
+        sitting = Sitting(
+            campaign, number, real_dice=dice == "table", quiet=as_json and not at_prompt
+        )
+        if is_new:
+            click.echo(f"Started a new campaign: {path}", err=True)
+        if started:
+            sitting.tell(started)
+        elif sets:
+            with located("--set"):
+                sitting.play(Set, {"changes": dict(map(read_change, sets))}, [])
+        if at_prompt:
+            from vade.faces.cli import prompt
+
+            prompt.run(sitting, resumed=not started)
+        else:
+            script.run(sitting, sys.stdin.buffer)
+        if as_json:
+            options.print_json(sitting.as_json())
+
+
+def _last_game(at_prompt: bool) -> Path:
+    from vade.faces import home
+
+    if not at_prompt:
+        raise BadInput("Name a scene to play, or --campaign FILE to go on with one.")
+    return home.last_game()
+
+
+@click.command()
+@click.argument("system", default="exorcism")
+@click.pass_context
+def demo(context: click.Context, system: str) -> None:
+    """Play an example here in the terminal: an exorcism, unless you name another game.
+
+    Example: vade demo
+    """
+    from vade import systems
+
+    context.invoke(play, scene=systems.find(system).name)
+
+
+@click.command()
+@click.argument("system")
+def new(system: str) -> None:
+    """Print a commented, working scene to edit.
+
+    Example: vade new possession > cellar.toml
+    """
+    from vade import systems
+
+    click.echo(systems.find(system).example, nl=False)
+
+
+@click.command()
+@click.argument("system", required=False)
+@click.argument("topic", required=False)
+def rules(system: str | None, topic: str | None) -> None:
+    """Look up a game's rules, moves, fields and rulings, or one TOPIC among them.
+
+    Example: vade rules exorcism X14
+    """
+    from vade import systems
+    from vade.core.shapes import Fact
+    from vade.faces import reference
+
+    if not system:
+        return options.show(Fact(name, systems.find(name).summary) for name in systems.names())
+    found = systems.find(system)
+    return options.show(reference.look_up(found, topic) if topic else reference.everything(found))
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@options.as_json
+def sheet(file: Path, as_json: bool) -> None:
+    """Show what vade reads from a Hero Designer file, and what to check.
+
+    Example: vade sheet my-character.hdc
+    """
+    from vade.core.shapes import Fact, Remark
+    from vade.scenes import files
+
+    with located(str(file)):
+        imported = files.sheet_readers()[0][1].read(files.read_bytes(file), file.name)
+    if as_json:
+        return options.print_json({**imported.fields, "notes": imported.notes})
+    held = {
+        key: "yes" if value is True else value for key, value in imported.fields.items() if value
+    }
+    return options.show(
+        [*(Fact(key, str(value)) for key, value in held.items()), *map(Remark, imported.notes)]
+    )
+
+
+COMMANDS = (play, odds, demo, new, rules, sheet)

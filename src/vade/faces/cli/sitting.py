@@ -1,0 +1,213 @@
+"""Carrying out typed lines, for the prompt and for scripts alike."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from vade.campaign.campaign import Campaign, Position
+from vade.campaign.entries import Entry
+from vade.core.errors import BadInput, IllegalMove
+from vade.core.events import Line
+from vade.core.moves import SHARED_MOVES, Move, Set
+from vade.core.secrets import GM, Sight
+from vade.core.shapes import Fact, Grid, Remark, Shape
+from vade.core.spelling import Raw
+from vade.core.text import fold
+from vade.faces import figures, reference, transcripts
+from vade.faces.cli import options
+from vade.faces.screen import Screen, lines_of, log, preview, screen
+from vade.scenes import files, lines
+from vade.scenes.making import Running
+
+COMMANDS = {
+    "undo": "Take back the last move, or one that waits for a die.",
+    "redo": "Restore it, with the same dice.",
+    "odds": "Show the odds. Also odds PATH=VALUE for a what-if, and odds MOVE ARGUMENTS.",
+    "status": "Show the scene in full.",
+    "map": "Show the best move at every pair of tallies.",
+    "log": "Show the last moves.",
+    "next": "Start a follow-on scene from this one: next PATH=VALUE.",
+    "roll": "Let vade roll the die that it asked for.",
+    "help": "Show this. Also help MOVE, help RULE and help FIELD.",
+    "quit": "Stop. Every move is already saved.",
+}
+LOG_SHOWN = 20
+GM_SIGHT = Sight(None)
+
+
+class Sitting:
+    """The GM at one scene of a campaign. A `quiet` one prints nothing."""
+
+    def __init__(self, campaign: Campaign, number: int, *, real_dice: bool, quiet: bool) -> None:
+        self.campaign, self._real_dice, self.quiet = campaign, real_dice, quiet
+        self.position: Position = campaign.position(number)
+        self.over = False
+        self._told = 0  # how many lines of a waiting move have been shown
+
+    def refresh(self, number: int | None = None) -> None:
+        self.position = self.campaign.position(number or self.position.number)
+
+    def run(self, line: str) -> bool:
+        """Carry out a line that is not empty, and say whether it changed anything."""
+        word, rest = [*line.split(None, 1), ""][:2]
+        word, at = fold(word[:100]), self.position
+        if word in ("undo", "redo", "roll", "quit", "exit", "status", "map", "log") and lines.words(
+            rest
+        ):
+            raise BadInput(f"{word} takes nothing after it.")
+        if word in ("undo", "redo"):
+            step = self.campaign.undo if word == "undo" else self.campaign.redo
+            self._stepped(step(at.number, follows=at.head))
+        elif word == "roll" or word[:1].isdigit():
+            if not at.waiting:
+                raise IllegalMove(
+                    "No die has been asked for. Dice go after their move, as in: MOVE 11 9"
+                )
+            self.tell(
+                self.campaign.answer(
+                    at.number, lines.read_dice(line) if word != "roll" else [], follows=at.head
+                )
+            )
+        elif word == "next":
+            changes, notes = files.with_files(
+                at.system, lines.read_changes(rest), files.folder(Path())
+            )
+            self.tell(self.campaign.start(self.campaign.follow_on(at.number, changes)))
+            self.show(Remark(note) for _, note in notes)
+        elif word in COMMANDS or word in ("exit", "?"):
+            self.over = word in ("quit", "exit")
+            self._look(word, rest)
+            return False
+        else:
+            self.play(*lines.parse(at.system, line, tuple(COMMANDS)))
+        return True
+
+    def play(self, move: type[Move], args: Raw, dice: list[str]) -> None:
+        at, notes = self.position, list[tuple[str, str]]()
+        if move is Set:
+            changes, notes = files.with_files(at.system, args["changes"], files.folder(Path()))
+            args = {"changes": changes}
+        ask = list(at.system.sides) if self._real_dice else []
+        self.tell(
+            self.campaign.play(
+                at.number, lines.make_move(move, args), dice, ask=ask, follows=at.head
+            )
+        )
+        self.show(Remark(note) for _, note in notes)
+
+    def tell(self, entry: Entry) -> None:
+        told = lines_of(entry, GM_SIGHT)
+        self._say(told[self._told :])
+        self._told = len(told) if entry.wanted else 0
+        self.refresh(entry.scene)
+
+    def _stepped(self, entry: Entry) -> None:
+        done = {"cancel": "Cancelled", "undo": "Undone", "redo": "Redone"}[entry.kind]
+        self._say([Line(f"{done}: {entry.verb}.", "T4", "notice")])
+        self._told = 0
+        self.refresh()
+
+    def _say(self, told: list[Line], struck: bool = False) -> None:
+        if not self.quiet:
+            from vade.faces.cli import drawing  # a script with --json starts faster without Rich
+
+            drawing.tell(told, struck)
+
+    def show(self, shapes: Iterable[Shape]) -> None:
+        if shapes := [] if self.quiet else list(shapes):
+            options.show(shapes)
+
+    def _look(self, word: str, rest: str) -> None:
+        at = self.position
+        if word == "odds":
+            with options.progress():
+                shapes = list(self._odds(rest))
+            self.show(shapes)
+        elif word == "status":
+            self.status(most_rows=None)
+        elif word == "map":
+            with options.progress():
+                shapes = list(figures.best_play_maps(at.scene))
+            self.show(shapes)
+        elif word == "log":
+            self.show_log(LOG_SHOWN)
+        elif word in ("help", "?"):
+            self.show(self._help(rest.strip()))
+
+    def _odds(self, rest: str) -> Iterable[Shape]:
+        at = self.position
+        if not (words := lines.words(rest)) or "=" in words[0]:
+            return (
+                ()
+                if self.quiet
+                else figures.full_odds(Running(at.scene).scene(lines.read_changes(rest)))
+            )
+        move, args, _ = lines.parse(at.system, rest)
+        return preview(at, lines.make_move(move, args), GM) or figures.full_odds(at.scene)
+
+    def _help(self, topic: str) -> Iterator[Shape]:
+        system = self.position.system
+        if topic:
+            yield from (
+                [Fact(topic, COMMANDS[topic])]
+                if topic in COMMANDS
+                else reference.look_up(system, topic)
+            )
+            return
+        yield reference.moves((*system.turn(self.position.scene).moves, *SHARED_MOVES))
+        yield Grid("Commands", ("Command", "Does"), list(COMMANDS.items()))
+        yield Remark(
+            "A line is a move, any key=value arguments, then any dice that you rolled yourself."
+        )
+
+    def show_log(self, most: int) -> None:
+        for logged in log(self.campaign.log(self.position.number, most), GM_SIGHT):
+            self._say(list(logged.lines), logged.struck)
+
+    def status(self, most_rows: int | None) -> None:
+        if self.quiet:
+            return
+        from vade.faces.cli import drawing
+
+        try:
+            with options.progress():
+                seen = screen(self.position, GM)
+        except KeyboardInterrupt:
+            seen = screen(self.position, GM, with_odds=False)
+        drawing.say("")
+        drawing.draw([*seen.shapes, *seen.odds, *_open_moves(seen)], most_rows)
+
+    def as_json(self) -> dict[str, Any]:
+        at = self.position
+        return {
+            "system": at.system.name,
+            "outcome": at.system.turn(at.scene).outcome,
+            "state": at.system.state(at.scene),
+            "facts": at.system.facts(at.scene),
+            "scene": at.number,
+            "waiting": str(at.waiting.wanted) if at.waiting else None,
+            "log": transcripts.as_json(log(self.campaign.log(at.number, 1000), GM_SIGHT)),
+        }
+
+
+def _open_moves(seen: Screen) -> Iterator[Shape]:
+    heading = f"{seen.prompt}: {seen.outcome}" if seen.outcome else seen.prompt
+    if seen.waiting:
+        yield Grid(heading, ("Waiting",), [(seen.waiting.text,)])
+        return
+    theirs = [choice for choice in seen.choices if not choice.of_gm]
+    rows = [
+        (
+            choice.verb + " (best)" * choice.best,
+            ", ".join(f"{bar.label} {bar.text}" for bar in choice.chances.bars)
+            if choice.chances
+            else choice.move.help(),
+        )
+        for choice in theirs
+    ]
+    judged = "Then, with best play" if any(choice.best for choice in theirs) else ""
+    yield Grid(heading, ("Move", judged), rows or [("next", COMMANDS["next"])])
+    yield Fact(
+        "GM:",
+        ", ".join([*(choice.verb for choice in seen.choices if choice.of_gm), "undo", "help"]),
+    )
