@@ -15,6 +15,7 @@ from vade.scenes import files, lines
 from vade.solver.odds import odds
 
 TESTS = Path(__file__).parent
+CASES = TESTS / "cases"
 ROOT = TESTS.parent
 VADE = [sys.executable, "-m", "vade"]
 
@@ -55,9 +56,7 @@ def cases(*names):
     return [
         pytest.param(json.loads(line), id=f"{name}:{number}")
         for name in names
-        for number, line in enumerate(
-            (TESTS / "cases" / f"{name}.jsonl").read_text().splitlines(), 1
-        )
+        for number, line in enumerate((CASES / f"{name}.jsonl").read_text().splitlines(), 1)
     ]
 
 

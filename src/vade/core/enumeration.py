@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import lcm
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from vade.core.dice import Dice, Die, Roller, ways
 from vade.core.errors import TooLarge
 from vade.core.table import Unlogged
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 MOST_DRAWS = 50
 MOST_RUNS = 2_000_000
@@ -34,6 +35,15 @@ class Spread(Generic[T]):
 @cache
 def _faces(die: Die) -> Spread[int]:
     return Spread(tuple(ways(die)), tuple(ways(die).values()), die.sides**die.number)
+
+
+def _judged(first: Spread[R], second: Spread[R], judge: Callable[[R, R], T]) -> Spread[T]:
+    weights: defaultdict[T, int] = defaultdict(int)
+    theirs = list(zip(second.results, second.weights, strict=True))
+    for result, weight in zip(first.results, first.weights, strict=True):
+        for other, other_weight in theirs:
+            weights[judge(result, other)] += weight * other_weight
+    return Spread(tuple(weights), tuple(weights.values()), first.total * second.total)
 
 
 class _EveryRoll(Unlogged):
@@ -58,6 +68,14 @@ class _EveryRoll(Unlogged):
             self.drawn[depth - 1] if depth <= len(self.drawn) else self._draw(settled(rule, *args))
         )
         return result
+
+    def pair(
+        self, rule: Callable[..., R], first: Hashable, second: Hashable, judge: Callable[[R, R], T]
+    ) -> T:
+        self.depth = depth = self.depth + 1
+        if depth <= len(self.drawn):
+            return cast(T, self.drawn[depth - 1])
+        return self._draw(_judged(settled(rule, first), settled(rule, second), judge))
 
     def _draw(self, source: Spread[T]) -> T:
         if self.depth > MOST_DRAWS:

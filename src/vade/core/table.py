@@ -1,7 +1,7 @@
 """All that a rule can reach: dice, the log, and characters who are not in its scene."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
 from vade.core.dice import Dice, Die, Roller
 from vade.core.events import Effect, Event, Kind, Roll, Term
@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from vade.core.scene import Character
 
 T = TypeVar("T")
+A = TypeVar("A", bound=Hashable)
+R = TypeVar("R")
 C = TypeVar("C", bound="Character")
 
 
@@ -70,6 +72,15 @@ class Table:
         The odds then work it out once and treat it as a single die.
         """
         return rule(*args, self)
+
+    def pair(
+        self, rule: Callable[[A, Self], R], first: A, second: A, judge: Callable[[R, R], T]
+    ) -> T:
+        """Settle `rule` for `first` and then for `second`, and `judge` the two results.
+
+        The odds then judge each pair of results without running the rule again.
+        """
+        return judge(rule(first, self), rule(second, self))
 
     def recall(self, role: type[C], name: str) -> C | None:
         """The campaign's character of this name, if they have played this role."""

@@ -14,7 +14,7 @@ from vade.scenes.making import system_of
 from vade.solver.odds import ALMOST, Odds, at_best, lengths, odds
 
 # The solver stops once this little is left running, so a smaller stalemate is only its remainder.
-NEGLIGIBLE = 1e-12
+NEGLIGIBLE = 1e-11
 
 
 def label(system: System[Any], outcome: str) -> str:

@@ -56,7 +56,7 @@ def lists(system: System[Any]) -> Iterator[Grid]:
 
 
 def rulings(system: System[Any]) -> Grid:
-    known = specs(specs(system.scene)["rulings"].model).values()
+    known = specs(system.rulings).values()
     rows = [(spec.key, ", ".join(map(str, spec.choices)), spec.help) for spec in known]
     return Grid("Rulings (the default first)", ("Ruling", "Values", "Decides"), rows)
 

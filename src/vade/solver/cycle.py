@@ -1,7 +1,7 @@
 """Solving a game of Turns: backwards for best play and look-ups, forwards for one position."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -14,7 +14,8 @@ from vade.solver.work import report
 
 SETTLED = 1e-13  # a Turn's change never grows, so the rest of the horizon adds under 1e-11
 TIE = 1e-12
-LARGEST_DENSE = 320  # states; past this a matrix is slower than following the options
+DENSE_UP_TO = 18  # a full matrix is the faster while it has under this many cells to each flow
+LEFT_OVER = 1e-11  # the most that going forwards may leave running, and call UNDECIDED
 
 # Which of its options a side takes in each state. None when it never has a choice.
 Policy = NDArray[np.int8] | None
@@ -137,49 +138,41 @@ def best_moves(spot: Spot, side: str) -> tuple[list[str], list[float]]:
 # Forwards. A vector has the chance of each state and outcome, then the mean so far.
 
 
-def _phase_forward(cycle: Cycle, side: str, policy: Policy, before: Floats) -> Floats:
-    after = before.copy()
-    after[: cycle.size] = 0
+def _mover(cycle: Cycle, side: str, policy: Policy = None) -> Callable[[Floats], Floats]:
+    """One Phase, as a function of the vector."""
+    width = cycle.size + len(cycle.outcomes) + 1
+    kept = np.arange(cycle.size, width)
+    sources, targets, flows = [kept], [kept], [np.ones(len(kept))]
     for number, option in enumerate(cycle.options[side]):
-        share = before[option.states]
-        if policy is not None:
-            share *= policy[option.states] == number
-        if total := share.sum():
-            flow = (option.chances[:, None] * share).ravel()
-            after += np.bincount(option.following.ravel(), flow, len(after))
-            after[-1] += option.count * total
-    return after
-
-
-def _fixed_phase(cycle: Cycle, side: str) -> Callable[[Floats], Floats]:
-    if cycle.size > LARGEST_DENSE:
-        return partial(_phase_forward, cycle, side, None)
-    width, options = cycle.size + len(cycle.outcomes) + 1, cycle.options[side]
-    cells = np.concatenate(
-        [(option.following * width + option.states).ravel() for option in options]
-    )
-    flows = np.concatenate([option.chances.repeat(len(option.states)) for option in options])
-    matrix = np.bincount(cells, flows, width * width).reshape(width, width)
-    matrix[cycle.size :, cycle.size :] = np.eye(width - cycle.size)
-    for option in options:
-        matrix[-1, option.states] = option.count
-    return matrix.dot
+        taken = slice(None) if policy is None else policy[option.states] == number
+        states = option.states[taken]
+        rows = len(option.chances) + bool(option.count)
+        sources += [states] * rows
+        targets += [
+            option.following[:, taken].ravel(),
+            np.full(len(states) * bool(option.count), width - 1),
+        ]
+        flows.append(np.append(option.chances, option.count)[:rows].repeat(len(states)))
+    source, target, flow = np.concatenate(sources), np.concatenate(targets), np.concatenate(flows)
+    if policy is None and width * width < DENSE_UP_TO * len(flow):
+        return np.bincount(target * width + source, flow, width * width).reshape(width, width).dot
+    return lambda vector: np.bincount(target, vector.take(source) * flow, width)
 
 
 def _turns(spot: Spot) -> Iterator[Sequence[Callable[[Floats], Floats]]]:
     """The Phases of the rest of this Turn, and then of each later one."""
     cycle = spot.cycle
     if not has_choices(cycle):
-        phase = {side: _fixed_phase(cycle, side) for side in cycle.options}
+        phase = {side: _mover(cycle, side) for side in cycle.options}
         yield [phase[side] for side in spot.present[spot.phase :]]
         yield from [[phase[side] for side in spot.order]] * cycle.horizon
         return
     now = zip(spot.present, _present_turn(cycle, spot.present, spot.order).policies, strict=True)
-    yield [partial(_phase_forward, cycle, *each) for each in now][spot.phase :]
+    yield [_mover(cycle, *each) for each in now][spot.phase :]
     later = _later_turns(cycle, spot.order)[1]
     for left in range(cycle.horizon, 0, -1):
         policies = zip(spot.order, later[min(left, len(later)) - 1], strict=True)
-        yield [partial(_phase_forward, cycle, *each) for each in policies]
+        yield [_mover(cycle, *each) for each in policies]
 
 
 def _forward(spot: Spot) -> Iterator[tuple[Floats, float]]:
@@ -193,10 +186,13 @@ def _forward(spot: Spot) -> Iterator[tuple[Floats, float]]:
             vector = phase(vector)
         running = float(vector[: cycle.size].sum())
         yield vector, running
-        if running < SETTLED:
+        # What is left could add at most this much to the mean.
+        unseen = running * len(spot.order) * (cycle.horizon - done)
+        if running < LEFT_OVER and unseen < 5e-10 * max(1, vector[-1]):
             return
 
 
+@lru_cache(maxsize=16)
 def solve(spot: Spot) -> Solved:
     cycle = spot.cycle
     if has_choices(cycle):

@@ -61,7 +61,7 @@ def _odds(scene: Scene, solved: Solved, each: Each | None = None) -> Odds:
         scene.system,
         outcomes,
         None if stakes is None else sum(stakes.get(key, 0) * p for key, p in outcomes.items()),
-        solved.means,
+        dict(solved.means),
         system.facts(scene),
         scene.rulings.model_dump(),
         {each.side: list(_each(each))} if each else {},

@@ -22,7 +22,7 @@ from vade.solver.odds import Odds, joint_odds, odds
 
 MOST_CELLS = 10_000
 PROBES = 16
-SAME = 1e-11  # odds that differ by less are equal, but for rounding
+SAME = 1e-10  # odds that differ by less are equal, but for rounding
 _RANGE = re.compile(r"([+-]?\d{1,9}) *\.\. *([+-]?\d{1,9})(?: *(?:\.\.|:) *(\d{1,9}))?")
 
 
@@ -149,7 +149,7 @@ def tune(what: WhatIf, written: str, wanted: float, outcome: str | None = None) 
         _close_in(first, last, lambda a, b: crosses(chance(a), chance(b)))
     if not tried:
         what.scene({path: now})  # raises the reason
-    best = min(tried, key=lambda value: (round(abs(tried[value] - wanted), 11), abs(value - now)))
+    best = min(tried, key=lambda value: (round(abs(tried[value] - wanted), 10), abs(value - now)))
 
     def equal(value: int) -> bool:
         return (found := chance(value)) is not None and abs(found - tried[best]) < SAME
@@ -207,4 +207,4 @@ def matters(what: WhatIf, outcome: str | None = None) -> tuple[str, float, list[
         except (BadInput, IllegalMove):
             continue
         weighed.append(Weighed(lever, chance, chance - now if abs(chance - now) > SAME else 0.0))
-    return key, now, sorted(weighed, key=lambda each: -round(abs(each.gain), 11))
+    return key, now, sorted(weighed, key=lambda each: -round(abs(each.gain), 9))

@@ -1,5 +1,6 @@
 """The `vade` command. Each command imports what it needs when it runs, so that all start fast."""
 
+import gc
 import io
 import os
 import sys
@@ -27,6 +28,7 @@ for command in (*scenes.COMMANDS, *planning.COMMANDS, campaigns.campaign, *serve
 def main() -> None:
     # Our matrices are small: more threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # importing makes many objects and no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -4,7 +4,7 @@ The Speed Chart stays out of the state: the same table serves every Phase of a s
 """
 
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,15 @@ from vade.systems.exorcism.phases import (
     stage_of,
 )
 from vade.systems.exorcism.rolls import Swing, throw
-from vade.systems.exorcism.scene import EXORCIST, POSSESSOR, Contesting, Exorcism, Side
+from vade.systems.exorcism.scene import (
+    EXORCIST,
+    POSSESSOR,
+    Contesting,
+    Exorcism,
+    Side,
+    Strike,
+    Tactics,
+)
 from vade.systems.exorcism.tallies import Rope, rope
 
 STALEMATE_BELOW = -20
@@ -32,39 +40,42 @@ OPEN = Stage(initiation_left=0, begun=True, open=True, disrupted=False)
 
 
 class Choice(NamedTuple):
-    """A move that a side's tactic allows, what it can do, and the stages in which it is open."""
+    """A move that a side's tactic allows, and the stages in which it is open and rolls alike."""
 
     side: Side
     move: type[Move]
-    swings: Spread[Swing]
     stages: tuple[Stage, ...]
 
 
-class Contest(NamedTuple):
-    """All that the tables depend on. It stays the same from move to move, and they are kept."""
+class Layout(NamedTuple):
+    """Which states there are. It does not depend on the rolls, so a sweep shares it."""
 
     rope: Rope
     opening: str
-    stakes: tuple[float, ...]
-    choices: tuple[Choice, ...]
     stages: tuple[Stage, ...]
     lowest_sum: int
-    before_opening: tuple[int, int]  # the tallies, as far as they can be lowered from here
+    lowest_possessor: int
+    before_opening: tuple[int, int]  # the exorcist's highest tally then, and the possessor's
 
 
 def problem(scene: Exorcism) -> Problem:
-    state, tug = scene.state, rope(scene)
+    """What is built here stays the same from move to move, and is kept."""
+    state, tug, stakes = scene.state, rope(scene), scene.stakes
     tallies = tug.pulled(state.exorcist_tally, state.possessor_tally, EXORCIST, 0, 0)
-    if state.outcome:
-        return Ended(state.outcome, ("rolls",))
-    for outcome, reached in _endings(tug, *tallies):
-        if reached:
-            return Ended(outcome, ("rolls",))
-    contest = _contest(scene, *tallies)
-    board = _board(contest)
+    reached = next((outcome for outcome, reached in _endings(tug, *tallies) if reached), None)
+    if outcome := state.outcome or reached:
+        return Ended(outcome, ("rolls",))
+    start = Stage(initiation(scene.exorcist), begun=False, open=False, disrupted=False)
+    can_strike = scene.possessor.ocv is not None
+    stages, choices = _choices(
+        start, stage_of(state), scene.tactics, can_strike, scene.rulings.opening
+    )
+    swings = {choice: _swings(scene, choice) for choice in choices}
+    board = _board(_layout(scene, stages, swings, *tallies))
+    worth = stakes.exorcised, stakes.failed, stakes.disengaged, 0.0
     return Spot(
-        board.cycle,
-        int(board.number(contest.stages.index(stage_of(state)), *map(np.asarray, tallies))),
+        _cycle(board, tuple(swings.items()), worth),
+        int(board.number(stages.index(stage_of(state)), *map(np.asarray, tallies))),
         tuple(phase.side for phase in phases(state.chart)),
         phase_number(state),
         tuple(phase.side for phase in phases(chart(scene))),
@@ -72,9 +83,7 @@ def problem(scene: Exorcism) -> Problem:
     )
 
 
-def _endings(
-    tug: Rope, exorcist: "int | Ints", possessor: "int | Ints"
-) -> list[tuple[str, object]]:
+def _endings(tug: Rope, exorcist: Any, possessor: Any) -> list[tuple[str, Any]]:
     return [
         ("exorcised", tug.exorcised(exorcist)),
         ("failed", tug.failed(possessor)),
@@ -82,45 +91,30 @@ def _endings(
     ]
 
 
-def _allowed(scene: Exorcism, side: Side, stage: Stage) -> tuple[type[Move], ...]:
+def _allowed(tactic: str, moves: tuple[type[Move], ...]) -> tuple[type[Move], ...]:
     """X19."""
-    moves = open_moves(stage, side, scene.possessor.ocv is not None)
-    tactic = getattr(scene.tactics, side)
     if tactic == "best":
         return moves
     return (next((move for move in moves if move.verb() == tactic), moves[0]),)
 
 
-def _contest(scene: Exorcism, exorcist: int, possessor: int) -> Contest:
-    """Every stage that a contest with this setup can reach, from its start or from here."""
-    start = Stage(initiation(scene.exorcist), begun=False, open=False, disrupted=False)
-    stages = list(dict.fromkeys([start, OPEN, stage_of(scene.state)]))
-    open_in: dict[tuple[Side, type[Move], Spread[Swing]], list[Stage]] = {}
-    spreads: dict[tuple[Side, type[Move], bool], Spread[Swing]] = {}
+@lru_cache(maxsize=64)
+def _choices(
+    start: Stage, now: Stage, tactics: Tactics, can_strike: bool, opening: str
+) -> tuple[tuple[Stage, ...], tuple[Choice, ...]]:
+    """Every stage that can be reached from the start or from here, and the moves open in them."""
+    stages = list(dict.fromkeys([start, OPEN, now]))
+    open_in: dict[tuple[Side, type[Move], bool], list[Stage]] = {}
     for stage in stages:  # grows as it goes
         for side in (EXORCIST, POSSESSOR):
-            for move in _allowed(scene, side, stage):
-                if (swings := spreads.get((side, move, stage.begun))) is None:
-                    rule, args = throw(scene, side, move(), stage.begun)
-                    swings = spreads[side, move, stage.begun] = settled(rule, *args)
-                open_in.setdefault((side, move, swings), []).append(stage)
-                for disrupts in {swing.disrupts for swing in swings.results}:
-                    after = stage_after(stage, move, disrupts, scene.rulings.opening)
+            for move in _allowed(getattr(tactics, side), open_moves(stage, side, can_strike)):
+                strikes = move is Strike  # the one move that disrupts, and that minds the DCV
+                open_in.setdefault((side, move, strikes and stage.begun), []).append(stage)
+                for disrupts in {False, strikes}:
+                    after = stage_after(stage, move, disrupts, opening)
                     stages += [after] * (after not in stages)
-    stages.sort()
-    choices = [Choice(*key, tuple(sorted(held))) for key, held in open_in.items()]
-    choices.sort(key=_preference)
-    sinks = any(s.mover + s.opponent < 0 for c in choices for s in c.swings.results)
-    stakes = scene.stakes
-    return Contest(
-        rope(scene),
-        scene.rulings.opening,
-        (stakes.exorcised, stakes.failed, stakes.disengaged, 0.0),
-        tuple(choices),
-        tuple(stages),
-        STALEMATE_BELOW if sinks or exorcist + possessor < 0 else 0,
-        (0, 0) if scene.state.open else (max(exorcist, 0), possessor),
-    )
+    choices = [Choice(side, move, tuple(sorted(held))) for (side, move, _), held in open_in.items()]
+    return tuple(sorted(stages)), tuple(sorted(choices, key=_preference))
 
 
 def _preference(choice: Choice) -> tuple[str, int, tuple[Stage, ...]]:
@@ -128,36 +122,63 @@ def _preference(choice: Choice) -> tuple[str, int, tuple[Stage, ...]]:
     return choice.side, listed.index(choice.move) if choice.move in listed else -1, choice.stages
 
 
-class _Board:
-    """Numbers the states, each a stage and two tallies, and tabulates every choice over them."""
+def _swings(scene: Exorcism, choice: Choice) -> Spread[Swing]:
+    rule, args = throw(scene, choice.side, choice.move(), choice.stages[0].begun)
+    return settled(rule, *args)
 
-    def __init__(self, contest: Contest) -> None:
-        self._contest = contest
-        tug, lowest = contest.rope, contest.lowest_sum
+
+def _layout(
+    scene: Exorcism,
+    stages: tuple[Stage, ...],
+    swings: dict[Choice, Spread[Swing]],
+    exorcist: int,
+    possessor: int,
+) -> Layout:
+    """Leave out the tallies that these swings cannot lead to."""
+    tug = rope(scene)
+    every = [(choice.side, swing) for choice, spread in swings.items() for swing in spread.results]
+    sum_falls = exorcist + possessor < 0 or any(s.mover + s.opponent < 0 for _, s in every)
+    theirs_falls = possessor < 0 or any(
+        (s.opponent if side == EXORCIST else s.mover) < 0 for side, s in every
+    )
+    lowest = STALEMATE_BELOW if sum_falls else 0
+    unopened = (0, 0) if scene.state.open else (max(exorcist, 0), possessor)
+    return Layout(
+        tug,
+        scene.rulings.opening,
+        stages,
+        lowest,
+        (lowest - tug.exorcist_goal) * theirs_falls,
+        unopened,
+    )
+
+
+class _Board:
+    """Numbers the states, each a stage and two tallies, and finds which follows which."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        tug, lowest = layout.rope, layout.lowest_sum
         # One row and column to spare on each side, where the endings are.
         self._exorcist = np.arange(lowest - tug.possessor_goal, tug.exorcist_goal + 1)
-        self._possessor = np.arange(lowest - tug.exorcist_goal, tug.possessor_goal + 1)
+        self._possessor = np.arange(layout.lowest_possessor - 1, tug.possessor_goal + 1)
         exorcist, possessor = self._exorcist[:, None], self._possessor[None, :]
         ending = np.full((exorcist.size, possessor.size), -1)
         for outcome, reached in reversed(_endings(tug, exorcist, possessor)):
-            ending = np.where(reached, OUTCOMES.index(outcome), ending)  # type: ignore[call-overload]
+            ending = np.where(reached, OUTCOMES.index(outcome), ending)
         held = tug.pulled(exorcist, possessor, EXORCIST, 0 * exorcist, 0 * possessor)
         running = (ending < 0) & (exorcist + possessor >= lowest)
-        running &= (held[0] == exorcist) & (held[1] == possessor)
-        unopened = running & (exorcist <= contest.before_opening[0])
-        unopened &= possessor == contest.before_opening[1]
-        live = np.array([running if stage.open else unopened for stage in contest.stages])
+        running &= (
+            (held[0] == exorcist) & (held[1] == possessor) & (possessor >= layout.lowest_possessor)
+        )
+        unopened = running & (exorcist <= layout.before_opening[0])
+        unopened &= possessor == layout.before_opening[1]
+        live = np.array([running if stage.open else unopened for stage in layout.stages])
         self._stage_of, self._row, self._column = np.nonzero(live)
-        self._size = len(self._row)
+        self.size = len(self._row)
         ending[ending < 0] = OUTCOMES.index(UNDECIDED)  # no move leads to these
-        self._numbers = np.repeat(self._size + ending[None], len(live), axis=0)
-        self._numbers[live] = np.arange(self._size)
-        options = {
-            str(side): [self._option(choice) for choice in contest.choices if choice.side == side]
-            for side in (EXORCIST, POSSESSOR)
-        }
-        aims: dict[str, int] = {EXORCIST: 1, POSSESSOR: -1}
-        self.cycle = Cycle(self._size, OUTCOMES, contest.stakes, options, aims, HORIZON, "rolls")
+        self._numbers = np.repeat(self.size + ending[None], len(live), axis=0)
+        self._numbers[live] = np.arange(self.size)
 
     def number(self, stage: "int | Ints", exorcist: Ints, possessor: Ints) -> Ints:
         rows, columns = self._numbers.shape[1:]
@@ -166,17 +187,18 @@ class _Board:
         numbers: Ints = self._numbers.take((stage * rows + row) * columns + column)
         return numbers
 
-    def _option(self, choice: Choice) -> Option:
-        contest, swings = self._contest, choice.swings
-        # By stage, and by whether the move disrupts: the stage that follows.
-        follows = np.full((2, len(contest.stages)), -1)
-        for disrupts in {swing.disrupts for swing in swings.results}:
+    def following(self, choice: Choice, swings: tuple[Swing, ...]) -> tuple[Ints, Ints]:
+        """The states in which a choice is open, and where each swing takes them."""
+        layout = self._layout
+        # By whether the move disrupts, and by stage: the stage that follows.
+        follows = np.full((2, len(layout.stages)), -1)
+        for disrupts in {swing.disrupts for swing in swings}:
             for stage in choice.stages:
-                after = stage_after(stage, choice.move, disrupts, contest.opening)
-                follows[int(disrupts), contest.stages.index(stage)] = contest.stages.index(after)
+                after = stage_after(stage, choice.move, disrupts, layout.opening)
+                follows[int(disrupts), layout.stages.index(stage)] = layout.stages.index(after)
         states = np.flatnonzero(follows.max(axis=0)[self._stage_of] >= 0)
-        mover, opponent, disengages, disrupting = np.array(swings.results, dtype=np.intp).T
-        tallies = contest.rope.pulled(
+        mover, opponent, disengages, disrupting = np.array(swings, dtype=np.intp).T
+        tallies = layout.rope.pulled(
             self._exorcist[self._row[states]],
             self._possessor[self._column[states]],
             choice.side,
@@ -184,18 +206,31 @@ class _Board:
             opponent[:, None],
         )
         following = self.number(follows[:, self._stage_of[states]][disrupting], *tallies)
-        following[disengages > 0] = self._size + OUTCOMES.index("disengaged")
-        chances = np.array(swings.weights, dtype=float) / swings.total
-        rolls = float(issubclass(choice.move, Contesting))
-        return Option(choice.move.verb(), states, following, chances, rolls)
+        following[disengages > 0] = self.size + OUTCOMES.index("disengaged")
+        return states, following
 
     def plane(self, exorcist: str, possessor: str) -> Plane:
-        tug = self._contest.rope
+        tug = self._layout.rope
         xs, ys = np.arange(-9, tug.exorcist_goal), np.arange(tug.possessor_goal - 1, -10, -1)
-        states = self.number(self._contest.stages.index(OPEN), xs[None, :], ys[:, None])
+        states = self.number(self._layout.stages.index(OPEN), xs[None, :], ys[:, None])
         return Plane(
             f"{exorcist}'s tally", xs.tolist(), f"{possessor}'s tally", ys.tolist(), states
         )
 
 
-_board = lru_cache(maxsize=8)(_Board)
+_board = lru_cache(maxsize=16)(_Board)
+_following = lru_cache(maxsize=64)(_Board.following)
+
+
+@lru_cache(maxsize=16)
+def _cycle(
+    board: _Board, swings: tuple[tuple[Choice, Spread[Swing]], ...], stakes: tuple[float, ...]
+) -> Cycle:
+    options: dict[str, list[Option]] = {EXORCIST: [], POSSESSOR: []}
+    for choice, spread in swings:
+        states, following = _following(board, choice, spread.results)
+        chances = np.array(spread.weights, dtype=float) / spread.total
+        rolls = float(issubclass(choice.move, Contesting))
+        options[choice.side].append(Option(choice.move.verb(), states, following, chances, rolls))
+    aims: dict[str, int] = {EXORCIST: 1, POSSESSOR: -1}
+    return Cycle(board.size, OUTCOMES, stakes, options, aims, HORIZON, "rolls")

@@ -108,22 +108,26 @@ def ego_roll(attempt: Try, table: Table) -> int:
 
 def exchange(aggressor: Try, defender: Try, adds: bool, loses: bool, table: Table) -> Swing:
     """X10, under the rulings that a defender's failure `adds` and an outdone aggressor `loses`."""
-    a = table.settle(ego_roll, aggressor)
-    d = table.settle(ego_roll, defender)
-    if a < 0:
-        return Swing(a, -a)
-    if a < d:
-        return Swing(a - d, d - a) if loses else NOTHING
-    return Swing(a - d if d > 0 or adds else a)
+
+    def judge(a: int, d: int) -> tuple[int, int]:
+        if a < 0:
+            return a, -a
+        if a < d:
+            return (a - d, d - a) if loses else (0, 0)
+        return a - d if d > 0 or adds else a, 0
+
+    return Swing(*table.pair(ego_roll, aggressor, defender, judge))
 
 
 def break_off(mover: Try, defender: Try, free: bool, table: Table) -> Swing:
     """X14."""
-    a = table.settle(ego_roll, mover)
-    d = table.settle(ego_roll, defender)
-    if a < 0:
-        return NOTHING if free else Swing(a, -a)
-    return Swing(disengages=a > d)
+
+    def judge(a: int, d: int) -> Swing:
+        if a < 0:
+            return NOTHING if free else Swing(a, -a)
+        return Swing(disengages=a > d)
+
+    return table.pair(ego_roll, mover, defender, judge)
 
 
 def blow(attack: Try, hurts: int, table: Table) -> Swing:

@@ -1,0 +1,210 @@
+"""vade beside Storm and icepool. Prints the figures, and fails if any answers disagree."""
+
+import os
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does
+
+import compileall
+import subprocess
+import sys
+from dataclasses import replace
+from functools import _lru_cache_wrapper
+from pathlib import Path
+from statistics import geometric_mean, median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from peers import Contest, by_icepool, prism, storm
+
+from vade import systems
+from vade.campaign.campaign import Campaign
+from vade.core.secrets import GM
+from vade.faces.screen import screen
+from vade.scenes import files, lines
+from vade.solver import planning
+from vade.solver.odds import odds
+from vade.systems.exorcism import odds as tables
+
+CONTESTS = [
+    Contest((18, 15), (3, 3), 60, bonus=(2, 0)),
+    Contest((13, 13), (2, 2)),
+    Contest((20, 23), (4, 2), 20),
+    Contest((23, 18), (5, 6), 40),
+    Contest((15, 11), (6, 4), 30),
+    Contest((28, 25), (8, 7), 50),
+    Contest((18, 20), (12, 9)),
+    Contest((11, 16), (10, 12), 10),
+    Contest((18, 18), (2, 3), 20, (3, 0)),
+    Contest((23, 20), (3, 4), 40, (5, 2)),
+    Contest((16, 13), (4, 5), 60, (0, 4)),
+    Contest((25, 28), (7, 5), 0, (5, 5)),
+    Contest((20, 15), (9, 11), 80, (2, 1)),
+    Contest((18, 13), (12, 12), 30, (10, 10)),
+    Contest((23, 13), (3, 2), 20, ocv=2, dcv=8),
+    Contest((25, 15), (4, 3), 40, ocv=1, dcv=9),
+    Contest((20, 10), (6, 2), 0, ocv=5),
+    Contest((28, 18), (8, 4), 60, ocv=3, dcv=7),
+    Contest((18, 13), (12, 5), 20, ocv=4, dcv=6),
+    Contest((23, 11), (5, 2), 30, (2, 3), ocv=4, dcv=5),
+    Contest((26, 16), (10, 6), 40, (5, 0), ocv=2, dcv=10),
+    Contest((24, 12), (2, 2), 10, (0, 2), ocv=0, dcv=10),
+]
+FOR_ICEPOOL = Contest((13, 13), (2, 2))
+AGREE = 1e-4
+
+
+def forget():
+    """Empty every cache of vade's that holds a result, so that each solve starts cold."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith(("vade.solver", "vade.systems.", "vade.core.enumeration")):
+            for value in vars(module).values():
+                if isinstance(value, _lru_cache_wrapper) and value.__name__ not in (
+                    "specs",
+                    "sides",
+                ):
+                    value.cache_clear()
+
+
+def timed(work, *args):
+    started = perf_counter()
+    return work(*args), perf_counter() - started
+
+
+def by_vade(contest):
+    """From the scene's values: checking them, building the tables and solving."""
+    return odds(files.draft(contest.values()).scene()).outcomes["exorcised"]
+
+
+def by_storm(contest):
+    with TemporaryDirectory() as folder:
+        model = Path(folder, "model.pm")
+        model.write_text(prism(contest))
+        return timed(storm, model)
+
+
+def check(ours, theirs, within, what):
+    if abs(ours - theirs) > within:
+        sys.exit(f"Disagreement on {what}: {ours} against {theirs}")
+
+
+def check_horizon(contest, chance):
+    """The peers have no horizon, so the scene must be one in which ours changes nothing."""
+    forget()
+    tables.HORIZON *= 5
+    check(chance, by_vade(contest), 1e-6, f"the horizon of {contest}")
+    tables.HORIZON //= 5
+
+
+def single():
+    ratios = []
+    print(f"{'SPD':8}{'Tenacity':10}{'Strikes':9}{'vade ms':>8}{'Storm ms':>10}{'Times':>7}")
+    # Each runs all the contests in a row, so that neither evicts the other from the CPU's caches.
+    solved = [(forget(), timed(by_vade, contest))[1] for contest in CONTESTS]
+    checked = [by_storm(contest) for contest in CONTESTS]
+    for contest, (ours, time), (theirs, their_time) in zip(CONTESTS, solved, checked, strict=True):
+        check(ours, theirs, AGREE, contest)
+        check_horizon(contest, ours)
+        ratios.append(their_time / time)
+        spd, tenacity = ("/".join(map(str, pair)) for pair in (contest.spd, contest.tenacity))
+        strikes = "no" if contest.ocv is None else "yes"
+        print(
+            f"{spd:8}{tenacity:10}{strikes:9}{1e3 * time:8.2f}{1e3 * their_time:10.1f}{ratios[-1]:7.1f}"
+        )
+    print(f"One exorcism: {geometric_mean(ratios):.0f} times Storm; the least is {min(ratios):.0f}")
+
+
+def sweep(name, field, values):
+    base = Contest((18, 18), (3, 3), 40)
+    draft = files.draft(base.values())
+    axes = [planning.Axis(f"{side}.{field}", values) for side in ("exorcist", "possessor")]
+    forget()
+    swept, time = timed(planning.sweep, draft, axes)
+    their_time = 0
+    for at, found in swept:
+        theirs, seconds = by_storm(replace(base, **{field: tuple(at.values())}))
+        their_time += seconds
+        if found.outcomes.get("undecided", 0) < 1e-6:
+            check(found.outcomes.get("exorcised", 0), theirs, AGREE, at)
+        else:
+            sys.exit(f"The horizon matters at {at}")
+    per_cell = f"{1e3 * time / len(swept):.2f} ms a cell, Storm {1e3 * their_time / len(swept):.0f}"
+    print(f"20 x 20 sweep, {name}: {per_cell}: {their_time / time:.0f} times")
+
+
+def against_icepool():
+    forget()
+    (ours, time), (theirs, their_time) = timed(by_vade, FOR_ICEPOOL), timed(by_icepool, FOR_ICEPOOL)
+    check(ours, theirs, 1e-6, "icepool")
+    print(
+        f"icepool: {their_time:.0f} s against {1e3 * time:.2f} ms: {their_time / time:,.0f} times"
+    )
+
+
+def process():
+    compileall.compile_dir(Path(systems.__file__).parents[1], quiet=1)  # as an install does
+    vade = [
+        sys.executable,
+        "-m",
+        "vade",
+        "odds",
+        str(Path(tables.__file__).with_name("example.toml")),
+    ]
+    commands = [[sys.executable, "-c", "import numpy"], vade, [*vade, "--json"]]
+    plain = {key: value for key, value in os.environ.items() if key != "OPENBLAS_NUM_THREADS"}
+
+    def run(command):
+        subprocess.run(command, check=True, capture_output=True, env=plain)
+
+    rounds = [[timed(run, command)[1] for command in commands] for _ in range(15)]
+    numpy, text, as_json = map(median, zip(*rounds, strict=True))
+    print(
+        f"import numpy {1e3 * numpy:.0f} ms; vade odds {text / numpy:.1f} times that, --json {as_json / numpy:.1f}"
+    )
+
+
+def in_play():
+    forget()
+    with Campaign(seed=1) as campaign:
+        draft = files.example("exorcism").changed({"possessor.ocv": 4})
+        number, times = campaign.start(draft).scene, []
+        for line in ("skip", "press 10 10", "fight 10 10", "press 9 12", "strike 10", "recover"):
+            times.append(timed(screen, campaign.position(number), GM)[1])
+            move, args, dice = lines.parse(draft.system, line)
+            campaign.play(number, lines.make_move(move, args), dice)
+    print(
+        f"Odds and best play, with strikes: {1e3 * times[0]:.0f} ms, then {1e3 * median(times[1:]):.1f} ms a move"
+    )
+
+
+def largest():
+    import resource  # Storm, too, is not for Windows
+
+    changes = ("spd=12", "tenacity=50", "believer=true", "faith_skill=14", "ego=13")
+    sets = [
+        f"--set={side}.{change}" for side in systems.find("exorcism").sides for change in changes
+    ]
+    command = [sys.executable, "-m", "vade", "odds", "exorcism", *sets, "--set=possessor.ocv=3"]
+    _, time = timed(lambda: subprocess.run(command, check=True, capture_output=True))
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (
+        2**20 if sys.platform == "darwin" else 2**10
+    )
+    print(f"The largest scene, plain and best play: {time:.0f} s and at most {peak:.0f} MB")
+
+
+PARTS = {
+    "largest": largest,  # first, since a child's peak counts what this process held when it forked
+    "single": single,
+    "sweep": lambda: (
+        sweep("every cell a different contest", "bonus", range(-3, 17)),
+        sweep("EGO 8-27 on each side", "ego", range(8, 28)),
+    ),
+    "process": process,
+    "play": in_play,
+    "icepool": against_icepool,
+}
+
+if __name__ == "__main__":
+    warm_up = Contest((10, 10), (3, 2))  # imports, for both
+    by_vade(warm_up), by_storm(warm_up)
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()
