@@ -8,6 +8,7 @@ from vade.core.moves import Move
 from vade.core.system import Attachment, System
 from vade.systems.assuaging import feeding, forecast, herd_file, odds, play, seasons, setup, view
 from vade.systems.assuaging.moves import Feed
+from vade.systems.assuaging.rulebook import RULES
 from vade.systems.assuaging.scene import VICTIMS, Assuaging
 
 
@@ -18,6 +19,7 @@ class AssuagingSystem(System[Assuaging]):
     source = "My revised rules for Assuaging, house rules for the Selenim of Nephilim"
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     scene = Assuaging
+    rules = RULES
     gm_sides = (VICTIMS,)
     unit = ""
     default_now = datetime(2000, 1, 1)

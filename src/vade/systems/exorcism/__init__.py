@@ -12,6 +12,7 @@ from vade.core.problems import UNDECIDED, Problem
 from vade.core.system import Attachment, Imported, System
 from vade.systems.exorcism import drains, levers, play, rolls, setup, view
 from vade.systems.exorcism import scene as fields
+from vade.systems.exorcism.rulebook import RULES
 from vade.systems.exorcism.scene import EXORCIST, POSSESSOR, Contender, Exorcism
 
 
@@ -28,6 +29,7 @@ class ExorcismSystem(System[Exorcism]):
     source = "The Exorcism page of Here There Be Monsters, a setting for HERO System 6th edition"
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     scene = Exorcism
+    rules = RULES
     gm_sides = (POSSESSOR,)
     unit = "Turn"
     moves = (

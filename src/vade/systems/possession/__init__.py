@@ -13,6 +13,7 @@ from vade.core.shapes import Fact, Grid, Meter, Shape
 from vade.core.system import System
 from vade.systems.possession import modifier, play
 from vade.systems.possession.circumstances import CIRCUMSTANCES, label
+from vade.systems.possession.rulebook import RULES
 from vade.systems.possession.scene import (
     ENTITY,
     TARGET,
@@ -35,6 +36,7 @@ class PossessionSystem(System[Possession]):
     )
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     scene = Possession
+    rules = RULES
     gm_sides = (ENTITY,)
     unit = "round"
     by_round = True

@@ -11,6 +11,7 @@ from vade.core.shapes import Card, Fact, Shape
 from vade.core.system import Attachment, System
 from vade.core.text import listed
 from vade.systems.purification import fight, injury_table, play
+from vade.systems.purification.rulebook import RULES
 from vade.systems.purification.scene import (
     ATTACKER,
     POSSESSED,
@@ -37,6 +38,7 @@ class PurificationSystem(System[Purification]):
     source = "Battle Mechanics: Attempting to Purify a Non-Consenting Possessed Troll"
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     scene = Purification
+    rules = RULES
     gm_sides = (POSSESSED,)
     duel = True
     unit = "exchange"
@@ -77,7 +79,7 @@ class PurificationSystem(System[Purification]):
             if isinstance(who, Attacker):
                 sheet.append(Fact("Means to", "purify" if who.purifies else "kill"))
             earlier = len(who.injuries) - INJURIES_SHOWN
-            marks = [*_fate(who), *[f"{earlier} earlier injuries"] * (earlier > 0)]
+            marks = [*_fate(who), *[f"{earlier} more, from earlier"] * (earlier > 0)]
             marks += who.injuries[-INJURIES_SHOWN:]
             yield first_of(
                 secret(Card(who.title, side.capitalize(), sheet + known, marks), side),

@@ -1,0 +1,73 @@
+"""The rules in brief, to look up: what the source says, and then what is ours."""
+
+RULES = {
+    "X1": "Anyone who knows or is convinced that someone is possessed may try an exorcism, if "
+    "they can see them or have mental contact. Exorcism Levels and a faith skill are for "
+    "Believers alone.",
+    "X2": "Each side makes an EGO Roll: 9 + EGO/5, to the nearest whole number. All five kinds of "
+    "skill level add to it, and so does the GM's bonus.",
+    "X3": "Roll 3d6 at or under the target; the margin is the target minus the dice. A 3 never "
+    "fails and an 18 never succeeds. Our ruling: a 3 is worth a margin of 0 or better, and an 18 "
+    "of -1 or worse, on every 3d6 roll in this game.",
+    "X4": "A Believer may back their EGO Roll with a Knowledge Skill about their own faith. Our "
+    "ruling: it is rolled before each of their EGO Rolls, in attack or defence, and a success "
+    "adds half its margin, rounded up and at least 1. That formula is HERO's as we remember it. "
+    "For one move, faith=off drops the mover's roll and faith=N swaps in another skill.",
+    "X5": "When it defends against press, and only then, the possessor adds 1 for every 20 points "
+    "of Mind Control effect on its host, rounded to the nearest.",
+    "X6": "A Turn is 12 one-second Segments, and a side has as many Phases in it as its SPD, "
+    "spaced as on HERO's Speed Chart. When both act in one Segment, the higher EGO is first. Our "
+    "ruling: with equal EGO, the exorcist is first.",
+    "X7": "Our ruling: play begins with the exorcist's first Phase from start_segment on, in Turn "
+    "1 or, if they have none left there, in Turn 2.",
+    "X8": "The rite takes a whole Turn to initiate, so one initiate for each point of SPD, or a "
+    "single one with Rapid Exorcism. Our ruling: the exorcist's next move must be press, and that "
+    "roll opens the contest; before it, the possessor can only act or strike. The GM's skip plays "
+    "through to that roll.",
+    "X9": "Once they start to initiate, the exorcist can do nothing else and is at half DCV, "
+    "rounded up, unless they have Tactical Exorcism. A possessor that fights is at half DCV until "
+    "its next Phase.",
+    "X10": "On press or fight both sides roll, and the mover is the aggressor. An aggressor who "
+    "fails loses the margin from their tally, and the defender gains as much. One who succeeds "
+    "gains their margin less the defender's. Our ruling: a defender's failure adds nothing to "
+    "that gain, and an aggressor who succeeds by less than the defender loses nothing.",
+    "X11": "Both tallies begin at 0 and can go negative. Exorcism Equilibrium stops its owner's "
+    "at 0, whatever the cause, while the opponent still gains in full.",
+    "X12": "The possessor may spend a Phase on any ordinary action (act), an attack included "
+    "(strike): 3d6 against 11 + OCV - DCV. A hit that hurts is a disruption. Our ruling: all hits "
+    "hurt, or with hurts below 100, those for which a d100 then rolls hurts or less. Damage is "
+    "left to the table, and the odds ignore knock-outs.",
+    "X13": "Damage, lost contact or any other upset is a disruption: the exorcist's tally drops "
+    "by 1 and their next Phase goes on recover, but the exorcism continues. Our ruling: several "
+    "disruptions cost 1 each and only that one Phase, which does not count toward initiating. "
+    "They count before the opening too, and the exorcist defends as ever. The GM's disrupt takes "
+    "no Phase, and pass gives one up at no further cost.",
+    "X14": "Either side may try to disengage, by an opposed roll at -5, or at -1 for an exorcist "
+    "with Exorcism Escape. Our ruling: it works if the mover succeeds with a better margin than "
+    "the opponent's. A failed roll costs what it does in X10, and any other result changes "
+    "nothing.",
+    "X15": "The first tally to reach 10, plus the opponent's Exorcist Tenacity, wins on the spot, "
+    "even if it was the opponent's failure that raised it. Our ruling: the GM's abandon ends it, "
+    "with no Drain, for an exorcist who is knocked out or gives up before the opening.",
+    "X16": "A beaten exorcist takes a 3d6 Drain of EGO, with no defence. The possessor may then "
+    "jump into them or stay where it is. It must stay if it cannot change host, or if it uses the "
+    "Possession Power and the exorcist has Possession Immunity.",
+    "X17": "The Drain is in Character Points, not halved, and all Drains add up: 1 EGO is lost "
+    "for each point in 6e, and for each full 2 in 5e. EGO counts as no less than 0. Later scenes "
+    "use the lowered EGO, and returning points count at once.",
+    "X18": "A Drain fades by 5 points a year. Each level of Exorcism Fade shortens that interval, "
+    "to a season, a month, a week, a day, 6 hours, an hour and, at 7, 20 minutes. Our ruling: "
+    "each Drain runs from its own date. A year, a season and a month are 12, 3 and 1 calendar "
+    "months, ending on the last day of a month that is too short.",
+    "X19": "Our ruling: the odds assume the tactics that the scene gives. The exorcist's is press "
+    "or best. The possessor's is fight (with act before the opening), act, strike (on every "
+    "Phase, and it needs an OCV) or best.",
+    "X20": "Our ruling: the stakes give each ending a worth to the exorcist, by default 1 for "
+    "exorcised, -1 for failed and 0 for disengaged, and value is their average by chance. With "
+    "best, the exorcist plays for the highest value and the possessor for the lowest, both "
+    "knowing everything. Of equal moves they prefer press or fight, then act, strike and "
+    "disengage.",
+    "X21": "Our ruling: a contest can drag on for ever, so the odds call it a stalemate "
+    "(undecided, worth 0) once the two tallies add up to less than -20, or when 100 more Turns "
+    "have ended after this one. Play itself has no such limit.",
+}

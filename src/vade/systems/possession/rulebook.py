@@ -1,0 +1,33 @@
+"""The rules in brief, to look up: what the source says, and then what is ours."""
+
+RULES = {
+    "P1": "The entity has to be in energy form, or act through an essence fragment, and be beside "
+    "its target. Only a living person or animal can be possessed.",
+    "P2": "It can make one attempt in each melee round of 15 seconds.",
+    "P3": "Entity and target each roll a d20, in that order. The target adds their save and "
+    "everything from P5 to P9, without limit. The entity needs the higher total: a tie goes to "
+    "the target.",
+    "P4": "Possession is immediate, and gives the entity complete control of the body. Our "
+    "ruling: the target has resisted once every attempt has failed, or when the GM has the entity "
+    "withdraw. Their modifier carries over between rounds unless the GM changes it.",
+    "P5": "Each circumstance on the list helps or hinders the target, by +6 to -6. Our ruling: a "
+    "circumstance counts once, and only if the GM ticks it. None is deduced from another, or from "
+    "age or sex.",
+    "P6": "Principled and scrupulous are good; unprincipled and anarchist are selfish; miscreant, "
+    "aberrant and diabolic are evil. Our ruling: when both alignments are given, by name or by "
+    "group, one group for both means same_alignment, good and evil mean opposite_alignment, and "
+    "any other pair means neither. Ticking that row as well adds nothing.",
+    "P7": "Going without sleep costs 1 at 12 hours, 2 at 24, 3 at 48 and 4 at 80. For other "
+    "exhaustion the GM sets the penalty. Our ruling: hours that fall between the source's bands "
+    "belong to the lower band, and only the worse of sleeplessness and exhaustion applies.",
+    "P8": "A target who is down to half their hit points, by wounds or torture, is at -3, or at "
+    "-4 below a quarter. The GM rates a debilitating illness from -2 to -4. Our ruling: wounds "
+    "and illness both apply.",
+    "P9": "A target worn down by rituals, drugs or spells is at -3 after days of it, -4 after "
+    "weeks, -5 after months and -6 after years. Or count -1 for each of the entity's "
+    "will-controlling spells that they failed to resist in the past 72 hours. Our ruling: when "
+    "both could apply, only the worse does.",
+    "P10": "Our ruling: a scene may not contradict itself. vade refuses alone beside not_alone, "
+    "among_friends or among_experts; both alignment rows at once; and an alignment row that "
+    "disagrees with P6.",
+}
