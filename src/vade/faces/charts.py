@@ -13,9 +13,9 @@ ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
 COLD, HOT = (0x31, 0x22, 0x4F), (0xF6, 0xDF, 0x9B)
 
 
-def svg(shape: Curve | Heat, *, standalone: bool = False) -> str:
+def svg(shape: Curve | Heat, *, standalone: bool = False, width: int = WIDTH) -> str:
     """A standalone one has its own title and background."""
-    width, height, parts = _curve(shape) if isinstance(shape, Curve) else _heat(shape)
+    height, parts = _curve(shape, width) if isinstance(shape, Curve) else _heat(shape, width)
     top = 34 * standalone
     frame = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 {-top} {width} {height + top}" '
@@ -43,8 +43,9 @@ def _thinned(labels: Sequence[str], room: float, size: float) -> Iterator[tuple[
     return ((at, label) for at, label in enumerate(labels) if at % every == 0)
 
 
-def _curve(curve: Curve) -> tuple[int, int, list[str]]:
-    left, right, top, bottom = 52, WIDTH - 24, 12, 232
+def _curve(curve: Curve, width: int) -> tuple[int, list[str]]:
+    left, right, top, bottom = 52, width - 24, 12, 12 + width // 3
+    keys = (right - left) // 185  # in a row of the legend
     most = 1.0 if curve.chances else 4 * (max(max(v) for v in curve.series.values()) // 4 + 1)
 
     def x(at: int) -> float:
@@ -73,17 +74,20 @@ def _curve(curve: Curve) -> tuple[int, int, list[str]]:
             parts.append(
                 f'<path {pen} stroke-width="7" d="{"".join(f"M{spot}h0" for spot in spots)}"/>'
             )
-        key_x, key_y = left + 190 * (number % 3), bottom + 64 + 20 * (number // 3)
+        key_x, key_y = (
+            left + (right - left) // keys * (number % keys),
+            bottom + 64 + 20 * (number // keys),
+        )
         parts += [
             f'<path {line} d="M{key_x} {key_y - 4}h28"/>',
             _text(key_x + 36, key_y, name, "start"),
         ]
-    return WIDTH, bottom + 76 + 20 * ((len(curve.series) - 1) // 3), parts
+    return bottom + 76 + 20 * ((len(curve.series) - 1) // keys), parts
 
 
-def _heat(heat: Heat) -> tuple[int, int, list[str]]:
+def _heat(heat: Heat, width: int) -> tuple[int, list[str]]:
     left, top = 34 + 8 * min(20, max(map(len, heat.ys))), 8
-    wide, high = min(90, (WIDTH - left - 12) / len(heat.xs)), min(26, 560 / len(heat.ys))
+    wide, high = min(90, (width - left - 12) / len(heat.xs)), min(26, 560 / len(heat.ys))
     right, bottom, parts = left + wide * len(heat.xs), top + high * len(heat.ys), []
     for down, row in enumerate(heat.rows):
         for across, cell in enumerate(row):
@@ -119,4 +123,4 @@ def _heat(heat: Heat) -> tuple[int, int, list[str]]:
         _text(-max((top + bottom) / 2, 70), 16, heat.y_axis, more='transform="rotate(-90)"')
     )
     parts.append(_text(left, bottom + 60, heat.legend, "start"))
-    return WIDTH, max(round(bottom) + 70, 150), parts
+    return max(round(bottom) + 70, 150), parts

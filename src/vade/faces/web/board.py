@@ -1,0 +1,139 @@
+"""A scene laid out for one link. All that it holds has come through `faces.screen` (T9)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from vade.campaign.campaign import Campaign, Position
+from vade.core.errors import VadeError
+from vade.core.moves import Note, Reveal, Set
+from vade.core.secrets import NOTES, ODDS
+from vade.core.shapes import Card, Grid, Shape, Timeline
+from vade.faces import screen
+from vade.faces.screen import Choice, Logged, Screen
+from vade.faces.web import forms
+from vade.faces.web.fields import Filler, Group
+from vade.faces.web.keys import Key
+from vade.faces.web.visit import Sent
+
+LOG_MOVES = 25
+RECENT_SCENES = 12  # how far back a player's running scene is looked for
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A form that comes back: refused with a `fault`, or with the `odds` that it asked for."""
+
+    verb: str = ""
+    sent: Sent = field(default_factory=Sent)
+    fault: VadeError | None = None
+    odds: Sequence[Shape] = ()
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A move's form. A `large` one is a button, and the others unfold."""
+
+    choice: Choice
+    form: Group
+    attempt: Attempt
+    large: bool
+    rolls: bool
+    aims: bool
+
+
+@dataclass(frozen=True)
+class Board:
+    """`lead` goes above the moves on a phone, and `rest` below."""
+
+    screen: Screen
+    game: str
+    game_title: str
+    plays: bool
+    lead: Sequence[Shape]
+    rest: Sequence[Shape]
+    odds: Sequence[Shape]
+    odds_pending: bool
+    offers: Sequence[Offer]
+    log: Sequence[Logged]
+    attempt: Attempt
+    can_undo: bool
+    can_redo: bool
+    real_dice: Sequence[str]
+
+    @property
+    def stray_fault(self) -> VadeError | None:
+        """A refusal whose form is no longer there to show it."""
+        forms = [offer.choice.verb for offer in self.offers]
+        forms += ["roll"] * bool(self.screen.waiting and self.screen.waiting.yours)
+        return None if self.attempt.verb in forms else self.attempt.fault
+
+
+def current(campaign: Campaign, key: Key) -> int | None:
+    """The latest scene or, for a player, the latest that their character is still playing."""
+    for number in campaign.scenes()[: -RECENT_SCENES - 1 : -1] if key.side else ():
+        position = campaign.position(number)
+        if key.plays_in(position) and not position.system.turn(position.scene).outcome:
+            return number
+    return campaign.latest()
+
+
+def board(
+    campaign: Campaign,
+    key: Key,
+    number: int | None,
+    attempt: Attempt | None = None,
+    *,
+    with_odds: bool = True,
+) -> Board | None:
+    """With no `number`, the current scene, if there is one."""
+    with campaign.reading():
+        if (number := current(campaign, key) if number is None else number) is None:
+            return None
+        position, entries = campaign.position(number), campaign.log(number, LOG_MOVES)
+    seat, attempt = key.seat(position), attempt or Attempt()
+    seen, sight = screen.screen(position, seat, with_odds=with_odds), position.sight(seat)
+    swing = screen.swing(campaign, position, seat) if with_odds else None
+    lead = _lead(seen.shapes)
+    return Board(
+        seen,
+        position.system.name,
+        position.system.title,
+        bool(seat.sides),
+        lead,
+        seen.shapes[len(lead) :],
+        [*seen.odds, *([swing] if swing else [])],
+        not with_odds and sight.sees(ODDS),
+        [_offer(choice, seen, position, attempt, sight.sees(ODDS)) for choice in seen.choices],
+        screen.log(entries, sight)[::-1],
+        attempt,
+        key.gm and position.can_undo,
+        key.gm and position.can_redo,
+        position.scene.table.real_dice if key.gm else (),
+    )
+
+
+def _lead(shapes: Sequence[Shape]) -> list[Shape]:
+    def is_brief(shape: Shape) -> bool:
+        return shape.strip if isinstance(shape, Timeline) else not isinstance(shape, Card | Grid)
+
+    brief = list(takewhile(is_brief, shapes))
+    return brief or list(takewhile(lambda shape: isinstance(shape, Card), shapes))
+
+
+def _offer(choice: Choice, seen: Screen, position: Position, attempt: Attempt, odds: bool) -> Offer:
+    attempt = attempt if attempt.verb == choice.verb else Attempt()
+    args = [] if choice.move is Set else [spec for spec in choice.args if not spec.hidden]
+    offers = {
+        **seen.names,
+        **({"what": [*seen.names, ODDS, NOTES]} if choice.move is Reveal else {}),
+    }
+    filler = Filler(choice.verb, attempt.fault, offers=offers)
+    return Offer(
+        choice,
+        filler.group(args, forms.read(choice.move, attempt.sent)),
+        attempt,
+        large=choice.obvious or (not choice.of_gm and all(spec.rare for spec in args)),
+        rolls=choice.move not in (Set, Note, Reveal),
+        aims=odds and choice.obvious and not position.system.unit,
+    )

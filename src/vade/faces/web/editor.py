@@ -1,0 +1,169 @@
+"""The form for a scene or a character: its rows, its uploads, and the odds as it changes."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from starlette.responses import Response
+
+from vade.core.errors import BadInput, VadeError
+from vade.core.model import Model
+from vade.core.scene import Character
+from vade.core.secrets import NOTES, ODDS
+from vade.core.shapes import Shape
+from vade.core.spelling import Raw
+from vade.core.system import Attachment, System
+from vade.core.text import clean, fold
+from vade.faces import figures, plans
+from vade.faces.web import forms
+from vade.faces.web.fields import Filler
+from vade.faces.web.visit import Visit
+from vade.scenes.making import WhatIf
+from vade.solver import planning
+from vade.solver.odds import odds
+
+WAS, NOTED = "_was", "_notes"
+
+
+@dataclass
+class Editor:
+    """`save` gives the page to go to. `what_if` gives the scene that the form would make.
+
+    `files` are the uploads, by the path that their fields go beside. A list in `fixed` keeps its
+    rows.
+    """
+
+    visit: Visit
+    system: System[Any]
+    model: type[Model]
+    values: Raw
+    title: str
+    button: str
+    save: Callable[["Editor"], str]
+    what_if: Callable[["Editor"], WhatIf] | None = None
+    files: Mapping[str, Attachment] = field(default_factory=dict)
+    fixed: Sequence[str] = ()
+    example: bool = False
+    notes: list[tuple[str, str]] = field(default_factory=list)
+    was: Mapping[str, str] = field(default_factory=dict)
+    tuned: Sequence[Shape] = ()
+
+    @property
+    def changes(self) -> Raw:
+        return forms.changes(self.model, self.values, self.was)
+
+    def answer(self) -> Response:
+        if not self.visit.posted:
+            return self.open()
+        sent = self.visit.sent
+        self.values, self.was = forms.read(self.model, sent), forms.carried(sent, WAS, dict)
+        self.notes = [
+            (side, note) for side, _, note in (n.partition(" ") for n in sent.getlist(NOTED))
+        ]
+        try:
+            loaded = [self._pick(), self._upload()]
+            action, _, path = self.visit.text("do").partition(" ")
+            if action == "save" and not any(loaded):  # what a file gave is seen before it is used
+                return self.visit.go(self.save(self))
+            self._act(action, path)
+        except VadeError as error:
+            return self._page(error)
+        return self._page()
+
+    def open(self) -> Response:
+        self.was = forms.snapshot(
+            self.model, self.values, self.visit.campaign.calendar().place.zone
+        )
+        return self._page()
+
+    def _act(self, action: str, path: str) -> None:
+        if action == "add":
+            held, key = forms.holder(self.values, path)
+            if isinstance(rows := held.get(key, []), list):
+                held[key] = self._with_row(rows, {})
+        elif action == "remove":
+            row, _ = forms.holder(self.values, f"{path}.")
+            held, key = forms.holder(self.values, path.rpartition(".")[0])
+            if isinstance(rows := held.get(key), list):
+                held[key] = [each for each in rows if each is not row]
+        elif action == "tune" and self.what_if:
+            self._tune(self.what_if(self))
+
+    @staticmethod
+    def _with_row(rows: list[Raw], row: Raw) -> list[Raw]:
+        """At the end, unless it would be out of sight there."""
+        return [*rows, row] if len(rows) < forms.MOST_ROWS else [row, *rows]
+
+    def _tune(self, what: WhatIf) -> None:
+        path, wanted = self.visit.text("_field"), planning.read_chance(self.visit.text("_chance"))
+        with self.visit.site.planning():
+            tuned = planning.tune(what, path, wanted)
+        held, key = forms.holder(self.values, tuned.path)
+        held[key], self.tuned = tuned.value, list(plans.tuned_shapes(self.system, tuned))
+
+    def _known(self) -> dict[str, list[Character]]:
+        """The campaign's living characters, for each side that one can be picked for."""
+        members = self.visit.campaign.members() if self.what_if else []
+        ours = [m.character for m in members if m.system is self.system and not m.character.is_dead]
+        sides = [side for side in self.system.sides if side not in self.fixed]
+        return {side: [who for who in ours if who.side == side] for side in sides}
+
+    def _pick(self) -> bool:
+        picked = [
+            who
+            for side, cast in self._known().items()
+            for who in cast
+            if fold(who.called) == fold(self.visit.text(f"_pick.{side}"))
+        ]
+        for who in picked:
+            record = who.model_dump()
+            if self.system.sides[who.side].kind == "sections":
+                self.values[who.side] = self._with_row(self.values.get(who.side, []), record)
+            else:
+                self.values[who.side] = record
+        return bool(picked)
+
+    def _upload(self) -> bool:
+        for path, attachment in self.files.items():
+            if upload := self.visit.uploads.get(f"_file.{path}"):
+                try:
+                    imported = attachment.read(upload.data, upload.name)
+                except VadeError as error:
+                    raise BadInput(
+                        f"{clean(upload.name)}: {error}", field=f"_file.{path}"
+                    ) from None
+                forms.holder(self.values, path)[0].update(imported.fields)
+                side = attachment.path.partition(".")[0]
+                self.notes += [(side, note) for note in imported.notes]
+        return bool(self.visit.uploads)
+
+    def _odds(self) -> tuple[list[Shape], VadeError | None]:
+        try:
+            scene = self.what_if(self).scene() if self.what_if else None
+            if scene is None:
+                return [], None
+            workings = [shown.item for shown in self.system.workings(scene)]
+            return [*figures.odds_shapes(scene, odds(scene)), *workings], None
+        except VadeError as error:
+            return [], error
+
+    def _page(self, fault: VadeError | None = None) -> Response:
+        sides = list(self.system.sides)
+        offers = dict.fromkeys(["table.players", "table.real_dice"], sides)
+        offers["table.reveal"] = [*sides, ODDS, NOTES]
+        filler = Filler("f", fault, self.visit.campaign.calendar().place.zone, offers)
+        form = filler.group(forms.shown(self.model), self.values)
+        shapes, no_odds = self._odds()
+        return self.visit.page(
+            "editor.html",
+            fault,
+            editor=self,
+            form=form,
+            given=" ".join(filler.given),
+            was=json.dumps(self.was),
+            known=self._known(),
+            odds=shapes,
+            no_odds=no_odds,
+            numbers=forms.numbers(self.model, self.values),
+        )

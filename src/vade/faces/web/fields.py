@@ -1,0 +1,146 @@
+"""A model's fields as controls, filled in, with any fault beside the one that it is about."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import tzinfo
+from typing import Any
+
+from vade.core.errors import VadeError
+from vade.core.model import Spec
+from vade.core.spelling import Raw
+from vade.faces.web import forms
+from vade.faces.web.drawing import words
+
+MOST_TICKS = 30  # more names than this are typed
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str
+    label: str
+    meaning: str = ""
+    worth: int = 0
+
+
+@dataclass(frozen=True)
+class Field:
+    path: str
+    id: str
+    spec: Spec
+    control: str
+    value: str
+    options: Sequence[Option]
+    error: str
+
+    @property
+    def ticked(self) -> list[str]:
+        return self.value.splitlines()
+
+    @property
+    def total(self) -> int:
+        return sum(option.worth for option in self.options if option.value in self.ticked)
+
+
+@dataclass(frozen=True)
+class Group:
+    """A section, or a list of them: then it has `rows`, and `rest` holds those not shown."""
+
+    path: str
+    label: str
+    spec: Spec | None
+    parts: Sequence["Field | Group"] = ()
+    rows: Sequence["Group"] = ()
+    rest: str = ""
+    unseen: int = 0
+    control = "group"
+
+    @property
+    def error(self) -> str:
+        return next((part.error for part in (*self.parts, *self.rows) if part.error), "")
+
+    @property
+    def common(self) -> list["Field | Group"]:
+        return [part for part in self.parts if not (part.spec and part.spec.rare)]
+
+    @property
+    def rare(self) -> list["Field | Group"]:
+        return [part for part in self.parts if part.spec and part.spec.rare]
+
+
+@dataclass
+class Filler:
+    """Makes one form's controls. `offers` are the texts to tick, by a field's path or `names`."""
+
+    form: str
+    fault: VadeError | None = None
+    zone: tzinfo | None = None
+    offers: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    given: list[str] = field(default_factory=list)
+
+    def group(self, known: Iterable[Spec], values: Raw, path: str = "", label: str = "") -> Group:
+        return Group(path, label, None, self._parts(known, values, path))
+
+    def _parts(self, known: Iterable[Spec], values: Raw, at: str) -> list[Field | Group]:
+        parts: list[Field | Group] = []
+        for spec in known:
+            path, value = f"{at}.{spec.key}".lstrip("."), values.get(spec.key)
+            if spec.kind == "section":
+                inner = self._parts(forms.shown(spec.model), value or {}, path)
+                parts.append(Group(path, spec.label, spec, inner))
+            elif spec.kind == "sections":
+                parts.append(self._list(spec, path, value or []))
+            else:
+                self.given += [path] * (spec.key in values)
+                parts.append(self._field(spec, path, values.get(spec.key, forms.default(spec))))
+        return parts
+
+    def _list(self, spec: Spec, path: str, items: Sequence[Raw]) -> Group:
+        known, rest = forms.shown(spec.model), items[forms.MOST_ROWS :]
+        rows = [
+            self.group(known, item, f"{path}.{n}", forms.text(item.get("name")) or f"No. {n}")
+            for n, item in enumerate(items[: forms.MOST_ROWS], 1)
+        ]
+        carried = json.dumps(rest, default=lambda value: forms.text(value, self.zone))
+        return Group(path, spec.label, spec, (), rows, carried if rest else "", len(rest))
+
+    def _field(self, spec: Spec, path: str, value: Any) -> Field:
+        offered = self.offers.get(spec.names or path, ())
+        if len(offered) > MOST_TICKS:
+            offered = ()
+        at = (self.fault and self.fault.field) or ""
+        error = self.fault.message if self.fault and f"{at}.".startswith(f"{path}.") else ""
+        options = [Option(text, text if spec.names else words(text)) for text in offered]
+        control = "ticks" if offered else _control(spec)
+        written = forms.text(value, self.zone)
+        return Field(
+            path, f"{self.form}-{path}", spec, control, written, options or _options(spec), error
+        )
+
+
+def _control(spec: Spec) -> str:
+    match spec.kind:
+        case "bool":
+            return "select" if spec.optional or spec.required else "tick"
+        case "choice":
+            return "select"
+        case "choices":
+            return "checklist" if spec.meanings else "ticks"
+        case "texts":
+            return "lines"
+        case "int" | "float" if not spec.choices:
+            return "number"
+    return "text"
+
+
+def _options(spec: Spec) -> list[Option]:
+    if spec.kind == "bool":
+        return [Option("true", "Yes"), Option("false", "No")]
+    options = []
+    for choice in map(str, spec.choices):
+        meaning = spec.meanings.get(choice, "")
+        worth = re.match(r"([+-]\d+) ", meaning)
+        meaning = meaning[worth.end() :] if worth else meaning
+        options.append(Option(choice, words(choice), meaning, int(worth[1]) if worth else 0))
+    return options

@@ -1,0 +1,157 @@
+"""From a model's values to the text in a form, and back. Checking them is the core's work."""
+
+import json
+from collections.abc import Iterator, Mapping
+from datetime import datetime, tzinfo
+from typing import Any
+
+from vade.core.errors import BadInput
+from vade.core.model import Model, Spec, specs
+from vade.core.spelling import Raw
+from vade.faces.web.visit import Sent
+
+MOST_ROWS = 30  # of a list; those after them are carried along unseen
+GIVEN, ROWS, REST = "_given", "._rows", "._rest"
+LISTS = ("choices", "texts")
+
+
+def shown(model: type[Model]) -> list[Spec]:
+    return [spec for spec in specs(model).values() if not spec.hidden]
+
+
+def default(spec: Spec) -> Any:
+    return None if spec.kind == "moment" else spec.default
+
+
+def text(value: Any, zone: tzinfo | None = None) -> str:
+    """A value as a form holds it. A list has an item on each line."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case float():
+            return f"{value:.12g}"
+        case datetime():
+            local = value.astimezone(zone) if value.tzinfo else value
+            return local.replace(tzinfo=None).isoformat(" ", "minutes")
+        case Mapping():
+            return ", ".join(f"{name}:{text(each, zone)}" for name, each in value.items())
+        case list() | tuple():
+            return "\n".join(text(each, zone) for each in value)
+    return str(value)
+
+
+def read(model: type[Model], sent: Sent, prefix: str = "") -> Raw:
+    """What a form gives. A field left at its default gives nothing, unless it came filled in.
+
+    That is how a known character's record fills the gaps (T6).
+    """
+    values: Raw = {}
+    given = sent.get(GIVEN, "").split()
+    for spec in shown(model):
+        path = prefix + spec.key
+        if spec.kind == "section":
+            if inner := read(spec.model, sent, f"{path}."):
+                values[spec.key] = inner
+        elif spec.kind == "sections":
+            if rows := _rows(spec, sent, path):
+                values[spec.key] = rows
+        elif path in sent:
+            value = _value(spec, sent.getlist(path))
+            if text(value) not in ("", text(default(spec))):
+                values[spec.key] = value
+            elif path in given and not spec.required:
+                values[spec.key] = value if isinstance(value, list) else default(spec)
+                if values[spec.key] is None and not spec.optional:
+                    del values[spec.key]
+    return values
+
+
+def _value(spec: Spec, written: list[str]) -> str | list[str]:
+    if spec.kind not in LISTS:
+        return written[-1].strip()  # a tick box follows a hidden "false"
+    return [line.strip() for each in written for line in each.splitlines() if line.strip()]
+
+
+def _rows(spec: Spec, sent: Sent, path: str) -> list[Raw]:
+    numbers = [n for n in sent.getlist(path + ROWS)[: MOST_ROWS + 1] if n.isdecimal()]
+    rows = [read(spec.model, sent, f"{path}.{number}.") for number in numbers]
+    rest = carried(sent, path + REST, list)
+    return [row for row in (*rows, *rest) if isinstance(row, dict) and row]
+
+
+def carried(sent: Sent, name: str, kind: type[Any]) -> Any:
+    """What a form has carried in a hidden field."""
+    try:
+        value = json.loads(sent[name]) if sent.get(name) else kind()
+    except (ValueError, RecursionError):
+        value = None
+    if not isinstance(value, kind):
+        raise BadInput("This form is damaged. Open it again.")
+    return value
+
+
+def _walk(model: type[Model], values: Raw, prefix: str = "") -> Iterator[tuple[str, Spec, Any]]:
+    """Each field by its path. A list of groups comes before its rows."""
+    for spec in shown(model):
+        path, value = prefix + spec.key, values.get(spec.key, default(spec))
+        if spec.kind == "section":
+            yield from _walk(spec.model, value or {}, f"{path}.")
+            continue
+        yield path, spec, value
+        for number, row in enumerate(value[:MOST_ROWS] if spec.kind == "sections" else (), 1):
+            yield from _walk(spec.model, row, f"{path}.{number}.")
+
+
+def _state(spec: Spec, value: Any, zone: tzinfo | None) -> str:
+    return str(len(value)) if spec.kind == "sections" else text(value, zone)
+
+
+def snapshot(model: type[Model], values: Raw, zone: tzinfo) -> dict[str, str]:
+    return {path: _state(spec, value, zone) for path, spec, value in _walk(model, values)}
+
+
+def changes(model: type[Model], values: Raw, was: Mapping[str, Any]) -> Raw:
+    """Only what was edited since the snapshot, so that play meanwhile is not written over."""
+    found: Raw = {}
+    for path, spec, value in _walk(model, values):
+        now, before = _state(spec, value, None), str(was.get(path, ""))
+        if now == before or any(path.startswith(f"{whole}.") for whole in found):
+            continue
+        if spec.kind == "choices":
+            new, old = now.splitlines(), before.splitlines()
+            found[f"{path}+"] = [each for each in new if each not in old]
+            found[f"{path}-"] = [each for each in old if each not in new]
+        else:
+            found[path] = "" if value is None else value
+    return {path: value for path, value in found.items() if value or path[-1] not in "+-"}
+
+
+def numbers(model: type[Model], values: Raw) -> list[tuple[str, Spec]]:
+    """The fields that a planner can turn up or down."""
+    return [
+        (path, spec)
+        for path, spec, _ in _walk(model, values)
+        if spec.kind in ("int", "float") and not path.startswith("calendar.")
+    ]
+
+
+def variables(model: type[Model], values: Raw) -> list[tuple[str, Spec]]:
+    """The fields that a sweep can vary."""
+    switches = [(p, s) for p, s, _ in _walk(model, values) if s.kind in ("bool", "choice")]
+    return numbers(model, values) + switches
+
+
+def holder(values: Raw, path: str) -> tuple[Raw, str]:
+    """The group that holds the field at this path, made if need be, and the field's key."""
+    *steps, key = path.split(".")
+    held: Any = values
+    try:
+        for step in steps:
+            held = held[int(step) - 1] if isinstance(held, list) else held.setdefault(step, {})
+    except (ValueError, IndexError, AttributeError):
+        held = None
+    if not isinstance(held, dict):
+        raise BadInput("This form is damaged. Open it again.")
+    return held, key

@@ -1,0 +1,89 @@
+"""Opening the table: its socket, its links, and the server that runs it."""
+
+import errno
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from ipaddress import IPv4Address
+from pathlib import Path
+
+import ifaddr
+import uvicorn
+
+from vade import systems
+from vade.campaign.campaign import Campaign
+from vade.core.errors import BadInput
+from vade.faces.web import app, keys
+from vade.faces.web.visit import Site
+from vade.scenes import files
+
+LOOPBACK = "127.0.0.1"
+
+
+def serve(path: Path, port: int, *, share: bool = False, demo: bool = False) -> None:
+    """Run until interrupted. Port 0 is any free one."""
+    with _listen(port, share) as listener:
+        with Campaign(path, create=True) as campaign:
+            ring = keys.ring(campaign)
+            if demo and campaign.latest() is None:
+                _start_examples(campaign)
+        port = listener.getsockname()[1]
+        site = Site(path, f"http://{_own_address() if share else LOOPBACK}:{port}", share)
+        gm_link = f"http://{LOOPBACK}:{port}{ring.gm.home}"
+        print(f"GM: {gm_link}\nPlayers: {site.origin}{ring.spectator.home}", flush=True)
+        reach = "Phones on this network can join." if share else "Add --share to let phones join."
+        print(f"The campaign is {path}. {reach} Ctrl+C closes the table.", file=sys.stderr)
+        if demo:
+            threading.Thread(target=webbrowser.open, args=[gm_link], daemon=True).start()
+        _run(site, listener)
+
+
+def _run(site: Site, listener: socket.socket) -> None:
+    # A solver's thread would otherwise keep the interpreter for 5 ms at each write to a viewer.
+    sys.setswitchinterval(0.001)
+    config = uvicorn.Config(
+        app.build(site),
+        access_log=False,  # every path has a token in it
+        log_level="error",
+        proxy_headers=False,
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=3,
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(port: int, share: bool) -> socket.socket:
+    try:
+        listener = socket.create_server(("" if share else LOOPBACK, port))
+    except OSError as error:
+        fault = "is in use" if error.errno == errno.EADDRINUSE else "cannot be used"
+        raise BadInput(
+            f"Port {port} {fault}. If a table is open already, use or close that one. "
+            "Otherwise choose another with --port N, or --port 0 for any free one."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _own_address() -> str:
+    """The likeliest of this machine's addresses, read from its adapters."""
+    found = [
+        IPv4Address(each.ip)
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if each.is_IPv4
+    ]
+    usable = [str(ip) for ip in found if not (ip.is_loopback or ip.is_link_local)]
+    # Home routers hand out 192.168, while VPNs and containers tend to take the other ranges.
+    usable.sort(key=lambda ip: (not ip.startswith("192.168."), not ip.startswith("10.")))
+    return usable[0] if usable else LOOPBACK
+
+
+def _start_examples(campaign: Campaign) -> None:
+    """The game that has choices to weigh shows the table best, so it goes last."""
+    for name in sorted(systems.names(), key=lambda name: bool(systems.find(name).best_play)):
+        campaign.start(files.example(name), fresh_names=True)

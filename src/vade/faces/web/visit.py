@@ -1,0 +1,121 @@
+"""One request, as a page's function sees it: who is asking, what they sent, and the campaign."""
+
+import secrets
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import copy_context
+from dataclasses import dataclass, field
+from pathlib import Path
+from time import monotonic, sleep
+from typing import Any
+
+from starlette.datastructures import ImmutableMultiDict
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from vade.campaign.campaign import Campaign, Position
+from vade.core.errors import BadInput, CampaignError, Conflict, TooLarge, VadeError
+from vade.faces.web.drawing import render
+from vade.faces.web.keys import Key
+from vade.solver import work
+
+ODDS_SECONDS, PLAN_SECONDS = 5, 30
+RIGHT_OF_WAY = 0.1  # seconds for which planning stands aside after a move
+REMEMBERED_FORMS = 100
+
+Sent = ImmutableMultiDict[str, str]
+
+
+@dataclass
+class Site:
+    """What all requests share. `origin` starts the links that players are given."""
+
+    path: Path
+    origin: str
+    shared: bool
+    moved_at: float = 0
+    _planner: threading.Lock = field(default_factory=threading.Lock)
+    _starter: threading.Lock = field(default_factory=threading.Lock)
+    _started: dict[str, int] = field(default_factory=dict)
+
+    @contextmanager
+    def planning(self) -> Iterator[None]:
+        """Long solver work: one piece at a time, for a limited time, and giving way to play."""
+        if not self._planner.acquire(timeout=2):
+            raise TooLarge("Another plan is still being worked out. Try again when it is done.")
+        try:
+            with work.time_limit(PLAN_SECONDS):
+                limited = copy_context()
+            with work.watched(lambda done: self._give_way(lambda: limited.run(work.report, done))):
+                yield
+        finally:
+            self._planner.release()
+
+    def _give_way(self, then: Callable[[], None]) -> None:
+        if (wait := self.moved_at + RIGHT_OF_WAY - monotonic()) > 0:
+            sleep(wait)
+        then()
+
+    def once(self, form: str, start: Callable[[], int]) -> int:
+        """The scene that this form starts, however many times it is sent."""
+        with self._starter:
+            if not form or form not in self._started:
+                self._started[form] = start()
+                self._started = dict(list(self._started.items())[-REMEMBERED_FORMS:])
+            return self._started[form]
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Visit:
+    """`sent` is a posted form, or else the query. `scripted` says that our script posted it."""
+
+    site: Site
+    campaign: Campaign
+    key: Key
+    path: str
+    params: Mapping[str, Any]
+    sent: Sent
+    uploads: Mapping[str, Upload]
+    posted: bool
+    scripted: bool
+
+    @property
+    def number(self) -> int:
+        return min(int(self.params["number"]), 10**9)
+
+    def position(self) -> Position:
+        return self.campaign.position(self.number)
+
+    def text(self, name: str) -> str:
+        return self.sent.get(name, "").strip()
+
+    def whole(self, name: str) -> int | None:
+        if not (text := self.text(name)):
+            return None
+        if not (text.isdecimal() and len(text) < 10):
+            raise BadInput("Give a whole number.", field=name)
+        return int(text)
+
+    def page(self, template: str, fault: VadeError | None = None, **context: Any) -> Response:
+        shared = {"key": self.key, "here": self.path, "once": secrets.token_hex(8), "fault": fault}
+        return HTMLResponse(render(template, **shared | context), status(fault))
+
+    def go(self, path: str) -> Response:
+        return RedirectResponse(self.key.home + path, 303)
+
+
+def status(fault: VadeError | None) -> int:
+    if fault is None:
+        return 200
+    return {Conflict: 409, CampaignError: 503}.get(type(fault), 422)
+
+
+def download(content: str | bytes, name: str, media_type: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=headers, media_type=media_type)
