@@ -1,0 +1,277 @@
+"""The slash commands. Each only names its options, and the step that does the work."""
+
+from collections.abc import Callable
+from typing import Any
+
+import discord
+from discord import Attachment, Interaction, app_commands
+from discord.app_commands import Choice, autocomplete, choices, command, describe
+
+from vade import systems
+from vade.faces.discord import duels, looking, playing, seats, starting, suggestions, undoing
+from vade.faces.discord.replies import MOST_OPTIONS, Reply
+from vade.faces.discord.serving import Lane
+from vade.faces.discord.suggestions import offering
+from vade.faces.transcripts import FORMATS
+
+SETTINGS = "Any other fields, as PATH=VALUE with spaces between. /rules lists them"
+OUTSIDE = "Outside any scene: a character's edit, or an advance where no scene was"
+READ, WRITE, SOLVE = Lane.READ, Lane.WRITE, Lane.SOLVE
+
+
+def _choices(labels: dict[str, str]) -> list[Choice[str]]:
+    return [Choice(name=label, value=key) for key, label in labels.items()][:MOST_OPTIONS]
+
+
+def _roles(roles: dict[str, Any]) -> list[Choice[str]]:
+    return _choices({key: f"{system.title}: {side}" for key, (system, side) in roles.items()})
+
+
+GAMES = _choices({name: systems.find(name).title for name in systems.names()})
+
+
+async def _do(
+    interaction: Interaction,
+    lane: Lane,
+    step: Callable[..., Reply],
+    *args: object,
+    file: Attachment | None = None,
+) -> None:
+    desk = suggestions.desk(interaction)
+    await desk.serve(interaction, lane, lambda visit: step(visit, *args), {"file": file})
+
+
+# Starting
+
+
+@command(description="GM: start a game's example scene")
+@describe(game="Which game", settings=SETTINGS)
+@choices(game=GAMES)
+async def example(interaction: Interaction, game: str, settings: str = "") -> None:
+    await _do(interaction, WRITE, starting.from_example, game, settings)
+
+
+@command(description="GM: start a scene from a file")
+@describe(file="A scene (.toml or .json)", settings=SETTINGS)
+async def load(interaction: Interaction, file: Attachment, settings: str = "") -> None:
+    await _do(interaction, WRITE, starting.from_file, settings, file=file)
+
+
+@command(name="next", description="GM: start a scene that follows on from this one")
+@describe(changes="Only what differs, as PATH=VALUE with spaces between")
+async def next_(interaction: Interaction, changes: str = "") -> None:
+    await _do(interaction, WRITE, starting.follow_on, changes)
+
+
+@command(description="Challenge another player to a fight with no GM")
+@describe(
+    opponent="Whom you challenge",
+    side="The side that you play",
+    name="Your character's name",
+    real_dice="Both roll real dice, and type them in",
+    file="A table for both sides, such as their injuries",
+    settings="Figures and rulings, as PATH=VALUE with spaces between",
+)
+@choices(side=_roles(duels.roles()))
+async def duel(
+    interaction: Interaction,
+    opponent: discord.Member,
+    side: str,
+    name: str | None = None,
+    real_dice: bool = False,
+    file: Attachment | None = None,
+    settings: str = "",
+) -> None:
+    rival = None if opponent.bot else opponent.id
+    await _do(
+        interaction, WRITE, duels.challenge, rival, side, name, settings, real_dice, file=file
+    )
+
+
+# Playing
+
+
+@command(description="Post the scene's card again")
+@describe(number="GM: bring this scene of the campaign to this channel")
+async def scene(
+    interaction: Interaction, number: app_commands.Range[int, 1, 10**6] | None = None
+) -> None:
+    await _do(interaction, WRITE, seats.show, number)
+
+
+@command(description="GM: put this channel's scene away. Nothing is lost")
+async def close(interaction: Interaction) -> None:
+    await _do(interaction, WRITE, seats.close)
+
+
+@command(description="Take a side in this scene")
+@describe(side="Which side", player="GM: give the seat to this player")
+@autocomplete(side=offering(suggestions.sides))
+async def seat(interaction: Interaction, side: str, player: discord.Member | None = None) -> None:
+    await _do(interaction, WRITE, seats.seat, side, player and player.id)
+
+
+@command(description="Give up your seat. A GM can free anyone's")
+@describe(side="Which side")
+@autocomplete(side=offering(suggestions.sides))
+async def unseat(interaction: Interaction, side: str) -> None:
+    await _do(interaction, WRITE, seats.unseat, side)
+
+
+@command(description="Make any move, with its options or your own dice")
+@describe(
+    move="Which move",
+    options="As key=value, with quotes around a value that has spaces",
+    dice="What you rolled at the table, in order: 11 6+5+1",
+)
+@autocomplete(move=offering(suggestions.moves))
+async def move(interaction: Interaction, move: str, options: str = "", dice: str = "") -> None:
+    # A suggestion that is edited after it was picked arrives with its hint.
+    await _do(interaction, WRITE, playing.typed, f"{move.partition(' · ')[0]} {options}", dice)
+
+
+@command(description="Roll real dice and type them in, or let the bot roll")
+@describe(real="True: the bot asks for each roll", side="GM: whose dice, if not the GM's own")
+@autocomplete(side=offering(suggestions.sides))
+async def dice(interaction: Interaction, real: bool, side: str | None = None) -> None:
+    await _do(interaction, WRITE, playing.real_dice, real, side)
+
+
+@command(name="set", description="GM: change any figure or ruling in this scene")
+@describe(changes="PATH=VALUE, with spaces between. A list takes += and -=")
+async def set_(interaction: Interaction, changes: str) -> None:
+    await _do(interaction, WRITE, playing.change, changes)
+
+
+@command(description="GM: read a sheet, a table or a herd into this scene")
+@describe(what="What the file replaces", file="The file")
+@autocomplete(what=offering(suggestions.attachments))
+async def attach(interaction: Interaction, what: str, file: Attachment) -> None:
+    await _do(interaction, WRITE, playing.attach, what.partition(" · ")[0], file=file)
+
+
+@command(description="GM: move the campaign's clock, for every character")
+@describe(by="3d, 2 weeks or 1 year", to="2027-03-01 21:30, sunrise, sunday or full-moon")
+async def advance(interaction: Interaction, by: str | None = None, to: str | None = None) -> None:
+    await _do(interaction, WRITE, playing.advance, to, by)
+
+
+@command(description="Take back the last move: a GM, or both players of a duel")
+@describe(campaign=OUTSIDE)
+async def undo(interaction: Interaction, campaign: bool = False) -> None:
+    await _do(interaction, WRITE, undoing.outside if campaign else undoing.take_back, "undo")
+
+
+@command(description="Restore the move that was undone, with the same dice")
+@describe(campaign=OUTSIDE)
+async def redo(interaction: Interaction, campaign: bool = False) -> None:
+    await _do(interaction, WRITE, undoing.outside if campaign else undoing.take_back, "redo")
+
+
+# Looking
+
+
+@command(description="Privately: all that you may see of this scene, however long")
+async def status(interaction: Interaction) -> None:
+    await _do(interaction, READ, looking.status)
+
+
+@command(description="Privately: the odds from here, if you may know them")
+@describe(
+    what_if="With these changes, as PATH=VALUE. Nothing is saved",
+    move="Of this one move, with its options",
+    best_moves="A map of each side's best move",
+)
+async def odds(
+    interaction: Interaction, what_if: str = "", move: str = "", best_moves: bool = False
+) -> None:
+    await _do(interaction, SOLVE, looking.odds, what_if, move, best_moves)
+
+
+@command(description="Privately: what was played, as a file")
+@describe(
+    format="Markdown, unless you choose another",
+    for_players="GM: leave out the secrets",
+    campaign="GM: every scene, not just this one",
+)
+@choices(format=_choices({key: form.label for key, form in FORMATS.items()}))
+async def transcript(
+    interaction: Interaction,
+    format: str = "markdown",
+    for_players: bool = False,
+    campaign: bool = False,
+) -> None:
+    await _do(interaction, READ, looking.transcript, format, for_players, campaign)
+
+
+@command(description="Privately: look up a rule, a move or a field")
+@describe(topic="A rule's number, a move, a field or a word", game="If not this scene's")
+@choices(game=GAMES)
+@autocomplete(topic=offering(suggestions.topics))
+async def rules(interaction: Interaction, topic: str = "", game: str | None = None) -> None:
+    await _do(interaction, READ, looking.rules, topic.partition(" · ")[0], game)
+
+
+@command(name="help", description="Privately: how to play here")
+async def help_(interaction: Interaction) -> None:
+    await _do(interaction, READ, looking.help_)
+
+
+# The campaign and the server
+
+
+@command(description="GM: the clock, the characters, the scenes and what is due")
+async def campaign(interaction: Interaction) -> None:
+    await _do(interaction, READ, looking.campaign)
+
+
+@command(description="GM: show, add or edit a character of the campaign")
+@describe(
+    name="Who",
+    changes="FIELD=VALUE, with spaces between",
+    side="Needed for someone new",
+    file="Their sheet or table",
+)
+@choices(side=_roles(starting.every_side()))
+@autocomplete(name=offering(suggestions.characters()))
+async def character(
+    interaction: Interaction,
+    name: str,
+    changes: str = "",
+    side: str | None = None,
+    file: Attachment | None = None,
+) -> None:
+    await _do(interaction, WRITE, starting.character, name, side, changes, file=file)
+
+
+gm = app_commands.Group(
+    name="gm",
+    description="Say who this server's GMs are",
+    default_permissions=discord.Permissions(manage_guild=True),
+)
+
+
+@gm.command(description="Make a member, or everyone with a role, a GM. GMs see every secret")
+@describe(who="A member or a role")
+async def add(interaction: Interaction, who: discord.Member | discord.Role) -> None:
+    await _do(interaction, WRITE, seats.appoint, who.id, isinstance(who, discord.Role), True)
+
+
+@gm.command(description="Take a member or a role off the list of GMs")
+@describe(who="A member or a role")
+async def remove(
+    interaction: Interaction, who: discord.User | discord.Member | discord.Role
+) -> None:
+    await _do(interaction, WRITE, seats.appoint, who.id, isinstance(who, discord.Role), False)
+
+
+@gm.command(name="list", description="Show who the GMs are")
+async def list_(interaction: Interaction) -> None:
+    await _do(interaction, READ, seats.list_gms)
+
+
+def add_to(tree: app_commands.CommandTree[Any]) -> None:
+    """Every command above."""
+    for each in globals().values():
+        if isinstance(each, app_commands.Command | app_commands.Group) and not each.parent:
+            tree.add_command(each)

@@ -1,0 +1,213 @@
+"""A fight between two players with no GM. It starts when both accept the same terms."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from pydantic import BaseModel
+
+from vade import systems
+from vade.core.errors import BadInput, IllegalMove
+from vade.core.model import Spec, specs
+from vade.core.paths import Changes
+from vade.core.scene import Character
+from vade.core.shapes import Card, Fact
+from vade.core.system import System
+from vade.core.text import counted, listed, sentence
+from vade.faces.discord import forms, starting, uploads
+from vade.faces.discord.drawing import report
+from vade.faces.discord.markup import mention, plain
+from vade.faces.discord.replies import Control, File, Form, Post, Reply
+from vade.faces.discord.visit import Seats, Visit
+from vade.scenes import lines
+from vade.scenes.making import Draft
+
+
+class Challenge(BaseModel):
+    """`revision` changes with the terms, so that nobody accepts any that they have not seen."""
+
+    game: str
+    challenger: int
+    players: dict[str, int]
+    values: dict[str, Any]
+    revision: int
+    accepted: set[int]
+
+    @property
+    def system(self) -> System[Any]:
+        return systems.find(self.game)
+
+    @property
+    def draft(self) -> Draft:
+        return Draft(self.system, self.values)
+
+    def side_of(self, user: int) -> str:
+        return next(side for side, player in self.players.items() if player == user)
+
+
+def roles() -> dict[str, tuple[System[Any], str]]:
+    return {key: role for key, role in starting.every_side().items() if role[0].duel}
+
+
+def challenge(
+    visit: Visit, opponent: int | None, role: str, name: str | None, settings: str, real_dice: bool
+) -> Reply:
+    user, (system, side) = visit.caller.user, roles()[role]
+    if opponent is None or opponent == user:
+        raise BadInput("Challenge another person: not yourself, and not a bot.")
+    _require_room(visit)
+    players = {each: user if each == side else opponent for each in system.sides}
+    table = {"players": list(players), "real_dice": list(players) if real_dice else []}
+    terms = Challenge(
+        game=system.name,
+        challenger=user,
+        players=players,
+        values={"table": table},
+        revision=0,
+        accepted=set(),
+    )
+    changes: dict[str, Any] = {f"{side}.name": name} if name else {}
+    if file := visit.uploads.get("file"):
+        changes = _from_file(system, list(players), file) | changes
+    return Reply(public=_propose(visit, terms, changes | lines.read_changes(settings)))
+
+
+def _from_file(system: System[Any], sides: list[str], file: File) -> dict[str, Any]:
+    """One file serves both sides, so that neither has the kinder one."""
+    paths = [each.path for each in system.attachments if each.path.partition(".")[0] in sides]
+    return uploads.read(system, dict.fromkeys(paths, file))[0]
+
+
+def _require_room(visit: Visit) -> None:
+    if (here := visit.here()) and not here.system.turn(here.position.scene).outcome:
+        raise IllegalMove(
+            "A scene is being played in this channel. Use another channel or a thread, "
+            "or ask a GM to /close it."
+        )
+
+
+def _propose(visit: Visit, terms: Challenge, changes: Changes) -> Post:
+    """New terms, which only their author has accepted so far."""
+    values = terms.draft.changed(changes).values
+    if any(values.get(key) != terms.values.get(key) for key in values.keys() - _open(terms)):
+        raise BadInput("A duel's terms are its two characters and its rulings, and nothing else.")
+    terms.values, terms.revision = values, visit.caller.request
+    terms.accepted = {visit.caller.user}
+    post = _post(terms)
+    visit.keep(terms, _key(visit, terms.challenger))
+    return post
+
+
+def _open(terms: Challenge) -> set[str]:
+    return {*terms.players, "rulings"}
+
+
+def _key(visit: Visit, challenger: int) -> str:
+    return f"{visit.caller.channel}/{challenger}"
+
+
+def _figures(model: Character) -> Iterator[Fact]:
+    """The main fields, and any other that is not at its default."""
+    for key, spec in specs(type(model)).items():
+        value = getattr(model, key)
+        if key == "name" or value is None or (spec.rare and value == spec.default):
+            continue
+        if isinstance(value, tuple):
+            value = counted(len(value), "entry", "entries")
+        yield Fact(spec.label, ("yes" if value else "no") if spec.kind == "bool" else str(value))
+
+
+def _card(who: Character) -> Card:
+    return Card(who.title, sentence(who.side), list(_figures(who)))
+
+
+def _post(terms: Challenge) -> Post:
+    scene, system = terms.draft.scene(), terms.system
+    known = specs(type(scene.rulings))
+    shapes: list[Card | Fact] = [*map(_card, scene.cast())]
+    shapes += [
+        Fact(spec.label, str(value))
+        for key, spec in known.items()
+        if (value := getattr(scene.rulings, key)) != spec.default
+    ]
+    shapes.append(Fact("Dice", "real, and typed in" if scene.table.real_dice else "the bot's"))
+    seats = [
+        f"{mention(user)} as the {plain(side)}: "
+        + ("✅ accepts" if user in terms.accepted else "has yet to accept")
+        for side, user in terms.players.items()
+    ]
+    control = Control("", terms.challenger, terms.revision)
+    buttons = [
+        control.to("accept").button("Accept", "success"),
+        control.to("fighter").button("Edit my character"),
+        control.to("decline").button("Decline", "danger"),
+    ]
+    rule = "-# No GM and no secrets. Undoing takes both of you."
+    text = "\n".join([f"{mention(terms.challenger)} calls for a duel.", *seats, rule])
+    return replace(report(f"{system.title}: a challenge", shapes), text=text, rows=[buttons])
+
+
+def _terms(visit: Visit, control: Control) -> Challenge:
+    if not (terms := visit.recall(Challenge, _key(visit, control.scene))):
+        raise IllegalMove("That challenge has been answered already.")
+    if visit.caller.user not in terms.players.values():
+        pair = listed([f"the {side}" for side in terms.players])
+        raise IllegalMove(f"This challenge is between two others, who play {pair}.")
+    return terms
+
+
+def accept(visit: Visit, control: Control) -> Reply:
+    terms = _terms(visit, control)
+    if control.head != terms.revision:
+        changed = Post("The terms have changed. Read them again, then accept.")
+        return Reply(update=_post(terms), private=changed)
+    terms.accepted.add(visit.caller.user)
+    if not terms.accepted.issuperset(terms.players.values()):
+        visit.keep(terms, _key(visit, terms.challenger))
+        return Reply(
+            update=_post(terms), private=Post("You have accepted. Now your opponent must.")
+        )
+    _require_room(visit)
+    visit.forget(Challenge, _key(visit, terms.challenger))
+    # With fresh names, a duel can neither harm a GM's character nor show their figures.
+    entry = visit.campaign.start(terms.draft, fresh_names=True)
+    reply = starting.opened(visit, entry, Seats(players=terms.players, duel=True), "A duel begins")
+    return replace(reply, update=replace(_post(terms), rows=()))
+
+
+def decline(visit: Visit, control: Control) -> Reply:
+    terms = _terms(visit, control)
+    if control.head != terms.revision:
+        changed = Post("The terms have changed. Read them again, then decide.")
+        return Reply(update=_post(terms), private=changed)
+    visit.forget(Challenge, _key(visit, terms.challenger))
+    verb = "withdraws" if visit.caller.user == terms.challenger else "declines"
+    return Reply(update=Post(f"{mention(visit.caller.user)} {verb} the challenge."))
+
+
+def _fields(terms: Challenge, side: str) -> list[Spec]:
+    known = specs(terms.system.sides[side].model).values()
+    return [spec for spec in known if not (spec.rare or spec.hidden)][: forms.MOST_INPUTS]
+
+
+def open_fighter(visit: Visit, control: Control) -> Reply:
+    terms = _terms(visit, control)
+    side = terms.side_of(visit.caller.user)
+    given = terms.values.get(side, {})
+    inputs = [
+        forms.input_for(spec, given.get(spec.key, spec.default)) for spec in _fields(terms, side)
+    ]
+    return Reply(form=Form(f"Your character: the {side}", control.to("terms"), inputs))
+
+
+def change_fighter(visit: Visit, control: Control) -> Reply:
+    terms = _terms(visit, control)
+    side, unseen = terms.side_of(visit.caller.user), control.head != terms.revision
+    fields = _fields(terms, side)
+    given = {spec.key: spec.default for spec in fields} | forms.values(fields, control.given)
+    post = _propose(visit, terms, {f"{side}.{key}": value for key, value in given.items()})
+    if unseen:  # the other player changed the terms while this form was open
+        terms.accepted = set()
+        visit.keep(terms, _key(visit, terms.challenger))
+        post = _post(terms)
+    return Reply(update=post)

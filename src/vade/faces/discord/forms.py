@@ -1,0 +1,143 @@
+"""Pop-up forms made from a model's fields, and the values that come back."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import discord
+from discord import ui
+
+from vade.core.errors import BadInput
+from vade.core.model import Spec
+from vade.core.moves import Move, Reveal, Set
+from vade.core.secrets import NOTES, ODDS
+from vade.core.spelling import Raw
+from vade.core.text import listed, sentence
+from vade.faces.discord.markup import clip
+from vade.faces.discord.replies import MOST_OPTIONS, Control, Form, option
+from vade.faces.discord.visit import Sitting
+from vade.faces.screen import Choice
+from vade.scenes import lines
+
+MOST_INPUTS = 5
+MORE, DICE = "+more", "+dice"  # no field can have these keys
+Given = Mapping[str, str | list[str]]
+
+
+def submitted(node: Mapping[str, Any]) -> dict[str, str | list[str]]:
+    """What was typed or picked, by the id of its input, however deep Discord nests it."""
+    found = {}
+    if "value" in node or "values" in node:
+        found[node["custom_id"]] = node.get("value") or node.get("values") or ""
+    for child in filter(None, [*node.get("components", ()), node.get("component")]):
+        found |= submitted(child)
+    return found
+
+
+def _labelled(label: str, help: str, item: ui.Item[Any]) -> ui.Label[Any]:
+    return ui.Label(text=clip(label, 45), description=clip(help, 100) or None, component=item)
+
+
+def text_input(
+    key: str, label: str, help: str, hint: str = "", *, required: bool = False, long: bool = False
+) -> ui.Label[Any]:
+    style = discord.TextStyle.paragraph if long else discord.TextStyle.short
+    item = ui.TextInput[Any](
+        custom_id=key, placeholder=clip(hint, 100) or None, required=required, style=style
+    )
+    return _labelled(label, help, item)
+
+
+def _select(spec: Spec, labels: Mapping[str, str], value: object, required: bool) -> ui.Label[Any]:
+    item = ui.Select[Any](
+        custom_id=spec.key,
+        options=[option(text, key, default=key == value) for key, text in labels.items()],
+        required=required,
+        min_values=int(required),
+        max_values=len(labels) if spec.kind in ("texts", "choices") else 1,
+    )
+    return _labelled(spec.label, spec.help, item)
+
+
+def input_for(spec: Spec, value: object = None) -> ui.Label[Any]:
+    """`value` is what it shows at first."""
+    if spec.kind == "bool":
+        ticked = None if value is None else str(value).lower()
+        return _select(spec, {"true": "Yes", "false": "No"}, ticked, spec.required)
+    if spec.kind in ("choice", "choices") and len(spec.choices) <= MOST_OPTIONS:
+        labels = {str(each): sentence(str(each).replace("_", " ")) for each in spec.choices}
+        return _select(spec, labels, str(value), spec.required)
+    hint = {"text": "", "texts": "If several, with commas between"}.get(spec.kind, spec.expects)
+    item = ui.TextInput[Any](
+        custom_id=spec.key,
+        placeholder=clip(sentence(hint), 100) or None,
+        default=None if value is None else str(value),
+        required=spec.required,
+        max_length=min(spec.longest or 2000, 4000) if spec.kind == "text" else None,
+    )
+    return _labelled(spec.label, spec.help, item)
+
+
+def _argument(sitting: Sitting, move: type[Move], spec: Spec) -> ui.Label[Any]:
+    if move is Set:
+        side = next(iter(sitting.system.sides))
+        help = "PATH=VALUE, with spaces between changes. /rules lists the paths."
+        return text_input(spec.key, spec.label, help, f'{side}.name="…"', required=True, long=True)
+    if move is Reveal and spec.key == move.bare:
+        topics = [*sitting.system.sides, ODDS, NOTES]
+        return _select(spec, {topic: sentence(topic) for topic in topics}, None, True)
+    if (
+        spec.names
+        and 0 < len(cast := sitting.position.scene.characters(spec.names)) <= MOST_OPTIONS
+    ):
+        # By place, as a name may be longer than a value can be.
+        labels = {str(at): who.title for at, who in enumerate(cast)}
+        return _select(spec, labels, "0" if len(cast) == 1 else None, spec.required)
+    return input_for(spec)
+
+
+def move_form(sitting: Sitting, choice: Choice, *, full: bool, needed: str = "") -> Form | None:
+    """None if there is nothing to ask. Arguments that find no room share the last input."""
+    args = [spec for spec in choice.args if not spec.hidden]
+    args.sort(key=lambda spec: (spec.rare and spec.key != needed, not spec.required))
+    asked = [spec for spec in args if full or not spec.rare or spec.key == needed]
+    if not asked:
+        return None
+    room = MOST_INPUTS - full
+    asked = args if len(args) <= room and len(asked) == len(args) else asked[: room - 1]
+    inputs = [_argument(sitting, choice.move, spec) for spec in asked]
+    if rest := [spec.key for spec in args[len(asked) :]]:
+        inputs.append(text_input(MORE, "More, as key=value", listed(rest, "or", 12), f"{rest[0]}="))
+    if full:
+        help = "In the order that they are rolled. vade rolls any that you leave out."
+        inputs.append(text_input(DICE, "Dice rolled at the table", help, "11 6+5+1"))
+    return Form(choice.label, sitting.control("filled", choice.verb), inputs)
+
+
+def values(fields: Sequence[Spec], given: Given) -> Raw:
+    """The fields that were filled in."""
+    found: Raw = {}
+    for spec in fields:
+        value = given.get(spec.key)
+        if isinstance(value, list):
+            found[spec.key] = value if spec.kind in ("texts", "choices") else value[0]
+        elif value and value.strip():
+            found[spec.key] = value
+    return found
+
+
+def read_move(
+    sitting: Sitting, move: type[Move], fields: Sequence[Spec], control: Control
+) -> lines.Parsed:
+    more, dice = (str(control.given.get(key, "")) for key in (MORE, DICE))
+    args = values(fields, control.given)
+    if move is Set:
+        return lines.Parsed(move, {"changes": lines.read_changes(args.get("changes", ""))}, [])
+    for spec in fields:
+        if spec.names and (places := control.given.get(spec.key)) and isinstance(places, list):
+            cast = sitting.position.scene.characters(spec.names)
+            names = [cast[int(at)].called for at in places]
+            args[spec.key] = names if spec.kind == "texts" else names[0]
+    typed = lines.arguments(move, lines.words(more))
+    if twice := args.keys() & typed.args.keys():
+        raise BadInput("This is given twice. Keep one.", field=min(twice))
+    return lines.Parsed(move, args | typed.args, typed.dice + lines.read_dice(dice))

@@ -1,0 +1,107 @@
+"""A command for each game, with an option for each of its main fields and files."""
+
+import inspect
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+import discord
+from discord import app_commands
+
+from vade import systems
+from vade.core.model import Model, Spec, specs
+from vade.core.system import System
+from vade.faces.discord import starting, suggestions
+from vade.faces.discord.commands import SETTINGS
+from vade.faces.discord.markup import clip
+from vade.faces.discord.replies import MOST_OPTIONS
+from vade.faces.discord.serving import Lane
+
+LONGEST_NAME = 32
+
+
+class Option(NamedTuple):
+    name: str
+    path: str
+    kind: Any
+    help: str
+
+
+def _main_fields(model: type[Model], prefix: str = "") -> Iterator[tuple[str, Spec]]:
+    for key, spec in specs(model).items():
+        if spec.rare or spec.hidden or spec.kind in ("sections", "choices"):
+            continue  # a crowd comes from a file, and a list is ticked in the GM's panel
+        if spec.kind == "section":
+            yield from _main_fields(spec.model, f"{prefix}{key}.")
+        else:
+            yield prefix + key, spec
+
+
+def _kind(spec: Spec) -> Any:
+    words: Any = tuple(map(str, spec.choices))
+    if spec.kind == "choice" and len(words) <= MOST_OPTIONS:
+        return Literal[words]
+    if spec.kind == "int" and not words and spec.low is not None and spec.high is not None:
+        ranged: Any = app_commands.Range
+        return ranged[int, int(spec.low), int(spec.high)]
+    return bool if spec.kind == "bool" else str
+
+
+def _options(system: System[Any]) -> list[Option]:
+    options = []
+    for path, spec in _main_fields(system.scene):
+        side = path.removesuffix(".name")
+        if side in system.sides:
+            help = "A new name, or a character whom the campaign knows"
+            options.append(Option(side, path, str, help))
+        else:
+            help = ". ".join(filter(None, [spec.label, spec.help]))
+            options.append(Option(path.replace(".", "_"), path, _kind(spec), help))
+    for each in system.attachments:
+        help = f"{each.label} ({', '.join(each.suffixes)})"
+        options.append(Option(each.path.replace(".", "_"), each.path, discord.Attachment, help))
+    # Whatever finds no room can still be given in settings.
+    fit = [each for each in options if len(each.name) <= LONGEST_NAME and each.name != "settings"]
+    return [*fit[: MOST_OPTIONS - 1], Option("settings", "", str, SETTINGS)]
+
+
+def _command(system: System[Any]) -> app_commands.Command[Any, ..., None]:
+    options = {each.name: each for each in _options(system)}
+
+    async def start(interaction: discord.Interaction, **given: Any) -> None:
+        settings = given.pop("settings", None) or ""
+        values = {options[name].path: value for name, value in given.items() if value is not None}
+        attached = {k: v for k, v in values.items() if isinstance(v, discord.Attachment)}
+        changes = {path: value for path, value in values.items() if path not in attached}
+        await suggestions.desk(interaction).serve(
+            interaction,
+            Lane.WRITE,
+            lambda visit: starting.from_options(visit, system, changes, settings),
+            attached,
+        )
+
+    # The library reads a command's options from its function's signature.
+    first, _ = inspect.signature(start).parameters.values()
+    rest = [
+        inspect.Parameter(name, first.KEYWORD_ONLY, default=None, annotation=each.kind)
+        for name, each in options.items()
+    ]
+    vars(start)["__signature__"] = inspect.Signature([first, *rest])
+    app_commands.describe(**{name: clip(each.help, 100) for name, each in options.items()})(start)
+    command: app_commands.Command[Any, ..., None] = app_commands.Command(
+        name=system.name,
+        description=clip(f"GM: start a scene. {system.summary}", 100),
+        callback=start,
+    )
+    for side in system.sides:
+        if side in options and options[side].kind is str:
+            command.autocomplete(side)(
+                suggestions.offering(suggestions.characters(system.name, side))
+            )
+    return command
+
+
+def add_to(tree: app_commands.CommandTree[Any]) -> None:
+    """A game that has the name of another command is started with /example or /load."""
+    for name in systems.names():
+        if not tree.get_command(name):
+            tree.add_command(_command(systems.find(name)))

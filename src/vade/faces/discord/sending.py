@@ -1,0 +1,96 @@
+"""Sending a reply. Whatever is not meant for the channel goes to the caller alone."""
+
+import io
+from contextlib import suppress
+from typing import Any
+
+import discord
+from discord import ui
+
+from vade.faces.discord.markup import clip
+from vade.faces.discord.replies import Form, Post
+
+
+def _view(post: Post) -> ui.View:
+    view = ui.View(timeout=None)
+    for number, row in enumerate(filter(None, post.rows)):
+        for item in row:
+            item.row = number
+            view.add_item(item)
+    view.stop()  # so that the library keeps nothing: controls are known by their ids alone
+    return view
+
+
+def _files(post: Post) -> list[discord.File]:
+    return [discord.File(io.BytesIO(post.file.data), post.file.name)] if post.file else []
+
+
+def _new(post: Post) -> dict[str, Any]:
+    parts = {"content": post.text, "embeds": list(post.embeds), "files": _files(post)}
+    return {key: part for key, part in parts.items() if part} | {"view": _view(post)}
+
+
+class Sender:
+    """Answers one interaction."""
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self.interaction = interaction
+        self.channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
+        self.in_private = bool(interaction.message and interaction.message.flags.ephemeral)
+        self._thinking = False  # a private "thinking…" waits to be replaced
+
+    async def defer(self, slow: bool = False) -> None:
+        """Always privately, as a failure is private and the first follow-up cannot choose."""
+        if not self.interaction.response.is_done():
+            self._thinking = not self.interaction.message or (slow and not self.in_private)
+            await self.interaction.response.defer(ephemeral=True, thinking=self._thinking)
+
+    async def ask(self, form: Form) -> None:
+        modal = ui.Modal(title=clip(form.title, 45), custom_id=form.control.id)
+        for item in form.inputs:
+            modal.add_item(item)
+        modal.stop()
+        await self.interaction.response.send_modal(modal)
+
+    async def whisper(self, post: Post) -> None:
+        if not self.interaction.response.is_done():
+            await self.interaction.response.send_message(**_new(post), ephemeral=True)
+        elif self._thinking:
+            await self.update(post)
+        else:
+            await self.interaction.followup.send(**_new(post), ephemeral=True)
+
+    async def update(self, post: Post) -> None:
+        await self.interaction.edit_original_response(
+            content=post.text or None,
+            embeds=post.embeds,
+            attachments=_files(post),
+            view=_view(post),
+        )
+        self._thinking = False
+
+    async def announce(self, post: Post) -> int:
+        """Post in the channel. Where the bot may not, a follow-up needs no permission."""
+        if self.interaction.app_permissions.embed_links:
+            with suppress(discord.Forbidden):
+                return (await self.channel.send(**_new(post))).id
+        if self._thinking:
+            await self.update(Post("Done."))
+        message: discord.WebhookMessage = await self.interaction.followup.send(
+            **_new(post), wait=True
+        )
+        return message.id
+
+    async def redraw(self, message: int, card: Post) -> bool:
+        """Put a card in a message and keep its text. False if it is gone, or out of reach."""
+        try:
+            await self.channel.get_partial_message(message).edit(
+                embeds=card.embeds, view=_view(card)
+            )
+        except discord.HTTPException:
+            return False
+        return True
+
+    async def finish(self) -> None:
+        if self._thinking:
+            await self.interaction.delete_original_response()

@@ -1,0 +1,121 @@
+"""Starting scenes, and keeping the characters that they draw on."""
+
+from dataclasses import replace
+from typing import Any
+
+from vade import systems
+from vade.campaign.entries import Entry
+from vade.core.errors import BadInput, IllegalMove, Missing, located
+from vade.core.paths import Changes
+from vade.core.secrets import Sight
+from vade.core.spelling import Raw
+from vade.core.system import System
+from vade.core.text import fold, listed, nearest, quoted
+from vade.faces import overview
+from vade.faces.discord import cards, looking, uploads
+from vade.faces.discord.drawing import report, story
+from vade.faces.discord.markup import mention
+from vade.faces.discord.replies import Reply
+from vade.faces.discord.visit import Seats, Visit
+from vade.faces.screen import lines_of
+from vade.scenes import files, lines
+from vade.scenes.making import Draft
+
+
+def opened(visit: Visit, entry: Entry, seats: Seats, caption: str) -> Reply:
+    """Make a scene that has just started this channel's."""
+    before, sitting = visit.here(), visit.host(entry.scene, seats)
+    if before and not before.system.turn(before.position.scene).outcome:
+        caption += f" · scene {before.number} is put away, unfinished"
+    news = story(caption, lines_of(entry, sitting.position.players_see))
+    then = looking.panel if sitting.seat.gm else None
+    return Reply(card=cards.card(sitting, news), then=then, then_solves=True)
+
+
+def _start(
+    visit: Visit, draft: Draft, settings: str, seats: Seats | None = None, fresh: bool = False
+) -> Reply:
+    entry = visit.campaign.start(
+        files.overridden(draft, lines.read_changes(settings)), fresh_names=fresh
+    )
+    return opened(visit, entry, seats or Seats(), f"A new scene · {mention(visit.caller.user)}")
+
+
+def from_options(visit: Visit, system: System[Any], options: Changes, settings: str) -> Reply:
+    """Options override the attached files, and settings override both."""
+    visit.require_gm()
+    changes, notes = uploads.read(system, visit.uploads)
+    try:
+        return _start(visit, Draft(system, {}, notes).changed(changes).changed(options), settings)
+    except Missing as error:
+        hint = "Or name a character whom the campaign knows, or try /example."
+        raise BadInput(f"{error.message} {hint}", field=error.field) from None
+
+
+def from_example(visit: Visit, game: str, settings: str) -> Reply:
+    visit.require_gm()
+    return _start(visit, files.example(game), settings, fresh=True)
+
+
+def from_file(visit: Visit, settings: str) -> Reply:
+    visit.require_gm()
+    file = visit.uploads["file"]
+    takers = [
+        f"/{name}"
+        for name in systems.names()
+        if any(file.name.lower().endswith(a.suffixes) for a in systems.find(name).attachments)
+    ]
+    if takers or file.name.lower().endswith(".vade"):
+        hint = f"Attach this one to {listed(takers, 'or')}." if takers else ""
+        raise BadInput(f"A scene is a .toml or .json file. {hint}")
+    with located(file.name):
+        draft = files.read_scene(file.data, file.name)
+    return _start(visit, replace(draft, origin=file.name), settings)
+
+
+def follow_on(visit: Visit, written: str) -> Reply:
+    """The players keep their seats."""
+    sitting = visit.sitting()
+    sitting.require_gm()
+    changes, _ = files.with_files(sitting.system, lines.read_changes(written))
+    draft = visit.campaign.follow_on(sitting.number, changes)
+    return _start(visit, draft, "", Seats(players=sitting.seats.players))
+
+
+def every_side() -> dict[str, tuple[System[Any], str]]:
+    """By GAME.SIDE."""
+    games = map(systems.find, systems.names())
+    return {f"{system.name}.{side}": (system, side) for system in games for side in system.sides}
+
+
+def character(visit: Visit, name: str, role: str | None, written: str) -> Reply:
+    """Show a character, after any changes. One who is new needs a `role`."""
+    visit.require_gm()
+    if not (written or visit.uploads or role):
+        return Reply(private=report("Character", overview.sheets(visit.campaign, name)))
+    system, side = _role(visit, name, role)
+    changes, notes = Raw(), uploads.Notes()
+    if file := visit.uploads.get("file"):
+        own = [each.path for each in system.attachments if each.path.startswith(f"{side}.")]
+        if not own:
+            raise BadInput(f"There is no file for this side of {system.title}.")
+        changes, notes = uploads.read(system, {own[0]: file})
+        changes.pop(f"{side}.name", None)
+    typed = {f"{side}.{path}": value for path, value in lines.read_changes(written).items()}
+    changes |= files.with_files(system, typed)[0]
+    fields = {path.removeprefix(f"{side}."): value for path, value in changes.items()}
+    entry = visit.campaign.edit(system.name, side, name, fields, [note for _, note in notes])
+    sheet = report("Character", overview.sheets(visit.campaign, name))
+    return Reply(private=replace(sheet, text=story("", lines_of(entry, Sight(None))).text))
+
+
+def _role(visit: Visit, name: str, role: str | None) -> tuple[System[Any], str]:
+    if role:
+        if role not in (known := every_side()):
+            raise BadInput(f"{quoted(role)} is no side. {nearest(role, known)}")
+        return known[role]
+    found = [m for m in visit.campaign.members() if fold(m.character.called) == fold(name)]
+    if len(found) != 1:
+        why = "That name has several roles" if found else "That name is new to the campaign"
+        raise IllegalMove(f"{why}, so say which side.")
+    return found[0].system, found[0].character.side

@@ -1,0 +1,82 @@
+"""Autocomplete. It offers only what the one who is typing may know."""
+
+from collections.abc import Callable, Coroutine, Iterable
+from typing import TYPE_CHECKING, Any, cast
+
+import discord
+from discord import app_commands
+
+from vade.core.errors import VadeError
+from vade.core.model import leaves
+from vade.core.text import fold
+from vade.faces.discord.markup import clip, size
+from vade.faces.discord.replies import MOST_OPTIONS
+from vade.faces.discord.serving import Desk
+from vade.faces.discord.visit import Visit
+from vade.faces.screen import screen
+
+if TYPE_CHECKING:
+    from vade.faces.discord.client import Bot
+
+# Gives values, each with a hint, for what has been typed so far.
+Source = Callable[[Visit, str], Iterable[tuple[str, str]]]
+Choices = list[app_commands.Choice[str]]
+
+
+def desk(interaction: discord.Interaction) -> Desk:
+    return cast("Bot", interaction.client).desk
+
+
+def offering(source: Source) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, Choices]]:
+    async def suggest(interaction: discord.Interaction, typed: str) -> Choices:
+        def matches(visit: Visit) -> Choices:
+            found = dict(source(visit, typed))
+            return [
+                app_commands.Choice(
+                    name=clip(f"{value} · {hint}" if hint else value, 100), value=value
+                )
+                for value, hint in found.items()
+                if fold(typed) in fold(value) and size(value) <= 100
+            ][:MOST_OPTIONS]
+
+        try:
+            return await desk(interaction).glance(interaction, matches, [])
+        except VadeError:
+            return []
+
+    return suggest
+
+
+def characters(game: str = "", side: str = "") -> Source:
+    """Everyone or, for one side of a game, the living who have played it."""
+
+    def source(visit: Visit, typed: str) -> Iterable[tuple[str, str]]:
+        visit.require_gm()
+        for member in visit.campaign.members():
+            who = member.character
+            if not game or ((member.system.name, who.side) == (game, side) and not who.is_dead):
+                yield who.called, ""
+
+    return source
+
+
+def moves(visit: Visit, typed: str) -> Iterable[tuple[str, str]]:
+    sitting = visit.sitting()
+    for choice in screen(sitting.position, sitting.seat, with_odds=False).choices:
+        yield choice.verb, " ".join(f"{spec.key}=" for spec in choice.args)
+
+
+def sides(visit: Visit, typed: str) -> Iterable[tuple[str, str]]:
+    sitting = visit.sitting()
+    return [(side, sitting.called(side)) for side in sitting.system.sides]
+
+
+def attachments(visit: Visit, typed: str) -> Iterable[tuple[str, str]]:
+    return [(each.path, each.label) for each in visit.sitting().system.attachments]
+
+
+def topics(visit: Visit, typed: str) -> Iterable[tuple[str, str]]:
+    system = visit.sitting().system
+    yield from ((move.verb(), move.help()) for move in system.moves)
+    yield from system.rules.items()
+    yield from ((path, spec.label) for path, spec in leaves(system.scene) if not spec.hidden)

@@ -1,0 +1,34 @@
+"""Attached files. The bot reads their bytes, and never a path."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from vade.core.errors import BadInput, located
+from vade.core.spelling import Raw
+from vade.core.system import System
+from vade.core.text import listed, quoted
+from vade.faces.discord.replies import File
+from vade.scenes import files
+
+Notes = list[tuple[str, str]]
+
+
+def read(system: System[Any], given: Mapping[str, File]) -> tuple[Raw, Notes]:
+    """The changes that files make, each by the path of its attachment, and what to check."""
+    known = {attachment.path: attachment for attachment in system.attachments}
+    changes: Raw = {}
+    notes: Notes = []
+    for path, file in given.items():
+        if path not in known:
+            takes = f"It takes {listed(list(known))}." if known else ""
+            raise BadInput(f"{system.title} takes no file as {quoted(path)}. {takes}")
+        attachment = known[path]
+        with located(file.name):
+            if not file.name.lower().endswith(attachment.suffixes):
+                raise BadInput(
+                    f"{attachment.label}: attach a {listed(attachment.suffixes, 'or')} file."
+                )
+            imported = attachment.read(file.data, file.name)
+        changes |= files.attached(attachment, imported)
+        notes += [(path.partition(".")[0], note) for note in imported.notes]
+    return changes, notes
