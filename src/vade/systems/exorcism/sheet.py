@@ -40,7 +40,9 @@ def read(data: bytes, file_name: str) -> Imported:
     notes += _faith_candidates(counted, figures.pop("int"))
     fields: Raw = {"name": name[:LONGEST_NAME], "edition": edition, **figures}
     fields |= _levels(counted, notes) | _talents(counted)
-    return Imported(fields, notes[:MOST_NOTES])
+    if len(notes) > MOST_NOTES:
+        notes[MOST_NOTES:] = [f"And {len(notes) - MOST_NOTES:,} more, which are not listed."]
+    return Imported(fields, notes)
 
 
 class _Builder(TreeBuilder):
