@@ -5,6 +5,7 @@ from vade.core.events import Term
 from vade.core.model import specs
 from vade.core.moves import this_move
 from vade.core.table import Table
+from vade.core.text import fold
 from vade.systems.assuaging import herd
 from vade.systems.assuaging.feeding import roll_intensity
 from vade.systems.assuaging.moves import Dowse, Dream, Persuade
@@ -30,10 +31,11 @@ def persuade(scene: Assuaging, move: Persuade, table: Table) -> Assuaging:
     victim = herd.one(scene, move.victims)
     if move.emotion is None and move.intensity is None:
         raise Missing("Say what she aims at: emotion=NAME, intensity=N or both.", field="emotion")
-    fixed = -1 if victim.intensity == "random" or move.emotion else victim.intensity
-    if move.intensity is not None and move.intensity <= fixed:
-        message = f"{victim.name} is at {fixed}. Name a higher Intensity (A14)."
-        raise IllegalMove(message, field="intensity", about=(VICTIMS,))
+    if move.intensity is not None and victim.intensity != "random":
+        turns = move.emotion and fold(move.emotion) != fold(victim.emotion or "")
+        if move.intensity < victim.intensity or (move.intensity == victim.intensity and not turns):
+            message = f"{victim.name} is at {victim.intensity}. Name a higher Intensity (A14)."
+            raise IllegalMove(message, field="intensity", about=(VICTIMS,))
     skill = Term("skill", move.skill or 0)
     if move.skill is None:
         scene, skill = _skill(scene, "persuasion", move.persuasion)
@@ -47,7 +49,8 @@ def persuade(scene: Assuaging, move: Persuade, table: Table) -> Assuaging:
         table.tell("A14", f"{victim.name} is unmoved.")
         return scene
     intensity = victim.intensity if move.intensity is None else move.intensity
-    text = f"{victim.name} now feels {emotion or 'it'}, at Intensity {intensity}."
+    strength = "" if intensity == "random" else f", at Intensity {intensity}"
+    text = f"{victim.name} now feels {emotion or 'more strongly'}{strength}."
     table.tell("A14", text, about=(VICTIMS,), otherwise=f"{victim.name} is stirred.")
     return scene.with_victims(victim.but(emotion=emotion, intensity=intensity))
 

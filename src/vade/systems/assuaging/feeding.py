@@ -141,7 +141,7 @@ def feed(
         for victim, share in zip(victims, shares, strict=True)
     ]
     her, overflow = points.filled(her, sum(shares), scene.rulings, now)
-    spills = f" The other {overflow} overflow." if overflow else ""
+    spills = f" It overflows by {overflow}." if overflow else ""
     text = f"She drains {sum(shares)}, and her Pool is {her.held}.{spills}"
     table.tell("A9" if overflow else "A7", text, about=(SELENIM,))
     if rapacious and any(shares):

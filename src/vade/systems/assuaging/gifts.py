@@ -62,10 +62,10 @@ def _mortal(scene: Assuaging, move: Sacrifice | Contaminate, rule: str) -> Victi
 
 def _given(scene: Assuaging, her: Selenim, amount: int, rule: str, table: Table) -> Selenim:
     her, lost = points.filled(her, amount, scene.rulings, scene.calendar.now)
-    news = f" The other {lost} are lost." if lost else ""
+    news = f" It has no room for the other {lost}." if lost else ""
     # Another Selenim's Pool is no more the players' to know than a victim's figures.
     about = SELENIM if her.name == scene.selenim.name else VICTIMS
-    table.tell(rule, f"{her.called}'s Pool rises to {her.held}.{news}", about=(about,))
+    table.tell(rule, f"{her.called}'s Pool is now {her.held}.{news}", about=(about,))
     return her
 
 

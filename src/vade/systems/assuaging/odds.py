@@ -56,6 +56,10 @@ def _alone(scene: Assuaging, victim: Victim) -> tuple[Chain, dict[str, int]] | s
     return _chain(scene, [victim]), _facts(scene, [victim])
 
 
+def _span(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low}-{high}"
+
+
 def workings(scene: Assuaging) -> Iterator[Shown[Shape]]:
     try:
         victims = feeding.group(scene, scene.feeding)
@@ -67,9 +71,7 @@ def workings(scene: Assuaging) -> Iterator[Shown[Shape]]:
     title = f"Her chance on {listed([victim.name for victim in victims])}"
     shapes: list[Shape] = [Grid(title, ("Adds", "For"), [*rows, (f"{total(terms)}%", "in all")])]
     critical, _, fumble = ranges(total(terms), scene.rulings.criticals)
-    dice = f"critical on 1-{critical}, fumble on {fumble}-100".replace("1-1,", "1,").replace(
-        "100-", ""
-    )
+    dice = f"critical on {_span(1, min(critical, fumble - 1))}, fumble on {_span(fumble, 100)}"
     shapes.append(Fact("The d100", "none: the willing need no roll" if tried.automatic else dice))
 
     def change(table: Table) -> tuple[int, bool]:
@@ -94,10 +96,10 @@ def levers(scene: Assuaging) -> Iterator[Lever]:
         yield Lever(
             f"Trait in {emotion} +5", {f"selenim.traits.{emotion}": her.trait(emotion) + 5}, SELENIM
         )
-    for label, key, value in (
-        ("Within 5 metres", "distance", 0),
-        ("No strangers", "stranger", False),
-        ("All willing", "willing", True),
+    for label, key, value, helps in (
+        ("Within 5 metres", "distance", 0, any(v.distance > feeding.NEAR for v in victims)),
+        ("No strangers", "stranger", False, any(v.stranger for v in victims)),
+        ("All willing", "willing", True, not all(v.willing for v in victims)),
     ):
-        if any(getattr(victim, key) != value for victim in victims):
+        if helps:
             yield Lever(label, {f"victims.{victim.name}.{key}": value for victim in victims})

@@ -8,6 +8,7 @@ from vade.core.calendar import Calendar, Place
 from vade.core.clock import Due
 from vade.core.dates import read_span
 from vade.core.table import Table
+from vade.core.text import counted
 from vade.systems.exorcism.scene import FADES, Contender, Drain
 
 POINTS_BACK = 5
@@ -46,7 +47,7 @@ def dues(who: Contender, place: Place, after: datetime) -> Sequence[Due]:
 
 def _fade(place: Place, who: Contender, due: Due, table: Table) -> Contender:
     left = outstanding(who, place, due.when)
-    news = f"{left} points are still out" if left else "nothing is left of it"
+    news = f"{counted(left, 'point')} still out" if left else "nothing is left of it"
     text = f"{who.called}'s Drain fades: {news}, and EGO is {_lowered(who, left)}."
     table.tell("X18", text, about=(who.side,), kind="effect" if left else "notice")
     return who.but(drains=tuple(d for d in who.drains if _fading(d, who.fade, place, due.when)[0]))

@@ -2,6 +2,7 @@
 
 from vade.core.moves import Move, Turn
 from vade.core.table import Table
+from vade.core.text import fold
 from vade.systems.exorcism.drains import ego
 from vade.systems.exorcism.phases import next_phase, open_moves, stage_after, stage_of
 from vade.systems.exorcism.rolls import DISRUPTION, THREE_D6, Swing, throw
@@ -104,6 +105,7 @@ def _skip(scene: Exorcism, table: Table) -> Exorcism:
     while not scene.state.open:
         move = open_moves(stage_of(scene.state), scene.state.to_act, can_strike=False)[0]
         if issubclass(move, Contesting):
+            table.tell("X8", f"{scene.exorcist.called} is ready for the opening press.")
             break
         scene = _phase(scene, move(), table)
     return scene
@@ -114,11 +116,14 @@ def _swung(scene: Exorcism, side: Side, swing: Swing, table: Table) -> Exorcism:
     after = rope(scene).pulled(*before, side, swing.mover, swing.opponent)
     if swing.disrupts:
         table.tell("X13", f"{scene.exorcist.called} is disrupted, and loses their next Phase.")
-    changes = [
-        f"{who.called}'s tally {'rises' if new > old else 'falls'} by {abs(new - old)} to {new}"
-        for who, old, new in zip((scene.exorcist, scene.possessor), before, after, strict=True)
-        if new != old
-    ]
+    changes = []
+    for who, old, new in zip((scene.exorcist, scene.possessor), before, after, strict=True):
+        if new != old + (swing.mover if who.side == side else swing.opponent):
+            text = f"{who.called}'s Equilibrium keeps their tally from falling below 0."
+            table.tell("X11", text, about=(who.side,))
+        if new != old:
+            way = "rises" if new > old else "falls"
+            changes.append(f"{who.called}'s tally {way} by {abs(new - old)} to {new}")
     table.tell("X13" if swing.disrupts else "X10", f"{'; '.join(changes) or 'No tally moves'}.")
     return decided(scene.with_state(exorcist_tally=after[0], possessor_tally=after[1]), table)
 
@@ -146,8 +151,14 @@ def _fail(scene: Exorcism, table: Table) -> Exorcism:
         otherwise=f"{exorcist.called} is drained of EGO.",
     )
     scene = scene.but(exorcist=drained).with_state(outcome="failed", drain=points)
-    immune = exorcist.immunity and possessor.power == "possession"
-    return scene if possessor.can_jump and not immune else _stay(scene, table)
+    if not possessor.can_jump:
+        table.tell("X16", f"{possessor.called} has no power to change host.", about=(POSSESSOR,))
+    elif exorcist.immunity and possessor.power == "possession":
+        text = f"{exorcist.called}'s Possession Immunity bars a jump."
+        table.tell("X16", text, about=(EXORCIST, POSSESSOR))
+    else:
+        return scene
+    return _stay(scene, table)
 
 
 def _stay(scene: Exorcism, table: Table) -> Exorcism:
@@ -170,7 +181,7 @@ def _unhosted(scene: Exorcism, table: Table) -> Exorcism:
     """The possessor leaves its host, who may be an earlier exorcist (T7)."""
     if name := scene.possessor.host:
         table.tell("T7", f"{name} is free.")
-        if name == scene.exorcist.name:
+        if fold(name) == fold(scene.exorcist.name or ""):
             scene = scene.but(exorcist=scene.exorcist.but(possessed_by=None))
         elif host := table.recall(Exorcist, name):
             table.keep(host.but(possessed_by=None))

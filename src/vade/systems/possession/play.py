@@ -106,7 +106,8 @@ def ready(scene: Possession, before: Possession | None, table: Table) -> Possess
     if state.outcome != (before and before.state.outcome):
         raise BadInput("An outcome comes only from play.", field="state.outcome")
     if state.attempts > scene.attempts:
-        raise BadInput(f"{state.attempts} attempts have already been made.", field="attempts")
+        message = f"This cannot be fewer than the {state.attempts} already made."
+        raise BadInput(message, field="attempts")
     if before is None:
         if target.threw_off and "fought_off_before" not in target.circumstances:
             hint = (
@@ -120,8 +121,10 @@ def ready(scene: Possession, before: Possession | None, table: Table) -> Possess
         before.target.possessed_by and not target.possessed_by and target.name == before.target.name
     ):
         scene = scene.but(target=_freed(target))
-    outcome = state.outcome or _outcome(False, state.attempts, scene.attempts)
-    return scene.but(state=state.but(outcome=outcome))
+    if not state.outcome and _outcome(False, state.attempts, scene.attempts):
+        table.tell("P4", f"No attempt is left: {target.called} has resisted.", kind="ending")
+        return scene.but(state=state.but(outcome="resisted"))
+    return scene
 
 
 def _refuse_the_impossible(scene: Possession) -> None:

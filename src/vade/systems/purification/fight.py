@@ -18,6 +18,7 @@ from vade.systems.purification.scene import (
 )
 
 D20 = Die(20)
+BOTH = (ATTACKER, POSSESSED)
 MEANS = ("exchanges", "attacker_injuries", "possessed_injuries")
 Harm = Literal["no wound", "injury", "purified", "culled"]
 
@@ -58,12 +59,13 @@ def exchange(attacker: Stance, possessed: Stance, effect_on: str, table: Table) 
     """U2 and U3."""
     ours, theirs = _attack(attacker, table), _attack(possessed, table)
     if ours["total"] == theirs["total"]:
-        table.tell("U2", "A tie: nothing happens.")
+        table.tell("U2", "A tie: nothing happens.", about=BOTH)  # it gives away a hidden total
         return None
     won = ours["total"] > theirs["total"]
     winner, roll, loser = (attacker, ours, POSSESSED) if won else (possessed, theirs, ATTACKER)
     if effect_on != "any" and roll[effect_on] < 11:
-        table.tell("U3", f"{winner.by.name} lands an attack, too weak to have an effect.")
+        text = f"{winner.by.name} lands an attack, too weak to have an effect."
+        table.tell("U3", text, about=BOTH)
         return None
     table.tell("U2", f"{winner.by.name} lands an attack.")
     return Blow(loser, table.settle(effect, winner.by, winner.purifies))

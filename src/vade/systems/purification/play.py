@@ -45,11 +45,14 @@ def turn(scene: Purification) -> Turn:
     closed: dict[type[Move], str] = {}
     if not scene.attacker.pact:
         closed[Submit] = NO_PACT
-        del moves[Submit]
+    for who in (scene.attacker, scene.possessed):
+        if who.dead:  # by the GM's word, or in another scene
+            closed |= dict.fromkeys((Exchange, Submit), f"{who.title} is dead (T7).")
+    moves = {move: sides for move, sides in moves.items() if move not in closed}
     prompt = (
         f"Exchange {state.exchanges + 1}: {scene.attacker.called} against {scene.possessed.called}"
     )
-    return Turn(prompt, moves, obvious=Exchange, closed=closed)
+    return Turn(prompt, moves, obvious=Exchange if Exchange in moves else None, closed=closed)
 
 
 def play(scene: Purification, move: Move, table: Table) -> Purification:
@@ -77,6 +80,7 @@ def _exchange(scene: Purification, move: Exchange, table: Table) -> Purification
     blow = exchange(*stances(scene, move), table)
     scene = scene.but(state=scene.state.but(exchanges=scene.state.exchanges + 1))
     if blow is None:
+        table.tell("U2", "Neither is hurt.")
         return scene
     loser = scene.fighter(blow.loser)
     if blow.outcome:
