@@ -8,10 +8,11 @@ import discord
 from discord import ui
 
 from vade.core.model import Spec, leaves, specs
+from vade.core.moves import Rolling
 from vade.core.secrets import ODDS, Seat
-from vade.core.shapes import Fact, Shape
+from vade.core.shapes import Shape, Stop, Timeline
 from vade.core.text import capital, listed, sentence
-from vade.faces.discord.drawing import COLOUR, draw, story
+from vade.faces.discord.drawing import COLOUR, CUT, draw, story
 from vade.faces.discord.markup import clip, mention, plain, size
 from vade.faces.discord.replies import MOST_OPTIONS, Post, Row, option
 from vade.faces.discord.visit import Sitting
@@ -47,7 +48,8 @@ def _embed(sitting: Sitting, seen: Screen, room: int, most_lines: int) -> discor
         description=f"{heading}\n\n{body}",
         colour=ENDED if seen.outcome else COLOUR,
     )
-    return embed.set_footer(text=f"Scene {seen.number}" + " · a duel" * sitting.seats.duel)
+    notes = " · a duel" * sitting.seats.duel + " · /status has the rest" * (f"\n{CUT}" in body)
+    return embed.set_footer(text=f"Scene {seen.number}{notes}")
 
 
 def _heading(sitting: Sitting, seen: Screen) -> Iterator[str]:
@@ -131,17 +133,24 @@ def panel(sitting: Sitting, notice: str = "") -> Post:
     if odds := draw([*seen.odds, *_advice(seen)], 2400, LINES_IN_PRIVATE):
         embeds.append(discord.Embed(description=odds, colour=COLOUR))
     last = sitting.position.waiting or sitting.visit.campaign.log(sitting.number, 1)[-1]
-    told = lines_of(last, sitting.sight) if sitting.seat.gm else []
+    told = lines_of(last, sitting.sight)
+    if told == lines_of(last, sitting.position.players_see):
+        told = []  # the channel has it
     caption = notice or ("The last move, as only GMs see it" if told else "")
     text = story(caption, told, last.struck).text
     return Post(text, embeds, [*_panel_moves(sitting, seen), list(_panel_tools(sitting))])
 
 
 def _advice(seen: Screen) -> Iterator[Shape]:
-    for choice in seen.choices:
-        if choice.chances:
-            chances = ", ".join(f"{bar.label} {bar.text}" for bar in choice.chances.bars)
-            yield Fact(choice.label + " ★ (best)" * choice.best, chances)
+    stops = [
+        Stop(
+            choice.label, ", ".join(f"{b.label} {b.text}" for b in choice.chances.bars), choice.best
+        )
+        for choice in seen.choices
+        if choice.chances
+    ]
+    if len(stops) > 1:
+        yield Timeline("After each move, with best play", stops)
 
 
 def _panel_moves(sitting: Sitting, seen: Screen) -> Iterator[Row]:
@@ -153,8 +162,8 @@ def _panel_moves(sitting: Sitting, seen: Screen) -> Iterator[Row]:
     rest = [choice for choice in seen.choices if choice not in first]
     yield _menu(sitting, "form", "The GM's moves…" if sitting.seat.gm else "More moves…", rest)
     if sitting.seat.gm:
-        finer = [choice for choice in seen.choices if any(spec.rare for spec in choice.args)]
-        yield _menu(sitting, "options", "A move with a bonus, other options or dice…", finer)
+        finer = [choice for choice in seen.choices if issubclass(choice.move, Rolling)]
+        yield _menu(sitting, "options", "A roll with a bonus, or with your own dice…", finer)
 
 
 def _menu(sitting: Sitting, action: str, placeholder: str, choices: Sequence[Choice]) -> Row:
@@ -201,6 +210,7 @@ def picker(sitting: Sitting, which: int) -> Post:
         menu = ui.Select[Any](
             custom_id=sitting.control("pick", f"{which}.{page}").id,
             placeholder=clip(f"{labels[0]} … {labels[-1]}", 150),
+            required=False,
             min_values=0,
             max_values=len(words),
             options=[

@@ -30,10 +30,9 @@ PERMISSIONS = discord.Permissions(
 )
 
 ACTIONS: dict[str, tuple[Lane, Callable[[Visit, Control], Reply]]] = {
-    "move": (Lane.WRITE, playing.pressed),
+    "move": (Lane.WRITE, playing.filled),
     "form": (Lane.GLANCE, playing.open_form),
     "options": (Lane.GLANCE, playing.open_form),
-    "filled": (Lane.WRITE, playing.filled),
     "type": (Lane.GLANCE, playing.open_die),
     "die": (Lane.WRITE, playing.answer),
     "undo": (Lane.WRITE, undoing.pressed),

@@ -11,7 +11,7 @@ from vade import systems
 from vade.faces.discord import duels, looking, playing, seats, starting, suggestions, undoing
 from vade.faces.discord.replies import MOST_OPTIONS, Reply
 from vade.faces.discord.serving import Lane
-from vade.faces.discord.suggestions import offering
+from vade.faces.discord.suggestions import offering, picked
 from vade.faces.transcripts import FORMATS
 
 SETTINGS = "Any other fields, as PATH=VALUE with spaces between. /rules lists them"
@@ -108,14 +108,14 @@ async def close(interaction: Interaction) -> None:
 @describe(side="Which side", player="GM: give the seat to this player")
 @autocomplete(side=offering(suggestions.sides))
 async def seat(interaction: Interaction, side: str, player: discord.Member | None = None) -> None:
-    await _do(interaction, WRITE, seats.seat, side, player and player.id)
+    await _do(interaction, WRITE, seats.seat, picked(side), player and player.id)
 
 
 @command(description="Give up your seat. A GM can free anyone's")
 @describe(side="Which side")
 @autocomplete(side=offering(suggestions.sides))
 async def unseat(interaction: Interaction, side: str) -> None:
-    await _do(interaction, WRITE, seats.unseat, side)
+    await _do(interaction, WRITE, seats.unseat, picked(side))
 
 
 @command(description="Make any move, with its options or your own dice")
@@ -126,15 +126,14 @@ async def unseat(interaction: Interaction, side: str) -> None:
 )
 @autocomplete(move=offering(suggestions.moves))
 async def move(interaction: Interaction, move: str, options: str = "", dice: str = "") -> None:
-    # A suggestion that is edited after it was picked arrives with its hint.
-    await _do(interaction, WRITE, playing.typed, f"{move.partition(' · ')[0]} {options}", dice)
+    await _do(interaction, WRITE, playing.typed, f"{picked(move)} {options}", dice)
 
 
 @command(description="Roll real dice and type them in, or let the bot roll")
 @describe(real="True: the bot asks for each roll", side="GM: whose dice, if not the GM's own")
 @autocomplete(side=offering(suggestions.sides))
 async def dice(interaction: Interaction, real: bool, side: str | None = None) -> None:
-    await _do(interaction, WRITE, playing.real_dice, real, side)
+    await _do(interaction, WRITE, playing.real_dice, real, side and picked(side))
 
 
 @command(name="set", description="GM: change any figure or ruling in this scene")
@@ -147,7 +146,7 @@ async def set_(interaction: Interaction, changes: str) -> None:
 @describe(what="What the file replaces", file="The file")
 @autocomplete(what=offering(suggestions.attachments))
 async def attach(interaction: Interaction, what: str, file: Attachment) -> None:
-    await _do(interaction, WRITE, playing.attach, what.partition(" · ")[0], file=file)
+    await _do(interaction, WRITE, playing.attach, picked(what), file=file)
 
 
 @command(description="GM: move the campaign's clock, for every character")
@@ -209,7 +208,7 @@ async def transcript(
 @choices(game=GAMES)
 @autocomplete(topic=offering(suggestions.topics))
 async def rules(interaction: Interaction, topic: str = "", game: str | None = None) -> None:
-    await _do(interaction, READ, looking.rules, topic.partition(" · ")[0], game)
+    await _do(interaction, READ, looking.rules, picked(topic), game)
 
 
 @command(name="help", description="Privately: how to play here")

@@ -27,6 +27,7 @@ from vade.faces.discord.replies import File, Post
 COLOUR = discord.Colour(0x7B5EA7)
 WIDEST_TABLE = 56  # what an embed shows without wrapping
 FENCE = "```"
+CUT = "… and"
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Block:
         lines = self.lines[:most]
         rest = len(self.lines) - len(lines)
         body = [FENCE, *lines, FENCE] if self.fixed and lines else lines
-        return "\n".join(filter(None, [self.title, *body, f"… and {rest:,} more" * bool(rest)]))
+        return "\n".join(filter(None, [self.title, *body, f"{CUT} {rest:,} more" * bool(rest)]))
 
     def within(self, room: int, most: int) -> str:
         if len(self.lines) <= most and size(whole := self.text()) <= room:
@@ -124,7 +125,7 @@ def _timeline(timeline: Timeline) -> Block:
         rows = [[s.label for s in stops], [s.text or "." for s in stops]]
         rows.append(["^" * stop.now for stop in stops])
         return Block(_bold(timeline.title), _columns(rows, " ", right=True), fixed=True)
-    lines = [f"{'▶' if s.now else '-'} {plain(s.label)}: {plain(s.text)}" for s in stops]
+    lines = [f"{'★' if s.now else '-'} {plain(s.label)}: {plain(s.text)}" for s in stops]
     return Block(_bold(timeline.title), lines or ["Nothing."])
 
 
@@ -176,7 +177,7 @@ def report(title: str, shapes: Iterable[Shape]) -> Post:
     blocks = list(map(block, shapes))
     whole, file = _joined(blocks, [each.text() for each in blocks]), None
     if size(whole) > 4000:
-        whole, file = draw(shapes, 4000), File("in-full.md", whole.encode())
+        whole, file = draw(shapes, 4000), File("in-full.md", whole.encode()).sendable()
     embed = discord.Embed(title=plain(title, 250), description=whole, colour=COLOUR)
     return Post(embeds=[embed], file=file)
 
@@ -196,6 +197,6 @@ def story(caption: str, lines: Sequence[Line], struck: bool = False) -> Post:
     if fitting(texts, MESSAGE) == len(texts):
         return Post("\n".join(texts))
     count = fitting(texts, MESSAGE - 60)
-    rest = f"… and {counted(len(texts) - count, 'more line')}, in the file."
+    rest = f"{CUT} {counted(len(texts) - count, 'more line')}, in the file."
     whole = "\n".join(line.text for line in lines)
-    return Post("\n".join([*texts[:count], rest]), file=File("move.txt", whole.encode()))
+    return Post("\n".join([*texts[:count], rest]), file=File("move.txt", whole.encode()).sendable())

@@ -98,19 +98,18 @@ def _argument(sitting: Sitting, move: type[Move], spec: Spec) -> ui.Label[Any]:
 def move_form(sitting: Sitting, choice: Choice, *, full: bool, needed: str = "") -> Form | None:
     """None if there is nothing to ask. Arguments that find no room share the last input."""
     args = [spec for spec in choice.args if not spec.hidden]
-    args.sort(key=lambda spec: (spec.rare and spec.key != needed, not spec.required))
-    asked = [spec for spec in args if full or not spec.rare or spec.key == needed]
-    if not asked:
+    args.sort(key=lambda spec: (not spec.required, spec.key != needed, spec.rare))
+    if not (full or needed or any(not spec.rare for spec in args)):
         return None
     room = MOST_INPUTS - full
-    asked = args if len(args) <= room and len(asked) == len(args) else asked[: room - 1]
+    asked = args if len(args) <= room else args[: room - 1]
     inputs = [_argument(sitting, choice.move, spec) for spec in asked]
     if rest := [spec.key for spec in args[len(asked) :]]:
         inputs.append(text_input(MORE, "More, as key=value", listed(rest, "or", 12), f"{rest[0]}="))
     if full:
         help = "In the order that they are rolled. vade rolls any that you leave out."
         inputs.append(text_input(DICE, "Dice rolled at the table", help, "11 6+5+1"))
-    return Form(choice.label, sitting.control("filled", choice.verb), inputs)
+    return Form(choice.label, sitting.control("move", choice.verb), inputs)
 
 
 def values(fields: Sequence[Spec], given: Given) -> Raw:

@@ -1,12 +1,9 @@
 """Everything that is only looked at. All of it goes privately to the one who asked."""
 
-import io
-import zipfile
 from collections.abc import Iterable
-from dataclasses import replace
 
 from vade import systems
-from vade.core.errors import BadInput, IllegalMove, TooLarge
+from vade.core.errors import BadInput, IllegalMove, VadeError
 from vade.core.secrets import GM, ODDS, SPECTATOR
 from vade.core.shapes import Shape
 from vade.faces import figures, overview, reference, transcripts
@@ -19,7 +16,6 @@ from vade.faces.screen import odds_of, preview, screen
 from vade.scenes import lines
 from vade.scenes.making import Running
 
-LARGEST_UPLOAD = 10 * 2**20
 HELP = """\
 **Playing**
 Press **Play** on the scene's card to take a side, then press its moves.
@@ -80,7 +76,10 @@ def odds(visit: Visit, what_if: str, move: str, best_moves: bool) -> Reply:
     if move and (what_if or best_moves):
         raise BadInput("Ask about a move on its own, without what_if or best_moves.")
     title = f"If {what_if}" if what_if else sitting.position.title
-    return Reply(private=report(title, _odds(sitting, what_if, move, best_moves)))
+    try:
+        return Reply(private=report(title, _odds(sitting, what_if, move, best_moves)))
+    except VadeError as error:
+        raise sitting.sight.refusal(error) from None
 
 
 def _odds(sitting: Sitting, what_if: str, move: str, best_moves: bool) -> Iterable[Shape]:
@@ -120,16 +119,4 @@ def transcript(visit: Visit, form: str, for_players: bool, whole: bool) -> Reply
     text = transcripts.transcript(visit.campaign, number, seat, form)
     name = ("campaign" if whole else f"scene-{number}") + "-gm" * seat.gm + kind.suffix
     about = "This has the GM's secrets in it." if seat.gm else "This has only what players know."
-    return Reply(private=Post(about, file=File(name, text.encode(kind.encoding))))
-
-
-def sendable(post: Post) -> Post:
-    """With its file zipped, if Discord would not take it as it is."""
-    if not (file := post.file) or len(file.data) <= LARGEST_UPLOAD:
-        return post
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(file.name, file.data)
-    if len(data := packed.getvalue()) > LARGEST_UPLOAD:
-        raise TooLarge("That is too large for Discord. The bot's host can use the vade command.")
-    return replace(post, file=File(f"{file.name}.zip", data))
+    return Reply(private=Post(about, file=File(name, text.encode(kind.encoding)).sendable()))

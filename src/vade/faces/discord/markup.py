@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 MESSAGE = 2000
 _MARKS = re.compile(r"[\\*_~`|<\[\]]|:(?=//)|^[-+>#]")
+# A backslash does not stop a mention or an invitation, but a space of no width does.
+_LIVE = re.compile(r"@|discord(?:app)?(?=\.)", re.IGNORECASE)
 _NUMBERED = re.compile(r"^(\d+)\.(?=\s)")
 
 
@@ -22,7 +24,7 @@ def clip(text: str, most: int) -> str:
 def plain(text: str, most: int = 900) -> str:
     """One line that shows as it was written: no formatting, link or mention."""
     text = _NUMBERED.sub(r"\1\\.", _MARKS.sub(r"\\\g<0>", " ".join(text.split())))
-    text = text.replace("@", "@\u200b")
+    text = _LIVE.sub("\\g<0>\u200b", text)
     return text if size(text) <= most else clip(text, most)[:-1].rstrip("\\") + "…"
 
 

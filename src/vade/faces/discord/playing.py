@@ -9,9 +9,8 @@ from vade.core.errors import BadInput, IllegalMove, Missing
 from vade.core.events import Line
 from vade.core.model import specs
 from vade.core.moves import Advance, Move, Set
-from vade.core.paths import Changes
 from vade.core.secrets import GM, Seat, Sight
-from vade.core.text import fold, sentence
+from vade.core.text import fold, listed, sentence
 from vade.faces.discord import cards, forms, looking, uploads
 from vade.faces.discord.drawing import story
 from vade.faces.discord.markup import mention, plain
@@ -38,7 +37,11 @@ def told(before: Sitting, entry: Entry) -> Reply:
     visit, waited = before.visit, before.position.waiting
     now = visit.sitting()
     public = _news(entry, waited, now.position.players_see)
-    news = story(caption(visit, entry.verb), public) if public else None
+    news = None  # a move that is all secret only changes the card where it is
+    if public or not now.seat.gm:
+        news = story(caption(visit, entry.verb), public)
+    elif entry.wanted:
+        news = Post("-# A die is wanted")
     reply = with_card(now, news)
     if not reply.then and (own := _news(entry, waited, now.sight)) != public:
         return replace(reply, private=story("As only GMs see it", own))
@@ -81,10 +84,6 @@ def _choice(sitting: Sitting, verb: str) -> Choice:
 # Buttons, selects and forms
 
 
-def pressed(visit: Visit, control: Control) -> Reply:
-    return filled(visit, control.to("filled", control.arg))
-
-
 def open_form(visit: Visit, control: Control) -> Reply:
     """Or make the move at once, if this seat has nothing to fill in."""
     sitting = visit.sitting(control)
@@ -92,10 +91,11 @@ def open_form(visit: Visit, control: Control) -> Reply:
     choice = _choice(sitting, verb)
     if form := forms.move_form(sitting, choice, full=control.action == "options", needed=needed):
         return Reply(form=form)
-    return Reply(then=partial(pressed, control=control.to("move", verb)))
+    return Reply(then=partial(filled, control=control.to("move", verb)))
 
 
 def filled(visit: Visit, control: Control) -> Reply:
+    """Make the move, with whatever its form was given."""
     sitting = visit.sitting(control)
     choice = _choice(sitting, control.arg)
     try:
@@ -206,7 +206,7 @@ def real_dice(visit: Visit, real: bool, side: str | None) -> Reply:
     had = set(sitting.position.scene.table.real_dice)
     if (wanted := had | sides if real else had - sides) == had:
         return whisper("That is how it is already.")
-    changes: Changes = {"table.real_dice": sorted(wanted)}
-    _play(sitting, Set(changes=dict(changes)), seat=GM)
-    news = story(caption(visit, "real dice" if real else "the bot's dice"), [])
+    _play(sitting, Set(changes={"table.real_dice": sorted(wanted)}), seat=GM)
+    whose = plain(listed([sitting.called(each) for each in every if each in sides]))
+    news = story(caption(visit, "real dice" if real else "the bot's dice") + f" · for {whose}", [])
     return with_card(visit.sitting(), news)

@@ -1,6 +1,8 @@
 """What the bot has to say, before it is sent."""
 
+import io
 import re
+import zipfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -8,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import discord
 from discord import ui
 
+from vade.core.errors import TooLarge
 from vade.faces.discord.markup import clip
 
 if TYPE_CHECKING:
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 Step = Callable[["Visit"], "Reply"]
 Row = Sequence[ui.Item[Any]]
 MOST_OPTIONS = 25
+LARGEST_UPLOAD = 10 * 2**20
 _ID = re.compile(r"vade:(\w+):([0-9]{1,20}):([0-9]{1,20}):(.*)")
 
 
@@ -62,6 +66,19 @@ def option(label: str, value: str, help: str = "", default: bool = False) -> dis
 class File(NamedTuple):
     name: str
     data: bytes
+
+    def sendable(self) -> "File":
+        """Zipped, if Discord would not take it as it is."""
+        if len(self.data) <= LARGEST_UPLOAD:
+            return self
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(self.name, self.data)
+        if len(data := packed.getvalue()) > LARGEST_UPLOAD:
+            raise TooLarge(
+                "That is too large for Discord. The bot's host can use the vade command."
+            )
+        return File(f"{self.name}.zip", data)
 
 
 @dataclass(frozen=True)

@@ -87,10 +87,9 @@ def _answer(step: Step, writes: bool, visit: Visit) -> Reply:
     """A step that writes is all or nothing. One that solves holds no lock meanwhile."""
     try:
         with visit.campaign.store.transaction(write=True) if writes else nullcontext():
-            reply = step(visit)
+            return step(visit)
     except Conflict as error:
         return looking.out_of_date(visit, error.message)
-    return replace(reply, private=reply.private and looking.sendable(reply.private))
 
 
 async def apologise(sender: Sender, error: BaseException) -> None:

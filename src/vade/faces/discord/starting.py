@@ -45,8 +45,11 @@ def from_options(visit: Visit, system: System[Any], options: Changes, settings: 
     """Options override the attached files, and settings override both."""
     visit.require_gm()
     changes, notes = uploads.read(system, visit.uploads)
+    blank: Raw = {side: {} for side, spec in system.sides.items() if spec.kind == "section"}
     try:
-        return _start(visit, Draft(system, {}, notes).changed(changes).changed(options), settings)
+        return _start(
+            visit, Draft(system, blank, notes).changed(changes).changed(options), settings
+        )
     except Missing as error:
         hint = "Or name a character whom the campaign knows, or try /example."
         raise BadInput(f"{error.message} {hint}", field=error.field) from None

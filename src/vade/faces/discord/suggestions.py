@@ -1,5 +1,6 @@
 """Autocomplete. It offers only what the one who is typing may know."""
 
+import re
 from collections.abc import Callable, Coroutine, Iterable
 from typing import TYPE_CHECKING, Any, cast
 
@@ -25,6 +26,11 @@ Choices = list[app_commands.Choice[str]]
 
 def desk(interaction: discord.Interaction) -> Desk:
     return cast("Bot", interaction.client).desk
+
+
+def picked(text: str) -> str:
+    """A suggestion that was edited after it was picked arrives with its hint."""
+    return re.sub(r"^([\w.]+) · .*", r"\1", text)
 
 
 def offering(source: Source) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, Choices]]:

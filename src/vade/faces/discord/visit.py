@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from vade.campaign import records
 from vade.campaign.campaign import Campaign, Position
-from vade.core.errors import Conflict, IllegalMove
+from vade.core.errors import BadInput, Conflict, IllegalMove
 from vade.core.secrets import Seat, Sight
 from vade.core.system import System
 from vade.faces.discord.replies import Control, File
@@ -16,6 +17,7 @@ from vade.faces.discord.replies import Control, File
 K = TypeVar("K", bound=BaseModel)
 
 NO_SCENE_HERE = "No scene is being played in this channel. /help says how to start one."
+DUEL_CLOSED = "This duel is closed: a GM has taken one of its characters into another scene."
 GM_ONLY = "Only a GM can do that. A server manager names them with /gm add."
 
 
@@ -99,14 +101,27 @@ class Visit:
         seats = self.recall(Seats, number)
         if not (number and seats and seats.channel == self.caller.channel):
             return None
-        if number not in self.campaign.scenes():  # discarded from the command line
+        try:
+            position = self.campaign.position(number)
+        except BadInput:  # discarded from the command line
             return None
-        return Sitting(self, self.campaign.position(number), seats)
+        return None if seats.duel and self._recast(number) else Sitting(self, position, seats)
+
+    def _recast(self, number: int) -> bool:
+        """Whether a GM's scene has since taken one of a duel's characters.
+
+        That closes the duel, which could otherwise kill them or show their new figures.
+        """
+        with self.campaign.reading() as world:
+            cast = filter(None, map(world.document, records.cast_keys(world, number)))
+            return any(doc[records.LAST_SCENE] != number for doc in cast)
 
     def sitting(self, control: Control | None = None, *, fresh: bool = True) -> "Sitting":
         """The channel's scene. Raises Conflict if the control is from another, or is stale."""
         if not (sitting := self.here()):
-            raise IllegalMove(NO_SCENE_HERE)
+            seats = self.recall(Seats, self.channel.scene)
+            closed = seats and seats.duel and seats.channel == self.caller.channel
+            raise IllegalMove(DUEL_CLOSED if closed else NO_SCENE_HERE)
         if control and control.scene != sitting.number:
             raise Conflict("That was for an earlier scene, so nothing was changed.")
         if control and fresh and control.head != sitting.position.head:

@@ -1,0 +1,168 @@
+"""A simulated server with the bot in it, a GM and two players."""
+
+import asyncio
+import functools
+import inspect
+import re
+
+import discord
+import simcord
+from simcord.components import walk_components
+
+from vade.campaign.campaign import Campaign
+from vade.faces.discord.client import Bot
+
+
+def words(message):
+    """All that a message shows, but for its controls."""
+    parts = [message.content]
+    for embed in message.embeds:
+        parts += [embed.title, embed.description, embed.footer.text]
+        parts += [f"{field.name}\n{field.value}" for field in embed.fields]
+    return "\n".join(filter(None, parts))
+
+
+def controls(message):
+    rows = [row if isinstance(row, dict) else row.to_dict() for row in message.components]
+    return [each for each in walk_components(rows) if "custom_id" in each]
+
+
+def labels(message):
+    return [each["label"] for each in controls(message) if "label" in each]
+
+
+def menus(message, action):
+    return [
+        each
+        for each in controls(message)
+        if "options" in each and each["custom_id"].startswith(f"vade:{action}:")
+    ]
+
+
+def inputs(result):
+    return {row["component"]["custom_id"]: row["component"] for row in result.modal["components"]}
+
+
+def private(result):
+    """The last thing that the caller alone was shown."""
+    assert result.acknowledged
+    shown = [each for each in [result.response, *result.followups] if each and each.ephemeral]
+    assert shown, "nothing was said in private"
+    return shown[-1]
+
+
+def said(result):
+    return words(private(result)).replace("\\", "")
+
+
+class Club:
+    def __init__(self, env, folder):
+        self.env, self.folder = env, folder
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("table")
+        role = self.guild.create_role(
+            "Managers", permissions=discord.Permissions(manage_guild=True)
+        )
+        self.manager = self.join("manager", role)
+        self.gm, self.ann, self.bo = map(self.join, ("gm", "ann", "bo"))
+
+    def join(self, name, *roles):
+        return self.guild.add_member(self.env.create_user(name), roles=roles)
+
+    async def open(self):
+        await self.env.settle()
+        await self.slash(self.manager, "gm add", who=self.gm)
+        return self
+
+    async def restart(self):
+        await self.env.restart_bot(Bot(self.folder))
+
+    async def slash(self, who, command, /, **options):
+        result = await who.slash(self.channel, command, **options)
+        assert self.deferred, "every command answers before it does any work"
+        return result
+
+    async def press(self, who, label, message=None):
+        result = await who.click(message or self.card, label=label)
+        assert result.acknowledged
+        return result
+
+    async def choose(self, who, message, action, *values, page=0):
+        return await who.select(
+            message, values, custom_id=menus(message, action)[page]["custom_id"]
+        )
+
+    async def start(self, game, settings="", seat=True):
+        """The game's example, with Ann in its first free seat. Gives the GM's panel."""
+        panel = private(await self.slash(self.gm, "example", game=game, settings=settings or " "))
+        if seat:
+            await self.press(self.ann, next(x for x in labels(self.card) if x.startswith("Play")))
+        return panel
+
+    async def panel(self):
+        label = next(each for each in labels(self.card) if each.startswith("GM"))
+        result = await self.press(self.gm, label)
+        assert self.deferred
+        return private(result)
+
+    async def duel(self, **options):
+        options = {"side": "purification.attacker", "name": "Serafa"} | options
+        await self.slash(self.ann, "duel", opponent=self.bo, **options)
+        await self.press(self.bo, "Accept")
+
+    @property
+    def deferred(self):
+        """Whether the last first response was a defer. A result forgets, once it is completed."""
+        first = [each for each in self.env.http_requests if each.path.endswith("/callback")]
+        return first[-1].json["type"] in (5, 6)
+
+    @property
+    def posts(self):
+        return [each for each in self.channel.history() if not each.flags.ephemeral]
+
+    @property
+    def card(self):
+        return self.posts[-1]
+
+    @property
+    def log(self):
+        return re.sub(r"\\(.)", r"\1", "\n".join(map(words, self.posts)))
+
+    def campaign(self):
+        return Campaign(self.folder / f"{self.guild.id}.vade")
+
+    @property
+    def position(self):
+        with self.campaign() as campaign:
+            return campaign.position(campaign.latest())
+
+    @property
+    def turn(self):
+        position = self.position
+        return position.system.turn(position.scene)
+
+
+def in_a_club(test):
+    """Runs an async test, whose first argument is a Club. Nothing may go wrong on the quiet."""
+
+    @functools.wraps(test)
+    def run(tmp_path, caplog, **fixtures):
+        async def session():
+            async with simcord.run(Bot(tmp_path), settle_timeout=120) as env:
+                club = await Club(env, tmp_path).open()
+                club.caplog = caplog
+                await test(club, **fixtures)
+                for request in env.http_requests:
+                    body = request.json if isinstance(request.json, dict) else {}
+                    body = body.get("data") or body
+                    if body.get("content"):
+                        assert body["allowed_mentions"] == {"parse": []}
+
+        asyncio.run(session())
+        assert not [each for each in caplog.records if each.levelname == "ERROR"], caplog.text
+
+    names = ["tmp_path", "caplog", *list(inspect.signature(test).parameters)[1:]]
+    run.__signature__ = inspect.Signature(
+        [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY) for name in names]
+    )
+    return run

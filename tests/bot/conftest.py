@@ -1,0 +1,9 @@
+from random import Random
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def seeded_dice(monkeypatch):
+    dice = Random(7)
+    monkeypatch.setattr("vade.core.dice.SystemRandom", lambda: dice)
