@@ -159,7 +159,7 @@ async def test_channels_and_threads_run_side_by_side(club):
 @in_a_club
 async def test_a_scene_is_put_away_and_brought_back(club):
     await club.start("seance")
-    await club.slash(club.gm, "close")
+    await club.slash(club.manager, "close")
     assert not any(each.components for each in club.posts)
     assert "No scene" in said(await club.slash(club.ann, "scene"))
     assert "no scene 9" in said(await club.slash(club.gm, "scene", number=9))

@@ -11,6 +11,7 @@ from helpers import vade
 
 from vade.core.errors import BadInput
 from vade.faces import discord as face
+from vade.faces.cli import servers
 from vade.faces.discord import serving
 from vade.faces.discord.replies import whisper
 from vade.faces.discord.serving import BUSY, MOST_WAITING, SLOW, Desk, Lane
@@ -69,6 +70,12 @@ def test_a_direct_message_makes_no_campaign(tmp_path):
     asyncio.run(Desk(tmp_path).serve(made, Lane.READ, lambda visit: whisper("served")))
     assert "not in direct messages" in answer(made)
     assert not list(tmp_path.iterdir())
+
+
+def test_no_extra(tmp_path, monkeypatch):
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    with pytest.raises(BadInput, match="pip install"):
+        servers.discord.callback(tmp_path)
 
 
 def test_no_token(tmp_path):

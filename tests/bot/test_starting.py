@@ -21,6 +21,14 @@ async def test_from_options_and_then_from_the_campaigns_characters(club):
 
 
 @in_a_club
+async def test_from_a_herd_and_a_date(club):
+    herd = ("herd.csv", b"name,solar_ka\nPorter,11\nOdile,13\n")
+    await club.slash(club.gm, "assuaging", selenim_core=15, victims=herd, now="1999-08-11 21:00")
+    assert "11 Aug 1999 21:00" in words(club.card)
+    assert "Odile" in words(club.card)
+
+
+@in_a_club
 async def test_an_outside_game_gets_a_command(club):
     await club.slash(club.gm, "seance", medium="Ora", medium_gift=4)
     assert club.position.scene.medium.gift == 4

@@ -54,8 +54,11 @@ def _options(system: System[Any]) -> list[Option]:
             help = "A new name, or a character whom the campaign knows"
             options.append(Option(side, path, str, help))
         else:
-            help = ". ".join(filter(None, [spec.label, spec.help]))
+            help = f"{spec.label}: {spec.help}" if spec.help else spec.label
             options.append(Option(path.replace(".", "_"), path, _kind(spec), help))
+    if system.default_now:  # a game that would not otherwise start in the present
+        help = "The date, such as 2027-03-01 21:30, if the campaign has none yet"
+        options.append(Option("now", "calendar.now", str, help))
     for each in system.attachments:
         help = f"{each.label} ({', '.join(each.suffixes)})"
         options.append(Option(each.path.replace(".", "_"), each.path, discord.Attachment, help))

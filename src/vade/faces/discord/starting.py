@@ -10,7 +10,7 @@ from vade.core.paths import Changes
 from vade.core.secrets import Sight
 from vade.core.spelling import Raw
 from vade.core.system import System
-from vade.core.text import fold, listed, nearest, quoted
+from vade.core.text import fold, listed
 from vade.faces import overview
 from vade.faces.discord import cards, looking, uploads
 from vade.faces.discord.drawing import report, story
@@ -94,7 +94,7 @@ def every_side() -> dict[str, tuple[System[Any], str]]:
 def character(visit: Visit, name: str, role: str | None, written: str) -> Reply:
     """Show a character, after any changes. One who is new needs a `role`."""
     visit.require_gm()
-    if not (written or visit.uploads or role):
+    if not (written or visit.uploads or (role and role not in _roles(visit, name))):
         return Reply(private=report("Character", overview.sheets(visit.campaign, name)))
     system, side = _role(visit, name, role)
     changes, notes = Raw(), uploads.Notes()
@@ -112,13 +112,14 @@ def character(visit: Visit, name: str, role: str | None, written: str) -> Reply:
     return Reply(private=replace(sheet, text=story("", lines_of(entry, Sight(None))).text))
 
 
-def _role(visit: Visit, name: str, role: str | None) -> tuple[System[Any], str]:
-    if role:
-        if role not in (known := every_side()):
-            raise BadInput(f"{quoted(role)} is no side. {nearest(role, known)}")
-        return known[role]
+def _roles(visit: Visit, name: str) -> list[str]:
     found = [m for m in visit.campaign.members() if fold(m.character.called) == fold(name)]
+    return [f"{member.system.name}.{member.character.side}" for member in found]
+
+
+def _role(visit: Visit, name: str, role: str | None) -> tuple[System[Any], str]:
+    found = [role] if role else _roles(visit, name)
     if len(found) != 1:
         why = "That name has several roles" if found else "That name is new to the campaign"
         raise IllegalMove(f"{why}, so say which side.")
-    return found[0].system, found[0].character.side
+    return every_side()[found[0]]
