@@ -5,10 +5,13 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from vade.campaign.campaign import Campaign, Position
+from vade.core.dice import Dice, DieWanted
 from vade.core.errors import VadeError
-from vade.core.moves import Note, Reveal, Set
+from vade.core.model import specs
+from vade.core.moves import Advance, Move, Reveal, Rolling, Set
 from vade.core.secrets import NOTES, ODDS
-from vade.core.shapes import Card, Grid, Shape, Timeline
+from vade.core.shapes import Bars, Card, Grid, Shape, Timeline
+from vade.core.table import Unlogged
 from vade.faces import screen
 from vade.faces.screen import Choice, Logged, Screen
 from vade.faces.web import forms
@@ -17,6 +20,7 @@ from vade.faces.web.keys import Key
 from vade.faces.web.visit import Sent
 
 LOG_MOVES = 25
+MOST_BUTTONS = 4  # a side with more moves than this has them folded
 RECENT_SCENES = 12  # how far back a player's running scene is looked for
 
 
@@ -40,6 +44,11 @@ class Offer:
     large: bool
     rolls: bool
     aims: bool
+
+    @property
+    def chances(self) -> Bars | None:
+        aimed = (shape for shape in self.attempt.odds if isinstance(shape, Bars))
+        return next(aimed, self.choice.chances)
 
 
 @dataclass(frozen=True)
@@ -124,16 +133,27 @@ def _lead(shapes: Sequence[Shape]) -> list[Shape]:
 def _offer(choice: Choice, seen: Screen, position: Position, attempt: Attempt, odds: bool) -> Offer:
     attempt = attempt if attempt.verb == choice.verb else Attempt()
     args = [] if choice.move is Set else [spec for spec in choice.args if not spec.hidden]
-    offers = {
-        **seen.names,
-        **({"what": [*seen.names, ODDS, NOTES]} if choice.move is Reveal else {}),
-    }
-    filler = Filler(choice.verb, attempt.fault, offers=offers)
+    topics = {"what": [*seen.names, ODDS, NOTES]} if choice.move is Reveal else {}
+    filler = Filler(choice.verb, attempt.fault, offers={**seen.names, **topics})
+    few = sum(not each.of_gm for each in seen.choices) <= MOST_BUTTONS
     return Offer(
         choice,
         filler.group(args, forms.read(choice.move, attempt.sent)),
         attempt,
-        large=choice.obvious or (not choice.of_gm and all(spec.rare for spec in args)),
-        rolls=choice.move not in (Set, Note, Reveal),
+        large=choice.obvious or (few and not choice.of_gm),
+        rolls=_rolls(position, choice.move),
         aims=odds and choice.obvious and not position.system.unit,
     )
+
+
+def _rolls(position: Position, move: type[Move]) -> bool:
+    """Whether to offer a place for dice. A move that does not say is tried out, and not kept."""
+    if issubclass(move, Rolling | Advance):
+        return True
+    if any(spec.required for spec in specs(move).values()):
+        return False
+    try:
+        position.system.play(position.scene, move(), Unlogged(Dice(ask=position.system.sides)))
+    except (DieWanted, VadeError) as stopped:
+        return isinstance(stopped, DieWanted)
+    return False

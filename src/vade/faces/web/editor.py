@@ -18,7 +18,7 @@ from vade.core.text import clean, fold
 from vade.faces import figures, plans
 from vade.faces.web import forms
 from vade.faces.web.fields import Filler
-from vade.faces.web.visit import Visit
+from vade.faces.web.visit import Sent, Visit
 from vade.scenes.making import WhatIf
 from vade.solver import planning
 from vade.solver.odds import odds
@@ -56,17 +56,16 @@ class Editor:
     def answer(self) -> Response:
         if not self.visit.posted:
             return self.open()
-        sent = self.visit.sent
-        self.values, self.was = forms.read(self.model, sent), forms.carried(sent, WAS, dict)
-        self.notes = [
-            (side, note) for side, _, note in (n.partition(" ") for n in sent.getlist(NOTED))
-        ]
+        action, _, path = self.visit.text("do").partition(" ")
+        self._read(path if action == "remove" else "")
         try:
             loaded = [self._pick(), self._upload()]
-            action, _, path = self.visit.text("do").partition(" ")
             if action == "save" and not any(loaded):  # what a file gave is seen before it is used
                 return self.visit.go(self.save(self))
-            self._act(action, path)
+            if action == "add":
+                self._add_row(path, {})
+            if action == "tune" and self.what_if:
+                self._tune(self.what_if(self))
         except VadeError as error:
             return self._page(error)
         return self._page()
@@ -77,23 +76,19 @@ class Editor:
         )
         return self._page()
 
-    def _act(self, action: str, path: str) -> None:
-        if action == "add":
-            held, key = forms.holder(self.values, path)
-            if isinstance(rows := held.get(key, []), list):
-                held[key] = self._with_row(rows, {})
-        elif action == "remove":
-            row, _ = forms.holder(self.values, f"{path}.")
-            held, key = forms.holder(self.values, path.rpartition(".")[0])
-            if isinstance(rows := held.get(key), list):
-                held[key] = [each for each in rows if each is not row]
-        elif action == "tune" and self.what_if:
-            self._tune(self.what_if(self))
+    def _read(self, without_row: str) -> None:
+        rows, _, number = without_row.rpartition(".")
+        pairs = self.visit.sent.multi_items()
+        sent = Sent([pair for pair in pairs if pair != (rows + forms.ROWS, number)])
+        self.values, self.was = forms.read(self.model, sent), forms.carried(sent, WAS, dict)
+        noted = (each.partition(" ") for each in sent.getlist(NOTED))
+        self.notes = [(side, note) for side, _, note in noted]
 
-    @staticmethod
-    def _with_row(rows: list[Raw], row: Raw) -> list[Raw]:
+    def _add_row(self, path: str, row: Raw) -> None:
         """At the end, unless it would be out of sight there."""
-        return [*rows, row] if len(rows) < forms.MOST_ROWS else [row, *rows]
+        held, key = forms.holder(self.values, path)
+        if isinstance(rows := held.get(key, []), list):
+            held[key] = [*rows, row] if len(rows) < forms.MOST_ROWS else [row, *rows]
 
     def _tune(self, what: WhatIf) -> None:
         path, wanted = self.visit.text("_field"), planning.read_chance(self.visit.text("_chance"))
@@ -119,7 +114,7 @@ class Editor:
         for who in picked:
             record = who.model_dump()
             if self.system.sides[who.side].kind == "sections":
-                self.values[who.side] = self._with_row(self.values.get(who.side, []), record)
+                self._add_row(who.side, record)
             else:
                 self.values[who.side] = record
         return bool(picked)
@@ -135,7 +130,8 @@ class Editor:
                     ) from None
                 forms.holder(self.values, path)[0].update(imported.fields)
                 side = attachment.path.partition(".")[0]
-                self.notes += [(side, note) for note in imported.notes]
+                notes = [f"Read from {clean(upload.name)}.", *imported.notes]
+                self.notes += [(side, note) for note in notes]
         return bool(self.visit.uploads)
 
     def _odds(self) -> tuple[list[Shape], VadeError | None]:

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 BURST, PER_SECOND = 200, 40  # requests from one address
 MOST_ADDRESSES = 4096
+STATIC = "/static/"
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'self'; "
@@ -36,7 +37,7 @@ class Guard:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(HEADERS)
-                static = scope["path"].startswith("/static/")
+                static = scope["path"].startswith(STATIC)
                 headers["Cache-Control"] = "no-cache" if static else "no-store"
             await send(message)
 
@@ -46,7 +47,7 @@ class Guard:
         headers = Headers(scope=scope)
         if not self._is_ours(headers.get("host", "")):
             return PlainTextResponse("Open the table by the link that vade serve printed.", 400)
-        if not self._spend((scope["client"] or [""])[0]):
+        if not (scope["path"].startswith(STATIC) or self._spend((scope["client"] or [""])[0])):
             return PlainTextResponse("Too many requests. Wait a moment.", 429, {"Retry-After": "1"})
         if scope["method"] == "POST" and _is_cross_site(headers):
             return PlainTextResponse("Only the table's own pages may post to it.", 403)

@@ -93,11 +93,10 @@ function refuse(html) {
 async function aim(form) {
   const turn = ++aiming;
   const page = parse(await (await post(form, null, { do: "preview" })).text());
-  const fresh = page.getElementById("aimed");
-  if (turn !== aiming || !fresh) return;
-  const fault = fresh.closest("form").querySelector(".error");
-  if (fault) fresh.append(Object.assign(document.createElement("p"), { textContent: fault.textContent }));
-  morph(form.querySelector("#aimed"), fresh);
+  if (turn !== aiming || !page.getElementById("aimed")) return;
+  for (const id of ["aimed", form.getAttribute("id")]) {
+    morph(document.getElementById(id), page.getElementById(id));
+  }
 }
 
 async function submit(event) {

@@ -1,0 +1,210 @@
+"""A real `vade serve`, and what a person does with it in a browser."""
+
+import re
+import subprocess
+from contextlib import contextmanager
+from html import unescape
+from html.parser import HTMLParser
+from urllib.parse import urlsplit
+
+import helpers
+import httpx
+from playwright.sync_api import expect
+
+from vade.campaign.campaign import Campaign
+
+PATIENCE = 30  # seconds
+
+
+class Server:
+    def __init__(self, path, *options, **env):
+        self.path, self.options, self.env, self.port = path, options, env, 0
+        self.errors = path.with_suffix(".log")
+        self.http = httpx.Client(timeout=PATIENCE, trust_env=False)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *failure):
+        self.stop()
+        self.http.close()
+        assert "Traceback" not in self.errors.read_text()
+
+    def start(self):
+        command = ["serve", "--campaign", str(self.path), "--port", str(self.port), *self.options]
+        with self.errors.open("a") as errors:
+            self.process = subprocess.Popen(
+                [*helpers.VADE, *command],
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                text=True,
+                env=helpers.environment(**self.env),
+            )
+        self.gm = self.process.stdout.readline().removeprefix("GM: ").strip()
+        self.players = self.process.stdout.readline().removeprefix("Players: ").strip()
+        assert self.gm, self.errors.read_text()
+        self.port = urlsplit(self.gm).port
+
+    def stop(self):
+        self.process.kill()
+        self.printed = self.process.communicate()[0]
+
+    def game(self, scene):
+        """A scene started by another process than the server."""
+        with Campaign(self.path) as campaign:
+            return campaign.start(helpers.draft(scene), fresh_names=True).scene
+
+    def position(self, number=None):
+        with Campaign(self.path) as campaign:
+            return campaign.position(number or campaign.latest())
+
+    def get(self, path="", link=None, **options):
+        return self.http.get((link or self.gm) + path, **options)
+
+    def post(self, path, link=None, **form):
+        return self.http.post((link or self.gm) + path, data=form)
+
+    def submit(self, page, changes=()):
+        """Save the form of a path, or of an answer that has come back."""
+        form = Form((self.get(page) if isinstance(page, str) else page).text, "editor")
+        return self.post(form.action, **form.values | {"do": "save"} | dict(changes))
+
+    def seat(self, number, side):
+        self.post(f"scene/{number}/seats", side=side)
+        page = self.get(f"scene/{number}/seats").text
+        return re.search(rf'id="seat-{side}".*?class="link" href="(.*?)"', page, re.DOTALL)[1]
+
+    @contextmanager
+    def events(self, link, path=""):
+        """Each event's data in turn."""
+
+        def each(lines):
+            data = []
+            for line in lines:
+                if line.startswith("data:"):
+                    data.append(line[6:])
+                elif data and not line:
+                    yield "\n".join(data)
+                    data = []
+
+        with self.http.stream("GET", f"{link}{path}events") as stream:
+            yield each(stream.iter_lines())
+
+
+class Form(HTMLParser):
+    """The names of a form's controls, and the values that a browser would send for them."""
+
+    def __init__(self, html, id):
+        super().__init__()
+        self.names, self.values = set(), {}
+        self.feed(re.search(rf'<form id="{id}".*?</form>', html, re.DOTALL)[0])
+
+    def handle_starttag(self, tag, attrs):
+        given, self.tag = dict(attrs), tag
+        if tag == "form":
+            self.action = given["action"]
+        elif tag in ("input", "select", "textarea"):
+            self.name = given["name"]
+            self.names.add(self.name)
+        ticked = given.get("type") != "checkbox" or "checked" in given
+        if "value" in given and ((tag == "input" and ticked) or "selected" in given):
+            self.values.setdefault(self.name, []).append(given["value"])
+
+    def handle_data(self, data):
+        if self.tag == "textarea" and data.strip():
+            self.values[self.name] = [data]
+
+
+def text_of(html):
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
+
+
+class Tab:
+    def __init__(self, page, link, scripted):
+        self.page, self.link, self.scripted = page, link, scripted
+
+    def __getitem__(self, selector):
+        return self.page.locator(selector)
+
+    def go(self, path=""):
+        self.page.goto(self.link + path)
+        return self.settled()
+
+    def settled(self):
+        self.page.wait_for_load_state()
+        if self.scripted and self["#live"].count():
+            self["#live[data-connected]:not([aria-busy])"].wait_for()
+        return self
+
+    def click(self, selector):
+        self[selector].click()
+        return self.settled()
+
+    def press(self, name, within="body"):
+        """A button or link that leads to another page."""
+        part = self[within]
+        control = part.get_by_role("button", name=name).or_(part.get_by_role("link", name=name))
+        with self.page.expect_navigation():
+            control.first.click()
+        return self.settled()
+
+    def reveal(self, control):
+        """Open the folds that a control is in."""
+        shut = control.locator("xpath=ancestor::details[not(@open)]/summary")
+        while shut.count():
+            shut.first.click()
+        return control
+
+    def fill(self, values, within="main"):
+        for name, value in values.items():
+            controls = self[f'{within} [name="{name}"]:not([type=hidden])']
+            control = self.reveal(controls.first)
+            kind = control.evaluate("control => control.type") if self.scripted else "text"
+            if isinstance(value, bool):
+                control.set_checked(value)
+            elif isinstance(value, list):
+                for each in value:
+                    controls.and_(self[f'[value="{each}"]']).check()
+            elif kind == "select-one":
+                control.select_option(value)
+            else:
+                control.fill(str(value))
+        return self
+
+    def upload(self, name, path):
+        with self.page.expect_navigation():
+            self[f'[name="{name}"]'].set_input_files(path)
+        return self.settled()
+
+    def move(self, verb, **values):
+        self.fill(values, f"#move-{verb}")
+        self.reveal(self[f"#go-{verb}"]).click()
+        return self.settled()
+
+    def roll(self, call, dice=None):
+        """Answer the call for a die. With no dice, leave it to vade."""
+        expect(self["label.call"]).to_contain_text(call)
+        if dice is None:
+            return self.click("#waiting [value=leave]")
+        self["#die"].fill(dice)
+        return self.click("#waiting .primary")
+
+    def shows(self, text, within="main"):
+        expect(self[within]).to_contain_text(text)
+        return self
+
+    def example(self, game):
+        return self.go("new").press("Play the example", f'form[action="example/{game}"]')
+
+    def seat(self, side):
+        """Hand out a seat in the latest scene, and come back to it."""
+        self.go("seats").press("Hand out this seat", f"#seat-{side}")
+        link = self[f"#seat-{side} .link"].inner_text()
+        self.go()
+        return link
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=name).click()
+        return download.value.path().read_text("utf-8")

@@ -1,0 +1,132 @@
+"""Each game from an empty campaign, with a GM and a player in real browsers."""
+
+import helpers
+from playwright.sync_api import expect
+
+
+def test_an_exorcism(server, browse):
+    gm = browse(server.gm).shows("What comes to the table")
+    watcher = browse(server.players, phone=True).shows("The table is set")
+    player = browse(gm.example("exorcism").seat("exorcist"), phone=True)
+    watcher.shows("Sister Agnes's Phase").shows("You are watching")
+    expect(watcher["button.go"]).to_have_count(0)
+
+    player.shows("You play Sister Agnes").move("initiate")
+    gm.shows("Sister Agnes", "#log li:first-child").move("skip")
+    gm.shows("Exorcised", "#go-press")
+    player.move("press", dice="3").shows("(typed)", "#log").shows("It is not your move")
+    player.shows("rolls 3d6 to press", "#announcer")
+    gm.shows("The Hollow Man's Phase", "h1").shows("Best", "#moves")
+    gm.move("set", changes="state.exorcist_tally=9")
+    gm.move("fight", dice="18 3")
+    for tab in (gm, player, watcher):
+        tab.shows("Exorcised.", "h1")
+    gm.shows("The odds so far")
+
+
+def test_a_possession(server, browse):
+    gm = browse(server.gm).example("possession")
+    player = browse(gm.seat("target"), phone=True)
+    gm.click("#real-target").move("attempt", dice="20")
+    player.roll("Corporal Reyes rolls d20", "21").shows("cannot show", "#die-error")
+    expect(player["#die"]).to_have_value("21")
+    player.roll("Corporal Reyes rolls d20", "2").shows("Possessed.", "h1")
+
+    gm.shows("Possessed.", "h1").click("#undo")
+    player.shows("Round 1", "h1").shows("rolls d20", "#log del")
+    gm.click("#redo")
+    player.shows("Possessed by The Whisperer")
+    expect(player["#log del"]).to_have_count(0)
+
+
+def test_a_purification_between_two_players(server, browse):
+    gm = browse(server.gm).example("purification")
+    serafa, korvus = (browse(gm.seat(side), phone=True) for side in ("attacker", "possessed"))
+    gm.click("#real-attacker").click("#real-possessed")
+    serafa.shows("Odds from here").move("exchange").roll("Serafa rolls d20", "20")
+    expect(serafa["#die"]).to_have_count(0)
+    korvus.roll("Korvus rolls d20", "1")
+    serafa.roll("for the effect", "17")
+    korvus.roll("Korvus rolls d4", "3").shows("Slashed thigh", "#lead").move("submit")
+    gm.shows("Submitted.", "h1")
+
+
+def test_an_assuaging(server, browse):
+    gm = browse(server.gm).example("assuaging")
+    player = browse(gm.seat("selenim"), phone=True)
+    gm.fill({"victims": ["Odile"]}, "#move-feed").shows("Success 72.0%", "#go-feed")
+    player.move("feed", victims=["Porter"], dice="50").shows("16 of 30", "#lead")
+    gm.shows("7 of 11", "#rest").shows("Her chance on Odile", "#aimed")
+    assert "7 of 11" not in player.page.content()
+
+    player.move("feed", victims=["Porter"])
+    expect(player["#move-feed .error"]).to_be_visible()
+    gm.move("advance", to="sunday").shows("8 of 11", "#rest")
+    player.shows("Sun 10 Jan 2027", "h1")
+
+
+def test_an_outside_game_needs_no_code_here(server, browse):
+    gm = browse(server.gm).press("Set one up", 'form[action="example/seance"]')
+    gm.fill({"medium.name": "Ora", "medium.gift": 10}).shows("Answered 100%", "#preview")
+    player = browse(gm.press("Start the scene").seat("medium"), phone=True)
+    player.move("call", dice="4").move("call").move("call").shows("Answered.", "h1")
+    assert "Spite" in gm.page.content() and "Spite" not in player.page.content()
+
+
+def test_a_restart_in_mid_roll_loses_nothing(server, browse):
+    gm = browse(server.gm).example("exorcism").move("skip")
+    player = browse(gm.seat("exorcist"), phone=True)
+    player.reveal(player["#move-press [value=ask]"]).click()
+    player["#die"].fill("6+5")
+    links = server.gm, server.players
+
+    server.stop()
+    expect(player["#offline"]).to_be_visible()
+    server.start()
+    expect(player["#offline"]).to_be_hidden()
+    expect(player["#die"]).to_be_focused()
+    player.page.keyboard.type("+1\n")
+    gm.shows("6+5+1 = 12 (typed)", "#log")
+    assert (server.gm, server.players) == links
+
+
+def test_a_move_from_the_command_line_shows_live_and_spares_what_is_typed(server, browse):
+    gm = browse(server.gm).example("possession").fill({"text": "Half a thou"}, "#move-note")
+    helpers.vade("play", "--campaign", server.path, script="attempt 1 20\n")
+    gm.shows("Round 2", "h1")
+    expect(gm["#note-text"]).to_have_value("Half a thou")
+    expect(gm["#note-text"]).to_be_focused()
+
+
+def test_playing_needs_no_script(server, browse):
+    gm = browse(server.gm, java_script_enabled=False).example("exorcism")
+    player = browse(gm.seat("exorcist"), phone=True, java_script_enabled=False)
+    gm.reveal(gm["#go-skip"])
+    gm.press("Skip", "#move-skip").press("Exorcist", "#real-dice")
+    player.press("Look again").press("Press").fill({"dice": "2"}).press("Enter")
+    player.shows("cannot show").fill({"dice": "9"}).press("Enter").shows("9 (typed)")
+    gm.press("Look again").press("Undo").shows("9 (typed)", "#log del")
+
+
+def test_a_double_tap_counts_once(server, browse):
+    gm = browse(server.gm).example("exorcism")
+    gm["#go-initiate"].dblclick(delay=100)
+    gm.settled().go()
+    expect(gm["#log li"]).to_have_count(2)
+
+
+def test_a_revoked_seat_is_shut_out_at_once(server, browse):
+    gm = browse(server.gm).example("exorcism")
+    player = browse(gm.seat("exorcist"), phone=True)
+    gm.go("seats").press("Revoke this seat")
+    player.shows("This link opens nothing")
+
+
+def test_a_name_stays_text(server, browse):
+    name = '<script>alert(1)</script><img src=x onerror="alert(2)">'
+    gm = browse(server.gm).go("new/exorcism?example=yes").fill({"exorcist.name": name})
+    player = browse(gm.press("Start the scene").seat("exorcist"), phone=True)
+    player.move("initiate").shows(name, "#log")
+    for path in ("", "seats", "campaign", "plan?tool=best", "scene/1/next"):
+        gm.go(path).shows(name)
+        expect(gm["main script, main img"]).to_have_count(0)
