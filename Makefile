@@ -5,7 +5,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 .PHONY: demo test lint bench
 
 demo: $(VENV)/.run
-	$(BIN)/vade demo
+	$(BIN)/vade serve --demo
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto $(PYTEST_FLAGS)
@@ -26,12 +26,15 @@ $(VENV)/pyvenv.cfg:
 
 $(VENV)/.run: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet -e .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 $(VENV)/.dev: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet -e ".[dev,discord]"
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 $(VENV)/.bench: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet -e ".[dev,bench]"
+	$(BIN)/python -m compileall -q src
 	touch $@

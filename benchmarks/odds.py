@@ -7,7 +7,6 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does
 import compileall
 import subprocess
 import sys
-from dataclasses import replace
 from functools import _lru_cache_wrapper
 from pathlib import Path
 from statistics import geometric_mean, median
@@ -108,27 +107,37 @@ def single():
         spd, tenacity = ("/".join(map(str, pair)) for pair in (contest.spd, contest.tenacity))
         strikes = "no" if contest.ocv is None else "yes"
         print(
-            f"{spd:8}{tenacity:10}{strikes:9}{1e3 * time:8.2f}{1e3 * their_time:10.1f}{ratios[-1]:7.1f}"
+            f"{spd:8}{tenacity:10}{strikes:9}"
+            f"{1e3 * time:8.2f}{1e3 * their_time:10.1f}{ratios[-1]:7.1f}"
         )
     print(f"One exorcism: {geometric_mean(ratios):.0f} times Storm; the least is {min(ratios):.0f}")
 
 
-def sweep(name, field, values):
-    base = Contest((18, 18), (3, 3), 40)
-    draft = files.draft(base.values())
-    axes = [planning.Axis(f"{side}.{field}", values) for side in ("exorcist", "possessor")]
+def sweep(name, axes, contest_at):
+    draft = files.draft(contest_at(10, 10).values())
     forget()
-    swept, time = timed(planning.sweep, draft, axes)
+    swept, time = timed(planning.sweep, draft, [planning.Axis(*axis) for axis in axes.items()])
     their_time = 0
     for at, found in swept:
-        theirs, seconds = by_storm(replace(base, **{field: tuple(at.values())}))
+        check(found.outcomes.get("undecided", 0), 0, 1e-6, f"the horizon at {at}")
+        theirs, seconds = by_storm(contest_at(*at.values()))
+        check(found.outcomes.get("exorcised", 0), theirs, AGREE, at)
         their_time += seconds
-        if found.outcomes.get("undecided", 0) < 1e-6:
-            check(found.outcomes.get("exorcised", 0), theirs, AGREE, at)
-        else:
-            sys.exit(f"The horizon matters at {at}")
-    per_cell = f"{1e3 * time / len(swept):.2f} ms a cell, Storm {1e3 * their_time / len(swept):.0f}"
-    print(f"20 x 20 sweep, {name}: {per_cell}: {their_time / time:.0f} times")
+    ours, theirs = (1e3 * seconds / len(swept) for seconds in (time, their_time))
+    print(f"20 x 20, {name}: {ours:.2f} ms a cell, Storm {theirs:.0f}: {theirs / ours:.0f} times")
+
+
+def sweeps():
+    sweep(
+        "EGO against EGO (16 different contests)",
+        {"exorcist.ego": range(8, 28), "possessor.ego": range(8, 28)},
+        lambda ours, theirs: Contest((ours, theirs), (4, 4), 40),
+    )
+    sweep(
+        "bonus against Mind Control (400 different contests)",
+        {"exorcist.bonus": range(-9, 11), "possessor.mind_control": range(0, 400, 20)},
+        lambda bonus, effect: Contest((18, 13), (4, 4), effect, bonus=(bonus, 0)),
+    )
 
 
 def against_icepool():
@@ -158,7 +167,8 @@ def process():
     rounds = [[timed(run, command)[1] for command in commands] for _ in range(15)]
     numpy, text, as_json = map(median, zip(*rounds, strict=True))
     print(
-        f"import numpy {1e3 * numpy:.0f} ms; vade odds {text / numpy:.1f} times that, --json {as_json / numpy:.1f}"
+        f"import numpy {1e3 * numpy:.0f} ms; "
+        f"vade odds {text / numpy:.1f} times that, --json {as_json / numpy:.1f}"
     )
 
 
@@ -172,7 +182,8 @@ def in_play():
             move, args, dice = lines.parse(draft.system, line)
             campaign.play(number, lines.make_move(move, args), dice)
     print(
-        f"Odds and best play, with strikes: {1e3 * times[0]:.0f} ms, then {1e3 * median(times[1:]):.1f} ms a move"
+        f"Odds and best play, with strikes: {1e3 * times[0]:.0f} ms, "
+        f"then {1e3 * median(times[1:]):.1f} ms a move"
     )
 
 
@@ -194,10 +205,7 @@ def largest():
 PARTS = {
     "largest": largest,  # first, since a child's peak counts what this process held when it forked
     "single": single,
-    "sweep": lambda: (
-        sweep("every cell a different contest", "bonus", range(-3, 17)),
-        sweep("EGO 8-27 on each side", "ego", range(8, 28)),
-    ),
+    "sweep": sweeps,
     "process": process,
     "play": in_play,
     "icepool": against_icepool,

@@ -1,4 +1,4 @@
-"""An exorcism with fixed tactics for Storm and for icepool, written from the rules, not from vade."""
+"""An exorcism with fixed tactics, for Storm and icepool, written from the rules alone."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -85,7 +85,8 @@ def prism(contest):
 
     def roll(side):
         return " + ".join(
-            f"{weight}/46656 : (e'=min(e+({de}),{ours})) & (p'=min(p+({dp}),{theirs})) & (o'=true) & {tick}"
+            f"{weight}/46656 : (e'=min(e+({de}),{ours})) & "
+            f"(p'=min(p+({dp}),{theirs})) & (o'=true) & {tick}"
             for (de, dp), weight in contest.swings(side).items()
         )
 

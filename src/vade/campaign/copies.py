@@ -47,7 +47,7 @@ def backup(campaign: Campaign, path: Path) -> None:
 def export(campaign: Campaign) -> Iterator[str]:
     """The journal and where it has led, as pieces of one JSON object. Seats stay behind."""
     with campaign.reading() as world:
-        documents = json.dumps(world.documents(), indent=1)
+        documents = json.dumps(world.documents(), indent=1, sort_keys=True)
         yield f'{{"kind": "{KIND}", "format": {FORMAT},\n"documents": {documents},\n"journal": ['
         for number, entry in enumerate(campaign.store.entries()):
             yield ",\n"[not number :] + json.dumps(

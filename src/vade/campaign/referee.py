@@ -118,7 +118,7 @@ def mover(scene: Scene, move: Move, seat: Seat) -> str | None:
 
 def seated(scene: Scene, seat: Seat) -> frozenset[str]:
     """A seat counts only for a side that players run."""
-    return seat.sides.intersection(scene.table.players or ())
+    return seat.sides.intersection(scene.table.players)
 
 
 def sight(world: World, scene: Scene | None, seat: Seat) -> Sight:
@@ -127,7 +127,7 @@ def sight(world: World, scene: Scene | None, seat: Seat) -> Sight:
         return Sight(None)
     if scene is None:
         return Sight(frozenset())
-    known = {*(scene.table.players or ()), *scene.table.reveal, *_revealed(world, scene)}
+    known = {*scene.table.players, *scene.table.reveal, *_revealed(world, scene)}
     return Sight(frozenset(known | ({ODDS} if known >= sides(type(scene)).keys() else set())))
 
 

@@ -117,8 +117,8 @@ class Spec:
     @property
     def expects(self) -> str:
         """What would be right, as in "give a whole number from 0 to 200"."""
-        span = "" if self.low is None else f" from {self.low:g}"
-        span += "" if self.high is None else f" to {self.high:g}"
+        span = "" if self.low is None else f" from {self.low:,}"
+        span += "" if self.high is None else f" to {self.high:,}"
         words = [str(choice) for choice in self.choices]
         most = self.longest or LONGEST_LIST
         return {

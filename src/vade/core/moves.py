@@ -69,7 +69,7 @@ class Note(Move):
 class Advance(Move):
     """Move the campaign's clock, for every character."""
 
-    rule, bare = "T8", "by"
+    rule = "T8"
     to: str | None = field(
         None, "To", "2027-03-01 21:30, sunrise, sunday or full-moon", longest=100
     )

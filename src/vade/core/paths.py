@@ -6,14 +6,14 @@ from typing import Any
 from vade.core.errors import BadInput
 from vade.core.model import Model, Spec, leaves, specs
 from vade.core.spelling import Raw, tidy_value, unknown_field
-from vade.core.text import fold, listed, nearest, quoted
+from vade.core.text import clean, fold, listed, nearest, quoted
 
 # Values by path. A path that ends in + adds to a list, and one that ends in - takes from it.
 Changes = Mapping[str, Any]
 
 
 def read_change(text: str) -> tuple[str, str]:
-    path, equals, value = text.partition("=")
+    path, equals, value = clean(text).partition("=")
     if not (equals and path.strip()):
         raise BadInput(f"{quoted(text)} should be PATH=VALUE, with no spaces around the =.")
     return path.strip(), value

@@ -89,7 +89,11 @@ class Plane:
 
 @dataclass(frozen=True)
 class Spot:
-    """A place in a Cycle: the state, the present Turn's order and how far it is, and the next's."""
+    """A place in a Cycle: the state, the present Turn's order and how far it is, and the next's.
+
+    `widest` gives the same place in a Cycle that also has the states which the GM's moves, or a
+    side that leaves its tactic, can lead to.
+    """
 
     cycle: Cycle
     state: int
@@ -97,6 +101,7 @@ class Spot:
     phase: int
     order: tuple[str, ...]
     plane: Callable[[], Plane] = field(compare=False)
+    widest: Callable[[], "Spot"] = field(compare=False)
 
 
 Problem = Chain | Ended | Each | Spot

@@ -40,8 +40,11 @@ class Rulings(Model):
 
 
 class Seating(Model):
-    players: tuple[str, ...] | None = field(
-        None, "Sides that players run", "The GM runs the others, in secret (T9)", longest=20
+    players: tuple[str, ...] = field(
+        (),
+        "Sides that players run",
+        "The GM runs the others, in secret; each game has its default (T9)",
+        longest=20,
     )
     reveal: tuple[str, ...] = field(
         (), "Secrets opened", "Sides, odds or notes that players may see", longest=20

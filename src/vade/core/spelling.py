@@ -69,8 +69,8 @@ def tidy_value(spec: Spec, value: Any, path: str) -> Any:
             return _text(spec, value, path)
         case "moment":
             return _moment(spec, value, path)
-        case "float" if isinstance(value, bool):
-            raise _wrong(spec, value, path)
+    if not isinstance(value, str | int | float) or (spec.kind == "float" and type(value) is bool):
+        raise _wrong(spec, value, path)
     return value.replace("−", "-") if isinstance(value, str) else value
 
 

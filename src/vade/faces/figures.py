@@ -119,6 +119,7 @@ def best_play_maps(scene: Scene) -> Iterator[Shape]:
     system, best = system_of(scene), at_best(scene)
     if not isinstance(spot := best and system.problem(best), Spot):
         raise BadInput("There is no map here: nobody has a choice of moves left to weigh.")
+    spot = spot.widest()
     plane, size = spot.plane(), spot.cycle.size
     low, high = min(spot.cycle.stakes), max(spot.cycle.stakes)
     for side in system.sides:

@@ -7,13 +7,16 @@ from typing import Any, NamedTuple
 
 from vade.core.errors import BadInput, TooLarge
 from vade.core.model import specs
-from vade.core.moves import SHARED_MOVES, Move, Note, Set
+from vade.core.moves import SHARED_MOVES, Advance, Move, Note, Set
 from vade.core.paths import read_change
 from vade.core.spelling import Raw, build, tidy
 from vade.core.system import System
-from vade.core.text import fold, nearest, quoted
+from vade.core.text import clean, fold, nearest, quoted
 
 LONGEST_LINE = 100_000
+_LITERAL = re.compile(r"""(?<=\w)'(?=\w)|(?<=\S)#|\\(?![ "'])""")
+_HIDE, _SHOW = str.maketrans("'#\\", "\1\2\3"), str.maketrans("\1\2\3", "'#\\")
+_STRAIGHT = str.maketrans("“”\xa0", '"" ')
 _DIE = re.compile(r"[-+]?\d[-+\d.,]*")
 
 
@@ -44,19 +47,15 @@ def make_move(move: type[Move], args: Mapping[str, Any]) -> Move:
 
 
 def words(text: str) -> list[str]:
-    """Split as a shell does, but keep backslashes, which Windows paths are full of."""
+    """Split as a shell does, but let O'Hara, Guard#2 and a Windows path be."""
     if len(text) > LONGEST_LINE:
         raise TooLarge(f"A line may have at most {LONGEST_LINE:,} characters.")
-    # An apostrophe inside a word, as in O'Hara, opens no quotation, and a # there no comment.
-    marks = {"'": "\ue000", "#": "\ue001"}
-    text = re.sub(r"(?<=\w)'(?=\w)|(?<=\S)#", lambda mark: marks[mark[0]], text)
-    lexer = shlex.shlex(text.replace("“", '"').replace("”", '"'), posix=True)
-    lexer.whitespace_split, lexer.escape, lexer.whitespace = True, "", " \t\r\n\xa0"
+    # Control characters are cleaned out, so they are free to stand in for those marks.
+    text = _LITERAL.sub(lambda mark: mark[0].translate(_HIDE), clean(text).translate(_STRAIGHT))
     try:
-        found = list(lexer) if '\\"' not in text else shlex.split(text, comments=True)
+        return [word.translate(_SHOW) for word in shlex.split(text, comments=True)]
     except ValueError:
         raise BadInput("A quotation mark is not closed.") from None
-    return [word.replace("\ue000", "'").replace("\ue001", "#") for word in found]
 
 
 def read_dice(text: str) -> list[str]:
@@ -79,6 +78,8 @@ def parse(system: System[Any], line: str, also: tuple[str, ...] = ()) -> Parsed:
 
 
 def arguments(move: type[Move], given: Sequence[str]) -> Parsed:
+    if move is Advance and given and not any("=" in word for word in given[1:]):
+        return _advance(list(given))
     args: Raw = {}
     bare, dice = [], []
     for word in given:
@@ -108,3 +109,17 @@ def _bare(move: type[Move], bare: list[str], dice: list[str], args: Raw) -> Raw:
     if bare and move.bare in args:
         raise BadInput("This is given twice. Keep one.", field=move.bare)
     return {move.bare: " ".join(bare)} if bare else {}
+
+
+def _advance(given: list[str]) -> Parsed:
+    """A date or a span needs no quotes, and no key: `to=1 March 2027 3`, `2 weeks`, `sunday`."""
+    dice: list[str] = []
+    while len(given) > 1 and re.fullmatch(r"\d{1,3}(\+\d+)*", given[-1]):
+        dice.insert(0, given.pop())
+    text = " ".join(given)
+    if keyed := re.fullmatch(r"(?i)(\w+(?==)|to|by)[= ](.*)", text):
+        return Parsed(Advance, {fold(keyed[1]): keyed[2]}, dice)
+    is_span = re.match(r"(?i)-?(\d+ ?[a-z]|an? |one )", text) and not re.search(
+        r"\d{4}$|\d{4} ", text
+    )
+    return Parsed(Advance, {"by" if is_span else "to": text}, dice)

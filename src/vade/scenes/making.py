@@ -131,7 +131,11 @@ def _seating(system: System[Any], given: Seating) -> Seating:
     every = list(system.sides)
     players = [side for side in every if side not in system.gm_sides]
     return Seating(
-        players=topics(players if given.players is None else given.players, every, "table.players"),
+        players=topics(
+            given.players if "players" in given.model_fields_set else players,
+            every,
+            "table.players",
+        ),
         reveal=topics(given.reveal, [*every, ODDS, NOTES], "table.reveal"),
         real_dice=topics(given.real_dice, every, "table.real_dice"),
     )

@@ -14,7 +14,6 @@ from vade.solver.work import report
 
 SETTLED = 1e-13  # a Turn's change never grows, so the rest of the horizon adds under 1e-11
 TIE = 1e-12
-DENSE_UP_TO = 18  # a full matrix is the faster while it has under this many cells to each flow
 LEFT_OVER = 1e-11  # the most that going forwards may leave running, and call UNDECIDED
 
 # Which of its options a side takes in each state. None when it never has a choice.
@@ -139,24 +138,33 @@ def best_moves(spot: Spot, side: str) -> tuple[list[str], list[float]]:
 
 
 def _mover(cycle: Cycle, side: str, policy: Policy = None) -> Callable[[Floats], Floats]:
-    """One Phase, as a function of the vector."""
-    width = cycle.size + len(cycle.outcomes) + 1
-    kept = np.arange(cycle.size, width)
-    sources, targets, flows = [kept], [kept], [np.ones(len(kept))]
+    """One Phase, as a function of the vector.
+
+    It is a sparse product. SciPy's is quicker, but takes longer to import than a hundred solves.
+    """
+    every = np.arange(cycle.size + len(cycle.outcomes) + 1)
+    sources, targets, flows = [every], [every], [1.0 * (every >= cycle.size)]
     for number, option in enumerate(cycle.options[side]):
         taken = slice(None) if policy is None else policy[option.states] == number
         states = option.states[taken]
-        rows = len(option.chances) + bool(option.count)
-        sources += [states] * rows
-        targets += [
-            option.following[:, taken].ravel(),
-            np.full(len(states) * bool(option.count), width - 1),
-        ]
-        flows.append(np.append(option.chances, option.count)[:rows].repeat(len(states)))
-    source, target, flow = np.concatenate(sources), np.concatenate(targets), np.concatenate(flows)
-    if policy is None and width * width < DENSE_UP_TO * len(flow):
-        return np.bincount(target * width + source, flow, width * width).reshape(width, width).dot
-    return lambda vector: np.bincount(target, vector.take(source) * flow, width)
+        sources += [states] * len(option.chances)
+        targets.append(option.following[:, taken].ravel())
+        flows.append(option.chances.repeat(len(states)))
+        if option.count:
+            sources.append(states)
+            targets.append(np.full(len(states), every[-1]))
+            flows.append(np.full(len(states), option.count))
+    target = np.concatenate(targets)
+    by_target = target.astype(np.min_scalar_type(len(every))).argsort(kind="stable")  # a radix sort
+    source, flow = np.concatenate(sources).take(by_target), np.concatenate(flows).take(by_target)
+    starts = np.searchsorted(target.take(by_target), every)
+
+    def move(vector: Floats) -> Floats:
+        moving = vector.take(source, mode="wrap")  # in range anyway, and the quickest mode
+        moving *= flow
+        return np.add.reduceat(moving, starts)
+
+    return move
 
 
 def _turns(spot: Spot) -> Iterator[Sequence[Callable[[Floats], Floats]]]:

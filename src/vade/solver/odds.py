@@ -47,7 +47,7 @@ def _solve(problem: Chain | Ended | Spot, keep: bool = False) -> Solved:
         return chain.solve(problem)
     from vade.solver import cycle  # NumPy is slow to import
 
-    return cycle.look_up(problem) if keep else cycle.solve(problem)
+    return cycle.look_up(problem.widest()) if keep else cycle.solve(problem)
 
 
 def _odds(scene: Scene, solved: Solved, each: Each | None = None) -> Odds:
@@ -117,7 +117,7 @@ def advice(scene: Scene) -> dict[str, Advice]:
         from vade.solver import cycle
 
         spot = system.problem(best)
-        weighed = cycle.weigh(spot) if isinstance(spot, Spot) else []
+        weighed = cycle.weigh(spot.widest()) if isinstance(spot, Spot) else []
         return {move: Advice(_odds(scene, solved), chosen) for move, solved, chosen in weighed}
     advised = {}
     for move, movers in turn.moves.items():

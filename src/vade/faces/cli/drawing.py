@@ -213,7 +213,9 @@ def _heat(heat: Heat) -> Table:
         for y, row in zip(heat.ys, heat.rows, strict=True):
             lines.append(line := Text.assemble((y.rjust(margin - 1) + " ", "dim")))
             for cell in row[start : start + fit]:
-                line.append((cell.text if cell else "").rjust(wide), cell and _shade(cell.heat))
+                line.append(
+                    (cell.text if cell else "").rjust(wide), _shade(cell.heat) if cell else ""
+                )
     return _titled(heat.title, *lines, *[heat.legend] * bool(heat.legend))
 
 

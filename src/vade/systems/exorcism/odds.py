@@ -59,19 +59,22 @@ class Layout(NamedTuple):
 
 
 def problem(scene: Exorcism) -> Problem:
-    """What is built here stays the same from move to move, and is kept."""
-    state, tug, stakes = scene.state, rope(scene), scene.stakes
+    state, tug = scene.state, rope(scene)
     tallies = tug.pulled(state.exorcist_tally, state.possessor_tally, EXORCIST, 0, 0)
     reached = next((outcome for outcome, reached in _endings(tug, *tallies) if reached), None)
     if outcome := state.outcome or reached:
         return Ended(outcome, ("rolls",))
+    return _spot(scene, tallies, wide=False)
+
+
+def _spot(scene: Exorcism, tallies: tuple[int, int], wide: bool) -> Spot:
+    """What is built here stays the same from move to move, and is kept."""
+    state, stakes, can_strike = scene.state, scene.stakes, scene.possessor.ocv is not None
     start = Stage(initiation(scene.exorcist), begun=False, open=False, disrupted=False)
-    can_strike = scene.possessor.ocv is not None
-    stages, choices = _choices(
-        start, stage_of(state), scene.tactics, can_strike, scene.rulings.opening
-    )
+    seeds = start, OPEN, stage_of(state)
+    stages, choices = _choices(seeds, scene.tactics, can_strike, scene.rulings.opening, wide)
     swings = {choice: _swings(scene, choice) for choice in choices}
-    board = _board(_layout(scene, stages, swings, *tallies))
+    board = _board(_layout(scene, stages, swings, tallies, wide))
     worth = stakes.exorcised, stakes.failed, stakes.disengaged, 0.0
     return Spot(
         _cycle(board, tuple(swings.items()), worth),
@@ -80,6 +83,7 @@ def problem(scene: Exorcism) -> Problem:
         phase_number(state),
         tuple(phase.side for phase in phases(chart(scene))),
         partial(board.plane, scene.exorcist.title, scene.possessor.title),
+        partial(_spot, scene, tallies, wide=True),
     )
 
 
@@ -100,12 +104,14 @@ def _allowed(tactic: str, moves: tuple[type[Move], ...]) -> tuple[type[Move], ..
 
 @lru_cache(maxsize=64)
 def _choices(
-    start: Stage, now: Stage, tactics: Tactics, can_strike: bool, opening: str
+    seeds: tuple[Stage, ...], tactics: Tactics, can_strike: bool, opening: str, wide: bool
 ) -> tuple[tuple[Stage, ...], tuple[Choice, ...]]:
-    """Every stage that can be reached from the start or from here, and the moves open in them."""
-    stages = list(dict.fromkeys([start, OPEN, now]))
+    """Every stage that can be reached from these, and the moves open in them."""
+    stages = list(dict.fromkeys(seeds))
     open_in: dict[tuple[Side, type[Move], bool], list[Stage]] = {}
     for stage in stages:  # grows as it goes
+        if wide and (upset := stage._replace(disrupted=True)) not in stages:
+            stages.append(upset)
         for side in (EXORCIST, POSSESSOR):
             for move in _allowed(getattr(tactics, side), open_moves(stage, side, can_strike)):
                 strikes = move is Strike  # the one move that disrupts, and that minds the DCV
@@ -131,15 +137,17 @@ def _layout(
     scene: Exorcism,
     stages: tuple[Stage, ...],
     swings: dict[Choice, Spread[Swing]],
-    exorcist: int,
-    possessor: int,
+    tallies: tuple[int, int],
+    wide: bool,
 ) -> Layout:
     """Leave out the tallies that these swings cannot lead to."""
-    tug = rope(scene)
+    tug, (exorcist, possessor) = rope(scene), tallies
     every = [(choice.side, swing) for choice, spread in swings.items() for swing in spread.results]
-    sum_falls = exorcist + possessor < 0 or any(s.mover + s.opponent < 0 for _, s in every)
-    theirs_falls = possessor < 0 or any(
-        (s.opponent if side == EXORCIST else s.mover) < 0 for side, s in every
+    sum_falls = wide or exorcist + possessor < 0 or any(s.mover + s.opponent < 0 for _, s in every)
+    theirs_falls = (
+        wide
+        or possessor < 0
+        or any((s.opponent if side == EXORCIST else s.mover) < 0 for side, s in every)
     )
     lowest = STALEMATE_BELOW if sum_falls else 0
     unopened = (0, 0) if scene.state.open else (max(exorcist, 0), possessor)

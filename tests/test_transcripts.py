@@ -1,0 +1,64 @@
+"""Transcripts keep names as text and secrets from players."""
+
+import csv
+import io
+import json
+import re
+
+import pytest
+from helpers import Game
+from markdown_it import MarkdownIt
+
+from vade.core.secrets import GM, SPECTATOR
+from vade.faces.transcripts import FORMATS, transcript
+
+NAME = "=1+1;@A <script>*x* [b]y[/b] [z](http://e.example) &amp;"
+
+
+@pytest.fixture
+def game():
+    scene = {"system": "purification", "attacker": {"name": NAME}, "possessed": {"modifier": 77}}
+    return Game(scene).play("exchange 3 4 5", "undo", "exchange 6 13 2", "note she is lying")
+
+
+def written(game, form, seat=GM):
+    return transcript(game.campaign, game.number, seat, form)
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_players_transcript_has_no_secret(game, form):
+    for secret in ("77", "lying", "13"):
+        assert secret in written(game, form)
+        assert secret not in written(game, form, SPECTATOR)
+    assert "no wound" in written(game, form, SPECTATOR)
+
+
+def test_markdown_renders_a_name_as_it_was_written(game):
+    tokens = MarkdownIt("commonmark").enable("strikethrough").parse(written(game, "markdown"))
+    inline = [child for token in tokens for child in token.children or ()]
+    assert {child.type for child in inline} == {"text", "s_open", "s_close"}
+    assert any(child.content.startswith(NAME) for child in inline)
+
+
+def test_bbcode_and_html_have_only_our_own_tags(game):
+    assert re.findall(r"\[(.*?)\]", written(game, "bbcode")) == ["b", "/b", "s", "/s"]
+    body = written(game, "html").partition("</style>")[2]
+    assert set(re.findall(r"</?(\w+)", body)) == {"h2", "p", "br", "del", "html"}
+    assert "&amp;amp;" in body
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_no_csv_cell_is_a_formula(game, separator):
+    cells = [
+        cell
+        for row in csv.reader(io.StringIO(written(game, "csv")), delimiter=separator)
+        for cell in row
+    ]
+    assert any("=1+1" in cell for cell in cells)
+    assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
+
+
+def test_json_marks_what_was_undone(game):
+    moves = json.loads(written(game, "json"))
+    assert [move["undone"] for move in moves] == [False, True, False, False]
+    assert moves[1]["lines"][0]["text"].startswith(NAME)
