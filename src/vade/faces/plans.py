@@ -167,5 +167,5 @@ def smallest_shapes(found: tuple[int, Forecast] | None, risk: str, under: float)
             f"No herd of up to 100 {aim}. Spend less, feed sooner or try more often.", warning=True
         )
         return
-    yield Fact(f"The smallest herd that {aim}", str(found[0]))
+    yield Remark(f"The smallest herd that {aim} is {found[0]}.")
     yield from forecast_shapes(found[1])

@@ -175,7 +175,8 @@ class Sitting:
         except KeyboardInterrupt:
             seen = screen(self.position, GM, with_odds=False)
         drawing.say("")
-        drawing.draw([*seen.shapes, *seen.odds, *_open_moves(seen)], most_rows)
+        moves = _open_moves(seen, at_best=bool(self.position.system.best_play))
+        drawing.draw([*seen.shapes, *seen.odds, *moves], most_rows)
 
     def as_json(self) -> dict[str, Any]:
         at = self.position
@@ -190,7 +191,7 @@ class Sitting:
         }
 
 
-def _open_moves(seen: Screen) -> Iterator[Shape]:
+def _open_moves(seen: Screen, at_best: bool) -> Iterator[Shape]:
     heading = f"{seen.prompt}: {seen.outcome}" if seen.outcome else seen.prompt
     if seen.waiting:
         yield Grid(heading, ("Waiting",), [(seen.waiting.text,)])
@@ -205,7 +206,7 @@ def _open_moves(seen: Screen) -> Iterator[Shape]:
         )
         for choice in theirs
     ]
-    judged = "Then, with best play" if any(choice.best for choice in theirs) else ""
+    judged = "Then, with best play" if at_best and any(choice.chances for choice in theirs) else ""
     yield Grid(heading, ("Move", judged), rows or [("next", COMMANDS["next"])])
     yield Fact(
         "GM:",
