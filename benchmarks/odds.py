@@ -50,6 +50,7 @@ CONTESTS = [
 ]
 FOR_ICEPOOL = Contest((13, 13), (2, 2))
 AGREE = 1e-4
+PASSES = 5
 
 
 def forget():
@@ -67,6 +68,11 @@ def forget():
 def timed(work, *args):
     started = perf_counter()
     return work(*args), perf_counter() - started
+
+
+def cold(work, *args):
+    forget()
+    return timed(work, *args)
 
 
 def by_vade(contest):
@@ -98,9 +104,15 @@ def single():
     ratios = []
     print(f"{'SPD':8}{'Tenacity':10}{'Strikes':9}{'vade ms':>8}{'Storm ms':>10}{'Times':>7}")
     # Each runs all the contests in a row, so that neither evicts the other from the CPU's caches.
-    solved = [(forget(), timed(by_vade, contest))[1] for contest in CONTESTS]
-    checked = [by_storm(contest) for contest in CONTESTS]
-    for contest, (ours, time), (theirs, their_time) in zip(CONTESTS, solved, checked, strict=True):
+    passes = [
+        ([cold(by_vade, contest) for contest in CONTESTS], [*map(by_storm, CONTESTS)])
+        for _ in range(PASSES)
+    ]
+    for at, contest in enumerate(CONTESTS):
+        (ours, time), (theirs, their_time) = (
+            sorted((each[tool][at] for each in passes), key=lambda run: run[1])[PASSES // 2]
+            for tool in (0, 1)
+        )
         check(ours, theirs, AGREE, contest)
         check_horizon(contest, ours)
         ratios.append(their_time / time)

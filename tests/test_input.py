@@ -39,7 +39,7 @@ System = "Exorcism"
 Name = " Zoë "
 EGO = "18"
 Believer = "Yes"
-"Faith Skill" = "12-"
+"Faith Skill" =\xa0"12-"
 bonus = "+2"
 
 [Possessor]

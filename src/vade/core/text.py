@@ -24,7 +24,7 @@ def is_clean(text: str) -> bool:
 @lru_cache(maxsize=8192)
 def fold(word: str) -> str:
     """The spelling under which keys, values and names are compared."""
-    return _GAPS.sub("_", unicodedata.normalize("NFC", word).strip().casefold())
+    return _GAPS.sub("_", unicodedata.normalize("NFKC", word).strip().casefold())
 
 
 def quoted(value: object) -> str:

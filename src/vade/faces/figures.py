@@ -74,27 +74,28 @@ def _each(system: System[Any], side: str, rows: Sequence[Mapping[str, Any]]) -> 
 
 def full_odds(scene: Scene) -> Iterator[Shape]:
     """All that `vade odds` shows: for the GM only."""
+    yield from plain_odds(scene)
+    yield from best_odds(scene)
+
+
+def plain_odds(scene: Scene) -> Iterator[Shape]:
     system, found = system_of(scene), odds(scene)
     yield from (shown.item for shown in system.workings(scene))
-    tactics = getattr(scene, "tactics", None)
-    given = [
-        f"{key} {value}"
-        for key, value in (tactics.model_dump() if tactics else {}).items()
-        if value
-    ]
-    yield from odds_shapes(scene, found, f"Odds ({', '.join(given)})" if given else "Odds")
+    tactics = scene.model_dump(include={"tactics"}, exclude_none=True).get("tactics", {})
+    given = ", ".join(f"{key.replace('_', ' ')}: {value}" for key, value in tactics.items())
+    yield from odds_shapes(scene, found, f"Odds ({given})" if given else "Odds")
     if found.value is not None:
+        yield from (Fact(label(system, key), str(value)) for key, value in found.facts.items())
         yield Fact("Worth, at these stakes", f"{found.value:+.3f}")
-    if (best := at_best(scene)) and best != scene:
-        at = odds(best)
-        yield bars(system, at.outcomes, "With best play on both sides")
-        yield Fact("Worth, at these stakes", f"{at.value:+.3f}")
     if system.by_round:
         yield from length_shapes(scene)
-    if found.value is not None:
-        yield from (
-            Fact(sentence(key.replace("_", " ")), str(value)) for key, value in found.facts.items()
-        )
+
+
+def best_odds(scene: Scene) -> Iterator[Shape]:
+    if (best := at_best(scene)) and best != scene:
+        found = odds(best)
+        yield bars(system_of(scene), found.outcomes, "With best play on both sides")
+        yield Fact("Worth, at these stakes", f"{found.value:+.3f}")
 
 
 def length_shapes(scene: Scene) -> Iterator[Shape]:

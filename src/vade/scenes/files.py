@@ -76,7 +76,7 @@ def open_scene(name: str | Path) -> Draft:
 def read_scene(data: bytes, file_name: str, opener: Opener = no_files) -> Draft:
     if file_name.lower().endswith((".hdc", ".csv", ".vade")):
         raise BadInput("This is not a scene, which is TOML or JSON. Start one with: vade new GAME")
-    text = read_text(data)
+    text = read_text(data).replace("\xa0", " ")  # as pasted from a web page
     try:
         written = read_json(text) if file_name.lower().endswith(".json") else _read_toml(text)
     except RecursionError:

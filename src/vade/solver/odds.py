@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from vade.core.enumeration import spread
 from vade.core.errors import BadInput, VadeError
-from vade.core.model import specs
+from vade.core.model import leaves, specs
 from vade.core.moves import Move
 from vade.core.problems import Chain, Each, Ended, Problem, Spot
 from vade.core.scene import Scene
@@ -90,9 +90,8 @@ def joint_odds(scene: Scene, *, keep: bool = False) -> Odds:
     """For a tool that needs one set of odds, and can do nothing with one for each character."""
     problem: Problem = system_of(scene).problem(scene)
     if isinstance(problem, Each):
-        raise BadInput(
-            f"These {problem.side} make no single group. Say which of them the odds mean."
-        )
+        field = next(path for path, spec in leaves(type(scene)) if spec.names == problem.side)
+        raise BadInput(f"These {problem.side} make no single group. Say whom.", field=field)
     return _odds(scene, _solve(problem, keep))
 
 

@@ -10,6 +10,8 @@ import click
 from vade.core.errors import VadeError
 from vade.faces.cli import campaigns, planning, scenes, servers
 
+FAULT = "This is a fault in vade, and no move was lost. PYTHONDEVMODE=1 shows where it is:"
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="vade", message="vade %(version)s")
@@ -40,3 +42,8 @@ def main() -> None:
     except OSError as error:
         click.echo(f"vade: {error.strerror or error}.", err=True)
         sys.exit(2)
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        click.echo(f"vade: {FAULT} {error!r:.200}", err=True)
+        sys.exit(1)

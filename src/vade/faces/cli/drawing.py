@@ -137,10 +137,8 @@ def _tug(tug: Tug) -> Table:
     for at in range(min(knot, HALF_ROPE), max(knot, HALF_ROPE)):
         rope[at] = _ink("═", "=")
     rope[HALF_ROPE], rope[knot] = _ink("┼", "+"), _ink("◆", "O")
-    left, right = (
-        Text.assemble((meter.label, "bold"), f"\n{meter.reading}", justify=justify)  # type: ignore[arg-type]
-        for meter, justify in ((tug.left, "right"), (tug.right, "left"))
-    )
+    left = Text.assemble((tug.left.label, "bold"), f"\n{tug.left.reading}", justify="right")
+    right = Text.assemble((tug.right.label, "bold"), f"\n{tug.right.reading}")
     table = _columns([(left, Text(f"\n<{''.join(rope)}>", "yellow"), right)])
     table.columns[1].no_wrap = True
     return table
@@ -200,22 +198,18 @@ def _curve(curve: Curve) -> Table:
 
 
 def _heat(heat: Heat) -> Table:
-    cells = [cell.text for row in heat.rows for cell in row if cell]
-    wide, margin = max(map(len, [*cells, *heat.xs])) + 1, max(map(len, heat.ys)) + 1
-    fit, lines = (
-        max(1, (console().width - margin) // wide),
-        [Text(f"Down: {heat.y_axis}. Across: {heat.x_axis}.")],
-    )
+    """In as many blocks of columns as the width needs. The > of ">99" can stand in the gap."""
+    texts = [*heat.xs, *(cell.text.lstrip(">") for row in heat.rows for cell in row if cell)]
+    wide, margin = max(map(len, texts)) + 1, max(map(len, heat.ys)) + 1
+    wide += (wide + 1) * len(heat.xs) + margin <= console().width
+    fit = max(1, (console().width - margin) // wide)
+    lines = [Text(f"Down: {heat.y_axis}. Across: {heat.x_axis}.")]
     for start in range(0, len(heat.xs), fit):
-        lines.append(
-            Text(" " * margin + "".join(x.rjust(wide) for x in heat.xs[start : start + fit]), "dim")
-        )
+        block = slice(start, start + fit)
+        lines.append(Text(" " * margin + "".join(x.rjust(wide) for x in heat.xs[block]), "dim"))
         for y, row in zip(heat.ys, heat.rows, strict=True):
-            lines.append(line := Text.assemble((y.rjust(margin - 1) + " ", "dim")))
-            for cell in row[start : start + fit]:
-                line.append(
-                    (cell.text if cell else "").rjust(wide), _shade(cell.heat) if cell else ""
-                )
+            cells = [(c.text.rjust(wide), _shade(c.heat)) if c else " " * wide for c in row[block]]
+            lines.append(Text.assemble((f"{y} ".rjust(margin), "dim"), *cells))
     return _titled(heat.title, *lines, *[heat.legend] * bool(heat.legend))
 
 

@@ -86,12 +86,16 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value))
 
 
-def show(shapes: "Iterable[Shape]") -> None:
+def show(*parts: "Iterable[Shape]") -> None:
+    """Each part is drawn as soon as it is worked out, since a later one may take long."""
     from vade.faces.cli import drawing
 
-    with progress():
-        shapes = list(shapes)
-    drawing.draw(shapes)
+    for number, part in enumerate(parts):
+        with progress():
+            shapes = list(part)
+        if number and shapes:
+            drawing.say("")
+        drawing.draw(shapes)
 
 
 def write(path: Path | None, pieces: Iterable[str], encoding: str = "utf-8") -> None:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -30,15 +31,13 @@ def odds(
         with options.progress():
             found = odds(made)
         return options.print_json(found.as_json())
-    from itertools import chain
-
     from vade.core.shapes import Remark
     from vade.faces import figures
     from vade.scenes.making import title
 
-    notes = [Remark(note) for _, note in getattr(what, "notes", ())]
+    heading = [Remark(title(made)), *(Remark(note) for _, note in getattr(what, "notes", ()))]
     maps = figures.best_play_maps(made) if with_map else ()
-    return options.show(chain([Remark(title(made)), *notes], figures.full_odds(made), maps))
+    return options.show(chain(heading, figures.plain_odds(made)), figures.best_odds(made), maps)
 
 
 @click.command()

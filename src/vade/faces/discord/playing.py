@@ -113,10 +113,8 @@ def open_die(visit: Visit, control: Control) -> Reply:
     waiting = screen(sitting.position, sitting.seat, with_odds=False).waiting
     if not (waiting and waiting.yours and waiting.wanted):
         raise IllegalMove("That is not your roll.")
-    label, hint = (
-        f"What did the {waiting.wanted.die} show?",
-        "The total, or each face with + between",
-    )
+    label = f"What did the {waiting.wanted.die} show?"
+    hint = "The total, or each face with + between"
     entry = forms.text_input(forms.DICE, label, waiting.text, hint, required=True)
     return Reply(form=Form("Your roll", sitting.control("die"), [entry]))
 

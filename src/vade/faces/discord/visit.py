@@ -151,7 +151,7 @@ class Sitting:
 
     @property
     def player_sides(self) -> tuple[str, ...]:
-        return self.position.scene.table.players or ()
+        return self.position.scene.table.players
 
     @property
     def seat(self) -> Seat:
