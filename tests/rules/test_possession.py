@@ -173,6 +173,7 @@ def test_p9_softening_up():
 
 def test_ruling_softening_adds_up():
     assert modifier((), {"softening": "both"}, rituals="days", failed_spells=2) == -5
+    assert modifier((), {"softening": "both"}) == 0
 
 
 @pytest.mark.parametrize(
@@ -269,6 +270,15 @@ def test_t9_players_see_only_the_targets_side():
     meter, grid = shapes(game, seat=PLAYERS)
     assert meter == Meter("Attempts made", 2, None)
     assert shapes(game) == [Meter("Attempts made", 2, 9), grid, Fact("Imp's bonus", "+7")]
+
+
+@pytest.mark.parametrize(("alignment", "adds"), [("evil", 4), ("selfish", 2), ("good", 0)])
+def test_t9_the_modifier_does_not_give_away_the_entitys_alignment(alignment, adds):
+    game = Game(possession({"alignment": "good", "save": 2}, {"alignment": alignment}))
+    assert f"makes {13 + adds}." in game.play("attempt 1 13").log()
+    assert "Ann rolls d20 to resist: 13 (typed).\n" in game.log(PLAYERS)
+    assert shapes(game, Grid, PLAYERS)[0].rows == [("+2", "save", "P3"), ("?", "alignment", "P6")]
+    assert shapes(game.play("reveal entity"), Grid, PLAYERS)[0].rows[-1][0] == f"+{adds}"
 
 
 def test_t9_an_entitys_player_learns_nothing_of_the_target():

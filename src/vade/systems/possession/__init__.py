@@ -67,9 +67,14 @@ class PossessionSystem(System[Possession]):
 
     def workings(self, scene: Possession) -> Iterator[Shown[Shape]]:
         rows = [(f"{term.value:+}", term.label, rule) for rule, term in modifier.lines(scene)]
-        rows.append((f"{total(modifier.terms(scene)):+}", "in all", ""))
-        title = f"{scene.target.title}'s modifier"
-        yield secret(Grid(title, ("Adds", "For", "Rule"), rows), TARGET)
+        whole = [*rows, (f"{total(modifier.terms(scene)):+}", "in all", "")]
+        own = [row for row in rows if row[1] not in map(label, modifier.ALIGNMENT_ROWS)]
+        own.append(("?", "alignment", "P6"))
+        title, columns = f"{scene.target.title}'s modifier", ("Adds", "For", "Rule")
+        yield first_of(
+            secret(Grid(title, columns, whole), TARGET, *modifier.gives_away(scene)),
+            secret(Grid(title, columns, own), TARGET),
+        )
         if scene.entity.bonus:
             yield secret(Fact(f"{scene.entity.title}'s bonus", f"{scene.entity.bonus:+}"), ENTITY)
 

@@ -3,7 +3,7 @@
 from vade.core.errors import BadInput
 from vade.core.events import Term
 from vade.systems.possession.circumstances import CIRCUMSTANCES, label
-from vade.systems.possession.scene import Possession, Target
+from vade.systems.possession.scene import ENTITY, Possession, Target
 
 GROUPS = {
     "principled": "good", "scrupulous": "good",
@@ -67,6 +67,11 @@ def lines(scene: Possession) -> list[tuple[str, Term]]:
 
 def terms(scene: Possession) -> tuple[Term, ...]:
     return tuple(term for _, term in lines(scene))
+
+
+def gives_away(scene: Possession) -> tuple[str, ...]:
+    """T9: under P6 the modifier tells of the entity's alignment, even when it adds no row."""
+    return () if alignment_rows(scene) is None else (ENTITY,)
 
 
 def refuse_contradictions(scene: Possession) -> None:

@@ -30,6 +30,7 @@ class Contest(NamedTuple):
     target: Roller
     defence: tuple[Term, ...]
     twenty_wins: bool
+    about: tuple[str, ...]  # other sides whose figures are in the defence
 
 
 def contest(scene: Possession, move: Attempt) -> Contest:
@@ -39,6 +40,7 @@ def contest(scene: Possession, move: Attempt) -> Contest:
         scene.target.roller,
         (*modifier.terms(scene), this_move(move.against)),
         scene.rulings.natural_20 == "wins",
+        modifier.gives_away(scene),
     )
 
 
@@ -47,7 +49,7 @@ def takes_over(contest: Contest, table: Table) -> bool:
     attack = table.roll(D20, contest.entity, "to possess", "P3")
     table.explain(added=contest.attack)
     defence = table.roll(D20, contest.target, "to resist", "P3")
-    table.explain(added=contest.defence)
+    table.explain(added=contest.defence, about=contest.about)
     lead = attack + total(contest.attack) - defence - total(contest.defence)
     if contest.twenty_wins and 20 in (attack, defence):
         table.tell("P3", "A natural 20 decides it.", about=(ENTITY, TARGET))
