@@ -6,7 +6,8 @@ import pytest
 from helpers import Game
 
 from vade.core.errors import VadeError
-from vade.core.secrets import GM, SPECTATOR, Seat
+from vade.core.secrets import GM, SPECTATOR, Seat, Sight
+from vade.faces.screen import lines_of
 from vade.scenes.making import Running
 
 PLAYERS = SPECTATOR  # every player knows the same
@@ -96,6 +97,11 @@ def movers(game):
 def rolled(game):
     """The dice of the last move, such as "3d6"."""
     return [str(roll.die) for roll in game.campaign.last(game.number).rolls]
+
+
+def cited(game):
+    """The rule that each line of the last move's log cites."""
+    return [line.rule for line in lines_of(game.campaign.last(game.number), Sight(None))]
 
 
 def shapes(game, kind=object, seat=GM, of="view"):

@@ -4,7 +4,7 @@ import icepool
 import pytest
 from helpers import Game, odds_of
 from pytest import approx
-from rules.tables import assuaging, refuse, refuse_move, refused, rolled, victim
+from rules.tables import assuaging, cited, refuse, refuse_move, refused, rolled, victim
 
 RAPACIOUS = {"spells": ["rapacious_assuaging"]}
 BY_CHAWE = {"drain": "chawe"}
@@ -178,6 +178,7 @@ def test_a8_solar_ka_stops_at_one_and_she_gains_only_that(solar_ka, gain):
 def test_a9_the_excess_over_twice_her_core_goes_into_the_victim(pool, excess):
     game = game_of(her={"pool": pool}).play("feed 50")
     assert figures(game) == (20, (6, excess))
+    assert cited(game)[3] == ("A9" if excess else "A7")
     assert (f"It overflows by {excess}." in game.log()) == bool(excess)
 
 
@@ -343,3 +344,7 @@ def test_with_no_legal_group_the_odds_are_each_victims_own():
     assert "ghost" in str(cy)
     with refused("Nobody is here"):
         odds_of(assuaging() | {"victims": []})
+
+
+def test_a11_two_are_a_group():
+    assert figures(game_of(victim(), victim("Bo")).play("feed 50 1")) == (15, (7, 0), (8, 0))

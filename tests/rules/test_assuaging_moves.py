@@ -47,7 +47,8 @@ def test_a14_persuasion_and_the_trait_aimed_at(aim, chance, after):
 def test_a14_is_graded_as_a6_and_its_fumble_is_not_magical():
     game = game_of({"persuasion": 200}).play("persuade emotion=joy 100")
     assert (feeling(game), game.state["khaiba"], "Fumble." in game.log()) == (("fear", 4), 0, True)
-    assert feeling(game_of({"persuasion": 0}).play("persuade emotion=joy 1"))[0] == "joy"
+    game = game_of({"persuasion": 0}).play("persuade emotion=joy 1")
+    assert (feeling(game)[0], "against 0" in game.log()) == ("joy", True)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +81,7 @@ def test_a15_dowsing_shows_the_emotion_and_a_preferred_ones_intensity(emotion, s
     game = game_of(emotion=emotion).play("dowse 61")  # no trait adds
     assert game.log().endswith("Her magic does not reach Ann.")
     assert f"She perceives {seen} colour" in game.play("dowse 60").log()
-    assert game.log().count("does not reach") == 1
+    assert (game.log().count("does not reach"), game.log().count("to dowse")) == (1, 2)
 
 
 def test_a15_a_dowsed_intensity_stays_true():
@@ -163,7 +164,7 @@ def test_a18_contaminating_a_mortal_is_capped_by_a10():
 
 def test_a18_sharing_fills_another_selenims_pool():
     other = Game(assuaging(her={"name": "Lil", "core": 4, "pool": 3}))
-    game = Game(assuaging(her=GIVING), other.campaign).play("share Lil points=2")
+    game = Game(assuaging(her=GIVING), other.campaign).play("share lil points=2")
     assert (game.state["pool"], other.state["pool"]) == (8, 5)
     assert "Sel shares her Pool with Lil." in game.log()
     game.play("share Lil points=7")

@@ -239,3 +239,17 @@ def test_the_levers_are_those_that_could_help():
         "No strangers": 20,
         "All willing": 20,
     }
+
+
+def test_the_levers_of_a_group_are_those_that_help_with_any_of_them():
+    game = Game(assuaging(victim(distance=6, stranger=True), victim("Bo", willing=True)))
+    assert levers(game).keys() >= {"Within 5 metres", "No strangers", "All willing"}
+
+
+def test_a_certain_overflow_is_shown_as_certain():
+    scene = assuaging(victim(willing=True), her={"pool": 20}, rulings={"willing": "automatic"})
+    assert shapes(Game(scene), Remark, of="workings")[0].text.endswith(": 100%.")
+
+
+def test_t9_a_declared_fumble_is_public():
+    assert "Sel's magic goes wrong." in Game(assuaging()).play("fumble").log(PLAYERS)

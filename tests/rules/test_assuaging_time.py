@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 
 import pytest
 from helpers import Game, sample
-from rules.tables import assuaging, moves, refuse_move, rolled, victim
+from rules.tables import PLAYERS, assuaging, movers, moves, refuse_move, rolled, victim
 
 from vade.core import sky
 from vade.core.calendar import Calendar
@@ -115,10 +115,12 @@ def test_a21_exemptions_roll_no_die(her, drain):
 def test_a21_she_sleeps_and_wakes():
     game = game_of({})
     refuse_move(game, "wake", "Sel is awake")
+    assert (game.turn.prompt.endswith("Sel is abroad"), game.turn.obvious.verb()) == (True, "feed")
     assert game.play("hibernate", "advance 1mo").state["pool"] == 10
     assert (game.turn.prompt.endswith("Sel sleeps"), game.turn.obvious) == (True, None)
     assert game.play("wake", "advance 1mo 1").state["pool"] == 9
     assert "Sel sinks into hibernation." in game.log()
+    assert "Sel wakes from hibernation." in game.log()
 
 
 @pytest.mark.parametrize("drain", ["solar_ka", "chawe"])
@@ -178,7 +180,7 @@ def test_a23_each_full_hour_of_hunger_adds_one_and_then_rolls():
     assert "6 (typed) against 5 (5 Khaiba). She holds." in game.log()
     state = game.play("advance 3d 7 7").state
     assert (state["khaiba"], state["in_khaiba"], state["now"]) == (7, True, "2027-01-05T01:20")
-    assert ("Sel enters Khaiba" in game.log(), "is in Khaiba" in game.turn.prompt) == (True, True)
+    assert ("She slips." in game.log(), "is in Khaiba" in game.turn.prompt) == (True, True)
 
 
 def test_a23_feeding_or_sleep_stops_the_hunger():
@@ -236,3 +238,19 @@ def test_a25_chawe_returns_a_point_an_hour_from_when_they_first_went_short():
     assert "Ann regains 1 Ch'awe." in game.log()
     assert ann(game.play("advance 10min", "feed 50", "advance 59min")).chawe_lost == 4
     assert ann(game.play("advance 1min")).chawe_lost == 3
+
+
+def test_a21_asleep_she_can_only_spend():
+    her = {"hibernating": True, "spells": ["create_living_dead", "share_pool"]}
+    assert [verb for verb, sides in movers(game_of(her)).items() if sides] == ["spend"]
+
+
+def test_a21_routine_moons_are_folded_and_the_last_point_is_not():
+    log = game_of({"pool": 5}).play("advance 1y 1 1 1 1 1 1").log(PLAYERS)
+    assert "The full moon takes 1d3 from her Pool: Sel ×4." in log
+    assert ("the hunger begins" in log, "Sel enters Khaiba" in log) == (True, True)
+
+
+def test_a25_a_loss_that_comes_with_the_scene_is_timed_from_its_start():
+    game = game_of(rulings={"drain": "chawe"}, chawe=9, chawe_lost=3).play("advance 119min")
+    assert ann(game).chawe_lost == 2

@@ -3,6 +3,7 @@
 import pytest
 from helpers import Game
 from rules.tables import (
+    cited,
     conditions,
     exorcism,
     movers,
@@ -90,7 +91,8 @@ def test_x3_holds_for_defence_faith_and_strikes():
 
 @pytest.mark.parametrize(("die", "adds"), [(13, 0), (12, 1), (10, 1), (9, 2), (8, 2), (7, 3)])
 def test_x4_faith_adds_half_its_margin(die, adds):
-    assert tallies(contest(BELIEVER).play(f"press {die} 11 11")) == (adds, 0)
+    game = contest(BELIEVER).play(f"press {die} 11 11")
+    assert (tallies(game), f"It adds {adds or 'nothing'}." in game.log()) == ((adds, 0), True)
 
 
 def test_x4_each_side_rolls_faith_just_before_its_ego():
@@ -231,7 +233,8 @@ def test_x9_a_possessor_that_fights_has_half_dcv_until_its_next_phase():
     ],
 )
 def test_x10_opposed_rolls(dice, mover, other):
-    assert tallies(contest().play(f"press {dice}")) == (mover, other)
+    game = contest().play(f"press {dice}")
+    assert (tallies(game), set(cited(game))) == ((mover, other), {"X10"})
     assert tallies(contest().play("pass", f"fight {dice}")) == (other, mover)
 
 
@@ -279,7 +282,8 @@ def test_x12_act_changes_nothing_and_strike_needs_an_ocv():
 def test_x12_a_hit_that_hurts_disrupts(hurts, dice, hurt):
     game = contest((), {"ocv": 3, "hurts": hurts}).play("pass", f"strike {dice}")  # 11 + 3 - 2
     assert (tallies(game), "recover" in moves(game)) == ((-hurt, 0), hurt)
-    assert len(rolled(game)) == len(dice.split())
+    assert rolled(game) == ["3d6", "d100"][: len(dice.split())]
+    assert cited(game)[-1] == ("X13" if hurt else "X12")
     assert ("strikes, and it hurts" in game.log()) == hurt
 
 
@@ -517,3 +521,16 @@ def test_the_log_shows_the_sums_of_faith_and_strikes():
         "It does not get through.",
     ]:
         assert line in game.log()
+
+
+def test_x12_an_ocv_of_zero_can_strike():
+    assert tallies(contest((), {"ocv": 0}).play("pass", "strike 10")) == (0, 0)
+
+
+def test_x16_the_choice_comes_in_the_phase_that_ended_it():
+    assert phase(beaten({"spd": 3}, start_segment=4)) == (1, 4, "possessor")
+
+
+def test_x18_routine_fading_is_folded_and_the_end_of_it_is_not():
+    log = Game(exorcism({"drains": [{"points": 25}]})).play("advance 9y").log()
+    assert ("A Drain fades: Ann ×4." in log, "nothing is left of it" in log) == (True, True)

@@ -1,5 +1,7 @@
 """X19-X21, and the odds against icepool's."""
 
+from collections import Counter
+
 import icepool
 import pytest
 from helpers import Game, odds_of
@@ -90,46 +92,80 @@ def test_x21_the_odds_give_up_after_a_hundred_more_turns():
     assert odds_of(scene).outcomes["undecided"] == approx(survives**101)
 
 
-def test_an_exorcism_agrees_with_icepool():
-    def margin(target):
-        return (3 @ icepool.d6).map(
-            lambda r: (
-                max(target - r, 0) if r == 3 else min(target - r, -1) if r == 18 else target - r
-            )
-        )
+def margin(target):
+    ends = {3: max(target - 3, 0), 18: min(target - 18, -1)}
+    return (3 @ icepool.d6).map(lambda roll: ends.get(roll, target - roll))
 
-    def swing(aggressor, defender):
-        return icepool.map(
-            lambda a, d: (a, -a) if a < 0 else (max(0, a - max(d, 0)), 0),
-            margin(aggressor),
-            margin(defender),
-        )
 
-    press, fight = swing(13, 14), swing(12, 13)
+def opposed(aggressor, defender):
+    """What it adds to the aggressor's tally and to the defender's."""
+    return icepool.map(
+        lambda a, d: (a, -a) if a < 0 else (max(0, a - max(d, 0)), 0),
+        margin(aggressor),
+        margin(defender),
+    )
 
-    def after(ours, theirs):
-        return (
-            (10, 0) if ours >= 10 else (0, 10) if theirs >= 10 else (max(ours, 0), max(theirs, 0))
-        )
 
-    # Equilibrium on both sides keeps it small. Floats, since exact fractions grow too long.
-    alive, ends = {(0, 0): 1.0}, {(10, 0): 0.0, (0, 10): 0.0}
-    sides = [
-        [(order(gain), float(die.probability(gain))) for gain in die.outcomes()]
-        for die, order in ((press, tuple), (fight, lambda gain: gain[::-1]))
-    ]
-    for swings in sides * 30:
-        before, alive = alive, {}
-        for (ours, theirs), chance in before.items():
-            for (up, down), share in swings:
-                state = after(ours + up, theirs + down)
-                into = ends if state in ends else alive
-                into[state] = into.get(state, 0) + chance * share
-    steady = {"equilibrium": True}
-    scene = exorcism(steady | {"ego": 18}, steady | {"ego": 15, "mind_control": 40}, state=OPEN)
-    outcomes = odds_of(scene).outcomes
-    assert outcomes["exorcised"] == approx(ends[10, 0], abs=1e-7)
-    assert outcomes["failed"] == approx(ends[0, 10], abs=1e-7)
+def chances(die):
+    return [(outcome, float(die.probability(outcome))) for outcome in die.outcomes()]
+
+
+def by_icepool(start, floor, strikes):
+    """She presses at 15- against 13-. It fights at 12-, or strikes at 7-. They take turns."""
+    press = [(up, down, False, p) for (up, down), p in chances(opposed(15, 13))]
+    answer = [(down, up, False, p) for (up, down), p in chances(opposed(12, 15))]
+    if strikes:
+        answer = [(-hit, 0, hit, p) for hit, p in chances(margin(7) >= 0)]
+    alive, ends = {(*start, False): 1.0}, Counter()
+    for swings in (press, answer) * 40:
+        before, alive = alive, Counter()
+        for (ours, theirs, disrupted), chance in before.items():
+            for up, down, disrupts, share in [(0, 0, False, 1)] if disrupted else swings:
+                state = max(ours + up, floor), max(theirs + down, floor), disrupts
+                if max(state[:2]) >= 10:
+                    ends["exorcised" if state[0] >= 10 else "failed"] += chance * share
+                elif chance * share > 1e-11 and sum(state[:2]) >= -20:
+                    alive[state] += chance * share
+    return ends
+
+
+@pytest.mark.parametrize(
+    ("start", "steady", "tactic", "is_open"),
+    [
+        ((0, 0), True, "fight", True),
+        ((3, -8), False, "fight", True),
+        ((-9, 2), False, "fight", True),
+        ((4, 1), False, "fight", False),
+        ((0, 0), False, "strike", True),
+        ((5, -7), False, "strike", False),
+    ],
+)
+def test_an_exorcism_agrees_with_icepool(start, steady, tactic, is_open):
+    scene = exorcism(
+        {"ego": 30, "equilibrium": steady, "dcv": 8},
+        {"ego": 15, "equilibrium": steady, "mind_control": 20, "ocv": 0},
+        state={"open": is_open, "initiation_left": 0}
+        | {"exorcist_tally": start[0], "possessor_tally": start[1]},
+        tactics={"possessor": tactic},
+    )
+    ours, theirs = (
+        odds_of(scene).outcomes,
+        by_icepool(start, 0 if steady else -99, tactic == "strike"),
+    )
+    for outcome in ("exorcised", "failed"):
+        assert ours[outcome] == approx(theirs[outcome], abs=1e-5)
+
+
+def test_x19_blows_during_the_initiation_count_in_the_odds():
+    # With Rapid she initiates, it strikes once at her halved DCV, and then she presses or recovers.
+    scene = exorcism({"rapid": True, "dcv": 8}, {"ocv": 1}, tactics={"possessor": "strike"})
+    hit, game = float((margin(8) >= 0).probability(True)), Game(scene).play("initiate")
+    after = [game.play("strike 3").odds.value, game.play("undo", "strike 18").odds.value]
+    assert odds_of(scene).value == approx(hit * after[0] + (1 - hit) * after[1], abs=1e-4)
+
+
+def test_the_odds_of_a_contest_that_is_over():
+    assert Game(exorcism()).play("abandon").odds.outcomes == {"abandoned": 1}
 
 
 def test_what_can_be_bought_has_the_price_of_the_rules():

@@ -60,7 +60,8 @@ def test_t1_the_start_can_move_only_until_the_rite_begins():
 
 
 @pytest.mark.parametrize(
-    ("spd", "change", "left"), [(4, "rapid=true", 0), (4, "spd=6", 5), (11, "spd=12", 11)]
+    ("spd", "change", "left"),
+    [(4, "rapid=true", 0), (4, "spd=6", 5), (11, "spd=12", 11), (1, "spd=3", 0), (2, "spd=3", 2)],
 )
 def test_t1_the_initiation_follows_a_new_spd_or_talent(spd, change, left):
     game = Game(exorcism({"spd": spd})).play("initiate", f"set exorcist.{change}")
@@ -215,6 +216,7 @@ def test_t9_each_side_has_its_own_moves_and_the_gm_the_rest():
         ({"exorcist_tally": 2, "possessor_tally": 10}, [], 0.3),
         ({"possessor_tally": 19, "exorcist_tally": 9}, ["press 3 11"], -1),
         ({"possessor_tally": 19}, ["press 18 11"], 1),
+        ({"possessor_tally": 19}, ["set exorcist.tenacity=11 possessor_tally=20"], 0.95),
     ],
 )
 def test_the_rope_leans_to_whoever_is_nearer_their_goal(state, script, pull):
@@ -227,7 +229,11 @@ def test_the_view_shows_the_turn_and_each_sides_figures():
     game = Game(exorcism(hers, {"mind_control": 40}, start_segment=5)).play("disrupt")
     (strip,) = shapes(game, Timeline, PLAYERS)
     acting = {stop.label: stop.text for stop in strip.stops if stop.text}
-    assert (len(strip.stops), acting) == (12, {"4": "E", "6": "P", "8": "E", "12": "EP"})
+    assert (strip.strip, len(strip.stops), acting) == (
+        True,
+        12,
+        {"4": "E", "6": "P", "8": "E", "12": "EP"},
+    )
     assert [stop.label for stop in strip.stops if stop.now] == ["8"]
     ann, imp = shapes(game, Card)
     assert ann.facts[:2] == [Fact("Roll", "12- (11 for EGO 10, +1 bonus)"), Fact("Faith", "12-")]

@@ -87,6 +87,7 @@ def test_ruling_effect_on_the_die_or_on_any_win(ruling, modifier, die, effect):
 def test_u4_the_effect(intent, dice, outcome, hurt):
     game = Game(purification({"intent": intent})).play(f"exchange {dice}")
     assert (game.turn.outcome, counts(game)) == (outcome, hurt)
+    assert Fact("Means to", intent) in shapes(game, Card)[0].facts
 
 
 def test_u5_an_injury_is_rolled_on_the_losers_table():
@@ -103,12 +104,12 @@ def test_u5_an_injury_is_rolled_on_the_losers_table():
 
 
 def test_u5_with_no_table_the_gm_may_describe_it():
-    game = Game(purification((), {"injuries": ["Old scar"]}))
+    game = Game(purification((), {"injuries": ["Old scar", "Limp"]}))
     assert "describe" not in moves(game)
     assert len(rolled(game.play("exchange 20 1 11"))) == 3
     refuse_move(game, "describe who=attacker Lip", "no injury", "who")
     game.play("describe who=possessed Torn ear")
-    assert game.scene.possessed.injuries == ("Old scar", "Torn ear")
+    assert game.scene.possessed.injuries == ("Old scar", "Limp", "Torn ear")
     assert game.log().endswith("Kor is injured.\nKor's injury: Torn ear")
 
 
@@ -129,6 +130,7 @@ def test_u6_the_endings(line, outcome, news, fates):
     assert (game.turn.outcome, game.odds.outcomes) == (outcome, {outcome: 1})
     assert news in game.log(PLAYERS).splitlines()
     assert [card.marks for card in shapes(game, Card, PLAYERS)] == fates
+    assert ("the law" in game.turn.prompt) == ("culled" in outcome)
     assert moves(game) == ({"judge"} if "culled" in outcome else set())
     assert len(rolled(game)) == (3 if "exchange" in line else 0)
 
@@ -230,6 +232,7 @@ def test_t7_injuries_and_death_last():
     third = Game(purification({"name": "Bo"}), first.campaign).play("exchange 20 1 20")
     assert conditions(third, third.scene.possessed) == ["Dead", "Injured: Eye"]
     assert conditions(third, third.scene.attacker) == []
+    assert (second.turn.obvious, Game(purification()).turn.obvious.verb()) == (None, "exchange")
     for line in ("exchange", "submit"):
         refuse_move(second, line, "Kor is dead")
     with refused("Kor is dead"):

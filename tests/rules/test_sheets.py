@@ -195,9 +195,10 @@ def test_talents(title, field, value):
         ('INPUT="Hymns" PROFICIENCY="Yes" FAMILIARITY="No"', "Hymns, 10-"),
     ],
 )
-def test_knowledge_skills_are_offered_and_never_chosen(attributes, offer):
+@pytest.mark.parametrize("intelligence", [18, 22])
+def test_knowledge_skills_are_offered_and_never_chosen(attributes, offer, intelligence):
     skill = f'<SKILLS><SKILL XMLID="KNOWLEDGE_SKILL" {attributes}/></SKILLS>'
-    imported = sheet(skill, bought='<INT LEVELS="8"/>')
+    imported = sheet(skill, bought=f'<INT LEVELS="{intelligence - 10}"/>')
     assert imported.notes == [f"Could be the faith_skill of a Believer: {offer}."]
     assert "faith_skill" not in imported.fields
 

@@ -51,6 +51,8 @@ def test_short_utf8_is_not_taken_for_another_encoding(text):
         ("t.csv", f',,\n,{RIBS},\n,"{ARM}",'),
         ("t.csv", f'Injury,Days\n{RIBS},3\n"{ARM}",10'),
         ("t.csv", f"Name;Effect\n{RIBS};-1\nName;Effect\n{ARM};-2"),
+        ("t.csv", f"Place;Injury\n;{RIBS}\nArm;{ARM}"),
+        ("t.csv", f"{RIBS}\n{ARM}"),
         ("t.csv", f"sep=:\nRoll:Injury\n1:{RIBS}\n2:{ARM}"),
     ],
 )
@@ -76,6 +78,7 @@ def test_an_injury_table_with_ranges(name, text):
 
 def test_an_injury_that_looks_like_a_heading_or_a_roll_is_kept():
     assert injuries("1,Bruise\n2,Wound\n3,Break") == ["Bruise", "Wound", "Break"]
+    assert injuries("Title\n1,Wound\n2,Break") == ["Wound", "Break"]
     assert injuries("Injury\nBruise\nWound") == ["Bruise", "Wound"]
     assert injuries("1 lost fang\n2 broken ribs", "t.txt") == ["1 lost fang", "2 broken ribs"]
     assert injuries("Bruise\n2-3 teeth", "t.txt") == ["Bruise", "2-3 teeth"]
@@ -95,6 +98,10 @@ def test_a_percentile_table_ends_in_00():
         (",,\n,,", "no injuries"),
         ("Bruise\nWound\nBreak", 'Row 2, "Wound", could be a heading or an injury'),
         ("Bruise,mild\nBreak,bad", "several columns"),
+        ("Bruise,mild\nWound,bad\nBreak,worse", "several columns"),
+        ("Title\nBruise,mild\nWound,bad\nBreak,worse", "several columns"),
+        ("Bruise;mild\nBreak;bad", "several columns"),
+        ("a\nb\nc\nd\n1,E\n2,F\n3,G\n4,H", 'The row "a" has no roll'),
         ("1,Bruise,mild\n2,Break,bad", "several columns"),
         ("Roll,Injury\n1,Bruise\n2", '"2" has no injury'),
         ("Roll,Days\n1,3\n2,10", "no injury"),
@@ -109,6 +116,11 @@ def test_a_percentile_table_ends_in_00():
 def test_an_injury_table_that_cannot_be_read_says_why(text, cause):
     with refused(cause):
         injuries(text)
+
+
+def test_numbered_lines_with_no_possible_roll_are_refused():
+    with refused("has no roll"):
+        injuries("99999. Bruise", "t.txt")
 
 
 def test_an_injury_table_is_named_in_a_scene():

@@ -27,7 +27,6 @@ def _skill(scene: Assuaging, key: str, given: int | None) -> tuple[Assuaging, Te
 
 
 def persuade(scene: Assuaging, move: Persuade, table: Table) -> Assuaging:
-    herd.need_awake(scene.selenim)
     victim = herd.one(scene, move.victims)
     if move.emotion is None and move.intensity is None:
         raise Missing("Say what she aims at: emotion=NAME, intensity=N or both.", field="emotion")
@@ -59,7 +58,6 @@ def _cast(
     scene: Assuaging, move: Dowse | Dream, victim: Victim, trait: Term, table: Table
 ) -> tuple[Assuaging, bool]:
     """Whether her Casual Magic works. In Khaiba it always does (A23)."""
-    herd.need_awake(scene.selenim)
     if too_far := herd.out_of_reach(scene.selenim, victim):
         raise too_far.refusal(scene, victim)
     if scene.selenim.in_khaiba:

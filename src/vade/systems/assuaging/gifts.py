@@ -82,8 +82,6 @@ def spend(scene: Assuaging, move: Spend | Contaminate | Share, table: Table) -> 
 
 
 def contaminate(scene: Assuaging, move: Contaminate, table: Table) -> Assuaging:
-    herd.need_awake(scene.selenim)
-    herd.need_spell(scene.selenim, "create_living_dead", "A18")
     victim = _mortal(scene, move, "A18")
     table.tell("A18", f"{scene.selenim.called} casts Create Living Dead on {victim.name}.")
     scene = spend(scene, move, table)
@@ -93,8 +91,6 @@ def contaminate(scene: Assuaging, move: Contaminate, table: Table) -> Assuaging:
 
 
 def share(scene: Assuaging, move: Share, table: Table) -> Assuaging:
-    herd.need_awake(scene.selenim)
-    herd.need_spell(scene.selenim, "share_pool", "A18")
     name = ", ".join(move.victims)
     if name and fold(name) == fold(scene.selenim.called):
         raise IllegalMove("She can share only with another Selenim (A18).", field="victims")

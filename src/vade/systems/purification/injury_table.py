@@ -84,7 +84,7 @@ def _header(rows: list[Row]) -> int | None:
             if at and top[at - 1]:
                 raise BadInput(
                     f"Row {at + 1}, {quoted(_filled(row)[0])}, could be a heading or an injury. "
-                    "Start the file with the heading Injury, or number the rows."
+                    "Put a heading in the first row, or number the rows."
                 )
             return at
     return None
@@ -117,7 +117,7 @@ def _roll_column(header: Row, rows: list[Row]) -> int | None:
 
 
 def _below_titles(rows: list[Row], rolls: int) -> list[Row]:
-    first = next(at for at, row in enumerate(rows) if _FACES.fullmatch(row[rolls]))
+    first = next((at for at, row in enumerate(rows) if _FACES.fullmatch(row[rolls])), 0)
     return rows[first:] if first <= MOST_TITLES else rows
 
 
