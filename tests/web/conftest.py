@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from web.table import PATIENCE, Server, Tab
+from web.driving import PATIENCE, Server, Tab
 
 CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
@@ -15,7 +15,7 @@ def server(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def common_server(tmp_path_factory):
+def table(tmp_path_factory):
     """For tests that each start a scene of their own."""
     with Server(tmp_path_factory.mktemp("web") / "table.vade") as running:
         yield running
@@ -32,7 +32,7 @@ def chromium():
 
 @pytest.fixture
 def browse(chromium):
-    """Opens a link in a browser of its own. A script's error or a barred resource fails the test."""
+    """Opens a link in its own browser. A script's error or a barred resource fails the test."""
     contexts, faults = [], []
 
     def open_(link, *, phone=False, **options):

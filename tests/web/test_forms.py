@@ -4,7 +4,7 @@ import json
 
 import helpers
 import pytest
-from web.table import Form, text_of
+from web.driving import Form, text_of
 
 from vade import systems
 from vade.campaign.campaign import Campaign
@@ -32,11 +32,6 @@ TOURS = {
 }
 
 
-@pytest.fixture
-def table(common_server):
-    return common_server
-
-
 @pytest.mark.parametrize("game", systems.names())
 def test_every_move_has_a_form_with_all_its_arguments(table, game):
     system, offered = systems.find(game), {}
@@ -53,13 +48,33 @@ def test_every_move_has_a_form_with_all_its_arguments(table, game):
         assert offered[verb] >= specs(move).keys(), verb
 
 
-@pytest.mark.parametrize("game", systems.names())
-def test_a_form_sent_back_untouched_changes_nothing(server, game):
-    assert server.submit(f"new/{game}?example=yes").status_code == 303
-    started, example = server.position(), files.example(game).scene()
-    assert started.scene == example.but(calendar=started.scene.calendar)
-    assert server.submit("scene/1/change").status_code == 303
-    assert server.position().head == started.head
+def test_a_form_sent_back_untouched_changes_nothing(server):
+    for game in systems.names():
+        assert server.submit(f"new/{game}?example=yes").status_code == 303
+        started, example = server.position(), files.example(game).scene()
+        assert started.scene == example.but(calendar=started.scene.calendar)
+        assert server.submit(f"scene/{started.number}/change").status_code == 303
+        assert server.position().head == started.head
+
+
+def test_a_follow_on_scene_takes_another_character_with_their_own_drains(table):
+    added = table.submit("character/exorcism/exorcist", {"name": "Fra Luca", "do": "add drains"})
+    table.submit(added, {"ego": "15", "drains.1.points": "4"})
+    number = table.game("exorcism")
+    possessor = table.position().scene.possessor
+    table.submit(table.submit(f"scene/{number}/next", {"_pick.exorcist": "Fra Luca"}))
+    scene = table.position().scene
+    assert (scene.exorcist.name, scene.exorcist.overall_levels) == ("Fra Luca", 0)
+    assert [drain.points for drain in scene.exorcist.drains] == [4]
+    assert scene.possessor == possessor
+
+
+def test_a_field_that_is_emptied_goes_back_to_its_default(table):
+    number = table.game("purification")
+    emptied = {"attacker.modifier": "", "attacker.injury_table": ""}
+    assert table.submit(f"scene/{number}/change", emptied).status_code == 303
+    attacker = table.position().scene.attacker
+    assert (attacker.modifier, attacker.injury_table) == (0, None)
 
 
 def test_a_bad_form_keeps_its_values_with_the_fault_beside_the_field(table):

@@ -8,14 +8,9 @@ from urllib.parse import urljoin, urlsplit
 
 import helpers
 import pytest
-from web.table import Server, text_of
+from web.driving import Server, text_of
 
 from vade.faces.web import app, guard
-
-
-@pytest.fixture
-def table(common_server):
-    return common_server
 
 
 def test_the_players_link_alone_shows_the_latest_scene(table):

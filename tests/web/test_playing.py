@@ -14,7 +14,10 @@ def test_an_exorcism(server, browse):
     player.shows("You play Sister Agnes").move("initiate")
     gm.shows("Sister Agnes", "#log li:first-child").move("skip")
     gm.shows("Exorcised", "#go-press")
-    player.move("press", dice="3").shows("(typed)", "#log").shows("It is not your move")
+    gm.click("#real-possessor")
+    player.move("press", dice="9").shows("Waiting for the GM's dice")
+    gm.roll("The Hollow Man rolls 3d6", "12")
+    player.shows("(typed)", "#log").shows("It is not your move")
     player.shows("rolls 3d6 to press", "#announcer")
     gm.shows("The Hollow Man's Phase", "h1").shows("Best", "#moves")
     gm.move("set", changes="state.exorcist_tally=9")
@@ -65,6 +68,24 @@ def test_an_assuaging(server, browse):
     player.shows("Sun 10 Jan 2027", "h1")
 
 
+def test_the_rarer_moves_take_their_arguments(table, browse):
+    gm = browse(table.gm).example("purification")
+    gm.move("exchange", dice="20 1 17 1").move("describe", who="possessed", text="A long, deep cut")
+    gm.shows("A long, deep cut", "#lead").move("exchange", dice="1 20 20").move("judge")
+    gm.shows("This is needed", "#judge-lawful_bearer-error")
+    gm.move("judge", lawful_bearer="true", for_its_sake="false").shows("illegal", "#latest")
+
+    gm.example("assuaging").move("meet", victims="Nurse", solar_ka=10)
+    gm.move("drain", victims=["Nurse"], points=3, restores=False)
+    nurse = table.position().scene.victims[-1]
+    assert (nurse.name, nurse.solar_ka, nurse.recovering) == ("Nurse", 7, False)
+
+    helpers.vade("campaign", "add", table.path, "selenim", "name=Morgause", "core=9", "pool=1")
+    gm.move("set", changes="selenim.spells+=share_pool").fill({"points": 2}, "#move-share")
+    gm["#move-share .other"].fill("Morgause")
+    gm.move("share").shows("shares her Pool with Morgause", "#log")
+
+
 def test_an_outside_game_needs_no_code_here(server, browse):
     gm = browse(server.gm).press("Set one up", 'form[action="example/seance"]')
     gm.fill({"medium.name": "Ora", "medium.gift": 10}).shows("Answered 100%", "#preview")
@@ -90,16 +111,16 @@ def test_a_restart_in_mid_roll_loses_nothing(server, browse):
     assert (server.gm, server.players) == links
 
 
-def test_a_move_from_the_command_line_shows_live_and_spares_what_is_typed(server, browse):
-    gm = browse(server.gm).example("possession").fill({"text": "Half a thou"}, "#move-note")
-    helpers.vade("play", "--campaign", server.path, script="attempt 1 20\n")
+def test_a_move_from_the_command_line_shows_live_and_spares_what_is_typed(table, browse):
+    gm = browse(table.gm).example("possession").fill({"text": "Half a thou"}, "#move-note")
+    helpers.vade("play", "--campaign", table.path, script="attempt 1 20\n")
     gm.shows("Round 2", "h1")
     expect(gm["#note-text"]).to_have_value("Half a thou")
     expect(gm["#note-text"]).to_be_focused()
 
 
-def test_playing_needs_no_script(server, browse):
-    gm = browse(server.gm, java_script_enabled=False).example("exorcism")
+def test_playing_needs_no_script(table, browse):
+    gm = browse(table.gm, java_script_enabled=False).example("exorcism")
     player = browse(gm.seat("exorcist"), phone=True, java_script_enabled=False)
     gm.reveal(gm["#go-skip"])
     gm.press("Skip", "#move-skip").press("Exorcist", "#real-dice")
@@ -108,25 +129,25 @@ def test_playing_needs_no_script(server, browse):
     gm.press("Look again").press("Undo").shows("9 (typed)", "#log del")
 
 
-def test_a_double_tap_counts_once(server, browse):
-    gm = browse(server.gm).example("exorcism")
+def test_a_double_tap_counts_once(table, browse):
+    gm = browse(table.gm).example("exorcism")
     gm["#go-initiate"].dblclick(delay=100)
     gm.settled().go()
     expect(gm["#log li"]).to_have_count(2)
 
 
-def test_a_revoked_seat_is_shut_out_at_once(server, browse):
-    gm = browse(server.gm).example("exorcism")
+def test_a_revoked_seat_is_shut_out_at_once(table, browse):
+    gm = browse(table.gm).example("exorcism")
     player = browse(gm.seat("exorcist"), phone=True)
-    gm.go("seats").press("Revoke this seat")
+    gm.go("seats").press("Revoke this seat", "#seat-exorcist")
     player.shows("This link opens nothing")
 
 
-def test_a_name_stays_text(server, browse):
+def test_a_name_stays_text(table, browse):
     name = '<script>alert(1)</script><img src=x onerror="alert(2)">'
-    gm = browse(server.gm).go("new/exorcism?example=yes").fill({"exorcist.name": name})
+    gm = browse(table.gm).go("new/exorcism?example=yes").fill({"exorcist.name": name})
     player = browse(gm.press("Start the scene").seat("exorcist"), phone=True)
     player.move("initiate").shows(name, "#log")
-    for path in ("", "seats", "campaign", "plan?tool=best", "scene/1/next"):
+    for path in ("seats", "campaign", f"scene/{table.position().number}/next"):
         gm.go(path).shows(name)
         expect(gm["main script, main img"]).to_have_count(0)

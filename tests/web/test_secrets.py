@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from web.table import Server
+from web.driving import Server
 
 from vade.faces.transcripts import FORMATS
 
@@ -68,8 +68,8 @@ def test_nothing_sent_to_a_player_changes_with_a_secret(twins, game):
     assert "Only the GM knows 2" in one_gm and "Only the GM knows 3" in other_gm
 
 
-def test_the_gm_can_open_the_odds(common_server):
-    table, number = common_server, common_server.game("exorcism")
+def test_the_gm_can_open_the_odds(table):
+    number = table.game("exorcism")
     assert "Odds from here" not in table.get(link=table.players).text
     table.post(f"scene/{number}/move/reveal", what="odds")
     assert "Odds from here" in table.get(link=table.players).text
@@ -87,8 +87,8 @@ def test_the_gm_can_open_the_odds(common_server):
         ("move/note", {"text": "Hello"}),
     ],
 )
-def test_a_player_cannot_make_the_gms_moves(common_server, path, form):
-    table, number = common_server, common_server.game("exorcism")
+def test_a_player_cannot_make_the_gms_moves(table, path, form):
+    number = table.game("exorcism")
     link = table.seat(number, "exorcist")
     table.post(f"scene/{number}/move/skip")
     head = table.position().head
@@ -96,16 +96,16 @@ def test_a_player_cannot_make_the_gms_moves(common_server, path, form):
     assert table.position().head == head
 
 
-def test_a_player_cannot_give_the_gms_die(common_server):
-    table, number = common_server, common_server.game("possession")
+def test_a_player_cannot_give_the_gms_die(table):
+    number = table.game("possession")
     link = table.seat(number, "target")
     table.post(f"scene/{number}/move/attempt", do="ask")
     assert "That is not your roll" in table.post(f"scene/{number}/roll", link, dice="1").text
     assert "Waiting for the GM" in table.get(link=link).text
 
 
-def test_a_seat_follows_its_character_and_no_other(common_server):
-    table, first = common_server, common_server.game("exorcism")
+def test_a_seat_follows_its_character_and_no_other(table):
+    first = table.game("exorcism")
     link = table.seat(first, "exorcist")
     strangers = table.game("exorcism")
     assert table.post(f"scene/{strangers}/move/initiate", link).status_code == 422
@@ -116,6 +116,8 @@ def test_a_seat_follows_its_character_and_no_other(common_server):
     assert table.post(f"scene/{following}/move/initiate", link).status_code == 303
 
 
-def test_the_spectators_link_can_be_replaced(server):
+def test_the_spectators_link_and_the_gms_can_be_replaced(server):
     server.post("seats", revoke=server.players.split("/")[-2])
     assert server.get(link=server.players).status_code == 404
+    moved = server.post("seats", revoke=server.gm.split("/")[-2]).next_request
+    assert (server.get().status_code, server.http.send(moved).status_code) == (404, 200)

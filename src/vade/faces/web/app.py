@@ -1,7 +1,6 @@
 """The routes, and the way from a request to the function that answers it."""
 
 from collections.abc import Callable
-from time import monotonic
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -21,14 +20,14 @@ from vade.faces.web.drawing import render
 from vade.faces.web.guard import Guard
 from vade.faces.web.keys import Key
 from vade.faces.web.live import Hub
-from vade.faces.web.visit import ODDS_SECONDS, Sent, Site, Upload, Visit, status
+from vade.faces.web.visit import ODDS_SECONDS, Sent, Site, Upload, Visit, read_number, status
 from vade.scenes.files import LARGEST_FILE
 from vade.solver import work
 
 LARGEST_MOVE = 64_000  # bytes in a player's form
 MOST_FIELDS = 5000
 GET, POST, BOTH = ["GET"], ["POST"], ["GET", "POST"]
-SCENE = "/scene/{number:int}"
+SCENE = "/scene/{number}"
 UNKNOWN_LINK = "This link opens nothing. Ask the GM for yours, or use one that vade serve printed."
 
 Page = Callable[[Visit], Response]
@@ -71,10 +70,10 @@ def build(site: Site) -> Starlette:
             key = await run_in_threadpool(_admit, site, request, gm_only)
             if request.method != "POST":
                 return await run_in_threadpool(_answer, site, page, key, request, *_query(request))
-            site.moved_at = monotonic()
+            site.make_way(key)
             form = await _form(request, key)
             response = await run_in_threadpool(_answer, site, page, key, request, *form)
-            site.moved_at = monotonic()
+            site.make_way(key)
             hub.nudge()
             return response
 
@@ -82,7 +81,8 @@ def build(site: Site) -> Starlette:
 
     async def events(request: Request) -> Response:
         key = await run_in_threadpool(_admit, site, request, False)
-        return hub.stream(key, request.path_params.get("number"))
+        number = request.path_params.get("number")
+        return hub.stream(key, read_number(number, "scene") if number else None)
 
     table = [route(*each, False) for each in FOR_ANYONE]
     table += [route(*each, True) for each in FOR_THE_GM]

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
+from time import monotonic
 
 from vade.campaign.campaign import Campaign, Position
 from vade.core.dice import Dice, DieWanted
 from vade.core.errors import VadeError
+from vade.core.events import Line
 from vade.core.model import specs
 from vade.core.moves import Advance, Move, Reveal, Rolling, Set
-from vade.core.secrets import NOTES, ODDS
-from vade.core.shapes import Bars, Card, Grid, Shape, Timeline
+from vade.core.secrets import NOTES, ODDS, Seat
+from vade.core.shapes import Bars, Card, Curve, Grid, Shape, Timeline
 from vade.core.table import Unlogged
 from vade.faces import screen
 from vade.faces.screen import Choice, Logged, Screen
@@ -18,8 +20,10 @@ from vade.faces.web import forms
 from vade.faces.web.fields import Filler, Group
 from vade.faces.web.keys import Key
 from vade.faces.web.visit import Sent
+from vade.solver import work
 
 LOG_MOVES = 25
+HURRY = 0.03  # seconds for which a move is held back for its odds
 MOST_BUTTONS = 4  # a side with more moves than this has them folded
 RECENT_SCENES = 12  # how far back a player's running scene is looked for
 
@@ -53,7 +57,7 @@ class Offer:
 
 @dataclass(frozen=True)
 class Board:
-    """`lead` goes above the moves on a phone, and `rest` below."""
+    """`lead` goes above the moves on a phone, and `rest` below. `pending` parts are yet to come."""
 
     screen: Screen
     game: str
@@ -61,14 +65,21 @@ class Board:
     plays: bool
     lead: Sequence[Shape]
     rest: Sequence[Shape]
-    odds: Sequence[Shape]
-    odds_pending: bool
+    swing: Curve | None
+    pending: Sequence[str]
     offers: Sequence[Offer]
     log: Sequence[Logged]
     attempt: Attempt
     can_undo: bool
     can_redo: bool
     real_dice: Sequence[str]
+
+    @property
+    def latest(self) -> list[Line]:
+        """What the last move that stands came to."""
+        lines = next((move.lines for move in self.log if not move.struck), ())
+        ended = next((at + 1 for at, line in enumerate(lines) if line.kind == "ending"), None)
+        return [line for line in lines[:ended] if line.kind != "notice"]
 
     @property
     def stray_fault(self) -> VadeError | None:
@@ -93,16 +104,16 @@ def board(
     number: int | None,
     attempt: Attempt | None = None,
     *,
-    with_odds: bool = True,
+    hurried: bool = False,
 ) -> Board | None:
-    """With no `number`, the current scene, if there is one."""
+    """With no `number`, the current scene, if there is one. In a hurry, slow parts are left out."""
     with campaign.reading():
         if (number := current(campaign, key) if number is None else number) is None:
             return None
         position, entries = campaign.position(number), campaign.log(number, LOG_MOVES)
     seat, attempt = key.seat(position), attempt or Attempt()
-    seen, sight = screen.screen(position, seat, with_odds=with_odds), position.sight(seat)
-    swing = screen.swing(campaign, position, seat) if with_odds else None
+    sight = position.sight(seat)
+    seen, late = _in_a_hurry(position, seat) if hurried else (screen.screen(position, seat), False)
     lead = _lead(seen.shapes)
     return Board(
         seen,
@@ -111,8 +122,8 @@ def board(
         bool(seat.sides),
         lead,
         seen.shapes[len(lead) :],
-        [*seen.odds, *([swing] if swing else [])],
-        not with_odds and sight.sees(ODDS),
+        None if hurried else screen.swing(campaign, position, seat),
+        ["swing"] * (hurried and sight.sees(ODDS) and bool(position.system.unit)) + ["odds"] * late,
         [_offer(choice, seen, position, attempt, sight.sees(ODDS)) for choice in seen.choices],
         screen.log(entries, sight)[::-1],
         attempt,
@@ -120,6 +131,25 @@ def board(
         key.gm and position.can_redo,
         position.scene.table.real_dice if key.gm else (),
     )
+
+
+class _Late(Exception):
+    pass
+
+
+def _in_a_hurry(position: Position, seat: Seat) -> tuple[Screen, bool]:
+    """The screen, and whether its odds were too slow to be in it."""
+    deadline = monotonic() + HURRY
+
+    def check(done: float) -> None:
+        if monotonic() > deadline:
+            raise _Late
+
+    try:
+        with work.watched(check):
+            return screen.screen(position, seat), False
+    except _Late:
+        return screen.screen(position, seat, with_odds=False), True
 
 
 def _lead(shapes: Sequence[Shape]) -> list[Shape]:
@@ -134,7 +164,7 @@ def _offer(choice: Choice, seen: Screen, position: Position, attempt: Attempt, o
     attempt = attempt if attempt.verb == choice.verb else Attempt()
     args = [] if choice.move is Set else [spec for spec in choice.args if not spec.hidden]
     topics = {"what": [*seen.names, ODDS, NOTES]} if choice.move is Reveal else {}
-    filler = Filler(choice.verb, attempt.fault, offers={**seen.names, **topics})
+    filler = Filler(choice.verb, attempt.fault, offers=topics, names=seen.names)
     few = sum(not each.of_gm for each in seen.choices) <= MOST_BUTTONS
     return Offer(
         choice,

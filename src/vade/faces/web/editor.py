@@ -18,9 +18,9 @@ from vade.core.text import clean, fold
 from vade.faces import figures, plans
 from vade.faces.web import forms
 from vade.faces.web.fields import Filler
-from vade.faces.web.visit import Sent, Visit
+from vade.faces.web.visit import ODDS_SECONDS, Sent, Visit
 from vade.scenes.making import WhatIf
-from vade.solver import planning
+from vade.solver import planning, work
 from vade.solver.odds import odds
 
 WAS, NOTED = "_was", "_notes"
@@ -135,12 +135,14 @@ class Editor:
         return bool(self.visit.uploads)
 
     def _odds(self) -> tuple[list[Shape], VadeError | None]:
+        if not self.what_if:
+            return [], None
         try:
-            scene = self.what_if(self).scene() if self.what_if else None
-            if scene is None:
-                return [], None
+            scene = self.what_if(self).scene()
+            with work.time_limit(ODDS_SECONDS):  # afresh, since tuning may have taken longer
+                found = odds(scene)
             workings = [shown.item for shown in self.system.workings(scene)]
-            return [*figures.odds_shapes(scene, odds(scene)), *workings], None
+            return [*figures.odds_shapes(scene, found), *workings], None
         except VadeError as error:
             return [], error
 

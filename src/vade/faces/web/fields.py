@@ -71,12 +71,13 @@ class Group:
 
 @dataclass
 class Filler:
-    """Makes one form's controls. `offers` are the texts to tick, by a field's path or `names`."""
+    """Makes one form's controls. `offers` are words to tick, by path, and `names` by side."""
 
     form: str
     fault: VadeError | None = None
     zone: tzinfo | None = None
     offers: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    names: Mapping[str, Sequence[str]] = field(default_factory=dict)
     given: list[str] = field(default_factory=list)
 
     def group(self, known: Iterable[Spec], values: Raw, path: str = "", label: str = "") -> Group:
@@ -106,7 +107,7 @@ class Filler:
         return Group(path, spec.label, spec, (), rows, carried if rest else "", len(rest))
 
     def _field(self, spec: Spec, path: str, value: Any) -> Field:
-        offered = self.offers.get(spec.names or path, ())
+        offered = self.names.get(spec.names, ()) if spec.names else self.offers.get(path, ())
         if len(offered) > MOST_TICKS:
             offered = ()
         at = (self.fault and self.fault.field) or ""

@@ -11,7 +11,7 @@ from vade.core.spelling import Raw
 from vade.faces.web.visit import Sent
 
 MOST_ROWS = 30  # of a list; those after them are carried along unseen
-GIVEN, ROWS, REST = "_given", "._rows", "._rest"
+GIVEN, ROWS, REST, TICKS = "_given", "._rows", "._rest", "._ticks"
 LISTS = ("choices", "texts")
 
 
@@ -57,14 +57,13 @@ def read(model: type[Model], sent: Sent, prefix: str = "") -> Raw:
         elif spec.kind == "sections":
             if rows := _rows(spec, sent, path):
                 values[spec.key] = rows
-        elif path in sent:
+        elif path in sent or path + TICKS in sent:
             value = _value(spec, sent.getlist(path))
             if text(value) not in ("", text(default(spec))):
                 values[spec.key] = value
             elif path in given and not spec.required:
-                values[spec.key] = value if isinstance(value, list) else default(spec)
-                if values[spec.key] is None and not spec.optional:
-                    del values[spec.key]
+                cleared = value if path + TICKS in sent else default(spec)
+                values |= {spec.key: cleared} if cleared is not None or spec.optional else {}
     return values
 
 

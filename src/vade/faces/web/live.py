@@ -17,18 +17,21 @@ from vade.faces.web.visit import ODDS_SECONDS, Site
 from vade.solver import work
 
 POLL_SECONDS = 0.25  # for moves made by other processes
-PATIENCE = 0.05  # how long a move is held back for its odds
+BREATH = 0.1  # between the two drawings of a move, so that everyone has the first
+GLANCE = 0.02
 MOST_VIEWERS = 200
 GONE = ServerSentEvent("gone", event="gone").encode()
 
+View = tuple[bytes, bool]  # an event, and whether it leaves nothing out
+
 
 class Hub:
-    """Each view is drawn once for all who share it, and is always sent whole."""
+    """Each view is drawn once for all who share it, and no event depends on the last."""
 
     def __init__(self, site: Site) -> None:
         self._site, self._viewers = site, 0
         self._nudged, self._changed = asyncio.Event(), asyncio.Event()
-        self._views: dict[tuple[Key, int | None, bool], asyncio.Task[bytes]] = {}
+        self._views: dict[tuple[Key, int | None, bool], asyncio.Task[View]] = {}
 
     def nudge(self) -> None:
         """Look for a change now."""
@@ -59,53 +62,44 @@ class Hub:
     def stream(self, key: Key, number: int | None) -> EventSourceResponse:
         if self._viewers >= MOST_VIEWERS and not key.gm:
             raise HTTPException(503, "The table is full.")
-        return EventSourceResponse(
-            self._follow(key, number and min(number, 10**9)), send_timeout=30
-        )
+        return EventSourceResponse(self._follow(key, number), send_timeout=30)
 
     async def _follow(self, key: Key, number: int | None) -> AsyncIterator[bytes]:
+        """Each change in a hurry and then, if that left anything out, in full."""
         self._viewers += 1
-        sent = b""
+        sent, hurried = b"", True
         try:
             while sent != GONE:
                 changed = self._changed
-                async for view in self._stages(key, number, changed):
-                    if view != sent:
-                        yield (sent := view)
+                drawing = self._view(key, number, hurried)
+                # Slow odds are not waited for once play has moved on.
+                while not drawing.done() and (hurried or not changed.is_set()):
+                    await asyncio.wait([drawing], timeout=None if hurried else GLANCE)
+                view, whole = drawing.result() if drawing.done() else (sent, True)
+                if view != sent:
+                    yield (sent := view)
                 if sent != GONE:
-                    await changed.wait()
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(changed.wait(), None if whole else BREATH)
+                hurried = changed.is_set()
         finally:
             self._viewers -= 1
 
-    async def _stages(
-        self, key: Key, number: int | None, changed: asyncio.Event
-    ) -> AsyncIterator[bytes]:
-        """The view with its odds. If those are slow, the view without them comes first."""
-        whole = self._view(key, number, True)
-        await asyncio.wait([whole], timeout=PATIENCE)
-        if not whole.done():
-            quick = self._view(key, number, False)
-            await asyncio.wait([whole, quick], return_when=asyncio.FIRST_COMPLETED)
-            if not whole.done():
-                yield quick.result()
-        while not (whole.done() or changed.is_set()):
-            await asyncio.wait([whole], timeout=PATIENCE)
-        if whole.done():
-            yield whole.result()
-
-    def _view(self, key: Key, number: int | None, with_odds: bool) -> asyncio.Task[bytes]:
-        if (asked := (key, number, with_odds)) not in self._views:
+    def _view(self, key: Key, number: int | None, hurried: bool) -> asyncio.Task[View]:
+        if len(self._views) > 2 * MOST_VIEWERS:
+            self._views.clear()
+        if (asked := (key, number, hurried)) not in self._views:
             self._views[asked] = asyncio.create_task(run_in_threadpool(self._draw, *asked))
         return self._views[asked]
 
-    def _draw(self, key: Key, number: int | None, with_odds: bool) -> bytes:
+    def _draw(self, key: Key, number: int | None, hurried: bool) -> View:
         with (
             suppress(VadeError),
             Campaign(self._site.path) as campaign,
             work.time_limit(ODDS_SECONDS),
         ):
             if keys.ring(campaign).find(key.token):
-                seen = board.board(campaign, key, number, with_odds=with_odds)
-                html = render("board.html", key=key, board=seen, fault=None)
-                return ServerSentEvent(html, retry=1000).encode()
-        return GONE
+                seen = board.board(campaign, key, number, hurried=hurried)
+                html = render("board.html", key=key, board=seen)
+                return ServerSentEvent(html, retry=1000).encode(), not (seen and seen.pending)
+        return GONE, True

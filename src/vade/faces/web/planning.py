@@ -12,7 +12,7 @@ from vade.core.system import System
 from vade.faces import figures, overview, plans
 from vade.faces.web import forms
 from vade.faces.web.fields import Filler
-from vade.faces.web.visit import Visit, download
+from vade.faces.web.visit import Visit, download, read_number
 from vade.scenes import files
 from vade.scenes.making import Running, WhatIf
 from vade.solver import forecast, planning
@@ -105,7 +105,7 @@ def _subject(visit: Visit) -> tuple[str, WhatIf]:
     """A scene's number, or a game's name for its example."""
     named = visit.text("of") or str(visit.campaign.latest() or systems.names()[0])
     if named.isdecimal():
-        return named, Running(visit.campaign.position(int(named[:9])).scene)
+        return named, Running(visit.campaign.position(read_number(named, "scene")).scene)
     return named, files.example(named)
 
 

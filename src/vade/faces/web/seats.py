@@ -1,6 +1,6 @@
 """Handing out seats, and taking them back."""
 
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from vade.campaign.campaign import Position
 from vade.core.errors import BadInput, VadeError
@@ -18,7 +18,7 @@ def seats(visit: Visit) -> Response:
         try:
             with keys.changing(campaign) as ring:
                 _act(visit, ring, position)
-            return visit.go(f"scene/{number}/seats" if number else "seats")
+            return RedirectResponse(ring.gm.home + visit.path, 303)
         except VadeError as error:
             fault = error
     ring = keys.ring(campaign)
@@ -48,6 +48,8 @@ def _act(visit: Visit, ring: Ring, position: Position | None) -> None:
         ring.seats = [key for key in ring.seats if key.token != token]
         if token == ring.spectator.token:
             ring.spectator = Key()
+        if token == ring.gm.token:
+            ring.gm = Key(gm=True)
         return
     side = visit.text("side")
     if not position or side not in position.system.sides:

@@ -33,7 +33,7 @@ class Site:
     path: Path
     origin: str
     shared: bool
-    moved_at: float = 0
+    _moved_at: float = 0
     _planner: threading.Lock = field(default_factory=threading.Lock)
     _starter: threading.Lock = field(default_factory=threading.Lock)
     _started: dict[str, int] = field(default_factory=dict)
@@ -51,8 +51,12 @@ class Site:
         finally:
             self._planner.release()
 
+    def make_way(self, mover: Key) -> None:
+        if mover.gm or mover.side:
+            self._moved_at = monotonic()
+
     def _give_way(self, then: Callable[[], None]) -> None:
-        if (wait := self.moved_at + RIGHT_OF_WAY - monotonic()) > 0:
+        if (wait := self._moved_at + RIGHT_OF_WAY - monotonic()) > 0:
             sleep(wait)
         then()
 
@@ -87,7 +91,7 @@ class Visit:
 
     @property
     def number(self) -> int:
-        return min(int(self.params["number"]), 10**9)
+        return read_number(self.params["number"], "scene")
 
     def position(self) -> Position:
         return self.campaign.position(self.number)
@@ -96,11 +100,7 @@ class Visit:
         return self.sent.get(name, "").strip()
 
     def whole(self, name: str) -> int | None:
-        if not (text := self.text(name)):
-            return None
-        if not (text.isdecimal() and len(text) < 10):
-            raise BadInput("Give a whole number.", field=name)
-        return int(text)
+        return read_number(self.text(name), name) if self.text(name) else None
 
     def page(self, template: str, fault: VadeError | None = None, **context: Any) -> Response:
         shared = {"key": self.key, "here": self.path, "once": secrets.token_hex(8), "fault": fault}
@@ -108,6 +108,12 @@ class Visit:
 
     def go(self, path: str) -> Response:
         return RedirectResponse(self.key.home + path, 303)
+
+
+def read_number(text: str, name: str) -> int:
+    if not (text.isdecimal() and len(text) < 10):
+        raise BadInput(f"The {name} should be a whole number.", field=name)
+    return int(text)
 
 
 def status(fault: VadeError | None) -> int:
