@@ -92,6 +92,13 @@ def test_a_name_reaches_the_terminal_as_text(tmp_path):
     assert not re.search("[\x1b\x9b\x07\u202e]", refusal + shown)
 
 
+def test_asking_for_odds_that_there_are_none_of_is_no_error():
+    script = "feed Porter 50\nodds feed Porter\nodds feed Odile\n"
+    shown = " ".join(vade("play", "assuaging", script=script).stdout.split())
+    assert "Porter is recovering (A3). Open again Sun 31 Jan 2027" in shown
+    assert "Her chance on Odile" in shown
+
+
 def test_a_seed_repeats_a_game_and_no_seed_does_not():
     def dice(*seed):
         played = vade_json(

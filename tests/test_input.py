@@ -196,6 +196,19 @@ def test_a_bad_line_changes_nothing(line, message):
     assert game.position == before
 
 
+@pytest.mark.parametrize(
+    "value", ["warned,alone", "'Warned, alone'", '["warned","alone"]', """'["warned", "alone"]'"""]
+)
+def test_a_list_is_set_with_or_without_its_brackets(value):
+    game = Game("possession").play(f"set circumstances={value}")
+    assert game.scene.target.circumstances == ("warned", "alone")
+
+
+def test_a_drain_can_be_added_in_mid_scene():
+    game = Game("exorcism").play('set exorcist.drains+="{points=7}"')
+    assert game.facts["exorcist_roll"] == 13  # EGO 11, and 2 levels
+
+
 CALENDAR = draft("assuaging").scene().calendar  # Monday 4 January 2027, 22:00, in Paris
 
 
@@ -269,6 +282,8 @@ ODD_WORDS = st.sampled_from(
         "all",
         "a,b",
         "a:1",
+        "[1]",
+        "{a=1}",
         "²",
         "٣",
         "2027-01-01",

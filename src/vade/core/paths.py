@@ -96,8 +96,10 @@ def _change(model: type[Model], held: Raw, steps: list[str], how: str, value: An
 def _combined(spec: Spec, old: Any, how: str, given: Any, path: str) -> Any:
     if how not in ("+", "-"):
         return (old or {}) | given if spec.kind == "section" else given
+    if spec.kind == "sections" and how == "+":
+        return [*(old or ()), *given]
     if spec.kind not in ("choices", "texts"):
-        raise BadInput(f"Only a list takes {how}=. Write {path}=VALUE.", field=path)
+        raise BadInput(f"This takes no {how}=. Write {path}=VALUE.", field=path)
     kept = list(old or [])
     if how == "+":
         return list(dict.fromkeys(kept + given)) if spec.kind == "choices" else kept + given

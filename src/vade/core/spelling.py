@@ -1,7 +1,9 @@
 """From values as people write them to a checked model."""
 
 import re
+import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date, datetime, time, tzinfo
 from typing import Any, TypeVar
 
@@ -15,6 +17,8 @@ from vade.core.text import clean, fold, nearest, quoted
 M = TypeVar("M", bound=Model)
 Raw = dict[str, Any]
 
+LONGEST_INLINE = 5000
+_GROUPS = ("section", "sections", "choices", "texts", "ratings")
 # A whole number, also as a HERO roll (12-), a percentage, or a spreadsheet's 12.0.
 _WHOLE = re.compile(r"([+-]?) ?([0-9]{1,12})(?:[.,]0{1,2})? ?[-%]?")
 
@@ -47,6 +51,8 @@ def tidy_value(spec: Spec, value: Any, path: str) -> Any:
         value = clean(value)
         if spec.optional and fold(value[:9]) in ("", "none"):
             return None
+        if spec.kind in _GROUPS and value[:1] + value[-1:] in ("[]", "{}"):
+            value = _bracketed(value)
     if value is None and spec.optional:
         return None
     match spec.kind:
@@ -72,6 +78,14 @@ def tidy_value(spec: Spec, value: Any, path: str) -> Any:
     if not isinstance(value, str | int | float) or (spec.kind == "float" and type(value) is bool):
         raise _wrong(spec, value, path)
     return value.replace("−", "-") if isinstance(value, str) else value
+
+
+def _bracketed(text: str) -> Any:
+    """A list or a table written as in a scene file, perhaps after a shell has eaten its quotes."""
+    with suppress(ValueError, RecursionError):
+        if len(text) <= LONGEST_INLINE:
+            return tomllib.loads(f"value = {text}")["value"]
+    return text[1:-1]
 
 
 def _wrong(spec: Spec, value: object, path: str) -> BadInput:

@@ -94,8 +94,6 @@ def make(system: System[Any], values: Raw, calendar: Calendar, table: Table) -> 
 
 def remake(before: Scene, values: Raw, table: Table) -> Scene:
     """The scene after `set` has changed its values."""
-    if values["system"] != before.system:
-        raise BadInput("A scene cannot change its game. Start another.", field="system")
     calendar = checked_calendar(values["calendar"])
     if calendar.now != before.calendar.now:
         raise BadInput("Only advance moves the clock (T8).", field="calendar.now")
@@ -105,6 +103,8 @@ def remake(before: Scene, values: Raw, table: Table) -> Scene:
 def _checked(
     system: System[Any], values: Raw, calendar: Calendar, before: Scene | None, table: Table
 ) -> Scene:
+    if fold(values.get("system", system.name)) != system.name:
+        raise BadInput("A scene cannot change its game. Start another.", field="system")
     values = values | {"system": system.name, "calendar": calendar}
     scene: Scene = build(system.scene, values, calendar.place.zone)
     _refuse_namesakes(scene)

@@ -114,36 +114,33 @@ class Sitting:
             drawing.tell(told, struck)
 
     def show(self, shapes: Iterable[Shape]) -> None:
-        if shapes := [] if self.quiet else list(shapes):
+        if not self.quiet:
             options.show(shapes)
 
     def _look(self, word: str, rest: str) -> None:
         at = self.position
         if word == "odds":
-            with options.progress():
-                shapes = list(self._odds(rest))
-            self.show(shapes)
+            self.show(self._odds(rest))
         elif word == "status":
             self.status(most_rows=None)
         elif word == "map":
-            with options.progress():
-                shapes = list(figures.best_play_maps(at.scene))
-            self.show(shapes)
+            self.show(figures.best_play_maps(at.scene))
         elif word == "log":
             self.show_log(LOG_SHOWN)
         elif word in ("help", "?"):
             self.show(self._help(rest.strip()))
 
-    def _odds(self, rest: str) -> Iterable[Shape]:
+    def _odds(self, rest: str) -> Iterator[Shape]:
         at = self.position
-        if not (words := lines.words(rest)) or "=" in words[0]:
-            return (
-                ()
-                if self.quiet
-                else figures.full_odds(Running(at.scene).scene(lines.read_changes(rest)))
-            )
-        move, args, _ = lines.parse(at.system, rest)
-        return preview(at, lines.make_move(move, args), GM) or figures.full_odds(at.scene)
+        try:
+            if not (words := lines.words(rest)) or "=" in words[0]:
+                yield from figures.full_odds(Running(at.scene).scene(lines.read_changes(rest)))
+            else:
+                move, args, _ = lines.parse(at.system, rest)
+                aimed = preview(at, lines.make_move(move, args), GM)
+                yield from aimed or figures.full_odds(at.scene)
+        except IllegalMove as refusal:  # asking is no fault, and the reason is the answer
+            yield Remark(refusal.message)
 
     def _help(self, topic: str) -> Iterator[Shape]:
         system = self.position.system
