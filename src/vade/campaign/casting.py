@@ -84,17 +84,10 @@ def with_records(
     def merge(side: str, path: str, given: Raw) -> Raw:
         if not (doc := given.get("name") and roster.doc(given["name"])):
             return given
-        if doc.get("dead"):
-            raise BadInput(
-                f"{doc['name']} is dead, and cannot be in a scene (T7).", field=f"{path}.name"
-            )
-        model = system.sides[side].model
-        record = own_fields(model, doc)
-        kept = {key: record[key] for key in record if specs(model)[key].lasting or key == "name"}
-        merged = record | given | kept
-        ours, theirs = (
-            build(model, each, calendar.place.zone, path) for each in (merged, record | given)
-        )
+        model, zone = system.sides[side].model, calendar.place.zone
+        merged = _known(model, doc, given, path)
+        ours = build(model, merged, zone, path)
+        theirs = build(model, own_fields(model, doc) | given, zone, path)
         notices.extend((side, text) for text in _differences(doc["name"], ours, theirs, given))
         return merged
 
@@ -107,6 +100,25 @@ def with_records(
             "T7", f"The same goes for {len(rest):,} more figures.", about=about, kind="notice"
         )
     return values
+
+
+def _known(model: type[Model], doc: Raw, given: Raw, path: str) -> Raw:
+    """What is given goes over the record, and the record's running figures over that."""
+    if doc.get("dead"):
+        message = f"{doc['name']} is dead, and cannot be in a scene (T7)."
+        raise BadInput(message, field=f"{path}.name")
+    record = own_fields(model, doc)
+    return record | given | _lasting(model, record) | {"name": doc["name"]}
+
+
+def _lasting(model: type[Model], character: Raw) -> Raw:
+    return {key: value for key, value in character.items() if specs(model)[key].lasting}
+
+
+def _unscathed(model: type[Model], character: Raw, given: Raw) -> Raw:
+    """The sheet without what has befallen its owner, unless that is given again."""
+    befallen = _lasting(model, character).keys() - given.keys()
+    return {key: value for key, value in character.items() if key not in befallen}
 
 
 def _differences(name: str, ours: Model, theirs: Model, given: Raw) -> Iterator[str]:
@@ -134,33 +146,20 @@ def renamed(world: World, before: Scene, values: Raw, changes: Changes, lasting:
         for new in news:
             if new.get("name") and fold(new["name"]) not in here:
                 given = new if spec.kind == "sections" else _given(model, side, changes)
-                new = _newcomer(spec.model, roster.doc(new["name"]), new, given, lasting, side)
+                if doc := roster.doc(new["name"]):
+                    new = _known(spec.model, doc, given, side)
+                elif not lasting:
+                    new = _unscathed(spec.model, new, given)
             cast.append(new)
         values[side] = cast if spec.kind == "sections" else cast[0]
     return values
 
 
 def _given(model: type[Scene], side: str, changes: Changes) -> Raw:
-    plain = {path: value for path, value in changes.items() if not path.endswith("-")}
-    given: Raw = changed(model, {}, {p: v for p, v in plain.items() if p.count(".") < 2}).get(
-        side, {}
-    )
+    """The fields of one side that the changes give."""
+    whole = {p: value for p, value in changes.items() if p.count(".") < 2 and not p.endswith("-")}
+    given: Raw = changed(model, {}, whole).get(side, {})
     return given
-
-
-def _newcomer(
-    model: type[Model], doc: Raw | None, held: Raw, given: Raw, lasting: bool, side: str
-) -> Raw:
-    if doc is None:
-        return {
-            k: v for k, v in held.items() if lasting or k in given or not specs(model)[k].lasting
-        }
-    if doc.get("dead"):
-        raise BadInput(f"{doc['name']} is dead, and cannot be in a scene (T7).", field=side)
-    record = own_fields(model, doc)
-    return (
-        record | given | {k: v for k, v in record.items() if specs(model)[k].lasting or k == "name"}
-    )
 
 
 def follow_on(world: World, before: Scene, changes: Changes) -> Raw:
@@ -172,9 +171,7 @@ def follow_on(world: World, before: Scene, changes: Changes) -> Raw:
     def survivor(side: str, path: str, character: Raw) -> Raw | None:
         if character.get("name"):
             return None if character.get("dead") and path != side else character
-        known = specs(system.sides[side].model)
-        given = _given(type(before), side, changes)
-        return {k: v for k, v in character.items() if k in given or not known[k].lasting}
+        return _unscathed(system.sides[side].model, character, _given(type(before), side, changes))
 
     return _each(system, values, survivor)
 
@@ -186,8 +183,7 @@ def with_fresh_names(world: World, system: System[Any], values: Raw) -> Raw:
     def rename(side: str, path: str, character: Raw) -> Raw:
         if not (name := character.get("name")) or not roster.doc(name):
             return character
-        return character | {
-            "name": next(f"{name} {n}" for n in count(2) if not roster.doc(f"{name} {n}"))
-        }
+        numbered = (f"{name} {number}" for number in count(2))
+        return character | {"name": next(each for each in numbered if not roster.doc(each))}
 
     return _each(system, values, rename)
