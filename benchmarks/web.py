@@ -22,7 +22,7 @@ import httpx
 VIEWERS, MOVES, PAUSE = 50, 100, 0.3
 # Dice whose margins tie, so that the contest never ends.
 ROUND = [("press", "12 13"), ("fight", "10 12")]
-SWEEP = "plan?of=exorcism&tool=sweep&x=exorcist.tenacity&xs=0..20&y=possessor.ego&ys=1..100"
+SWEEP = "plan?of=exorcism&tool=sweep&x=exorcist.tenacity&xs=0..20&y=possessor.ego&ys=11..30"
 
 
 @contextmanager
@@ -66,9 +66,9 @@ async def play(http, gm, viewers):
     return f"median {median(took):.0f} ms, 95th percentile {quantiles(took, n=20)[-1]:.0f} ms"
 
 
-async def sweep_for_ever(http, gm):
+async def sweep_for_ever(http, gm, done):
     while True:
-        await http.get(gm + SWEEP)
+        done.append((await http.get(gm + SWEEP)).is_success)
 
 
 async def weight(http, link):
@@ -92,9 +92,10 @@ async def measure(gm, players):
         seat = re.search(r'class="link" href="(.*?)"', (await http.get(gm + "seats")).text)[1]
         viewers = [await viewer(link) for link in [gm, seat, *[players] * (VIEWERS - 2)]]
         print(f"A move to {VIEWERS} viewers:", await play(http, gm, viewers))
-        sweeping = asyncio.create_task(sweep_for_ever(http, gm))
+        sweeping = asyncio.create_task(sweep_for_ever(http, gm, done := []))
         print("The same during a sweep:", await play(http, gm, viewers))
         sweeping.cancel()
+        print(f"Sweeps of 420 points finished meanwhile: {sum(done)} of {len(done)}")
         print("The GM's scene, with a full log:", await weight(http, gm))
         print("A player's:", await weight(http, seat))
 

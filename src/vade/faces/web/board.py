@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
-from time import monotonic
+from time import thread_time
 
 from vade.campaign.campaign import Campaign, Position
 from vade.core.dice import Dice, DieWanted
@@ -23,7 +23,7 @@ from vade.faces.web.visit import Sent
 from vade.solver import work
 
 LOG_MOVES = 25
-HURRY = 0.03  # seconds for which a move is held back for its odds
+HURRY = 0.01  # seconds of work for which a move is held back for its odds
 MOST_BUTTONS = 4  # a side with more moves than this has them folded
 RECENT_SCENES = 12  # how far back a player's running scene is looked for
 
@@ -139,10 +139,10 @@ class _Late(Exception):
 
 def _in_a_hurry(position: Position, seat: Seat) -> tuple[Screen, bool]:
     """The screen, and whether its odds were too slow to be in it."""
-    deadline = monotonic() + HURRY
+    deadline = thread_time() + HURRY
 
     def check(done: float) -> None:
-        if monotonic() > deadline:
+        if thread_time() > deadline:
             raise _Late
 
     try:

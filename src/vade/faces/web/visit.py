@@ -20,7 +20,7 @@ from vade.faces.web.keys import Key
 from vade.solver import work
 
 ODDS_SECONDS, PLAN_SECONDS = 5, 30
-RIGHT_OF_WAY = 0.1  # seconds for which planning stands aside after a move
+RIGHT_OF_WAY = 0.2  # seconds for which planning stands aside after a move
 REMEMBERED_FORMS = 100
 
 Sent = ImmutableMultiDict[str, str]
