@@ -19,7 +19,7 @@ from urllib.parse import urljoin, urlsplit
 
 import httpx
 
-VIEWERS, MOVES, PAUSE = 50, 100, 0.3
+VIEWERS, MOVES, PAUSE = 50, 80, 0.3
 # Dice whose margins tie, so that the contest never ends.
 ROUND = [("press", "12 13"), ("fight", "10 12")]
 SWEEP = "plan?of=exorcism&tool=sweep&x=exorcist.tenacity&xs=0..20&y=possessor.ego&ys=11..30"

@@ -111,6 +111,7 @@ def test_tokens_are_printed_once_and_never_logged(tmp_path):
         assert server.get("scene/9").status_code == 404
         assert server.gm.startswith("http://127.0.0.1:")
     assert "/t/" not in server.printed + server.errors.read_text()
+    assert f"Started a new campaign: {server.path}" in server.errors.read_text()
 
 
 def test_a_shared_demo_has_every_game_and_links_for_phones(tmp_path):

@@ -54,7 +54,7 @@ def _act(visit: Visit, ring: Ring, position: Position | None) -> None:
     side = visit.text("side")
     if not position or side not in position.system.sides:
         raise BadInput("This scene has no such side.")
-    if side not in (position.scene.table.players or ()):
+    if side not in position.scene.table.players:
         visit.campaign.play(position.number, Set(changes={"table.players+": [side]}))
     if not _holder(ring, position, side):
         ring.seats.append(keys.for_side(position, side))

@@ -1,6 +1,7 @@
 """Opening the table: its socket, its links, and the server that runs it."""
 
 import errno
+import gc
 import socket
 import sys
 import threading
@@ -25,6 +26,7 @@ LOOPBACK = "127.0.0.1"
 def serve(path: Path, port: int, *, share: bool = False, demo: bool = False) -> None:
     """Run until interrupted. Port 0 is any free one."""
     with _listen(port, share) as listener:
+        is_new = not path.exists()
         with Campaign(path, create=True) as campaign:
             ring = keys.ring(campaign)
             if demo and campaign.latest() is None:
@@ -34,7 +36,8 @@ def serve(path: Path, port: int, *, share: bool = False, demo: bool = False) -> 
         gm_link = f"http://{LOOPBACK}:{port}{ring.gm.home}"
         print(f"GM: {gm_link}\nPlayers: {site.origin}{ring.spectator.home}", flush=True)
         reach = "Phones on this network can join." if share else "Add --share to let phones join."
-        print(f"The campaign is {path}. {reach} Ctrl+C closes the table.", file=sys.stderr)
+        opened = "Started a new campaign" if is_new else "Opened the campaign"
+        print(f"{opened}: {path}\n{reach} Ctrl+C closes the table.", file=sys.stderr)
         if demo:
             threading.Thread(target=webbrowser.open, args=[gm_link], daemon=True).start()
         _run(site, listener)
@@ -43,6 +46,7 @@ def serve(path: Path, port: int, *, share: bool = False, demo: bool = False) -> 
 def _run(site: Site, listener: socket.socket) -> None:
     # A solver's thread would otherwise keep the interpreter for 5 ms at each write to a viewer.
     sys.setswitchinterval(0.001)
+    gc.freeze()  # what is loaded by now stays, so no collection need pause play to look at it
     config = uvicorn.Config(
         app.build(site),
         access_log=False,  # every path has a token in it
