@@ -64,6 +64,10 @@ def test_she_starts_with_her_best_chance_among_living_mortals():
     assert pools(*others[1:], herd=0, weeks=1) == [10]
 
 
+def test_she_passes_over_a_victim_who_is_not_open_to_her():
+    assert pools(friend("Bo", visible=False), friend(), feed_below=11, weeks=1) == [12]
+
+
 def test_the_moon_takes_its_average():
     assert pools(her={}, feed_below=0) == approx([10, 10, 8])
 

@@ -418,6 +418,14 @@ def test_x17_a_new_drain_joins_the_old():
     assert "EGO falls from 16 to 11" in game.log()
 
 
+def test_x17_a_character_keeps_their_last_hundred_drains():
+    drains = [{"points": 50}] * 100
+    kept = beaten({"drains": drains}, drain=5).scene.exorcist.drains
+    assert (len(kept), kept[-1].points) == (100, 5)
+    refuse(exorcism({"drains": drains + drains[:1]}), "limit is 100")
+    refuse(exorcism({"drains": [{"points": 51}]}), "1 to 50")
+
+
 def out(game):
     """The points of Drain that are outstanding."""
     marks = conditions(game, game.scene.exorcist)

@@ -216,6 +216,7 @@ def test_t9_each_side_has_its_own_moves_and_the_gm_the_rest():
         ({"exorcist_tally": 2, "possessor_tally": 10}, [], 0.3),
         ({"possessor_tally": 19, "exorcist_tally": 9}, ["press 3 11"], -1),
         ({"possessor_tally": 19}, ["press 18 11"], 1),
+        ({"exorcist_tally": 1}, ["set possessor.tenacity=20 exorcist_tally=29"], -0.95),
         ({"possessor_tally": 19}, ["set exorcist.tenacity=11 possessor_tally=20"], 0.95),
     ],
 )

@@ -8,6 +8,7 @@ from vade.systems.exorcism.phases import next_phase, open_moves, stage_after, st
 from vade.systems.exorcism.rolls import DISRUPTION, THREE_D6, Swing, throw
 from vade.systems.exorcism.scene import (
     EXORCIST,
+    MOST_DRAINS,
     POSSESSOR,
     Abandon,
     Act,
@@ -142,7 +143,8 @@ def _fail(scene: Exorcism, table: Table) -> Exorcism:
     exorcist, possessor = scene.exorcist, scene.possessor
     table.tell("X15", f"{possessor.called} wins: the exorcism has failed.", kind="ending")
     points = table.roll(THREE_D6, exorcist.roller, "for the Drain", "X16")
-    drained = exorcist.but(drains=(*exorcist.drains, Drain(points=points, date=scene.calendar.now)))
+    drains = (*exorcist.drains, Drain(points=points, date=scene.calendar.now))
+    drained = exorcist.but(drains=drains[-MOST_DRAINS:])  # or the record could not be read back
     was, now = (ego(who, scene.calendar) for who in (exorcist, drained))
     table.tell(
         "X17",

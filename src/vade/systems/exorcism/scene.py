@@ -13,6 +13,7 @@ Side = Literal["exorcist", "possessor"]
 Outcome = Literal["exorcised", "failed", "disengaged", "abandoned"]
 EXORCIST: Side = "exorcist"
 POSSESSOR: Side = "possessor"
+MOST_DRAINS = 100
 FADES = ("a year", "a season", "a month", "a week", "a day", "6 hours", "an hour", "20 minutes")
 
 
@@ -25,7 +26,7 @@ def _talent(label: str, help: str) -> Any:
 
 
 class Drain(Model):
-    points: int = field(REQUIRED, "Points", "As rolled, before any came back", low=1, high=1000)
+    points: int = field(REQUIRED, "Points", "As rolled, before any came back", low=1, high=50)
     date: Moment | None = field(None, "Date", "When it was taken; the scene's start if not given")
 
 
@@ -65,7 +66,7 @@ class Contender(Character):
         (),
         "Drains",
         "Earlier Drains, each with points and a date",
-        longest=1000,
+        longest=MOST_DRAINS,
         rare=True,
         lasting=True,
     )
