@@ -20,6 +20,7 @@ from vade.core.text import percent
 from vade.faces import figures
 from vade.solver import chain, cycle, work
 from vade.solver.odds import advice, at_best, lengths, odds
+from vade.solver.planning import Axis, sweep
 from vade.systems.exorcism import odds as tables
 
 ANYONE = Roller("side", "Anyone")
@@ -73,7 +74,7 @@ def test_the_fast_solver_agrees_with_the_obvious_one(values):
     *chances, rolls = slow_exorcism.solve(scene, horizon=3)
     with (
         patch.object(tables, "HORIZON", 3),
-        patch.object(tables, "_cycle", tables._cycle.__wrapped__),
+        patch.multiple(tables, _tables=tables._tabulate, _live_tables=tables._tabulate),
     ):
         for found in (odds(scene), odds(scene, keep=True)):
             assert [found.outcomes.get(end, 0) for end in slow_exorcism.ENDS] == pytest.approx(
@@ -103,8 +104,9 @@ def test_forwards_and_backwards_agree_at_every_position_of_a_game():
 def test_after_a_move_the_odds_and_advice_are_a_look_up():
     game = Game("exorcism").play("set possessor.ocv=4")
     odds(game.scene, keep=True), advice(game.scene)
+    sweep(draft("exorcism"), [Axis("exorcist.tenacity", range(20))])
     with patch.object(cycle, "_turn_back", side_effect=AssertionError("solved again")):
-        for line in ("skip", "press 9 12", "strike 5", "recover", "fight 16 9", "press 17 9"):
+        for line in ("skip", "press 9 12", "strike 5", "recover", "disrupt", "fight 16 9"):
             scene = game.play(line).scene
             assert sum(odds(scene, keep=True).outcomes.values()) == pytest.approx(1)
             assert sum(each.best for each in advice(scene).values()) == 1
@@ -123,6 +125,7 @@ def test_advice_breaks_off_a_hopeless_contest_and_presses_a_won_one():
         assert advised[move].odds.value == pytest.approx(odds(at_best(scene)).value)
         assert advised[move].odds.value == max(each.odds.value for each in advised.values())
         maps = next(figures.best_play_maps(scene))
+        assert (maps.xs[0], maps.xs[-1], maps.ys[0], maps.ys[-1]) == ("-9", "9", "9", "-9")
         cell = maps.rows[maps.ys.index(str(state["possessor_tally"]))][
             maps.xs.index(str(state["exorcist_tally"]))
         ]

@@ -74,10 +74,11 @@ def _spot(scene: Exorcism, tallies: tuple[int, int], wide: bool) -> Spot:
     seeds = start, OPEN, stage_of(state)
     stages, choices = _choices(seeds, scene.tactics, can_strike, scene.rulings.opening, wide)
     swings = {choice: _swings(scene, choice) for choice in choices}
-    board = _board(_layout(scene, stages, swings, tallies, wide))
+    layout = _layout(scene, stages, swings, tallies, wide)
     worth = stakes.exorcised, stakes.failed, stakes.disengaged, 0.0
+    board, cycle = (_live_tables if wide else _tables)(layout, tuple(swings.items()), worth)
     return Spot(
-        _cycle(board, tuple(swings.items()), worth),
+        cycle,
         int(board.number(stages.index(stage_of(state)), *map(np.asarray, tallies))),
         tuple(phase.side for phase in phases(state.chart)),
         phase_number(state),
@@ -230,10 +231,10 @@ _board = lru_cache(maxsize=16)(_Board)
 _following = lru_cache(maxsize=64)(_Board.following)
 
 
-@lru_cache(maxsize=16)
-def _cycle(
-    board: _Board, swings: tuple[tuple[Choice, Spread[Swing]], ...], stakes: tuple[float, ...]
-) -> Cycle:
+def _tabulate(
+    layout: Layout, swings: tuple[tuple[Choice, Spread[Swing]], ...], stakes: tuple[float, ...]
+) -> tuple[_Board, Cycle]:
+    board = _board(layout)
     options: dict[str, list[Option]] = {EXORCIST: [], POSSESSOR: []}
     for choice, spread in swings:
         states, following = _following(board, choice, spread.results)
@@ -241,4 +242,9 @@ def _cycle(
         rolls = float(issubclass(choice.move, Contesting))
         options[choice.side].append(Option(choice.move.verb(), states, following, chances, rolls))
     aims: dict[str, int] = {EXORCIST: 1, POSSESSOR: -1}
-    return Cycle(board.size, OUTCOMES, stakes, options, aims, HORIZON, "rolls")
+    return board, Cycle(board.size, OUTCOMES, stakes, options, aims, HORIZON, "rolls")
+
+
+# Apart, so that a sweep does not push out the scenes that are being played.
+_tables = lru_cache(maxsize=16)(_tabulate)
+_live_tables = lru_cache(maxsize=16)(_tabulate)
