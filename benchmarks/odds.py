@@ -50,7 +50,7 @@ CONTESTS = [
 ]
 FOR_ICEPOOL = Contest((13, 13), (2, 2))
 AGREE = 1e-4
-PASSES = 5
+PASSES = 9  # the best of them counts, for both tools, since noise only ever adds time
 
 
 def forget():
@@ -110,8 +110,7 @@ def single():
     ]
     for at, contest in enumerate(CONTESTS):
         (ours, time), (theirs, their_time) = (
-            sorted((each[tool][at] for each in passes), key=lambda run: run[1])[PASSES // 2]
-            for tool in (0, 1)
+            min((each[tool][at] for each in passes), key=lambda run: run[1]) for tool in (0, 1)
         )
         check(ours, theirs, AGREE, contest)
         check_horizon(contest, ours)
@@ -122,7 +121,7 @@ def single():
             f"{spd:8}{tenacity:10}{strikes:9}"
             f"{1e3 * time:8.2f}{1e3 * their_time:10.1f}{ratios[-1]:7.1f}"
         )
-    print(f"One exorcism: {geometric_mean(ratios):.0f} times Storm; the least is {min(ratios):.0f}")
+    print(f"One exorcism: {geometric_mean(ratios):.1f} times Storm; least {min(ratios):.1f}")
 
 
 def sweep(name, axes, contest_at):
