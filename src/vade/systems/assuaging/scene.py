@@ -46,16 +46,24 @@ class Selenim(Character):
     casual_magic: int | None = field(
         None, "Casual Magic", "Her percent chance (A15)", low=0, high=500, rare=True
     )
-    spells: tuple[Spell, ...] = field((), "Spells", "A16, A18", rare=True)
+    spells: tuple[Spell, ...] = field((), "Spells", "Those that she knows (A16, A18)", rare=True)
     sheltered: bool = field(False, "Sheltered", "In a Plexus or Nexus: no entropy (A21)", rare=True)
     hibernating: bool = field(False, "Hibernating", "No feeding, entropy or hunger", rare=True)
     con: int | None = field(None, "CON", "Only for A24", low=1, high=200, rare=True)
     meta_modifier: int = field(0, "Meta modifier", "Only for A24", low=-200, high=200, rare=True)
     khaiba: int = field(0, "Khaiba", "Her total (A23)", low=0, high=10**6, rare=True, lasting=True)
-    in_khaiba: bool = field(False, "In Khaiba", "A23", rare=True, lasting=True)
+    in_khaiba: bool = field(
+        False, "In Khaiba", "Until the GM ends it (A23)", rare=True, lasting=True
+    )
     hungry_since: Moment | None = _since("Pool empty since", "A23")
     stolen_memories: int = field(
-        0, "Stolen memories", "A16", low=0, high=10**6, rare=True, lasting=True
+        0,
+        "Stolen memories",
+        "One for each rapacious drain (A16)",
+        low=0,
+        high=10**6,
+        rare=True,
+        lasting=True,
     )
 
     @property
@@ -89,11 +97,11 @@ class Victim(Character):
     emotion: str | None = field(None, "Emotion", "Any name", longest=LONGEST_NAME)
     intensity: Intensity = field("random", "Intensity", INTENSITIES)
     distance: float = field(0.0, "Distance", "Metres, rounded up", low=0, high=100_000)
-    visible: bool = field(True, "Visible", "A2", rare=True)
+    visible: bool = field(True, "Visible", "She must see them to feed (A2)", rare=True)
     stranger: bool = field(False, "Stranger", "A complete stranger: -20 (A4)")
     willing: bool = field(False, "Willing", "Aware and willing (A5)")
     dreaming: bool = field(False, "Dreaming", "Asleep or drugged (A15)", rare=True)
-    kind: Kind = field("mortal", "Kind", "A12, A13", rare=True)
+    kind: Kind = field("mortal", "Kind", "Only mortals yield anything (A12, A13)", rare=True)
     black_moon: int = field(
         0, "Contamination", "Black moon points held (A10)", low=0, high=200, rare=True, lasting=True
     )
@@ -101,12 +109,20 @@ class Victim(Character):
     chawe: int | None = field(
         None, "Ch'awe", "Full Ch'awe; needed for A25", low=0, high=400, rare=True
     )
-    chawe_lost: int = field(0, "Ch'awe lost", "A25", low=0, high=400, rare=True, lasting=True)
+    chawe_lost: int = field(
+        0,
+        "Ch'awe lost",
+        "To feeding; 1 comes back each hour (A25)",
+        low=0,
+        high=400,
+        rare=True,
+        lasting=True,
+    )
     short_since: Moment | None = _since("Short of Ch'awe since", "A25")
     flared: bool = field(
         False, "Flared", "Made ill by Rapacious Assuaging (A16)", rare=True, lasting=True
     )
-    dead: bool = field(False, "Dead", "T7", rare=True, lasting=True)
+    dead: bool = field(False, "Dead", "The dead cannot join a scene (T7)", rare=True, lasting=True)
     tried_today: bool | None = field(None, "Tried today", "By this scene's Selenim (A3)", rare=True)
     tried: Annotated[dict[str, Moment], AfterValidator(Named)] = field(
         Named(), "Last tried by each Selenim", hidden=True, lasting=True
@@ -125,7 +141,7 @@ class Feeding(Model):
     victims: tuple[str, ...] | None = field(
         None, "Victims", "Whom feed and the odds mean; everyone if not given", names=VICTIMS
     )
-    rapacious: bool = field(False, "Rapacious", "A16")
+    rapacious: bool = field(False, "Rapacious", "By the spell, which can kill (A16)")
     bonus: int = field(0, "Bonus", "For the circumstances", low=-200, high=200)
 
 

@@ -151,7 +151,9 @@ class State(Model):
     segment: int = field(12, "Segment", low=1, high=12)
     to_act: Side = field(EXORCIST, "To act")
     open: bool = field(False, "Contest is open", "A scene that gives tallies starts open (X8)")
-    initiation_left: int = field(0, "Phases of initiation left", "X8", low=0, high=12)
+    initiation_left: int = field(
+        0, "Phases of initiation left", "Before the opening press (X8)", low=0, high=12
+    )
     begun: bool = field(False, "Initiation has begun", "So the exorcist has half DCV (X9)")
     disrupted: bool = field(False, "Disrupted", "The exorcist's next Phase is lost (X13)")
     exposed: bool = field(False, "Possessor has half DCV", "Until its next Phase (X9)")
@@ -162,7 +164,14 @@ class State(Model):
 
 
 class Exorcism(Scene):
-    start_segment: int = field(12, "Starting Segment", "X7", low=1, high=12, rare=True)
+    start_segment: int = field(
+        12,
+        "Starting Segment",
+        "It starts at the exorcist's next Phase (X7)",
+        low=1,
+        high=12,
+        rare=True,
+    )
     exorcist: Exorcist = field(REQUIRED, "Exorcist")
     possessor: Possessor = field(REQUIRED, "Possessor")
     rulings: ExorcismRulings = field(ExorcismRulings, "Rulings", rare=True)

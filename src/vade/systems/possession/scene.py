@@ -17,11 +17,13 @@ Outcome = Literal["possessed", "resisted"]
 
 class Entity(Character):
     side = ENTITY
-    alignment: Alignment | None = field(None, "Alignment", "P6")
+    alignment: Alignment | None = field(
+        None, "Alignment", "With both given, they modify the save (P6)"
+    )
     form: Literal["energy", "fragment", "physical"] = field(
         "energy", "Form", "It cannot possess in physical form (P1)", rare=True
     )
-    adjacent: bool = field(True, "Next to the target", "P1", rare=True)
+    adjacent: bool = field(True, "Next to the target", "It must be (P1)", rare=True)
     bonus: int = field(
         0, "Bonus", "The GM's addition to its roll", low=-100, high=100, passing=True, rare=True
     )
@@ -29,7 +31,9 @@ class Entity(Character):
 
 class Target(Character):
     side = TARGET
-    alignment: Alignment | None = field(None, "Alignment", "P6")
+    alignment: Alignment | None = field(
+        None, "Alignment", "With both given, they modify the save (P6)"
+    )
     save: int = field(0, "Save", "The sheet's bonus to save against possession", low=-100, high=100)
     circumstances: tuple[Circumstance, ...] = field(
         (),
@@ -39,7 +43,9 @@ class Target(Character):
         meanings={key: f"{worth:+} {when}" for key, (worth, when) in CIRCUMSTANCES.items()},
     )
     living: bool = field(True, "Living", "A living person or animal (P1)", rare=True)
-    hours_awake: int = field(0, "Hours awake", "P7", low=0, high=10_000, passing=True)
+    hours_awake: int = field(
+        0, "Hours awake", "A penalty from 12 hours (P7)", low=0, high=10_000, passing=True
+    )
     exhaustion: int = field(
         0,
         "Exhaustion",
@@ -49,8 +55,12 @@ class Target(Character):
         passing=True,
         rare=True,
     )
-    hp: int | None = field(None, "Hit points", "P8", low=-100_000, high=100_000, rare=True)
-    max_hp: int | None = field(None, "Full hit points", "P8", low=1, high=100_000, rare=True)
+    hp: int | None = field(
+        None, "Hit points", "A penalty at half or less (P8)", low=-100_000, high=100_000, rare=True
+    )
+    max_hp: int | None = field(
+        None, "Full hit points", "Give both or neither (P8)", low=1, high=100_000, rare=True
+    )
     illness: Literal[0, 2, 3, 4] = field(0, "Illness", "The size of the penalty (P8)", rare=True)
     rituals: Literal["none", "days", "weeks", "months", "years"] = field(
         "none", "Softened up for", "By rituals, drugs or spells (P9)", rare=True
@@ -65,9 +75,20 @@ class Target(Character):
         rare=True,
     )
     possessed_by: str | None = field(
-        None, "Possessed by", "T7", longest=LONGEST_NAME, rare=True, lasting=True
+        None,
+        "Possessed by",
+        "Until they throw it off (T7)",
+        longest=LONGEST_NAME,
+        rare=True,
+        lasting=True,
     )
-    threw_off: bool = field(False, "Has thrown off a possession", "T7", rare=True, lasting=True)
+    threw_off: bool = field(
+        False,
+        "Has thrown off a possession",
+        "vade then suggests fought_off_before (T7)",
+        rare=True,
+        lasting=True,
+    )
 
 
 class PossessionRulings(Rulings):
