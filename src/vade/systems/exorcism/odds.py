@@ -13,6 +13,7 @@ from vade.core.moves import Move
 from vade.core.problems import UNDECIDED, Cycle, Ended, Ints, Option, Plane, Problem, Spot
 from vade.systems.exorcism.phases import (
     Stage,
+    by_tactic,
     chart,
     initiation,
     open_moves,
@@ -98,9 +99,7 @@ def _endings(tug: Rope, exorcist: Any, possessor: Any) -> list[tuple[str, Any]]:
 
 def _allowed(tactic: str, moves: tuple[type[Move], ...]) -> tuple[type[Move], ...]:
     """X19."""
-    if tactic == "best":
-        return moves
-    return (next((move for move in moves if move.verb() == tactic), moves[0]),)
+    return moves if tactic == "best" else (by_tactic(tactic, moves),)
 
 
 @lru_cache(maxsize=64)

@@ -109,6 +109,11 @@ def open_moves(stage: Stage, side: Side, can_strike: bool) -> tuple[type[Move], 
     return (Press, Disengage) if stage.open else (Press,)
 
 
+def by_tactic(tactic: str, moves: tuple[type[Move], ...]) -> type[Move]:
+    """X19: the move that the tactic names if it is open, or else the first."""
+    return next((move for move in moves if move.verb() == tactic), moves[0])
+
+
 def stage_after(stage: Stage, move: type[Move], disrupts: bool, opening: str) -> Stage:
     left, begun, is_open, disrupted = stage
     if move is Initiate:

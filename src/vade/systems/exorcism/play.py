@@ -4,7 +4,7 @@ from vade.core.moves import Move, Turn
 from vade.core.table import Table
 from vade.core.text import fold
 from vade.systems.exorcism.drains import ego
-from vade.systems.exorcism.phases import next_phase, open_moves, stage_after, stage_of
+from vade.systems.exorcism.phases import by_tactic, next_phase, open_moves, stage_after, stage_of
 from vade.systems.exorcism.rolls import DISRUPTION, THREE_D6, Swing, throw
 from vade.systems.exorcism.scene import (
     EXORCIST,
@@ -42,7 +42,7 @@ def turn(scene: Exorcism) -> Turn:
     theirs = open_moves(stage_of(state), side, scene.possessor.ocv is not None)
     moves: dict[type[Move], tuple[str, ...]] = dict.fromkeys(theirs, (side,))
     moves |= dict.fromkeys([Skip] * (not state.open) + [Disrupt, Pass, Abandon], ())
-    obvious = next((move for move in theirs if move.verb() == scene.tactics.possessor), theirs[0])
+    obvious = by_tactic(getattr(scene.tactics, side), theirs)
     prompt = f"Turn {state.turn}, Segment {state.segment}: {scene.contender(side).called}'s Phase"
     return Turn(prompt, moves, side, obvious)
 
