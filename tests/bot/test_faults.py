@@ -98,8 +98,8 @@ async def test_no_text_makes_the_bot_read_a_path(club):
     ]:
         assert "Upload it instead" in said(await club.slash(club.gm, command, **options)), command
     await club.slash(club.gm, "close")
-    await club.duel(settings=change)
-    assert "Swordfish" not in str(club.position.scene)
+    terms = {"opponent": club.bo, "side": "purification.attacker", "settings": change}
+    assert "Upload it instead" in said(await club.slash(club.ann, "duel", **terms))
 
 
 @pytest.mark.parametrize("letter", ["*", "🦇"])
@@ -150,12 +150,10 @@ async def test_a_large_transcript_is_zipped_or_refused(club, monkeypatch):
 
 
 @in_a_club
-async def test_bad_files_are_refused(club, monkeypatch):
+async def test_bad_files_are_refused(club):
     assert "not TOML" in said(await club.slash(club.gm, "load", file=("a.toml", b"= =")))
     sheet = ("a.png", b"\x89PNG")
     assert "attach a .hdc" in said(await club.slash(club.gm, "exorcism", exorcist_sheet=sheet))
-    monkeypatch.setattr(serving, "LARGEST_FILE", 2)
-    assert "at most" in said(await club.slash(club.gm, "load", file=("a.toml", b"# a")))
 
 
 def test_the_commands_fit_discords_limits(tmp_path):

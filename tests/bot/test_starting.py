@@ -5,6 +5,7 @@ from bot.club import in_a_club, labels, said, words
 from helpers import sample
 
 from vade import systems
+from vade.faces.discord import serving
 
 
 @in_a_club
@@ -108,3 +109,54 @@ async def test_help_names_every_command(club):
     assert "rapport" in said(await club.slash(club.ann, "rules", topic="S1", game="seance"))
     for game in systems.names():
         assert systems.find(game).summary in said(await club.slash(club.ann, "rules", game=game))
+
+
+HURTS = ("hurts.md", b"| d4 | Injury |\n|-|-|\n| 1-3 | Bruise |\n| 4 | Gash |\n")
+
+
+def whispered(result):
+    replies = [each for each in [result.response, *result.followups] if each and each.ephemeral]
+    return "\n".join(map(words, replies)).replace("\\", "")
+
+
+@in_a_club
+async def test_the_gm_alone_is_shown_what_was_read_for_the_gms_side(club):
+    started = await club.slash(club.gm, "purification", possessed_injury_table=HURTS)
+    attached = await club.slash(club.gm, "attach", what="possessed.injury_table", file=HURTS)
+    typed = await club.slash(club.gm, "set", changes='possessed.injury_table="1-3 Bruise, 4 Gash"')
+    kept = await club.slash(
+        club.gm, "character", name="Kor", side="purification.possessed", file=HURTS
+    )
+    for result in (started, attached, typed, kept):
+        assert "read as a d4:\n1-3: Bruise\n4: Gash" in whispered(result)
+    assert "Bruise" not in club.log and "d4" not in club.log
+
+
+@in_a_club
+async def test_the_gm_alone_is_shown_a_herd_and_whom_it_leaves_out(club):
+    herd = ("herd.csv", b"name,solar_ka\nPorter,177\nOdile,13\n")
+    started = await club.slash(club.gm, "assuaging", selenim_core=15, victims=herd)
+    assert "Porter: Solar-Ka 177" in whispered(started)
+    smaller = ("herd.csv", b"name,solar_ka\nPorter,177\n")
+    attached = await club.slash(club.gm, "attach", what="victims", file=smaller)
+    assert "leaves out Odile" in whispered(attached)
+    assert "Solar-Ka 177" not in club.log
+
+
+@in_a_club
+async def test_a_challenge_shows_its_table_before_anyone_accepts(club):
+    await club.slash(club.ann, "duel", opponent=club.bo, side="purification.attacker", file=HURTS)
+    assert club.log.count("1-3: Bruise") == 1
+    await club.press(club.bo, "Accept")
+    assert len(club.position.scene.possessed.injury_table) == 4
+
+
+@in_a_club
+async def test_a_huge_file_is_refused_by_the_limit_of_its_kind(club):
+    huge = bytes(serving.LARGEST_FILE + 100)
+    for command, options, limit in [
+        ("load", {"file": ("a.toml", huge)}, 2),
+        ("assuaging", {"victims": ("a.xlsx", huge)}, 2),
+        ("exorcism", {"exorcist_sheet": ("a.hdc", huge)}, 10),
+    ]:
+        assert f"limit of {limit} MB" in said(await club.slash(club.gm, command, **options))

@@ -98,17 +98,16 @@ def test_a_percentile_table_ends_in_00():
         (",,\n,,", "no injuries"),
         ("Bruise\nWound\nBreak", 'Row 2, "Wound", could be a heading or an injury'),
         ("Bruise,mild\nBreak,bad", "several columns"),
-        ("Bruise,mild\nWound,bad\nBreak,worse", "several columns"),
-        ("Title\nBruise,mild\nWound,bad\nBreak,worse", "several columns"),
+        ("Bruise,mild\nWound,bad\nBreak,worse", "is above the header"),
+        ("Title\nBruise,mild\nWound,bad\nBreak,worse", "is above the header"),
         ("Bruise;mild\nBreak;bad", "several columns"),
-        ("a\nb\nc\nd\n1,E\n2,F\n3,G\n4,H", 'The row "a" has no roll'),
+        ("a\nb\nc\nd\n1,E\n2,F\n3,G\n4,H", 'Row 1, "a", has no roll'),
         ("1,Bruise,mild\n2,Break,bad", "several columns"),
-        ("Roll,Injury\n1,Bruise\n2", '"2" has no injury'),
+        ("Roll,Injury\n1,Bruise\n2", 'Row 3, "2", has no injury'),
         ("Roll,Days\n1,3\n2,10", "no injury"),
-        ("Roll,Injury\n03-Jan,Bruise\n4,Break", "If it became a date"),
-        ("Days,Injury\n3,Bruise\n10,Break", "3 comes where 1 should"),
-        ("2,Bruise\n3,Break", "2 comes where 1 should"),
-        ("1-3,Bruise\n3,Break", "3 comes where 4 should"),
+        ("Roll,Injury\n03-Jan,Bruise\n4,Break", "has a date where its roll should be"),
+        ("2,Bruise\n3,Break", "has the lowest roll, 2"),
+        ("1-3,Bruise\n3,Break", "has the roll 3, which row 1 has too"),
         ("1,Bruise\n3-2,Break", "backwards"),
         ('1,Bruise\n2,"Break\n3,Burn\n', "Row 2 has a quotation mark that is not closed"),
     ],
@@ -147,7 +146,7 @@ def test_a_herd(text):
 
 def test_a_herds_unread_columns_are_noted():
     imported = herd_file.read(b"name,,Remarks\nAnn,,shy", "herd.csv")
-    assert imported.notes == ['The herd\'s column "Remarks" is not read.']
+    assert imported.notes[-1] == 'The column "Remarks" is not read.'
 
 
 @pytest.mark.parametrize(
@@ -159,16 +158,16 @@ def test_a_herds_unread_columns_are_noted():
         ("name,solar_ka,emoton\nAnn,11,fear", 'no column "emoton". Did you mean emotion'),
         ("name,solar_ka,Solar-Ka\nAnn,11,12", "Two columns are headed solar_ka"),
         ("name,solar_ka,Distance (ft)\nAnn,11,30", "must be in metres"),
-        ("Title\nname,solar_ka\n\n,11", "Row 4 has no name"),
-        ("name,solar_ka\nAnn,11,fear", "Row 2 has a value under no heading"),
-        ("name,,solar_ka\nAnn,fear,11", "Row 2 has a value under no heading"),
+        ("Title\nname,solar_ka\n\n,11", 'Row 4, "11", has no name'),
+        ("name,solar_ka\nAnn,11,fear", 'Row 2, .* has "fear" under no heading'),
+        ("name,,solar_ka\nAnn,fear,11", 'Row 2, .* has "fear" under no heading'),
         ("name,solar_ka\nAnn,eleven", 'Row 2, solar_ka: "eleven" will not do'),
-        ("name,solar_ka\nAnn,11\nTotal,11", "Row 3 is the spreadsheet's Total"),
+        ("name,solar_ka\nAnn,11\nTotal,11", "Row 3, .* the spreadsheet's own sum"),
         ("name;solar_ka;distance\nAnn;11;1.200", "could be 1200 or about 1"),
         ("name;solar_ka;distance\nAnn;11;1,200", "Row 2, distance"),
         ("name,solar_ka,contaminated_since\nAnn,11,03/04/2026", "4 March 2026 or 3 April 2026"),
-        ("name,solar_ka\nAnn,11\nann,9", "Two characters"),
-        ("name,solar_ka\nAnn,201", "victims.1.solar_ka"),
+        ("name,solar_ka\nAnn,11\nann,9", "Row 3, .* the same name as row 2"),
+        ("name,solar_ka\nAnn,201", 'Row 2, solar_ka: "201" will not do'),
     ],
 )
 def test_a_herd_that_cannot_be_read_says_why(text, cause):
@@ -238,10 +237,11 @@ def damaged(text, random):
         (injury_table.read, "t.csv", 'Title\nRoll,Injury\n1-2,Eye\n3,"Arm, deep"\n'),
         (injury_table.read, "t.csv", "1,Eye\n2,Arm\n"),
         (injury_table.read, "t.txt", "1. Eye\n2-3 Arm\n"),
+        (injury_table.read, "t.md", "# Hurts\n|d3|Injury|\n|-|-|\n|1-2|**Eye**|\n|3+|Arm|\n"),
         (herd_file.read, "h.csv", "name,distance,willing,short_since\nAnn,2.5,x,1 May 2026\n"),
         (sheet.read, "s.hdc", xml(SKILL)),
     ],
-    ids=["headed", "numbered", "lines", "herd", "sheet"],
+    ids=["headed", "numbered", "lines", "markdown", "herd", "sheet"],
 )
 def test_a_damaged_file_gives_a_result_or_our_own_error(read, name, text):
     random, endings = Random(0), set()

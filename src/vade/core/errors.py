@@ -1,6 +1,6 @@
 """Everything that vade refuses, in words meant for the person at the table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from vade.core.text import clean
@@ -31,6 +31,11 @@ class VadeError(Exception):
     def __str__(self) -> str:
         return ": ".join(part for part in (self.where, self.field, self.message) if part)
 
+    @property
+    def faults(self) -> Sequence["VadeError"]:
+        """Each thing that is wrong, for a face that can show several at once."""
+        return (self,)
+
 
 class BadInput(VadeError):
     """A file, value or line that cannot be understood."""
@@ -38,6 +43,18 @@ class BadInput(VadeError):
 
 class Missing(BadInput):
     """A move lacks the argument named by `field`, so a face may ask for it."""
+
+
+class BadFields(BadInput):
+    """All the faults of one form. Where only one can be shown, it is the first."""
+
+    def __init__(self, faults: Sequence[VadeError]) -> None:
+        super().__init__(faults[0].message, field=faults[0].field)
+        self._faults = tuple(faults)
+
+    @property
+    def faults(self) -> Sequence[VadeError]:
+        return self._faults
 
 
 class IllegalMove(VadeError):
@@ -50,6 +67,13 @@ class Conflict(VadeError):
 
 class TooLarge(VadeError):
     """A request past a stated limit."""
+
+
+class FileTooLarge(TooLarge):
+    """A file with more bytes than its kind may have."""
+
+    def __init__(self, largest: int) -> None:
+        super().__init__(f"The file is over the limit of {largest // 10**6} MB.")
 
 
 class CampaignError(VadeError):

@@ -8,6 +8,7 @@ from datetime import date, datetime, time, tzinfo
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from vade.core.dates import read_date
 from vade.core.errors import BadInput, Missing
@@ -21,6 +22,10 @@ LONGEST_INLINE = 5000
 _GROUPS = ("section", "sections", "choices", "texts", "ratings")
 # A whole number, also as a HERO roll (12-), a percentage, or a spreadsheet's 12.0.
 _WHOLE = re.compile(r"([+-]?) ?([0-9]{1,12})(?:[.,]0{1,2})? ?[-%]?")
+# Three digits after a comma could as well be thousands.
+_DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,(?![0-9]{3}$)[0-9]+")
+YES = ("true", "yes", "on", "t", "y", "1")
+NO = ("false", "no", "off", "f", "n", "0")
 
 
 def tidy(model: type[Model], given: object, at: str = "") -> Raw:
@@ -75,9 +80,10 @@ def tidy_value(spec: Spec, value: Any, path: str) -> Any:
             return _text(spec, value, path)
         case "moment":
             return _moment(spec, value, path)
-    if not isinstance(value, str | int | float) or (spec.kind == "float" and type(value) is bool):
-        raise _wrong(spec, value, path)
-    return value.replace("−", "-") if isinstance(value, str) else value
+        case "bool":
+            return _switch(spec, value, path)
+        case "float":
+            return _number(spec, value, path)
 
 
 def _bracketed(text: str) -> Any:
@@ -146,6 +152,24 @@ def _whole(spec: Spec, value: object, path: str) -> object:
     raise _wrong(spec, value, path)
 
 
+def _number(spec: Spec, value: object, path: str) -> object:
+    """Text is left for the model to read, once it has a plain minus sign and a decimal point."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise _wrong(spec, value, path)
+    if not isinstance(value, str):
+        return value
+    text = value.replace("−", "-").replace("–", "-")
+    return text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text
+
+
+def _switch(spec: Spec, value: object, path: str) -> bool:
+    if isinstance(value, int | float) and value in (0, 1):
+        return bool(value)
+    if isinstance(value, str) and value.lower() in (*YES, *NO):
+        return value.lower() in YES
+    raise _wrong(spec, value, path)
+
+
 def _text(spec: Spec, value: object, path: str) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise _wrong(spec, value, path)
@@ -163,25 +187,31 @@ def _moment(spec: Spec, value: object, path: str) -> datetime:
 
 
 def build(model: type[M], tidied: Raw, zone: tzinfo | None = None, at: str = "") -> M:
-    """Check tidied values, reading dates as local to `zone`."""
+    """Check tidied values, reading dates as local to `zone`. Raises the first fault."""
     try:
         return model.model_validate(tidied, context=zone)
     except ValidationError as failure:
-        fault = failure.errors()[0]
-    holder: type[Model] = model
+        raise explained(model, failure.errors()[0], at) from None
+
+
+def explained(model: type[Model], fault: ErrorDetails, at: str = "") -> BadInput:
+    """One of pydantic's errors in our own words, with the path of its field."""
     steps, spec = [at] if at else [], None
     for step in fault["loc"]:
         if isinstance(step, int):
             steps.append(str(step + 1))
-        elif step in specs(holder):
-            spec = specs(holder)[step]
+        elif step in specs(model):
+            spec = specs(model)[step]
             steps.append(step)
-            holder = spec.model
+            model = spec.model
     path = ".".join(steps)
     if fault["type"] == "value_error":
-        raise BadInput(str(fault["ctx"]["error"]), field=path)
+        return BadInput(str(fault["ctx"]["error"]), field=path)
     if spec is None:
-        raise BadInput(fault["msg"], field=path)
-    if fault["type"] == "missing":
-        raise Missing(f"This is needed. Give {spec.expects}.", field=path)
-    raise _wrong(spec, fault["input"], path)
+        return BadInput(fault["msg"], field=path)
+    if fault["type"] != "missing":
+        return _wrong(spec, fault["input"], path)
+    # In a list, the path has only a number to say whose field it is.
+    name = fault["input"].get("name") if any(step.isdecimal() for step in steps) else None
+    needed = f"This is needed for {quoted(name)}" if name else "This is needed"
+    return Missing(f"{needed}. Give {spec.expects}.", field=path)

@@ -21,6 +21,7 @@ from vade.core.table import Table
 from vade.core.text import sentence
 
 S = TypeVar("S", bound=Scene)
+LARGEST_FILE = 10_000_000  # of any kind that a scene takes
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class Attachment:
     label: str
     suffixes: tuple[str, ...]
     read: Callable[[bytes, str], Imported] = field(repr=False)
+    largest: int = LARGEST_FILE
 
 
 class System(ABC, Generic[S]):

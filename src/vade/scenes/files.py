@@ -3,21 +3,22 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from vade import systems
-from vade.core.errors import BadInput, TooLarge, located
+from vade.core.errors import BadInput, FileTooLarge, TooLarge, located
 from vade.core.paths import Changes
 from vade.core.spelling import Raw, tidy
-from vade.core.spreadsheets import read_text
-from vade.core.system import Attachment, Imported, System
+from vade.core.spreadsheets.text import LARGEST_TEXT, read_text
+from vade.core.system import LARGEST_FILE, Attachment, Imported, System
 from vade.core.text import fold, listed, nearest, quoted
+from vade.scenes import attachments
+from vade.scenes.attachments import Notes, Opener
 from vade.scenes.making import Draft
 
-LARGEST_FILE = 10_000_000
 DEEPEST = 20
 TOO_DEEP = f"A scene may nest at most {DEEPEST} deep."
 # tomllib needs memory by the square of a dotted key's length.
@@ -25,26 +26,33 @@ _LONG_KEY = re.compile(
     rf"""\.(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){{{DEEPEST}}}"""
 )
 
-# Gives the bytes of a file that a scene names.
-Opener = Callable[[str], bytes]
-
 
 def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
+    data = _first_bytes(path, largest + 1)
+    if len(data) > largest:
+        raise FileTooLarge(largest)
+    return data
+
+
+def _first_bytes(path: Path, most: int) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(largest + 1)
+            return file.read(most)
     except FileNotFoundError:
         raise BadInput("There is no such file.") from None
     except (OSError, ValueError) as error:
         raise BadInput(f"It cannot be read: {getattr(error, 'strerror', error)}.") from None
-    if len(data) > largest:
-        raise TooLarge(f"The file is over the limit of {largest // 10**6} MB.")
-    return data
 
 
 def folder(path: Path) -> Opener:
-    # A scene written on Windows may part its folders with backslashes.
-    return lambda name: read_bytes(path / Path(PureWindowsPath(name).as_posix()).expanduser())
+    """Opens files beside a scene. Of a huge one it reads enough for its reader to refuse it."""
+
+    def open_file(name: str) -> bytes:
+        # A scene written on Windows may part its folders with backslashes.
+        relative = Path(PureWindowsPath(name).as_posix()).expanduser()
+        return _first_bytes(path / relative, LARGEST_FILE + 1)
+
+    return open_file
 
 
 def no_files(name: str) -> bytes:
@@ -61,7 +69,7 @@ def open_scene(name: str | Path) -> Draft:
     path = Path(name)
     with located(str(name)):
         try:
-            data = read_bytes(path)
+            data = read_bytes(path, LARGEST_TEXT)
         except BadInput:
             if fold(str(name)) in systems.names():
                 return example(str(name))
@@ -74,7 +82,7 @@ def open_scene(name: str | Path) -> Draft:
 
 
 def read_scene(data: bytes, file_name: str, opener: Opener = no_files) -> Draft:
-    if file_name.lower().endswith((".hdc", ".csv", ".vade")):
+    if file_name.lower().endswith((".hdc", ".csv", ".tsv", ".md", ".xlsx", ".vade")):
         raise BadInput("This is not a scene, which is TOML or JSON. Start one with: vade new GAME")
     text = read_text(data).replace("\xa0", " ")  # as pasted from a web page
     try:
@@ -129,7 +137,7 @@ def draft(written: object, opener: Opener = no_files) -> Draft:
     if (key := _key(written, "system")) is None:
         raise BadInput(f"Name the game: {listed(systems.names(), 'or')}.", field="system")
     system, values = systems.find(str(written[key])[:100]), dict(written)
-    notes: list[tuple[str, str]] = []
+    notes: Notes = []
     for attachment in system.attachments:
         side, _, field = attachment.path.rpartition(".")
         holder = values
@@ -137,10 +145,11 @@ def draft(written: object, opener: Opener = no_files) -> Draft:
             if not isinstance(values.get(key := _key(values, side) or ""), Mapping):
                 continue
             holder = values[key] = dict(values[key])
-        if isinstance(holder.get(key := _key(holder, field) or ""), str):
-            imported = _import(attachment, holder.pop(key), opener)
+        key = _key(holder, field) or ""
+        if imported := _import(attachment, holder.get(key), opener):
+            del holder[key]
             holder |= {key: v for key, v in imported.fields.items() if not _key(holder, key)}
-            notes += [(side or field, note) for note in imported.notes]
+            notes += attachments.notes_of(attachment, imported, {})
     return Draft(system, tidy(system.scene, values), notes)
 
 
@@ -148,40 +157,54 @@ def _key(values: Mapping[str, Any], folded: str) -> str | None:
     return next((key for key in values if fold(key[:100]) == folded), None)
 
 
-def _import(attachment: Attachment, name: str, opener: Opener) -> Imported:
-    with located(f"{attachment.path} = {quoted(name)}"):
-        return attachment.read(opener(name), PureWindowsPath(name).name)
-
-
-def attached(attachment: Attachment, imported: Imported) -> Raw:
-    """The changes that put a file's fields into a scene."""
-    prefix = "".join(attachment.path.rpartition(".")[:2])
-    return {prefix + key: value for key, value in imported.fields.items()}
+def _import(attachment: Attachment, value: object, opener: Opener) -> Imported | None:
+    """What a scene gives for an attachment, unless that is the field's own list of values."""
+    if imported := attachments.read_written_out(attachment, value):
+        return imported
+    return attachments.read_named(attachment, value, opener) if isinstance(value, str) else None
 
 
 def with_files(
-    system: System[Any], changes: Changes, opener: Opener = no_files
-) -> tuple[Raw, list[tuple[str, str]]]:
-    """The changes with each named file read in, under whatever else they give, and its notes."""
+    system: System[Any], changes: Changes, opener: Opener = no_files, before: Raw | None = None
+) -> tuple[Raw, Notes]:
+    """The changes with each named file read in, under whatever else they give, and its notes.
+
+    Give the scene's values `before`, and the notes also say whom a new crowd leaves out.
+    """
     files: Raw = {}
     others: Raw = {}
-    notes = []
-    attachments = {attachment.path: attachment for attachment in system.attachments}
+    notes: Notes = []
+    known = {attachment.path: attachment for attachment in system.attachments}
     for path, value in changes.items():
-        attachment = attachments.get(fold(path))
-        if attachment and isinstance(value, str) and value.lower().endswith(attachment.suffixes):
-            imported = _import(attachment, value, opener)
-            files |= attached(attachment, imported)
-            notes += [(attachment.path.partition(".")[0], note) for note in imported.notes]
+        attachment = known.get(fold(path.rstrip("+-")))
+        if attachment and (imported := _import_change(attachment, path, value, opener)):
+            files |= attachments.as_changes(attachment, imported)
+            notes += attachments.notes_of(attachment, imported, before or {})
         else:
             others[path] = value
     return files | others, notes
 
 
+def _import_change(
+    attachment: Attachment, path: str, value: Any, opener: Opener
+) -> Imported | None:
+    is_file = attachments.is_file_name(attachment, value)
+    if path.endswith(("+", "-")):
+        if is_file:
+            raise BadInput("A file gives the whole list, so write = before it.", field=path[:-1])
+        return None
+    if is_file:
+        return attachments.read_named(attachment, value, opener)
+    return attachments.read_written_out(attachment, value)
+
+
 def overridden(draft: Draft, changes: Changes, opener: Opener = no_files) -> Draft:
-    """As `--set` changes a scene."""
-    changes, notes = with_files(draft.system, changes, opener)
-    return replace(draft.changed(changes), notes=[*draft.notes, *notes])
+    """As `--set` changes a scene. The notes of a file that it replaces go with that file."""
+    paths = set(map(fold, changes))
+    replaced = {attachments.side_of(a) for a in draft.system.attachments if a.path in paths}
+    kept = [(side, note) for side, note in draft.notes if side not in replaced]
+    changes, notes = with_files(draft.system, changes, opener, draft.values)
+    return replace(draft.changed(changes), notes=[*kept, *notes])
 
 
 def sheet_readers() -> list[tuple[System[Any], Attachment]]:

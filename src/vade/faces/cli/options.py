@@ -14,6 +14,8 @@ from vade.core.errors import BadInput, located
 
 if TYPE_CHECKING:
     from vade.campaign.campaign import Campaign
+    from vade.core.paths import Changes
+    from vade.core.scene import Scene
     from vade.core.shapes import Shape
     from vade.scenes.making import Draft, WhatIf
 
@@ -65,21 +67,44 @@ def latest(campaign: "Campaign") -> int:
     return number
 
 
-def what_if(scene: str | None, sets: Sequence[str], path: Path | None) -> "WhatIf":
+def tell_notes(notes: Iterable[tuple[str, str]], err: bool) -> None:
+    """Say what was read from files. With `err`, standard output is kept for the result."""
+    for _, note in notes:
+        click.echo(note, err=err)
+
+
+def what_if(
+    scene: str | None, sets: Sequence[str], path: Path | None, err: bool = True
+) -> "WhatIf":
+    """The scene to ask about. What was read from its files is told first, as `err` says."""
+    draft = read_draft(scene, sets) if scene else None
+    tell_notes(draft.notes if draft else (), err)
     if not path:
-        if not scene:
+        if not draft:
             raise BadInput("Name a scene file, or a game for its example: vade odds exorcism")
-        return read_draft(scene, sets)
+        return draft
     from vade.campaign.campaign import Campaign
     from vade.core.paths import read_change
     from vade.scenes.making import Running
 
     with Campaign(path) as campaign:
-        if scene:
-            return campaign.preview(read_draft(scene, sets))
+        if draft:
+            return campaign.preview(draft)
         running = Running(campaign.position(latest(campaign)).scene)
     with located("--set"):
-        return Running(running.scene(dict(map(read_change, sets))))
+        changes = read_files(running.scene(), dict(map(read_change, sets)), err)
+        return Running(running.scene(changes))
+
+
+def read_files(scene: "Scene", changes: "Changes", err: bool) -> "Changes":
+    """Changes to a scene under way, with the files that they name read in and told."""
+    from vade.scenes import files
+    from vade.scenes.making import system_of
+
+    opener = files.folder(Path())
+    changes, notes = files.with_files(system_of(scene), changes, opener, scene.model_dump())
+    tell_notes(notes, err)
+    return changes
 
 
 def print_json(value: object) -> None:

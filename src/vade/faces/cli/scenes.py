@@ -25,7 +25,7 @@ def odds(
     """
     from vade.solver.odds import odds
 
-    what = options.what_if(scene, sets, path)
+    what = options.what_if(scene, sets, path, err=as_json)
     made = what.scene()
     if as_json:
         with options.progress():
@@ -35,7 +35,7 @@ def odds(
     from vade.faces import figures
     from vade.scenes.making import title
 
-    heading = [Remark(title(made)), *(Remark(note) for _, note in getattr(what, "notes", ()))]
+    heading = [Remark(title(made))]
     maps = figures.best_play_maps(made) if with_map else ()
     return options.show(chain(heading, figures.plain_odds(made)), figures.best_odds(made), maps)
 

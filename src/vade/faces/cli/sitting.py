@@ -1,7 +1,6 @@
 """Carrying out typed lines, for the prompt and for scripts alike."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 from vade.campaign.campaign import Campaign, Position
@@ -16,7 +15,7 @@ from vade.core.text import fold
 from vade.faces import figures, reference, transcripts
 from vade.faces.cli import options
 from vade.faces.screen import Screen, lines_of, log, preview, screen
-from vade.scenes import files, lines
+from vade.scenes import lines
 from vade.scenes.making import Running
 
 COMMANDS = {
@@ -69,11 +68,8 @@ class Sitting:
                 )
             )
         elif word == "next":
-            changes, notes = files.with_files(
-                at.system, lines.read_changes(rest), files.folder(Path())
-            )
+            changes = options.read_files(at.scene, lines.read_changes(rest), err=self.quiet)
             self.tell(self.campaign.start(self.campaign.follow_on(at.number, changes)))
-            self.show(Remark(note) for _, note in notes)
         elif word in COMMANDS or word in ("exit", "?"):
             self.over = word in ("quit", "exit")
             self._look(word, rest)
@@ -83,17 +79,15 @@ class Sitting:
         return True
 
     def play(self, move: type[Move], args: Raw, dice: list[str]) -> None:
-        at, notes = self.position, list[tuple[str, str]]()
+        at = self.position
         if move is Set:
-            changes, notes = files.with_files(at.system, args["changes"], files.folder(Path()))
-            args = {"changes": changes}
+            args = {"changes": options.read_files(at.scene, args["changes"], err=self.quiet)}
         ask = list(at.system.sides) if self._real_dice else []
         self.tell(
             self.campaign.play(
                 at.number, lines.make_move(move, args), dice, ask=ask, follows=at.head
             )
         )
-        self.show(Remark(note) for _, note in notes)
 
     def tell(self, entry: Entry) -> None:
         told = lines_of(entry, GM_SIGHT)
@@ -134,7 +128,8 @@ class Sitting:
         at = self.position
         try:
             if not (words := lines.words(rest)) or "=" in words[0]:
-                yield from figures.full_odds(Running(at.scene).scene(lines.read_changes(rest)))
+                changes = options.read_files(at.scene, lines.read_changes(rest), err=False)
+                yield from figures.full_odds(Running(at.scene).scene(changes))
             else:
                 move, args, _ = lines.parse(at.system, rest)
                 aimed = preview(at, lines.make_move(move, args), GM)

@@ -11,7 +11,8 @@ from vade.core.errors import BadInput, IllegalMove
 from vade.core.model import Spec, specs
 from vade.core.paths import Changes
 from vade.core.scene import Character
-from vade.core.shapes import Card, Fact
+from vade.core.shapes import Card, Fact, Grid
+from vade.core.spelling import Raw
 from vade.core.system import System
 from vade.core.text import counted, listed, sentence
 from vade.faces.discord import forms, starting, uploads
@@ -19,7 +20,8 @@ from vade.faces.discord.drawing import report
 from vade.faces.discord.markup import mention, plain
 from vade.faces.discord.replies import Control, File, Form, Post, Reply
 from vade.faces.discord.visit import Seats, Visit
-from vade.scenes import lines
+from vade.scenes import files, lines
+from vade.scenes.attachments import Notes
 from vade.scenes.making import Draft
 
 
@@ -32,6 +34,7 @@ class Challenge(BaseModel):
     values: dict[str, Any]
     revision: int
     accepted: set[int]
+    notes: Notes = []
 
     @property
     def system(self) -> System[Any]:
@@ -39,7 +42,7 @@ class Challenge(BaseModel):
 
     @property
     def draft(self) -> Draft:
-        return Draft(self.system, self.values)
+        return Draft(self.system, self.values, self.notes)
 
     def side_of(self, user: int) -> str:
         return next(side for side, player in self.players.items() if player == user)
@@ -68,14 +71,15 @@ def challenge(
     )
     changes: dict[str, Any] = {f"{side}.name": name} if name else {}
     if file := visit.uploads.get("file"):
-        changes = _from_file(system, list(players), file) | changes
+        read, terms.notes = _from_file(system, list(players), file)
+        terms.values = terms.draft.changed(read).values
     return Reply(public=_propose(visit, terms, changes | lines.read_changes(settings)))
 
 
-def _from_file(system: System[Any], sides: list[str], file: File) -> dict[str, Any]:
+def _from_file(system: System[Any], sides: list[str], file: File) -> tuple[Raw, Notes]:
     """One file serves both sides, so that neither has the kinder one."""
     paths = [each.path for each in system.attachments if each.path.partition(".")[0] in sides]
-    return uploads.read(system, dict.fromkeys(paths, file))[0]
+    return uploads.read(system, dict.fromkeys(paths, file))
 
 
 def _require_room(visit: Visit) -> None:
@@ -88,7 +92,8 @@ def _require_room(visit: Visit) -> None:
 
 def _propose(visit: Visit, terms: Challenge, changes: Changes) -> Post:
     """New terms, which only their author has accepted so far."""
-    values = terms.draft.changed(changes).values
+    draft = files.overridden(terms.draft, changes)
+    values, terms.notes = draft.values, list(draft.notes)
     if any(values.get(key) != terms.values.get(key) for key in values.keys() - _open(terms)):
         raise BadInput("A duel's terms are its two characters and its rulings, and nothing else.")
     terms.values, terms.revision = values, visit.caller.request
@@ -121,16 +126,29 @@ def _card(who: Character) -> Card:
     return Card(who.title, sentence(who.side), list(_figures(who)))
 
 
+def _what_was_read(terms: Challenge) -> list[Grid]:
+    """Both players see the tables before they accept. One that serves both sides is shown once."""
+    sides_by_notes: dict[tuple[str, ...], list[str]] = {}
+    for side in terms.players:
+        if notes := tuple(note for about, note in terms.notes if about == side):
+            sides_by_notes.setdefault(notes, []).append(f"the {side}")
+    return [
+        Grid(f"For {listed(sides)}", notes[:1], [(note,) for note in notes[1:]])
+        for notes, sides in sides_by_notes.items()
+    ]
+
+
 def _post(terms: Challenge) -> Post:
     scene, system = terms.draft.scene(), terms.system
     known = specs(type(scene.rulings))
-    shapes: list[Card | Fact] = [*map(_card, scene.cast())]
+    shapes: list[Card | Fact | Grid] = [*map(_card, scene.cast())]
     shapes += [
         Fact(spec.label, str(value))
         for key, spec in known.items()
         if (value := getattr(scene.rulings, key)) != spec.default
     ]
     shapes.append(Fact("Dice", "real, and typed in" if scene.table.real_dice else "the bot's"))
+    shapes += _what_was_read(terms)
     seats = [
         f"{mention(user)} as the {plain(side)}: "
         + ("✅ accepts" if user in terms.accepted else "has yet to accept")

@@ -18,6 +18,7 @@ from vade.faces.discord.replies import Control, Form, Post, Reply, whisper
 from vade.faces.discord.visit import Sitting, Visit
 from vade.faces.screen import Choice, lines_of, screen
 from vade.scenes import files, lines
+from vade.scenes.attachments import Notes
 
 EVERYONE, GM_SIGHT = Sight(frozenset()), Sight(None)
 
@@ -66,9 +67,16 @@ def _play(
 
 
 def _play_parsed(sitting: Sitting, parsed: lines.Parsed) -> Reply:
-    if parsed.move is Set:  # a file that is named gets its refusal here
-        files.with_files(sitting.system, parsed.args["changes"])
-    return _play(sitting, lines.make_move(parsed.move, parsed.args), parsed.dice)
+    if parsed.move is not Set:
+        return _play(sitting, lines.make_move(parsed.move, parsed.args), parsed.dice)
+    changes, notes = files.with_files(sitting.system, parsed.args["changes"])
+    return _noted(_play(sitting, lines.make_move(Set, {"changes": changes}), parsed.dice), notes)
+
+
+def _noted(reply: Reply, notes: Notes) -> Reply:
+    """The GM alone is shown what was read."""
+    checks = [Line(note) for _, note in notes]
+    return replace(reply, private=story("Check these", checks)) if checks else reply
 
 
 def _choice(sitting: Sitting, verb: str) -> Choice:
@@ -167,10 +175,9 @@ def change(visit: Visit, written: str) -> Reply:
 def attach(visit: Visit, path: str) -> Reply:
     sitting = visit.sitting()
     sitting.require_gm()
-    changes, notes = uploads.read(sitting.system, {path: visit.uploads["file"]})
-    reply = _play(sitting, Set(changes=changes))
-    checks = [Line(note) for _, note in notes]
-    return replace(reply, private=story("Check these", checks)) if checks else reply
+    before = sitting.position.scene.model_dump()
+    changes, notes = uploads.read(sitting.system, {path: visit.uploads["file"]}, before)
+    return _noted(_play(sitting, Set(changes=changes)), notes)
 
 
 def advance(visit: Visit, to: str | None, by: str | None) -> Reply:

@@ -16,12 +16,12 @@ import discord
 
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, Conflict, IllegalMove, TooLarge, VadeError
+from vade.core.system import LARGEST_FILE
 from vade.faces.discord import looking
 from vade.faces.discord.markup import plain
 from vade.faces.discord.replies import File, Post, Reply, Step, whisper
 from vade.faces.discord.sending import Sender
 from vade.faces.discord.visit import Caller, Visit
-from vade.scenes.files import LARGEST_FILE
 from vade.solver.work import time_limit
 
 T = TypeVar("T")
@@ -99,10 +99,14 @@ async def apologise(sender: Sender, error: BaseException) -> None:
 
 
 async def _download(attached: Attached) -> dict[str, File]:
-    given = {key: each for key, each in attached.items() if each}
-    if any(each.size > LARGEST_FILE for each in given.values()):
-        raise TooLarge(f"A file may be at most {LARGEST_FILE // 10**6} MB.")
-    return {key: File(each.filename, await each.read()) for key, each in given.items()}
+    return {key: await _fetch(each) for key, each in attached.items() if each}
+
+
+async def _fetch(attachment: discord.Attachment) -> File:
+    """A huge file is not fetched. Blanks stand in, for its reader to refuse by its own limit."""
+    if attachment.size > LARGEST_FILE:
+        return File(attachment.filename, bytes(LARGEST_FILE + 1))
+    return File(attachment.filename, await attachment.read())
 
 
 class Desk:

@@ -19,6 +19,7 @@ from vade.faces.discord.replies import Reply
 from vade.faces.discord.visit import Seats, Visit
 from vade.faces.screen import lines_of
 from vade.scenes import files, lines
+from vade.scenes.attachments import Notes
 from vade.scenes.making import Draft
 
 
@@ -27,9 +28,14 @@ def opened(visit: Visit, entry: Entry, seats: Seats, caption: str) -> Reply:
     before, sitting = visit.here(), visit.host(entry.scene, seats)
     if before and not before.system.turn(before.position.scene).outcome:
         caption += f" · scene {before.number} is put away, unfinished"
-    news = story(caption, lines_of(entry, sitting.position.players_see))
-    then = looking.panel if sitting.seat.gm else None
-    return Reply(card=cards.card(sitting, news), then=then, then_solves=True)
+    public = lines_of(entry, sitting.position.players_see)
+    card = cards.card(sitting, story(caption, public))
+    if not sitting.seat.gm:
+        return Reply(card=card)
+    # Such as what was read from a file for one of the GM's sides.
+    secrets = [line for line in lines_of(entry, sitting.sight) if line not in public]
+    private = story("As only GMs see it", secrets) if secrets else None
+    return Reply(card=card, private=private, then=looking.panel, then_solves=True)
 
 
 def _start(
@@ -80,8 +86,8 @@ def follow_on(visit: Visit, written: str) -> Reply:
     """The players keep their seats."""
     sitting = visit.sitting()
     sitting.require_gm()
-    changes, _ = files.with_files(sitting.system, lines.read_changes(written))
-    draft = visit.campaign.follow_on(sitting.number, changes)
+    changes, notes = files.with_files(sitting.system, lines.read_changes(written))
+    draft = replace(visit.campaign.follow_on(sitting.number, changes), notes=notes)
     return _start(visit, draft, "", Seats(players=sitting.seats.players))
 
 
@@ -97,7 +103,7 @@ def character(visit: Visit, name: str, role: str | None, written: str) -> Reply:
     if not (written or visit.uploads or (role and role not in _roles(visit, name))):
         return Reply(private=report("Character", overview.sheets(visit.campaign, name)))
     system, side = _role(visit, name, role)
-    changes, notes = Raw(), uploads.Notes()
+    changes, notes = Raw(), Notes()
     if file := visit.uploads.get("file"):
         own = [each.path for each in system.attachments if each.path.startswith(f"{side}.")]
         if not own:
@@ -105,11 +111,13 @@ def character(visit: Visit, name: str, role: str | None, written: str) -> Reply:
         changes, notes = uploads.read(system, {own[0]: file})
         changes.pop(f"{side}.name", None)
     typed = {f"{side}.{path}": value for path, value in lines.read_changes(written).items()}
-    changes |= files.with_files(system, typed)[0]
+    typed, typed_notes = files.with_files(system, typed)
+    changes, notes = changes | typed, notes + typed_notes
     fields = {path.removeprefix(f"{side}."): value for path, value in changes.items()}
     entry = visit.campaign.edit(system.name, side, name, fields, [note for _, note in notes])
     sheet = report("Character", overview.sheets(visit.campaign, name))
-    return Reply(private=replace(sheet, text=story("", lines_of(entry, Sight(None))).text))
+    told = story("", lines_of(entry, Sight(None)))
+    return Reply(private=replace(sheet, text=told.text, file=told.file or sheet.file))
 
 
 def _roles(visit: Visit, name: str) -> list[str]:

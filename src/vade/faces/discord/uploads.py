@@ -8,13 +8,17 @@ from vade.core.spelling import Raw
 from vade.core.system import System
 from vade.core.text import listed, quoted
 from vade.faces.discord.replies import File
-from vade.scenes import files
+from vade.scenes import attachments
+from vade.scenes.attachments import Notes
 
-Notes = list[tuple[str, str]]
 
+def read(
+    system: System[Any], given: Mapping[str, File], before: Raw | None = None
+) -> tuple[Raw, Notes]:
+    """The changes that files make, each by the path of its attachment, and what to check.
 
-def read(system: System[Any], given: Mapping[str, File]) -> tuple[Raw, Notes]:
-    """The changes that files make, each by the path of its attachment, and what to check."""
+    `before` are the values of the scene that they change.
+    """
     known = {attachment.path: attachment for attachment in system.attachments}
     changes: Raw = {}
     notes: Notes = []
@@ -28,7 +32,7 @@ def read(system: System[Any], given: Mapping[str, File]) -> tuple[Raw, Notes]:
                 raise BadInput(
                     f"{attachment.label}: attach a {listed(attachment.suffixes, 'or')} file."
                 )
-            imported = attachment.read(file.data, file.name)
-        changes |= files.attached(attachment, imported)
-        notes += [(path.partition(".")[0], note) for note in imported.notes]
+            imported = attachments.read(attachment, file.data, file.name)
+        changes |= attachments.as_changes(attachment, imported)
+        notes += attachments.notes_of(attachment, imported, before or {})
     return changes, notes

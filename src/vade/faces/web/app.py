@@ -15,16 +15,17 @@ from starlette.staticfiles import StaticFiles
 
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, VadeError
+from vade.core.system import LARGEST_FILE
 from vade.faces.web import keeping, keys, planning, play, seats, starting
 from vade.faces.web.drawing import render
 from vade.faces.web.guard import Guard
 from vade.faces.web.keys import Key
 from vade.faces.web.live import Hub
 from vade.faces.web.visit import ODDS_SECONDS, Sent, Site, Upload, Visit, read_number, status
-from vade.scenes.files import LARGEST_FILE
 from vade.solver import work
 
 LARGEST_MOVE = 64_000  # bytes in a player's form
+LARGEST_FORM = 500_000_000  # in a GM's, so that a file far too large is still refused by its field
 MOST_FIELDS = 5000
 GET, POST, BOTH = ["GET"], ["POST"], ["GET", "POST"]
 SCENE = "/scene/{number}"
@@ -114,17 +115,26 @@ def _query(request: Request) -> tuple[Sent, dict[str, Upload]]:
 
 
 async def _form(request: Request, key: Key) -> tuple[Sent, dict[str, Upload]]:
+    """The texts and files of a form. Of a huge file, only enough for its reader to refuse it."""
+    _refuse_large(request, key)
     largest = LARGEST_FILE if key.gm else LARGEST_MOVE
-    if int(request.headers.get("content-length", 0)) > largest:
-        raise HTTPException(413, f"That is over the limit of {largest // 1000:,} KB.")
     texts, uploads = [], {}
     async with request.form(max_files=8, max_fields=MOST_FIELDS, max_part_size=largest) as form:
         for name, value in form.multi_items():
             if not isinstance(value, UploadFile):
                 texts.append((name, value))
             elif value.filename:
-                uploads[name] = Upload(value.filename, await value.read())
+                uploads[name] = Upload(value.filename, await value.read(LARGEST_FILE + 1))
     return Sent(texts), uploads
+
+
+def _refuse_large(request: Request, key: Key) -> None:
+    size = int(request.headers.get("content-length", 0))
+    if not key.gm and size > LARGEST_MOVE:
+        raise HTTPException(413, f"That is over the limit of {LARGEST_MOVE // 1000:,} KB.")
+    has_files = request.headers.get("content-type", "").startswith("multipart/")
+    if size > (LARGEST_FORM if has_files else LARGEST_FILE):
+        raise HTTPException(413, "That is far too large. Each file's limit is beside its field.")
 
 
 def _answer(

@@ -7,18 +7,21 @@ from typing import Any
 
 from starlette.responses import Response
 
-from vade.core.errors import BadInput, VadeError
+from vade.core.errors import BadFields, Missing, VadeError
+from vade.core.faults import faults_in
 from vade.core.model import Model
 from vade.core.scene import Character
 from vade.core.secrets import NOTES, ODDS
 from vade.core.shapes import Shape
 from vade.core.spelling import Raw
 from vade.core.system import Attachment, System
-from vade.core.text import clean, fold
+from vade.core.text import fold
 from vade.faces import figures, plans
 from vade.faces.web import forms
 from vade.faces.web.fields import Filler
+from vade.faces.web.loading import FILE, PASTE, Source
 from vade.faces.web.visit import ODDS_SECONDS, Sent, Visit
+from vade.scenes.attachments import name_key
 from vade.scenes.making import WhatIf
 from vade.solver import planning, work
 from vade.solver.odds import odds
@@ -49,6 +52,9 @@ class Editor:
     was: Mapping[str, str] = field(default_factory=dict)
     tuned: Sequence[Shape] = ()
 
+    def __post_init__(self) -> None:
+        self.sources = [Source(path, attachment) for path, attachment in self.files.items()]
+
     @property
     def changes(self) -> Raw:
         return forms.changes(self.model, self.values, self.was)
@@ -59,11 +65,13 @@ class Editor:
         action, _, path = self.visit.text("do").partition(" ")
         self._read(path if action == "remove" else "")
         try:
-            loaded = [self._pick(), self._upload()]
-            if action == "save" and not any(loaded):  # what a file gave is seen before it is used
-                return self.visit.go(self.save(self))
+            loaded = [self._pick(), self._load()]
             if action == "add":
                 self._add_row(path, {})
+            if action in ("save", "tune") or any(source.fault for source in self.sources):
+                self._check(whole=action in ("save", "tune"))
+            if action == "save" and not any(loaded):  # what a file gave is seen before it is used
+                return self.visit.go(self.save(self))
             if action == "tune" and self.what_if:
                 self._tune(self.what_if(self))
         except VadeError as error:
@@ -117,27 +125,44 @@ class Editor:
                 self._add_row(who.side, record)
             else:
                 self.values[who.side] = record
+                self._renote(who.side, [])
         return bool(picked)
 
-    def _upload(self) -> bool:
-        for path, attachment in self.files.items():
-            if upload := self.visit.uploads.get(f"_file.{path}"):
-                try:
-                    imported = attachment.read(upload.data, upload.name)
-                except VadeError as error:
-                    raise BadInput(
-                        f"{clean(upload.name)}: {error}", field=f"_file.{path}"
-                    ) from None
-                forms.holder(self.values, path)[0].update(imported.fields)
-                side = attachment.path.partition(".")[0]
-                notes = [f"Read from {clean(upload.name)}.", *imported.notes]
-                self.notes += [(side, note) for note in notes]
-        return bool(self.visit.uploads)
+    def _load(self) -> bool:
+        """Bring in files and pasted tables, and say whether there were any."""
+        for source in self.sources:
+            source.load(self.visit, self.values)
+            if source.changed:
+                self._renote(source.side, source.notes)
+        return any(source.notes for source in self.sources)
+
+    def _renote(self, side: str, notes: Sequence[str]) -> None:
+        """Replace what is noted about a side, now that its values have been replaced."""
+        others = [(about, note) for about, note in self.notes if about != side]
+        self.notes = others + [(side, note) for note in notes]
+
+    def _check(self, whole: bool) -> None:
+        """Raise all the form's faults together. Only a form that should be `whole` has gaps."""
+        faults = [source.fault for source in self.sources if source.fault]
+        found = faults_in(self.model, self.values)
+        faults += [fault for fault in found if not isinstance(fault, Missing)]
+        if whole:
+            faults += self._unfilled([fault for fault in found if isinstance(fault, Missing)])
+        if faults:
+            raise BadFields(faults)
+
+    def _unfilled(self, gaps: list[Missing]) -> list[Missing]:
+        """The gaps but for those of known characters, which their records will fill (T6)."""
+        members = self.visit.campaign.members() if gaps else []
+        known = {fold(each.character.called) for each in members if each.system is self.system}
+        holders = [forms.holder(self.values, gap.field or "")[0] for gap in gaps]
+        return [gap for gap, who in zip(gaps, holders, strict=True) if name_key(who) not in known]
 
     def _odds(self) -> tuple[list[Shape], VadeError | None]:
         if not self.what_if:
             return [], None
         try:
+            self._check(whole=True)
             scene = self.what_if(self).scene()
             with work.time_limit(ODDS_SECONDS):  # afresh, since tuning may have taken longer
                 found = odds(scene)
@@ -152,12 +177,16 @@ class Editor:
         offers["table.reveal"] = [*sides, ODDS, NOTES]
         filler = Filler("f", fault, self.visit.campaign.calendar().place.zone, offers)
         form = filler.group(forms.shown(self.model), self.values)
+        controls = [kind + source.path for source in self.sources for kind in (FILE, PASTE)]
+        source_errors = {name: filler.error_at(name) for name in controls}
         shapes, no_odds = self._odds()
         return self.visit.page(
             "editor.html",
             fault,
             editor=self,
             form=form,
+            source_errors=source_errors,
+            unplaced=filler.unplaced,
             given=" ".join(filler.given),
             was=json.dumps(self.was),
             known=self._known(),

@@ -1,6 +1,5 @@
 """A model's fields as controls, filled in, with any fault beside the one that it is about."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -37,6 +36,16 @@ class Field:
     @property
     def ticked(self) -> list[str]:
         return self.value.splitlines()
+
+    @property
+    def keyboard(self) -> str | None:
+        """A phone's number pad, unless the field may need a minus sign or a word, which it lacks.
+
+        A number is a text box all the same: a browser's number box sends nothing for `12-`.
+        """
+        if self.spec.choices or self.spec.low is None or self.spec.low < 0:
+            return None
+        return {"int": "numeric", "float": "decimal"}.get(self.spec.kind)
 
     @property
     def total(self) -> int:
@@ -79,9 +88,23 @@ class Filler:
     offers: Mapping[str, Sequence[str]] = field(default_factory=dict)
     names: Mapping[str, Sequence[str]] = field(default_factory=dict)
     given: list[str] = field(default_factory=list)
+    placed: set[VadeError] = field(default_factory=set)
 
     def group(self, known: Iterable[Spec], values: Raw, path: str = "", label: str = "") -> Group:
         return Group(path, label, None, self._parts(known, values, path))
+
+    def error_at(self, path: str) -> str:
+        """What is wrong with the control at this path, if anything."""
+        faults = self.fault.faults if self.fault else ()
+        ours = [fault for fault in faults if f"{fault.field}.".startswith(f"{path}.")]
+        self.placed.update(ours[:1])
+        return ours[0].message if ours else ""
+
+    @property
+    def unplaced(self) -> list[VadeError]:
+        """The faults that no control has shown."""
+        faults = self.fault.faults if self.fault else ()
+        return [fault for fault in faults if fault not in self.placed]
 
     def _parts(self, known: Iterable[Spec], values: Raw, at: str) -> list[Field | Group]:
         parts: list[Field | Group] = []
@@ -103,15 +126,14 @@ class Filler:
             self.group(known, item, f"{path}.{n}", forms.text(item.get("name")) or f"No. {n}")
             for n, item in enumerate(items[: forms.MOST_ROWS], 1)
         ]
-        carried = json.dumps(rest, default=lambda value: forms.text(value, self.zone))
-        return Group(path, spec.label, spec, (), rows, carried if rest else "", len(rest))
+        carried = forms.unseen_rows(items, self.zone)
+        return Group(path, spec.label, spec, (), rows, carried, len(rest))
 
     def _field(self, spec: Spec, path: str, value: Any) -> Field:
         offered = self.names.get(spec.names, ()) if spec.names else self.offers.get(path, ())
         if len(offered) > MOST_TICKS:
             offered = ()
-        at = (self.fault and self.fault.field) or ""
-        error = self.fault.message if self.fault and f"{at}.".startswith(f"{path}.") else ""
+        error = self.error_at(path)
         options = [Option(text, text if spec.names else words(text)) for text in offered]
         control = "ticks" if offered else _control(spec)
         written = forms.text(value, self.zone)
@@ -130,8 +152,6 @@ def _control(spec: Spec) -> str:
             return "checklist" if spec.meanings else "ticks"
         case "texts":
             return "lines"
-        case "int" | "float" if not spec.choices:
-            return "number"
     return "text"
 
 

@@ -1,11 +1,13 @@
 """From a model's values to the text in a form, and back. Checking them is the core's work."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, tzinfo
 from typing import Any
+from zlib import crc32
 
-from vade.core.errors import BadInput
+from vade.core.errors import BadFields, BadInput
+from vade.core.faults import faults_in
 from vade.core.model import Model, Spec, specs
 from vade.core.spelling import Raw
 from vade.faces.web.visit import Sent
@@ -67,6 +69,13 @@ def read(model: type[Model], sent: Sent, prefix: str = "") -> Raw:
     return values
 
 
+def checked(model: type[Model], values: Raw) -> Raw:
+    """The values, unless any is at fault: then this raises all the faults together."""
+    if faults := faults_in(model, values):
+        raise BadFields(faults)
+    return values
+
+
 def _value(spec: Spec, written: list[str]) -> str | list[str]:
     if spec.kind not in LISTS:
         return written[-1].strip()  # a tick box follows a hidden "false"
@@ -78,6 +87,12 @@ def _rows(spec: Spec, sent: Sent, path: str) -> list[Raw]:
     rows = [read(spec.model, sent, f"{path}.{number}.") for number in numbers]
     rest = carried(sent, path + REST, list)
     return [row for row in (*rows, *rest) if isinstance(row, dict) and row]
+
+
+def unseen_rows(rows: Sequence[Raw], zone: tzinfo | None) -> str:
+    """The rows of a list for which a form has no room, to carry in a hidden field."""
+    rest = rows[MOST_ROWS:]
+    return json.dumps(rest, default=lambda value: text(value, zone)) if rest else ""
 
 
 def carried(sent: Sent, name: str, kind: type[Any]) -> Any:
@@ -104,7 +119,10 @@ def _walk(model: type[Model], values: Raw, prefix: str = "") -> Iterator[tuple[s
 
 
 def _state(spec: Spec, value: Any, zone: tzinfo | None) -> str:
-    return str(len(value)) if spec.kind == "sections" else text(value, zone)
+    """A field as text to compare. For a list of groups: its length, and its rows out of sight."""
+    if spec.kind != "sections":
+        return text(value, zone)
+    return f"{len(value)} {crc32(unseen_rows(value, zone).encode())}"
 
 
 def snapshot(model: type[Model], values: Raw, zone: tzinfo) -> dict[str, str]:

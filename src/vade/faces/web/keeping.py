@@ -66,10 +66,12 @@ def _act(visit: Visit) -> None:
         case "redo":
             campaign.redo(NO_SCENE, follows=follows)
         case "place":
-            place = Set(changes={key: visit.text(key) for key in PLACE})
+            place = Set(changes=forms.checked(Calendar, {key: visit.text(key) for key in PLACE}))
             campaign.play(NO_SCENE, place, follows=follows)
         case _:
-            advance = lines.make_move(Advance, forms.read(Advance, visit.sent))
+            advance = lines.make_move(
+                Advance, forms.checked(Advance, forms.read(Advance, visit.sent))
+            )
             campaign.play(NO_SCENE, advance, follows=follows)
 
 

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from starlette.responses import Response
 
 from vade import systems
-from vade.core.errors import BadInput, VadeError
+from vade.core.errors import BadFields, BadInput, VadeError
+from vade.core.faults import faults_in
 from vade.core.shapes import Shape
 from vade.core.system import System
 from vade.faces import figures, overview, plans
@@ -60,10 +61,17 @@ def _forecast(visit: Visit, what: WhatIf) -> Iterable[Shape]:
     if "risk" not in visit.sent:  # it is slow, so it waits to be asked
         return []
     scene = what.scene()
-    given = forecast.read_plan(scene, forms.read(what.system.plan, visit.sent))
+    values = forms.read(what.system.plan, visit.sent)
+    faults = faults_in(what.system.plan, values)
+    try:
+        under = planning.read_chance(visit.text("chance")) if visit.text("risk") else 0
+    except BadInput as fault:
+        faults.append(fault)
+    if faults:
+        raise BadFields(faults)
+    given = forecast.read_plan(scene, values)
     if not (risk := visit.text("risk")):
         return plans.forecast_shapes(forecast.forecast(scene, given))
-    under = planning.read_chance(visit.text("chance"))
     return plans.smallest_shapes(forecast.smallest_herd(scene, given, risk, under), risk, under)
 
 

@@ -49,7 +49,7 @@ def _read_move(visit: Visit, position: Position) -> Move:
     kind = lines.find_move(position.system, visit.params["verb"])
     if kind is Set:
         return lines.make_move(Set, {"changes": lines.read_changes(visit.text("changes"))})
-    return lines.make_move(kind, forms.read(kind, visit.sent))
+    return lines.make_move(kind, forms.checked(kind, forms.read(kind, visit.sent)))
 
 
 def move(visit: Visit) -> Response:

@@ -9,6 +9,7 @@ from vade import systems
 from vade.core.errors import BadInput, VadeError
 from vade.core.moves import Set
 from vade.core.spelling import Raw, tidy
+from vade.core.spreadsheets.text import LARGEST_TEXT
 from vade.core.system import System
 from vade.faces.web.editor import Editor
 from vade.faces.web.visit import Visit
@@ -25,11 +26,14 @@ def games(visit: Visit) -> Response:
                 raise BadInput("Choose a scene file first.")
             draft = files.read_scene(upload.data, upload.name)
             at = replace(visit, path=f"new/{draft.system.name}")
-            return _new_scene(at, draft.system, draft.values).open()
+            editor = _new_scene(at, draft.system, draft.values)
+            editor.notes = list(draft.notes)
+            return editor.open()
         except VadeError as error:
             fault = error
     offered = [systems.find(name) for name in systems.names()]
-    return visit.page("games.html", fault, games=offered, first=visit.campaign.latest() is None)
+    first = visit.campaign.latest() is None
+    return visit.page("games.html", fault, games=offered, first=first, largest=LARGEST_TEXT)
 
 
 def _start(visit: Visit, draft: Draft, *, fresh_names: bool = False) -> str:
@@ -74,7 +78,6 @@ def change(visit: Visit) -> Response:
     system, running = position.system, Running(position.scene)
 
     def save(editor: Editor) -> str:
-
         visit.site.once(visit.text("once"), lambda: _set(visit, editor.changes))
         return f"scene/{position.number}"
 

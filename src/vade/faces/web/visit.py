@@ -14,7 +14,7 @@ from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from vade.campaign.campaign import Campaign, Position
-from vade.core.errors import BadInput, CampaignError, Conflict, TooLarge, VadeError
+from vade.core.errors import BadInput, CampaignError, Conflict, FileTooLarge, TooLarge, VadeError
 from vade.faces.web.drawing import render
 from vade.faces.web.keys import Key
 from vade.solver import work
@@ -119,7 +119,7 @@ def read_number(text: str, name: str) -> int:
 def status(fault: VadeError | None) -> int:
     if fault is None:
         return 200
-    return {Conflict: 409, CampaignError: 503}.get(type(fault), 422)
+    return {Conflict: 409, FileTooLarge: 413, CampaignError: 503}.get(type(fault.faults[0]), 422)
 
 
 def download(content: str | bytes, name: str, media_type: str) -> Response:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from vade.core.moves import Move
-from vade.core.system import Attachment, System
+from vade.core.system import System
 from vade.systems.assuaging import feeding, forecast, herd_file, odds, play, seasons, setup, view
 from vade.systems.assuaging.moves import Feed
 from vade.systems.assuaging.rulebook import RULES
@@ -36,7 +36,7 @@ class AssuagingSystem(System[Assuaging]):
         "pool": "Her Pool afterwards",
         "black_moon": "Contamination afterwards",
     }
-    attachments = (Attachment(VICTIMS, "Herd", (".csv", ".tsv", ".txt"), herd_file.read),)
+    attachments = (herd_file.ATTACHMENT,)
 
     turn = staticmethod(play.turn)
     play = staticmethod(play.play)

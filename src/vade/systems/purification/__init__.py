@@ -8,6 +8,8 @@ from vade.core.calendar import Calendar
 from vade.core.problems import UNDECIDED
 from vade.core.secrets import Shown, first_of, public, secret
 from vade.core.shapes import Card, Fact, Shape
+from vade.core.spreadsheets import SUFFIXES
+from vade.core.spreadsheets.text import LARGEST_TEXT
 from vade.core.system import Attachment, System
 from vade.core.text import listed
 from vade.systems.purification import fight, injury_table, play
@@ -58,7 +60,7 @@ class PurificationSystem(System[Purification]):
     }
     attachments = tuple(
         Attachment(
-            f"{side}.injury_table", "Injury table", (".csv", ".tsv", ".txt"), injury_table.read
+            f"{side}.injury_table", "Injury table", SUFFIXES, injury_table.read, LARGEST_TEXT
         )
         for side in (ATTACKER, POSSESSED)
     )

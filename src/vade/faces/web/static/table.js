@@ -29,7 +29,7 @@ document.addEventListener("change", ({ target }) => {
 
 async function preview() {
   const turn = ++asked;
-  const fields = [...new FormData(editor)].filter(([name]) => !/^_(file|pick)\./.test(name));
+  const fields = [...new FormData(editor)].filter(([name]) => !/^_(file|paste|pick)\./.test(name));
   const action = new URL(editor.getAttribute("action"), document.baseURI);
   const answer = await fetch(action, { method: "POST", body: new URLSearchParams(fields) });
   const page = parse(await answer.text());

@@ -1,0 +1,127 @@
+"""An injury table in several columns: one of injuries, and perhaps one of rolls."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from vade.core.spreadsheets.headers import Headed, find_header
+from vade.core.spreadsheets.rows import Row, unread_rows
+from vade.core.text import quoted
+from vade.systems.purification.injury_table import headings, rolls
+from vade.systems.purification.injury_table.die import Entry, Listing
+from vade.systems.purification.injury_table.lines import MOST_TITLES
+
+WIDEST = 100  # cells in a header
+_FRACTION = re.compile(r"[0-9]+(?:[.,/][0-9]+)? ?[%x×]?|[x×] ?[0-9]+")
+
+
+def is_start(row: Row) -> bool:
+    """Whether a table could start here: with a header, or with a roll and its injury."""
+    if _is_header(row):
+        return True
+    first, second, *_ = [*row.filled, "", ""]
+    return rolls.is_roll(first) and second != "" and not second[0].isdigit()
+
+
+def read(rows: Sequence[Row]) -> Listing:
+    if table := find_header(rows, _is_header):
+        return _with_header(table)
+    return _without_header(rows)
+
+
+def _is_header(row: Row) -> bool:
+    cells = row.filled
+    if len(row.cells) < 2 or len(cells) > WIDEST or any(map(_is_figure, cells)):
+        return False
+    if len(cells) == 1 and row.cell(0):  # a title, in a sheet with more columns
+        return False
+    known = [cell for cell in cells if headings.is_roll(cell) or headings.is_injury(cell)]
+    if len(known) == 1 and re.search(r"[,;] \w", row.written):  # as in the injury "Wound, deep"
+        return headings.injury_rank(known[0]) == 0 or any(map(headings.is_measure, cells))
+    return bool(known)
+
+
+def _is_figure(cell: str) -> bool:
+    """Whether a cell could be a roll or a weight."""
+    return rolls.is_roll(cell) or bool(_FRACTION.fullmatch(cell) or rolls.DATE.match(cell))
+
+
+def _without_header(rows: Sequence[Row]) -> Listing:
+    """Each row must be a roll and an injury, since nothing says what another cell would be."""
+    titles = list(takewhile(lambda row: not _is_figure(row.filled[0]), rows))
+    body = rows[len(titles) :]
+    if body and len(titles) > MOST_TITLES:
+        raise rolls.no_roll(titles[0], titles[0].filled[0])
+    for row in body or titles:
+        if len(row.filled) > (2 if body else 1):
+            raise row.fault("has several columns. Add a header row, such as Roll, Injury, Notes.")
+    entries = [Entry(row, row.filled[0], "".join(row.filled[1:])) for row in body]
+    return Listing(entries, titles, unread_rows(titles))
+
+
+def _with_header(table: Headed) -> Listing:
+    figures = [at for at in range(len(table.header.cells[:WIDEST])) if _has_figures(table, at)]
+    roll = _roll_column(table, figures)
+    injury = _injury_column(table, {roll, *figures})
+    used = {injury} if roll is None else {injury, roll}
+    table.refuse_strays(used)
+    entries = []
+    for row in table.body:
+        _refuse_parted_injury(table.header, row, injury)
+        entries.append(Entry(row, None if roll is None else row.cell(roll), row.cell(injury)))
+    # Another column may name dice of its own, as "Days (2d6)" does.
+    header = Row(table.header.number, [table.header.cell(at) for at in sorted(used)])
+    return Listing(entries, [*table.titles, header], table.unread(used))
+
+
+def _has_figures(table: Headed, at: int) -> bool:
+    cells = table.column(at)
+    return bool(cells) and 2 * sum(map(_is_figure, cells)) >= len(cells)
+
+
+def _roll_column(table: Headed, figures: list[int]) -> int | None:
+    """The column headed as rolls or, with none, figures that can be nothing else."""
+    header = table.header
+    headed = [at for at, heading in enumerate(header.cells) if headings.is_roll(heading)]
+    if len(headed) > 1:
+        raise header.fault("has two columns of rolls. Keep one table, with one row under another.")
+    if headed:
+        return headed[0]
+    unknown = [at for at in figures if not headings.is_measure(header.cell(at))]
+    for at in unknown:
+        if headings.is_weight(header.cell(at)):
+            raise header.fault(
+                f"gives weights in {quoted(header.cell(at))}. "
+                "Give rolls instead, such as 1-3, in a column headed Roll."
+            )
+    if not unknown:
+        return None
+    last = unknown[-1]
+    is_first = not any(header.cells[:last])
+    if len(unknown) == 1 and (is_first or headings.may_be_roll(header.cell(last))):
+        return last
+    raise header.fault(
+        f"has numbers under {quoted(header.cell(last))}, which could be rolls or weights. "
+        "Put the rolls in one column headed Roll, or head this one Notes."
+    )
+
+
+def _injury_column(table: Headed, taken: set[int | None]) -> int:
+    """The column best headed as injuries or, with none, the only one that is left."""
+    header = table.header
+    left = [at for at, heading in enumerate(header.cells) if heading and at not in taken]
+    ranks = {at: rank for at in left if (rank := headings.injury_rank(header.cell(at))) is not None}
+    best = [at for at in ranks if ranks[at] == min(ranks.values())] or left
+    if not best:
+        raise header.fault("has no injury column, only numbers.")
+    if len(best) > 1:
+        raise header.fault("has several columns that could be the injuries. Head just one Injury.")
+    return best[0]
+
+
+def _refuse_parted_injury(header: Row, row: Row, injury: int) -> None:
+    """In a file with no spaces after its commas, "Gashed arm, deep" was meant as one cell."""
+    rest = row.cell(injury + 1)
+    is_spaced = rest[:1].isalpha() and f"{row.cell(injury)}, {rest}" in row.written
+    if is_spaced and ", " not in header.written:
+        raise row.fault("has a comma that may be part of its injury. Put that in quotes.")

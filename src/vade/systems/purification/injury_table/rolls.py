@@ -1,0 +1,60 @@
+"""How a table writes a roll, and how it names its die."""
+
+import re
+
+from vade.core.errors import BadInput
+from vade.core.spreadsheets.rows import Row
+
+_SPAN = r"([0-9]{1,4})(?:\.0)?(?: ?(?:[-\u2010-\u2014−~]|--|\.\.|to|through|thru) ?([0-9]{1,4}))?"
+_AND_UP = r" ?\+| (?:or|and|&) (?:more|higher|above|over|up|greater)"
+_AND_DOWN = r" (?:or|and|&) (?:less|lower|below|under)"
+# 4, 1-3, 19+, or several of them: "4, 5 or 6".
+ROLL = rf"[0-9]{{1,4}}(?:{_AND_UP}|{_AND_DOWN})|{_SPAN}(?:(?:, ?|,? (?:or|and|&) ){_SPAN})*"
+_IN_A_CELL = re.compile(rf"""(?:'|="?)?({ROLL})[.):"]?""", re.IGNORECASE)
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+DATE = re.compile(
+    rf"[0-9]+[-/]{_MONTH}\b|{_MONTH}[-/][0-9]+\b|[0-9]+([-/.])[0-9]+\1[0-9]+\b", re.IGNORECASE
+)
+# d20, 1d6, d%, and also what is not one plain die: 2d6, d6+1, d4+d6.
+DIE = re.compile(
+    r"(?<!\w)(?P<count>[0-9]{1,3})?d(?P<sides>[0-9]{1,4}\b|%)(?P<added> ?\+ ?[0-9]*d?[0-9]+)?",
+    re.IGNORECASE,
+)
+
+
+def is_roll(cell: str) -> bool:
+    return bool(_IN_A_CELL.fullmatch(cell))
+
+
+def no_roll(row: Row, written: str) -> BadInput:
+    if DATE.match(written):
+        return row.fault(
+            "has a date where its roll should be. A spreadsheet turns a range such as 1-3 into a "
+            "date: format the column as text, and type the ranges again."
+        )
+    return row.fault("has no roll such as 4 or 1-3. Give it one, or delete it.")
+
+
+def spans(row: Row, written: str, sides: int | None) -> list[range]:
+    """The faces that a roll stands for, on a die with these `sides` if the table names one."""
+    if not (match := _IN_A_CELL.fullmatch(written)):
+        raise no_roll(row, written)
+    roll = match[1].lower()
+    found = [
+        range(_face(first), _face(last or first) + 1) for first, last in re.findall(_SPAN, roll)
+    ]
+    if not all(found):
+        raise row.fault("has its rolls backwards. Write the lower first; 00 is 100.")
+    first = found[0].start
+    if re.search(_AND_DOWN, roll):
+        return [range(min(1, first), first + 1)]
+    if not re.search(_AND_UP, roll):
+        return found
+    if sides is None:
+        raise row.fault("has no highest roll. Write it as a range, or name the die in a heading.")
+    return [range(first, max(first, sides) + 1)]
+
+
+def _face(digits: str) -> int:
+    return 100 if digits == "00" else int(digits)
