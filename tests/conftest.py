@@ -22,6 +22,11 @@ def own_data_folder(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path / "data"))
 
 
+def pytest_configure(config):
+    for kind in ("DeprecationWarning", "PendingDeprecationWarning"):
+        config.addinivalue_line("filterwarnings", rf"error::{kind}:vade(\..*)?")
+
+
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="A skipped test fails the run.")
 

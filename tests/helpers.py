@@ -22,7 +22,8 @@ VADE = [sys.executable, "-m", "vade"]
 
 def environment(**more):
     """For a real process, with the toy system installed as an outside one would be."""
-    return os.environ | {"PYTHONPATH": str(TESTS / "toy"), "PYTHONUTF8": "1"} | more
+    path = os.pathsep.join([str(TESTS / "toy"), str(TESTS / "strict")])
+    return os.environ | {"PYTHONPATH": path, "PYTHONUTF8": "1"} | more
 
 
 def vade(*args, script="", cwd=None, status=0, **env):

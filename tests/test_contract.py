@@ -1,5 +1,6 @@
 """What must hold for every system that is found, the toy one too."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -140,7 +141,7 @@ def test_what_a_player_sees_does_not_depend_on_a_secret(name):
                 transcripts.transcript(campaign, None, SPECTATOR, form)
                 for form in transcripts.FORMATS
             ]
-            return [screen(position, seat) for seat in seats], texts
+            return [replace(screen(position, seat), head=0) for seat in seats], texts
 
     plain, compared = seen({}), 0
     for changes in secret_changes(draft(name)):

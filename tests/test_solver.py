@@ -120,7 +120,7 @@ def test_advice_breaks_off_a_hopeless_contest_and_presses_a_won_one():
             "possessor": {"ego": 18},
         }
         scene = draft(values | {"state": state}).scene()
-        advised = advice(scene)
+        advised = advice(at_best(scene))
         (move,) = (move for move, each in advised.items() if each.best)
         assert advised[move].odds.value == pytest.approx(odds(at_best(scene)).value)
         assert advised[move].odds.value == max(each.odds.value for each in advised.values())

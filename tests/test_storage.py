@@ -16,7 +16,7 @@ from helpers import TESTS, VADE, Game, environment, vade, vade_json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vade.campaign import copies, trust
+from vade.campaign import backup, export, trust
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, VadeError
 from vade.faces import overview
@@ -118,7 +118,7 @@ def test_a_file_that_is_no_database(tmp_path):
 
 
 def test_a_file_from_a_newer_vade(fight):
-    sql(fight, "PRAGMA user_version = 2")
+    sql(fight, "PRAGMA user_version = 99")
     refused(fight, "newer vade")
 
 
@@ -203,7 +203,7 @@ def test_a_backup_while_in_use_is_whole_and_overwrites_nothing(fight, tmp_path):
     (script := tmp_path / "script").write_text(WOUND * 5000)
     with playing(fight, script) as process, Campaign(fight) as campaign:
         process.stdout.readline()
-        copies.backup(campaign, tmp_path / "copy.vade")
+        backup.save(campaign.store, tmp_path / "copy.vade")
         process.kill()
     assert 1 <= wounds(tmp_path / "copy.vade") <= wounds(fight)
     for command in (["backup", fight], ["export", fight, "-o"], ["transcript", fight, "-o"]):
@@ -212,7 +212,7 @@ def test_a_backup_while_in_use_is_whole_and_overwrites_nothing(fight, tmp_path):
 
 def exported(path):
     with Campaign(path) as campaign:
-        return "".join(copies.export(campaign))
+        return "".join(export.export(campaign))
 
 
 def test_an_export_imports_to_an_equal_campaign(old, tmp_path):
@@ -247,7 +247,7 @@ def test_a_spoilt_export_imports_to_something_that_opens_or_is_refused(
         key = random.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
     holder[key] = junk
     try:
-        copies.import_into(folder / "new.vade", json.dumps(whole).encode())
+        export.import_into(folder / "new.vade", json.dumps(whole).encode())
     except VadeError:
         assert [path.name for path in folder.iterdir()] == ["old.vade"]
         return

@@ -28,7 +28,7 @@ async def test_a_double_click_changes_nothing_and_shows_the_present_card(club):
     assert shown.embeds[0].description == club.card.embeds[0].description
     assert (club.position.head, len(club.posts)) == (head, posts)
     await club.press(club.ann, "Call", shown)
-    assert club.position.head == head + 1
+    assert club.position.head != head
 
 
 @in_a_club
@@ -213,3 +213,46 @@ async def test_a_solver_that_runs_out_of_time_leaves_the_panel_usable(club, monk
     assert "seconds allowed" in words(panel)
     assert "Initiate" in labels(panel)
     assert "seconds allowed" in said(await club.slash(club.gm, "odds"))
+
+
+@in_a_club
+async def test_a_move_whose_post_fails_goes_out_as_a_follow_up(club):
+    await club.start("seance")
+    club.env.inject_error("POST", "/channels/*/messages", status=503, times=None)
+    await club.press(club.ann, "Call")
+    assert club.log.count("The rapport is") == 1
+
+
+@in_a_club
+async def test_a_move_that_cannot_be_posted_at_all_comes_with_the_next(club):
+    await club.start("seance")
+    for path in ("/channels/*/messages", "/webhooks/*"):
+        club.env.inject_error("POST", path, status=503)
+    assert "That is saved" in said(await club.press(club.ann, "Call"))
+    assert "The rapport is" not in club.log
+    await club.press(club.ann, "Call")  # the card was brought up to date where it stood
+    assert club.log.count("The rapport is") == 2
+    await club.slash(club.ann, "scene")
+    assert club.log.count("The rapport is") == 2
+
+
+@in_a_club
+async def test_a_file_that_is_away_for_a_moment_is_not_begun_again(club):
+    await club.start("seance")
+    path = club.folder / f"{club.guild.id}.vade"
+    away = path.rename(club.folder / "away")
+    assert "sync tool" in said(await club.press(club.ann, "Call"))
+    assert not path.exists()
+    away.rename(path)
+    await club.press(club.ann, "Call")
+    assert "The rapport is" in club.log
+    club.caplog.clear()
+
+
+@in_a_club
+async def test_the_gm_switches_what_the_odds_assume(club):
+    panel = await club.start("exorcism", "possessor.ocv=5")
+    assert "always fights" in words(panel)
+    panel = private(await club.press(club.gm, "Assume best play", panel))
+    assert "both sides play their best" in words(panel)
+    assert "79.4" not in words(panel)

@@ -20,7 +20,7 @@ async def test_only_a_sides_player_and_the_gm_move_for_it(club):
     await club.slash(club.gm, "seat", side="medium", player=club.bo)
     assert "no seat" in said(await club.press(club.ann, "Call"))
     await club.press(club.bo, "Call")
-    assert club.position.head == head + 2
+    assert club.log.count("The rapport is") == 2
     await club.slash(club.bo, "unseat", side="medium")
     assert "Play Madame Ora" in labels(club.card)
 
@@ -132,7 +132,7 @@ async def test_the_gm_gets_advice_what_ifs_and_maps(club):
     await club.slash(club.gm, "move", move="press", dice="9 11")
     panel = await club.panel()
     assert "Fight ★" in labels(panel)
-    assert "with best play" in words(panel)
+    assert "After each move" in words(panel)
     assert ">99.9%" in said(await club.slash(club.gm, "odds", what_if="exorcist.ego=80"))
     assert "P: press" in said(await club.slash(club.gm, "odds", best_moves=True))
     await club.start("assuaging")

@@ -66,7 +66,7 @@ def test_t7_her_figures_and_the_victims_losses_last():
     game = Game(assuaging(her={"sheltered": True}), first.campaign)
     marks = ["Pool 20", "Khaiba 1", "Sheltered", "1 stolen memory"]
     assert conditions(game, game.scene.selenim) == marks
-    marks = ["Recovering: Solar-Ka 6 of 10", "Contaminated by 3", "Flared"]
+    marks = ["Recovering: Solar-Ka 6 of 10", "Contaminated by 3", "Flared", "Tried today"]
     assert conditions(game, game.scene.victims[0]) == marks
     assert conditions(game, game.play("drain points=6").scene.victims[0]) == ["Dead"]
     with refused("Ann is dead"):
@@ -176,7 +176,7 @@ def test_the_gm_sees_the_herd_and_what_is_coming():
 def test_chawe_is_shown_when_feeding_takes_it():
     game = Game(assuaging(victim(chawe=9), rulings={"drain": "chawe"})).play("feed 50")
     assert shapes(game, Grid)[0].rows[0][1] == "10, Ch'awe 5"
-    assert conditions(game, game.scene.victims[0]) == ["Short of 4 Ch'awe"]
+    assert conditions(game, game.scene.victims[0]) == ["Short of 4 Ch'awe", "Tried today"]
 
 
 @pytest.mark.parametrize(

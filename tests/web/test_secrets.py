@@ -58,7 +58,8 @@ def all_that_is_sent(server, game, secret):
     ]
     with server.events(link, f"{at}/") as events:
         sent = [answer.text for answer in answers] + [next(events)]
-    return [re.sub(r"/t/[\w-]+/", "", text) for text in sent], server.get(at).text
+    random = r'/t/[\w-]+/|name="follows" value="\d+"'
+    return [re.sub(random, "", text) for text in sent], server.get(at).text
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -2,20 +2,23 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from random import Random
+from secrets import randbelow
 from typing import Any, Self
 
 from pydantic_core import to_jsonable_python
 
-from vade.campaign import casting, passing, records, referee, undoing
-from vade.campaign.entries import NO_SCENE, Diff, Doc, Entry, Told, Wanted
+from vade.campaign import backup, casting, passing, records, referee, undoing
+from vade.campaign.entries import NO_SCENE, NONCES, Diff, Doc, Entry, Told, Wanted
 from vade.campaign.store import Store
+from vade.campaign.what_if import Underway, Unstarted
 from vade.campaign.world import World, inverse
 from vade.core.calendar import Calendar
-from vade.core.dice import Dice, DieWanted
+from vade.core.dice import Dice, Die, DieWanted, one_roll
 from vade.core.errors import Conflict, IllegalMove, VadeError, located
 from vade.core.events import Line
 from vade.core.moves import Advance, Move, Set
@@ -23,9 +26,11 @@ from vade.core.paths import Changes
 from vade.core.scene import Scene
 from vade.core.secrets import GM, Seat, Shown, Sight
 from vade.core.system import System
-from vade.core.table import Unlogged
+from vade.core.table import Table
 from vade.core.text import capital
 from vade.scenes.making import Draft, first_calendar, present, system_of, title
+
+BEST_PLAY = "best play"
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ class Position:
     can_undo: bool
     can_redo: bool
     players_see: Sight
+    assumes_best_play: bool  # of the odds on its screens; otherwise they take the scene's tactics
 
     @property
     def system(self) -> System[Any]:
@@ -69,16 +75,40 @@ class Campaign:
 
     @contextmanager
     def reading(self) -> Iterator[World]:
-        """Reads inside this see the campaign at one moment."""
+        """Reads inside this see the campaign at one moment. Writers wait, so keep it short."""
         with self.store.transaction(write=False):
             yield World(self.store)
 
+    @contextmanager
+    def writing(self) -> Iterator[World]:
+        """Whatever is written inside this is saved together, or not at all."""
+        if not self.store.in_transaction:
+            backup.before_writing(self.store)
+        with self.store.transaction(write=True):
+            yield World(self.store)
+
+    def snapshot(self) -> "Campaign":
+        """A private copy, to read at length while play goes on. Close it afterwards."""
+        snapshot = copy(self)
+        snapshot.store = self.store.copy()
+        return snapshot
+
+    def documents(self) -> World:
+        """The clock, scenes and characters as they are now, to use with no lock held."""
+        with self.reading():
+            return World.of(self.store.documents())
+
     # Looking
 
-    def revision(self) -> int:
-        """Rises whenever anyone does anything, in any process."""
+    def revision(self) -> object:
+        """Changes whenever a screen would, whichever process or swap of the file is the cause."""
         with self.reading():
-            return self.store.newest_id()
+            return self.head(None), self.setting(BEST_PLAY)
+
+    def head(self, number: int | None) -> int:
+        """What the next move in a scene `follows`."""
+        last = self.last(number)
+        return last.stamp if last else 0
 
     def scenes(self) -> list[int]:
         with self.reading() as world:
@@ -97,14 +127,15 @@ class Campaign:
             return Position(
                 number,
                 scene,
-                last.id if last else 0,
+                last.stamp if last else 0,
                 last if last and last.wanted else None,
                 bool(top and top.kind == "move"),
                 next(self.store.entries(number, "undone"), None) is not None,
                 referee.sight(world, scene, Seat()),
+                bool(self.store.setting(BEST_PLAY)),
             )
 
-    def last(self, number: int) -> Entry | None:
+    def last(self, number: int | None) -> Entry | None:
         """The scene's newest entry, of any kind."""
         with self.reading():
             return next(self.store.entries(number, newest_first=True), None)
@@ -118,34 +149,46 @@ class Campaign:
     def history(self, number: int, most: int) -> list[Scene]:
         """The scene before each of its last moves, and as it is now."""
         with self.reading() as world:
-            scenes = [records.load(world, number)]
-            for entry in islice(self.store.entries(number, "live", newest_first=True), most):
-                if entry.kind == "move" and entry.changes:
-                    world.apply(inverse(entry.changes))
-                    scenes.append(records.load(world, number))
-            return scenes[::-1]
+            entries = list(islice(self.store.entries(number, "live", newest_first=True), most))
+            keys = {records.CLOCK, records.scene_key(number), *records.cast_keys(world, number)}
+            keys.update(key for entry in entries for key in entry.changes)
+            past = World.of({key: world.document(key) for key in keys})
+        scenes = [records.load(past, number)]
+        for entry in entries:
+            undone = inverse(entry.changes)
+            if entry.kind == "move" and undone:
+                if past.misfit(undone):
+                    break  # another scene has changed the same figures since
+                past.apply(undone)
+                scenes.append(records.load(past, number))
+        return scenes[::-1]
 
     def calendar(self) -> Calendar:
         with self.reading() as world:
             return records.calendar(world) or first_calendar(None, {}, present())
 
     def members(self) -> list[records.Member]:
-        with self.reading() as world:
-            return list(records.members(world))
+        return list(records.members(self.documents()))
 
     def upcoming(self) -> list[passing.Upcoming]:
-        with self.reading() as world:
-            return passing.upcoming(world, self.calendar())
+        return passing.upcoming(self.documents(), self.calendar())
 
-    def preview(self, draft: Draft) -> Draft:
+    def preview(self, draft: Draft) -> Unstarted:
         """The draft with the records and the clock that it would start with here."""
-        with self.reading() as world, located(draft.origin):
-            system, table = draft.system, Unlogged(Dice())
+        world, system, table = self.documents(), draft.system, Table(Dice())
+        with located(draft.origin):
+            values = casting.overridden(world, draft)
             calendar = casting.clock_for(
-                world, system, draft.values.get("calendar", {}), present(), table
+                world, system, values.get("calendar", {}), present(), table
             )
-            values = casting.with_records(world, system, draft.values, calendar, table)
-            return replace(draft, values=values | {"calendar": calendar.model_dump()})
+            values = casting.with_records(world, system, values, calendar, table)
+        notices = [event.line().item.text for event in table.events]
+        values |= {"calendar": calendar.model_dump()}
+        return Unstarted(world, Draft(system, values, origin=draft.origin), notices)
+
+    def what_if(self, number: int) -> Underway:
+        world = self.documents()
+        return Underway(world, records.load(world, number))
 
     def follow_on(self, number: int, changes: Changes) -> Draft:
         """T10: a draft of the next scene, to `start`."""
@@ -158,17 +201,23 @@ class Campaign:
             return self.store.setting(key)
 
     def put_setting(self, key: str, doc: Doc | None) -> None:
-        with self.store.transaction(write=True):
+        with self.writing():
             self.store.put_setting(key, doc)
+
+    def assume_best_play(self, best: bool) -> None:
+        """Choose what the odds on every screen assume. It is no move, and is not undone."""
+        self.put_setting(BEST_PLAY, {"on": True} if best else None)
 
     # Playing
 
     def start(self, draft: Draft, *, fresh_names: bool = False) -> Entry:
         """Start a scene. With `fresh_names`, nobody in it is known to the campaign."""
-        with self.store.transaction(write=True), located(draft.origin):
-            world, values = World(self.store), draft.values
+        with self.writing() as world, located(draft.origin):
             if fresh_names:
-                values = casting.with_fresh_names(world, draft.system, values)
+                values = casting.with_fresh_names(world, draft.system, draft.values)
+            else:
+                values = casting.overridden(world, draft)
+            values = casting.without_recorded(world, draft.system, values)
             args = {"system": draft.system.name, "values": values, "notes": draft.notes}
             entry = _entry(self.store.newest_scene() + 1, "start", referee.START, args)
             return self._perform(world, entry, Dice(random=self._random), ())
@@ -178,7 +227,7 @@ class Campaign:
     ) -> Entry:
         """Add a character, or change one. `undo(NO_SCENE)` takes it back."""
         args = {"system": system, "side": side, "name": name, "changes": changes, "notes": notes}
-        with self._writing(NO_SCENE, None) as world:
+        with self._moving(NO_SCENE, None) as world:
             return self._perform(world, _entry(NO_SCENE, "move", referee.EDIT, args), Dice(), ())
 
     def play(
@@ -197,7 +246,7 @@ class Campaign:
         comes back is `wanted`, and the move waits for `answer`. NO_SCENE takes Advance, and Set
         for the place.
         """
-        with self._writing(number, follows, seat) as world:
+        with self._moving(number, follows, seat) as world:
             if (last := self.last(number)) and last.wanted:
                 raise IllegalMove(
                     f"{last.verb} is waiting for a die. Roll it, or have the GM cancel."
@@ -210,6 +259,8 @@ class Campaign:
                 ask = {*scene.table.real_dice, *(s for s in ask if typist is None or s in typist)}
             elif not (seat.gm and isinstance(move, Advance | Set)):
                 raise IllegalMove("That move needs a scene.")
+            if isinstance(move, Advance):  # now, and not once its dice have been asked for
+                self._refuse_if_clock_held(number)
             entry = _entry(number, "move", move.verb(), move.model_dump(exclude_unset=True), mover)
             return self._perform(
                 world, entry, Dice(dice, ask=ask, typist=typist, random=self._random), ask
@@ -219,14 +270,15 @@ class Campaign:
         self, number: int, dice: Sequence[str], *, seat: Seat = GM, follows: int | None = None
     ) -> Entry:
         """Give the die that a move waits for, and any after it. With none, vade rolls that one."""
-        with self._writing(number, follows, seat) as world:
+        with self._moving(number, follows, seat) as world:
             if not ((last := self.last(number)) and (wanted := last.wanted)):
                 raise IllegalMove("No move is waiting for a die.")
             typist = None if seat.gm else referee.seated(records.load(world, number), seat)
             if typist is not None and wanted.side not in typist:
                 raise IllegalMove("That is not your roll.")
+            typed = one_roll(dice, Die.read(wanted.die))
             source = Dice(
-                dice or [""], replay=last.rolls, ask=wanted.ask, typist=typist, random=self._random
+                typed or [""], replay=last.rolls, ask=wanted.ask, typist=typist, random=self._random
             )
             return self._perform(
                 world, _entry(number, "move", last.verb, last.args, last.mover), source, wanted.ask
@@ -234,7 +286,7 @@ class Campaign:
 
     def undo(self, number: int, *, follows: int | None = None) -> Entry:
         """Take back the last move or, if one is waiting for a die, cancel that."""
-        with self._writing(number, follows) as world:
+        with self._moving(number, follows) as world:
             if (last := self.last(number)) and last.wanted:
                 return self.store.append(_entry(number, "cancel", last.verb))
             if not (top := self._top(number)) or top.kind != "move":
@@ -242,7 +294,7 @@ class Campaign:
             return self._restand(world, top, "undo", inverse(top.changes), "undone")
 
     def redo(self, number: int, *, follows: int | None = None) -> Entry:
-        with self._writing(number, follows) as world:
+        with self._moving(number, follows) as world:
             if (last := self.last(number)) and last.wanted:
                 raise IllegalMove(f"{last.verb} is waiting for a die. Roll it, or undo.")
             if not (undone := next(self.store.entries(number, "undone"), None)):
@@ -251,7 +303,7 @@ class Campaign:
 
     def discard(self, number: int) -> Entry:
         """Take back a scene that has no moves, with what its start did to the records."""
-        with self._writing(number, None) as world:
+        with self._moving(number, None) as world:
             records.scene_doc(world, number)
             if not (top := self._top(number)) or top.kind != "start":
                 raise IllegalMove(f"Scene {number} has moves. Undo them first.")
@@ -259,13 +311,12 @@ class Campaign:
             return self._restand(world, top, "undo", inverse(top.changes), "dropped")
 
     @contextmanager
-    def _writing(self, number: int, follows: int | None, seat: Seat = GM) -> Iterator[World]:
-        with self.store.transaction(write=True):
-            last = self.last(number)
-            if follows is not None and follows != (last.id if last else 0):
+    def _moving(self, number: int, follows: int | None, seat: Seat = GM) -> Iterator[World]:
+        with self.writing() as world:
+            if follows is not None and follows != self.head(number):
                 raise Conflict("Someone else has moved in this scene. Look again, then move.")
             try:
-                yield World(self.store)
+                yield world
             except VadeError as error:
                 if seat.gm or not error.about:
                     raise
@@ -279,7 +330,7 @@ class Campaign:
         result: Doc
         try:
             referee.perform(world, entry, dice, log)
-            result = {"standing": "live", "changes": self._write(world)}
+            result = {"standing": "live", "changes": self._write(world, entry.scene)}
             self.store.drop_undone(entry.scene)
         except DieWanted as wanted:
             result = {"kind": "wait", "wanted": self._wanted(entry.scene, wanted, ask)}
@@ -299,8 +350,14 @@ class Campaign:
             ask=tuple(sorted(ask)),
         )
 
-    def _write(self, world: World) -> Diff:
+    def _refuse_if_clock_held(self, number: int) -> None:
+        elsewhere = [entry for entry in self.store.waiting() if entry.scene != number]
+        passing.refuse_if_held_up(World(self.store), elsewhere)
+
+    def _write(self, world: World, number: int) -> Diff:
         diff = world.diff()
+        if undoing.moves_clock(diff):
+            self._refuse_if_clock_held(number)
         for key in diff:
             self.store.put_document(key, world.document(key))
         return diff
@@ -309,7 +366,7 @@ class Campaign:
         undoing.refuse_if_blocked(self.store, world, entry, diff, kind)
         world.apply(diff)
         self.store.restand(entry, standing)
-        result = {"changes": self._write(world), "target": entry.id}
+        result = {"changes": self._write(world, entry.scene), "target": entry.id}
         return self.store.append(_entry(entry.scene, kind, entry.verb).model_copy(update=result))
 
 
@@ -323,4 +380,5 @@ def _entry(
         verb=verb,
         args=to_jsonable_python(args or {}),
         mover=mover,
+        nonce=randbelow(NONCES),
     )

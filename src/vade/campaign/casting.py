@@ -1,23 +1,26 @@
 """What a scene takes from the campaign: its characters' records and its clock (T6-T8, T10)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from itertools import count
 from typing import Any
 
-from vade.campaign import records
+from pydantic_core import to_jsonable_python
+
+from vade.campaign import passing, records
 from vade.campaign.records import CLOCK, Roster, own_fields
 from vade.campaign.world import World
+from vade.core import paths
 from vade.core.calendar import Calendar
 from vade.core.errors import BadInput
 from vade.core.model import Model, specs
-from vade.core.paths import Changes, changed
-from vade.core.scene import Scene, sides
+from vade.core.paths import Changes
+from vade.core.scene import Scene
 from vade.core.spelling import Raw, build
 from vade.core.system import System
 from vade.core.table import Table
 from vade.core.text import fold, listed
-from vade.scenes.making import checked_calendar, first_calendar, system_of
+from vade.scenes.making import Draft, checked_calendar, first_calendar, system_of
 
 MOST_NOTICES = 8
 
@@ -49,16 +52,21 @@ def clock_for(
     if not given:
         return held
     wanted = checked_calendar(held.model_dump() | given)
-    calendar = held if doc.get("place_given") else wanted.but(now=held.now)
-    if "now" in given and not doc.get("now_given") and not _anything_due(world, held):
-        calendar = calendar.but(now=wanted.now)
+    calendar = held
+    may_move = wanted.position != held.position and not doc.get("place_given")
+    may_set = "now" in given and not doc.get("now_given")
+    if (may_move or may_set) and not _anything_due(world, held):
+        calendar = calendar.but(**wanted.position) if may_move else calendar
+        calendar = calendar.but(now=wanted.now, stays=()) if may_set else calendar
+    elif may_move:
+        calendar = held.moved_to(wanted)
     settled = {"now_given": "now" in given, "place_given": bool(place)}
     records.put_calendar(world, calendar, **{key: True for key in settled if settled[key]})
     if wanted.now != calendar.now:
         stands = calendar.place.say(calendar.now)
         text = f"The scene's now is ignored: the campaign's clock stands at {stands}."
         table.tell("T8", text, kind="notice")
-    if wanted.place != calendar.place:
+    if wanted.position != calendar.position:
         text = "The scene's place is ignored: the campaign has its own. To move it, use set."
         table.tell("T8", text, kind="notice")
     return calendar
@@ -66,13 +74,9 @@ def clock_for(
 
 def _anything_due(world: World, calendar: Calendar) -> bool:
     """Whether the clock has been relied on, so that it can no longer be set."""
-    cast = [(m.system, m.rulings, m.character) for m in records.members(world)]
-    for key in world.documents(records.SCENES):
-        scene = records.load(world, int(key.removeprefix(records.SCENES)))
-        cast += [(system_of(scene), scene.rulings, who) for who in scene.cast()]
-    return any(
-        system.dues(rulings, who, calendar.place, calendar.now) for system, rulings, who in cast
-    )
+    numbers = (int(key.removeprefix(records.SCENES)) for key in world.documents(records.SCENES))
+    in_scenes = any(passing.has_dues(records.load(world, number)) for number in numbers)
+    return in_scenes or bool(passing.upcoming(world, calendar))
 
 
 def with_records(
@@ -132,33 +136,91 @@ def _differences(name: str, ours: Model, theirs: Model, given: Raw) -> Iterator[
             yield f"{name} still has {key} = {shown} from an earlier scene."
 
 
-def renamed(world: World, before: Scene, values: Raw, changes: Changes, lasting: bool) -> Raw:
-    """A side whose name the changes replace becomes that character, if the campaign knows them.
+def changed(world: World, system: System[Any], values: Raw, steps: Sequence[Changes]) -> Raw:
+    """The values after each group of changes in turn.
 
-    Otherwise it keeps the figures that it had, without those that last unless `lasting`.
+    Where those put a known name in another's place, they are made to that character's record, so
+    that nothing of the one who stood there before is left.
     """
-    model, roster = type(before), Roster(world, before.system)
-    values = dict(values)
-    for side, spec in sides(model).items():
-        olds = before.characters(side)
-        news = values[side] if spec.kind == "sections" else [values[side]]
-        here, cast = {fold(old.name or "") for old in olds}, []
-        for new in news:
-            if new.get("name") and fold(new["name"]) not in here:
-                given = new if spec.kind == "sections" else _given(model, side, changes)
-                if doc := roster.doc(new["name"]):
-                    new = _known(spec.model, doc, given, side)
-                elif not lasting:
-                    new = _unscathed(spec.model, new, given)
-            cast.append(new)
-        values[side] = cast if spec.kind == "sections" else cast[0]
+    after = _all_changed(system, values, steps)
+    roster = Roster(world, system.name)
+    present = {fold(one.get("name") or "") for one in _by_path(system, values).values()}
+    newcomers = {}
+    for path, character in _by_path(system, after).items():
+        name = character.get("name")
+        if name and fold(name) not in present and (doc := roster.doc(name)):
+            newcomers[path] = doc
+    if not newcomers:
+        return after
+
+    def stand_in(side: str, path: str, old: Raw) -> Raw:
+        """The newcomer under the old name, by which the changes may refer to this place."""
+        if path not in newcomers:
+            return old
+        return _known(system.sides[side].model, newcomers[path], {}, path) | {
+            "name": old.get("name")
+        }
+
+    def as_recorded(side: str, path: str, character: Raw) -> Raw:
+        if path not in newcomers:
+            return character
+        known = _known(system.sides[side].model, newcomers[path], character, path)
+        if path != side:  # a row that joins a list keeps the campaign's running figures (T7)
+            return known
+        return known | character | {"name": known["name"]}
+
+    return _each(system, _all_changed(system, _each(system, values, stand_in), steps), as_recorded)
+
+
+def _all_changed(system: System[Any], values: Raw, steps: Sequence[Changes]) -> Raw:
+    for changes in steps:
+        values = paths.changed(system.scene, values, changes)
     return values
+
+
+def _by_path(system: System[Any], values: Raw) -> dict[str, Raw]:
+    found: dict[str, Raw] = {}
+    _each(system, values, lambda side, path, character: found.setdefault(path, character))
+    return found
+
+
+def overridden(world: World, draft: Draft) -> Raw:
+    """A draft's values, where a known name in place of the file's own brings that record."""
+    system = draft.system
+    if draft.written is None:
+        return draft.values
+    recast = _by_path(system, changed(world, system, draft.written, draft.overrides))
+    written = _by_path(system, draft.written)
+
+    def chosen(side: str, path: str, character: Raw) -> Raw:
+        # A side that the file leaves unnamed describes whoever is named for it.
+        return recast[path] if written.get(path, {}).get("name") else character
+
+    return _each(system, draft.values, chosen)
+
+
+def without_recorded(world: World, system: System[Any], values: Raw) -> Raw:
+    """The values without the running figures that a record has too, so none is stored twice."""
+    roster = Roster(world, system.name)
+
+    def slimmed(side: str, path: str, given: Raw) -> Raw:
+        doc = given.get("name") and roster.doc(given["name"])
+        recorded = _lasting(
+            system.sides[side].model, own_fields(system.sides[side].model, doc or {})
+        )
+        return {
+            key: value
+            for key, value in given.items()
+            if key not in recorded or to_jsonable_python(value) != recorded[key]
+        }
+
+    return _each(system, values, slimmed)
 
 
 def _given(model: type[Scene], side: str, changes: Changes) -> Raw:
     """The fields of one side that the changes give."""
     whole = {p: value for p, value in changes.items() if p.count(".") < 2 and not p.endswith("-")}
-    given: Raw = changed(model, {}, whole).get(side, {})
+    given: Raw = paths.changed(model, {}, whole).get(side, {})
     return given
 
 
@@ -166,12 +228,13 @@ def follow_on(world: World, before: Scene, changes: Changes) -> Raw:
     """T10: the values of a fresh scene like this one, but for the changes."""
     system = system_of(before)
     values = before.model_dump(exclude={"state", "calendar"})
-    values = renamed(world, before, changed(type(before), values, changes), changes, lasting=False)
+    values, roster = changed(world, system, values, [changes]), Roster(world, system.name)
 
     def survivor(side: str, path: str, character: Raw) -> Raw | None:
-        if character.get("name"):
+        if character.get("name") and roster.doc(character["name"]):
             return None if character.get("dead") and path != side else character
-        return _unscathed(system.sides[side].model, character, _given(type(before), side, changes))
+        given = _given(type(before), side, changes) if path == side else character
+        return _unscathed(system.sides[side].model, character, given)
 
     return _each(system, values, survivor)
 

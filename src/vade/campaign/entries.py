@@ -3,16 +3,17 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from vade.core.dice import Rolled
 from vade.core.events import Kind, Line
 from vade.core.secrets import Shown
 
 Doc = dict[str, Any]
-# For each document, the fields that changed, before and after. None is no document at all.
+# For each document, what changed, before and after (see `differences`). None is no document.
 Diff = dict[str, tuple[Doc | None, Doc | None]]
 NO_SCENE = 0  # what is done to the campaign itself is journalled under this number
+NONCES = 10**6
 
 
 class _Stored(BaseModel):
@@ -42,7 +43,7 @@ class Told(_Stored):
 class Wanted(_Stored):
     """The real die that a move waits for. `side` is empty when only the GM may roll it."""
 
-    die: str
+    die: str = Field(pattern=r"^([1-9][0-9]{0,3})?d[1-9][0-9]{0,5}$")
     side: str
     name: str
     why: str
@@ -70,6 +71,15 @@ class Entry(_Stored):
     changes: Diff = {}
     wanted: Wanted | None = None
     target: int | None = None  # what an undo or a redo is of
+    nonce: int = Field(0, ge=0, lt=NONCES)
+
+    @property
+    def stamp(self) -> int:
+        """Like `id`, but not shared by another entry in a copy of the file that has gone its way.
+
+        It is random rather than a checksum, which would let players work out hidden dice.
+        """
+        return self.nonce * 10**9 + self.id
 
     @property
     def struck(self) -> bool:

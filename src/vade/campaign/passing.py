@@ -1,15 +1,17 @@
 """Time passing for the whole campaign (T8)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
 from vade.campaign import records
+from vade.campaign.entries import Entry
 from vade.campaign.records import Roster
 from vade.campaign.world import World
 from vade.core import clock
 from vade.core.calendar import Calendar, destination
+from vade.core.errors import IllegalMove
 from vade.core.events import Effect, Line
 from vade.core.moves import Advance
 from vade.core.scene import Scene
@@ -55,6 +57,22 @@ def advance(
         text = f"Next, {calendar.place.say(next_.when)}: {next_.what}: {listed(next_.names)}."
         lines.append(Effect(next_.rule, text, next_.about, kind="notice").line())
     return scene and scene.recast(cast).but(calendar=calendar), lines
+
+
+def refuse_if_held_up(world: World, waiting: Sequence[Entry]) -> None:
+    """The clock stands still for a move that waits for a die, if time matters to that move."""
+    for entry in waiting:
+        if entry.verb == Advance.verb() or has_dues(records.load(world, entry.scene)):
+            raise IllegalMove(
+                f"The clock cannot move while {entry.verb} waits for a die in scene {entry.scene}. "
+                "Roll it there, or cancel it."
+            )
+
+
+def has_dues(scene: Scene) -> bool:
+    """Whether time will do anything to someone in the scene."""
+    system, place, now = system_of(scene), scene.calendar.place, scene.calendar.now
+    return any(system.dues(scene.rulings, who, place, now) for who in scene.cast())
 
 
 @dataclass(frozen=True)

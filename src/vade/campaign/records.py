@@ -1,5 +1,6 @@
 """Scenes and characters as documents. A scene keeps only the names of its named characters (T6)."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -7,8 +8,8 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from vade import systems
+from vade.campaign.database import DAMAGED
 from vade.campaign.entries import Doc
-from vade.campaign.store import DAMAGED
 from vade.campaign.world import World
 from vade.core.calendar import Calendar
 from vade.core.errors import BadInput, CampaignError
@@ -16,7 +17,7 @@ from vade.core.model import Model, specs
 from vade.core.scene import Character, Rulings, Scene, role, sides
 from vade.core.spelling import build
 from vade.core.system import System
-from vade.core.text import fold
+from vade.core.text import fold, stored_key
 
 M = TypeVar("M", bound=Model)
 C = TypeVar("C", bound=Character)
@@ -31,19 +32,23 @@ def scene_key(number: int) -> str:
 
 
 def character_key(system: str, name: str) -> str:
-    return f"{CHARACTERS}{system}/{fold(name)}"
+    return f"{CHARACTERS}{system}/{stored_key(name)}"
 
 
 def own_fields(model: type[Model], doc: Doc) -> Doc:
     known = specs(model)
-    return {key: value for key, value in doc.items() if key in known}
+    return {key: value for key, value in doc.items() if key in known and known[key].stored}
 
 
 def _stored(model: type[M], values: Doc) -> M:
     try:
         return model.model_validate(values)
-    except ValidationError:
-        raise CampaignError(DAMAGED) from None
+    except ValidationError as error:
+        field = ".".join(map(str, error.errors()[0]["loc"]))
+        raise CampaignError(
+            f"A stored value, {field}, does not fit the rules that are installed. Either it is "
+            "from a newer vade or a house rule that has since changed, or the file is damaged."
+        ) from None
 
 
 def _system(name: object) -> System[Any]:
@@ -71,7 +76,12 @@ class Roster:
     system: str
 
     def doc(self, name: str) -> Doc | None:
-        return self.world.document(character_key(self.system, name))
+        """The record of this name, whichever kind of apostrophe either has."""
+        if doc := self.world.document(character_key(self.system, name)):
+            return doc
+        stem, *quoted = re.split("['\"]", fold(name), maxsplit=1)
+        alike = self.world.documents(character_key(self.system, stem)) if quoted else {}
+        return next((doc for doc in alike.values() if fold(doc["name"]) == fold(name)), None)
 
     def recall(self, role: type[C], name: str) -> C | None:
         doc = self.doc(name)
@@ -79,13 +89,11 @@ class Roster:
 
     def keep(self, character: Character, scene: int | None = None) -> None:
         assert character.name
-        doc = self.doc(character.name) or {ROLES: [], LAST_SCENE: 0}
+        key = character_key(self.system, character.name)
+        doc = self.world.document(key) or {ROLES: [], LAST_SCENE: 0}
         roles = list(dict.fromkeys([*doc[ROLES], character.side]))
         marks = {ROLES: roles, LAST_SCENE: scene or doc[LAST_SCENE]}
-        self.world.put(
-            character_key(self.system, character.name),
-            doc | _dumped(character, character.side) | marks,
-        )
+        self.world.put(key, doc | _dumped(character, character.side) | marks)
 
 
 def _dumped(model: Model, at: str) -> Doc:

@@ -153,15 +153,13 @@ def _reveal(world: World, scene: Scene, move: Reveal, table: Table) -> Scene:
 
 
 def _set(world: World, scene: Scene, changes: Changes, table: Table) -> Scene:
-    values = changed(type(scene), scene.model_dump(), changes)
+    values = casting.changed(world, system_of(scene), scene.model_dump(), [changes])
     for written, value in changes.items():
         path, _ = spec_at(type(scene), written.rstrip("+-"))
         head = path.partition(".")[0]
         topic = head if head in sides(type(scene)) else GM_ONLY
         table.tell("T1", _change(path, written, value), about=(topic,))
-    after = making.remake(
-        scene, casting.renamed(world, scene, values, changes, lasting=True), table
-    )
+    after = making.remake(scene, values, table)
     if after.calendar != scene.calendar:
         records.put_calendar(world, after.calendar, place_given=True)
     return after
@@ -183,7 +181,7 @@ def _move_the_campaign(world: World, entry: Entry, table: Table) -> None:
     after = making.checked_calendar(changed(Calendar, before.model_dump(), changes))
     if after.now != before.now:
         raise BadInput("Only advance moves the clock (T8).", field="now")
-    records.put_calendar(world, after, place_given=True)
+    records.put_calendar(world, before.moved_to(after), place_given=True)
     table.tell(
         "T8", f"The campaign is now at {after.latitude:g}, {after.longitude:g}, {after.timezone}."
     )
@@ -206,7 +204,7 @@ def _edit(world: World, entry: Entry, table: Table) -> None:
             "A name is the character (T6). For another name, add a character.", field="name"
         )
     rulings = records.rulings_of(world, system, doc.get(records.LAST_SCENE, NO_SCENE))
-    roster.keep(system.settle(character, rulings, calendar))
+    roster.keep(system.edited(system.settle(character, rulings, calendar), calendar))
     told = listed([path.rstrip("+-") for path in entry.args["changes"]]) or "nothing"
     text = (
         f"{character.name} is edited: {told}." if doc else f"{character.name} joins the campaign."

@@ -1,21 +1,24 @@
-"""The campaign file. This is the only SQL."""
+"""The tables of a campaign: its journal, its documents and the faces' settings."""
 
 import json
+import os
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from vade.campaign import database
+from vade.campaign.database import DAMAGED, REPLACED
 from vade.campaign.entries import Doc, Entry
 from vade.core.errors import CampaignError, Conflict
 
 APPLICATION_ID = 0x56414445  # "VADE"
-FORMAT = 1
-PATIENCE = 10  # seconds to wait for another writer
-DAMAGED = "This campaign is damaged. It was left as it is; go back to a backup."
+FORMAT = 2
+LARGEST_PAGE = 256  # entries fetched at once
+
 _SCHEMA = (
     "CREATE TABLE journal (id INTEGER PRIMARY KEY, scene INTEGER NOT NULL,"
     " standing TEXT NOT NULL, entry TEXT NOT NULL)",
@@ -28,156 +31,169 @@ _SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT}",
 )
-_FAULTS = {
-    "SQLITE_FULL": "The disk is full, so nothing was saved. Free some space and try again.",
-    "SQLITE_IOERR": "The disk failed or is full, so nothing was saved. Check it and try again.",
-    "SQLITE_READONLY": "This campaign or its folder is read-only, so nothing was saved.",
-    "SQLITE_CANTOPEN": "This cannot be opened. Check the folder, and that you may write to it.",
-    "SQLITE_NOTADB": "This is not a vade campaign, or it is badly damaged. It was left as it is.",
-}
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+_JSON_COLUMNS = {"journal": "entry", "documents": "value", "settings": "value"}
+# JSON is fetched as bytes, so that bytes which are not UTF-8 show as damage when it is parsed.
+_ENTRIES = "SELECT id, scene, standing, CAST(entry AS BLOB) FROM journal"
 
 
 class Store:
-    """One connection. Use it from one thread at a time."""
+    """A campaign file or, with no path, a private campaign. Use it from one thread at a time.
+
+    A file is open only during a transaction. So no lock outlives one, and a file that a sync tool
+    has swapped is read afresh.
+    """
 
     def __init__(self, path: Path | None, create: bool) -> None:
-        self.path = path
-        with self._faults():
-            if path and not create and not path.exists():
-                raise CampaignError(
-                    "There is no such campaign. To begin one, name a scene as well."
-                )
-            uri = (
-                f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
-                if path
-                else ":memory:"
-            )
-            self._db = sqlite3.connect(
-                uri, PATIENCE, isolation_level=None, check_same_thread=False, uri=True
-            )
-        try:
-            with self.transaction(write=False):
-                is_new = self._is_new()
-            if is_new and not create:
-                with self._faults():
-                    raise CampaignError(
-                        "This file is empty. To begin a campaign, name a scene as well."
-                    )
-            if is_new:
-                with self.transaction(write=True):
-                    for statement in _SCHEMA if self._is_new() else ():
-                        self._db.execute(statement)
-        except BaseException:
-            self.close()
-            raise
+        self.path, self.format = path, FORMAT
+        self._private = None if path else database.scratch()
+        self._db: sqlite3.Connection | None = None
+        if create:
+            self._create_if_empty()
+        with self.transaction(write=False):
+            pass  # a file that is no campaign is refused now
 
-    def _is_new(self) -> bool:
-        owner, version = (
-            self._one(f"PRAGMA {name}") for name in ("application_id", "user_version")
-        )
-        if not (owner or version or self._one("SELECT count(*) FROM sqlite_master")):
-            return True
-        if owner != APPLICATION_ID:
-            raise CampaignError("This is another program's database. It was left as it is.")
-        if version > FORMAT:
-            raise CampaignError("This campaign is from a newer vade. Upgrade vade to open it.")
-        return False
+    def _create_if_empty(self) -> None:
+        with self._connection(create=True) as db:
+            if self._is_empty():
+                db.execute("BEGIN IMMEDIATE")
+                if self._is_empty():  # another process may have got there first
+                    for statement in _SCHEMA:
+                        db.execute(statement)
+                db.execute("COMMIT")
+
+    def _is_empty(self) -> bool:
+        marks = ("PRAGMA application_id", "PRAGMA user_version", "SELECT 1 FROM sqlite_master")
+        return not any(map(self._value, marks))
 
     def close(self) -> None:
-        self._db.close()
+        if self._private:
+            self._private.close()
+
+    # Transactions
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._db is not None
 
     @contextmanager
-    def _faults(self) -> Iterator[None]:
-        try:
-            yield
-        except CampaignError as error:
-            error.where = error.where or str(self.path or "")
-            raise
-        except (sqlite3.Error, OSError) as error:
-            name = (
-                "SQLITE_CANTOPEN"
-                if isinstance(error, OSError)
-                else getattr(error, "sqlite_errorname", "")
-            )
-            code = "_".join(name.split("_")[:2])
-            if code in ("SQLITE_BUSY", "SQLITE_LOCKED"):
-                raise Conflict("Someone else is writing to this campaign. Try again.") from None
-            fault = CampaignError(_FAULTS.get(code, DAMAGED))
-            fault.where = str(self.path or "")
-            raise fault from error
+    def _connection(self, create: bool = False) -> Iterator[sqlite3.Connection]:
+        with database.explained(self.path), ExitStack() as stack:
+            db = self._private
+            if self.path:
+                if not (create or _status(self.path)):
+                    raise CampaignError(
+                        "There is no such campaign. To begin one, name a scene as well. "
+                        "If a sync tool has the file, try again in a moment."
+                    )
+                db = stack.enter_context(closing(database.connect(self.path, create=create)))
+            assert db
+            self._db = db
+            try:
+                yield db
+            finally:
+                self._db = None
+                db.rollback()
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[None]:
         """All or nothing, and on disk when it ends. One inside another is part of the outer."""
-        if self._db.in_transaction:
+        if self.in_transaction:
             yield
             return
-        with self._faults():
-            self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            try:
-                yield
-                self._db.execute("COMMIT")
-            finally:
-                self._db.rollback()
+        opened = _status(self.path) if self.path else None
+        with self._connection() as db:
+            db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            self._refuse_unless_ours()
+            self._refuse_if_cut_short(opened)
+            if write and self.format < FORMAT:
+                # Format 2 only adds a shorter way to write a difference.
+                db.execute(f"PRAGMA user_version = {FORMAT}")
+            yield
+            if write:
+                self._same_file(opened)
+            db.execute("COMMIT")
 
-    def _one(self, sql: str, *args: object) -> Any:
-        row = self._db.execute(sql, args).fetchone()
-        return row and row[0]
+    def _refuse_unless_ours(self) -> None:
+        if self._value("PRAGMA application_id") != APPLICATION_ID:
+            if self._is_empty():
+                raise CampaignError("This file is empty. To begin a campaign, name a scene too.")
+            raise CampaignError("This is another program's database. It was left as it is.")
+        self.format = self._value("PRAGMA user_version")
+        if self.format > FORMAT:
+            raise CampaignError("This campaign is from a newer vade. Upgrade vade to open it.")
+
+    def _refuse_if_cut_short(self, opened: os.stat_result | None) -> None:
+        """SQLite would read the missing end of the last page as zeros."""
+        if now := self._same_file(opened):
+            whole = self._value("PRAGMA page_count") * self._value("PRAGMA page_size")
+            if now.st_size < whole:
+                raise CampaignError(DAMAGED)
+
+    def _same_file(self, opened: os.stat_result | None) -> os.stat_result | None:
+        """The file's status now. Raises Conflict if it is not the one that was opened."""
+        if not self.path:
+            return None
+        now = _status(self.path)
+        if not (opened and now and os.path.samestat(opened, now)):
+            raise Conflict(REPLACED)
+        return now
+
+    def _rows(self, sql: str, *args: object) -> list[Any]:
+        """Every row at once. A cursor that is left half read would keep its lock."""
+        assert self._db, "there is no transaction"
+        return self._db.execute(sql, args).fetchall()
+
+    def _value(self, sql: str, *args: object) -> Any:
+        rows = self._rows(sql, *args)
+        return rows[0][0] if rows else None
 
     # Documents and settings
 
     def document(self, key: str) -> Doc | None:
-        text = self._one("SELECT value FROM documents WHERE key = ?", key)
-        return None if text is None else _document(text)
+        return self._get("documents", key)
 
     def documents(self, prefix: str = "") -> dict[str, Doc]:
-        sql = "SELECT key, value FROM documents WHERE key >= ? AND key < ? ORDER BY key"
-        return {
-            key: _document(text)
-            for key, text in self._db.execute(sql, (prefix, prefix + "\U0010ffff"))
-        }
+        sql = "SELECT key, CAST(value AS BLOB) FROM documents WHERE key >= ? AND key < ?"
+        rows = self._rows(f"{sql} ORDER BY key", prefix, prefix + "\U0010ffff")
+        return {key: _parsed(data) for key, data in rows}
 
     def put_document(self, key: str, doc: Doc | None) -> None:
         self._put("documents", key, doc)
 
     def setting(self, key: str) -> Doc | None:
-        text = self._one("SELECT value FROM settings WHERE key = ?", key)
-        return None if text is None else _document(text)
+        return self._get("settings", key)
 
     def put_setting(self, key: str, doc: Doc | None) -> None:
         self._put("settings", key, doc)
 
+    def _get(self, table: str, key: str) -> Doc | None:
+        data = self._value(f"SELECT CAST(value AS BLOB) FROM {table} WHERE key = ?", key)
+        return None if data is None else _parsed(data)
+
     def _put(self, table: str, key: str, doc: Doc | None) -> None:
         if doc is None:
-            self._db.execute(f"DELETE FROM {table} WHERE key = ?", (key,))
+            self._rows(f"DELETE FROM {table} WHERE key = ?", key)
         else:
-            sql = f"INSERT OR REPLACE INTO {table} VALUES (?, ?)"
-            self._db.execute(sql, (key, _json(doc)))
+            text = json.dumps(doc, separators=(",", ":"), ensure_ascii=False)
+            self._rows(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", key, text)
 
     # The journal
 
     def append(self, entry: Entry) -> Entry:
         body = entry.model_dump_json(exclude={"id", "scene", "standing"}, exclude_defaults=True)
         sql = "INSERT INTO journal (scene, standing, entry) VALUES (?, ?, ?)"
-        cursor = self._db.execute(sql, (entry.scene, entry.standing, body))
-        return entry.model_copy(update={"id": cursor.lastrowid})
+        self._rows(sql, entry.scene, entry.standing, body)
+        return entry.model_copy(update={"id": self._value("SELECT last_insert_rowid()")})
 
     def restand(self, entry: Entry, standing: str) -> None:
-        self._db.execute("UPDATE journal SET standing = ? WHERE id = ?", (standing, entry.id))
+        self._rows("UPDATE journal SET standing = ? WHERE id = ?", standing, entry.id)
 
     def drop_undone(self, scene: int) -> None:
         sql = "UPDATE journal SET standing = 'dropped' WHERE scene = ? AND standing = 'undone'"
-        self._db.execute(sql, (scene,))
-
-    def newest_id(self) -> int:
-        return int(self._one("SELECT max(id) FROM journal") or 0)
+        self._rows(sql, scene)
 
     def newest_scene(self) -> int:
-        return int(self._one("SELECT max(scene) FROM journal") or 0)
+        return int(self._value("SELECT max(scene) FROM journal") or 0)
 
     def entries(
         self,
@@ -187,41 +203,86 @@ class Store:
         newest_first: bool = False,
         after: int = 0,
     ) -> Iterator[Entry]:
-        """Read lazily, so that taking the first costs the same however long the journal is."""
-        wanted: Sequence[tuple[str, object]] = [
-            ("scene = ?", scene),
-            ("standing = ?", standing),
-            ("id > ?", after),
-        ]
-        tests = {test: value for test, value in wanted if value is not None}
-        where, order = " AND ".join(tests), "DESC" if newest_first else "ASC"
-        sql = f"SELECT id, scene, standing, entry FROM journal WHERE {where} ORDER BY id {order}"
-        with closing(self._db.execute(sql, tuple(tests.values()))) as rows:
-            for number, of_scene, stands, body in rows:
-                try:
-                    yield Entry.model_validate(
-                        _document(body) | {"id": number, "scene": of_scene, "standing": stands}
-                    )
-                except ValidationError:
-                    raise CampaignError(DAMAGED) from None
+        """Read in growing pages, so that the first costs the same however long the journal is."""
+        wanted = {"scene = ?": scene, "standing = ?": standing}
+        tests = {test: value for test, value in wanted.items() if value is not None}
+        where = " AND ".join([*tests, "id > ? AND id < ?"])
+        sql = f"{_ENTRIES} WHERE {where} ORDER BY id {'DESC' if newest_first else 'ASC'} LIMIT ?"
+        before, page = 2**62, 1
+        while rows := self._rows(sql, *tests.values(), after, before, page):
+            yield from (_entry(*row) for row in rows)
+            if newest_first:
+                before = rows[-1][0]
+            else:
+                after = rows[-1][0]
+            page = min(2 * page, LARGEST_PAGE)
+
+    def waiting(self) -> list[Entry]:
+        """The moves that wait for a die, in every scene."""
+        newest = "SELECT max(id) FROM journal GROUP BY scene"
+        rows = self._rows(f"{_ENTRIES} WHERE standing = '' AND id IN ({newest}) ORDER BY id")
+        return [entry for row in rows if (entry := _entry(*row)).wanted]
 
     # The whole file
 
-    def check(self) -> None:
-        if self._one("PRAGMA integrity_check") != "ok":
-            raise CampaignError(DAMAGED)
+    def copy(self) -> "Store":
+        """A private copy, for work that would keep a writer waiting if it were done on the file."""
+        copy = Store(None, create=True)
+        with self.transaction(write=False):
+            assert self._db and copy._private
+            self._db.backup(copy._private)
+        return copy
 
-    def copy_to(self, path: Path) -> None:
-        """A consistent copy, even while others write."""
-        with self._faults(), closing(sqlite3.connect(path)) as copy:
-            self._db.backup(copy)
+    @contextmanager
+    def checked_copy(self) -> Iterator["Store"]:
+        """A private copy that has been read through. Raises CampaignError if it is damaged."""
+        with database.explained(self.path), closing(self.copy()) as copy:
+            copy._check()
+            yield copy
+
+    def _check(self) -> None:
+        with self.transaction(write=False):
+            tables = {name for (name,) in self._rows("SELECT name FROM sqlite_master")}
+            if self._value("PRAGMA integrity_check") != "ok" or _JSON_COLUMNS.keys() - tables:
+                raise CampaignError(DAMAGED)
+            for table, column in _JSON_COLUMNS.items():
+                if self._value(f"SELECT 1 FROM {table} WHERE NOT json_valid({column}) LIMIT 1"):
+                    raise CampaignError(DAMAGED)
+
+    def wait_for_writers(self) -> None:
+        """Raises Conflict if a move is still being written when patience runs out."""
+        with self._connection() as db:
+            db.execute("BEGIN IMMEDIATE")
+
+    def save_as(self, path: Path) -> None:
+        with self._connection() as db, closing(database.connect(path, create=True)) as file:
+            db.backup(file)
 
 
-def _document(text: str) -> Doc:
+def _status(path: Path) -> os.stat_result | None:
     try:
-        doc = json.loads(text)
-    except (ValueError, TypeError):
+        return path.stat()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        fault = CampaignError(f"This cannot be opened: {error.strerror}.")
+        fault.where = str(path)
+        raise fault from None
+
+
+def _parsed(data: bytes) -> Doc:
+    try:
+        doc = json.loads(data.decode())
+    except ValueError:
         raise CampaignError(DAMAGED) from None
     if not isinstance(doc, dict):
         raise CampaignError(DAMAGED)
     return doc
+
+
+def _entry(number: int, scene: int, standing: str, body: bytes) -> Entry:
+    try:
+        columns = {"id": number, "scene": scene, "standing": standing}
+        return Entry.model_validate(_parsed(body) | columns)
+    except ValidationError:
+        raise CampaignError(DAMAGED) from None

@@ -1,12 +1,12 @@
 """Checking a campaign: an audit of its rulings, and a report on its dice. Neither changes it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from vade.campaign import referee
 from vade.campaign.campaign import Campaign
-from vade.campaign.entries import Diff, Entry
+from vade.campaign.entries import Entry
 from vade.campaign.world import World
 from vade.core.dice import Dice, Die, ways
 from vade.core.errors import VadeError
@@ -23,16 +23,19 @@ class Finding:
 
 def audit(campaign: Campaign) -> tuple[int, list[Finding]]:
     """Replay every start and move with its own dice: how many, and those that now go otherwise."""
-    with campaign.reading() as now:
-        campaign.store.check()
-        past, findings, replayed = World(), [], 0
-        for entry in campaign.store.entries():
+    with campaign.store.checked_copy() as copy, copy.transaction(write=False):
+        past, replayed = World(), 0
+        findings: list[Finding] = []
+        for entry in copy.entries():
+            if past.misfit(entry.changes):
+                broken = "It does not follow from the entries before it, so the audit stops here."
+                return replayed, [*findings, Finding(entry.id, entry.scene, entry.verb, broken)]
             if entry.standing:
                 replayed += 1
                 if difference := _replay(past, entry):
                     findings.append(Finding(entry.id, entry.scene, entry.verb, difference))
             past.apply(entry.changes)
-        kept, told = now.documents(), past.documents()
+        kept, told = copy.documents(), past.documents()
         if astray := sorted(
             key for key in kept.keys() | told.keys() if kept.get(key) != told.get(key)
         ):
@@ -50,25 +53,23 @@ def _replay(past: World, entry: Entry) -> str:
         return f"It would now be refused: {error}"
     if len(dice.rolled) != len(entry.rolls):
         return f"It would now roll {len(dice.rolled)} times, not {len(entry.rolls)}."
-    then, now = _results(entry.changes), _results(world.diff())
-    unlike = [path for path in sorted(then.keys() | now.keys()) if then.get(path) != now.get(path)]
-    said = (
-        f"{path} would be {quoted(now.get(path, 'unchanged'))}, "
-        f"not {quoted(then.get(path, 'unchanged'))}"
-        for path in unlike
-    )
-    return listed(list(said), most=4)
+    settled = World(past)
+    settled.apply(entry.changes)
+    said: list[str] = []
+    for key in sorted(world.diff().keys() | entry.changes.keys()):
+        said += _differences(key, settled.document(key), world.document(key))
+    return listed(said, most=4)
 
 
-def _results(diff: Diff) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    pending: list[tuple[str, Any]] = [(key, after) for key, (_, after) in diff.items()]
-    for path, value in pending:  # grows as it goes
-        if isinstance(value, dict):
-            pending += [(f"{path}.{key}", inner) for key, inner in value.items()]
-        else:
-            found[path] = value
-    return found
+def _differences(path: str, then: object, now: object) -> Iterator[str]:
+    """A field that only `now` has is no difference: a later release has added it."""
+    if then == now:
+        return
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key, value in then.items():
+            yield from _differences(f"{path}.{key}", value, now.get(key))
+    else:
+        yield f"{path} would be {quoted(now)}, not {quoted(then)}"
 
 
 @dataclass(frozen=True)
@@ -84,8 +85,8 @@ class Tally:
 def dice_report(campaign: Campaign) -> list[Tally]:
     """Every roll of every move, undone ones too, with typed dice apart."""
     seen: defaultdict[tuple[bool, Die], Counter[int]] = defaultdict(Counter)
-    with campaign.reading():
-        for entry in campaign.store.entries():
+    with campaign.snapshot() as copy, copy.reading():
+        for entry in copy.store.entries():
             for rolled in entry.rolls if entry.standing else ():
                 as_faces = len(rolled.faces) == rolled.die.number
                 seen[rolled.typed, Die(rolled.die.sides) if as_faces else rolled.die].update(

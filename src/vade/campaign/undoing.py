@@ -10,8 +10,8 @@ from vade.core.secrets import GM_ONLY
 from vade.core.text import listed
 
 
-def _moves_clock(entry: Entry) -> bool:
-    _, after = entry.changes.get(CLOCK, ({}, {}))
+def moves_clock(changes: Diff) -> bool:
+    _, after = changes.get(CLOCK, ({}, {}))
     return any(key in (after or {}) for key in ("now", "latitude", "longitude", "timezone"))
 
 
@@ -31,12 +31,12 @@ def refuse_if_blocked(store: Store, world: World, entry: Entry, diff: Diff, verb
             if scene not in casts:
                 casts[scene] = records.cast_keys(world, scene)
             shared = ours & (casts[scene] | _characters(other))
-            if _moves_clock(other):
+            if moves_clock(other.changes):
                 raise _blocked(verb, other, "moved the clock")
             if shared:
                 names = sorted(str((world.document(key) or {}).get("name", key)) for key in shared)
                 raise _blocked(verb, other, f"used {listed(names)}")
-            if _moves_clock(entry):
+            if moves_clock(entry.changes):
                 raise _blocked(verb, other, "been played by that clock")
     if key := world.misfit(diff):
         name = (world.document(key) or {}).get("name", f"the {key.partition('/')[0]}")

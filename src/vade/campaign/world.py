@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Protocol
 
+from vade.campaign import differences
 from vade.campaign.entries import Diff, Doc
 
 
@@ -19,6 +20,12 @@ class World:
         self._source = source
         self._read: dict[str, Doc | None] = {}
         self.written: dict[str, Doc | None] = {}
+
+    @classmethod
+    def of(cls, documents: Mapping[str, Doc | None]) -> "World":
+        world = cls()
+        world.written.update(documents)
+        return world
 
     def _original(self, key: str) -> Doc | None:
         if key not in self._read:
@@ -43,7 +50,7 @@ class World:
         for key, after in self.written.items():
             before = self._original(key)
             if before is not None and after is not None:
-                before, after = _unlike(before, after), _unlike(after, before)
+                before, after = differences.difference(before, after)
             if before != after:
                 diff[key] = before, after
         return diff
@@ -55,18 +62,15 @@ class World:
             if doc is None or before is None or after is None:
                 if doc != before:
                     return key
-            elif _unlike(before, doc):
+            elif not differences.fits(doc, before, after):
                 return key
         return None
 
     def apply(self, diff: Diff) -> None:
         for key, (before, after) in diff.items():
-            kept = {k: v for k, v in (self.document(key) or {}).items() if k not in (before or {})}
-            self.put(key, None if after is None else kept | after)
-
-
-def _unlike(doc: Doc, other: Doc) -> Doc:
-    return {key: value for key, value in doc.items() if key not in other or other[key] != value}
+            if before is not None and after is not None:
+                after = differences.applied(self.document(key) or {}, before, after)
+            self.put(key, after)
 
 
 def inverse(diff: Diff) -> Diff:

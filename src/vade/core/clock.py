@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from vade.core.calendar import Calendar, Place
+from vade.core.calendar import Calendar
 from vade.core.events import Effect, Event, Line, Roll
+from vade.core.place import Place
 from vade.core.scene import Character
 from vade.core.secrets import GM_ONLY, Shown
 from vade.core.table import Table

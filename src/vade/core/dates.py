@@ -11,6 +11,13 @@ from vade.core.text import nearest, quoted
 
 FIRST_YEAR, LAST_YEAR = 1000, 2200
 OUT_OF_RANGE = f"The calendar runs from the year {FIRST_YEAR} to {LAST_YEAR}."
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+
+# dateutil reads UTC+2 as POSIX does, as two hours behind. Without the name it reads it rightly.
+_BEFORE_OFFSET = re.compile(r"(?i)(?<![a-z])(?:UTC|GMT|Z) ?(?=[+-] ?\d)")
+_OTHER_ZONE_AND_OFFSET = re.compile(r"\d:\d\d ?(?![AP]M)[A-Z]{3,5} ?[+-]\d")
+# It takes the 21.30 of a date for 21:00.
+_DOTTED_TIME = re.compile(r"(?<=[ T])(\d\d?)\.(\d\d)(?![\d./-])")
 
 
 def read_date(text: str, field: str) -> datetime:
@@ -19,21 +26,34 @@ def read_date(text: str, field: str) -> datetime:
         if re.match(r"\d{4}-\d\d-\d\d", text):
             return datetime.fromisoformat(text)
     year_first = re.match(r"\d{4}\D", text)
-    readings = {_parse(text, day_first) for day_first in (False, not year_first)}
+    plain = _DOTTED_TIME.sub(r"\1:\2", _BEFORE_OFFSET.sub(" ", text[:101].replace("−", "-")))
+    readings = {_parse(plain, day_first) for day_first in (False, not year_first)}
     dates = sorted(reading for reading in readings if reading)
     if not dates:
         hint = "Write it with its day, month and year: 2027-03-01 21:30, or 1 March 2027."
         raise BadInput(f"{quoted(text)} is not a date. {hint}", field=field)
+    dates = _on_their_weekday(dates, text, field)
     if len(dates) > 1:
         either = " or ".join(f"{date.day} {date:%B} {date.year}" for date in dates)
         raise BadInput(f"{quoted(text)} could be {either}. Write it as one of those.", field=field)
     return dates[0]
 
 
+def _on_their_weekday(dates: list[datetime], text: str, field: str) -> list[datetime]:
+    """Those that fall on the weekday that the text names, if it names one."""
+    words = re.findall(r"[a-z]{3,}", text.casefold())
+    named = {day for day in WEEKDAYS if any(day.startswith(word) for word in words)}
+    if fitting := [date for date in dates if named <= {WEEKDAYS[date.weekday()]}]:
+        return fitting
+    date = dates[0]
+    fact = f"{date.day} {date:%B} {date.year} is a {WEEKDAYS[date.weekday()].capitalize()}"
+    raise BadInput(f"{quoted(text)} cannot be: {fact}. Correct one or the other.", field=field)
+
+
 def _parse(text: str, day_first: bool) -> datetime | None:
     from dateutil import parser  # slow to import, and most dates never get here
 
-    if len(text) > 100 or not re.search(r"\d{4}", text):
+    if len(text) > 100 or not re.search(r"\d{4}", text) or _OTHER_ZONE_AND_OFFSET.search(text):
         return None
     try:
         with warnings.catch_warnings(action="error"):  # an unknown zone is only a warning

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, deque
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from random import Random, SystemRandom
 from typing import NamedTuple
@@ -19,6 +19,12 @@ class Die(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.number if self.number > 1 else ''}d{self.sides}"
+
+    @classmethod
+    def read(cls, notation: str) -> "Die":
+        """From `3d6` or `d20`."""
+        number, _, sides = notation.partition("d")
+        return cls(int(sides), int(number or 1))
 
 
 @cache
@@ -74,6 +80,22 @@ def read_faces(text: str, die: Die) -> tuple[int, ...]:
     if die.number > 1:
         right += f", or {die.number} faces such as {'+'.join([str(die.sides)] * die.number)}"
     raise BadInput(f"{die} cannot show {quoted(text)}. Give {right}.", field="dice")
+
+
+def one_roll(typed: Sequence[str], die: Die) -> list[str]:
+    """An answer to a call for one roll, in which `4 5 6` for 3d6 is that roll's three faces."""
+    words = [word for text in typed for word in text.split(",") if word]
+    faces = [str(face) for face in range(1, die.sides + 1)]
+    first = words[: die.number]
+    if die.number == 1 or len(first) < die.number or not all(word in faces for word in first):
+        return list(typed)
+    if len(words) > die.number:
+        raise BadInput(
+            f"{quoted(' '.join(first))} could be the faces of one roll, or {die.number} rolls. "
+            f"Give this roll alone, or join its faces as {'+'.join(first)}.",
+            field="dice",
+        )
+    return ["+".join(first)]
 
 
 class Dice:

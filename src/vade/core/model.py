@@ -44,6 +44,8 @@ class _Marks:
     rare: bool
     lasting: bool
     passing: bool
+    stored: bool
+    along: str
     gm: bool
     hidden: bool
     names: str
@@ -61,6 +63,8 @@ def field(
     rare: bool = False,
     lasting: bool = False,
     passing: bool = False,
+    stored: bool = True,
+    along: str = "",
     gm: bool = False,
     hidden: bool = False,
     names: str = "",
@@ -70,12 +74,15 @@ def field(
 
     `rare` folds it away in forms and `hidden` leaves it out. `lasting` is a running figure of a
     character (T7). `passing` is a circumstance, so the GM is told when a record brings it into
-    a new scene. `gm` is a move's argument that no player may give. `names` is the side whose
+    a new scene. One that is not `stored` is a way to say something that is kept otherwise.
+    `along` is a field beside it that planning moves too, while the two are equal.
+    `gm` is a move's argument that no player may give. `names` is the side whose
     characters it names. `meanings` explains each choice.
     """
     made = {"default_factory": default} if isinstance(default, type) else {"default": default}
     info: Any = Field(**made, title=label, description=help, ge=low, le=high, max_length=longest)
-    info.metadata.append(_Marks(rare, lasting, passing, gm, hidden, names, meanings or {}))
+    marks = _Marks(rare, lasting, passing, stored, along, gm, hidden, names, meanings or {})
+    info.metadata.append(marks)
     return info
 
 
@@ -109,6 +116,8 @@ class Spec:
     rare: bool = False
     lasting: bool = False
     passing: bool = False
+    stored: bool = True
+    along: str = ""
     gm: bool = False
     hidden: bool = False
     names: str = ""

@@ -70,9 +70,7 @@ class Advance(Move):
     """Move the campaign's clock, for every character."""
 
     rule = "T8"
-    to: str | None = field(
-        None, "To", "2027-03-01 21:30, sunrise, sunday or full-moon", longest=100
-    )
+    to: str | None = field(None, "To", "2027-03-01 21:30, sunset, sunday or full-moon", longest=100)
     by: str | None = field(None, "By", "3d, 2 weeks or 1 year", longest=100)
 
 

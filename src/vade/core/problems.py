@@ -71,6 +71,7 @@ class Cycle:
     outcomes: tuple[str, ...]
     stakes: tuple[float, ...]
     options: Mapping[str, Sequence[Option]]
+    departures: Mapping[str, Sequence[Option]]  # moves that are open, but that no tactic takes
     aims: Mapping[str, int]
     horizon: int
     mean: str

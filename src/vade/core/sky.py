@@ -17,13 +17,26 @@ def _moment(days: float) -> datetime:
     return _EPOCH + timedelta(days=float(days))
 
 
-def next_sunrise(after: datetime, latitude: float, longitude: float) -> datetime | None:
-    """As the U.S. Naval Observatory reckons it. None in polar day and night."""
+def _observer(latitude: float, longitude: float) -> ephem.Observer:
+    """One who sees the sun rise and set as the U.S. Naval Observatory reckons it."""
     observer = ephem.Observer()
     observer.lat, observer.lon = radians(latitude), radians(longitude)
     observer.pressure, observer.horizon = 0, "-0:34"
+    return observer
+
+
+def next_sunrise(after: datetime, latitude: float, longitude: float) -> datetime | None:
+    """None in polar day and night."""
     try:
-        return _moment(observer.next_rising(ephem.Sun(), start=_days(after)))
+        return _moment(_observer(latitude, longitude).next_rising(ephem.Sun(), _days(after)))
+    except ephem.CircumpolarError:
+        return None
+
+
+def next_sunset(after: datetime, latitude: float, longitude: float) -> datetime | None:
+    """None in polar day and night."""
+    try:
+        return _moment(_observer(latitude, longitude).next_setting(ephem.Sun(), _days(after)))
     except ephem.CircumpolarError:
         return None
 

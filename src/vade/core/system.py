@@ -4,14 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from vade.core.calendar import Calendar, Place
+from vade.core.calendar import Calendar
 from vade.core.clock import Due
 from vade.core.errors import BadInput
 from vade.core.model import Model, Spec, specs
 from vade.core.moves import Move, Turn
 from vade.core.paths import Changes
+from vade.core.place import Place
 from vade.core.problems import Chain, Ended, Lever, Problem, Process, Step
 from vade.core.scene import Character, Scene, sides
 from vade.core.secrets import Shown, public, secret
@@ -46,6 +47,17 @@ class Attachment:
     largest: int = LARGEST_FILE
 
 
+class Goal(NamedTuple):
+    """What a planner follows: one outcome, or several together."""
+
+    key: str
+    label: str
+    outcomes: tuple[str, ...]
+
+    def chance(self, chances: Mapping[str, float]) -> float:
+        return min(1.0, sum(chances.get(outcome, 0.0) for outcome in self.outcomes))
+
+
 class System(ABC, Generic[S]):
     """One game's rules. Scenes are immutable, and rules roll and log through the table."""
 
@@ -55,7 +67,8 @@ class System(ABC, Generic[S]):
     source: ClassVar[str] = ""
     scene: type[S]
     moves: ClassVar[tuple[type[Move], ...]]
-    outcomes: ClassVar[Mapping[str, str]]  # labels by key; the first is the one planners watch
+    outcomes: ClassVar[Mapping[str, str]]  # labels by key
+    goals: ClassVar[Mapping[str, Goal]] = {}  # outcomes that planners take together, and first
     example: ClassVar[str]  # a working scene, as TOML
 
     gm_sides: ClassVar[tuple[str, ...]] = ()  # those that the GM runs by default (T9)
@@ -66,7 +79,7 @@ class System(ABC, Generic[S]):
     by_round: ClassVar[bool] = False  # the odds come with the chance after each of those
     attachments: ClassVar[tuple[Attachment, ...]] = ()
     default_now: ClassVar[datetime | None] = None  # local; None is the present
-    best_play: ClassVar[Changes] = {}  # the changes that make both sides play their best
+    best_play: ClassVar[Mapping[str, Changes]] = {}  # by side, what makes it play its best
     plan: ClassVar[type[Model] | None] = None  # the arguments of `forecast`
 
     @property
@@ -121,6 +134,11 @@ class System(ABC, Generic[S]):
         settled: Character = character
         return settled
 
+    def edited(self, character: Any, calendar: Calendar, /) -> Character:
+        """Complete a character whom the GM has added or changed outside any scene."""
+        edited: Character = character
+        return edited
+
     def dues(self, rulings: Any, character: Any, place: Place, after: datetime, /) -> Sequence[Due]:
         """The next thing of each kind that time will do to a character."""
         return ()
@@ -142,6 +160,10 @@ class System(ABC, Generic[S]):
         after = self.play(scene, (turn.obvious or next(iter(turn.moves)))(), table)
         outcome = self.turn(after).outcome
         return Step(None if outcome else after, outcome, (1,))
+
+    def assumption(self, scene: S) -> str:
+        """In a game with tactics: what the odds take the sides to do, as a clause."""
+        return ""
 
     def stakes(self, scene: S) -> Mapping[str, float] | None:
         """What each outcome is worth to the first side, in a game that has stakes."""

@@ -10,6 +10,7 @@ _UNSAFE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]+"
 )
 _GAPS = re.compile(r"[\s_-]+")
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u02bc\u2032\u00b4`\u201c\u201d", "''''''\"\"")
 
 
 def clean(text: str) -> str:
@@ -23,7 +24,12 @@ def is_clean(text: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def fold(word: str) -> str:
-    """The spelling under which keys, values and names are compared."""
+    """The spelling under which keys, values and names are compared. A phone's ’ is a '."""
+    return stored_key(word.translate(_STRAIGHT_QUOTES))
+
+
+def stored_key(word: str) -> str:
+    """The spelling under which a campaign files a name. Old files rely on it, so it is fixed."""
     return _GAPS.sub("_", unicodedata.normalize("NFKC", word).strip().casefold())
 
 
@@ -33,15 +39,20 @@ def quoted(value: object) -> str:
     return f'"{text[:60]}…"' if len(text) > 60 else f'"{text}"'
 
 
-def nearest(word: str, valid: Iterable[str]) -> str:
-    """A sentence that offers the valid word most like `word`."""
+def closest(word: str, valid: Iterable[str]) -> str:
+    """The valid word that is most like `word`. There must be one."""
     from difflib import get_close_matches  # only on the way to an error
 
     spellings = {fold(each): each for each in valid}
+    return spellings[get_close_matches(fold(word[:200]), spellings, n=1, cutoff=0)[0]]
+
+
+def nearest(word: str, valid: Iterable[str]) -> str:
+    """A sentence that offers the valid word most like `word`."""
+    spellings = {fold(each): each for each in valid}
     if not spellings:
         return "There are none to choose from."
-    match = get_close_matches(fold(word[:200]), spellings, n=1, cutoff=0)[0]
-    hint = f"Did you mean {spellings[match]}?"
+    hint = f"Did you mean {closest(word, spellings.values())}?"
     if 1 < len(spellings) <= 8:
         return f"{hint} The choices are {listed(list(spellings.values()), most=8)}."
     return hint

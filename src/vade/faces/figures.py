@@ -3,27 +3,30 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from vade.core.errors import BadInput
+from vade.core.errors import BadInput, TooLarge
 from vade.core.model import specs
 from vade.core.problems import UNDECIDED, Spot
 from vade.core.scene import Scene
 from vade.core.shapes import Bar, Bars, Cell, Curve, Fact, Grid, Heat, Remark, Shape
 from vade.core.system import System
-from vade.core.text import percent, sentence
+from vade.core.text import listed, percent, sentence
 from vade.scenes.making import system_of
 from vade.solver.odds import ALMOST, Odds, at_best, lengths, odds
 
 # The solver stops once this little is left running, so a smaller stalemate is only its remainder.
 NEGLIGIBLE = 1e-11
+NOTABLE = 0.05  # a change of chance that changes the picture
 
 
 def label(system: System[Any], outcome: str) -> str:
     return system.outcomes.get(outcome) or sentence(outcome.replace("_", " "))
 
 
-def below_certainty(outcomes: Mapping[str, float], key: str) -> float:
-    """The outcome's chance, which is 1 only if nothing else can happen."""
-    return 1.0 if list(outcomes) == [key] else min(outcomes.get(key, 0.0), ALMOST)
+def below_certainty(outcomes: Mapping[str, float], *keys: str) -> float:
+    """The chance of any of these outcomes, which is 1 only if nothing else can happen."""
+    if outcomes and set(outcomes) <= set(keys):
+        return 1.0
+    return min(sum(outcomes.get(key, 0.0) for key in keys), ALMOST)
 
 
 def chance_of(outcomes: Mapping[str, float], key: str) -> str:
@@ -44,12 +47,42 @@ def odds_shapes(scene: Scene, found: Odds, title: str = "Odds") -> Iterator[Shap
         yield from (_each(system, side, rows) for side, rows in found.each.items())
     else:
         yield bars(system, found.outcomes, title)
+        yield from assumed(scene)
     yield from (
         Fact(system.means.get(key, key), f"{mean:,.2f}") for key, mean in found.means.items()
     )
     known = specs(type(scene.rulings))
     if unusual := [f"{key} = {v}" for key, v in found.rulings.items() if v != known[key].default]:
         yield Fact("Rulings", ", ".join(unusual))
+
+
+def assumed(scene: Scene) -> Iterator[Remark]:
+    if assumption := system_of(scene).assumption(scene):
+        yield Remark(f"The odds assume that {assumption}.")
+
+
+def against_best_play(scene: Scene) -> Odds | None:
+    """The odds if the GM's side leaves its tactic for its best play, where it has that choice."""
+    cunning = at_best(scene, system_of(scene).gm_sides)
+    return odds(cunning) if cunning and cunning != scene else None
+
+
+def best_play_warning(scene: Scene) -> Iterator[Remark]:
+    """For a GM who is balancing a scene: it may be far less fair than its tactics make it look."""
+    system = system_of(scene)
+    foe = listed([who.called for who in scene.cast() if who.side in system.gm_sides])
+    try:
+        found = against_best_play(scene)
+    except TooLarge:
+        yield Remark(f"What {foe}'s best play would change takes too long to work out here.")
+        return
+    if found is None:
+        return
+    plain = odds(scene).outcomes
+    shifts = (abs(found.outcomes.get(key, 0) - plain.get(key, 0)) for key in system.outcomes)
+    if max(shifts) >= NOTABLE:
+        chances = [f"{bar.label} {bar.text}" for bar in bars(system, found.outcomes, "").bars]
+        yield Remark(f"If {foe} makes the best moves instead: {', '.join(chances)}.", warning=True)
 
 
 def _each(system: System[Any], side: str, rows: Sequence[Mapping[str, Any]]) -> Grid:
@@ -81,9 +114,7 @@ def full_odds(scene: Scene) -> Iterator[Shape]:
 def plain_odds(scene: Scene) -> Iterator[Shape]:
     system, found = system_of(scene), odds(scene)
     yield from (shown.item for shown in system.workings(scene))
-    tactics = scene.model_dump(include={"tactics"}, exclude_none=True).get("tactics", {})
-    given = ", ".join(f"{key.replace('_', ' ')}: {value}" for key, value in tactics.items())
-    yield from odds_shapes(scene, found, f"Odds ({given})" if given else "Odds")
+    yield from odds_shapes(scene, found)
     if found.value is not None:
         yield from (Fact(label(system, key), str(value)) for key, value in found.facts.items())
         yield Fact("Worth, at these stakes", f"{found.value:+.3f}")

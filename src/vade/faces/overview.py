@@ -58,7 +58,9 @@ def sheets(campaign: Campaign, name: str) -> Iterator[Grid]:
 
 def scenes(campaign: Campaign) -> Grid:
     rows = []
-    for position in map(campaign.position, campaign.scenes()):
+    with campaign.snapshot() as copy:
+        positions = [copy.position(number) for number in copy.scenes()]
+    for position in positions:
         outcome = position.system.turn(position.scene).outcome
         running = "waiting for a die" if position.waiting else "running"
         rows.append(
@@ -81,8 +83,7 @@ def due(campaign: Campaign) -> Timeline:
 
 
 def everything(campaign: Campaign) -> list[Shape]:
-    with campaign.reading():
-        return [clock(campaign), characters(campaign), scenes(campaign), due(campaign)]
+    return [clock(campaign), characters(campaign), scenes(campaign), due(campaign)]
 
 
 def audit_shapes(replayed: int, findings: Sequence[Finding]) -> Iterator[Shape]:

@@ -5,14 +5,24 @@ from typing import Any
 
 from vade.core.errors import BadInput
 from vade.core.problems import UNDECIDED
+from vade.core.scene import Scene
 from vade.core.shapes import Cell, Curve, Fact, Grid, Heat, Remark, Shape
-from vade.core.system import System
+from vade.core.system import Goal, System
 from vade.core.text import counted, percent, sentence
-from vade.faces.figures import NEGLIGIBLE, below_certainty, chance_of, label, points, whole_percent
+from vade.faces.figures import (
+    NEGLIGIBLE,
+    NOTABLE,
+    assumed,
+    below_certainty,
+    best_play_warning,
+    points,
+    whole_percent,
+)
 from vade.faces.transcripts import as_csv
+from vade.scenes.making import WhatIf
 from vade.solver.forecast import Figure, Forecast
 from vade.solver.odds import Odds
-from vade.solver.planning import Axis, Tuned, Weighed
+from vade.solver.planning import Axis, Tuned, Weighed, goal_named, scene_at
 
 Swept = Sequence[tuple[dict[str, Any], Odds]]
 
@@ -31,28 +41,38 @@ def _seen(system: System[Any], swept: Swept) -> list[str]:
 
 
 def sweep_shape(
-    system: System[Any], axes: Sequence[Axis], swept: Swept, outcome: str
+    system: System[Any], axes: Sequence[Axis], swept: Swept, goal: Goal
 ) -> Curve | Heat | Grid:
-    """A curve for one axis, a map of `outcome` for two, and a table for more."""
-    keys = sorted(_seen(system, swept), key=lambda key: key != outcome)
+    """A curve for one axis, a map of the goal for two, and a table for more."""
+    seen = [goal_named(system, key) for key in _seen(system, swept)]
+    drawn = [goal, *(each for each in seen if each.key not in goal.outcomes)]
     words = [[_word(value) for value in axis.values] for axis in axes]
     if len(axes) == 1:
-        series = {
-            label(system, key): [below_certainty(o.outcomes, key) for _, o in swept] for key in keys
-        }
+        series = {each.label: _chances(each, swept) for each in drawn}
         return Curve(f"{system.title} by {axes[0].path}", axes[0].path, words[0], series)
     if len(axes) == 2:
-        chances = [below_certainty(found.outcomes, outcome) for _, found in swept]
-        cells = [Cell(chance, whole_percent(chance)) for chance in chances]
+        cells = [Cell(chance, whole_percent(chance)) for chance in _chances(goal, swept)]
         rows = [cells[at : at + len(words[1])] for at in range(0, len(cells), len(words[1]))]
-        title = f"{label(system, outcome)}, in percent"
+        title = f"{goal.label}, in percent"
         return Heat(title, axes[1].path, words[1], axes[0].path, words[0], rows)
+    columns = [[percent(chance) for chance in _chances(each, swept)] for each in drawn]
     table = [
-        [*map(_word, at.values()), *(chance_of(o.outcomes, key) for key in keys)] for at, o in swept
+        [*map(_word, at.values()), *chances]
+        for (at, _), *chances in zip(swept, *columns, strict=True)
     ]
-    return Grid(
-        system.title, [*(axis.path for axis in axes), *(label(system, key) for key in keys)], table
-    )
+    headings = [*(axis.path for axis in axes), *(each.label for each in drawn)]
+    return Grid(system.title, headings, table)
+
+
+def _chances(goal: Goal, swept: Swept) -> list[float]:
+    return [below_certainty(found.outcomes, *goal.outcomes) for _, found in swept]
+
+
+def sweep_caveats(what: WhatIf, swept: Swept) -> Iterator[Shape]:
+    """What the odds assume, unless that is itself something that was varied."""
+    first, last = (list(assumed(scene_at(what, at))) for at, _ in (swept[0], swept[-1]))
+    if first == last:
+        yield from first
 
 
 def sweep_csv(system: System[Any], swept: Swept) -> str:
@@ -70,21 +90,28 @@ def sweep_csv(system: System[Any], swept: Swept) -> str:
     return as_csv([[*at, *keys, *worth, *(f"mean_{key}" for key in system.means)], *rows])
 
 
-def tuned_shapes(system: System[Any], tuned: Tuned) -> Iterator[Shape]:
-    chance = percent(tuned.chance, certain=False)
-    yield Fact(f"{tuned.path} = {tuned.value}", f"{label(system, tuned.outcome)} {chance}")
+def tuned_shapes(what: WhatIf, tuned: Tuned) -> Iterator[Shape]:
+    chance, goal = percent(tuned.chance, certain=False), goal_named(what.system, tuned.outcome)
+    yield Fact(f"{tuned.path} = {tuned.value}", f"{goal.label} {chance}")
     if tuned.first != tuned.last:
         yield Remark(f"Anything from {tuned.first} to {tuned.last} does the same.")
-    if abs(tuned.chance - tuned.wanted) > 0.05:
-        yield Remark(
-            f"This field gets no nearer to {100 * tuned.wanted:g}%. Tune another too.", warning=True
-        )
+    if abs(tuned.chance - tuned.wanted) > NOTABLE:
+        why = f"Beyond that, the rules object: {tuned.barred}" if tuned.barred else ""
+        text = f"This field gets no nearer to {100 * tuned.wanted:g}%. {why or 'Tune another too.'}"
+        yield Remark(text, warning=True)
+    yield from caveats(what.scene(tuned.changes))
+
+
+def caveats(scene: Scene) -> Iterator[Shape]:
+    """What a planner's figures assume, and whether the foe could do much better than that."""
+    yield from assumed(scene)
+    yield from best_play_warning(scene)
 
 
 def matters_shapes(
     system: System[Any], outcome: str, now: float, weighed: Sequence[Weighed]
 ) -> Iterator[Shape]:
-    name = label(system, outcome)
+    name = goal_named(system, outcome).label
     yield Fact(f"{name}, as it stands", percent(now, certain=False))
     moving = [each for each in weighed if each.gain]
     rows = [

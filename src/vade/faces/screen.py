@@ -16,7 +16,7 @@ from vade.core.secrets import ODDS, Seat, Sight
 from vade.core.shapes import Bars, Curve, Remark, Shape
 from vade.core.text import sentence
 from vade.faces import figures
-from vade.solver.odds import Advice, advice, joint_odds
+from vade.solver.odds import Advice, advice, at_best, joint_odds
 
 SWING_MOVES = 40
 
@@ -70,6 +70,23 @@ class Screen:
     odds: Sequence[Shape]
     choices: Sequence[Choice]
     waiting: Waiting | None
+    switch: "Switch | None"
+
+
+@dataclass(frozen=True)
+class Switch:
+    """What the GM can have the odds assume instead: best play, or the scene's tactics again."""
+
+    to_best_play: bool
+
+    @property
+    def label(self) -> str:
+        return "Assume best play" if self.to_best_play else "Assume the scene's tactics"
+
+
+def assumed(position: Position, scene: Scene) -> Scene:
+    """The scene as every figure on a screen takes it to be played."""
+    return (position.assumes_best_play and at_best(scene)) or scene
 
 
 def screen(position: Position, seat: Seat, *, with_odds: bool = True) -> Screen:
@@ -81,12 +98,13 @@ def screen(position: Position, seat: Seat, *, with_odds: bool = True) -> Screen:
     if with_odds and sight.sees(ODDS) and not turn.outcome:
         try:
             odds = [shape for shape in odds_of(position, scene, seat) if shape not in shapes]
-            advised = advice(scene)
+            advised = advice(assumed(position, scene))
         except TooLarge as error:
             odds.append(Remark(error.message, warning=True))
         except VadeError:
             pass  # there is no one obvious move to give the odds of
     waiting = _waiting(position, seat)
+    can_switch = seat.gm and system.best_play and not turn.outcome
     return Screen(
         position.number,
         position.head,
@@ -99,6 +117,7 @@ def screen(position: Position, seat: Seat, *, with_odds: bool = True) -> Screen:
         odds,
         [] if waiting else _choices(position, turn, seat, advised),
         waiting,
+        Switch(not position.assumes_best_play) if can_switch else None,
     )
 
 
@@ -107,6 +126,7 @@ def odds_of(position: Position, scene: Scene, seat: Seat) -> list[Shape]:
     sight = position.sight(seat)
     if not sight.sees(ODDS):
         return []
+    scene = assumed(position, scene)
     shapes = figures.odds_shapes(scene, joint_odds(scene, keep=True), "Odds from here")
     return [*sight.admit(position.system.workings(scene)), *shapes]
 
@@ -176,7 +196,8 @@ def swing(campaign: Campaign, position: Position, seat: Seat) -> Curve | None:
     outcome, chances = next(iter(system.outcomes)), []
     with suppress(VadeError):
         for scene in campaign.history(position.number, SWING_MOVES):
-            chances.append(figures.below_certainty(joint_odds(scene, keep=True).outcomes, outcome))
+            found = joint_odds(assumed(position, scene), keep=True)
+            chances.append(figures.below_certainty(found.outcomes, outcome))
         if len(chances) > 1:
             series = {figures.label(system, outcome): chances}
             return Curve("The odds so far", "Move", [str(n) for n in range(len(chances))], series)

@@ -26,15 +26,15 @@ class Section(NamedTuple):
 
 def sections(campaign: Campaign, scene: int | None, seat: Seat) -> list[Section]:
     """In the order played. For a player, only what T9 lets them see."""
-    with campaign.reading():
+    with campaign.snapshot() as copy:
         seen = {NO_SCENE: ("The campaign", Sight(None if seat.gm else frozenset()))}
-        for position in map(campaign.position, campaign.scenes() if scene is None else [scene]):
+        for position in map(copy.position, copy.scenes() if scene is None else [scene]):
             seen[position.number] = (
                 f"Scene {position.number}. {position.title}",
                 position.sight(seat),
             )
         found: list[Section] = []
-        for entry in campaign.log(scene):
+        for entry in copy.log(scene):
             title, sight = seen.get(entry.scene) or (
                 f"Scene {entry.scene}, discarded",
                 seen[NO_SCENE][1],

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Protocol
 
 from vade import systems
 from vade.core.calendar import Calendar
@@ -43,9 +43,16 @@ class Draft:
     values: Raw
     notes: Sequence[tuple[str, str]] = ()
     origin: str = ""
+    written: Raw | None = None  # the values before the `overrides`, if there are any
+    overrides: tuple[Changes, ...] = ()
 
     def changed(self, changes: Changes) -> "Draft":
-        return replace(self, values=changed(self.system.scene, self.values, changes))
+        return replace(
+            self,
+            values=changed(self.system.scene, self.values, changes),
+            written=self.values if self.written is None else self.written,
+            overrides=(*self.overrides, changes),
+        )
 
     def scene(self, changes: Changes | None = None) -> Scene:
         """The scene at its start, outside any campaign."""
@@ -72,7 +79,13 @@ class Running:
         return remake(self.base, values, Unlogged(Dice()))
 
 
-WhatIf = Draft | Running
+class WhatIf(Protocol):
+    """A scene that can be asked what it would be with some changes."""
+
+    @property
+    def system(self) -> System[Any]: ...
+
+    def scene(self, changes: Changes | None = None) -> Scene: ...
 
 
 def first_calendar(system: System[Any] | None, given: Raw, now: datetime) -> Calendar:
@@ -97,7 +110,7 @@ def remake(before: Scene, values: Raw, table: Table) -> Scene:
     calendar = checked_calendar(values["calendar"])
     if calendar.now != before.calendar.now:
         raise BadInput("Only advance moves the clock (T8).", field="calendar.now")
-    return _checked(system_of(before), values, calendar, before, table)
+    return _checked(system_of(before), values, before.calendar.moved_to(calendar), before, table)
 
 
 def _checked(
@@ -107,7 +120,7 @@ def _checked(
         raise BadInput("A scene cannot change its game. Start another.", field="system")
     values = values | {"system": system.name, "calendar": calendar}
     scene: Scene = build(system.scene, values, calendar.place.zone)
-    _refuse_namesakes(scene)
+    _refuse_namesakes(scene, before)
     cast: list[Character] = []
     for side, spec in system.sides.items():
         for number, character in enumerate(scene.characters(side), 1):
@@ -118,7 +131,9 @@ def _checked(
     return ready
 
 
-def _refuse_namesakes(scene: Scene) -> None:
+def _refuse_namesakes(scene: Scene, before: Scene | None) -> None:
+    if before and [who.name for who in before.cast()] == [who.name for who in scene.cast()]:
+        return  # a stored scene may have two names that differ only in their apostrophes
     seen = set()
     for character in scene.cast():
         if character.name and fold(character.name) in seen:

@@ -111,14 +111,15 @@ def look_up(spot: Spot) -> Solved:
 def weigh(spot: Spot) -> list[tuple[str, Solved, bool]]:
     """Each move that is open here, what it leads to, and whether it is the one to choose."""
     cycle, turn = spot.cycle, _present_turn(spot.cycle, spot.present, spot.order)
-    policy, weighed = turn.policies[spot.phase], []
-    for number, option in enumerate(cycle.options[spot.present[spot.phase]]):
+    side, rows = spot.present[spot.phase], {}
+    for option in (*cycle.options[side], *cycle.departures[side]):
         for column in np.flatnonzero(option.states == spot.state):
             row = option.chances @ turn.tables[spot.phase + 1][option.following[:, column]]
             row[-1] += option.count
-            best = policy is None or bool(policy[spot.state] == number)
-            weighed.append((option.move, _solved(cycle, row), best))
-    return weighed
+            rows[option.move] = row
+    worth = {move: cycle.aims[side] * row[:-1] @ cycle.stakes for move, row in rows.items()}
+    best = next(move for move in rows if worth[move] >= max(worth.values()) - TIE)
+    return [(move, _solved(cycle, row), move == best) for move, row in rows.items()]
 
 
 def best_moves(spot: Spot, side: str) -> tuple[list[str], list[float]]:

@@ -1,6 +1,6 @@
 """The odds of a scene, and the advice that follows from them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -95,10 +95,13 @@ def joint_odds(scene: Scene, *, keep: bool = False) -> Odds:
     return _odds(scene, _solve(problem, keep))
 
 
-def at_best(scene: Scene) -> Scene | None:
-    """The scene with both sides playing their best, in a game that has choices to make."""
-    best = system_of(scene).best_play
-    return Running(scene).scene(best) if best else None
+def at_best(scene: Scene, sides: Iterable[str] | None = None) -> Scene | None:
+    """The scene with these sides, or all, playing their best, if they have choices to make."""
+    best_play = system_of(scene).best_play
+    changes: dict[str, Any] = {}
+    for side in best_play if sides is None else sides:
+        changes.update(best_play.get(side, {}))
+    return Running(scene).scene(changes) if changes else None
 
 
 class Advice(NamedTuple):
@@ -109,13 +112,13 @@ class Advice(NamedTuple):
 
 
 def advice(scene: Scene) -> dict[str, Advice]:
-    """For each open move of a side that needs no argument, the odds if it is made."""
+    """For each open move that needs no argument, the odds if it is made and tactics then hold."""
     system = system_of(scene)
     turn = system.turn(scene)
-    if best := at_best(scene):
+    if system.best_play:
         from vade.solver import cycle
 
-        spot = system.problem(best)
+        spot = system.problem(scene)
         weighed = cycle.weigh(spot.widest()) if isinstance(spot, Spot) else []
         return {move: Advice(_odds(scene, solved), chosen) for move, solved, chosen in weighed}
     advised = {}

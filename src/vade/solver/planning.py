@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from vade.core.errors import BadInput, IllegalMove, TooLarge, located
 from vade.core.model import specs
-from vade.core.paths import read_change, spec_at, value_at
+from vade.core.paths import Changes, read_change, spec_at, value_at
 from vade.core.problems import Lever
 from vade.core.scene import Scene
 from vade.core.spelling import tidy_value
-from vade.core.system import System
+from vade.core.system import Goal, System
 from vade.core.text import fold, nearest, quoted
 from vade.scenes.making import WhatIf
 from vade.solver import work
@@ -26,14 +26,30 @@ SAME = 1e-10  # odds that differ by less are equal, but for rounding
 _RANGE = re.compile(r"([+-]?\d{1,9}) *\.\. *([+-]?\d{1,9})(?: *(?:\.\.|:) *(\d{1,9}))?")
 
 
-def outcome_named(system: System[Any], name: str | None) -> str:
-    """The outcome that a planner follows: the one named, or the game's first."""
-    key = fold(name) if name else next(iter(system.outcomes))
-    if key not in system.outcomes:
-        raise BadInput(
-            f"{quoted(name)} is no outcome. {nearest(key, system.outcomes)}", field="outcome"
-        )
-    return key
+def goals(system: System[Any]) -> dict[str, Goal]:
+    """What a planner can follow, its default first."""
+    single = {key: Goal(key, label, (key,)) for key, label in system.outcomes.items()}
+    return {**system.goals, **single}
+
+
+def goal_named(system: System[Any], name: str | None = None) -> Goal:
+    known = goals(system)
+    key = fold(name) if name else next(iter(known))
+    if key not in known:
+        raise BadInput(f"{quoted(name)} is no outcome. {nearest(key, known)}", field="outcome")
+    return known[key]
+
+
+def varied(scene: Scene, changes: Changes) -> dict[str, Any]:
+    """The changes, with those that go `along`: a victim who was at full strength stays so."""
+    model, along = type(scene), {}
+    for written, value in changes.items():
+        path, spec = spec_at(model, written)
+        if spec.along:
+            beside, values = f"{path.rpartition('.')[0]}.{spec.along}", scene.model_dump()
+            if value_at(model, values, beside) == value_at(model, values, path):
+                along[beside] = value
+    return along | dict(changes)
 
 
 class Axis(NamedTuple):
@@ -80,22 +96,27 @@ def sweep(what: WhatIf, axes: Sequence[Axis]) -> list[tuple[dict[str, Any], Odds
     places = [
         dict(zip(paths, values, strict=True)) for values in product(*(a.values for a in axes))
     ]
-    _scene_at(what, places[-1])  # a range that runs too far fails now, not at the end
+    scene_at(what, places[-1])  # a range that runs too far fails now, not at the end
     swept = []
     for number, place in enumerate(places):
         with work.part(number, cells):
-            swept.append((place, odds(_scene_at(what, place))))
+            swept.append((place, odds(scene_at(what, place))))
     return swept
 
 
-def _scene_at(what: WhatIf, place: dict[str, Any]) -> Scene:
+def scene_at(what: WhatIf, place: dict[str, Any]) -> Scene:
     with located("at " + ", ".join(f"{path}={value}" for path, value in place.items())):
+        if any(spec_at(what.system.scene, path)[1].along for path in place):
+            return what.scene(varied(what.scene(), place))
         return what.scene(place)
 
 
 @dataclass(frozen=True)
 class Tuned:
-    """Values from `first` to `last` do equally well, and `value` is the least change of them."""
+    """Values from `first` to `last` do equally well, and `value` is the least change of them.
+
+    `changes` put it into the scene. `barred` is why the rules allow no value just beyond those.
+    """
 
     path: str
     value: int
@@ -104,6 +125,8 @@ class Tuned:
     outcome: str
     chance: float
     wanted: float
+    changes: Changes
+    barred: str
 
 
 def read_chance(text: str) -> float:
@@ -120,7 +143,7 @@ def read_chance(text: str) -> float:
 def tune(what: WhatIf, written: str, wanted: float, outcome: str | None = None) -> Tuned:
     """Probe the field's range, then close in wherever the chance crosses the wanted one."""
     system = what.system
-    key, (path, spec) = outcome_named(system, outcome), spec_at(system.scene, written)
+    goal, (path, spec) = goal_named(system, outcome), spec_at(system.scene, written)
     if spec.kind not in ("int", "float", "ratings") or spec.low is None or spec.high is None:
         raise BadInput("Only a number can be tuned. Sweep this one instead.", field=path)
     scene = what.scene()
@@ -128,14 +151,17 @@ def tune(what: WhatIf, written: str, wanted: float, outcome: str | None = None) 
     now = value_at(system.scene, scene.model_dump(), path)
     now = int(now) if isinstance(now, int | float) else int(spec.low)
     tried: dict[int, float] = {}
+    refusals: dict[int, str] = {}
 
     @cache
     def chance(value: int) -> float | None:
         try:
             with work.part(len(tried), 3 * PROBES):
-                tried[value] = joint_odds(what.scene({path: value})).outcomes.get(key, 0.0)
-        except (BadInput, IllegalMove):
-            return None  # the rules do not allow this value here
+                changed = what.scene(varied(scene, {path: value}))
+                tried[value] = goal.chance(joint_odds(changed).outcomes)
+        except (BadInput, IllegalMove) as refusal:
+            refusals[value] = refusal.message
+            return None
         return tried[value]
 
     def crosses(low: float | None, high: float | None) -> bool:
@@ -155,7 +181,9 @@ def tune(what: WhatIf, written: str, wanted: float, outcome: str | None = None) 
         return (found := chance(value)) is not None and abs(found - tried[best]) < SAME
 
     first, last = (_edge(best, end, equal) for end in (low, high))
-    return Tuned(path, min(max(now, first), last), first, last, key, tried[best], wanted)
+    value, barred = min(max(now, first), last), refusals.get(first - 1) or refusals.get(last + 1)
+    changes = varied(scene, {path: value})
+    return Tuned(path, value, first, last, goal.key, tried[best], wanted, changes, barred or "")
 
 
 def _close_in(first: int, last: int, differs: Callable[[int, int], bool]) -> None:
@@ -197,14 +225,14 @@ def _flips(scene: Scene) -> Iterator[Lever]:
 
 def matters(what: WhatIf, outcome: str | None = None) -> tuple[str, float, list[Weighed]]:
     """The outcome, its chance now, and each change that the rules allow, the largest first."""
-    key, scene = outcome_named(what.system, outcome), what.scene()
-    now = joint_odds(scene).outcomes.get(key, 0.0)
+    goal, scene = goal_named(what.system, outcome), what.scene()
+    now = goal.chance(joint_odds(scene).outcomes)
     levers, weighed = [*what.system.levers(scene), *_flips(scene)], []
     for number, lever in enumerate(levers):
         try:
             with work.part(number, len(levers)):
-                chance = joint_odds(what.scene(lever.changes)).outcomes.get(key, 0.0)
+                chance = goal.chance(joint_odds(what.scene(lever.changes)).outcomes)
         except (BadInput, IllegalMove):
             continue
         weighed.append(Weighed(lever, chance, chance - now if abs(chance - now) > SAME else 0.0))
-    return key, now, sorted(weighed, key=lambda each: -round(abs(each.gain), 9))
+    return goal.key, now, sorted(weighed, key=lambda each: -round(abs(each.gain), 9))

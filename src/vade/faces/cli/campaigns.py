@@ -34,6 +34,10 @@ def _open(path: Path, create: bool = False) -> "Campaign":
     return click.get_current_context().with_resource(Campaign(path, create=create))
 
 
+def _open_to_change(path: Path) -> "Campaign":
+    return click.get_current_context().with_resource(options.to_change(path))
+
+
 def _tell(entry: "Entry") -> None:
     from vade.faces.cli import drawing
 
@@ -82,7 +86,7 @@ def add(file: Path, side: str, changes: Sequence[str]) -> None:
     games = {key: name for name in systems.names() for key in systems.find(name).sides}
     if not (key := next((k for k in games if k in (fold(side), f"{fold(side)}s")), None)):
         raise BadInput(f"{quoted(side)} is no side. {nearest(side, games)}")
-    _edit(_open(file), games[key], key, None, changes)
+    _edit(_open_to_change(file), games[key], key, None, changes)
 
 
 @campaign.command()
@@ -100,7 +104,7 @@ def edit(file: Path, name: str, changes: Sequence[str], side: str | None) -> Non
     from vade.core.text import fold, listed
     from vade.faces import overview
 
-    opened = _open(file)
+    opened = _open_to_change(file)
     roles = overview.roles(opened, name)
     fitting = [role for role in roles if not side or role.character.side == fold(side)]
     if len(fitting) != 1:
@@ -148,7 +152,7 @@ def advance(file: Path, words: Sequence[str]) -> None:
     from vade.scenes import lines
 
     _, args, dice = lines.arguments(Advance, words)
-    _tell(_open(file).play(NO_SCENE, lines.make_move(Advance, args), dice))
+    _tell(_open_to_change(file).play(NO_SCENE, lines.make_move(Advance, args), dice))
 
 
 @campaign.command()
@@ -164,7 +168,11 @@ def place(file: Path, changes: Sequence[str]) -> None:
     from vade.core.paths import read_change
     from vade.scenes.lines import make_move
 
-    _tell(_open(file).play(NO_SCENE, make_move(Set, {"changes": dict(map(read_change, changes))})))
+    _tell(
+        _open_to_change(file).play(
+            NO_SCENE, make_move(Set, {"changes": dict(map(read_change, changes))})
+        )
+    )
 
 
 @campaign.command()
@@ -177,7 +185,7 @@ def undo(file: Path, redo: bool) -> None:
     """
     from vade.campaign.entries import NO_SCENE
 
-    opened = _open(file)
+    opened = _open_to_change(file)
     entry = opened.redo(NO_SCENE) if redo else opened.undo(NO_SCENE)
     click.echo(f"{'Redone' if redo else 'Undone'}: {entry.verb}.")
 
@@ -190,7 +198,7 @@ def discard(file: Path, scene: int) -> None:
 
     Example: vade campaign discard chronicle.vade 1
     """
-    _open(file).discard(scene)
+    _open_to_change(file).discard(scene)
     click.echo(f"Scene {scene} is discarded.")
 
 
@@ -265,10 +273,31 @@ def backup(file: Path, copy: Path) -> None:
 
     Example: vade campaign backup chronicle.vade chronicle-copy.vade
     """
-    from vade.campaign import copies
+    from vade.campaign.backup import save
 
-    copies.backup(_open(file), copy)
+    save(_open(file).store, copy)
     click.echo(f"Backed up to {copy}.")
+
+
+@campaign.command()
+@file
+@click.argument("copy", type=_PATH, required=False)
+@click.option("--list", "only_list", is_flag=True, help="Only list the automatic copies.")
+def restore(file: Path, copy: Path | None, only_list: bool) -> None:
+    """Go back to a COPY, or to the latest automatic one. The file that it replaces is kept.
+
+    Example: vade campaign restore chronicle.vade
+    """
+    from vade.campaign import backup
+
+    automatic = [each.path for each in backup.copies_of(file)]
+    if not automatic and (only_list or not copy):
+        raise BadInput(f"There is no automatic copy in {backup.folder_of(file)}. Name a copy.")
+    if only_list:
+        return click.echo("\n".join(map(str, automatic)))
+    aside = backup.restore(file, copy := copy or automatic[0])
+    click.echo(f"Restored {file} from {copy}.")
+    return click.echo(f"The file that it replaces is now {aside}.") if aside else None
 
 
 @campaign.command()
@@ -279,9 +308,9 @@ def export(file: Path, output: Path | None) -> None:
 
     Example: vade campaign export chronicle.vade -o chronicle.json
     """
-    from vade.campaign import copies
+    from vade.campaign.export import export
 
-    options.write(output, list(copies.export(_open(file))))
+    options.write(output, list(export(_open(file))))
 
 
 @campaign.command("import")
@@ -292,9 +321,9 @@ def import_(exported: Path, file: Path) -> None:
 
     Example: vade campaign import chronicle.json restored.vade
     """
-    from vade.campaign import copies
+    from vade.campaign.export import LARGEST_EXPORT, import_into
     from vade.scenes.files import read_bytes
 
     with located(str(exported)):
-        copies.import_into(file, read_bytes(exported, copies.LARGEST_EXPORT))
+        import_into(file, read_bytes(exported, LARGEST_EXPORT))
     click.echo(f"Imported into {file}.")

@@ -3,14 +3,14 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from vade.core.errors import BadInput, located
+from vade.core.errors import BadInput, VadeError, located
 
 if TYPE_CHECKING:
     from vade.campaign.campaign import Campaign
@@ -27,7 +27,7 @@ overrides = click.option(
     "--set", "sets", multiple=True, metavar="PATH=VALUE", help="Override one field."
 )
 outcome = click.option(
-    "--outcome", metavar="NAME", help="The outcome to follow. Default: the game's first."
+    "--outcome", metavar="NAME", help="The outcome to follow. Default: the game's first, or fed."
 )
 
 
@@ -61,6 +61,29 @@ def read_draft(scene: str, sets: Sequence[str]) -> "Draft":
     return draft
 
 
+@contextmanager
+def to_change(
+    path: Path | None, create: bool = False, seed: int | None = None
+) -> Iterator["Campaign"]:
+    """A campaign that is checked before it is written to, and copied afterwards."""
+    from vade.campaign import backup
+    from vade.campaign.campaign import Campaign
+
+    with Campaign(path, create=create, seed=seed) as campaign:
+        backup.check(campaign.store)
+        before = campaign.revision()
+        try:
+            yield campaign
+        finally:
+            with suppress(VadeError):  # whatever stopped the command has been said already
+                if (
+                    path
+                    and campaign.revision() != before
+                    and (fault := backup.keep(campaign.store))
+                ):
+                    click.echo(f"No automatic copy was kept: {fault}", err=True)
+
+
 def latest(campaign: "Campaign") -> int:
     if (number := campaign.latest()) is None:
         raise BadInput("This campaign has no scene yet. Name one to start it.")
@@ -85,15 +108,15 @@ def what_if(
         return draft
     from vade.campaign.campaign import Campaign
     from vade.core.paths import read_change
-    from vade.scenes.making import Running
 
     with Campaign(path) as campaign:
         if draft:
-            return campaign.preview(draft)
-        running = Running(campaign.position(latest(campaign)).scene)
+            unstarted = campaign.preview(draft)
+            tell_notes([("", notice) for notice in unstarted.notices], err)
+            return unstarted
+        underway = campaign.what_if(latest(campaign))
     with located("--set"):
-        changes = read_files(running.scene(), dict(map(read_change, sets)), err)
-        return Running(running.scene(changes))
+        return underway.changed(read_files(underway.scene(), dict(map(read_change, sets)), err))
 
 
 def read_files(scene: "Scene", changes: "Changes", err: bool) -> "Changes":

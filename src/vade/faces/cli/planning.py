@@ -44,11 +44,11 @@ def sweep(
         raise BadInput("Choose --csv or --json, not both.")
     what = options.what_if(scene, sets, path)
     axes = [planning.read_axis(what.system, text) for text in vary]
-    key = planning.outcome_named(what.system, outcome)
+    goal = planning.goal_named(what.system, outcome)
     with options.progress():
         swept = planning.sweep(what, axes)
     if svg:
-        chart = plans.sweep_shape(what.system, axes, swept, key)
+        chart = plans.sweep_shape(what.system, axes, swept, goal)
         assert not isinstance(chart, Grid)
         options.write(svg, [charts.svg(chart, standalone=True)])
     if as_json:
@@ -56,7 +56,9 @@ def sweep(
     elif as_csv:
         options.write(None, [plans.sweep_csv(what.system, swept)])
     else:
-        options.show([plans.sweep_shape(what.system, axes, swept, key)])
+        options.show(
+            [plans.sweep_shape(what.system, axes, swept, goal)], plans.sweep_caveats(what, swept)
+        )
 
 
 @click.command()
@@ -83,11 +85,11 @@ def tune(
     what = options.what_if(scene, sets, path)
     with options.progress():
         tuned = planning.tune(what, field, planning.read_chance(chance), outcome)
-    return (
-        options.print_json(asdict(tuned))
-        if as_json
-        else options.show(plans.tuned_shapes(what.system, tuned))
-    )
+    if not as_json:
+        return options.show(plans.tuned_shapes(what, tuned))
+    figures = asdict(tuned)
+    del figures["barred"]
+    return options.print_json(figures)
 
 
 @click.command()
@@ -107,7 +109,9 @@ def matters(
     with options.progress():
         key, now, weighed = planning.matters(what, outcome)
     if not as_json:
-        return options.show(plans.matters_shapes(what.system, key, now, weighed))
+        return options.show(
+            plans.matters_shapes(what.system, key, now, weighed), plans.caveats(what.scene())
+        )
     changes = [
         {
             **each.lever._asdict(),

@@ -72,7 +72,6 @@ def play(
 
     Example: vade play exorcism --dice table --campaign chronicle.vade
     """
-    from vade.campaign.campaign import Campaign
     from vade.core.moves import Set
     from vade.core.paths import read_change
     from vade.faces import home
@@ -88,7 +87,7 @@ def play(
     if is_new := bool(draft and path and not path.exists()):
         assert draft
         draft.scene()  # a bad scene must leave no file behind
-    with Campaign(path, create=bool(draft), seed=seed) as campaign:
+    with options.to_change(path, create=bool(draft), seed=seed) as campaign:
         started = campaign.start(draft) if draft else None
         number = started.scene if started else number or options.latest(campaign)
         sitting = Sitting(

@@ -16,12 +16,12 @@ from vade.faces import figures, reference, transcripts
 from vade.faces.cli import options
 from vade.faces.screen import Screen, lines_of, log, preview, screen
 from vade.scenes import lines
-from vade.scenes.making import Running
 
 COMMANDS = {
     "undo": "Take back the last move, or one that waits for a die.",
     "redo": "Restore it, with the same dice.",
     "odds": "Show the odds. Also odds PATH=VALUE for a what-if, and odds MOVE ARGUMENTS.",
+    "assume": "Choose what the odds take the sides to do: assume best, or assume tactics.",
     "status": "Show the scene in full.",
     "map": "Show the best move at every pair of tallies.",
     "log": "Show the last moves.",
@@ -70,6 +70,11 @@ class Sitting:
         elif word == "next":
             changes = options.read_files(at.scene, lines.read_changes(rest), err=self.quiet)
             self.tell(self.campaign.start(self.campaign.follow_on(at.number, changes)))
+        elif word == "assume":
+            if fold(rest) not in ("best", "best_play", "tactics"):
+                raise BadInput("Say which: assume best, or assume tactics.")
+            self.campaign.assume_best_play(fold(rest) != "tactics")
+            self.refresh()
         elif word in COMMANDS or word in ("exit", "?"):
             self.over = word in ("quit", "exit")
             self._look(word, rest)
@@ -129,7 +134,7 @@ class Sitting:
         try:
             if not (words := lines.words(rest)) or "=" in words[0]:
                 changes = options.read_files(at.scene, lines.read_changes(rest), err=False)
-                yield from figures.full_odds(Running(at.scene).scene(changes))
+                yield from figures.full_odds(self.campaign.what_if(at.number).scene(changes))
             else:
                 move, args, _ = lines.parse(at.system, rest)
                 aimed = preview(at, lines.make_move(move, args), GM)
@@ -167,7 +172,7 @@ class Sitting:
         except KeyboardInterrupt:
             seen = screen(self.position, GM, with_odds=False)
         drawing.say("")
-        moves = _open_moves(seen, at_best=bool(self.position.system.best_play))
+        moves = _open_moves(seen)
         drawing.draw([*seen.shapes, *seen.odds, *moves], most_rows)
 
     def as_json(self) -> dict[str, Any]:
@@ -183,7 +188,7 @@ class Sitting:
         }
 
 
-def _open_moves(seen: Screen, at_best: bool) -> Iterator[Shape]:
+def _open_moves(seen: Screen) -> Iterator[Shape]:
     heading = f"{seen.prompt}: {seen.outcome}" if seen.outcome else seen.prompt
     if seen.waiting:
         yield Grid(heading, ("Waiting",), [(seen.waiting.text,)])
@@ -198,9 +203,9 @@ def _open_moves(seen: Screen, at_best: bool) -> Iterator[Shape]:
         )
         for choice in theirs
     ]
-    judged = "Then, with best play" if at_best and any(choice.chances for choice in theirs) else ""
+    judged = "Then" if any(choice.chances for choice in theirs) else ""
     yield Grid(heading, ("Move", judged), rows or [("next", COMMANDS["next"])])
-    yield Fact(
-        "GM:",
-        ", ".join([*(choice.verb for choice in seen.choices if choice.of_gm), "undo", "help"]),
-    )
+    commands = [choice.verb for choice in seen.choices if choice.of_gm]
+    if seen.switch:
+        commands.append("assume best" if seen.switch.to_best_play else "assume tactics")
+    yield Fact("GM:", ", ".join([*commands, "undo", "help"]))

@@ -138,7 +138,7 @@ def panel(sitting: Sitting, notice: str = "") -> Post:
         told = []  # the channel has it
     caption = notice or ("The last move, as only GMs see it" if told else "")
     text = story(caption, told, last.struck).text
-    return Post(text, embeds, [*_panel_moves(sitting, seen), list(_panel_tools(sitting))])
+    return Post(text, embeds, [*_panel_moves(sitting, seen), list(_panel_tools(sitting, seen))])
 
 
 def _advice(seen: Screen) -> Iterator[Shape]:
@@ -150,7 +150,7 @@ def _advice(seen: Screen) -> Iterator[Shape]:
         if choice.chances
     ]
     if len(stops) > 1:
-        yield Timeline("After each move, with best play", stops)
+        yield Timeline("After each move", stops)
 
 
 def _panel_moves(sitting: Sitting, seen: Screen) -> Iterator[Row]:
@@ -174,11 +174,14 @@ def _menu(sitting: Sitting, action: str, placeholder: str, choices: Sequence[Cho
     return [menu] if options else []
 
 
-def _panel_tools(sitting: Sitting) -> Iterator[ui.Button[Any]]:
+def _panel_tools(sitting: Sitting, seen: Screen) -> Iterator[ui.Button[Any]]:
     yield sitting.control("look").button("Refresh")
     if sitting.seat.gm:
         yield from _undo_buttons(sitting)
-        for at, (_, spec) in enumerate(lists(sitting)[:2]):
+        if seen.switch:
+            assumption = "best" if seen.switch.to_best_play else "tactics"
+            yield sitting.control("assume", assumption).button(seen.switch.label)
+        for at, (_, spec) in enumerate(lists(sitting)[: 1 if seen.switch else 2]):
             yield sitting.control("list", str(at)).button(spec.label)
 
 

@@ -41,6 +41,7 @@ ACTIONS: dict[str, tuple[Lane, Callable[[Visit, Control], Reply]]] = {
     "pick": (Lane.WRITE, playing.picked),
     "seat": (Lane.WRITE, seats.claim),
     "gm": (Lane.SOLVE, looking.gm_panel),
+    "assume": (Lane.WRITE, looking.assume),
     "look": (Lane.SOLVE, looking.panel),
     "accept": (Lane.WRITE, duels.accept),
     "decline": (Lane.WRITE, duels.decline),

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from vade import systems
 from vade.core.errors import BadInput, IllegalMove, VadeError
+from vade.core.paths import Changes
+from vade.core.scene import Scene
 from vade.core.secrets import GM, ODDS, SPECTATOR
 from vade.core.shapes import Shape
 from vade.faces import figures, overview, reference, transcripts
@@ -44,6 +46,12 @@ def panel(visit: Visit, control: Control | None = None, notice: str = "") -> Rep
 def gm_panel(visit: Visit, control: Control) -> Reply:
     visit.require_gm()
     return panel(visit, control)
+
+
+def assume(visit: Visit, control: Control) -> Reply:
+    visit.sitting(control, fresh=False).require_gm()
+    visit.campaign.assume_best_play(control.arg == "best")
+    return Reply(then=panel, then_solves=True)
 
 
 def picker(visit: Visit, control: Control) -> Reply:
@@ -89,10 +97,20 @@ def _odds(sitting: Sitting, what_if: str, move: str, best_moves: bool) -> Iterab
         if shapes := preview(position, lines.make_move(kind, args), seat):
             return shapes
         raise BadInput("That move has no odds of its own. Ask for the odds without it.")
-    scene = Running(position.scene).scene(lines.read_changes(what_if))
+    scene = _what_if(sitting, lines.read_changes(what_if))
     if best_moves:
         return figures.best_play_maps(scene)
     return figures.full_odds(scene) if seat.gm else odds_of(position, scene, seat)
+
+
+def _what_if(sitting: Sitting, changes: Changes) -> Scene:
+    if sitting.seat.gm:
+        return sitting.visit.campaign.what_if(sitting.number).scene(changes)
+    now = sitting.position.scene
+    scene = Running(now).scene(changes)
+    if [who.name for who in scene.cast()] != [who.name for who in now.cast()]:
+        raise IllegalMove("Only a GM can ask about another character, whose figures may be secret.")
+    return scene
 
 
 def campaign(visit: Visit) -> Reply:

@@ -5,7 +5,7 @@ from vade.core.text import fold, nearest, quoted
 from vade.faces.discord import cards
 from vade.faces.discord.markup import MESSAGE, fitting, mention, plain
 from vade.faces.discord.replies import Control, Post, Reply, whisper
-from vade.faces.discord.visit import Channel, Seats, Sitting, Staff, Visit
+from vade.faces.discord.visit import Seats, Sitting, Staff, Visit
 
 
 def appoint(visit: Visit, who: int, is_role: bool, is_gm: bool) -> Reply:
@@ -87,6 +87,6 @@ def close(visit: Visit) -> Reply:
     if not visit.caller.manager:
         visit.require_gm()
     number = visit.sitting().number
-    visit.keep(Channel(card=visit.channel.card), visit.caller.channel)
+    visit.note(scene=None)
     text = f"-# Scene {number} is put away. A GM can bring it back with `/scene number:{number}`."
     return Reply(card=Post(text))

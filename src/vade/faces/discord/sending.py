@@ -4,11 +4,14 @@ import io
 from contextlib import suppress
 from typing import Any
 
+import aiohttp
 import discord
 from discord import ui
 
 from vade.faces.discord.markup import clip
 from vade.faces.discord.replies import Form, Post
+
+NOT_SENT = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
 def _view(post: Post) -> ui.View:
@@ -70,9 +73,9 @@ class Sender:
         self._thinking = False
 
     async def announce(self, post: Post) -> int:
-        """Post in the channel. Where the bot may not, a follow-up needs no permission."""
+        """Post in the channel. If that fails, try a follow-up, which needs no permission."""
         if self.interaction.app_permissions.embed_links:
-            with suppress(discord.Forbidden):
+            with suppress(*NOT_SENT):
                 return (await self.channel.send(**_new(post))).id
         if self._thinking:
             await self.update(Post("Done."))
@@ -87,7 +90,7 @@ class Sender:
             await self.channel.get_partial_message(message).edit(
                 embeds=card.embeds, view=_view(card)
             )
-        except discord.HTTPException:
+        except NOT_SENT:
             return False
         return True
 

@@ -5,7 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Hashable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext, suppress
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
@@ -20,7 +20,7 @@ from vade.core.system import LARGEST_FILE
 from vade.faces.discord import looking
 from vade.faces.discord.markup import plain
 from vade.faces.discord.replies import File, Post, Reply, Step, whisper
-from vade.faces.discord.sending import Sender
+from vade.faces.discord.sending import NOT_SENT, Sender
 from vade.faces.discord.visit import Caller, Visit
 from vade.solver.work import time_limit
 
@@ -32,6 +32,10 @@ GLANCE_SECONDS = 2  # of the 3 that Discord waits for a first response
 MOST_WAITING = 3  # of one user's requests, in one lane
 BUSY = "You have several requests under way. Wait for those, then try again."
 SLOW = "The bot is busy just now, so nothing was changed. Try again."
+NOT_POSTED = (
+    "That is saved, but Discord did not take the post. "
+    "It will come with the next one, or when anyone uses `/scene`."
+)
 FAILED = "Something went wrong, and the bot's log says what. `/scene` shows how things stand."
 
 log = logging.getLogger("discord.vade")  # under the logger that the library prints
@@ -86,7 +90,7 @@ def _refusal(error: VadeError) -> Post:
 def _answer(step: Step, writes: bool, visit: Visit) -> Reply:
     """A step that writes is all or nothing. One that solves holds no lock meanwhile."""
     try:
-        with visit.campaign.store.transaction(write=True) if writes else nullcontext():
+        with visit.campaign.writing() if writes else nullcontext():
             return step(visit)
     except Conflict as error:
         return looking.out_of_date(visit, error.message)
@@ -94,7 +98,7 @@ def _answer(step: Step, writes: bool, visit: Visit) -> Reply:
 
 async def apologise(sender: Sender, error: BaseException) -> None:
     log.error("A request failed.", exc_info=error)
-    with suppress(discord.HTTPException):
+    with suppress(*NOT_SENT):
         await sender.whisper(Post(FAILED))
 
 
@@ -113,6 +117,7 @@ class Desk:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._threads = {lane: ThreadPoolExecutor(3 if lane is Lane.SOLVE else 8) for lane in Lane}
+        self._opened: set[Path] = set()
         self._users, self._channels = Queues(), Queues()
 
     async def serve(
@@ -192,31 +197,55 @@ class Desk:
         path, caller = self._folder / f"{interaction.guild_id}.vade", _caller(interaction)
 
         def visit() -> T:
-            with Campaign(path, create=True) as campaign, time_limit(SOLVER_SECONDS):
+            # A file that was there a moment ago may be with a sync tool, so no new one is begun.
+            create = path not in self._opened
+            with Campaign(path, create=create) as campaign, time_limit(SOLVER_SECONDS):
+                self._opened.add(path)
                 return work(Visit(campaign, caller, uploads or {}))
 
         return await asyncio.get_running_loop().run_in_executor(self._threads[lane], visit)
 
     async def _send(self, sender: Sender, reply: Reply) -> None:
-        if reply.update:
-            await sender.update(reply.update)
-        if reply.private:
-            await sender.whisper(reply.private)
-        if reply.public:
-            await sender.announce(reply.public)
-        if reply.card:
-            await self._replace_card(sender, reply.card)
-        if reply.panel:
-            await (sender.update if sender.in_private else sender.whisper)(reply.panel)
+        """Each part is tried, whatever becomes of the others: its move is saved already."""
+        async with AsyncExitStack() as parts:  # which runs them last to first
+            if reply.panel:
+                show = sender.update if sender.in_private else sender.whisper
+                parts.push_async_callback(show, reply.panel)
+            if reply.card:
+                parts.push_async_callback(self._replace_card, sender, reply.card)
+            if reply.public:
+                parts.push_async_callback(self._announce, sender, reply.public)
+            if reply.private:
+                parts.push_async_callback(sender.whisper, reply.private)
+            if reply.update:
+                parts.push_async_callback(sender.update, reply.update)
+
+    async def _announce(self, sender: Sender, post: Post) -> int | None:
+        """Post after any earlier news that Discord did not take. What it refuses now is kept."""
+        visit = partial(self._visit, sender.interaction, Lane.WRITE)
+        earlier = await visit(lambda here: here.swap_unposted([]))
+        try:
+            while earlier:
+                await sender.announce(Post(earlier[0]))
+                del earlier[0]
+            return await sender.announce(post)
+        except NOT_SENT as error:
+            log.warning("A post failed: %s", error)
+            unposted = [text for text in (*earlier, post.text) if text]
+            await visit(lambda here: here.swap_unposted(unposted))
+        await sender.whisper(Post(NOT_POSTED))
+        return None
 
     async def _replace_card(self, sender: Sender, card: Post) -> None:
         """The old card goes and its text stays, so the channel reads as a log."""
         visit = partial(self._visit, sender.interaction, Lane.WRITE)
+        live = await visit(lambda here: here.channel.card)
         if not card.text:
-            live = await visit(lambda here: here.channel.card)
             if live and await sender.redraw(live, card):
                 return
             card = replace(card, text="-# The scene, as it stands")
-        message = await sender.announce(card)
-        if old := await visit(lambda here: here.swap_card(message)):
-            await sender.redraw(old, Post())
+        if message := await self._announce(sender, card):
+            if old := await visit(lambda here: here.swap_card(message)):
+                await sender.redraw(old, Post())
+        elif live:
+            await sender.redraw(live, card)

@@ -16,6 +16,7 @@ from vade.faces.discord.replies import Control, File
 
 K = TypeVar("K", bound=BaseModel)
 
+MOST_UNPOSTED = 20
 NO_SCENE_HERE = "No scene is being played in this channel. /help says how to start one."
 DUEL_CLOSED = "This duel is closed: a GM has taken one of its characters into another scene."
 GM_ONLY = "Only a GM can do that. A server manager names them with /gm add."
@@ -31,6 +32,7 @@ class Staff(BaseModel):
 class Channel(BaseModel):
     scene: int | None = None
     card: int | None = None  # the message that has the live card
+    unposted: list[str] = []  # news that Discord did not take, to go before the next
 
 
 class Seats(BaseModel):
@@ -86,14 +88,24 @@ class Visit:
     def swap_card(self, message: int | None) -> int | None:
         """Note which message has the live card, and give the one that had it."""
         channel = self.channel
-        self.keep(Channel(scene=channel.scene, card=message), self.caller.channel)
+        self.note(card=message)
         return channel.card
+
+    def swap_unposted(self, texts: list[str]) -> list[str]:
+        """Note what the channel has yet to be told, and give what was noted before."""
+        before = self.channel.unposted
+        if texts != before:
+            self.note(unposted=texts[-MOST_UNPOSTED:])
+        return before
+
+    def note(self, **changes: object) -> None:
+        self.keep(self.channel.model_copy(update=changes), self.caller.channel)
 
     def host(self, number: int, seats: Seats) -> "Sitting":
         """Make this the channel's scene. A scene is played in one channel at a time."""
         here = self.caller.channel
         self.keep(seats.model_copy(update={"channel": here}), number)
-        self.keep(Channel(scene=number, card=self.channel.card), here)
+        self.note(scene=number)
         return self.sitting()
 
     def here(self) -> "Sitting | None":

@@ -16,7 +16,7 @@ from starlette.staticfiles import StaticFiles
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, VadeError
 from vade.core.system import LARGEST_FILE
-from vade.faces.web import keeping, keys, planning, play, seats, starting
+from vade.faces.web import keeping, planning, play, seats, starting
 from vade.faces.web.drawing import render
 from vade.faces.web.guard import Guard
 from vade.faces.web.keys import Key
@@ -50,6 +50,7 @@ FOR_THE_GM: list[tuple[str, list[str], Page]] = [
     (SCENE + "/redo", POST, play.redo),
     (SCENE + "/discard", POST, play.discard),
     (SCENE + "/real-dice", POST, play.real_dice),
+    (SCENE + "/assume", POST, play.assume),
     (SCENE + "/change", BOTH, starting.change),
     (SCENE + "/next", BOTH, starting.follow_on),
     (SCENE + "/seats", BOTH, seats.seats),
@@ -101,7 +102,7 @@ def build(site: Site) -> Starlette:
 
 def _admit(site: Site, request: Request, gm_only: bool) -> Key:
     with Campaign(site.path) as campaign:
-        key = keys.ring(campaign).find(request.path_params["token"])
+        key = site.ring(campaign).find(request.path_params["token"])
     if key is None:
         raise HTTPException(404)
     request.state.key = key

@@ -102,8 +102,10 @@ class Editor:
         path, wanted = self.visit.text("_field"), planning.read_chance(self.visit.text("_chance"))
         with self.visit.site.planning():
             tuned = planning.tune(what, path, wanted)
-        held, key = forms.holder(self.values, tuned.path)
-        held[key], self.tuned = tuned.value, list(plans.tuned_shapes(self.system, tuned))
+            self.tuned = list(plans.tuned_shapes(what, tuned))
+        for changed, value in tuned.changes.items():
+            held, key = forms.holder(self.values, changed)
+            held[key] = value
 
     def _known(self) -> dict[str, list[Character]]:
         """The campaign's living characters, for each side that one can be picked for."""
@@ -165,9 +167,12 @@ class Editor:
             self._check(whole=True)
             scene = self.what_if(self).scene()
             with work.time_limit(ODDS_SECONDS):  # afresh, since tuning may have taken longer
-                found = odds(scene)
+                shapes = [
+                    *figures.odds_shapes(scene, odds(scene)),
+                    *figures.best_play_warning(scene),
+                ]
             workings = [shown.item for shown in self.system.workings(scene)]
-            return [*figures.odds_shapes(scene, found), *workings], None
+            return [*shapes, *workings], None
         except VadeError as error:
             return [], error
 
@@ -192,5 +197,6 @@ class Editor:
             known=self._known(),
             odds=shapes,
             no_odds=no_odds,
+            goal=planning.goal_named(self.system).label,
             numbers=forms.numbers(self.model, self.values),
         )

@@ -6,7 +6,9 @@ from tempfile import TemporaryDirectory
 from starlette.responses import Response
 
 from vade import systems
-from vade.campaign import copies, trust
+from vade.campaign import backup as backups
+from vade.campaign import export as exports
+from vade.campaign import trust
 from vade.campaign.entries import NO_SCENE
 from vade.core.calendar import Calendar
 from vade.core.errors import BadInput, Missing, VadeError
@@ -37,13 +39,14 @@ def overview(visit: Visit) -> Response:
         except VadeError as error:
             fault = error
             fault.field = (fault.field or "").removeprefix("calendar.")
-    calendar, last = campaign.calendar(), campaign.last(NO_SCENE)
+    calendar = campaign.calendar()
     place = {key: visit.sent.get(key, getattr(calendar, key)) for key in PLACE}
     return visit.page(
         "campaign.html",
         fault,
         now=calendar.place.say(calendar.now),
-        head=last.id if last else 0,
+        head=campaign.head(NO_SCENE),
+        copies=backups.copies_of(visit.site.path),
         advance=Filler("advance", fault).group(forms.shown(Advance), dict(visit.sent)),
         place=Filler("place", fault).group([specs(Calendar)[key] for key in PLACE], place),
         due=reports.due(campaign),
@@ -59,7 +62,7 @@ def overview(visit: Visit) -> Response:
 
 
 def _act(visit: Visit) -> None:
-    campaign, follows = visit.campaign, visit.whole("follows")
+    campaign, follows = visit.campaign, visit.follows
     match visit.text("do"):
         case "undo":
             campaign.undo(NO_SCENE, follows=follows)
@@ -135,9 +138,9 @@ def checks(visit: Visit) -> Response:
 
 def backup(visit: Visit) -> Response:
     with TemporaryDirectory() as folder:
-        copies.backup(visit.campaign, copy := Path(folder, "copy"))
+        backups.save(visit.campaign.store, copy := Path(folder, "copy"))
         return download(copy.read_bytes(), "backup.vade", "application/vnd.sqlite3")
 
 
 def export(visit: Visit) -> Response:
-    return download("".join(copies.export(visit.campaign)), "campaign.json", "application/json")
+    return download("".join(exports.export(visit.campaign)), "campaign.json", "application/json")

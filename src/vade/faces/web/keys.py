@@ -56,17 +56,17 @@ class Ring(BaseModel):
         return next((k for k in every if secrets.compare_digest(k.token.encode(), given)), None)
 
 
-def ring(campaign: Campaign) -> Ring:
+def ring(campaign: Campaign, otherwise: Ring | None = None) -> Ring:
     if kept := campaign.setting(SETTING):
         return Ring.model_validate(kept)
-    with changing(campaign) as made:
+    with changing(campaign, otherwise) as made:
         return made
 
 
 @contextmanager
-def changing(campaign: Campaign) -> Iterator[Ring]:
-    with campaign.store.transaction(write=True):
-        held = Ring.model_validate(campaign.setting(SETTING) or {})
+def changing(campaign: Campaign, otherwise: Ring | None = None) -> Iterator[Ring]:
+    with campaign.writing():
+        held = Ring.model_validate(campaign.setting(SETTING) or otherwise or {})
         yield held
         campaign.put_setting(SETTING, held.model_dump())
 

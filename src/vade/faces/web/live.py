@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from vade.campaign.campaign import Campaign
-from vade.core.errors import VadeError
+from vade.core.errors import CampaignError, Conflict, VadeError
 from vade.faces.web import board, keys
 from vade.faces.web.drawing import render
 from vade.faces.web.keys import Key
@@ -21,6 +21,7 @@ BREATH = 0.1  # between the two drawings of a move, so that everyone has the fir
 GLANCE = 0.02
 MOST_VIEWERS = 200
 GONE = ServerSentEvent("gone", event="gone").encode()
+AWAY = ServerSentEvent("away", event="away").encode()
 
 View = tuple[bytes, bool]  # an event, and whether it leaves nothing out
 
@@ -30,6 +31,7 @@ class Hub:
 
     def __init__(self, site: Site) -> None:
         self._site, self._viewers = site, 0
+        self._failed = False  # a view could not be drawn, so it is to be tried again
         self._nudged, self._changed = asyncio.Event(), asyncio.Event()
         self._views: dict[tuple[Key, int | None, bool], asyncio.Task[View]] = {}
 
@@ -49,8 +51,9 @@ class Hub:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._nudged.wait(), POLL_SECONDS)
             self._nudged.clear()
-            if (now := await run_in_threadpool(self._stands)) != seen:
-                seen, self._views = now, {}
+            now = await run_in_threadpool(self._stands)
+            if now != seen or (self._failed and now):
+                seen, self._views, self._failed = now, {}, False
                 self._changed.set()
                 self._changed = asyncio.Event()
 
@@ -93,13 +96,15 @@ class Hub:
         return self._views[asked]
 
     def _draw(self, key: Key, number: int | None, hurried: bool) -> View:
-        with (
-            suppress(VadeError),
-            Campaign(self._site.path) as campaign,
-            work.time_limit(ODDS_SECONDS),
-        ):
-            if keys.ring(campaign).find(key.token):
+        try:
+            with Campaign(self._site.path) as campaign, work.time_limit(ODDS_SECONDS):
+                if not self._site.ring(campaign).find(key.token):
+                    return GONE, True
                 seen = board.board(campaign, key, number, hurried=hurried)
-                html = render("board.html", key=key, board=seen)
-                return ServerSentEvent(html, retry=1000).encode(), not (seen and seen.pending)
-        return GONE, True
+        except (CampaignError, Conflict):  # a sync tool may have the file for a moment
+            self._failed = True
+            return AWAY, True
+        except VadeError:  # its scene has been discarded
+            return GONE, True
+        html = render("board.html", key=key, board=seen)
+        return ServerSentEvent(html, retry=1000).encode(), not (seen and seen.pending)

@@ -15,14 +15,10 @@ from vade.faces.web import forms
 from vade.faces.web.fields import Filler
 from vade.faces.web.visit import Visit, download, read_number
 from vade.scenes import files
-from vade.scenes.making import Running, WhatIf
+from vade.scenes.making import WhatIf
 from vade.solver import forecast, planning
 
 MOST_CELLS = 2500  # more would not be legible on a page
-
-
-def _outcome(visit: Visit, what: WhatIf) -> str:
-    return planning.outcome_named(what.system, visit.text("outcome"))
 
 
 def _swept(visit: Visit, what: WhatIf) -> tuple[list[planning.Axis], plans.Swept]:
@@ -42,18 +38,22 @@ def _swept(visit: Visit, what: WhatIf) -> tuple[list[planning.Axis], plans.Swept
 
 def _sweep(visit: Visit, what: WhatIf) -> Iterable[Shape]:
     if visit.text("x"):
-        yield plans.sweep_shape(what.system, *_swept(visit, what), _outcome(visit, what))
+        axes, swept = _swept(visit, what)
+        goal = planning.goal_named(what.system, visit.text("outcome"))
+        yield plans.sweep_shape(what.system, axes, swept, goal)
+        yield from plans.sweep_caveats(what, swept)
 
 
 def _tune(visit: Visit, what: WhatIf) -> Iterable[Shape]:
     if visit.text("x"):
         wanted = planning.read_chance(visit.text("chance"))
-        tuned = planning.tune(what, visit.text("x"), wanted, _outcome(visit, what))
-        yield from plans.tuned_shapes(what.system, tuned)
+        tuned = planning.tune(what, visit.text("x"), wanted, visit.text("outcome"))
+        yield from plans.tuned_shapes(what, tuned)
 
 
 def _matters(visit: Visit, what: WhatIf) -> Iterable[Shape]:
-    return plans.matters_shapes(what.system, *planning.matters(what, _outcome(visit, what)))
+    yield from plans.matters_shapes(what.system, *planning.matters(what, visit.text("outcome")))
+    yield from plans.caveats(what.scene())
 
 
 def _forecast(visit: Visit, what: WhatIf) -> Iterable[Shape]:
@@ -113,7 +113,7 @@ def _subject(visit: Visit) -> tuple[str, WhatIf]:
     """A scene's number, or a game's name for its example."""
     named = visit.text("of") or str(visit.campaign.latest() or systems.names()[0])
     if named.isdecimal():
-        return named, Running(visit.campaign.position(read_number(named, "scene")).scene)
+        return named, visit.campaign.what_if(read_number(named, "scene"))
     return named, files.example(named)
 
 
@@ -137,6 +137,7 @@ def plan(visit: Visit) -> Response:
         subject=subject,
         system=system,
         tools=tools,
+        goals=[(goal.key, goal.label) for goal in planning.goals(system).values()],
         chosen=chosen,
         shapes=shapes,
         sent=visit.sent,

@@ -30,13 +30,17 @@ def _page(visit: Visit, number: int | None, attempt: Attempt | None = None) -> R
     return visit.page("scene.html", attempt.fault if attempt else None, board=seen, here=here)
 
 
-def _attempt(visit: Visit, verb: str, act: Callable[[], object]) -> Response:
+def _attempt(
+    visit: Visit, verb: str, act: Callable[[], object], then: str | None = None
+) -> Response:
     """A refusal comes back with its form. Success reaches a scripted page by its stream."""
     try:
         act()
     except VadeError as error:
         return _page(visit, visit.number, Attempt(verb, visit.sent, error))
-    return Response(status_code=204) if visit.scripted else visit.go(_back(visit))
+    if visit.scripted:
+        return Response(status_code=204)
+    return visit.go(_back(visit) if then is None else then)
 
 
 def _back(visit: Visit) -> str:
@@ -65,7 +69,7 @@ def move(visit: Visit) -> Response:
             lines.read_dice(visit.text("dice")),
             ask=position.system.sides if visit.text("do") == "ask" else (),
             seat=seat,
-            follows=visit.whole("follows"),
+            follows=visit.follows,
         )
 
     return _attempt(visit, verb, act)
@@ -92,28 +96,33 @@ def roll(visit: Visit) -> Response:
         dice = [] if visit.text("do") == "leave" else lines.read_dice(visit.text("dice"))
         if not (dice or visit.text("do") == "leave"):
             raise BadInput("Type what the dice show, or let vade roll.", field="dice")
-        visit.campaign.answer(visit.number, dice, seat=seat, follows=visit.whole("follows"))
+        visit.campaign.answer(visit.number, dice, seat=seat, follows=visit.follows)
 
     return _attempt(visit, "roll", act)
 
 
 def undo(visit: Visit) -> Response:
-    follows = visit.whole("follows")
+    follows = visit.follows
     return _attempt(visit, "undo", lambda: visit.campaign.undo(visit.number, follows=follows))
 
 
 def redo(visit: Visit) -> Response:
-    follows = visit.whole("follows")
+    follows = visit.follows
     return _attempt(visit, "redo", lambda: visit.campaign.redo(visit.number, follows=follows))
 
 
 def real_dice(visit: Visit) -> Response:
     """Say which sides roll real dice: each button of the form carries the whole new list."""
     change = Set(changes={"table.real_dice": visit.text("sides").split()})
-    follows = visit.whole("follows")
+    follows = visit.follows
     return _attempt(visit, "", lambda: visit.campaign.play(visit.number, change, follows=follows))
 
 
+def assume(visit: Visit) -> Response:
+    best = bool(visit.text("best"))
+    return _attempt(visit, "", lambda: visit.campaign.assume_best_play(best))
+
+
 def discard(visit: Visit) -> Response:
-    visit.campaign.discard(visit.number)
-    return visit.go("")
+    """A scripted page is led on by its stream, as every other page of the scene is."""
+    return _attempt(visit, "", lambda: visit.campaign.discard(visit.number), then="")

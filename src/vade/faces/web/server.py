@@ -14,9 +14,10 @@ import ifaddr
 import uvicorn
 
 from vade import systems
+from vade.campaign import backup
 from vade.campaign.campaign import Campaign
-from vade.core.errors import BadInput
-from vade.faces.web import app, keys
+from vade.core.errors import BadInput, VadeError
+from vade.faces.web import app
 from vade.faces.web.visit import Site
 from vade.scenes import files
 
@@ -26,13 +27,13 @@ LOOPBACK = "127.0.0.1"
 def serve(path: Path, port: int, *, share: bool = False, demo: bool = False) -> None:
     """Run until interrupted. Port 0 is any free one."""
     with _listen(port, share) as listener:
-        is_new = not path.exists()
+        is_new, port = not path.exists(), listener.getsockname()[1]
+        site = Site(path, f"http://{_own_address() if share else LOOPBACK}:{port}", share)
         with Campaign(path, create=True) as campaign:
-            ring = keys.ring(campaign)
+            backup.check(campaign.store)
+            ring = site.ring(campaign)
             if demo and campaign.latest() is None:
                 _start_examples(campaign)
-        port = listener.getsockname()[1]
-        site = Site(path, f"http://{_own_address() if share else LOOPBACK}:{port}", share)
         gm_link = f"http://{LOOPBACK}:{port}{ring.gm.home}"
         print(f"GM: {gm_link}\nPlayers: {site.origin}{ring.spectator.home}", flush=True)
         reach = "Phones on this network can join." if share else "Add --share to let phones join."
@@ -41,6 +42,18 @@ def serve(path: Path, port: int, *, share: bool = False, demo: bool = False) -> 
         if demo:
             threading.Thread(target=webbrowser.open, args=[gm_link], daemon=True).start()
         _run(site, listener)
+    with suppress(VadeError), Campaign(path) as campaign:
+        backup.keep(campaign.store)
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, site: Site) -> None:
+        super().__init__(config)
+        self._site = site
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._site.closing = True  # long work then stops, rather than being cut off
+        await super().shutdown(sockets)
 
 
 def _run(site: Site, listener: socket.socket) -> None:
@@ -57,7 +70,7 @@ def _run(site: Site, listener: socket.socket) -> None:
         timeout_graceful_shutdown=3,
     )
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        _Server(config, site).run([listener])
 
 
 def _listen(port: int, share: bool) -> socket.socket:

@@ -14,7 +14,7 @@ from vade.core.system import System
 from vade.faces.web.editor import Editor
 from vade.faces.web.visit import Visit
 from vade.scenes import files, lines
-from vade.scenes.making import Draft, Running
+from vade.scenes.making import Draft
 
 
 def games(visit: Visit) -> Response:
@@ -75,7 +75,7 @@ def _new_scene(visit: Visit, system: System[Any], values: Raw) -> Editor:
 
 def change(visit: Visit) -> Response:
     position = visit.position()
-    system, running = position.system, Running(position.scene)
+    system, underway = position.system, visit.campaign.what_if(position.number)
 
     def save(editor: Editor) -> str:
         visit.site.once(visit.text("once"), lambda: _set(visit, editor.changes))
@@ -91,7 +91,7 @@ def change(visit: Visit) -> Response:
         f"Change scene {position.number}",
         "Make the changes",
         save,
-        what_if=lambda editor: Running(running.scene(editor.changes)),
+        what_if=lambda editor: underway.changed(editor.changes),
         files={each.path: each for each in system.attachments if each.path not in crowds},
         fixed=crowds,
     ).answer()

@@ -15,8 +15,9 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from vade.campaign.campaign import Campaign, Position
 from vade.core.errors import BadInput, CampaignError, Conflict, FileTooLarge, TooLarge, VadeError
+from vade.faces.web import keys
 from vade.faces.web.drawing import render
-from vade.faces.web.keys import Key
+from vade.faces.web.keys import Key, Ring
 from vade.solver import work
 
 ODDS_SECONDS, PLAN_SECONDS = 5, 30
@@ -33,10 +34,17 @@ class Site:
     path: Path
     origin: str
     shared: bool
+    closing: bool = False
+    _ring: Ring | None = None
     _moved_at: float = 0
     _planner: threading.Lock = field(default_factory=threading.Lock)
     _starter: threading.Lock = field(default_factory=threading.Lock)
     _started: dict[str, int] = field(default_factory=dict)
+
+    def ring(self, campaign: Campaign) -> Ring:
+        """The table's links. A file that is swapped in with none is given those in use."""
+        self._ring = keys.ring(campaign, self._ring)
+        return self._ring
 
     @contextmanager
     def planning(self) -> Iterator[None]:
@@ -56,6 +64,8 @@ class Site:
             self._moved_at = monotonic()
 
     def _give_way(self, then: Callable[[], None]) -> None:
+        if self.closing:
+            raise Conflict("The table is closing.")
         if (wait := self._moved_at + RIGHT_OF_WAY - monotonic()) > 0:
             sleep(wait)
         then()
@@ -102,6 +112,12 @@ class Visit:
     def whole(self, name: str) -> int | None:
         return read_number(self.text(name), name) if self.text(name) else None
 
+    @property
+    def follows(self) -> int | None:
+        """The head of the scene that the form was drawn from."""
+        text = self.text("follows")
+        return read_number(text, "follows", digits=18) if text else None
+
     def page(self, template: str, fault: VadeError | None = None, **context: Any) -> Response:
         shared = {"key": self.key, "here": self.path, "once": secrets.token_hex(8), "fault": fault}
         return HTMLResponse(render(template, **shared | context), status(fault))
@@ -110,8 +126,8 @@ class Visit:
         return RedirectResponse(self.key.home + path, 303)
 
 
-def read_number(text: str, name: str) -> int:
-    if not (text.isdecimal() and len(text) < 10):
+def read_number(text: str, name: str, digits: int = 9) -> int:
+    if not (text.isdecimal() and len(text) <= digits):
         raise BadInput(f"The {name} should be a whole number.", field=name)
     return int(text)
 

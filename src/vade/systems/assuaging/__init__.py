@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from vade.core.moves import Move
-from vade.core.system import System
+from vade.core.system import Goal, System
 from vade.systems.assuaging import feeding, forecast, herd_file, odds, play, seasons, setup, view
 from vade.systems.assuaging.moves import Feed
 from vade.systems.assuaging.rulebook import RULES
@@ -31,6 +31,7 @@ class AssuagingSystem(System[Assuaging]):
         "failure": "Failure",
         "fumble": "Fumble",
     }
+    goals: ClassVar = {"fed": Goal("fed", "Fed", ("success", "critical"))}
     means: ClassVar = {
         "drained": "Drained",
         "pool": "Her Pool afterwards",
@@ -42,6 +43,7 @@ class AssuagingSystem(System[Assuaging]):
     play = staticmethod(play.play)
     ready = staticmethod(setup.ready)
     settle = staticmethod(setup.settle)
+    edited = staticmethod(setup.edited)
     dues = staticmethod(seasons.dues)
     conditions = staticmethod(view.conditions)
     view = staticmethod(view.view)

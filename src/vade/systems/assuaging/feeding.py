@@ -8,7 +8,7 @@ from vade.core.errors import IllegalMove
 from vade.core.events import Term
 from vade.core.model import Named
 from vade.core.table import Table
-from vade.core.text import fold, listed
+from vade.core.text import listed, stored_key
 from vade.systems.assuaging import herd, points
 from vade.systems.assuaging.moves import Feed
 from vade.systems.assuaging.percentile import GOOD, Check, Grade, check, resistance
@@ -184,7 +184,7 @@ def _drained(scene: Assuaging, victim: Victim, share: int, rapacious: bool, tabl
 
 
 def marked_tried(scene: Assuaging, victim: Victim) -> Victim:
-    tried = Named(victim.tried | {fold(scene.selenim.called): scene.calendar.now})
+    tried = Named(victim.tried | {stored_key(scene.selenim.called): scene.calendar.now})
     return victim.but(tried=tried)
 
 

@@ -5,30 +5,31 @@ from datetime import datetime
 from math import ceil
 from typing import NamedTuple
 
-from vade.core.calendar import WEEKDAYS
-from vade.core.dates import Span
+from vade.core.dates import WEEKDAYS
 from vade.core.errors import BadInput, IllegalMove, Missing
-from vade.core.text import fold, listed, nearest, quoted
-from vade.systems.assuaging.scene import SELENIM, VICTIMS, Assuaging, Selenim, Spell, Victim
+from vade.core.names import pick_names
+from vade.core.text import fold, listed, stored_key
+from vade.systems.assuaging.scene import (
+    EVERY_SELENIM,
+    SELENIM,
+    VICTIMS,
+    Assuaging,
+    Selenim,
+    Spell,
+    Victim,
+)
 
 SUNDAY = WEEKDAYS.index("sunday")
 
 
 def named(scene: Assuaging, names: Sequence[str], field: str = "victims") -> list[Victim]:
     """The victims of these names, in this order."""
-    known, found, rest = scene.by_name(), {}, list(names)
-    while rest:
-        # A name with commas in it arrives in pieces.
-        spellings = [fold(", ".join(rest[:pieces])) for pieces in (1, 2, 3)]
-        pieces = next((n for n, name in enumerate(spellings, 1) if name in known), None)
-        if pieces is None:
-            hint = nearest(rest[0], [victim.name for victim in scene.victims])
-            raise BadInput(f"{quoted(rest[0])} is not in the scene. {hint}", field=field)
-        victim = known[spellings[pieces - 1]]
-        if victim.name in found:
-            raise BadInput(f"{victim.name} is named twice.", field=field)
-        found[victim.name] = victim
-        del rest[:pieces]
+    known = {victim.name: victim for victim in scene.victims}
+    found = {}
+    for name in pick_names(names, list(known), field):
+        if name in found:
+            raise BadInput(f"{name} is named twice.", field=field)
+        found[name] = known[name]
     return list(found.values())
 
 
@@ -98,19 +99,20 @@ def out_of_reach(her: Selenim, victim: Victim) -> Bar | None:
 
 def tried_until(scene: Assuaging, victim: Victim) -> datetime | None:
     """A3: when the astrological day of her last try ends, if it has not."""
-    tried = victim.tried.get(fold(scene.selenim.called))
-    until = tried and scene.calendar.place.next_sunrise(tried)
-    return until if until and until > scene.calendar.now else None
+    hers = stored_key(scene.selenim.called), EVERY_SELENIM
+    tries = [when for selenim, when in victim.tried.items() if selenim in hers]
+    if not tries:
+        return None
+    until = scene.calendar.place.next_sunrise(max(tries))
+    return until if until > scene.calendar.now else None
 
 
 def recovered_by(scene: Assuaging, victim: Victim) -> datetime:
     """A20: the Sunday that brings back the last point."""
-    place = scene.calendar.place
-    sunday = place.local(place.next_sunrise(scene.calendar.now, SUNDAY)).date()
-    last = place.after(
-        place.midnight(sunday), Span(days=7 * (victim.full - victim.solar_ka - 1) - 2)
-    )
-    return place.next_sunrise(last, SUNDAY)
+    place, sunday = scene.calendar.place, scene.calendar.now
+    for _ in range(victim.full - victim.solar_ka):
+        sunday = place.next_sunrise(sunday, SUNDAY)
+    return sunday
 
 
 def bar(scene: Assuaging, victim: Victim, rapacious: bool = False) -> Bar | None:

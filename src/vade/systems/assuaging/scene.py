@@ -1,6 +1,5 @@
 """The fields of a Selenim and her herd."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
@@ -12,6 +11,7 @@ from vade.core.text import fold
 
 SELENIM, VICTIMS = "selenim", "victims"
 LARGEST_HERD = 1000
+EVERY_SELENIM = ""  # among those who have tried a victim
 Kind = Literal["mortal", "nephilim", "selenim", "ar_kaim", "ghost", "summoning"]
 Spell = Literal["rapacious_assuaging", "create_living_dead", "share_pool"]
 Intensity = Annotated[int, Field(ge=0, le=7)] | Literal["random"]
@@ -76,14 +76,21 @@ class Selenim(Character):
         return self.core * 5
 
     def trait(self, emotion: str | None) -> int:
-        return self.traits.get(fold(emotion or ""), 0)
+        wanted = fold(emotion or "")
+        return next((rating for name, rating in self.traits.items() if fold(name) == wanted), 0)
 
 
 class Victim(Character):
     side = VICTIMS
     name: str = field(REQUIRED, "Name", "Unique", longest=LONGEST_NAME)
     solar_ka: int = field(
-        REQUIRED, "Solar-Ka", "Current; 0 only in death", low=0, high=200, lasting=True
+        REQUIRED,
+        "Solar-Ka",
+        "Current; 0 only in death",
+        low=0,
+        high=200,
+        lasting=True,
+        along="max_solar_ka",
     )
     max_solar_ka: int | None = field(
         None,
@@ -123,7 +130,13 @@ class Victim(Character):
         False, "Flared", "Made ill by Rapacious Assuaging (A16)", rare=True, lasting=True
     )
     dead: bool = field(False, "Dead", "The dead cannot join a scene (T7)", rare=True, lasting=True)
-    tried_today: bool | None = field(None, "Tried today", "By this scene's Selenim (A3)", rare=True)
+    tried_today: bool | None = field(
+        None,
+        "Tried today",
+        "By this scene's Selenim or, outside a scene, by every one (A3)",
+        rare=True,
+        stored=False,
+    )
     tried: Annotated[dict[str, Moment], AfterValidator(Named)] = field(
         Named(), "Last tried by each Selenim", hidden=True, lasting=True
     )
@@ -171,9 +184,6 @@ class Assuaging(Scene):
     )
     feeding: Feeding = field(Feeding, "Feeding", rare=True)
     rulings: AssuagingRulings = field(AssuagingRulings, "Rulings", rare=True)
-
-    def by_name(self) -> Mapping[str, Victim]:
-        return {fold(victim.name): victim for victim in self.victims}
 
     def with_victims(self, *changed: Victim) -> "Assuaging":
         new = {victim.name: victim for victim in changed}

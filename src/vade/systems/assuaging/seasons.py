@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import partial
 
-from vade.core.calendar import Place
 from vade.core.clock import Due
 from vade.core.dates import Span
 from vade.core.dice import Die, Roller
 from vade.core.events import Term
+from vade.core.place import Place
 from vade.core.table import Table
 from vade.systems.assuaging.herd import SUNDAY
 from vade.systems.assuaging.percentile import D100

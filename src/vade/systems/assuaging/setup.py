@@ -1,5 +1,6 @@
 """Checking a Selenim and her herd, and who comes and goes."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import count, islice
 
@@ -8,12 +9,13 @@ from vade.core.errors import BadInput, IllegalMove, Missing, TooLarge
 from vade.core.model import Named, specs
 from vade.core.spelling import build
 from vade.core.table import Table
-from vade.core.text import fold, listed
+from vade.core.text import fold, listed, stored_key
 from vade.systems.assuaging import herd
 from vade.systems.assuaging.feeding import marked_tried
 from vade.systems.assuaging.moves import Leave, Meet
 from vade.systems.assuaging.points import most_pool
 from vade.systems.assuaging.scene import (
+    EVERY_SELENIM,
     LARGEST_HERD,
     VICTIMS,
     Assuaging,
@@ -92,8 +94,17 @@ def _tried_as_told(scene: Assuaging, victim: Victim) -> Victim:
     """T5: `tried_today` is how a GM says it, and `tried` is how it is kept."""
     if victim.tried_today:
         return marked_tried(scene, victim).but(tried_today=None)
-    others = {her: when for her, when in victim.tried.items() if her != fold(scene.selenim.called)}
+    hers = stored_key(scene.selenim.called), EVERY_SELENIM
+    others = {selenim: when for selenim, when in victim.tried.items() if selenim not in hers}
     return victim.but(tried=Named(others), tried_today=None)
+
+
+def edited(who: Selenim | Victim, calendar: Calendar) -> Selenim | Victim:
+    """Outside a scene there is no one Selenim, so `tried_today` speaks for them all."""
+    if isinstance(who, Selenim) or who.tried_today is None:
+        return who
+    tried = {EVERY_SELENIM: calendar.now} if who.tried_today else {}
+    return who.but(tried=Named(tried), tried_today=None)
 
 
 def meet(scene: Assuaging, move: Meet, table: Table) -> Assuaging:
@@ -102,9 +113,9 @@ def meet(scene: Assuaging, move: Meet, table: Table) -> Assuaging:
     if len(scene.victims) + move.count * len(move.victims) > LARGEST_HERD:
         raise TooLarge(f"A scene holds at most {LARGEST_HERD:,} victims.", field="count")
     given = move.model_dump(exclude_none=True, exclude={"victims", "count"})
-    here = {*scene.by_name(), fold(scene.selenim.name or "")}
+    here = {fold(who.name or "") for who in scene.cast()}
     met = []
-    for stem in move.victims:
+    for stem in _whole_names(move.victims, table):
         numbered = (f"{stem} {number}" for number in count(1))
         free = (name for name in numbered if not (fold(name) in here or table.recall(Victim, name)))
         for name in list(islice(free, move.count)) if move.count > 1 else [stem]:
@@ -114,6 +125,12 @@ def meet(scene: Assuaging, move: Meet, table: Table) -> Assuaging:
             met.append(_settled_victim(_met(name, given, table), scene.rulings, scene.calendar))
     table.tell("A1", f"{scene.selenim.called} meets {listed([victim.name for victim in met])}.")
     return scene.but(victims=(*scene.victims, *met))
+
+
+def _whole_names(written: Sequence[str], table: Table) -> Sequence[str]:
+    """A name with a comma in it arrives in parts, which are joined if the campaign knows it."""
+    whole = ", ".join(written)
+    return [whole] if table.recall(Victim, whole) else written
 
 
 def _met(name: str, given: dict[str, object], table: Table) -> Victim:

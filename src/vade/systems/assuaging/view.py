@@ -87,3 +87,5 @@ def conditions(who: Selenim | Victim, calendar: Calendar) -> Iterator[str]:
         yield from [f"Contaminated by {who.black_moon}"] * bool(who.black_moon)
         yield from [f"Short of {who.chawe_lost} Ch'awe"] * bool(who.chawe_lost)
         yield from ["Flared"] * who.flared
+        if any(calendar.place.next_sunrise(when) > calendar.now for when in who.tried.values()):
+            yield "Tried today"

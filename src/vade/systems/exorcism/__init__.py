@@ -5,9 +5,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar
 
-from vade.core.calendar import Calendar, Place
+from vade.core.calendar import Calendar
 from vade.core.clock import Due
 from vade.core.events import total
+from vade.core.place import Place
 from vade.core.problems import UNDECIDED, Problem
 from vade.core.system import Attachment, Imported, System
 from vade.systems.exorcism import drains, levers, play, rolls, setup, view
@@ -45,7 +46,7 @@ class ExorcismSystem(System[Exorcism]):
         UNDECIDED: "Stalemate",
     }
     means: ClassVar = {"rolls": "Opposed rolls to come"}
-    best_play: ClassVar = {"tactics.exorcist": "best", "tactics.possessor": "best"}
+    best_play: ClassVar = {side: {f"tactics.{side}": "best"} for side in (EXORCIST, POSSESSOR)}
     attachments = tuple(
         Attachment(f"{side}.sheet", "Hero Designer file", (".hdc",), _read_sheet)
         for side in (EXORCIST, POSSESSOR)
@@ -55,6 +56,7 @@ class ExorcismSystem(System[Exorcism]):
     play = staticmethod(play.play)
     ready = staticmethod(setup.ready)
     workings = staticmethod(view.workings)
+    assumption = staticmethod(view.assumption)
     conditions = staticmethod(view.conditions)
     view = staticmethod(view.view)
     levers = staticmethod(levers.levers)

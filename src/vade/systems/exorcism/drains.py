@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 
-from vade.core.calendar import Calendar, Place
+from vade.core.calendar import Calendar
 from vade.core.clock import Due
 from vade.core.dates import read_span
+from vade.core.place import Place
 from vade.core.table import Table
 from vade.core.text import counted
 from vade.systems.exorcism.scene import FADES, Contender, Drain

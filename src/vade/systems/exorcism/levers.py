@@ -1,9 +1,13 @@
 """What could be bought or changed, at the prices of the rules."""
 
 from collections.abc import Iterator
+from itertools import count
 
+from vade.core.calendar import Calendar
 from vade.core.model import specs
 from vade.core.problems import Lever
+from vade.systems.exorcism.drains import ego
+from vade.systems.exorcism.rolls import characteristic_roll
 from vade.systems.exorcism.scene import EXORCIST, POSSESSOR, Contender, Exorcism, Side
 
 LEVELS = {
@@ -25,19 +29,30 @@ UNPRICED = {
 
 def levers(scene: Exorcism) -> Iterator[Lever]:
     for side in (EXORCIST, POSSESSOR):
-        yield from _purchases(scene.contender(side), side)
+        yield from _purchases(scene.contender(side), side, scene.calendar)
     effect = scene.possessor.mind_control + 20
     yield Lever(
         f"{scene.possessor.title}: Mind Control +20", {"possessor.mind_control": effect}, POSSESSOR
     )
 
 
-def _purchases(who: Contender, side: Side) -> Iterator[Lever]:
+def _ego_to_buy(who: Contender, calendar: Calendar) -> int:
+    """How much more EGO would raise the EGO roll, as any Drains leave it."""
+
+    def roll_with(more: int) -> int:
+        return characteristic_roll(ego(who.but(ego=who.ego + more), calendar))
+
+    return next(more for more in count(1) if roll_with(more) > roll_with(0))
+
+
+def _purchases(who: Contender, side: Side, calendar: Calendar) -> Iterator[Lever]:
     def lever(key: str, change: str, value: object, points: int | None) -> Lever:
         label = f"{who.title}: {specs(Contender)[key].label}{change}"
         return Lever(label, {f"{side}.{key}": value}, side, points, UNPRICED.get(key, ""))
 
-    more = 5 - (who.ego + 2) % 5  # to the next step of the EGO roll
+    if who.drains:
+        yield lever("drains", " gone", [], None)
+    more = _ego_to_buy(who, calendar)
     yield lever("ego", f" +{more}", who.ego + more, more * (2 if who.edition == "5e" else 1))
     yield lever("spd", " +1", who.spd + 1, None)
     yield lever("bonus", " +1", who.bonus + 1, None)

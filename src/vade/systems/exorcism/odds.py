@@ -41,11 +41,12 @@ OPEN = Stage(initiation_left=0, begun=True, open=True, disrupted=False)
 
 
 class Choice(NamedTuple):
-    """A move that a side's tactic allows, and the stages in which it is open and rolls alike."""
+    """A move, the stages in which it is open and rolls alike, and whether the tactic allows it."""
 
     side: Side
     move: type[Move]
     stages: tuple[Stage, ...]
+    allowed: bool
 
 
 class Layout(NamedTuple):
@@ -108,18 +109,24 @@ def _choices(
 ) -> tuple[tuple[Stage, ...], tuple[Choice, ...]]:
     """Every stage that can be reached from these, and the moves open in them."""
     stages = list(dict.fromkeys(seeds))
-    open_in: dict[tuple[Side, type[Move], bool], list[Stage]] = {}
+    open_in: dict[tuple[Side, type[Move], bool, bool], list[Stage]] = {}
     for stage in stages:  # grows as it goes
         if wide and (upset := stage._replace(disrupted=True)) not in stages:
             stages.append(upset)
         for side in (EXORCIST, POSSESSOR):
-            for move in _allowed(getattr(tactics, side), open_moves(stage, side, can_strike)):
+            moves = open_moves(stage, side, can_strike)
+            allowed = _allowed(getattr(tactics, side), moves)
+            for move in moves if wide else allowed:
                 strikes = move is Strike  # the one move that disrupts, and that minds the DCV
-                open_in.setdefault((side, move, strikes and stage.begun), []).append(stage)
+                open_in.setdefault(
+                    (side, move, move in allowed, strikes and stage.begun), []
+                ).append(stage)
                 for disrupts in {False, strikes}:
                     after = stage_after(stage, move, disrupts, opening)
                     stages += [after] * (after not in stages)
-    choices = [Choice(side, move, tuple(sorted(held))) for (side, move, _), held in open_in.items()]
+    choices = [
+        Choice(side, move, tuple(sorted(held)), ok) for (side, move, ok, _), held in open_in.items()
+    ]
     return tuple(sorted(stages)), tuple(sorted(choices, key=_preference))
 
 
@@ -235,13 +242,16 @@ def _tabulate(
 ) -> tuple[_Board, Cycle]:
     board = _board(layout)
     options: dict[str, list[Option]] = {EXORCIST: [], POSSESSOR: []}
+    departures: dict[str, list[Option]] = {EXORCIST: [], POSSESSOR: []}
     for choice, spread in swings:
         states, following = _following(board, choice, spread.results)
         chances = np.array(spread.weights, dtype=float) / spread.total
         rolls = float(issubclass(choice.move, Contesting))
-        options[choice.side].append(Option(choice.move.verb(), states, following, chances, rolls))
+        (options if choice.allowed else departures)[choice.side].append(
+            Option(choice.move.verb(), states, following, chances, rolls)
+        )
     aims: dict[str, int] = {EXORCIST: 1, POSSESSOR: -1}
-    return board, Cycle(board.size, OUTCOMES, stakes, options, aims, HORIZON, "rolls")
+    return board, Cycle(board.size, OUTCOMES, stakes, options, departures, aims, HORIZON, "rolls")
 
 
 # Apart, so that a sweep does not push out the scenes that are being played.

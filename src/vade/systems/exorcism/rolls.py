@@ -51,12 +51,17 @@ class Try:
     rule: str = field(compare=False)
 
 
+def characteristic_roll(characteristic: int) -> int:
+    """HERO's roll for a characteristic: 9, and a fifth of it to the nearest."""
+    return 9 + (characteristic + 2) // 5
+
+
 def roll_terms(scene: Exorcism, side: Side) -> list[Term]:
     """X2."""
     who = scene.contender(side)
     now = ego(who, scene.calendar)
     return [
-        Term(f"for EGO {now}", 9 + (now + 2) // 5),
+        Term(f"for EGO {now}", characteristic_roll(now)),
         Term("EGO Roll Levels", who.ego_roll_levels),
         Term("All-EGO Levels", who.all_ego_levels),
         Term("Non-Combat Levels", who.noncombat_levels),

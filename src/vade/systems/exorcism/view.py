@@ -20,6 +20,14 @@ from vade.systems.exorcism.scene import (
 )
 from vade.systems.exorcism.tallies import BASE_GOAL, rope
 
+TACTICS = {
+    "press": "always presses",
+    "fight": "always fights",
+    "act": "only acts",
+    "strike": "always strikes",
+    "best": "makes the best moves",
+}
+
 
 def view(scene: Exorcism) -> Iterator[Shown[Shape]]:
     # Each goal gives away the other side's Tenacity.
@@ -79,6 +87,16 @@ def conditions(who: Contender, calendar: Calendar) -> Iterator[str]:
         yield f"Possessed by {who.possessed_by}"
     if isinstance(who, Possessor) and who.host:
         yield f"Possessing {who.host}"
+
+
+def assumption(scene: Exorcism) -> str:
+    exorcist, possessor = scene.tactics.exorcist, scene.tactics.possessor
+    if exorcist == possessor == "best":
+        return "both sides play their best"
+    return (
+        f"{scene.exorcist.called} {TACTICS[exorcist]}, "
+        f"and {scene.possessor.called} {TACTICS[possessor]}"
+    )
 
 
 def workings(scene: Exorcism) -> Iterator[Shown[Shape]]:

@@ -7,6 +7,7 @@ from vade.core.events import Term, total
 from vade.core.moves import this_move
 from vade.core.problems import Chain, Ended, Problem, Step
 from vade.core.table import Table
+from vade.core.text import counted
 from vade.systems.purification.scene import (
     ATTACKER,
     POSSESSED,
@@ -97,6 +98,20 @@ def _gives_up(tactics: Tactics, attacker: int, possessed: int) -> Outcome | None
         (tactics.possessed_submits_after, possessed, "submitted"),
     ]
     return next((outcome for limit, hurt, outcome in limits if limit and hurt >= limit), None)
+
+
+def assumption(scene: Purification) -> str:
+    tactics, attacker, possessed = scene.tactics, scene.attacker.called, scene.possessed.called
+    plans = [
+        f"{plan} after {counted(injuries, 'injury', 'injuries')}"
+        for plan, injuries in (
+            (f"{attacker} flees", tactics.attacker_flees_after),
+            (f"{possessed} flees", tactics.possessed_flees_after),
+            (f"{possessed} submits", tactics.possessed_submits_after),
+        )
+        if injuries
+    ]
+    return ", and ".join(plans) or "both fight to the end"
 
 
 def problem(scene: Purification) -> Problem:

@@ -19,8 +19,9 @@ function listen() {
   };
   stream.addEventListener("gone", () => {
     stream.close();
-    location.assign(new URL(live.dataset.page, document.baseURI));
+    location.assign(document.baseURI);
   });
+  stream.addEventListener("away", () => (offline.hidden = false));
   stream.onerror = ({ target }) => {
     offline.hidden = false;
     delete live.dataset.connected;

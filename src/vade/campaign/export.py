@@ -1,20 +1,19 @@
-"""Backups, and the JSON export that imports back to an equal campaign."""
+"""The JSON export that imports back to an equal campaign."""
 
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from pydantic import ValidationError
 
+from vade.campaign import backup
 from vade.campaign.campaign import Campaign
 from vade.campaign.entries import Entry
 from vade.campaign.store import FORMAT
 from vade.campaign.world import World
-from vade.core.errors import BadInput, CampaignError, TooLarge, VadeError, located
+from vade.core.errors import BadInput, TooLarge, VadeError
 from vade.core.text import is_clean
 from vade.scenes.files import refuse_depth
 
@@ -23,33 +22,12 @@ LARGEST_EXPORT = 500_000_000
 _KEY = re.compile(r"clock|revealed|scene/[1-9][0-9]{0,5}|character/\w+/.+")
 
 
-@contextmanager
-def _new_file(path: Path) -> Iterator[Path]:
-    """A file that appears whole or not at all, and never in place of another."""
-    with located(str(path)):
-        if path.exists():
-            raise BadInput(
-                "This file exists, and vade will not write over it. Choose another name."
-            )
-    try:
-        with TemporaryDirectory(dir=path.absolute().parent, prefix=".vade-") as folder:
-            yield (draft := Path(folder, "new"))
-            draft.rename(path)
-    except OSError as error:
-        raise CampaignError(f"{path} cannot be written: {error.strerror}.") from None
-
-
-def backup(campaign: Campaign, path: Path) -> None:
-    with _new_file(path) as draft:
-        campaign.store.copy_to(draft)
-
-
 def export(campaign: Campaign) -> Iterator[str]:
     """The journal and where it has led, as pieces of one JSON object. Seats stay behind."""
-    with campaign.reading() as world:
-        documents = json.dumps(world.documents(), indent=1, sort_keys=True)
+    with campaign.store.checked_copy() as copy, copy.transaction(write=False):
+        documents = json.dumps(copy.documents(), indent=1, sort_keys=True)
         yield f'{{"kind": "{KIND}", "format": {FORMAT},\n"documents": {documents},\n"journal": ['
-        for number, entry in enumerate(campaign.store.entries()):
+        for number, entry in enumerate(copy.entries()):
             yield ",\n"[not number :] + json.dumps(
                 entry.model_dump(mode="json", exclude_defaults=True)
             )
@@ -59,7 +37,7 @@ def export(campaign: Campaign) -> Iterator[str]:
 def import_into(path: Path, data: bytes) -> None:
     """Make a new campaign file from an export."""
     exported = _read(data)
-    with _new_file(path) as draft, Campaign(draft, create=True) as campaign:
+    with backup.new_file(path) as draft, Campaign(draft, create=True) as campaign:
         with campaign.store.transaction(write=True):
             world = World()
             for number, written in enumerate(exported["journal"], 1):
@@ -84,7 +62,7 @@ def _read(data: bytes) -> dict[str, Any]:
         raise BadInput(f"This is not a campaign export: {str(error)[:200]}.") from None
     if not isinstance(exported, dict) or exported.get("kind") != KIND:
         raise BadInput("This is not a campaign export. Make one with: vade campaign export")
-    if exported.get("format") != FORMAT:
+    if exported.get("format") not in range(1, FORMAT + 1):
         raise BadInput("This export is from a newer vade. Upgrade vade to import it.")
     if not (
         isinstance(exported.get("journal"), list) and isinstance(exported.get("documents"), dict)

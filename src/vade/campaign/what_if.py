@@ -1,0 +1,51 @@
+"""Asking what a change would do to a scene, with the campaign's characters to draw on (T6)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from vade.campaign import casting
+from vade.campaign.world import World
+from vade.core.dice import Dice
+from vade.core.paths import Changes
+from vade.core.scene import Scene
+from vade.core.system import System
+from vade.core.table import Unlogged
+from vade.scenes.making import Draft, remake, system_of
+
+
+@dataclass(frozen=True)
+class Underway:
+    """A scene of the campaign. A change does to it what `set` would."""
+
+    world: World
+    base: Scene
+
+    @property
+    def system(self) -> System[Any]:
+        return system_of(self.base)
+
+    def scene(self, changes: Changes | None = None) -> Scene:
+        if not changes:
+            return self.base
+        values = casting.changed(self.world, self.system, self.base.model_dump(), [changes])
+        return remake(self.base, values, Unlogged(Dice()))
+
+    def changed(self, changes: Changes) -> "Underway":
+        return Underway(self.world, self.scene(changes))
+
+
+@dataclass(frozen=True)
+class Unstarted:
+    """A draft that has been given the records and the clock that it would start with."""
+
+    world: World
+    draft: Draft
+    notices: list[str]  # of what the campaign has otherwise than the draft had it
+
+    @property
+    def system(self) -> System[Any]:
+        return self.draft.system
+
+    def scene(self, changes: Changes | None = None) -> Scene:
+        values = casting.changed(self.world, self.system, self.draft.values, [changes or {}])
+        return Draft(self.system, values, origin=self.draft.origin).scene()
