@@ -6,16 +6,16 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+from vade.app.seat_view import log, screen
 from vade.campaign.campaign import Campaign
-from vade.core.secrets import GM
-from vade.faces.screen import log, screen
-from vade.scenes import files, lines
+from vade.core.views.visibility import GM
+from vade.inputs import command_line, scene_files
 
 
 def play(campaign, number, line):
     position = campaign.position(number)
-    move, args, dice = lines.parse(position.system, line)
-    return campaign.play(number, lines.make_move(move, args), dice, follows=position.head)
+    move, args, dice = command_line.parse(position.system, line)
+    return campaign.play(number, command_line.make_move(move, args), dice, follows=position.head)
 
 
 def journal(folder):
@@ -23,7 +23,7 @@ def journal(folder):
     paths = {entries: folder / f"{entries}.vade" for entries in (100, 100_000)}
     for entries, path in paths.items():
         with Campaign(path, create=True) as campaign, campaign.store.transaction(write=True):
-            number = campaign.start(files.example("purification")).scene
+            number = campaign.start(scene_files.example("purification")).scene
             for _ in range(entries - 1):
                 play(campaign, number, "exchange 2 3")
         print(f"{entries:,} entries: {path.stat().st_size / entries:,.0f} bytes an entry")
@@ -51,7 +51,7 @@ def herd(hurt):
         victim["solar_ka"] = random.randint(1, 17)
         victim["black_moon"] = number % 2 * random.randint(1, victim["solar_ka"])
     selenim = {"name": "Ysolde", "core": 100, "sheltered": True}
-    return files.draft({"system": "assuaging", "selenim": selenim, "victims": victims})
+    return scene_files.draft({"system": "assuaging", "selenim": selenim, "victims": victims})
 
 
 def growth(folder):

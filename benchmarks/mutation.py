@@ -264,7 +264,7 @@ def parsed(path):
 def forget():
     """Empty the caches of the rules' results, which would hide a line or a mutant."""
     for name, module in list(sys.modules.items()):
-        if name.startswith(("vade.systems.", "vade.solver.", "vade.core.enumeration")):
+        if name.startswith(("vade.systems.", "vade.solver.", "vade.core.dice.enumeration")):
             for value in vars(module).values():
                 if hasattr(type(value), "cache_clear") and value.__module__ == name:
                     value.cache_clear()

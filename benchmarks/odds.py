@@ -16,10 +16,10 @@ from time import perf_counter
 from peers import Contest, by_icepool, prism, storm
 
 from vade import systems
+from vade.app.seat_view import screen
 from vade.campaign.campaign import Campaign
-from vade.core.secrets import GM
-from vade.faces.screen import screen
-from vade.scenes import files, lines
+from vade.core.views.visibility import GM
+from vade.inputs import command_line, scene_files
 from vade.solver import planning
 from vade.solver.odds import odds
 from vade.systems.exorcism import odds as tables
@@ -56,7 +56,7 @@ PASSES = 9  # the best of them counts, for both tools, since noise only ever add
 def forget():
     """Empty every cache of vade's that holds a result, so that each solve starts cold."""
     for name, module in list(sys.modules.items()):
-        if name.startswith(("vade.solver", "vade.systems.", "vade.core.enumeration")):
+        if name.startswith(("vade.solver", "vade.systems.", "vade.core.dice.enumeration")):
             for value in vars(module).values():
                 if isinstance(value, _lru_cache_wrapper) and value.__name__ not in (
                     "specs",
@@ -77,7 +77,7 @@ def cold(work, *args):
 
 def by_vade(contest):
     """From the scene's values: checking them, building the tables and solving."""
-    return odds(files.draft(contest.values()).scene()).outcomes["exorcised"]
+    return odds(scene_files.draft(contest.values()).scene()).outcomes["exorcised"]
 
 
 def by_storm(contest):
@@ -125,7 +125,7 @@ def single():
 
 
 def sweep(name, axes, contest_at):
-    draft = files.draft(contest_at(10, 10).values())
+    draft = scene_files.draft(contest_at(10, 10).values())
     forget()
     swept, time = timed(planning.sweep, draft, [planning.Axis(*axis) for axis in axes.items()])
     their_time = 0
@@ -186,12 +186,12 @@ def process():
 def in_play():
     forget()
     with Campaign(seed=1) as campaign:
-        draft = files.example("exorcism").changed({"possessor.ocv": 4})
+        draft = scene_files.example("exorcism").changed({"possessor.ocv": 4})
         number, times = campaign.start(draft).scene, []
         for line in ("skip", "press 10 10", "fight 10 10", "press 9 12", "strike 10", "recover"):
             times.append(timed(screen, campaign.position(number), GM)[1])
-            move, args, dice = lines.parse(draft.system, line)
-            campaign.play(number, lines.make_move(move, args), dice)
+            move, args, dice = command_line.parse(draft.system, line)
+            campaign.play(number, command_line.make_move(move, args), dice)
     print(
         f"Odds and best play, with strikes: {1e3 * times[0]:.0f} ms, "
         f"then {1e3 * median(times[1:]):.1f} ms a move"

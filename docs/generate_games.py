@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from vade import systems
+from vade.app.reports import rules_report
 from vade.core.system import System
-from vade.faces import reference
 
 GAMES = ("exorcism", "possession", "purification", "assuaging")
 SECTION = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -37,13 +37,13 @@ def rules(system: System[Any]) -> str:
 
 def sections(system: System[Any]) -> dict[str, str]:
     grids = {
-        "moves": reference.moves(system.moves),
-        "fields": reference.fields(system),
-        "rulings": reference.rulings(system),
+        "moves": rules_report.moves(system.moves),
+        "fields": rules_report.fields(system),
+        "rulings": rules_report.rulings(system),
     }
     return {
         "rules": rules(system),
-        "lists": "\n".join(table(grid.columns, grid.rows) for grid in reference.lists(system)),
+        "lists": "\n".join(table(grid.columns, grid.rows) for grid in rules_report.lists(system)),
         **{name: table(grid.columns, grid.rows, code=2) for name, grid in grids.items()},
     }
 

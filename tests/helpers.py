@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from vade.app.seat_view import log
 from vade.campaign.campaign import Campaign
-from vade.core.secrets import GM
-from vade.faces.screen import log
-from vade.scenes import files, lines
+from vade.core.views.visibility import GM
+from vade.inputs import command_line, scene_files
 from vade.solver.odds import odds
 
 TESTS = Path(__file__).parent
@@ -63,7 +63,7 @@ def cases(*names):
 
 def draft(scene):
     """From a game's name, for its example, or from a scene's values."""
-    return files.example(scene) if isinstance(scene, str) else files.draft(scene)
+    return scene_files.example(scene) if isinstance(scene, str) else scene_files.draft(scene)
 
 
 def odds_of(scene):
@@ -82,9 +82,9 @@ class Game:
             if line in ("undo", "redo"):
                 getattr(self.campaign, line)(self.number)
             else:
-                move, args, dice = lines.parse(self.position.system, line)
+                move, args, dice = command_line.parse(self.position.system, line)
                 self.campaign.play(
-                    self.number, lines.make_move(move, args), dice, seat=seat, ask=ask
+                    self.number, command_line.make_move(move, args), dice, seat=seat, ask=ask
                 )
         return self
 

@@ -5,14 +5,14 @@ from datetime import UTC, datetime
 import pytest
 from helpers import Game
 
+from vade.app.reports import campaign_report
+from vade.app.seat_view import screen
 from vade.campaign.campaign import Campaign
-from vade.campaign.entries import NO_SCENE
+from vade.campaign.journal import NO_SCENE
 from vade.core.errors import BadInput, Conflict, IllegalMove
 from vade.core.moves import Advance, Note, Set
-from vade.core.secrets import GM, SPECTATOR, Seat
-from vade.faces import overview
-from vade.faces.screen import screen
-from vade.scenes.files import example
+from vade.core.views.visibility import GM, SPECTATOR, Seat
+from vade.inputs.scene_files import example
 
 LOSE = ("skip", "press 17 12", "fight 4 15 11")
 EXORCIST = Seat(frozenset({"exorcist"}))
@@ -63,7 +63,7 @@ def test_a_drain_lowers_the_next_exorcism_fades_in_a_year_and_is_undone(campaign
     assert "EGO 7," in ego(again)
     assert "EGO 12," in ego(again.play("advance by=1y"))
     assert "EGO 7," in ego(again.play("undo"))
-    assert [stop.label for stop in overview.due(campaign).stops] == ["Tue 4 Jan 2028 22:00"]
+    assert [stop.label for stop in campaign_report.due(campaign).stops] == ["Tue 4 Jan 2028 22:00"]
 
 
 def test_t6_a_scene_takes_what_it_lacks_and_updates_what_it_gives(campaign):
@@ -146,9 +146,9 @@ def test_t10_a_follow_on_changes_only_what_differs_and_frees_the_last_exorcist(c
     ).scene
     assert (second.scene.exorcist.spd, second.scene.exorcist.drains) == (3, ())
     assert (second.scene.possessor.host, second.state["possessor_tally"]) == ("Ada", 0)
-    assert "Possessed by Legion" in str(overview.characters(campaign))
+    assert "Possessed by Legion" in str(campaign_report.characters(campaign))
     second.play("skip", "press 3 18")
-    assert "Possessed by" not in str(overview.characters(campaign))
+    assert "Possessed by" not in str(campaign_report.characters(campaign))
     third = campaign.follow_on(second.number, {"exorcist.name": "ada"})
     assert campaign.position(campaign.start(third).scene).scene.exorcist.ego == 18
 

@@ -19,8 +19,8 @@ from vade import systems
 from vade.campaign.campaign import Campaign
 from vade.faces import cli
 from vade.faces.cli import prompt
-from vade.faces.cli.sitting import Sitting
-from vade.scenes.files import example
+from vade.faces.cli.session import Session
+from vade.inputs.scene_files import example
 
 SCRIPTED = [
     case
@@ -123,12 +123,12 @@ def sit(name, keys, capsys, real_dice=False):
         create_pipe_input() as pipe,
         create_app_session(pipe, DummyOutput()),
     ):
-        sitting = Sitting(
+        session = Session(
             campaign, campaign.start(example(name)).scene, real_dice=real_dice, quiet=False
         )
         pipe.send_text(keys + "quit\r")
-        prompt.run(sitting, resumed=False)
-        return sitting.as_json(), " ".join(capsys.readouterr().out.split())
+        prompt.run(session, resumed=False)
+        return session.as_json(), " ".join(capsys.readouterr().out.split())
 
 
 def test_at_the_prompt_enter_is_obvious_errors_pass_and_dice_are_asked_for(capsys):
@@ -160,10 +160,10 @@ def test_the_prompt_asks_for_what_a_move_lacks(capsys):
 )
 def test_tab_completes(typed, offered):
     with Campaign() as campaign:
-        sitting = Sitting(
+        session = Session(
             campaign, campaign.start(example("assuaging")).scene, real_dice=False, quiet=True
         )
-        found = prompt.Words(sitting).get_completions(Document(typed), CompleteEvent())
+        found = prompt.Words(session).get_completions(Document(typed), CompleteEvent())
         assert [completion.text for completion in found] == offered
 
 

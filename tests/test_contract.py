@@ -9,14 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vade import systems
-from vade.campaign import trust
+from vade.app.reports import rules_report, transcripts
+from vade.app.seat_view import log, screen
+from vade.campaign import audit
 from vade.campaign.campaign import Campaign
 from vade.core.errors import IllegalMove, VadeError
-from vade.core.model import leaves, specs
-from vade.core.secrets import GM, SPECTATOR, Seat
-from vade.faces import reference, transcripts
-from vade.faces.screen import log, screen
-from vade.scenes.lines import make_move
+from vade.core.schema.fields import leaves, specs
+from vade.core.views.visibility import GM, SPECTATOR, Seat
+from vade.inputs.command_line import make_move
 from vade.solver.odds import odds
 
 every_system = pytest.mark.parametrize("name", systems.names())
@@ -90,7 +90,7 @@ def test_random_typed_asked_and_replayed_dice_agree(name, seed):
     assert (
         rolled.log() == typed.log().replace(" (typed)", "") == asked.log().replace(" (typed)", "")
     )
-    assert trust.audit(rolled.campaign)[1] == []
+    assert audit.audit(rolled.campaign)[1] == []
 
 
 @every_system
@@ -193,4 +193,4 @@ def test_every_number_and_list_has_a_limit_and_everything_can_be_looked_up(name)
                 assert None not in (spec.low, spec.high), path
     assert system.rules
     for topic in (*system.rules, *(move.verb() for move in system.moves), *system.sides):
-        assert reference.look_up(system, topic)
+        assert rules_report.look_up(system, topic)

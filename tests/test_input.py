@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 
 import vade
 from vade import systems
-from vade.core.calendar import destination
+from vade.app.seat_view import screen
 from vade.core.errors import BadInput, TooLarge, VadeError
-from vade.core.model import leaves, specs
-from vade.core.secrets import GM
+from vade.core.schema.fields import leaves, specs
 from vade.core.text import is_clean
-from vade.faces.screen import screen
-from vade.scenes import files, lines
-from vade.solver import work
+from vade.core.time.calendar import destination
+from vade.core.views.visibility import GM
+from vade.inputs import command_line, scene_files
+from vade.solver import progress
 
 CLEAN = """\
 system = "exorcism"
@@ -48,7 +48,7 @@ Power = "Mind-Control\""""
 
 
 def read(data, name="scene.toml"):
-    return files.read_scene(data if isinstance(data, bytes) else data.encode(), name)
+    return scene_files.read_scene(data if isinstance(data, bytes) else data.encode(), name)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -164,7 +164,7 @@ def test_the_library_loads_json_and_finds_files_beside_the_scene(tmp_path):
     ],
 )
 def test_a_line_as_people_type_it(line, args, dice):
-    assert lines.parse(systems.find("assuaging"), line)[1:] == (args, dice)
+    assert command_line.parse(systems.find("assuaging"), line)[1:] == (args, dice)
 
 
 @pytest.mark.parametrize(
@@ -311,7 +311,7 @@ def paths(name):
 
 
 def can_be_shown(game):
-    with work.time_limit(0.2):
+    with progress.time_limit(0.2):
         assert is_clean(screen(game.position, GM).title + game.log().replace("\n", ""))
 
 
@@ -330,7 +330,7 @@ def test_any_value_in_any_field_gives_a_scene_or_our_own_error(name, data):
 @settings(max_examples=100)
 @given(data=st.data())
 def test_any_lines_give_moves_or_our_own_error(name, data):
-    game, moves = Game(name), lines.moves_of(systems.find(name))
+    game, moves = Game(name), command_line.moves_of(systems.find(name))
     for _ in range(3):
         verb = data.draw(st.sampled_from([*moves, "set", "set", "set"]))
         keys = paths(name) if verb == "set" else st.sampled_from([*specs(moves[verb]), "x"])

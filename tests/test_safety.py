@@ -13,13 +13,13 @@ from helpers import TESTS, Game, vade, vade_json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vade.campaign import backup, database, differences, export, records, referee, trust
+from vade.app.reports import campaign_report, transcripts
+from vade.campaign import audit, backup, database, differences, export, records, referee
 from vade.campaign.campaign import Campaign
-from vade.campaign.entries import NO_SCENE
+from vade.campaign.journal import NO_SCENE
 from vade.core.errors import CampaignError, Conflict, IllegalMove
 from vade.core.moves import Note
-from vade.core.secrets import GM
-from vade.faces import overview, transcripts
+from vade.core.views.visibility import GM
 
 WOUND = "exchange 20 1 15"
 
@@ -59,11 +59,11 @@ def test_a_refused_undo_leaves_no_lock_even_while_its_error_is_kept(path):
 @pytest.mark.parametrize(
     ("read", "during"),
     [
-        (trust.audit, (referee, "perform")),
-        (trust.dice_report, (trust, "Die")),
+        (audit.audit, (referee, "perform")),
+        (audit.dice_report, (audit, "Die")),
         (lambda c: transcripts.transcript(c, None, GM, "html"), (transcripts, "log")),
         (lambda c: list(export.export(c)), (export.json, "dumps")),
-        (overview.everything, (records, "_stored")),
+        (campaign_report.everything, (records, "_stored")),
     ],
 )
 def test_no_long_read_holds_the_file(path, monkeypatch, read, during):

@@ -11,14 +11,14 @@ from helpers import Game, draft, odds_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vade.core.dice import Dice, Die, Roller
-from vade.core.enumeration import spread
+from vade.app.reports import odds_report
+from vade.core.dice.enumeration import spread
+from vade.core.dice.rolls import Dice, Die, Roller
 from vade.core.errors import TooLarge
-from vade.core.problems import Chain, Step
+from vade.core.odds_models import Chain, Step
 from vade.core.table import Table
 from vade.core.text import percent
-from vade.faces import figures
-from vade.solver import chain, cycle, work
+from vade.solver import chain, cycle, progress
 from vade.solver.odds import advice, at_best, lengths, odds
 from vade.solver.planning import Axis, sweep
 from vade.systems.exorcism import odds as tables
@@ -124,7 +124,7 @@ def test_advice_breaks_off_a_hopeless_contest_and_presses_a_won_one():
         (move,) = (move for move, each in advised.items() if each.best)
         assert advised[move].odds.value == pytest.approx(odds(at_best(scene)).value)
         assert advised[move].odds.value == max(each.odds.value for each in advised.values())
-        maps = next(figures.best_play_maps(scene))
+        maps = next(odds_report.best_play_maps(scene))
         assert (maps.xs[0], maps.xs[-1], maps.ys[0], maps.ys[-1]) == ("-9", "9", "9", "-9")
         cell = maps.rows[maps.ys.index(str(state["possessor_tally"]))][
             maps.xs.index(str(state["exorcist_tally"]))
@@ -227,7 +227,7 @@ def test_how_long_an_exorcism_lasts_ends_at_its_odds(tactic):
 
 
 def test_a_watcher_can_stop_the_solver():
-    with work.time_limit(-1), pytest.raises(TooLarge):
+    with progress.time_limit(-1), pytest.raises(TooLarge):
         odds(draft("exorcism").scene({"exorcist.tenacity": 7}))
 
 
@@ -240,6 +240,6 @@ def test_nothing_possible_is_shown_as_impossible_or_certain():
         "100%",
     ]
     found = odds_of({"system": "possession", "attempts": 100})
-    shown = figures.bars(draft("possession").system, found.outcomes, "")
+    shown = odds_report.bars(draft("possession").system, found.outcomes, "")
     assert [bar.text for bar in shown.bars] == [">99.9%", "<0.1%"]
-    assert [figures.whole_percent(p) for p in (0, 0.004, 0.996, 1)] == ["0", "<1", ">99", "100"]
+    assert [odds_report.whole_percent(p) for p in (0, 0.004, 0.996, 1)] == ["0", "<1", ">99", "100"]

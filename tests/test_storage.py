@@ -16,10 +16,10 @@ from helpers import TESTS, VADE, Game, environment, vade, vade_json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vade.campaign import backup, export, trust
+from vade.app.reports import campaign_report
+from vade.campaign import audit, backup, export
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, VadeError
-from vade.faces import overview
 from vade.systems.possession import circumstances
 
 FIXTURE = TESTS / "fixtures" / "format-1.vade"
@@ -72,7 +72,7 @@ def test_fifty_kills_lose_no_move_that_was_shown_and_leave_no_half_move(fight, t
             <= shown.count(b"is injured") + 1
         )
     with Campaign(fight) as campaign:
-        assert trust.audit(campaign) == (saved + 1, [])
+        assert audit.audit(campaign) == (saved + 1, [])
 
 
 def test_rival_writers_land_each_move_once_or_get_a_conflict(fight, tmp_path):
@@ -147,7 +147,7 @@ def test_a_read_only_file_can_be_read_and_says_why_it_cannot_be_played(fight):
         )
 
     with patch.object(sqlite3, "connect", as_a_user), Campaign(fight) as campaign:
-        assert overview.everything(campaign)
+        assert campaign_report.everything(campaign)
         with pytest.raises(CampaignError, match="read-only"):
             Game("possession", campaign)
     assert fight.read_bytes() == before
@@ -194,8 +194,8 @@ def test_the_campaign_of_format_1_opens_whole_and_plays_on(old):
         got = vade_json("play", "--campaign", old, "--scene", number)
         assert {key: got[key] for key in scene} == scene
     with Campaign(old) as campaign:
-        assert "Drained of 11: EGO 7 of 18" in str(overview.characters(campaign))
-        assert trust.audit(campaign)[1] == []
+        assert "Drained of 11: EGO 7 of 18" in str(campaign_report.characters(campaign))
+        assert audit.audit(campaign)[1] == []
         assert campaign.answer(4, ["3"]).wanted.die == "d20"
 
 
@@ -252,9 +252,9 @@ def test_a_spoilt_export_imports_to_something_that_opens_or_is_refused(
         assert [path.name for path in folder.iterdir()] == ["old.vade"]
         return
     with Campaign(folder / "new.vade") as campaign:
-        assert overview.everything(campaign)
-        assert trust.audit(campaign)[0]
-        assert trust.dice_report(campaign)
+        assert campaign_report.everything(campaign)
+        assert audit.audit(campaign)[0]
+        assert audit.dice_report(campaign)
 
 
 def test_an_audit_finds_what_a_changed_rule_would_settle_otherwise(tmp_path):
@@ -265,7 +265,7 @@ def test_an_audit_finds_what_a_changed_rule_would_settle_otherwise(tmp_path):
             path.read_bytes(),
         )
         with patch.dict(circumstances.CIRCUMSTANCES, circle=(1, "")):
-            replayed, (finding,) = trust.audit(campaign)
+            replayed, (finding,) = audit.audit(campaign)
             assert game.turn.outcome == "resisted"
     assert (replayed, finding.entry) == (3, 3)
     assert 'would be "possessed", not "resisted"' in finding.difference
@@ -274,7 +274,7 @@ def test_an_audit_finds_what_a_changed_rule_would_settle_otherwise(tmp_path):
 
 def test_the_dice_report_keeps_typed_dice_apart():
     game = Game("exorcism").play("skip", "press 10 1+2+2", "fight", "undo")
-    report = {(tally.die, tally.typed): tally for tally in trust.dice_report(game.campaign)}
+    report = {(tally.die, tally.typed): tally for tally in audit.dice_report(game.campaign)}
     assert set(report) == {("d6", False), ("d6", True), ("3d6", True)}
     assert report["d6", True].seen == {1: 1, 2: 2, 3: 0, 4: 0, 5: 0, 6: 0}
     assert report["d6", True].expected[1] == 0.5

@@ -9,8 +9,8 @@ import pytest
 from helpers import Game
 from markdown_it import MarkdownIt
 
-from vade.core.secrets import GM, SPECTATOR
-from vade.faces.transcripts import FORMATS, transcript
+from vade.app.reports.transcripts import FORMATS, transcript
+from vade.core.views.visibility import GM, SPECTATOR
 
 NAME = "=1+1;@A <script>*x* [b]y[/b] [z](http://e.example) &amp;"
 

@@ -7,17 +7,17 @@ from helpers import Game, draft, vade, vade_json
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from vade.campaign import trust
+from vade.app.reports import plan_report
+from vade.app.seat_view import screen
+from vade.campaign import audit
 from vade.campaign.campaign import Campaign
-from vade.campaign.entries import NO_SCENE
-from vade.core.calendar import Calendar
+from vade.campaign.journal import NO_SCENE
 from vade.core.errors import IllegalMove
 from vade.core.moves import Advance
-from vade.core.secrets import GM
-from vade.core.shapes import Bars, Remark
-from vade.faces import plans
-from vade.faces.screen import screen
-from vade.scenes.making import checked_calendar
+from vade.core.time.calendar import Calendar
+from vade.core.views.shapes import Bars, Remark
+from vade.core.views.visibility import GM
+from vade.inputs.drafts import checked_calendar
 from vade.solver import planning
 
 # One assumption to a screen
@@ -123,7 +123,7 @@ def test_a_victims_solar_ka_is_tuned_and_swept_in_a_scene_under_way():
 
 def test_tuning_names_the_rule_that_stops_it():
     what = draft("assuaging").changed({"feeding.victims": "Porter"})
-    said = str(list(plans.tuned_shapes(what, planning.tune(what, "core", 0.1))))
+    said = str(list(plan_report.tuned_shapes(what, planning.tune(what, "core", 0.1))))
     assert "no nearer to 10%" in said
     assert "Her Pool holds at most 10" in said
 
@@ -154,7 +154,7 @@ def test_moving_the_place_gives_one_sunday_one_recovery(hour, city):
     game.play(move_to(city), "advance by=3d")
     assert game.state["victims"][0]["solar_ka"] == 7
     assert game.play("advance by=5d").state["victims"][0]["solar_ka"] == 8
-    assert trust.audit(game.campaign)[1] == []
+    assert audit.audit(game.campaign)[1] == []
 
 
 SERIES = {

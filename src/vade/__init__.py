@@ -17,7 +17,7 @@ __all__ = ["VadeError", "load", "odds"]
 
 def load(path: str | PathLike[str]) -> "Scene":
     """Read a scene file, or the example of the game of that name. Raises VadeError."""
-    from vade.scenes.files import open_scene  # late, so that `vade --help` starts at once
+    from vade.inputs.scene_files import open_scene  # late, so that `vade --help` starts at once
 
     return open_scene(fspath(path)).scene()
 

@@ -1,15 +1,15 @@
 """What a house rule needs to become a vade system. See docs/house-rules.md."""
 
-from vade.core.dice import Die
+from vade.core.dice.rolls import Die
 from vade.core.errors import BadInput, IllegalMove
-from vade.core.events import Term
-from vade.core.model import Model, field
 from vade.core.moves import Move, Turn
 from vade.core.scene import Character, Rulings, Scene
-from vade.core.secrets import public, secret
-from vade.core.shapes import Card, Fact, Grid, Meter
+from vade.core.schema.fields import Model, field
 from vade.core.system import System
 from vade.core.table import Table
+from vade.core.views.log import Term
+from vade.core.views.shapes import Card, Fact, Grid, Meter
+from vade.core.views.visibility import public, secret
 
 __all__ = [
     "BadInput",

@@ -6,10 +6,10 @@ from typing import get_args
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vade.core import shapes as s
-from vade.core.events import Line
-from vade.faces.discord.drawing import draw, story
+from vade.core.views import shapes as s
+from vade.core.views.log import Line
 from vade.faces.discord.markup import MESSAGE, plain, size
+from vade.faces.discord.rendering import draw, story
 
 TEXT = st.builds(
     str.__mul__, st.text("ab *_`~|\\<@>#-[]\n🦇", min_size=1, max_size=8), st.integers(1, 200)

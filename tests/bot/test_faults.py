@@ -9,7 +9,7 @@ import discord
 import pytest
 from bot.club import controls, in_a_club, inputs, labels, private, said, words
 
-from vade.faces.discord import playing, replies, serving
+from vade.faces.discord import dispatch, play, replies
 from vade.faces.discord.client import Bot
 
 NASTY = "@everyone <@123456789012345678> **b** ```x [a](https://e.example) ||s|| discord.gg/x"
@@ -177,7 +177,7 @@ def test_the_commands_fit_discords_limits(tmp_path):
 async def test_a_crash_is_answered_in_private_and_saves_nothing(club, monkeypatch):
     await club.start("seance")
     head = club.position.head
-    monkeypatch.setattr(playing, "told", lambda *_: 1 / 0)
+    monkeypatch.setattr(play, "told", lambda *_: 1 / 0)
     assert "went wrong" in said(await club.press(club.ann, "Call"))
     assert "went wrong" in said(await club.slash(club.ann, "move", move="call"))
     assert club.position.head == head
@@ -208,7 +208,7 @@ async def test_play_goes_on_where_the_bot_may_not_post(club):
 
 @in_a_club
 async def test_a_solver_that_runs_out_of_time_leaves_the_panel_usable(club, monkeypatch):
-    monkeypatch.setattr(serving, "SOLVER_SECONDS", -1)
+    monkeypatch.setattr(dispatch, "SOLVER_SECONDS", -1)
     panel = await club.start("exorcism", "exorcist.ego=31 exorcist.tenacity=3")
     assert "seconds allowed" in words(panel)
     assert "Initiate" in labels(panel)

@@ -12,9 +12,9 @@ from helpers import vade
 from vade.core.errors import BadInput
 from vade.faces import discord as face
 from vade.faces.cli import servers
-from vade.faces.discord import serving
+from vade.faces.discord import dispatch
+from vade.faces.discord.dispatch import BUSY, MOST_WAITING, SLOW, Desk, Lane
 from vade.faces.discord.replies import whisper
-from vade.faces.discord.serving import BUSY, MOST_WAITING, SLOW, Desk, Lane
 
 
 def interaction(user, guild=1):
@@ -58,7 +58,7 @@ def test_one_user_cannot_starve_another(tmp_path):
 
 
 def test_a_form_that_is_slow_to_make_is_still_answered(tmp_path, monkeypatch):
-    monkeypatch.setattr(serving, "GLANCE_SECONDS", 0)
+    monkeypatch.setattr(dispatch, "GLANCE_SECONDS", 0)
     gate, made = threading.Event(), interaction(1)
     asyncio.run(Desk(tmp_path).serve(made, Lane.GLANCE, held_by(gate)))
     gate.set()

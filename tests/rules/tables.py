@@ -5,10 +5,10 @@ from contextlib import contextmanager
 import pytest
 from helpers import Game
 
+from vade.app.seat_view import lines_of
 from vade.core.errors import VadeError
-from vade.core.secrets import GM, SPECTATOR, Seat, Sight
-from vade.faces.screen import lines_of
-from vade.scenes.making import Running
+from vade.core.views.visibility import GM, SPECTATOR, Seat, Sight
+from vade.inputs.drafts import Running
 
 PLAYERS = SPECTATOR  # every player knows the same
 MONDAY = "2027-01-04 22:00"

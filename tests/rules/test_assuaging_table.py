@@ -17,8 +17,8 @@ from rules.tables import (
     victim,
 )
 
-from vade.core.shapes import Fact, Grid, Meter, Remark, Timeline
-from vade.scenes.lines import make_move
+from vade.core.views.shapes import Fact, Grid, Meter, Remark, Timeline
+from vade.inputs.command_line import make_move
 from vade.systems.assuaging.moves import Feed, Spend
 
 SPELLS = ["rapacious_assuaging", "create_living_dead", "share_pool"]

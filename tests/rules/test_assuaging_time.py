@@ -11,8 +11,8 @@ import pytest
 from helpers import Game, sample
 from rules.tables import PLAYERS, assuaging, movers, moves, refuse_move, rolled, victim
 
-from vade.core import sky
-from vade.core.calendar import Calendar
+from vade.core.time import sky
+from vade.core.time.calendar import Calendar
 
 SHELTERED = {"sheltered": True}
 EMPTY = {"pool": 0}

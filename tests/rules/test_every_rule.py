@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from vade import systems
-from vade.core.model import specs
+from vade.core.schema.fields import specs
 
 NUMBERS = {
     "exorcism": ("X", 21),

@@ -14,7 +14,7 @@ from rules.tables import (
     shapes,
 )
 
-from vade.core.shapes import Card
+from vade.core.views.shapes import Card
 
 GMS = {"disrupt", "pass", "abandon"}
 BELIEVER = {"believer": True, "faith_skill": 12}

@@ -14,7 +14,7 @@ from rules.tables import (
     shapes,
 )
 
-from vade.core.shapes import Card, Fact, Timeline, Tug
+from vade.core.views.shapes import Card, Fact, Timeline, Tug
 
 OPEN = {"open": True}
 LOSING = {"possessor_tally": 9}

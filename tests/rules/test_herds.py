@@ -4,15 +4,15 @@ import pytest
 from helpers import CASES, Game
 from rules.tables import assuaging, refused
 
-from vade.core.secrets import SPECTATOR
-from vade.scenes import files
-from vade.systems.assuaging import herd_file
+from vade.core.views.visibility import SPECTATOR
+from vade.inputs import scene_files
+from vade.systems.assuaging import importers
 
 TABLES = CASES / "tables"
 
 
 def draft(text, name="herd.csv"):
-    return files.draft(assuaging() | {"victims": name}, lambda name: text.encode())
+    return scene_files.draft(assuaging() | {"victims": name}, lambda name: text.encode())
 
 
 def herd(text, name="herd.csv"):
@@ -91,7 +91,7 @@ def test_what_cannot_be_accounted_for_is_refused(text, cause):
 
 def test_the_notes_show_each_victim():
     text = "Name;Solar-Ka;Distance;Visible;Stranger\nAnn;11;2,5;x;\nBob;9;;;x"
-    assert herd_file.read(text.encode(), "h.csv").notes == [
+    assert importers.read(text.encode(), "h.csv").notes == [
         "The herd is read as 2 victims:",
         "Ann: Solar-Ka 11, Distance 2.5",
         "Bob: Solar-Ka 9, not visible, stranger",
@@ -107,5 +107,7 @@ def test_what_was_read_is_a_secret():
 
 def test_a_herd_that_replaces_another_says_whom_it_leaves_out():
     text = b"Name,Solar-Ka\nPorter,11\nOdile,9"
-    changed = files.overridden(files.example("assuaging"), {"victims": "h.csv"}, lambda name: text)
+    changed = scene_files.overridden(
+        scene_files.example("assuaging"), {"victims": "h.csv"}, lambda name: text
+    )
     assert changed.notes[-1][1].endswith("leaves out Cabbie and Lodger.")

@@ -6,8 +6,8 @@ import pytest
 from helpers import CASES, Game
 from rules.tables import purification, refused
 
-from vade.core.secrets import SPECTATOR
-from vade.scenes import files
+from vade.core.views.visibility import SPECTATOR
+from vade.inputs import scene_files
 from vade.systems.purification import injury_table
 
 TABLES = CASES / "tables"
@@ -255,7 +255,7 @@ def test_of_a_long_table_both_ends_are_shown():
 
 def test_what_was_read_for_the_gms_side_is_a_secret():
     game = Game("purification")
-    draft = files.draft(purification((), {"injury_table": "t.csv"}), lambda name: b"1-2,Eye")
+    draft = scene_files.draft(purification((), {"injury_table": "t.csv"}), lambda name: b"1-2,Eye")
     game.number = game.campaign.start(draft).scene
     assert "1-2: Eye" in game.log()
     assert "Eye" not in game.log(SPECTATOR) and "d2" not in game.log(SPECTATOR)
@@ -266,19 +266,19 @@ def test_what_was_read_for_the_gms_side_is_a_secret():
 )
 def test_a_table_written_out_in_a_scene(value):
     scene = json.dumps(purification({"injury_table": value})).encode()
-    draft = files.read_scene(scene, "scene.json")
+    draft = scene_files.read_scene(scene, "scene.json")
     assert list(draft.scene().attacker.injury_table) == D6
     assert ("attacker", "4-5: Gash") in draft.notes
 
 
 def test_a_table_written_out_in_a_change_replaces_the_notes_of_the_one_before():
-    draft = files.draft(purification({"injury_table": "t.csv"}), lambda name: b"Eye\nEar")
-    changed = files.overridden(
+    draft = scene_files.draft(purification({"injury_table": "t.csv"}), lambda name: b"Eye\nEar")
+    changed = scene_files.overridden(
         draft, {"attacker.injury_table": "1-3 Bruise, 4-5 Gash, 6 Lost horn"}
     )
     assert list(changed.scene().attacker.injury_table) == D6
     assert ("attacker", "1: Eye") not in changed.notes
-    assert files.overridden(draft, {"attacker.injury_table": "Cut, Burn"}).notes == []
+    assert scene_files.overridden(draft, {"attacker.injury_table": "Cut, Burn"}).notes == []
 
 
 @pytest.mark.parametrize(
@@ -290,4 +290,6 @@ def test_a_table_written_out_in_a_change_replaces_the_notes_of_the_one_before():
 )
 def test_a_files_name_is_never_taken_for_an_injury(path, name, cause):
     with refused(cause):
-        files.overridden(files.example("purification"), {path: name}, lambda name: b"Cut")
+        scene_files.overridden(
+            scene_files.example("purification"), {path: name}, lambda name: b"Cut"
+        )

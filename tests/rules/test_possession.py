@@ -17,7 +17,7 @@ from rules.tables import (
     shapes,
 )
 
-from vade.core.shapes import Fact, Grid, Meter
+from vade.core.views.shapes import Fact, Grid, Meter
 
 WORTH = {
     6: "circle",

@@ -18,7 +18,7 @@ from rules.tables import (
     shapes,
 )
 
-from vade.core.shapes import Card, Fact
+from vade.core.views.shapes import Card, Fact
 
 NO_PACT = {"pact": False}
 SURE = {"modifier": 50}  # wins every exchange

@@ -4,8 +4,8 @@ import pytest
 from helpers import Game, sample
 from rules.tables import FIFTH, SIXTH, moves, refused, xml
 
-from vade.scenes import files
-from vade.systems.exorcism.sheet import read
+from vade.inputs import scene_files
+from vade.systems.exorcism.importers import read
 
 FIGURES = ("name", "edition", "ego", "dex", "spd", "dcv")
 
@@ -49,7 +49,7 @@ def test_a_real_vehicle_is_refused():
 def test_an_exorcism_with_a_real_sheet_is_played_to_its_end():
     path = sample("hdc", "6e_darci.hdc")
     scene = {"system": "exorcism", "exorcist": {"sheet": path.name}, "possessor": {"ego": 12}}
-    draft = files.draft(scene, files.folder(path.parent))
+    draft = scene_files.draft(scene, scene_files.folder(path.parent))
     assert any("equipment: +1 DCV" in note for _, note in draft.notes)
     game = Game(draft.values)
     assert game.facts["exorcist_roll"] == 12
@@ -63,7 +63,7 @@ def test_an_exorcism_with_a_real_sheet_is_played_to_its_end():
 def test_fields_beside_a_sheet_override_it():
     scene = {"system": "exorcism", "possessor": {"ego": 9}}
     scene["exorcist"] = {"sheet": "ann.hdc", "spd": 5}
-    exorcist = files.draft(scene, lambda name: xml(ego=8).encode()).scene().exorcist
+    exorcist = scene_files.draft(scene, lambda name: xml(ego=8).encode()).scene().exorcist
     assert (exorcist.name, exorcist.ego, exorcist.spd) == ("Ann", 18, 5)
 
 

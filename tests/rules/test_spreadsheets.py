@@ -7,9 +7,8 @@ from helpers import Game
 from rules.tables import assuaging, purification, refused, xml
 
 from vade.core.errors import VadeError
-from vade.scenes import files
-from vade.systems.assuaging import herd_file
-from vade.systems.exorcism import sheet
+from vade.inputs import scene_files
+from vade.systems.exorcism import importers
 from vade.systems.purification import injury_table
 
 RIBS, ARM = "Bruised ribs", "Gashed arm, deep"
@@ -22,7 +21,7 @@ def injuries(text, name="table.csv", codec="utf-8"):
 
 def herd(text, codec="utf-8"):
     scene = assuaging() | {"victims": "herd.csv"}
-    victims = files.draft(scene, lambda name: text.encode(codec)).scene().victims
+    victims = scene_files.draft(scene, lambda name: text.encode(codec)).scene().victims
     return [(v.name, v.solar_ka, v.distance, v.stranger) for v in victims]
 
 
@@ -124,7 +123,7 @@ def test_numbered_lines_with_no_possible_roll_are_refused():
 
 def test_an_injury_table_is_named_in_a_scene():
     scene = purification((), {"injury_table": "t.csv"})
-    draft = files.draft(scene, lambda name: b"1-2,Eye\n3,Fang")
+    draft = scene_files.draft(scene, lambda name: b"1-2,Eye\n3,Fang")
     assert Game(draft.values).play("exchange 20 1 11 2").log().endswith("Kor is injured: Eye")
 
 
@@ -145,7 +144,7 @@ def test_a_herd(text):
 
 
 def test_a_herds_unread_columns_are_noted():
-    imported = herd_file.read(b"name,,Remarks\nAnn,,shy", "herd.csv")
+    imported = importers.read(b"name,,Remarks\nAnn,,shy", "herd.csv")
     assert imported.notes[-1] == 'The column "Remarks" is not read.'
 
 
@@ -184,7 +183,7 @@ def crowd(size):
     [
         (lambda n: injuries("Cut\n" * n, "t.txt"), 1000, 20_000, "limit is 1,000"),
         (lambda n: injuries(f"1-{n},Cut"), 1000, 9999, "limit is 1,000"),
-        (lambda n: herd_file.read(crowd(n).encode(), "h.csv"), 1000, 5000, "limit is 1,000"),
+        (lambda n: importers.read(crowd(n).encode(), "h.csv"), 1000, 5000, "limit is 1,000"),
         (lambda n: injuries("Cut" + "\n" * n), 100_000, 1_000_000, "100,000 rows"),
         (lambda n: injuries("Cut" + "," * (n - 1)), 20_000, 1_000_000, "20,000 cells"),
         (lambda n: injuries("Cut".ljust(n), "t.txt"), 2_000_000, 20_000_000, "2 MB"),
@@ -201,7 +200,7 @@ def test_limits(read, most, over, cause):
 def test_the_length_of_an_injury():
     def scene(size):
         written = purification({"injury_table": "t.csv"})
-        return files.draft(written, lambda name: b"x" * size).scene()
+        return scene_files.draft(written, lambda name: b"x" * size).scene()
 
     assert len(scene(500).attacker.injury_table[0]) == 500
     for size, cause in [(501, "attacker.injury_table"), (200_000, "a cell that is too long")]:
@@ -238,8 +237,8 @@ def damaged(text, random):
         (injury_table.read, "t.csv", "1,Eye\n2,Arm\n"),
         (injury_table.read, "t.txt", "1. Eye\n2-3 Arm\n"),
         (injury_table.read, "t.md", "# Hurts\n|d3|Injury|\n|-|-|\n|1-2|**Eye**|\n|3+|Arm|\n"),
-        (herd_file.read, "h.csv", "name,distance,willing,short_since\nAnn,2.5,x,1 May 2026\n"),
-        (sheet.read, "s.hdc", xml(SKILL)),
+        (importers.read, "h.csv", "name,distance,willing,short_since\nAnn,2.5,x,1 May 2026\n"),
+        (herds.read, "s.hdc", xml(SKILL)),
     ],
     ids=["headed", "numbered", "lines", "markdown", "herd", "sheet"],
 )

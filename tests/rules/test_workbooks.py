@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 from rules.tables import refused
 
-from vade.systems.assuaging import herd_file
+from vade.systems.assuaging import importers
 from vade.systems.purification import injury_table
 
 HURTS = [["d4", "Injury"], ["1-3", "Bruise"], [4, "Gash"]]
@@ -65,7 +65,7 @@ def test_a_herd_with_numbers_ticks_dates_and_a_merged_emotion():
     header = ["Name", "Solar-Ka", "Emotion", "Distance", "Visible", "Contaminated since"]
     made = book(Herd=[header, ["Ann", 11.0, "fear", 2.5, False, since], [7, 9]])
     made["Herd"].merge_cells("C2:C3")
-    ann, seven = herd_file.read(saved(made), "h.xlsx").fields["victims"]
+    ann, seven = importers.read(saved(made), "h.xlsx").fields["victims"]
     assert list(ann.values()) == ["Ann", 11, "fear", "2.5", False, since]
     assert seven == {"name": "7", "solar_ka": 9, "emotion": "fear"}
 

@@ -8,8 +8,8 @@ from web.driving import Form, text_of
 
 from vade import systems
 from vade.campaign.campaign import Campaign
-from vade.core.model import specs
-from vade.scenes import files, lines
+from vade.core.schema.fields import specs
+from vade.inputs import command_line, scene_files
 
 # Lines that lead each example through positions where, between them, every move is open.
 TOURS = {
@@ -36,22 +36,22 @@ TOURS = {
 def test_every_move_has_a_form_with_all_its_arguments(table, game):
     system, offered = systems.find(game), {}
     with Campaign(table.path) as campaign:
-        number = campaign.start(files.example(game), fresh_names=True).scene
+        number = campaign.start(scene_files.example(game), fresh_names=True).scene
         for line in [*TOURS[game], "note The end"]:
             page = table.get(f"scene/{number}").text
-            for verb in lines.moves_of(system):
+            for verb in command_line.moves_of(system):
                 if f'id="move-{verb}"' in page:
                     offered[verb] = Form(page, f"move-{verb}").names
-            move, args, dice = lines.parse(system, line)
-            campaign.play(number, lines.make_move(move, args), dice)
-    for verb, move in lines.moves_of(system).items():
+            move, args, dice = command_line.parse(system, line)
+            campaign.play(number, command_line.make_move(move, args), dice)
+    for verb, move in command_line.moves_of(system).items():
         assert offered[verb] >= specs(move).keys(), verb
 
 
 def test_a_form_sent_back_untouched_changes_nothing(server):
     for game in systems.names():
         assert server.submit(f"new/{game}?example=yes").status_code == 303
-        started, example = server.position(), files.example(game).scene()
+        started, example = server.position(), scene_files.example(game).scene()
         assert started.scene == example.but(calendar=started.scene.calendar)
         assert server.submit(f"scene/{started.number}/change").status_code == 303
         assert server.position().head == started.head

@@ -10,7 +10,7 @@ import helpers
 import pytest
 from web.driving import Server, text_of
 
-from vade.faces.web import app, guard
+from vade.faces.web import guard, routes
 
 
 def test_the_players_link_alone_shows_the_latest_scene(table):
@@ -26,7 +26,7 @@ def test_without_a_token_there_is_nothing(table, path):
     assert answer.status_code == 404 and "/t/" not in answer.text
 
 
-@pytest.mark.parametrize(("path", "methods"), [each[:2] for each in app.FOR_THE_GM])
+@pytest.mark.parametrize(("path", "methods"), [each[:2] for each in routes.FOR_THE_GM])
 def test_the_gms_pages_are_shut_to_players(table, path, methods):
     path = re.sub(r"\{.*?\}", "1", path).lstrip("/")
     statuses = {table.http.request(how, table.players + path).status_code for how in methods}
@@ -59,7 +59,7 @@ def test_a_post_from_another_site_is_refused(table, headers):
 
 def test_large_forms_are_refused(table):
     number = table.game("possession")
-    answer = table.post(f"scene/{number}/roll", table.players, dice="1" * app.LARGEST_MOVE)
+    answer = table.post(f"scene/{number}/roll", table.players, dice="1" * routes.LARGEST_MOVE)
     assert answer.status_code == 413
     assert table.http.post(table.gm + "new", content=iter([b"a=1"])).status_code == 411
     assert table.http.post(table.gm + "new", files={"scene": b"#" * 10**7}).status_code == 413
@@ -95,7 +95,7 @@ def test_nothing_sent_makes_the_server_read_a_path(table, tmp_path, game, path):
 
 def test_a_first_page_is_under_100_kb_even_uncompressed(table):
     table.game("assuaging")
-    static = Path(app.__file__).with_name("static")
+    static = Path(routes.__file__).with_name("static")
     assert len(table.get().content) + sum(f.stat().st_size for f in static.iterdir()) < 100_000
 
 

@@ -12,23 +12,23 @@ from typing import Any, Self
 
 from pydantic_core import to_jsonable_python
 
-from vade.campaign import backup, casting, passing, records, referee, undoing
-from vade.campaign.entries import NO_SCENE, NONCES, Diff, Doc, Entry, Told, Wanted
+from vade.campaign import advance, backup, characters, records, referee, undo
+from vade.campaign.journal import NO_SCENE, NONCES, Diff, Doc, Entry, Told, Wanted
 from vade.campaign.store import Store
 from vade.campaign.what_if import Underway, Unstarted
 from vade.campaign.world import World, inverse
-from vade.core.calendar import Calendar
-from vade.core.dice import Dice, Die, DieWanted, one_roll
+from vade.core.dice.rolls import Dice, Die, DieWanted, one_roll
 from vade.core.errors import Conflict, IllegalMove, VadeError, located
-from vade.core.events import Line
 from vade.core.moves import Advance, Move, Set
-from vade.core.paths import Changes
 from vade.core.scene import Scene
-from vade.core.secrets import GM, Seat, Shown, Sight
+from vade.core.schema.paths import Changes
 from vade.core.system import System
 from vade.core.table import Table
 from vade.core.text import capital
-from vade.scenes.making import Draft, first_calendar, present, system_of, title
+from vade.core.time.calendar import Calendar
+from vade.core.views.log import Line
+from vade.core.views.visibility import GM, Seat, Shown, Sight
+from vade.inputs.drafts import Draft, first_calendar, present, system_of, title
 
 BEST_PLAY = "best play"
 
@@ -47,7 +47,7 @@ class Position:
     assumes_best_play: bool  # of the odds on its screens; otherwise they take the scene's tactics
 
     @property
-    def system(self) -> System[Any]:
+    def system(self) -> System[Scene]:
         return system_of(self.scene)
 
     @property
@@ -170,18 +170,18 @@ class Campaign:
     def members(self) -> list[records.Member]:
         return list(records.members(self.documents()))
 
-    def upcoming(self) -> list[passing.Upcoming]:
-        return passing.upcoming(self.documents(), self.calendar())
+    def upcoming(self) -> list[advance.Upcoming]:
+        return advance.upcoming(self.documents(), self.calendar())
 
     def preview(self, draft: Draft) -> Unstarted:
         """The draft with the records and the clock that it would start with here."""
         world, system, table = self.documents(), draft.system, Table(Dice())
         with located(draft.origin):
-            values = casting.overridden(world, draft)
-            calendar = casting.clock_for(
+            values = characters.overridden(world, draft)
+            calendar = characters.clock_for(
                 world, system, values.get("calendar", {}), present(), table
             )
-            values = casting.with_records(world, system, values, calendar, table)
+            values = characters.with_records(world, system, values, calendar, table)
         notices = [event.line().item.text for event in table.events]
         values |= {"calendar": calendar.model_dump()}
         return Unstarted(world, Draft(system, values, origin=draft.origin), notices)
@@ -194,7 +194,7 @@ class Campaign:
         """T10: a draft of the next scene, to `start`."""
         with self.reading() as world:
             scene = records.load(world, number)
-            return Draft(system_of(scene), casting.follow_on(world, scene, changes))
+            return Draft(system_of(scene), characters.follow_on(world, scene, changes))
 
     def setting(self, key: str) -> Doc | None:
         with self.reading():
@@ -214,10 +214,10 @@ class Campaign:
         """Start a scene. With `fresh_names`, nobody in it is known to the campaign."""
         with self.writing() as world, located(draft.origin):
             if fresh_names:
-                values = casting.with_fresh_names(world, draft.system, draft.values)
+                values = characters.with_fresh_names(world, draft.system, draft.values)
             else:
-                values = casting.overridden(world, draft)
-            values = casting.without_recorded(world, draft.system, values)
+                values = characters.overridden(world, draft)
+            values = characters.without_recorded(world, draft.system, values)
             args = {"system": draft.system.name, "values": values, "notes": draft.notes}
             entry = _entry(self.store.newest_scene() + 1, "start", referee.START, args)
             return self._perform(world, entry, Dice(random=self._random), ())
@@ -352,18 +352,18 @@ class Campaign:
 
     def _refuse_if_clock_held(self, number: int) -> None:
         elsewhere = [entry for entry in self.store.waiting() if entry.scene != number]
-        passing.refuse_if_held_up(World(self.store), elsewhere)
+        advance.refuse_if_held_up(World(self.store), elsewhere)
 
     def _write(self, world: World, number: int) -> Diff:
         diff = world.diff()
-        if undoing.moves_clock(diff):
+        if undo.moves_clock(diff):
             self._refuse_if_clock_held(number)
         for key in diff:
             self.store.put_document(key, world.document(key))
         return diff
 
     def _restand(self, world: World, entry: Entry, kind: Any, diff: Diff, standing: str) -> Entry:
-        undoing.refuse_if_blocked(self.store, world, entry, diff, kind)
+        undo.refuse_if_blocked(self.store, world, entry, diff, kind)
         world.apply(diff)
         self.store.restand(entry, standing)
         result = {"changes": self._write(world, entry.scene), "target": entry.id}

@@ -7,7 +7,7 @@ run of items that stood there. So adding to a long list stores one item.
 
 from typing import Any
 
-from vade.campaign.entries import Doc
+from vade.campaign.journal import Doc
 
 Steps = list[str]
 

@@ -10,12 +10,12 @@ from pydantic import ValidationError
 
 from vade.campaign import backup
 from vade.campaign.campaign import Campaign
-from vade.campaign.entries import Entry
+from vade.campaign.journal import Entry
 from vade.campaign.store import FORMAT
 from vade.campaign.world import World
 from vade.core.errors import BadInput, TooLarge, VadeError
 from vade.core.text import is_clean
-from vade.scenes.files import refuse_depth
+from vade.inputs.scene_files import refuse_depth
 
 KIND = "vade campaign"
 LARGEST_EXPORT = 500_000_000

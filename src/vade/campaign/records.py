@@ -9,15 +9,15 @@ from pydantic import ValidationError
 
 from vade import systems
 from vade.campaign.database import DAMAGED
-from vade.campaign.entries import Doc
+from vade.campaign.journal import Doc
 from vade.campaign.world import World
-from vade.core.calendar import Calendar
 from vade.core.errors import BadInput, CampaignError
-from vade.core.model import Model, specs
 from vade.core.scene import Character, Rulings, Scene, role, sides
-from vade.core.spelling import build
+from vade.core.schema.coerce import build
+from vade.core.schema.fields import Model, specs
 from vade.core.system import System
 from vade.core.text import fold, stored_key
+from vade.core.time.calendar import Calendar
 
 M = TypeVar("M", bound=Model)
 C = TypeVar("C", bound=Character)
@@ -51,7 +51,7 @@ def _stored(model: type[M], values: Doc) -> M:
         ) from None
 
 
-def _system(name: object) -> System[Any]:
+def _system(name: object) -> System[Scene]:
     try:
         return systems.find(str(name))
     except BadInput:
@@ -158,7 +158,7 @@ def cast_keys(world: World, number: int) -> set[str]:
 class Member:
     """A character in one of their roles, under the rulings of their latest scene."""
 
-    system: System[Any]
+    system: System[Scene]
     character: Character
     rulings: Rulings
 
@@ -177,7 +177,7 @@ def members(world: World, prefix: str = CHARACTERS) -> Iterator[Member]:
             yield Member(system, _stored(model, own_fields(model, doc)), rulings[last])
 
 
-def rulings_of(world: World, system: System[Any], scene: int) -> Rulings:
+def rulings_of(world: World, system: System[Scene], scene: int) -> Rulings:
     doc = world.document(scene_key(scene)) or {}
     rulings = _stored(system.rulings, doc.get("rulings", {}))
     assert isinstance(rulings, Rulings)

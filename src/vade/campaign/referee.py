@@ -3,25 +3,25 @@
 from typing import Any
 
 from vade import systems
-from vade.campaign import casting, passing, records
-from vade.campaign.entries import NO_SCENE, Entry
+from vade.campaign import advance, characters, records
+from vade.campaign.journal import NO_SCENE, Entry
 from vade.campaign.records import REVEALED, Roster
 from vade.campaign.world import World
-from vade.core.calendar import Calendar
-from vade.core.dice import Dice
+from vade.core.dice.rolls import Dice
 from vade.core.errors import BadInput, IllegalMove
-from vade.core.events import Line
-from vade.core.model import specs
 from vade.core.moves import SHARED_MOVES, Advance, Move, Note, Reveal, Set, Turn
-from vade.core.paths import Changes, changed, spec_at
 from vade.core.scene import Scene, role, sides
-from vade.core.secrets import GM_ONLY, NOTES, ODDS, Seat, Shown, Sight
-from vade.core.spelling import build, tidy
+from vade.core.schema.coerce import build, tidy
+from vade.core.schema.fields import specs
+from vade.core.schema.paths import Changes, changed, spec_at
 from vade.core.table import Table
 from vade.core.text import clean, fold, listed, nearest, quoted
-from vade.scenes import making
-from vade.scenes.lines import find_move, make_move
-from vade.scenes.making import system_of, title
+from vade.core.time.calendar import Calendar
+from vade.core.views.log import Line
+from vade.core.views.visibility import GM_ONLY, NOTES, ODDS, Seat, Shown, Sight
+from vade.inputs import drafts
+from vade.inputs.command_line import find_move, make_move
+from vade.inputs.drafts import system_of, title
 
 START, EDIT = "start", "edit"
 
@@ -39,8 +39,8 @@ def perform(world: World, entry: Entry, dice: Dice, log: list[Shown[Line]]) -> N
         elif entry.verb == EDIT:
             _edit(world, entry, table)
         elif entry.verb == Advance.verb():
-            calendar = casting.clock_for(world, None, {}, entry.at, table)
-            after, story = passing.advance(world, scene, calendar, build(Advance, args), table)
+            calendar = characters.clock_for(world, None, {}, entry.at, table)
+            after, story = advance.advance(world, scene, calendar, build(Advance, args), table)
         elif scene:
             after = _move(
                 world, scene, make_move(find_move(system_of(scene), entry.verb), args), table
@@ -56,9 +56,9 @@ def perform(world: World, entry: Entry, dice: Dice, log: list[Shown[Line]]) -> N
 def _start(world: World, entry: Entry, table: Table) -> Scene:
     system = systems.find(entry.args["system"])
     values = tidy(system.scene, entry.args["values"])
-    calendar = casting.clock_for(world, system, values.get("calendar", {}), entry.at, table)
-    values = casting.with_records(world, system, values, calendar, table)
-    scene = making.make(system, values, calendar, table)
+    calendar = characters.clock_for(world, system, values.get("calendar", {}), entry.at, table)
+    values = characters.with_records(world, system, values, calendar, table)
+    scene = drafts.make(system, values, calendar, table)
     for character in scene.cast():
         if character.is_dead and system.sides[character.side].kind == "section":
             raise BadInput(
@@ -137,7 +137,7 @@ def _revealed(world: World, scene: Scene) -> list[str]:
 
 
 def _reveal(world: World, scene: Scene, move: Reveal, table: Table) -> Scene:
-    what = set(making.topics(move.what, [*sides(type(scene)), ODDS, NOTES], "what"))
+    what = set(drafts.topics(move.what, [*sides(type(scene)), ODDS, NOTES], "what"))
     if not what:
         raise BadInput("Say what: a side, odds, notes or all.", field="what")
     here, always = set(scene.table.reveal), set(_revealed(world, scene))
@@ -153,13 +153,13 @@ def _reveal(world: World, scene: Scene, move: Reveal, table: Table) -> Scene:
 
 
 def _set(world: World, scene: Scene, changes: Changes, table: Table) -> Scene:
-    values = casting.changed(world, system_of(scene), scene.model_dump(), [changes])
+    values = characters.changed(world, system_of(scene), scene.model_dump(), [changes])
     for written, value in changes.items():
         path, _ = spec_at(type(scene), written.rstrip("+-"))
         head = path.partition(".")[0]
         topic = head if head in sides(type(scene)) else GM_ONLY
         table.tell("T1", _change(path, written, value), about=(topic,))
-    after = making.remake(scene, values, table)
+    after = drafts.remake(scene, values, table)
     if after.calendar != scene.calendar:
         records.put_calendar(world, after.calendar, place_given=True)
     return after
@@ -176,9 +176,9 @@ def _change(path: str, written: str, value: Any) -> str:
 
 def _move_the_campaign(world: World, entry: Entry, table: Table) -> None:
     """Outside any scene, the only field to set is the place."""
-    before = casting.clock_for(world, None, {}, entry.at, table)
+    before = characters.clock_for(world, None, {}, entry.at, table)
     changes = {path.removeprefix("calendar."): v for path, v in entry.args["changes"].items()}
-    after = making.checked_calendar(changed(Calendar, before.model_dump(), changes))
+    after = drafts.checked_calendar(changed(Calendar, before.model_dump(), changes))
     if after.now != before.now:
         raise BadInput("Only advance moves the clock (T8).", field="now")
     records.put_calendar(world, before.moved_to(after), place_given=True)
@@ -193,7 +193,7 @@ def _edit(world: World, entry: Entry, table: Table) -> None:
     if side not in system.sides:
         raise BadInput(f"{quoted(side)} is no side. {nearest(side, system.sides)}", field="side")
     model, roster = role(system.scene, side), Roster(world, system.name)
-    calendar = casting.clock_for(world, system, {}, entry.at, table)
+    calendar = characters.clock_for(world, system, {}, entry.at, table)
     doc = roster.doc(name) or {}
     values = changed(
         model, tidy(model, {"name": name}) | records.own_fields(model, doc), entry.args["changes"]

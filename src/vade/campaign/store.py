@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from vade.campaign import database
 from vade.campaign.database import DAMAGED, REPLACED
-from vade.campaign.entries import Doc, Entry
+from vade.campaign.journal import Doc, Entry
 from vade.core.errors import CampaignError, Conflict
 
 APPLICATION_ID = 0x56414445  # "VADE"

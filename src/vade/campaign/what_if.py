@@ -1,16 +1,15 @@
 """Asking what a change would do to a scene, with the campaign's characters to draw on (T6)."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from vade.campaign import casting
+from vade.campaign import characters
 from vade.campaign.world import World
-from vade.core.dice import Dice
-from vade.core.paths import Changes
+from vade.core.dice.rolls import Dice
 from vade.core.scene import Scene
+from vade.core.schema.paths import Changes
 from vade.core.system import System
 from vade.core.table import Unlogged
-from vade.scenes.making import Draft, remake, system_of
+from vade.inputs.drafts import Draft, remake, system_of
 
 
 @dataclass(frozen=True)
@@ -21,13 +20,13 @@ class Underway:
     base: Scene
 
     @property
-    def system(self) -> System[Any]:
+    def system(self) -> System[Scene]:
         return system_of(self.base)
 
     def scene(self, changes: Changes | None = None) -> Scene:
         if not changes:
             return self.base
-        values = casting.changed(self.world, self.system, self.base.model_dump(), [changes])
+        values = characters.changed(self.world, self.system, self.base.model_dump(), [changes])
         return remake(self.base, values, Unlogged(Dice()))
 
     def changed(self, changes: Changes) -> "Underway":
@@ -43,9 +42,9 @@ class Unstarted:
     notices: list[str]  # of what the campaign has otherwise than the draft had it
 
     @property
-    def system(self) -> System[Any]:
+    def system(self) -> System[Scene]:
         return self.draft.system
 
     def scene(self, changes: Changes | None = None) -> Scene:
-        values = casting.changed(self.world, self.system, self.draft.values, [changes or {}])
+        values = characters.changed(self.world, self.system, self.draft.values, [changes or {}])
         return Draft(self.system, values, origin=self.draft.origin).scene()

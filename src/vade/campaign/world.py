@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from vade.campaign import differences
-from vade.campaign.entries import Diff, Doc
+from vade.campaign.journal import Diff, Doc
 
 
 class Source(Protocol):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from dataclasses import field as data_field
 from typing import Any, ClassVar
 
-from vade.core.events import Term
-from vade.core.model import REQUIRED, Model, field
+from vade.core.schema.fields import REQUIRED, Model, field
+from vade.core.views.log import Term
 
 
 class Move(Model):

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import ClassVar, Self
 
-from vade.core.calendar import Calendar
-from vade.core.dice import Roller
-from vade.core.model import LONGEST_NAME, Model, Spec, field, specs
+from vade.core.dice.rolls import Roller
+from vade.core.schema.fields import LONGEST_NAME, Model, Spec, field, specs
 from vade.core.text import capital
+from vade.core.time.calendar import Calendar
 
 
 class Character(Model):

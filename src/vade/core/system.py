@@ -6,20 +6,20 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from vade.core.calendar import Calendar
-from vade.core.clock import Due
 from vade.core.errors import BadInput
-from vade.core.model import Model, Spec, specs
 from vade.core.moves import Move, Turn
-from vade.core.paths import Changes
-from vade.core.place import Place
-from vade.core.problems import Chain, Ended, Lever, Problem, Process, Step
+from vade.core.odds_models import Chain, Ended, Lever, Problem, Process, Step
 from vade.core.scene import Character, Scene, sides
-from vade.core.secrets import Shown, public, secret
-from vade.core.shapes import Card, Fact, Shape
-from vade.core.spelling import Raw
+from vade.core.schema.coerce import Raw
+from vade.core.schema.fields import Model, Spec, specs
+from vade.core.schema.paths import Changes
 from vade.core.table import Table
 from vade.core.text import sentence
+from vade.core.time.calendar import Calendar
+from vade.core.time.clock import Due
+from vade.core.time.place import Place
+from vade.core.views.shapes import Card, Fact, Shape
+from vade.core.views.visibility import Shown, public, secret
 
 S = TypeVar("S", bound=Scene)
 LARGEST_FILE = 10_000_000  # of any kind that a scene takes

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
-from vade.core.dice import Dice, Die, Roller
-from vade.core.events import Effect, Event, Kind, Roll, Term
+from vade.core.dice.rolls import Dice, Die, Roller
+from vade.core.views.log import Effect, Event, Kind, Roll, Term
 
 if TYPE_CHECKING:
     from vade.core.scene import Character

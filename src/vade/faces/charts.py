@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from vade.core.shapes import Curve, Heat
+from vade.core.views.shapes import Curve, Heat
 
 WIDTH = 640
 INK, PAPER, GRID = "#2b2733", "#fbf9f4", "#d8d3c8"

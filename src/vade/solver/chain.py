@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from vade.core.enumeration import spread
+from vade.core.dice.enumeration import spread
 from vade.core.errors import TooLarge
-from vade.core.problems import UNDECIDED, Chain
-from vade.solver.work import report
+from vade.core.odds_models import UNDECIDED, Chain
+from vade.solver.progress import report
 
 MOST_STATES = 100_000
 MOST_LOOPING = 3_000

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vade.core.problems import UNDECIDED, Cycle, Floats, Option, Spot
+from vade.core.odds_models import UNDECIDED, Cycle, Floats, Option, Spot
 from vade.solver.chain import Solved
-from vade.solver.work import report
+from vade.solver.progress import report
 
 SETTLED = 1e-13  # a Turn's change never grows, so the rest of the horizon adds under 1e-11
 TIE = 1e-12

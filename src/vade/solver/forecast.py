@@ -7,17 +7,17 @@ from math import sqrt
 from random import Random
 from typing import Any, NamedTuple
 
-from vade.core.dice import Dice
-from vade.core.enumeration import spread
+from vade.core.dice.enumeration import spread
+from vade.core.dice.rolls import Dice
 from vade.core.errors import BadInput, TooLarge
-from vade.core.model import Model
-from vade.core.problems import Process
+from vade.core.odds_models import Process
 from vade.core.scene import Scene
-from vade.core.spelling import build, tidy
+from vade.core.schema.coerce import build, tidy
+from vade.core.schema.fields import Model
 from vade.core.table import Table, Unlogged
 from vade.core.text import fold, nearest, quoted
-from vade.scenes.making import system_of
-from vade.solver import work
+from vade.inputs.drafts import system_of
+from vade.solver import progress
 
 EXACT_BUDGET = 20_000  # runs of a step
 RUNS, MOST_RUNS, LARGEST_HERD = 400, 10_000, 100
@@ -104,7 +104,7 @@ def _exactly(process: Process) -> Ends | None:
             before, running = spent, ends[-1]
             ends.append(defaultdict(float))
             while running:
-                work.report(0)
+                progress.report(0)
                 states, running = running, defaultdict(float)
                 for state, share in states.items():
                     for after, chance in spread(step, state).chances():
@@ -114,7 +114,7 @@ def _exactly(process: Process) -> Ends | None:
             if spent + (spent - before) * (process.periods - period) > EXACT_BUDGET:
                 return None  # it would not fit even if it grew no more
     except (_OverBudget, TooLarge):
-        work.report(0)  # a time limit that has run out says so again
+        progress.report(0)  # a time limit that has run out says so again
         return None
     return ends[1:]
 
@@ -134,7 +134,7 @@ def _simulated(process: Process, runs: int, seed: int) -> Ends:
     random = Random(seed)
     ends: Ends = [defaultdict(float) for _ in range(process.periods)]
     for run in range(runs):
-        work.report(run / runs)
+        progress.report(run / runs)
         state, table = process.start, Unlogged(Dice(random=random))
         for period, states in enumerate(ends, 1):
             while process.period(state) < period:
@@ -186,7 +186,7 @@ def smallest_herd(
     tried: dict[int, Forecast] = {}
 
     def safe(size: int) -> bool:
-        with work.part(len(tried), 8):
+        with progress.part(len(tried), 8):
             tried[size] = found = forecast(scene, plan.but(herd=size), runs, seed)
         if found.runs and under <= _chance(0, runs).high:
             needed = int(Z * Z / max(under, 1e-9))

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from vade.core.enumeration import spread
+from vade.core.dice.enumeration import spread
 from vade.core.errors import BadInput, VadeError
-from vade.core.model import leaves, specs
 from vade.core.moves import Move
-from vade.core.problems import Chain, Each, Ended, Problem, Spot
+from vade.core.odds_models import Chain, Each, Ended, Problem, Spot
 from vade.core.scene import Scene
-from vade.scenes.making import Running, system_of
-from vade.solver import chain, work
+from vade.core.schema.fields import leaves, specs
+from vade.inputs.drafts import Running, system_of
+from vade.solver import chain, progress
 from vade.solver.chain import Solved
 
 MOST_BRANCHES = 64
@@ -73,7 +73,7 @@ def _each(each: Each) -> Iterator[dict[str, Any]]:
         if isinstance(problem, str):
             yield {"name": name, "outcomes": {}, "means": {}, "facts": {}, "refused": problem}
             continue
-        with work.part(number, len(each.problems)):
+        with progress.part(number, len(each.problems)):
             solved = chain.solve(problem[0])
         yield {"name": name, **solved._asdict(), "facts": problem[1]}
 
@@ -136,7 +136,7 @@ def _odds_after(scene: Scene, move: Move, obvious: bool) -> Odds | None:
     system = system_of(scene)
     if not system.unit:
         aimed = system.aim(scene, move)
-        return aimed and joint_odds(aimed)
+        return joint_odds(aimed) if aimed else None
     if obvious:
         return joint_odds(scene)
     branches = spread(system.play, scene, move)

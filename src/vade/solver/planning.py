@@ -9,15 +9,15 @@ from math import prod
 from typing import Any, NamedTuple
 
 from vade.core.errors import BadInput, IllegalMove, TooLarge, located
-from vade.core.model import specs
-from vade.core.paths import Changes, read_change, spec_at, value_at
-from vade.core.problems import Lever
+from vade.core.odds_models import Lever
 from vade.core.scene import Scene
-from vade.core.spelling import tidy_value
+from vade.core.schema.coerce import tidy_value
+from vade.core.schema.fields import specs
+from vade.core.schema.paths import Changes, read_change, spec_at, value_at
 from vade.core.system import Goal, System
 from vade.core.text import fold, nearest, quoted
-from vade.scenes.making import WhatIf
-from vade.solver import work
+from vade.inputs.drafts import WhatIf
+from vade.solver import progress
 from vade.solver.odds import Odds, joint_odds, odds
 
 MOST_CELLS = 10_000
@@ -26,13 +26,13 @@ SAME = 1e-10  # odds that differ by less are equal, but for rounding
 _RANGE = re.compile(r"([+-]?\d{1,9}) *\.\. *([+-]?\d{1,9})(?: *(?:\.\.|:) *(\d{1,9}))?")
 
 
-def goals(system: System[Any]) -> dict[str, Goal]:
+def goals(system: System[Scene]) -> dict[str, Goal]:
     """What a planner can follow, its default first."""
     single = {key: Goal(key, label, (key,)) for key, label in system.outcomes.items()}
     return {**system.goals, **single}
 
 
-def goal_named(system: System[Any], name: str | None = None) -> Goal:
+def goal_named(system: System[Scene], name: str | None = None) -> Goal:
     known = goals(system)
     key = fold(name) if name else next(iter(known))
     if key not in known:
@@ -57,7 +57,7 @@ class Axis(NamedTuple):
     values: Sequence[Any]
 
 
-def read_axis(system: System[Any], text: str) -> Axis:
+def read_axis(system: System[Scene], text: str) -> Axis:
     """`PATH=A..B`, `PATH=A..B:STEP`, `PATH=X,Y,Z`, or a bare PATH for each of its choices."""
     written, values = read_change(text) if "=" in text else (text, "")
     path, spec = spec_at(system.scene, written.strip())
@@ -99,7 +99,7 @@ def sweep(what: WhatIf, axes: Sequence[Axis]) -> list[tuple[dict[str, Any], Odds
     scene_at(what, places[-1])  # a range that runs too far fails now, not at the end
     swept = []
     for number, place in enumerate(places):
-        with work.part(number, cells):
+        with progress.part(number, cells):
             swept.append((place, odds(scene_at(what, place))))
     return swept
 
@@ -156,7 +156,7 @@ def tune(what: WhatIf, written: str, wanted: float, outcome: str | None = None) 
     @cache
     def chance(value: int) -> float | None:
         try:
-            with work.part(len(tried), 3 * PROBES):
+            with progress.part(len(tried), 3 * PROBES):
                 changed = what.scene(varied(scene, {path: value}))
                 tried[value] = goal.chance(joint_odds(changed).outcomes)
         except (BadInput, IllegalMove) as refusal:
@@ -230,7 +230,7 @@ def matters(what: WhatIf, outcome: str | None = None) -> tuple[str, float, list[
     levers, weighed = [*what.system.levers(scene), *_flips(scene)], []
     for number, lever in enumerate(levers):
         try:
-            with work.part(number, len(levers)):
+            with progress.part(number, len(levers)):
                 chance = goal.chance(joint_odds(what.scene(lever.changes)).outcomes)
         except (BadInput, IllegalMove):
             continue

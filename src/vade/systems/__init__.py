@@ -3,9 +3,10 @@
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from vade.core.errors import BadInput
+from vade.core.scene import Scene
 from vade.core.system import System
 from vade.core.text import fold, nearest, quoted
 
@@ -30,7 +31,7 @@ def names() -> list[str]:
 
 
 @cache
-def find(name: str) -> System[Any]:
+def find(name: str) -> System[Scene]:
     if fold(name) in _shipped():
         system = import_module(f"{__name__}.{fold(name)}").system
     elif fold(name) in _outside():

@@ -12,7 +12,7 @@ from vade.faces.cli import options
 
 if TYPE_CHECKING:
     from vade.campaign.campaign import Campaign
-    from vade.campaign.entries import Entry
+    from vade.campaign.journal import Entry
 
 _PATH = click.Path(path_type=Path, readable=False)
 file = click.argument("file", type=_PATH)
@@ -39,9 +39,9 @@ def _open_to_change(path: Path) -> "Campaign":
 
 
 def _tell(entry: "Entry") -> None:
-    from vade.faces.cli import drawing
+    from vade.faces.cli import rendering
 
-    drawing.tell([told.shown().item for told in entry.lines])
+    rendering.tell([told.shown().item for told in entry.lines])
 
 
 @campaign.command()
@@ -65,10 +65,12 @@ def show(file: Path, name: str | None) -> None:
 
     Example: vade campaign show chronicle.vade
     """
-    from vade.faces import overview
+    from vade.app.reports import campaign_report
 
     opened = _open(file)
-    options.show(overview.sheets(opened, name) if name else overview.everything(opened))
+    options.show(
+        campaign_report.sheets(opened, name) if name else campaign_report.everything(opened)
+    )
 
 
 @campaign.command()
@@ -101,11 +103,11 @@ def edit(file: Path, name: str, changes: Sequence[str], side: str | None) -> Non
 
     Example: vade campaign edit chronicle.vade Agnes overall_levels=2
     """
+    from vade.app.reports import campaign_report
     from vade.core.text import fold, listed
-    from vade.faces import overview
 
     opened = _open_to_change(file)
-    roles = overview.roles(opened, name)
+    roles = campaign_report.roles(opened, name)
     fitting = [role for role in roles if not side or role.character.side == fold(side)]
     if len(fitting) != 1:
         raise BadInput(
@@ -124,12 +126,12 @@ def _edit(
     opened: "Campaign", game: str, side: str, name: str | None, written: Sequence[str]
 ) -> None:
     from vade import systems
-    from vade.core.paths import read_change
+    from vade.core.schema.paths import read_change
     from vade.core.text import fold
-    from vade.scenes import files
+    from vade.inputs import scene_files
 
     given = {f"{side}.{key}": value for key, value in map(read_change, written)}
-    whole, notes = files.with_files(systems.find(game), given, files.folder(Path()))
+    whole, notes = scene_files.with_files(systems.find(game), given, scene_files.folder(Path()))
     changes = {path.removeprefix(f"{side}."): value for path, value in whole.items()}
     named = [changes.pop(key) for key in list(changes) if fold(key) == "name"]
     if name and any(fold(path) == f"{side}.name" for path in given):
@@ -147,12 +149,12 @@ def advance(file: Path, words: Sequence[str]) -> None:
 
     Example: vade campaign advance chronicle.vade by=3d
     """
-    from vade.campaign.entries import NO_SCENE
+    from vade.campaign.journal import NO_SCENE
     from vade.core.moves import Advance
-    from vade.scenes import lines
+    from vade.inputs import command_line
 
-    _, args, dice = lines.arguments(Advance, words)
-    _tell(_open_to_change(file).play(NO_SCENE, lines.make_move(Advance, args), dice))
+    _, args, dice = command_line.arguments(Advance, words)
+    _tell(_open_to_change(file).play(NO_SCENE, command_line.make_move(Advance, args), dice))
 
 
 @campaign.command()
@@ -163,10 +165,10 @@ def place(file: Path, changes: Sequence[str]) -> None:
 
     Example: vade campaign place chronicle.vade latitude=51.5 longitude=0 timezone=London
     """
-    from vade.campaign.entries import NO_SCENE
+    from vade.campaign.journal import NO_SCENE
     from vade.core.moves import Set
-    from vade.core.paths import read_change
-    from vade.scenes.lines import make_move
+    from vade.core.schema.paths import read_change
+    from vade.inputs.command_line import make_move
 
     _tell(
         _open_to_change(file).play(
@@ -183,7 +185,7 @@ def undo(file: Path, redo: bool) -> None:
 
     Example: vade campaign undo chronicle.vade
     """
-    from vade.campaign.entries import NO_SCENE
+    from vade.campaign.journal import NO_SCENE
 
     opened = _open_to_change(file)
     entry = opened.redo(NO_SCENE) if redo else opened.undo(NO_SCENE)
@@ -220,8 +222,8 @@ def transcript(
 
     Example: vade campaign transcript chronicle.vade --players --format bbcode
     """
-    from vade.core.secrets import GM, SPECTATOR
-    from vade.faces.transcripts import FORMATS, transcript
+    from vade.app.reports.transcripts import FORMATS, transcript
+    from vade.core.views.visibility import GM, SPECTATOR
 
     by_suffix = {each.suffix: name for name, each in FORMATS.items()}
     form = form or by_suffix.get(output.suffix.lower() if output else "", "markdown")
@@ -237,13 +239,13 @@ def audit(file: Path, as_json: bool) -> None:
 
     Example: vade campaign audit chronicle.vade
     """
-    from vade.campaign import trust
-    from vade.faces import overview
+    from vade.app.reports import campaign_report
+    from vade.campaign import audit
 
-    replayed, findings = trust.audit(_open(file))
+    replayed, findings = audit.audit(_open(file))
     if as_json:
         return options.print_json({"replayed": replayed, "findings": [*map(asdict, findings)]})
-    return options.show(overview.audit_shapes(replayed, findings))
+    return options.show(campaign_report.audit_shapes(replayed, findings))
 
 
 @campaign.command()
@@ -254,14 +256,14 @@ def dice(file: Path, as_json: bool) -> None:
 
     Example: vade campaign dice chronicle.vade
     """
-    from vade.campaign import trust
-    from vade.faces import overview
+    from vade.app.reports import campaign_report
+    from vade.campaign import audit
 
-    tallies = trust.dice_report(_open(file))
+    tallies = audit.dice_report(_open(file))
     return (
         options.print_json([*map(asdict, tallies)])
         if as_json
-        else options.show(overview.dice_shapes(tallies))
+        else options.show(campaign_report.dice_shapes(tallies))
     )
 
 
@@ -322,7 +324,7 @@ def import_(exported: Path, file: Path) -> None:
     Example: vade campaign import chronicle.json restored.vade
     """
     from vade.campaign.export import LARGEST_EXPORT, import_into
-    from vade.scenes.files import read_bytes
+    from vade.inputs.scene_files import read_bytes
 
     with located(str(exported)):
         import_into(file, read_bytes(exported, LARGEST_EXPORT))

@@ -14,10 +14,10 @@ from vade.core.errors import BadInput, VadeError, located
 
 if TYPE_CHECKING:
     from vade.campaign.campaign import Campaign
-    from vade.core.paths import Changes
     from vade.core.scene import Scene
-    from vade.core.shapes import Shape
-    from vade.scenes.making import Draft, WhatIf
+    from vade.core.schema.paths import Changes
+    from vade.core.views.shapes import Shape
+    from vade.inputs.drafts import Draft, WhatIf
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATIENCE = 0.7  # seconds of work before a progress bar appears
@@ -51,13 +51,15 @@ def a_scene(command: F) -> F:
 
 
 def read_draft(scene: str, sets: Sequence[str]) -> "Draft":
-    from vade.core.paths import read_change
-    from vade.scenes import files
+    from vade.core.schema.paths import read_change
+    from vade.inputs import scene_files
 
-    draft = files.open_scene(scene)
+    draft = scene_files.open_scene(scene)
     with located("--set"):
         for change in sets:
-            draft = files.overridden(draft, dict([read_change(change)]), files.folder(Path()))
+            draft = scene_files.overridden(
+                draft, dict([read_change(change)]), scene_files.folder(Path())
+            )
     return draft
 
 
@@ -107,7 +109,7 @@ def what_if(
             raise BadInput("Name a scene file, or a game for its example: vade odds exorcism")
         return draft
     from vade.campaign.campaign import Campaign
-    from vade.core.paths import read_change
+    from vade.core.schema.paths import read_change
 
     with Campaign(path) as campaign:
         if draft:
@@ -121,11 +123,11 @@ def what_if(
 
 def read_files(scene: "Scene", changes: "Changes", err: bool) -> "Changes":
     """Changes to a scene under way, with the files that they name read in and told."""
-    from vade.scenes import files
-    from vade.scenes.making import system_of
+    from vade.inputs import scene_files
+    from vade.inputs.drafts import system_of
 
-    opener = files.folder(Path())
-    changes, notes = files.with_files(system_of(scene), changes, opener, scene.model_dump())
+    opener = scene_files.folder(Path())
+    changes, notes = scene_files.with_files(system_of(scene), changes, opener, scene.model_dump())
     tell_notes(notes, err)
     return changes
 
@@ -136,14 +138,14 @@ def print_json(value: object) -> None:
 
 def show(*parts: "Iterable[Shape]") -> None:
     """Each part is drawn as soon as it is worked out, since a later one may take long."""
-    from vade.faces.cli import drawing
+    from vade.faces.cli import rendering
 
     for number, part in enumerate(parts):
         with progress():
             shapes = list(part)
         if number and shapes:
-            drawing.say("")
-        drawing.draw(shapes)
+            rendering.say("")
+        rendering.draw(shapes)
 
 
 def write(path: Path | None, pieces: Iterable[str], encoding: str = "utf-8") -> None:
@@ -172,7 +174,7 @@ def write(path: Path | None, pieces: Iterable[str], encoding: str = "utf-8") -> 
 @contextmanager
 def progress() -> Iterator[None]:
     """A bar on a terminal, once the solver has been at it for a moment."""
-    from vade.solver.work import watched
+    from vade.solver.progress import watched
 
     started, update = monotonic(), list[Callable[[float], None]]()
 

@@ -34,8 +34,9 @@ def sweep(
 
     Example: vade sweep exorcism --vary exorcist.ego=8..28:5 --vary possessor.spd=2,3,4
     """
-    from vade.core.shapes import Grid
-    from vade.faces import charts, plans
+    from vade.app.reports import plan_report
+    from vade.core.views.shapes import Grid
+    from vade.faces import charts
     from vade.solver import planning
 
     if svg and len(vary) > 2:
@@ -48,16 +49,17 @@ def sweep(
     with options.progress():
         swept = planning.sweep(what, axes)
     if svg:
-        chart = plans.sweep_shape(what.system, axes, swept, goal)
+        chart = plan_report.sweep_shape(what.system, axes, swept, goal)
         assert not isinstance(chart, Grid)
         options.write(svg, [charts.svg(chart, standalone=True)])
     if as_json:
         options.print_json([found.as_json() | {"at": at} for at, found in swept])
     elif as_csv:
-        options.write(None, [plans.sweep_csv(what.system, swept)])
+        options.write(None, [plan_report.sweep_csv(what.system, swept)])
     else:
         options.show(
-            [plans.sweep_shape(what.system, axes, swept, goal)], plans.sweep_caveats(what, swept)
+            [plan_report.sweep_shape(what.system, axes, swept, goal)],
+            plan_report.sweep_caveats(what, swept),
         )
 
 
@@ -79,14 +81,14 @@ def tune(
 
     Example: vade tune exorcism --field possessor.mind_control --chance 60%
     """
-    from vade.faces import plans
+    from vade.app.reports import plan_report
     from vade.solver import planning
 
     what = options.what_if(scene, sets, path)
     with options.progress():
         tuned = planning.tune(what, field, planning.read_chance(chance), outcome)
     if not as_json:
-        return options.show(plans.tuned_shapes(what, tuned))
+        return options.show(plan_report.tuned_shapes(what, tuned))
     figures = asdict(tuned)
     del figures["barred"]
     return options.print_json(figures)
@@ -102,7 +104,7 @@ def matters(
 
     Example: vade matters exorcism
     """
-    from vade.faces import plans
+    from vade.app.reports import plan_report
     from vade.solver import planning
 
     what = options.what_if(scene, sets, path)
@@ -110,7 +112,8 @@ def matters(
         key, now, weighed = planning.matters(what, outcome)
     if not as_json:
         return options.show(
-            plans.matters_shapes(what.system, key, now, weighed), plans.caveats(what.scene())
+            plan_report.matters_shapes(what.system, key, now, weighed),
+            plan_report.caveats(what.scene()),
         )
     changes = [
         {
@@ -131,12 +134,12 @@ def length(scene: str | None, sets: Sequence[str], path: Path | None, as_json: b
 
     Example: vade length purification
     """
-    from vade.faces import figures
+    from vade.app.reports import odds_report
     from vade.solver.odds import lengths
 
     what = options.what_if(scene, sets, path)
     if not as_json:
-        return options.show(figures.length_shapes(what.scene()))
+        return options.show(odds_report.length_shapes(what.scene()))
     return options.print_json(
         {"unit": what.system.unit, "by": [row._asdict() for row in lengths(what.scene())]}
     )
@@ -174,8 +177,8 @@ def forecast(
 
     Example: vade forecast assuaging --weeks 8 --spend 4
     """
-    from vade.core.paths import read_change
-    from vade.faces import plans
+    from vade.app.reports import plan_report
+    from vade.core.schema.paths import read_change
     from vade.solver import forecast, planning
 
     made = options.what_if(scene, sets, path).scene()
@@ -188,7 +191,7 @@ def forecast(
         return (
             options.print_json(found.as_json())
             if as_json
-            else options.show(plans.forecast_shapes(found))
+            else options.show(plan_report.forecast_shapes(found))
         )
     risk, level = read_change(smallest)
     under = planning.read_chance(level)
@@ -198,7 +201,7 @@ def forecast(
         return options.print_json(
             {"herd": least[0], **least[1].as_json()} if least else {"herd": None}
         )
-    return options.show(plans.smallest_shapes(least, risk, under))
+    return options.show(plan_report.smallest_shapes(least, risk, under))
 
 
 COMMANDS = (sweep, tune, matters, length, forecast)

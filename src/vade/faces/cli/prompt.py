@@ -8,13 +8,13 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from vade.core.errors import Conflict, Missing, VadeError
-from vade.core.model import Spec, leaves, specs
 from vade.core.moves import SHARED_MOVES
+from vade.core.schema.fields import Spec, leaves, specs
 from vade.core.text import fold
-from vade.faces.cli import drawing
+from vade.faces.cli import rendering
 from vade.faces.cli.script import ROWS_SHOWN
-from vade.faces.cli.sitting import COMMANDS, Sitting
-from vade.scenes import lines
+from vade.faces.cli.session import COMMANDS, Session
+from vade.inputs import command_line
 
 RECAP = 3
 
@@ -22,8 +22,8 @@ RECAP = 3
 class Words(Completer):
     """Open moves, then their arguments or the scene's paths, then the values that those take."""
 
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
+    def __init__(self, session: Session) -> None:
+        self._session = session
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         *before, word = document.text_before_cursor.lstrip().split(" ")
@@ -33,12 +33,12 @@ class Words(Completer):
             word, spec = value.rpartition(",")[2], known.get(key.rstrip("+-"))
             offered = self._values(spec) if spec else []
         elif before and before[0] != "help":
-            bare = lines.moves_of(self._sitting.position.system).get(fold(before[0]))
+            bare = command_line.moves_of(self._session.position.system).get(fold(before[0]))
             offered = [f"{key}=" for key in known] + (
                 self._values(known[bare.bare]) if bare and bare.bare else []
             )
         else:
-            at = self._sitting.position
+            at = self._session.position
             offered = [
                 *(move.verb() for move in (*at.system.turn(at.scene).moves, *SHARED_MOVES)),
                 *COMMANDS,
@@ -48,77 +48,77 @@ class Words(Completer):
                 yield Completion(text, -len(word))
 
     def _arguments(self, verb: str) -> dict[str, Spec]:
-        system = self._sitting.position.system
+        system = self._session.position.system
         if verb in ("set", "next", "odds"):
             return {path: spec for path, spec in leaves(system.scene) if not spec.hidden}
-        move = lines.moves_of(system).get(verb)
+        move = command_line.moves_of(system).get(verb)
         return dict(specs(move)) if move else {}
 
     def _values(self, spec: Spec) -> list[str]:
         if spec.names:
             return [
                 shlex.quote(who.called)
-                for who in self._sitting.position.scene.characters(spec.names)
+                for who in self._session.position.scene.characters(spec.names)
             ]
         return (
             ["true", "false"] if spec.kind == "bool" else [str(choice) for choice in spec.choices]
         )
 
 
-def run(sitting: Sitting, resumed: bool) -> None:
-    session: PromptSession[str] = PromptSession(
-        completer=Words(sitting), complete_while_typing=False
+def run(session: Session, resumed: bool) -> None:
+    reader: PromptSession[str] = PromptSession(
+        completer=Words(session), complete_while_typing=False
     )
     if resumed:
-        sitting.show_log(RECAP)
+        session.show_log(RECAP)
     changed = True
-    while not sitting.over:
+    while not session.over:
         try:
-            if changed and not sitting.position.waiting:
-                sitting.status(ROWS_SHOWN)
-            changed, (question, default) = False, _question(sitting)
-            line = session.prompt(question, reserve_space_for_menu=3).strip() or default
-            changed = bool(line) and not line.startswith("#") and _carry_out(sitting, line)
+            if changed and not session.position.waiting:
+                session.status(ROWS_SHOWN)
+            changed, (question, default) = False, _question(session)
+            line = reader.prompt(question, reserve_space_for_menu=3).strip() or default
+            changed = bool(line) and not line.startswith("#") and _carry_out(session, line)
         except VadeError as error:
-            drawing.say(str(error), "red")
+            rendering.say(str(error), "red")
             if changed := isinstance(error, Conflict):
-                sitting.refresh()
-                sitting.show_log(RECAP)
+                session.refresh()
+                session.show_log(RECAP)
         except KeyboardInterrupt:
-            sitting.refresh()
-            drawing.say("Stopped. To leave, type quit.", "dim")
+            session.refresh()
+            rendering.say("Stopped. To leave, type quit.", "dim")
         except EOFError:
             break
-    drawing.console().print(
-        f'Saved. To go on: vade play --campaign "{sitting.campaign.store.path}"', soft_wrap=True
+    rendering.console().print(
+        f'Saved. To go on: vade play --campaign "{session.campaign.store.path}"', soft_wrap=True
     )
 
 
-def _question(sitting: Sitting) -> tuple[str, str]:
+def _question(session: Session) -> tuple[str, str]:
     """What to ask, and what Enter means."""
-    at = sitting.position
+    at = session.position
     if at.waiting:
         return f"{at.waiting.wanted} [Enter: vade rolls]: ", "roll"
     obvious = at.system.turn(at.scene).obvious
     return (f"[{obvious.verb()}] > ", obvious.verb()) if obvious else ("> ", "")
 
 
-def _carry_out(sitting: Sitting, line: str) -> bool:
+def _carry_out(session: Session, line: str) -> bool:
     """Run the line, asking for any argument that it turns out to lack."""
     try:
-        return sitting.run(line)
+        return session.run(line)
     except Missing as first:
         if fold(line.split()[0]) in COMMANDS:
             raise
         missing = first
-    move, args, dice = lines.parse(sitting.position.system, line)
+    move, args, dice = command_line.parse(session.position.system, line)
     while (spec := specs(move).get(missing.field or "")) and spec.key not in args:
-        drawing.say(f"{spec.help or missing.message}" if spec.required else missing.message)
+        rendering.say(f"{spec.help or missing.message}" if spec.required else missing.message)
         if not (answer := PromptSession[str]().prompt(f"{spec.label}: ").strip()):
             return False
         args[spec.key] = answer
         try:
-            sitting.play(move, args, dice)
+            session.play(move, args, dice)
             return True
         except Missing as another:
             missing = another

@@ -31,13 +31,15 @@ def odds(
         with options.progress():
             found = odds(made)
         return options.print_json(found.as_json())
-    from vade.core.shapes import Remark
-    from vade.faces import figures
-    from vade.scenes.making import title
+    from vade.app.reports import odds_report
+    from vade.core.views.shapes import Remark
+    from vade.inputs.drafts import title
 
     heading = [Remark(title(made))]
-    maps = figures.best_play_maps(made) if with_map else ()
-    return options.show(chain(heading, figures.plain_odds(made)), figures.best_odds(made), maps)
+    maps = odds_report.best_play_maps(made) if with_map else ()
+    return options.show(
+        chain(heading, odds_report.plain_odds(made)), odds_report.best_odds(made), maps
+    )
 
 
 @click.command()
@@ -72,50 +74,50 @@ def play(
 
     Example: vade play exorcism --dice table --campaign chronicle.vade
     """
+    from vade.app import data_folder
     from vade.core.moves import Set
-    from vade.core.paths import read_change
-    from vade.faces import home
+    from vade.core.schema.paths import read_change
     from vade.faces.cli import script
-    from vade.faces.cli.sitting import Sitting
+    from vade.faces.cli.session import Session
 
     if scene and number:
         raise BadInput("Name a SCENE to start, or --scene N to go on with, but not both.")
     at_prompt = sys.stdin.isatty()
     draft = options.read_draft(scene, sets) if scene else None
     if not path and not (draft and not at_prompt):
-        path = home.new_game(draft.system.name) if draft else _last_game(at_prompt)
+        path = data_folder.new_game(draft.system.name) if draft else _last_game(at_prompt)
     if is_new := bool(draft and path and not path.exists()):
         assert draft
         draft.scene()  # a bad scene must leave no file behind
     with options.to_change(path, create=bool(draft), seed=seed) as campaign:
         started = campaign.start(draft) if draft else None
         number = started.scene if started else number or options.latest(campaign)
-        sitting = Sitting(
+        session = Session(
             campaign, number, real_dice=dice == "table", quiet=as_json and not at_prompt
         )
         if is_new:
             click.echo(f"Started a new campaign: {path}", err=True)
         if started:
-            sitting.tell(started)
+            session.tell(started)
         elif sets:
             with located("--set"):
-                sitting.play(Set, {"changes": dict(map(read_change, sets))}, [])
+                session.play(Set, {"changes": dict(map(read_change, sets))}, [])
         if at_prompt:
             from vade.faces.cli import prompt
 
-            prompt.run(sitting, resumed=not started)
+            prompt.run(session, resumed=not started)
         else:
-            script.run(sitting, sys.stdin.buffer)
+            script.run(session, sys.stdin.buffer)
         if as_json:
-            options.print_json(sitting.as_json())
+            options.print_json(session.as_json())
 
 
 def _last_game(at_prompt: bool) -> Path:
-    from vade.faces import home
+    from vade.app import data_folder
 
     if not at_prompt:
         raise BadInput("Name a scene to play, or --campaign FILE to go on with one.")
-    return home.last_game()
+    return data_folder.last_game()
 
 
 @click.command()
@@ -152,13 +154,15 @@ def rules(system: str | None, topic: str | None) -> None:
     Example: vade rules exorcism X14
     """
     from vade import systems
-    from vade.core.shapes import Fact
-    from vade.faces import reference
+    from vade.app.reports import rules_report
+    from vade.core.views.shapes import Fact
 
     if not system:
         return options.show(Fact(name, systems.find(name).summary) for name in systems.names())
     found = systems.find(system)
-    return options.show(reference.look_up(found, topic) if topic else reference.everything(found))
+    return options.show(
+        rules_report.look_up(found, topic) if topic else rules_report.everything(found)
+    )
 
 
 @click.command()
@@ -169,11 +173,11 @@ def sheet(file: Path, as_json: bool) -> None:
 
     Example: vade sheet my-character.hdc
     """
-    from vade.core.shapes import Fact, Remark
-    from vade.scenes import files
+    from vade.core.views.shapes import Fact, Remark
+    from vade.inputs import scene_files
 
     with located(str(file)):
-        imported = files.sheet_readers()[0][1].read(files.read_bytes(file), file.name)
+        imported = scene_files.sheet_readers()[0][1].read(scene_files.read_bytes(file), file.name)
     if as_json:
         return options.print_json({**imported.fields, "notes": imported.notes})
     held = {

@@ -5,14 +5,14 @@ from itertools import count
 from typing import BinaryIO
 
 from vade.core.errors import BadInput, TooLarge, located
-from vade.core.shapes import Remark
-from vade.faces.cli.sitting import Sitting
-from vade.scenes.lines import LONGEST_LINE
+from vade.core.views.shapes import Remark
+from vade.faces.cli.session import Session
+from vade.inputs.command_line import LONGEST_LINE
 
 ROWS_SHOWN = 15
 
 
-def run(sitting: Sitting, source: BinaryIO) -> None:
+def run(session: Session, source: BinaryIO) -> None:
     text = io.TextIOWrapper(source, "utf-8-sig", errors="replace")
     for number in count(1):
         with located(f"line {number}"):
@@ -24,9 +24,9 @@ def run(sitting: Sitting, source: BinaryIO) -> None:
             if not line:
                 break
             if line.strip() and not line.lstrip().startswith("#"):
-                sitting.run(line.strip())
-                if sitting.over:
+                session.run(line.strip())
+                if session.over:
                     break
-                if waiting := sitting.position.waiting:
-                    sitting.show([Remark(f"{waiting.wanted}:")])
-    sitting.status(ROWS_SHOWN)
+                if waiting := session.position.waiting:
+                    session.show([Remark(f"{waiting.wanted}:")])
+    session.status(ROWS_SHOWN)

@@ -26,10 +26,11 @@ def serve(path: Path | None, port: int, share: bool, demo: bool) -> None:
 
     Example: vade serve --campaign chronicle.vade --share
     """
-    from vade.faces import home, web
+    from vade.app import data_folder
+    from vade.faces import web
 
     web.serve(
-        path or home.folder() / ("demo.vade" if demo else "table.vade"),
+        path or data_folder.folder() / ("demo.vade" if demo else "table.vade"),
         port,
         share=share,
         demo=demo,
@@ -50,7 +51,7 @@ def discord(folder: Path | None) -> None:
     """
     from importlib.util import find_spec
 
-    from vade.faces import home
+    from vade.app import data_folder
 
     if not find_spec("discord"):
         raise BadInput(
@@ -58,7 +59,7 @@ def discord(folder: Path | None) -> None:
         )
     from vade.faces import discord as bot
 
-    bot.run(folder or home.folder("discord"))
+    bot.run(folder or data_folder.folder("discord"))
 
 
 COMMANDS = (serve, discord)

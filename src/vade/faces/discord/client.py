@@ -11,15 +11,15 @@ from vade.faces.discord import (
     duels,
     forms,
     game_commands,
-    looking,
-    playing,
+    play,
+    queries,
     seats,
-    undoing,
+    undo_redo,
 )
+from vade.faces.discord.context import Context
+from vade.faces.discord.dispatch import Desk, Lane, apologise
 from vade.faces.discord.replies import Control, Reply
 from vade.faces.discord.sending import Sender
-from vade.faces.discord.serving import Desk, Lane, apologise
-from vade.faces.discord.visit import Visit
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -29,20 +29,20 @@ PERMISSIONS = discord.Permissions(
     attach_files=True,
 )
 
-ACTIONS: dict[str, tuple[Lane, Callable[[Visit, Control], Reply]]] = {
-    "move": (Lane.WRITE, playing.filled),
-    "form": (Lane.GLANCE, playing.open_form),
-    "options": (Lane.GLANCE, playing.open_form),
-    "type": (Lane.GLANCE, playing.open_die),
-    "die": (Lane.WRITE, playing.answer),
-    "undo": (Lane.WRITE, undoing.pressed),
-    "redo": (Lane.WRITE, undoing.pressed),
-    "list": (Lane.READ, looking.picker),
-    "pick": (Lane.WRITE, playing.picked),
+ACTIONS: dict[str, tuple[Lane, Callable[[Context, Control], Reply]]] = {
+    "move": (Lane.WRITE, play.filled),
+    "form": (Lane.GLANCE, play.open_form),
+    "options": (Lane.GLANCE, play.open_form),
+    "type": (Lane.GLANCE, play.open_die),
+    "die": (Lane.WRITE, play.answer),
+    "undo": (Lane.WRITE, undo_redo.pressed),
+    "redo": (Lane.WRITE, undo_redo.pressed),
+    "list": (Lane.READ, queries.picker),
+    "pick": (Lane.WRITE, play.picked),
     "seat": (Lane.WRITE, seats.claim),
-    "gm": (Lane.SOLVE, looking.gm_panel),
-    "assume": (Lane.WRITE, looking.assume),
-    "look": (Lane.SOLVE, looking.panel),
+    "gm": (Lane.SOLVE, queries.gm_panel),
+    "assume": (Lane.WRITE, queries.assume),
+    "look": (Lane.SOLVE, queries.panel),
     "accept": (Lane.WRITE, duels.accept),
     "decline": (Lane.WRITE, duels.decline),
     "fighter": (Lane.GLANCE, duels.open_fighter),
@@ -88,6 +88,6 @@ class Bot(discord.Client):
         control = Control.read(str(data.get("custom_id")), forms.submitted(data))
         if control and control.action in ACTIONS:
             lane, step = ACTIONS[control.action]
-            await self.desk.serve(interaction, lane, lambda visit: step(visit, control))
+            await self.desk.serve(interaction, lane, lambda context: step(context, control))
         else:
-            await self.desk.serve(interaction, Lane.READ, looking.out_of_date)
+            await self.desk.serve(interaction, Lane.READ, queries.out_of_date)

@@ -8,11 +8,11 @@ from discord import Attachment, Interaction, app_commands
 from discord.app_commands import Choice, autocomplete, choices, command, describe
 
 from vade import systems
-from vade.faces.discord import duels, looking, playing, seats, starting, suggestions, undoing
+from vade.app.reports.transcripts import FORMATS
+from vade.faces.discord import duels, new_scenes, play, queries, seats, suggestions, undo_redo
+from vade.faces.discord.dispatch import Lane
 from vade.faces.discord.replies import MOST_OPTIONS, Reply
-from vade.faces.discord.serving import Lane
 from vade.faces.discord.suggestions import offering, picked
-from vade.faces.transcripts import FORMATS
 
 SETTINGS = "Any other fields, as PATH=VALUE with spaces between. /rules lists them"
 OUTSIDE = "Outside any scene: a character's edit, or an advance where no scene was"
@@ -38,7 +38,7 @@ async def _do(
     file: Attachment | None = None,
 ) -> None:
     desk = suggestions.desk(interaction)
-    await desk.serve(interaction, lane, lambda visit: step(visit, *args), {"file": file})
+    await desk.serve(interaction, lane, lambda context: step(context, *args), {"file": file})
 
 
 # Starting
@@ -48,19 +48,19 @@ async def _do(
 @describe(game="Which game", settings=SETTINGS)
 @choices(game=GAMES)
 async def example(interaction: Interaction, game: str, settings: str = "") -> None:
-    await _do(interaction, WRITE, starting.from_example, game, settings)
+    await _do(interaction, WRITE, new_scenes.from_example, game, settings)
 
 
 @command(description="GM: start a scene from a file")
 @describe(file="A scene (.toml or .json)", settings=SETTINGS)
 async def load(interaction: Interaction, file: Attachment, settings: str = "") -> None:
-    await _do(interaction, WRITE, starting.from_file, settings, file=file)
+    await _do(interaction, WRITE, new_scenes.from_file, settings, file=file)
 
 
 @command(name="next", description="GM: start a scene that follows on from this one")
 @describe(changes="Only what differs, as PATH=VALUE with spaces between")
 async def next_(interaction: Interaction, changes: str = "") -> None:
-    await _do(interaction, WRITE, starting.follow_on, changes)
+    await _do(interaction, WRITE, new_scenes.follow_on, changes)
 
 
 @command(description="Challenge another player to a fight with no GM")
@@ -126,45 +126,45 @@ async def unseat(interaction: Interaction, side: str) -> None:
 )
 @autocomplete(move=offering(suggestions.moves))
 async def move(interaction: Interaction, move: str, options: str = "", dice: str = "") -> None:
-    await _do(interaction, WRITE, playing.typed, f"{picked(move)} {options}", dice)
+    await _do(interaction, WRITE, play.typed, f"{picked(move)} {options}", dice)
 
 
 @command(description="Roll real dice and type them in, or let the bot roll")
 @describe(real="True: the bot asks for each roll", side="GM: whose dice, if not the GM's own")
 @autocomplete(side=offering(suggestions.sides))
 async def dice(interaction: Interaction, real: bool, side: str | None = None) -> None:
-    await _do(interaction, WRITE, playing.real_dice, real, side and picked(side))
+    await _do(interaction, WRITE, play.real_dice, real, side and picked(side))
 
 
 @command(name="set", description="GM: change any figure or ruling in this scene")
 @describe(changes="PATH=VALUE, with spaces between. A list takes += and -=")
 async def set_(interaction: Interaction, changes: str) -> None:
-    await _do(interaction, WRITE, playing.change, changes)
+    await _do(interaction, WRITE, play.change, changes)
 
 
 @command(description="GM: read a sheet, a table or a herd into this scene")
 @describe(what="What the file replaces", file="The file")
 @autocomplete(what=offering(suggestions.attachments))
 async def attach(interaction: Interaction, what: str, file: Attachment) -> None:
-    await _do(interaction, WRITE, playing.attach, picked(what), file=file)
+    await _do(interaction, WRITE, play.attach, picked(what), file=file)
 
 
 @command(description="GM: move the campaign's clock, for every character")
 @describe(by="3d, 2 weeks or 1 year", to="2027-03-01 21:30, sunset, sunday or full-moon")
 async def advance(interaction: Interaction, by: str | None = None, to: str | None = None) -> None:
-    await _do(interaction, WRITE, playing.advance, to, by)
+    await _do(interaction, WRITE, play.advance, to, by)
 
 
 @command(description="Take back the last move: a GM, or both players of a duel")
 @describe(campaign=OUTSIDE)
 async def undo(interaction: Interaction, campaign: bool = False) -> None:
-    await _do(interaction, WRITE, undoing.outside if campaign else undoing.take_back, "undo")
+    await _do(interaction, WRITE, undo_redo.outside if campaign else undo_redo.take_back, "undo")
 
 
 @command(description="Restore the move that was undone, with the same dice")
 @describe(campaign=OUTSIDE)
 async def redo(interaction: Interaction, campaign: bool = False) -> None:
-    await _do(interaction, WRITE, undoing.outside if campaign else undoing.take_back, "redo")
+    await _do(interaction, WRITE, undo_redo.outside if campaign else undo_redo.take_back, "redo")
 
 
 # Looking
@@ -172,7 +172,7 @@ async def redo(interaction: Interaction, campaign: bool = False) -> None:
 
 @command(description="Privately: all that you may see of this scene, however long")
 async def status(interaction: Interaction) -> None:
-    await _do(interaction, READ, looking.status)
+    await _do(interaction, READ, queries.status)
 
 
 @command(description="Privately: the odds from here, if you may know them")
@@ -184,7 +184,7 @@ async def status(interaction: Interaction) -> None:
 async def odds(
     interaction: Interaction, what_if: str = "", move: str = "", best_moves: bool = False
 ) -> None:
-    await _do(interaction, SOLVE, looking.odds, what_if, move, best_moves)
+    await _do(interaction, SOLVE, queries.odds, what_if, move, best_moves)
 
 
 @command(description="Privately: what was played, as a file")
@@ -200,7 +200,7 @@ async def transcript(
     for_players: bool = False,
     campaign: bool = False,
 ) -> None:
-    await _do(interaction, READ, looking.transcript, format, for_players, campaign)
+    await _do(interaction, READ, queries.transcript, format, for_players, campaign)
 
 
 @command(description="Privately: look up a rule, a move or a field")
@@ -208,12 +208,12 @@ async def transcript(
 @choices(game=GAMES)
 @autocomplete(topic=offering(suggestions.topics))
 async def rules(interaction: Interaction, topic: str = "", game: str | None = None) -> None:
-    await _do(interaction, READ, looking.rules, picked(topic), game)
+    await _do(interaction, READ, queries.rules, picked(topic), game)
 
 
 @command(name="help", description="Privately: how to play here")
 async def help_(interaction: Interaction) -> None:
-    await _do(interaction, READ, looking.help_)
+    await _do(interaction, READ, queries.help_)
 
 
 # The campaign and the server
@@ -221,7 +221,7 @@ async def help_(interaction: Interaction) -> None:
 
 @command(description="GM: the clock, the characters, the scenes and what is due")
 async def campaign(interaction: Interaction) -> None:
-    await _do(interaction, READ, looking.campaign)
+    await _do(interaction, READ, queries.campaign)
 
 
 @command(description="GM: show, add or edit a character of the campaign")
@@ -231,7 +231,7 @@ async def campaign(interaction: Interaction) -> None:
     side="Needed for someone new",
     file="Their sheet or table",
 )
-@choices(side=_roles(starting.every_side()))
+@choices(side=_roles(new_scenes.every_side()))
 @autocomplete(name=offering(suggestions.characters()))
 async def character(
     interaction: Interaction,
@@ -240,7 +240,7 @@ async def character(
     side: str | None = None,
     file: Attachment | None = None,
 ) -> None:
-    await _do(interaction, WRITE, starting.character, name, side, changes, file=file)
+    await _do(interaction, WRITE, new_scenes.character, name, side, changes, file=file)
 
 
 gm = app_commands.Group(

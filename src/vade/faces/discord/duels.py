@@ -8,21 +8,21 @@ from pydantic import BaseModel
 
 from vade import systems
 from vade.core.errors import BadInput, IllegalMove
-from vade.core.model import Spec, specs
-from vade.core.paths import Changes
-from vade.core.scene import Character
-from vade.core.shapes import Card, Fact, Grid
-from vade.core.spelling import Raw
+from vade.core.scene import Character, Scene
+from vade.core.schema.coerce import Raw
+from vade.core.schema.fields import Spec, specs
+from vade.core.schema.paths import Changes
 from vade.core.system import System
 from vade.core.text import counted, listed, sentence
-from vade.faces.discord import forms, starting, uploads
-from vade.faces.discord.drawing import report
+from vade.core.views.shapes import Card, Fact, Grid
+from vade.faces.discord import forms, new_scenes, uploads
+from vade.faces.discord.context import Context, Seats
 from vade.faces.discord.markup import mention, plain
+from vade.faces.discord.rendering import report
 from vade.faces.discord.replies import Control, File, Form, Post, Reply
-from vade.faces.discord.visit import Seats, Visit
-from vade.scenes import files, lines
-from vade.scenes.attachments import Notes
-from vade.scenes.making import Draft
+from vade.inputs import command_line, scene_files
+from vade.inputs.attachments import Notes
+from vade.inputs.drafts import Draft
 
 
 class Challenge(BaseModel):
@@ -37,7 +37,7 @@ class Challenge(BaseModel):
     notes: Notes = []
 
     @property
-    def system(self) -> System[Any]:
+    def system(self) -> System[Scene]:
         return systems.find(self.game)
 
     @property
@@ -48,17 +48,22 @@ class Challenge(BaseModel):
         return next(side for side, player in self.players.items() if player == user)
 
 
-def roles() -> dict[str, tuple[System[Any], str]]:
-    return {key: role for key, role in starting.every_side().items() if role[0].duel}
+def roles() -> dict[str, tuple[System[Scene], str]]:
+    return {key: role for key, role in new_scenes.every_side().items() if role[0].duel}
 
 
 def challenge(
-    visit: Visit, opponent: int | None, role: str, name: str | None, settings: str, real_dice: bool
+    context: Context,
+    opponent: int | None,
+    role: str,
+    name: str | None,
+    settings: str,
+    real_dice: bool,
 ) -> Reply:
-    user, (system, side) = visit.caller.user, roles()[role]
+    user, (system, side) = context.caller.user, roles()[role]
     if opponent is None or opponent == user:
         raise BadInput("Challenge another person: not yourself, and not a bot.")
-    _require_room(visit)
+    _require_room(context)
     players = {each: user if each == side else opponent for each in system.sides}
     table = {"players": list(players), "real_dice": list(players) if real_dice else []}
     terms = Challenge(
@@ -70,36 +75,36 @@ def challenge(
         accepted=set(),
     )
     changes: dict[str, Any] = {f"{side}.name": name} if name else {}
-    if file := visit.uploads.get("file"):
+    if file := context.uploads.get("file"):
         read, terms.notes = _from_file(system, list(players), file)
         terms.values = terms.draft.changed(read).values
-    return Reply(public=_propose(visit, terms, changes | lines.read_changes(settings)))
+    return Reply(public=_propose(context, terms, changes | command_line.read_changes(settings)))
 
 
-def _from_file(system: System[Any], sides: list[str], file: File) -> tuple[Raw, Notes]:
+def _from_file(system: System[Scene], sides: list[str], file: File) -> tuple[Raw, Notes]:
     """One file serves both sides, so that neither has the kinder one."""
     paths = [each.path for each in system.attachments if each.path.partition(".")[0] in sides]
     return uploads.read(system, dict.fromkeys(paths, file))
 
 
-def _require_room(visit: Visit) -> None:
-    if (here := visit.here()) and not here.system.turn(here.position.scene).outcome:
+def _require_room(context: Context) -> None:
+    if (here := context.scene_if_any()) and not here.system.turn(here.position.scene).outcome:
         raise IllegalMove(
             "A scene is being played in this channel. Use another channel or a thread, "
             "or ask a GM to /close it."
         )
 
 
-def _propose(visit: Visit, terms: Challenge, changes: Changes) -> Post:
+def _propose(context: Context, terms: Challenge, changes: Changes) -> Post:
     """New terms, which only their author has accepted so far."""
-    draft = files.overridden(terms.draft, changes)
+    draft = scene_files.overridden(terms.draft, changes)
     values, terms.notes = draft.values, list(draft.notes)
     if any(values.get(key) != terms.values.get(key) for key in values.keys() - _open(terms)):
         raise BadInput("A duel's terms are its two characters and its rulings, and nothing else.")
-    terms.values, terms.revision = values, visit.caller.request
-    terms.accepted = {visit.caller.user}
+    terms.values, terms.revision = values, context.caller.request
+    terms.accepted = {context.caller.user}
     post = _post(terms)
-    visit.keep(terms, _key(visit, terms.challenger))
+    context.keep(terms, _key(context, terms.challenger))
     return post
 
 
@@ -107,8 +112,8 @@ def _open(terms: Challenge) -> set[str]:
     return {*terms.players, "rulings"}
 
 
-def _key(visit: Visit, challenger: int) -> str:
-    return f"{visit.caller.channel}/{challenger}"
+def _key(context: Context, challenger: int) -> str:
+    return f"{context.caller.channel}/{challenger}"
 
 
 def _figures(model: Character) -> Iterator[Fact]:
@@ -165,42 +170,44 @@ def _post(terms: Challenge) -> Post:
     return replace(report(f"{system.title}: a challenge", shapes), text=text, rows=[buttons])
 
 
-def _terms(visit: Visit, control: Control) -> Challenge:
-    if not (terms := visit.recall(Challenge, _key(visit, control.scene))):
+def _terms(context: Context, control: Control) -> Challenge:
+    if not (terms := context.recall(Challenge, _key(context, control.scene))):
         raise IllegalMove("That challenge has been answered already.")
-    if visit.caller.user not in terms.players.values():
+    if context.caller.user not in terms.players.values():
         pair = listed([f"the {side}" for side in terms.players])
         raise IllegalMove(f"This challenge is between two others, who play {pair}.")
     return terms
 
 
-def accept(visit: Visit, control: Control) -> Reply:
-    terms = _terms(visit, control)
+def accept(context: Context, control: Control) -> Reply:
+    terms = _terms(context, control)
     if control.head != terms.revision:
         changed = Post("The terms have changed. Read them again, then accept.")
         return Reply(update=_post(terms), private=changed)
-    terms.accepted.add(visit.caller.user)
+    terms.accepted.add(context.caller.user)
     if not terms.accepted.issuperset(terms.players.values()):
-        visit.keep(terms, _key(visit, terms.challenger))
+        context.keep(terms, _key(context, terms.challenger))
         return Reply(
             update=_post(terms), private=Post("You have accepted. Now your opponent must.")
         )
-    _require_room(visit)
-    visit.forget(Challenge, _key(visit, terms.challenger))
+    _require_room(context)
+    context.forget(Challenge, _key(context, terms.challenger))
     # With fresh names, a duel can neither harm a GM's character nor show their figures.
-    entry = visit.campaign.start(terms.draft, fresh_names=True)
-    reply = starting.opened(visit, entry, Seats(players=terms.players, duel=True), "A duel begins")
+    entry = context.campaign.start(terms.draft, fresh_names=True)
+    reply = new_scenes.opened(
+        context, entry, Seats(players=terms.players, duel=True), "A duel begins"
+    )
     return replace(reply, update=replace(_post(terms), rows=()))
 
 
-def decline(visit: Visit, control: Control) -> Reply:
-    terms = _terms(visit, control)
+def decline(context: Context, control: Control) -> Reply:
+    terms = _terms(context, control)
     if control.head != terms.revision:
         changed = Post("The terms have changed. Read them again, then decide.")
         return Reply(update=_post(terms), private=changed)
-    visit.forget(Challenge, _key(visit, terms.challenger))
-    verb = "withdraws" if visit.caller.user == terms.challenger else "declines"
-    return Reply(update=Post(f"{mention(visit.caller.user)} {verb} the challenge."))
+    context.forget(Challenge, _key(context, terms.challenger))
+    verb = "withdraws" if context.caller.user == terms.challenger else "declines"
+    return Reply(update=Post(f"{mention(context.caller.user)} {verb} the challenge."))
 
 
 def _fields(terms: Challenge, side: str) -> list[Spec]:
@@ -208,9 +215,9 @@ def _fields(terms: Challenge, side: str) -> list[Spec]:
     return [spec for spec in known if not (spec.rare or spec.hidden)][: forms.MOST_INPUTS]
 
 
-def open_fighter(visit: Visit, control: Control) -> Reply:
-    terms = _terms(visit, control)
-    side = terms.side_of(visit.caller.user)
+def open_fighter(context: Context, control: Control) -> Reply:
+    terms = _terms(context, control)
+    side = terms.side_of(context.caller.user)
     given = terms.values.get(side, {})
     inputs = [
         forms.input_for(spec, given.get(spec.key, spec.default)) for spec in _fields(terms, side)
@@ -218,14 +225,14 @@ def open_fighter(visit: Visit, control: Control) -> Reply:
     return Reply(form=Form(f"Your character: the {side}", control.to("terms"), inputs))
 
 
-def change_fighter(visit: Visit, control: Control) -> Reply:
-    terms = _terms(visit, control)
-    side, unseen = terms.side_of(visit.caller.user), control.head != terms.revision
+def change_fighter(context: Context, control: Control) -> Reply:
+    terms = _terms(context, control)
+    side, unseen = terms.side_of(context.caller.user), control.head != terms.revision
     fields = _fields(terms, side)
     given = {spec.key: spec.default for spec in fields} | forms.values(fields, control.given)
-    post = _propose(visit, terms, {f"{side}.{key}": value for key, value in given.items()})
+    post = _propose(context, terms, {f"{side}.{key}": value for key, value in given.items()})
     if unseen:  # the other player changed the terms while this form was open
         terms.accepted = set()
-        visit.keep(terms, _key(visit, terms.challenger))
+        context.keep(terms, _key(context, terms.challenger))
         post = _post(terms)
     return Reply(update=post)

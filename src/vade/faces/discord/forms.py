@@ -6,17 +6,17 @@ from typing import Any
 import discord
 from discord import ui
 
+from vade.app.seat_view import Choice
 from vade.core.errors import BadInput
-from vade.core.model import Spec
 from vade.core.moves import Move, Reveal, Set
-from vade.core.secrets import NOTES, ODDS
-from vade.core.spelling import Raw
+from vade.core.schema.coerce import Raw
+from vade.core.schema.fields import Spec
 from vade.core.text import listed, sentence
+from vade.core.views.visibility import NOTES, ODDS
+from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.markup import clip
 from vade.faces.discord.replies import MOST_OPTIONS, Control, Form, option
-from vade.faces.discord.visit import Sitting
-from vade.faces.screen import Choice
-from vade.scenes import lines
+from vade.inputs import command_line
 
 MOST_INPUTS = 5
 MORE, DICE = "+more", "+dice"  # no field can have these keys
@@ -77,25 +77,22 @@ def input_for(spec: Spec, value: object = None) -> ui.Label[Any]:
     return _labelled(spec.label, spec.help, item)
 
 
-def _argument(sitting: Sitting, move: type[Move], spec: Spec) -> ui.Label[Any]:
+def _argument(here: ChannelScene, move: type[Move], spec: Spec) -> ui.Label[Any]:
     if move is Set:
-        side = next(iter(sitting.system.sides))
+        side = next(iter(here.system.sides))
         help = "PATH=VALUE, with spaces between changes. /rules lists the paths."
         return text_input(spec.key, spec.label, help, f'{side}.name="…"', required=True, long=True)
     if move is Reveal and spec.key == move.bare:
-        topics = [*sitting.system.sides, ODDS, NOTES]
+        topics = [*here.system.sides, ODDS, NOTES]
         return _select(spec, {topic: sentence(topic) for topic in topics}, None, True)
-    if (
-        spec.names
-        and 0 < len(cast := sitting.position.scene.characters(spec.names)) <= MOST_OPTIONS
-    ):
+    if spec.names and 0 < len(cast := here.position.scene.characters(spec.names)) <= MOST_OPTIONS:
         # By place, as a name may be longer than a value can be.
         labels = {str(at): who.title for at, who in enumerate(cast)}
         return _select(spec, labels, "0" if len(cast) == 1 else None, spec.required)
     return input_for(spec)
 
 
-def move_form(sitting: Sitting, choice: Choice, *, full: bool, needed: str = "") -> Form | None:
+def move_form(here: ChannelScene, choice: Choice, *, full: bool, needed: str = "") -> Form | None:
     """None if there is nothing to ask. Arguments that find no room share the last input."""
     args = [spec for spec in choice.args if not spec.hidden]
     args.sort(key=lambda spec: (not spec.required, spec.key != needed, spec.rare))
@@ -103,13 +100,13 @@ def move_form(sitting: Sitting, choice: Choice, *, full: bool, needed: str = "")
         return None
     room = MOST_INPUTS - full
     asked = args if len(args) <= room else args[: room - 1]
-    inputs = [_argument(sitting, choice.move, spec) for spec in asked]
+    inputs = [_argument(here, choice.move, spec) for spec in asked]
     if rest := [spec.key for spec in args[len(asked) :]]:
         inputs.append(text_input(MORE, "More, as key=value", listed(rest, "or", 12), f"{rest[0]}="))
     if full:
         help = "In the order that they are rolled. vade rolls any that you leave out."
         inputs.append(text_input(DICE, "Dice rolled at the table", help, "11 6+5+1"))
-    return Form(choice.label, sitting.control("move", choice.verb), inputs)
+    return Form(choice.label, here.control("move", choice.verb), inputs)
 
 
 def values(fields: Sequence[Spec], given: Given) -> Raw:
@@ -125,18 +122,20 @@ def values(fields: Sequence[Spec], given: Given) -> Raw:
 
 
 def read_move(
-    sitting: Sitting, move: type[Move], fields: Sequence[Spec], control: Control
-) -> lines.Parsed:
+    here: ChannelScene, move: type[Move], fields: Sequence[Spec], control: Control
+) -> command_line.Parsed:
     more, dice = (str(control.given.get(key, "")) for key in (MORE, DICE))
     args = values(fields, control.given)
     if move is Set:
-        return lines.Parsed(move, {"changes": lines.read_changes(args.get("changes", ""))}, [])
+        return command_line.Parsed(
+            move, {"changes": command_line.read_changes(args.get("changes", ""))}, []
+        )
     for spec in fields:
         if spec.names and (places := control.given.get(spec.key)) and isinstance(places, list):
-            cast = sitting.position.scene.characters(spec.names)
+            cast = here.position.scene.characters(spec.names)
             names = [cast[int(at)].called for at in places]
             args[spec.key] = names if spec.kind == "texts" else names[0]
-    typed = lines.arguments(move, lines.words(more))
+    typed = command_line.arguments(move, command_line.words(more))
     if twice := args.keys() & typed.args.keys():
         raise BadInput("This is given twice. Keep one.", field=min(twice))
-    return lines.Parsed(move, args | typed.args, typed.dice + lines.read_dice(dice))
+    return command_line.Parsed(move, args | typed.args, typed.dice + command_line.read_dice(dice))

@@ -8,13 +8,14 @@ import discord
 from discord import app_commands
 
 from vade import systems
-from vade.core.model import Model, Spec, specs
+from vade.core.scene import Scene
+from vade.core.schema.fields import Model, Spec, specs
 from vade.core.system import System
-from vade.faces.discord import starting, suggestions
+from vade.faces.discord import new_scenes, suggestions
 from vade.faces.discord.commands import SETTINGS
+from vade.faces.discord.dispatch import Lane
 from vade.faces.discord.markup import clip
 from vade.faces.discord.replies import MOST_OPTIONS
-from vade.faces.discord.serving import Lane
 
 LONGEST_NAME = 32
 
@@ -46,7 +47,7 @@ def _kind(spec: Spec) -> Any:
     return bool if spec.kind == "bool" else str
 
 
-def _options(system: System[Any]) -> list[Option]:
+def _options(system: System[Scene]) -> list[Option]:
     options = []
     for path, spec in _main_fields(system.scene):
         side = path.removesuffix(".name")
@@ -67,7 +68,7 @@ def _options(system: System[Any]) -> list[Option]:
     return [*fit[: MOST_OPTIONS - 1], Option("settings", "", str, SETTINGS)]
 
 
-def _command(system: System[Any]) -> app_commands.Command[Any, ..., None]:
+def _command(system: System[Scene]) -> app_commands.Command[Any, ..., None]:
     options = {each.name: each for each in _options(system)}
 
     async def start(interaction: discord.Interaction, **given: Any) -> None:
@@ -78,7 +79,7 @@ def _command(system: System[Any]) -> app_commands.Command[Any, ..., None]:
         await suggestions.desk(interaction).serve(
             interaction,
             Lane.WRITE,
-            lambda visit: starting.from_options(visit, system, changes, settings),
+            lambda context: new_scenes.from_options(context, system, changes, settings),
             attached,
         )
 

@@ -14,9 +14,9 @@ from vade.core.errors import TooLarge
 from vade.faces.discord.markup import clip
 
 if TYPE_CHECKING:
-    from vade.faces.discord.visit import Visit
+    from vade.faces.discord.context import Context
 
-Step = Callable[["Visit"], "Reply"]
+Step = Callable[["Context"], "Reply"]
 Row = Sequence[ui.Item[Any]]
 MOST_OPTIONS = 25
 LARGEST_UPLOAD = 10 * 2**20

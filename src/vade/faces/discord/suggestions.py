@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, Any, cast
 import discord
 from discord import app_commands
 
+from vade.app.seat_view import screen
 from vade.core.errors import VadeError
-from vade.core.model import leaves
+from vade.core.schema.fields import leaves
 from vade.core.text import fold
+from vade.faces.discord.context import Context
+from vade.faces.discord.dispatch import Desk
 from vade.faces.discord.markup import clip, size
 from vade.faces.discord.replies import MOST_OPTIONS
-from vade.faces.discord.serving import Desk
-from vade.faces.discord.visit import Visit
-from vade.faces.screen import screen
 
 if TYPE_CHECKING:
     from vade.faces.discord.client import Bot
 
 # Gives values, each with a hint, for what has been typed so far.
-Source = Callable[[Visit, str], Iterable[tuple[str, str]]]
+Source = Callable[[Context, str], Iterable[tuple[str, str]]]
 Choices = list[app_commands.Choice[str]]
 
 
@@ -35,8 +35,8 @@ def picked(text: str) -> str:
 
 def offering(source: Source) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, Choices]]:
     async def suggest(interaction: discord.Interaction, typed: str) -> Choices:
-        def matches(visit: Visit) -> Choices:
-            found = dict(source(visit, typed))
+        def matches(context: Context) -> Choices:
+            found = dict(source(context, typed))
             return [
                 app_commands.Choice(
                     name=clip(f"{value} · {hint}" if hint else value, 100), value=value
@@ -56,9 +56,9 @@ def offering(source: Source) -> Callable[[discord.Interaction, str], Coroutine[A
 def characters(game: str = "", side: str = "") -> Source:
     """Everyone or, for one side of a game, the living who have played it."""
 
-    def source(visit: Visit, typed: str) -> Iterable[tuple[str, str]]:
-        visit.require_gm()
-        for member in visit.campaign.members():
+    def source(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+        context.require_gm()
+        for member in context.campaign.members():
             who = member.character
             if not game or ((member.system.name, who.side) == (game, side) and not who.is_dead):
                 yield who.called, ""
@@ -66,23 +66,23 @@ def characters(game: str = "", side: str = "") -> Source:
     return source
 
 
-def moves(visit: Visit, typed: str) -> Iterable[tuple[str, str]]:
-    sitting = visit.sitting()
-    for choice in screen(sitting.position, sitting.seat, with_odds=False).choices:
+def moves(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+    here = context.scene()
+    for choice in screen(here.position, here.seat, with_odds=False).choices:
         yield choice.verb, " ".join(f"{spec.key}=" for spec in choice.args)
 
 
-def sides(visit: Visit, typed: str) -> Iterable[tuple[str, str]]:
-    sitting = visit.sitting()
-    return [(side, sitting.called(side)) for side in sitting.system.sides]
+def sides(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+    here = context.scene()
+    return [(side, here.called(side)) for side in here.system.sides]
 
 
-def attachments(visit: Visit, typed: str) -> Iterable[tuple[str, str]]:
-    return [(each.path, each.label) for each in visit.sitting().system.attachments]
+def attachments(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+    return [(each.path, each.label) for each in context.scene().system.attachments]
 
 
-def topics(visit: Visit, typed: str) -> Iterable[tuple[str, str]]:
-    system = visit.sitting().system
+def topics(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+    system = context.scene().system
     yield from ((move.verb(), move.help()) for move in system.moves)
     yield from system.rules.items()
     yield from ((path, spec.label) for path, spec in leaves(system.scene) if not spec.hidden)

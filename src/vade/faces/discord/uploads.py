@@ -1,19 +1,19 @@
 """Attached files. The bot reads their bytes, and never a path."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from vade.core.errors import BadInput, located
-from vade.core.spelling import Raw
+from vade.core.scene import Scene
+from vade.core.schema.coerce import Raw
 from vade.core.system import System
 from vade.core.text import listed, quoted
 from vade.faces.discord.replies import File
-from vade.scenes import attachments
-from vade.scenes.attachments import Notes
+from vade.inputs import attachments
+from vade.inputs.attachments import Notes
 
 
 def read(
-    system: System[Any], given: Mapping[str, File], before: Raw | None = None
+    system: System[Scene], given: Mapping[str, File], before: Raw | None = None
 ) -> tuple[Raw, Notes]:
     """The changes that files make, each by the path of its attachment, and what to check.
 

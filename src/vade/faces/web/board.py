@@ -5,22 +5,22 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from time import thread_time
 
+from vade.app import seat_view
+from vade.app.seat_view import Choice, Logged, Screen
 from vade.campaign.campaign import Campaign, Position
-from vade.core.dice import Dice, DieWanted
+from vade.core.dice.rolls import Dice, DieWanted
 from vade.core.errors import VadeError
-from vade.core.events import Line
-from vade.core.model import specs
 from vade.core.moves import Advance, Move, Reveal, Rolling, Set
-from vade.core.secrets import NOTES, ODDS, Seat
-from vade.core.shapes import Bars, Card, Curve, Grid, Shape, Timeline
+from vade.core.schema.fields import specs
 from vade.core.table import Unlogged
-from vade.faces import screen
-from vade.faces.screen import Choice, Logged, Screen
+from vade.core.views.log import Line
+from vade.core.views.shapes import Bars, Card, Curve, Grid, Shape, Timeline
+from vade.core.views.visibility import NOTES, ODDS, Seat
 from vade.faces.web import forms
 from vade.faces.web.fields import Filler, Group
-from vade.faces.web.keys import Key
-from vade.faces.web.visit import Sent
-from vade.solver import work
+from vade.faces.web.links import Link
+from vade.faces.web.request import Sent
+from vade.solver import progress
 
 LOG_MOVES = 25
 HURRY = 0.01  # seconds of work for which a move is held back for its odds
@@ -89,7 +89,7 @@ class Board:
         return None if self.attempt.verb in forms else self.attempt.fault
 
 
-def current(campaign: Campaign, key: Key) -> int | None:
+def current(campaign: Campaign, key: Link) -> int | None:
     """The latest scene or, for a player, the latest that their character is still playing."""
     for number in campaign.scenes()[: -RECENT_SCENES - 1 : -1] if key.side else ():
         position = campaign.position(number)
@@ -100,7 +100,7 @@ def current(campaign: Campaign, key: Key) -> int | None:
 
 def board(
     campaign: Campaign,
-    key: Key,
+    key: Link,
     number: int | None,
     attempt: Attempt | None = None,
     *,
@@ -113,7 +113,9 @@ def board(
         position, entries = campaign.position(number), campaign.log(number, LOG_MOVES)
     seat, attempt = key.seat(position), attempt or Attempt()
     sight = position.sight(seat)
-    seen, late = _in_a_hurry(position, seat) if hurried else (screen.screen(position, seat), False)
+    seen, late = (
+        _in_a_hurry(position, seat) if hurried else (seat_view.screen(position, seat), False)
+    )
     lead = _lead(seen.shapes)
     return Board(
         seen,
@@ -122,10 +124,10 @@ def board(
         bool(seat.sides),
         lead,
         seen.shapes[len(lead) :],
-        None if hurried else screen.swing(campaign, position, seat),
+        None if hurried else seat_view.swing(campaign, position, seat),
         ["swing"] * (hurried and sight.sees(ODDS) and bool(position.system.unit)) + ["odds"] * late,
         [_offer(choice, seen, position, attempt, sight.sees(ODDS)) for choice in seen.choices],
-        screen.log(entries, sight)[::-1],
+        seat_view.log(entries, sight)[::-1],
         attempt,
         key.gm and position.can_undo,
         key.gm and position.can_redo,
@@ -146,10 +148,10 @@ def _in_a_hurry(position: Position, seat: Seat) -> tuple[Screen, bool]:
             raise _Late
 
     try:
-        with work.watched(check):
-            return screen.screen(position, seat), False
+        with progress.watched(check):
+            return seat_view.screen(position, seat), False
     except _Late:
-        return screen.screen(position, seat, with_odds=False), True
+        return seat_view.screen(position, seat, with_odds=False), True
 
 
 def _lead(shapes: Sequence[Shape]) -> list[Shape]:

@@ -3,27 +3,26 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from starlette.responses import Response
 
+from vade.app.reports import odds_report, plan_report
 from vade.core.errors import BadFields, Missing, VadeError
-from vade.core.faults import faults_in
-from vade.core.model import Model
-from vade.core.scene import Character
-from vade.core.secrets import NOTES, ODDS
-from vade.core.shapes import Shape
-from vade.core.spelling import Raw
+from vade.core.scene import Character, Scene
+from vade.core.schema.coerce import Raw
+from vade.core.schema.faults import faults_in
+from vade.core.schema.fields import Model
 from vade.core.system import Attachment, System
 from vade.core.text import fold
-from vade.faces import figures, plans
+from vade.core.views.shapes import Shape
+from vade.core.views.visibility import NOTES, ODDS
 from vade.faces.web import forms
 from vade.faces.web.fields import Filler
-from vade.faces.web.loading import FILE, PASTE, Source
-from vade.faces.web.visit import ODDS_SECONDS, Sent, Visit
-from vade.scenes.attachments import name_key
-from vade.scenes.making import WhatIf
-from vade.solver import planning, work
+from vade.faces.web.request import ODDS_SECONDS, PageRequest, Sent
+from vade.faces.web.uploads import FILE, PASTE, Source
+from vade.inputs.attachments import name_key
+from vade.inputs.drafts import WhatIf
+from vade.solver import planning, progress
 from vade.solver.odds import odds
 
 WAS, NOTED = "_was", "_notes"
@@ -37,8 +36,8 @@ class Editor:
     rows.
     """
 
-    visit: Visit
-    system: System[Any]
+    request: PageRequest
+    system: System[Scene]
     model: type[Model]
     values: Raw
     title: str
@@ -60,9 +59,9 @@ class Editor:
         return forms.changes(self.model, self.values, self.was)
 
     def answer(self) -> Response:
-        if not self.visit.posted:
+        if not self.request.posted:
             return self.open()
-        action, _, path = self.visit.text("do").partition(" ")
+        action, _, path = self.request.text("do").partition(" ")
         self._read(path if action == "remove" else "")
         try:
             loaded = [self._pick(), self._load()]
@@ -71,7 +70,7 @@ class Editor:
             if action in ("save", "tune") or any(source.fault for source in self.sources):
                 self._check(whole=action in ("save", "tune"))
             if action == "save" and not any(loaded):  # what a file gave is seen before it is used
-                return self.visit.go(self.save(self))
+                return self.request.go(self.save(self))
             if action == "tune" and self.what_if:
                 self._tune(self.what_if(self))
         except VadeError as error:
@@ -80,13 +79,13 @@ class Editor:
 
     def open(self) -> Response:
         self.was = forms.snapshot(
-            self.model, self.values, self.visit.campaign.calendar().place.zone
+            self.model, self.values, self.request.campaign.calendar().place.zone
         )
         return self._page()
 
     def _read(self, without_row: str) -> None:
         rows, _, number = without_row.rpartition(".")
-        pairs = self.visit.sent.multi_items()
+        pairs = self.request.sent.multi_items()
         sent = Sent([pair for pair in pairs if pair != (rows + forms.ROWS, number)])
         self.values, self.was = forms.read(self.model, sent), forms.carried(sent, WAS, dict)
         noted = (each.partition(" ") for each in sent.getlist(NOTED))
@@ -99,17 +98,20 @@ class Editor:
             held[key] = [*rows, row] if len(rows) < forms.MOST_ROWS else [row, *rows]
 
     def _tune(self, what: WhatIf) -> None:
-        path, wanted = self.visit.text("_field"), planning.read_chance(self.visit.text("_chance"))
-        with self.visit.site.planning():
+        path, wanted = (
+            self.request.text("_field"),
+            planning.read_chance(self.request.text("_chance")),
+        )
+        with self.request.site.planning():
             tuned = planning.tune(what, path, wanted)
-            self.tuned = list(plans.tuned_shapes(what, tuned))
+            self.tuned = list(plan_report.tuned_shapes(what, tuned))
         for changed, value in tuned.changes.items():
             held, key = forms.holder(self.values, changed)
             held[key] = value
 
     def _known(self) -> dict[str, list[Character]]:
         """The campaign's living characters, for each side that one can be picked for."""
-        members = self.visit.campaign.members() if self.what_if else []
+        members = self.request.campaign.members() if self.what_if else []
         ours = [m.character for m in members if m.system is self.system and not m.character.is_dead]
         sides = [side for side in self.system.sides if side not in self.fixed]
         return {side: [who for who in ours if who.side == side] for side in sides}
@@ -119,7 +121,7 @@ class Editor:
             who
             for side, cast in self._known().items()
             for who in cast
-            if fold(who.called) == fold(self.visit.text(f"_pick.{side}"))
+            if fold(who.called) == fold(self.request.text(f"_pick.{side}"))
         ]
         for who in picked:
             record = who.model_dump()
@@ -133,7 +135,7 @@ class Editor:
     def _load(self) -> bool:
         """Bring in files and pasted tables, and say whether there were any."""
         for source in self.sources:
-            source.load(self.visit, self.values)
+            source.load(self.request, self.values)
             if source.changed:
                 self._renote(source.side, source.notes)
         return any(source.notes for source in self.sources)
@@ -155,7 +157,7 @@ class Editor:
 
     def _unfilled(self, gaps: list[Missing]) -> list[Missing]:
         """The gaps but for those of known characters, which their records will fill (T6)."""
-        members = self.visit.campaign.members() if gaps else []
+        members = self.request.campaign.members() if gaps else []
         known = {fold(each.character.called) for each in members if each.system is self.system}
         holders = [forms.holder(self.values, gap.field or "")[0] for gap in gaps]
         return [gap for gap, who in zip(gaps, holders, strict=True) if name_key(who) not in known]
@@ -166,10 +168,10 @@ class Editor:
         try:
             self._check(whole=True)
             scene = self.what_if(self).scene()
-            with work.time_limit(ODDS_SECONDS):  # afresh, since tuning may have taken longer
+            with progress.time_limit(ODDS_SECONDS):  # afresh, since tuning may have taken longer
                 shapes = [
-                    *figures.odds_shapes(scene, odds(scene)),
-                    *figures.best_play_warning(scene),
+                    *odds_report.odds_shapes(scene, odds(scene)),
+                    *odds_report.best_play_warning(scene),
                 ]
             workings = [shown.item for shown in self.system.workings(scene)]
             return [*shapes, *workings], None
@@ -180,12 +182,12 @@ class Editor:
         sides = list(self.system.sides)
         offers = dict.fromkeys(["table.players", "table.real_dice"], sides)
         offers["table.reveal"] = [*sides, ODDS, NOTES]
-        filler = Filler("f", fault, self.visit.campaign.calendar().place.zone, offers)
+        filler = Filler("f", fault, self.request.campaign.calendar().place.zone, offers)
         form = filler.group(forms.shown(self.model), self.values)
         controls = [kind + source.path for source in self.sources for kind in (FILE, PASTE)]
         source_errors = {name: filler.error_at(name) for name in controls}
         shapes, no_odds = self._odds()
-        return self.visit.page(
+        return self.request.page(
             "editor.html",
             fault,
             editor=self,

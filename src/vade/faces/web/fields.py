@@ -7,10 +7,10 @@ from datetime import tzinfo
 from typing import Any
 
 from vade.core.errors import VadeError
-from vade.core.model import Spec
-from vade.core.spelling import Raw
+from vade.core.schema.coerce import Raw
+from vade.core.schema.fields import Spec
 from vade.faces.web import forms
-from vade.faces.web.drawing import words
+from vade.faces.web.rendering import words
 
 MOST_TICKS = 30  # more names than this are typed
 

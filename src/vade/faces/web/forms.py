@@ -7,10 +7,10 @@ from typing import Any
 from zlib import crc32
 
 from vade.core.errors import BadFields, BadInput
-from vade.core.faults import faults_in
-from vade.core.model import Model, Spec, specs
-from vade.core.spelling import Raw
-from vade.faces.web.visit import Sent
+from vade.core.schema.coerce import Raw
+from vade.core.schema.faults import faults_in
+from vade.core.schema.fields import Model, Spec, specs
+from vade.faces.web.request import Sent
 
 MOST_ROWS = 30  # of a list; those after them are carried along unseen
 GIVEN, ROWS, REST, TICKS = "_given", "._rows", "._rest", "._ticks"

@@ -10,11 +10,11 @@ from starlette.exceptions import HTTPException
 
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, Conflict, VadeError
-from vade.faces.web import board, keys
-from vade.faces.web.drawing import render
-from vade.faces.web.keys import Key
-from vade.faces.web.visit import ODDS_SECONDS, Site
-from vade.solver import work
+from vade.faces.web import board, links
+from vade.faces.web.links import Link
+from vade.faces.web.rendering import render
+from vade.faces.web.request import ODDS_SECONDS, Site
+from vade.solver import progress
 
 POLL_SECONDS = 0.25  # for moves made by other processes
 BREATH = 0.1  # between the two drawings of a move, so that everyone has the first
@@ -33,7 +33,7 @@ class Hub:
         self._site, self._viewers = site, 0
         self._failed = False  # a view could not be drawn, so it is to be tried again
         self._nudged, self._changed = asyncio.Event(), asyncio.Event()
-        self._views: dict[tuple[Key, int | None, bool], asyncio.Task[View]] = {}
+        self._views: dict[tuple[Link, int | None, bool], asyncio.Task[View]] = {}
 
     def nudge(self) -> None:
         """Look for a change now."""
@@ -59,15 +59,15 @@ class Hub:
 
     def _stands(self) -> object:
         with suppress(VadeError), Campaign(self._site.path) as campaign:
-            return campaign.revision(), campaign.setting(keys.SETTING)
+            return campaign.revision(), campaign.setting(links.SETTING)
         return None
 
-    def stream(self, key: Key, number: int | None) -> EventSourceResponse:
+    def stream(self, key: Link, number: int | None) -> EventSourceResponse:
         if self._viewers >= MOST_VIEWERS and not key.gm:
             raise HTTPException(503, "The table is full.")
         return EventSourceResponse(self._follow(key, number), send_timeout=30)
 
-    async def _follow(self, key: Key, number: int | None) -> AsyncIterator[bytes]:
+    async def _follow(self, key: Link, number: int | None) -> AsyncIterator[bytes]:
         """Each change in a hurry and then, if that left anything out, in full."""
         self._viewers += 1
         sent, hurried = b"", True
@@ -88,16 +88,16 @@ class Hub:
         finally:
             self._viewers -= 1
 
-    def _view(self, key: Key, number: int | None, hurried: bool) -> asyncio.Task[View]:
+    def _view(self, key: Link, number: int | None, hurried: bool) -> asyncio.Task[View]:
         if len(self._views) > 2 * MOST_VIEWERS:
             self._views.clear()
         if (asked := (key, number, hurried)) not in self._views:
             self._views[asked] = asyncio.create_task(run_in_threadpool(self._draw, *asked))
         return self._views[asked]
 
-    def _draw(self, key: Key, number: int | None, hurried: bool) -> View:
+    def _draw(self, key: Link, number: int | None, hurried: bool) -> View:
         try:
-            with Campaign(self._site.path) as campaign, work.time_limit(ODDS_SECONDS):
+            with Campaign(self._site.path) as campaign, progress.time_limit(ODDS_SECONDS):
                 if not self._site.ring(campaign).find(key.token):
                     return GONE, True
                 seen = board.board(campaign, key, number, hurried=hurried)

@@ -17,9 +17,9 @@ from vade import systems
 from vade.campaign import backup
 from vade.campaign.campaign import Campaign
 from vade.core.errors import BadInput, VadeError
-from vade.faces.web import app
-from vade.faces.web.visit import Site
-from vade.scenes import files
+from vade.faces.web import routes
+from vade.faces.web.request import Site
+from vade.inputs import scene_files
 
 LOOPBACK = "127.0.0.1"
 
@@ -61,7 +61,7 @@ def _run(site: Site, listener: socket.socket) -> None:
     sys.setswitchinterval(0.001)
     gc.freeze()  # what is loaded by now stays, so no collection need pause play to look at it
     config = uvicorn.Config(
-        app.build(site),
+        routes.build(site),
         access_log=False,  # every path has a token in it
         log_level="error",
         proxy_headers=False,
@@ -103,4 +103,4 @@ def _own_address() -> str:
 def _start_examples(campaign: Campaign) -> None:
     """The game that has choices to weigh shows the table best, so it goes last."""
     for name in sorted(systems.names(), key=lambda name: bool(systems.find(name).best_play)):
-        campaign.start(files.example(name), fresh_names=True)
+        campaign.start(scene_files.example(name), fresh_names=True)

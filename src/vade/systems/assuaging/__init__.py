@@ -6,10 +6,11 @@ from typing import Any, ClassVar
 
 from vade.core.moves import Move
 from vade.core.system import Goal, System
-from vade.systems.assuaging import feeding, forecast, herd_file, odds, play, seasons, setup, view
+from vade.systems.assuaging import forecast, importers, odds, view
+from vade.systems.assuaging.fields import VICTIMS, Assuaging
 from vade.systems.assuaging.moves import Feed
-from vade.systems.assuaging.rulebook import RULES
-from vade.systems.assuaging.scene import VICTIMS, Assuaging
+from vade.systems.assuaging.rule_text import RULES
+from vade.systems.assuaging.rules import feeding, play, setup, time
 
 
 class AssuagingSystem(System[Assuaging]):
@@ -37,14 +38,14 @@ class AssuagingSystem(System[Assuaging]):
         "pool": "Her Pool afterwards",
         "black_moon": "Contamination afterwards",
     }
-    attachments = (herd_file.ATTACHMENT,)
+    attachments = (importers.ATTACHMENT,)
 
     turn = staticmethod(play.turn)
     play = staticmethod(play.play)
     ready = staticmethod(setup.ready)
     settle = staticmethod(setup.settle)
     edited = staticmethod(setup.edited)
-    dues = staticmethod(seasons.dues)
+    dues = staticmethod(time.dues)
     conditions = staticmethod(view.conditions)
     view = staticmethod(view.view)
     facts = staticmethod(odds.facts)

@@ -6,16 +6,16 @@ from functools import partial
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from vade.core import clock
-from vade.core.dates import LAST_YEAR, OUT_OF_RANGE, Span
 from vade.core.errors import BadInput
-from vade.core.events import total
-from vade.core.model import Model, Named, field
-from vade.core.problems import Process
+from vade.core.odds_models import Process
+from vade.core.schema.fields import Model, Named, field
 from vade.core.table import Table
-from vade.systems.assuaging import feeding, gifts, herd, seasons
+from vade.core.time import clock
+from vade.core.time.dates import LAST_YEAR, OUT_OF_RANGE, Span
+from vade.core.views.log import total
+from vade.systems.assuaging.fields import Assuaging, Selenim, Victim
 from vade.systems.assuaging.moves import Feed, Spend
-from vade.systems.assuaging.scene import Assuaging, Selenim, Victim
+from vade.systems.assuaging.rules import feeding, herd, time, transfers
 
 
 class Plan(Model):
@@ -120,7 +120,7 @@ def _wait(
 ) -> tuple[Assuaging, int]:
     place, now = scene.calendar.place, scene.calendar.now
     night = bisect_right(nights, now)
-    dues = partial(seasons.dues, scene.rulings)
+    dues = partial(time.dues, scene.rulings)
     cast = [clock.Timed(who, dues) for who in scene.cast()]
     first = [due.when for timed in cast for due in timed.dues(timed.character, place, now)]
     until = min([nights[night if low else -(-night // 7) * 7], *first])
@@ -138,5 +138,5 @@ def _wait(
     if nights[night] != until:
         return scene, 0
     if night % 7 == 0 and (points := min(plan.spend, scene.selenim.held)):
-        scene = gifts.spend(scene, Spend(points=points), table)
+        scene = transfers.spend(scene, Spend(points=points), table)
     return scene, plan.tries

@@ -2,9 +2,9 @@
 
 from typing import Any, ClassVar
 
-from vade.core.model import LONGEST_NAME, REQUIRED, field
 from vade.core.moves import Move, Rolling
-from vade.systems.assuaging.scene import INTENSITIES, LARGEST_HERD, VICTIMS, Intensity, Kind
+from vade.core.schema.fields import LONGEST_NAME, REQUIRED, field
+from vade.systems.assuaging.fields import INTENSITIES, LARGEST_HERD, VICTIMS, Intensity, Kind
 
 
 def _points(help: str) -> Any:

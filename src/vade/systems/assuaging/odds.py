@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from vade.core.enumeration import spread
+from vade.core.dice.enumeration import spread
 from vade.core.errors import IllegalMove, Missing, VadeError
-from vade.core.events import total
-from vade.core.problems import Chain, Each, Lever, Problem, Step
-from vade.core.secrets import Shown, secret
-from vade.core.shapes import Fact, Grid, Remark, Shape
+from vade.core.odds_models import Chain, Each, Lever, Problem, Step
 from vade.core.table import Table
 from vade.core.text import listed, percent
-from vade.systems.assuaging import feeding, herd
-from vade.systems.assuaging.percentile import ranges
-from vade.systems.assuaging.scene import SELENIM, VICTIMS, Assuaging, Victim
+from vade.core.views.log import total
+from vade.core.views.shapes import Fact, Grid, Remark, Shape
+from vade.core.views.visibility import Shown, secret
+from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Victim
+from vade.systems.assuaging.rules import feeding, herd
+from vade.systems.assuaging.rules.percentile import ranges
 
 MEANS = ("drained", "pool", "black_moon")
 

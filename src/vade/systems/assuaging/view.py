@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from vade.core.calendar import Calendar
-from vade.core.events import total
-from vade.core.secrets import Shown, first_of, public, secret
-from vade.core.shapes import Fact, Grid, Meter, Remark, Shape, Stop, Timeline
 from vade.core.text import counted, sentence
-from vade.systems.assuaging import herd
-from vade.systems.assuaging.feeding import chance
-from vade.systems.assuaging.points import chawe_left, most_pool
-from vade.systems.assuaging.scene import SELENIM, VICTIMS, Assuaging, Selenim, Victim
+from vade.core.time.calendar import Calendar
+from vade.core.views.log import total
+from vade.core.views.shapes import Fact, Grid, Meter, Remark, Shape, Stop, Timeline
+from vade.core.views.visibility import Shown, first_of, public, secret
+from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Selenim, Victim
+from vade.systems.assuaging.rules import herd
+from vade.systems.assuaging.rules.feeding import chance
+from vade.systems.assuaging.rules.points import chawe_left, most_pool
 
 
 def view(scene: Assuaging) -> Iterator[Shown[Shape]]:

@@ -5,22 +5,22 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar
 
-from vade.core.calendar import Calendar
-from vade.core.clock import Due
-from vade.core.events import total
-from vade.core.place import Place
-from vade.core.problems import UNDECIDED, Problem
+from vade.core.odds_models import UNDECIDED, Problem
 from vade.core.system import Attachment, Imported, System
-from vade.systems.exorcism import drains, levers, play, rolls, setup, view
-from vade.systems.exorcism import scene as fields
-from vade.systems.exorcism.rulebook import RULES
-from vade.systems.exorcism.scene import EXORCIST, POSSESSOR, Contender, Exorcism
+from vade.core.time.calendar import Calendar
+from vade.core.time.clock import Due
+from vade.core.time.place import Place
+from vade.core.views.log import total
+from vade.systems.exorcism import fields, levers, view
+from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Contender, Exorcism
+from vade.systems.exorcism.rule_text import RULES
+from vade.systems.exorcism.rules import drains, play, rolls, setup
 
 
 def _read_sheet(data: bytes, file_name: str) -> Imported:
-    from vade.systems.exorcism import sheet  # the XML parser is slow to import
+    from vade.systems.exorcism import importers  # the XML parser is slow to import
 
-    return sheet.read(data, file_name)
+    return importers.read(data, file_name)
 
 
 class ExorcismSystem(System[Exorcism]):

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import count
 
-from vade.core.calendar import Calendar
-from vade.core.model import specs
-from vade.core.problems import Lever
-from vade.systems.exorcism.drains import ego
-from vade.systems.exorcism.rolls import characteristic_roll
-from vade.systems.exorcism.scene import EXORCIST, POSSESSOR, Contender, Exorcism, Side
+from vade.core.odds_models import Lever
+from vade.core.schema.fields import specs
+from vade.core.time.calendar import Calendar
+from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Contender, Exorcism, Side
+from vade.systems.exorcism.rules.drains import ego
+from vade.systems.exorcism.rules.rolls import characteristic_roll
 
 LEVELS = {
     "ego_roll_levels": 2,

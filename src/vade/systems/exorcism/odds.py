@@ -8,10 +8,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vade.core.enumeration import Spread, settled
+from vade.core.dice.enumeration import Spread, settled
 from vade.core.moves import Move
-from vade.core.problems import UNDECIDED, Cycle, Ended, Ints, Option, Plane, Problem, Spot
-from vade.systems.exorcism.phases import (
+from vade.core.odds_models import UNDECIDED, Cycle, Ended, Ints, Option, Plane, Problem, Spot
+from vade.systems.exorcism.fields import (
+    EXORCIST,
+    POSSESSOR,
+    Contesting,
+    Exorcism,
+    Side,
+    Strike,
+    Tactics,
+)
+from vade.systems.exorcism.rules.phases import (
     Stage,
     by_tactic,
     chart,
@@ -22,17 +31,8 @@ from vade.systems.exorcism.phases import (
     stage_after,
     stage_of,
 )
-from vade.systems.exorcism.rolls import Swing, throw
-from vade.systems.exorcism.scene import (
-    EXORCIST,
-    POSSESSOR,
-    Contesting,
-    Exorcism,
-    Side,
-    Strike,
-    Tactics,
-)
-from vade.systems.exorcism.tallies import Rope, rope
+from vade.systems.exorcism.rules.rolls import Swing, throw
+from vade.systems.exorcism.rules.tallies import Rope, rope
 
 STALEMATE_BELOW = -20
 HORIZON = 100

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator
 
-from vade.core.calendar import Calendar
-from vade.core.events import spelled, total
-from vade.core.secrets import Shown, first_of, public, secret
-from vade.core.shapes import Card, Fact, Meter, Remark, Shape, Stop, Timeline, Tug
-from vade.systems.exorcism.drains import ego, outstanding
-from vade.systems.exorcism.phases import phases
-from vade.systems.exorcism.rolls import dcv, mind_control, roll_terms
-from vade.systems.exorcism.scene import (
+from vade.core.time.calendar import Calendar
+from vade.core.views.log import spelled, total
+from vade.core.views.shapes import Card, Fact, Meter, Remark, Shape, Stop, Timeline, Tug
+from vade.core.views.visibility import Shown, first_of, public, secret
+from vade.systems.exorcism.fields import (
     EXORCIST,
     POSSESSOR,
     Contender,
@@ -18,7 +15,10 @@ from vade.systems.exorcism.scene import (
     Possessor,
     Side,
 )
-from vade.systems.exorcism.tallies import BASE_GOAL, rope
+from vade.systems.exorcism.rules.drains import ego, outstanding
+from vade.systems.exorcism.rules.phases import phases
+from vade.systems.exorcism.rules.rolls import dcv, mind_control, roll_terms
+from vade.systems.exorcism.rules.tallies import BASE_GOAL, rope
 
 TACTICS = {
     "press": "always presses",

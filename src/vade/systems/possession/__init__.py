@@ -4,17 +4,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar
 
-from vade.core.calendar import Calendar
-from vade.core.events import total
-from vade.core.problems import Lever
+from vade.core.odds_models import Lever
 from vade.core.scene import Character
-from vade.core.secrets import Shown, first_of, public, secret
-from vade.core.shapes import Fact, Grid, Meter, Shape
 from vade.core.system import System
-from vade.systems.possession import modifier, play
+from vade.core.time.calendar import Calendar
+from vade.core.views.log import total
+from vade.core.views.shapes import Fact, Grid, Meter, Shape
+from vade.core.views.visibility import Shown, first_of, public, secret
 from vade.systems.possession.circumstances import CIRCUMSTANCES, label
-from vade.systems.possession.rulebook import RULES
-from vade.systems.possession.scene import (
+from vade.systems.possession.fields import (
     ENTITY,
     TARGET,
     Attempt,
@@ -23,6 +21,8 @@ from vade.systems.possession.scene import (
     ThrowOff,
     Withdraw,
 )
+from vade.systems.possession.rule_text import RULES
+from vade.systems.possession.rules import modifier, play
 
 
 class PossessionSystem(System[Possession]):

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar
 
-from vade.core.calendar import Calendar
-from vade.core.problems import UNDECIDED
-from vade.core.secrets import Shown, first_of, public, secret
-from vade.core.shapes import Card, Fact, Shape
+from vade.core.odds_models import UNDECIDED
 from vade.core.spreadsheets import SUFFIXES
 from vade.core.spreadsheets.text import LARGEST_TEXT
 from vade.core.system import Attachment, System
 from vade.core.text import listed
-from vade.systems.purification import fight, injury_table, play
-from vade.systems.purification.rulebook import RULES
-from vade.systems.purification.scene import (
+from vade.core.time.calendar import Calendar
+from vade.core.views.shapes import Card, Fact, Shape
+from vade.core.views.visibility import Shown, first_of, public, secret
+from vade.systems.purification import injury_table
+from vade.systems.purification.fields import (
     ATTACKER,
     POSSESSED,
     Attacker,
@@ -27,6 +26,8 @@ from vade.systems.purification.scene import (
     Purification,
     Submit,
 )
+from vade.systems.purification.rule_text import RULES
+from vade.systems.purification.rules import fight, play
 
 INJURIES_SHOWN = 12
 

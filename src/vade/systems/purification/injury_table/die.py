@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from vade.core.errors import TooLarge
 from vade.core.spreadsheets.rows import Row, refuse_formula_error, refuse_total
+from vade.systems.purification.fields import LONGEST_INJURY
 from vade.systems.purification.injury_table import rolls
-from vade.systems.purification.scene import LONGEST_INJURY
 
 MOST_FACES = 1000
 ONE_DIE = "vade rolls one die for an injury (U5), so give the rolls of one, from 1 up."

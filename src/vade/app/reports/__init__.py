@@ -1,0 +1,1 @@
+"""Odds, plans, rules and the campaign, as shapes for any face to draw."""

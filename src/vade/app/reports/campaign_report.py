@@ -1,0 +1,118 @@
+"""The GM's view of a campaign, and the reports on it, as shapes."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from vade.app.reports.odds_report import label
+from vade.campaign.audit import Finding, Tally
+from vade.campaign.campaign import Campaign
+from vade.campaign.records import Member
+from vade.core.errors import BadInput
+from vade.core.schema.fields import specs
+from vade.core.text import counted, fold, listed, nearest, quoted
+from vade.core.views.shapes import Fact, Grid, Remark, Shape, Stop, Timeline
+
+MOST_DUES = 12
+
+
+def clock(campaign: Campaign) -> Fact:
+    calendar = campaign.calendar()
+    place = f"{calendar.timezone}, at {calendar.latitude:g}, {calendar.longitude:g}"
+    return Fact("Now", f"{calendar.place.say(calendar.now)} ({place})")
+
+
+def characters(campaign: Campaign) -> Grid:
+    calendar = campaign.calendar()
+    rows = [
+        (
+            member.character.called,
+            member.system.title,
+            member.character.side,
+            "; ".join(member.system.conditions(member.character, calendar)) or "-",
+        )
+        for member in campaign.members()
+    ]
+    return Grid("Characters", ("Name", "Game", "Side", "Conditions"), rows)
+
+
+def roles(campaign: Campaign, name: str) -> list[Member]:
+    """The character of this name, in each game and on each side that they have played."""
+    members = campaign.members()
+    if found := [member for member in members if fold(member.character.called) == fold(name)]:
+        return found
+    hint = nearest(name, [member.character.called for member in members])
+    raise BadInput(f"The campaign has nobody called {quoted(name)}. {hint}")
+
+
+def sheets(campaign: Campaign, name: str) -> Iterator[Grid]:
+    for member in roles(campaign, name):
+        who, known = member.character, specs(type(member.character))
+        figures = who.model_dump(mode="json", exclude_defaults=True)
+        rows = [
+            (key, json.dumps(value, ensure_ascii=False))
+            for key, value in figures.items()
+            if not known[key].hidden
+        ]
+        yield Grid(f"{who.title}: {member.system.title}, {who.side}", ("Field", "Value"), rows)
+
+
+def scenes(campaign: Campaign) -> Grid:
+    rows = []
+    with campaign.snapshot() as copy:
+        positions = [copy.position(number) for number in copy.scenes()]
+    for position in positions:
+        outcome = position.system.turn(position.scene).outcome
+        running = "waiting for a die" if position.waiting else "running"
+        rows.append(
+            (
+                str(position.number),
+                position.title,
+                label(position.system, outcome) if outcome else running,
+            )
+        )
+    return Grid("Scenes", ("No.", "Scene", "Stands"), rows)
+
+
+def due(campaign: Campaign) -> Timeline:
+    say = campaign.calendar().place.say
+    stops = [
+        Stop(say(each.when), f"{each.what}: {listed(each.names)}")
+        for each in campaign.upcoming()[:MOST_DUES]
+    ]
+    return Timeline("Due next", stops)
+
+
+def everything(campaign: Campaign) -> list[Shape]:
+    return [clock(campaign), characters(campaign), scenes(campaign), due(campaign)]
+
+
+def audit_shapes(replayed: int, findings: Sequence[Finding]) -> Iterator[Shape]:
+    entries = counted(replayed, "entry", "entries")
+    if not findings:
+        yield Remark(f"Replayed {entries}: today's rules settle every one as it was settled.")
+        return
+    yield Remark(
+        f"Replayed {entries}, and changed nothing. These would now go otherwise.", warning=True
+    )
+    rows = [(str(each.entry), str(each.scene), each.move, each.difference) for each in findings]
+    yield Grid("Differences", ("Entry", "Scene", "Move", "Now"), rows)
+
+
+def dice_shapes(tallies: Sequence[Tally]) -> Iterator[Shape]:
+    if not tallies:
+        yield Remark("No dice have been rolled yet.")
+    for tally in tallies:
+        faces = list(tally.seen)
+        width = -(-len(faces) // 10) if len(faces) > 20 else 1  # a d100 reads better in tens
+        groups = [faces[at : at + width] for at in range(0, len(faces), width)]
+        rows = [
+            (
+                f"{group[0]}-{group[-1]}" if len(group) > 1 else str(group[0]),
+                str(sum(tally.seen[face] for face in group)),
+                f"{sum(tally.expected[face] for face in group):.1f}",
+            )
+            for group in groups
+        ]
+        source = "typed" if tally.typed else "rolled by vade"
+        title = f"{tally.die}, {source}: {counted(sum(tally.seen.values()), 'roll')}"
+        yield Grid(title, ("Shows", "Seen", "Expected"), rows)

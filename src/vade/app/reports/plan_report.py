@@ -1,0 +1,198 @@
+"""What the planning tools found, as shapes and as a spreadsheet."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from vade.app.reports.odds_report import (
+    NEGLIGIBLE,
+    NOTABLE,
+    assumed,
+    below_certainty,
+    best_play_warning,
+    points,
+    whole_percent,
+)
+from vade.app.reports.transcripts import as_csv
+from vade.core.errors import BadInput
+from vade.core.odds_models import UNDECIDED
+from vade.core.scene import Scene
+from vade.core.system import Goal, System
+from vade.core.text import counted, percent, sentence
+from vade.core.views.shapes import Cell, Curve, Fact, Grid, Heat, Remark, Shape
+from vade.inputs.drafts import WhatIf
+from vade.solver.forecast import Figure, Forecast
+from vade.solver.odds import Odds
+from vade.solver.planning import Axis, Tuned, Weighed, goal_named, scene_at
+
+Swept = Sequence[tuple[dict[str, Any], Odds]]
+
+
+def _word(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _seen(system: System[Scene], swept: Swept) -> list[str]:
+    if any(found.each for _, found in swept):
+        raise BadInput("These are the odds of several characters, each alone. Say whom they mean.")
+    floor = {UNDECIDED: NEGLIGIBLE}
+    return [
+        k for k in system.outcomes if any(o.outcomes.get(k, 0) > floor.get(k, 0) for _, o in swept)
+    ]
+
+
+def sweep_shape(
+    system: System[Scene], axes: Sequence[Axis], swept: Swept, goal: Goal
+) -> Curve | Heat | Grid:
+    """A curve for one axis, a map of the goal for two, and a table for more."""
+    seen = [goal_named(system, key) for key in _seen(system, swept)]
+    drawn = [goal, *(each for each in seen if each.key not in goal.outcomes)]
+    words = [[_word(value) for value in axis.values] for axis in axes]
+    if len(axes) == 1:
+        series = {each.label: _chances(each, swept) for each in drawn}
+        return Curve(f"{system.title} by {axes[0].path}", axes[0].path, words[0], series)
+    if len(axes) == 2:
+        cells = [Cell(chance, whole_percent(chance)) for chance in _chances(goal, swept)]
+        rows = [cells[at : at + len(words[1])] for at in range(0, len(cells), len(words[1]))]
+        title = f"{goal.label}, in percent"
+        return Heat(title, axes[1].path, words[1], axes[0].path, words[0], rows)
+    columns = [[percent(chance) for chance in _chances(each, swept)] for each in drawn]
+    table = [
+        [*map(_word, at.values()), *chances]
+        for (at, _), *chances in zip(swept, *columns, strict=True)
+    ]
+    headings = [*(axis.path for axis in axes), *(each.label for each in drawn)]
+    return Grid(system.title, headings, table)
+
+
+def _chances(goal: Goal, swept: Swept) -> list[float]:
+    return [below_certainty(found.outcomes, *goal.outcomes) for _, found in swept]
+
+
+def sweep_caveats(what: WhatIf, swept: Swept) -> Iterator[Shape]:
+    """What the odds assume, unless that is itself something that was varied."""
+    first, last = (list(assumed(scene_at(what, at))) for at, _ in (swept[0], swept[-1]))
+    if first == last:
+        yield from first
+
+
+def sweep_csv(system: System[Scene], swept: Swept) -> str:
+    keys, (at, first) = _seen(system, swept), swept[0]
+    worth = ["value"] * (first.value is not None)
+    rows = [
+        [
+            *(_word(value) if isinstance(value, bool) else value for value in at.values()),
+            *(found.outcomes.get(key, 0.0) for key in keys),
+            *[found.value] * len(worth),
+            *(found.means.get(key, "") for key in system.means),
+        ]
+        for at, found in swept
+    ]
+    return as_csv([[*at, *keys, *worth, *(f"mean_{key}" for key in system.means)], *rows])
+
+
+def tuned_shapes(what: WhatIf, tuned: Tuned) -> Iterator[Shape]:
+    chance, goal = percent(tuned.chance, certain=False), goal_named(what.system, tuned.outcome)
+    yield Fact(f"{tuned.path} = {tuned.value}", f"{goal.label} {chance}")
+    if tuned.first != tuned.last:
+        yield Remark(f"Anything from {tuned.first} to {tuned.last} does the same.")
+    if abs(tuned.chance - tuned.wanted) > NOTABLE:
+        why = f"Beyond that, the rules object: {tuned.barred}" if tuned.barred else ""
+        text = f"This field gets no nearer to {100 * tuned.wanted:g}%. {why or 'Tune another too.'}"
+        yield Remark(text, warning=True)
+    yield from caveats(what.scene(tuned.changes))
+
+
+def caveats(scene: Scene) -> Iterator[Shape]:
+    """What a planner's figures assume, and whether the foe could do much better than that."""
+    yield from assumed(scene)
+    yield from best_play_warning(scene)
+
+
+def matters_shapes(
+    system: System[Scene], outcome: str, now: float, weighed: Sequence[Weighed]
+) -> Iterator[Shape]:
+    name = goal_named(system, outcome).label
+    yield Fact(f"{name}, as it stands", percent(now, certain=False))
+    moving = [each for each in weighed if each.gain]
+    rows = [
+        [each.lever.label, percent(each.chance, certain=False), points(each.gain)]
+        for each in moving
+    ]
+    yield Grid("One change, the largest first", ["Change", name, "Gain"], rows)
+    bought = sorted(
+        (each for each in moving if each.per_point), key=lambda each: -abs(each.per_point or 0)
+    )
+    for side in dict.fromkeys(each.lever.side for each in sorted(bought, key=lambda e: e.gain < 0)):
+        rows = [
+            [
+                each.lever.label,
+                str(each.lever.points),
+                points(each.gain),
+                points(each.per_point or 0),
+            ]
+            for each in bought
+            if each.lever.side == side
+        ]
+        yield Grid(
+            f"What the {side} should buy next", ["Purchase", "Points", "Gain", "Per point"], rows
+        )
+    if idle := [each.lever.label for each in weighed if not (each.gain or each.lever.unpriced)]:
+        yield Remark(f"No effect here: {'; '.join(idle)}.")
+    for each in weighed:
+        if each.lever.unpriced:
+            yield Remark(f"The odds cannot price {each.lever.label}: {each.lever.unpriced}.")
+
+
+def _estimate(figure: Figure, exact: bool) -> str:
+    if exact:
+        return percent(figure.value)
+    if not 1e-9 < figure.value < 1 - 1e-9:  # a sample cannot show that anything is certain
+        return (
+            f"under {percent(figure.high)}" if figure.value < 0.5 else f"over {percent(figure.low)}"
+        )
+    return f"{percent(figure.value)} ({max(0.1, 100 * figure.low):.1f}-{100 * figure.high:.1f})"
+
+
+def forecast_shapes(found: Forecast) -> Iterator[Shape]:
+    exact, periods, unit = found.runs is None, found.periods, sentence(found.unit)
+    if exact:
+        yield Remark("These figures are exact.")
+    else:
+        runs = counted(found.runs or 0, "run")
+        yield Remark(
+            f"Too many states to be exact: estimated from {runs} with seed {found.seed}, "
+            "with 95% intervals."
+        )
+    series = {
+        "Mean": [period.mean.value for period in periods],
+        "10th percentile": [period.tenth for period in periods],
+        "90th percentile": [period.ninetieth for period in periods],
+    }
+    yield Curve(
+        f"{found.level} at each {found.unit}'s end",
+        unit,
+        [str(p.number) for p in periods],
+        series,
+        False,
+    )
+    rows = [
+        [
+            str(period.number),
+            f"{period.mean.value:.1f}"
+            + f" ±{period.mean.high - period.mean.value:.1f}" * (not exact),
+            *(_estimate(figure, exact) for figure in period.risks.values()),
+        ]
+        for period in periods
+    ]
+    yield Grid("Risks so far", [unit, found.level, *map(sentence, periods[0].risks)], rows)
+
+
+def smallest_shapes(found: tuple[int, Forecast] | None, risk: str, under: float) -> Iterator[Shape]:
+    aim = f"keeps {risk} under {100 * under:g}%"
+    if found is None:
+        yield Remark(
+            f"No herd of up to 100 {aim}. Spend less, feed sooner or try more often.", warning=True
+        )
+        return
+    yield Remark(f"The smallest herd that {aim} is {found[0]}.")
+    yield from forecast_shapes(found[1])

@@ -1,0 +1,112 @@
+"""A game's rules, fields, rulings and moves, to look up."""
+
+from collections.abc import Iterator
+
+from vade.core.errors import BadInput
+from vade.core.moves import SHARED_MOVES, TABLE_RULES, Move
+from vade.core.scene import Scene
+from vade.core.schema.fields import Model, Spec, leaves, specs
+from vade.core.system import System
+from vade.core.text import fold, nearest, quoted
+from vade.core.views.shapes import Fact, Grid, Shape
+
+
+def _default(spec: Spec) -> str:
+    if spec.required:
+        return "needed"
+    if isinstance(spec.default, bool):
+        return str(spec.default).lower()
+    return "-" if spec.default in (None, (), {}) or spec.kind == "moment" else str(spec.default)
+
+
+def _meaning(spec: Spec) -> str:
+    takes = "Any of the list below" if spec.meanings else spec.expects[0].upper() + spec.expects[1:]
+    return ". ".join(part.rstrip(".") for part in (spec.label, spec.help, takes) if part) + "."
+
+
+def _paths(model: type[Model], prefix: str = "") -> Iterator[tuple[str, Spec]]:
+    for path, spec in leaves(model, prefix):
+        if not spec.hidden:
+            yield path, spec
+            yield from _paths(spec.model, f"{path}.N.")
+
+
+def fields(system: System[Scene]) -> Grid:
+    """Fields that are the same on both sides are listed once."""
+    rows: dict[tuple[str, str, str], list[str]] = {}
+    for path, spec in _paths(system.scene):
+        head, _, rest = path.partition(".")
+        if head != "rulings":
+            rows.setdefault((rest or head, _default(spec), _meaning(spec)), []).append(path)
+    table = [
+        (f"SIDE.{key}" if len(paths) > 1 else paths[0], default, meaning)
+        for (key, default, meaning), paths in rows.items()
+    ]
+    table += [
+        (each.path, "-", f"{each.label}. The path of a {' or '.join(each.suffixes)} file.")
+        for each in system.attachments
+    ]
+    return Grid("Fields", ("Field", "Default", "Meaning"), table)
+
+
+def lists(system: System[Scene]) -> Iterator[Grid]:
+    for _, spec in _paths(system.scene):
+        if spec.meanings:
+            yield Grid(spec.label, ("Key", "Meaning"), list(spec.meanings.items()))
+
+
+def rulings(system: System[Scene]) -> Grid:
+    known = specs(system.rulings).values()
+    rows = [(spec.key, ", ".join(map(str, spec.choices)), spec.help) for spec in known]
+    return Grid("Rulings (the default first)", ("Ruling", "Values", "Decides"), rows)
+
+
+def moves(offered: tuple[type[Move], ...]) -> Grid:
+    rows = [
+        (
+            move.verb(),
+            " ".join(specs(move)),
+            f"{move.help()} {f'({move.rule})' * bool(move.rule)}".strip(),
+        )
+        for move in offered
+    ]
+    return Grid("Moves", ("Move", "Arguments", "Does"), rows)
+
+
+def everything(system: System[Scene]) -> Iterator[Shape]:
+    yield Fact(system.title, system.summary)
+    if system.source:
+        yield Fact("Source", system.source)
+    yield Grid("Rules", ("Rule", "Says"), list(system.rules.items()))
+    yield moves((*system.moves, *SHARED_MOVES))
+    yield fields(system)
+    yield from lists(system)
+    yield rulings(system)
+
+
+def look_up(system: System[Scene], topic: str) -> list[Shape]:
+    """A rule by its number, a move, a field or a ruling, or else the rules that mention a word."""
+    word, rules = fold(topic), {**system.rules, **TABLE_RULES}
+    found: list[Shape] = [
+        Fact(number, text) for number, text in rules.items() if fold(number) == word
+    ]
+    for move in (*system.moves, *SHARED_MOVES):
+        if move.verb() == word:
+            found.append(Fact(move.verb(), move.help()))
+            found += [Fact(f"{spec.key}=", _meaning(spec)) for spec in specs(move).values()]
+            found += [Fact(move.rule, rules[move.rule])] if move.rule in rules else []
+    for path, spec in _paths(system.scene):
+        if word in (path, path.rpartition(".")[2], path.partition(".")[0]):
+            found.append(Fact(path, f"{_meaning(spec)} Default: {_default(spec)}."))
+            found += [Fact(key, meaning) for key, meaning in spec.meanings.items()]
+        elif word in spec.meanings:
+            found.append(Fact(word, spec.meanings[word]))
+    found = found or [Fact(number, text) for number, text in rules.items() if word in fold(text)]
+    if not found:
+        known = [
+            *rules,
+            *(move.verb() for move in system.moves),
+            *(spec.key for _, spec in _paths(system.scene)),
+        ]
+        raise BadInput(f"Nothing is called {quoted(topic)}. {nearest(topic, known)}")
+    return found

@@ -1,0 +1,156 @@
+"""A scene or a campaign as a document. In every format, what users wrote stays text."""
+
+import csv
+import html
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
+from typing import NamedTuple
+
+from vade.app.seat_view import Logged, log
+from vade.campaign.campaign import Campaign
+from vade.campaign.journal import NO_SCENE
+from vade.core.views.log import Line
+from vade.core.views.visibility import Seat, Sight
+
+
+class Section(NamedTuple):
+    """A run of moves in one scene."""
+
+    scene: int
+    title: str
+    moves: list[Logged]
+
+
+def sections(campaign: Campaign, scene: int | None, seat: Seat) -> list[Section]:
+    """In the order played. For a player, only what T9 lets them see."""
+    with campaign.snapshot() as copy:
+        seen = {NO_SCENE: ("The campaign", Sight(None if seat.gm else frozenset()))}
+        for position in map(copy.position, copy.scenes() if scene is None else [scene]):
+            seen[position.number] = (
+                f"Scene {position.number}. {position.title}",
+                position.sight(seat),
+            )
+        found: list[Section] = []
+        for entry in copy.log(scene):
+            title, sight = seen.get(entry.scene) or (
+                f"Scene {entry.scene}, discarded",
+                seen[NO_SCENE][1],
+            )
+            for move in log([entry], sight):
+                if not found or found[-1].scene != entry.scene:
+                    found.append(Section(entry.scene, title, []))
+                found[-1].moves.append(move)
+        return found
+
+
+def _said(line: Line) -> str:
+    return f"{line.text} ({line.rule})" if line.rule else line.text
+
+
+def escape_markdown(text: str) -> str:
+    """Also what would start a list or a heading, a link that makes itself, or a mention."""
+    text = re.sub(r"([\\`*_\[\]<>|~#&!$@])", r"\\\1", text)
+    text = re.sub(r"(?i)(:(?=//)|(?<=www)\.)", r"\\\1", text)
+    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", text)
+
+
+def _markdown(found: Sequence[Section]) -> str:
+    blocks = []
+    for section in found:
+        blocks.append(f"## {escape_markdown(section.title)}")
+        for move in section.moves:
+            marks = "~~" * move.struck
+            blocks.append(
+                "\n".join(f"- {marks}{escape_markdown(_said(line))}{marks}" for line in move.lines)
+            )
+    return "\n\n".join(blocks) + "\n"
+
+
+def _bbcode(found: Sequence[Section]) -> str:
+    def escaped(text: str) -> str:
+        # Forums agree on no way to escape a tag, so its brackets become look-alikes.
+        return text.replace("[", "\uff3b").replace("]", "\uff3d")
+
+    blocks = []
+    for section in found:
+        blocks.append(f"[b]{escaped(section.title)}[/b]")
+        for move in section.moves:
+            text = "\n".join(escaped(_said(line)) for line in move.lines)
+            blocks.append(f"[s]{text}[/s]" if move.struck else text)
+    return "\n\n".join(blocks) + "\n"
+
+
+def _html(found: Sequence[Section]) -> str:
+    blocks = [
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<title>Transcript</title>',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        "<style>body{font:17px/1.5 Georgia,serif;max-width:46em;margin:auto;padding:1em}</style>",
+    ]
+    for section in found:
+        blocks.append(f"<h2>{html.escape(section.title)}</h2>")
+        for move in section.moves:
+            text = "<br>\n".join(html.escape(_said(line)) for line in move.lines)
+            blocks.append(f"<p><del>{text}</del></p>" if move.struck else f"<p>{text}</p>")
+    return "\n".join(blocks) + "\n</html>\n"
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def inert(cell: object) -> object:
+        # Also after a semicolon, where some locales would split the row.
+        return re.sub(r"(^|;)(\s*[=+@-])", r"\1'\2", cell) if isinstance(cell, str) else cell
+
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in rows)
+    return text.getvalue()
+
+
+def _csv(found: Sequence[Section]) -> str:
+    rows = [
+        (move.scene, move.id, "yes" * move.struck, line.kind, line.rule, line.total, line.text)
+        for section in found
+        for move in section.moves
+        for line in move.lines
+    ]
+    return as_csv([("scene", "entry", "undone", "kind", "rule", "rolled", "text"), *rows])
+
+
+def as_json(moves: Iterable[Logged]) -> list[dict[str, object]]:
+    return [
+        {
+            "entry": move.id,
+            "scene": move.scene,
+            "undone": move.struck,
+            "lines": [*map(asdict, move.lines)],
+        }
+        for move in moves
+    ]
+
+
+def _json(found: Sequence[Section]) -> str:
+    return json.dumps(as_json(move for section in found for move in section.moves), indent=1) + "\n"
+
+
+class Format(NamedTuple):
+    label: str
+    suffix: str
+    media_type: str
+    write: Callable[[Sequence[Section]], str]
+    encoding: str = "utf-8"
+
+
+FORMATS = {
+    "markdown": Format("Markdown", ".md", "text/markdown", _markdown),
+    "bbcode": Format("Forum BBCode", ".txt", "text/plain", _bbcode),
+    "html": Format("HTML", ".html", "text/html", _html),
+    "csv": Format("CSV", ".csv", "text/csv", _csv, "utf-8-sig"),  # Excel needs the BOM
+    "json": Format("JSON", ".json", "application/json", _json),
+}
+
+
+def transcript(campaign: Campaign, scene: int | None, seat: Seat, form: str) -> str:
+    return FORMATS[form].write(sections(campaign, scene, seat))

@@ -1,0 +1,103 @@
+"""Checking a campaign: an audit of its rulings, and a report on its dice. Neither changes it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from vade.campaign import referee
+from vade.campaign.campaign import Campaign
+from vade.campaign.journal import Entry
+from vade.campaign.world import World
+from vade.core.dice.rolls import Dice, Die, ways
+from vade.core.errors import VadeError
+from vade.core.text import listed, quoted
+
+
+@dataclass(frozen=True)
+class Finding:
+    entry: int
+    scene: int
+    move: str
+    difference: str
+
+
+def audit(campaign: Campaign) -> tuple[int, list[Finding]]:
+    """Replay every start and move with its own dice: how many, and those that now go otherwise."""
+    with campaign.store.checked_copy() as copy, copy.transaction(write=False):
+        past, replayed = World(), 0
+        findings: list[Finding] = []
+        for entry in copy.entries():
+            if past.misfit(entry.changes):
+                broken = "It does not follow from the entries before it, so the audit stops here."
+                return replayed, [*findings, Finding(entry.id, entry.scene, entry.verb, broken)]
+            if entry.standing:
+                replayed += 1
+                if difference := _replay(past, entry):
+                    findings.append(Finding(entry.id, entry.scene, entry.verb, difference))
+            past.apply(entry.changes)
+        kept, told = copy.documents(), past.documents()
+        if astray := sorted(
+            key for key in kept.keys() | told.keys() if kept.get(key) != told.get(key)
+        ):
+            findings.append(
+                Finding(0, 0, "", f"The journal does not lead to the stored {listed(astray)}.")
+            )
+        return replayed, findings
+
+
+def _replay(past: World, entry: Entry) -> str:
+    world, dice = World(past), Dice(replay=entry.rolls)
+    try:
+        referee.perform(world, entry, dice, [])
+    except VadeError as error:
+        return f"It would now be refused: {error}"
+    if len(dice.rolled) != len(entry.rolls):
+        return f"It would now roll {len(dice.rolled)} times, not {len(entry.rolls)}."
+    settled = World(past)
+    settled.apply(entry.changes)
+    said: list[str] = []
+    for key in sorted(world.diff().keys() | entry.changes.keys()):
+        said += _differences(key, settled.document(key), world.document(key))
+    return listed(said, most=4)
+
+
+def _differences(path: str, then: object, now: object) -> Iterator[str]:
+    """A field that only `now` has is no difference: a later release has added it."""
+    if then == now:
+        return
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key, value in then.items():
+            yield from _differences(f"{path}.{key}", value, now.get(key))
+    else:
+        yield f"{path} would be {quoted(now)}, not {quoted(then)}"
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How often each number came up. Dice typed as one total can only be counted as totals."""
+
+    die: str
+    typed: bool
+    seen: dict[int, int]
+    expected: dict[int, float]
+
+
+def dice_report(campaign: Campaign) -> list[Tally]:
+    """Every roll of every move, undone ones too, with typed dice apart."""
+    seen: defaultdict[tuple[bool, Die], Counter[int]] = defaultdict(Counter)
+    with campaign.snapshot() as copy, copy.reading():
+        for entry in copy.store.entries():
+            for rolled in entry.rolls if entry.standing else ():
+                as_faces = len(rolled.faces) == rolled.die.number
+                seen[rolled.typed, Die(rolled.die.sides) if as_faces else rolled.die].update(
+                    rolled.faces
+                )
+    return [
+        Tally(
+            str(die),
+            typed,
+            {face: counts[face] for face in ways(die)},
+            {face: counts.total() * n / die.sides**die.number for face, n in ways(die).items()},
+        )
+        for (typed, die), counts in sorted(seen.items())
+    ]

@@ -1,0 +1,251 @@
+"""What a scene takes from the campaign: its characters' records and its clock (T6-T8, T10)."""
+
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from itertools import count
+
+from pydantic_core import to_jsonable_python
+
+from vade.campaign import advance, records
+from vade.campaign.records import CLOCK, Roster, own_fields
+from vade.campaign.world import World
+from vade.core.errors import BadInput
+from vade.core.scene import Scene
+from vade.core.schema import paths
+from vade.core.schema.coerce import Raw, build
+from vade.core.schema.fields import Model, specs
+from vade.core.schema.paths import Changes
+from vade.core.system import System
+from vade.core.table import Table
+from vade.core.text import fold, listed
+from vade.core.time.calendar import Calendar
+from vade.inputs.drafts import Draft, checked_calendar, first_calendar, system_of
+
+MOST_NOTICES = 8
+
+
+def _each(system: System[Scene], values: Raw, change: Callable[[str, str, Raw], Raw | None]) -> Raw:
+    """The values with `change(side, path, character)` in place of each. None drops one."""
+    values = dict(values)
+    for side, spec in system.sides.items():
+        if side not in values:
+            continue
+        if spec.kind == "section":
+            values[side] = change(side, side, values[side])
+        else:
+            cast = (change(side, f"{side}.{n}", one) for n, one in enumerate(values[side], 1))
+            values[side] = [one for one in cast if one is not None]
+    return values
+
+
+def clock_for(
+    world: World, system: System[Scene] | None, given: Raw, now: datetime, table: Table
+) -> Calendar:
+    """The campaign's calendar, set by this scene's if no other has set it (T8)."""
+    doc, held = world.document(CLOCK) or {}, records.calendar(world)
+    place = {key: value for key, value in given.items() if key != "now"}
+    if held is None:
+        calendar = first_calendar(system, given, now)
+        records.put_calendar(world, calendar, now_given="now" in given, place_given=bool(place))
+        return calendar
+    if not given:
+        return held
+    wanted = checked_calendar(held.model_dump() | given)
+    calendar = held
+    may_move = wanted.position != held.position and not doc.get("place_given")
+    may_set = "now" in given and not doc.get("now_given")
+    if (may_move or may_set) and not _anything_due(world, held):
+        calendar = calendar.but(**wanted.position) if may_move else calendar
+        calendar = calendar.but(now=wanted.now, stays=()) if may_set else calendar
+    elif may_move:
+        calendar = held.moved_to(wanted)
+    settled = {"now_given": "now" in given, "place_given": bool(place)}
+    records.put_calendar(world, calendar, **{key: True for key in settled if settled[key]})
+    if wanted.now != calendar.now:
+        stands = calendar.place.say(calendar.now)
+        text = f"The scene's now is ignored: the campaign's clock stands at {stands}."
+        table.tell("T8", text, kind="notice")
+    if wanted.position != calendar.position:
+        text = "The scene's place is ignored: the campaign has its own. To move it, use set."
+        table.tell("T8", text, kind="notice")
+    return calendar
+
+
+def _anything_due(world: World, calendar: Calendar) -> bool:
+    """Whether the clock has been relied on, so that it can no longer be set."""
+    numbers = (int(key.removeprefix(records.SCENES)) for key in world.documents(records.SCENES))
+    in_scenes = any(advance.has_dues(records.load(world, number)) for number in numbers)
+    return in_scenes or bool(advance.upcoming(world, calendar))
+
+
+def with_records(
+    world: World, system: System[Scene], values: Raw, calendar: Calendar, table: Table
+) -> Raw:
+    """T6, T7: a known character brings whatever the scene does not give, and all that lasts."""
+    roster, notices = Roster(world, system.name), list[tuple[str, str]]()
+
+    def merge(side: str, path: str, given: Raw) -> Raw:
+        if not (doc := given.get("name") and roster.doc(given["name"])):
+            return given
+        model, zone = system.sides[side].model, calendar.place.zone
+        merged = _known(model, doc, given, path)
+        ours = build(model, merged, zone, path)
+        theirs = build(model, own_fields(model, doc) | given, zone, path)
+        notices.extend((side, text) for text in _differences(doc["name"], ours, theirs, given))
+        return merged
+
+    values = _each(system, values, merge)
+    for side, text in notices[:MOST_NOTICES]:
+        table.tell("T7", text, about=(side,), kind="notice")
+    if rest := notices[MOST_NOTICES:]:
+        about = tuple(sorted({side for side, _ in rest}))
+        table.tell(
+            "T7", f"The same goes for {len(rest):,} more figures.", about=about, kind="notice"
+        )
+    return values
+
+
+def _known(model: type[Model], doc: Raw, given: Raw, path: str) -> Raw:
+    """What is given goes over the record, and the record's running figures over that."""
+    if doc.get("dead"):
+        message = f"{doc['name']} is dead, and cannot be in a scene (T7)."
+        raise BadInput(message, field=f"{path}.name")
+    record = own_fields(model, doc)
+    return record | given | _lasting(model, record) | {"name": doc["name"]}
+
+
+def _lasting(model: type[Model], character: Raw) -> Raw:
+    return {key: value for key, value in character.items() if specs(model)[key].lasting}
+
+
+def _unscathed(model: type[Model], character: Raw, given: Raw) -> Raw:
+    """The sheet without what has befallen its owner, unless that is given again."""
+    befallen = _lasting(model, character).keys() - given.keys()
+    return {key: value for key, value in character.items() if key not in befallen}
+
+
+def _differences(name: str, ours: Model, theirs: Model, given: Raw) -> Iterator[str]:
+    for key, spec in specs(type(ours)).items():
+        value = getattr(ours, key)
+        if spec.lasting and value != getattr(theirs, key):
+            held = f"{value} " if type(value) is int else ""
+            yield f"{name} keeps the campaign's {held}{spec.label}, not the scene's."
+        elif spec.passing and key not in given and value != spec.default:
+            shown = listed(value, most=12) if isinstance(value, tuple) else value
+            yield f"{name} still has {key} = {shown} from an earlier scene."
+
+
+def changed(world: World, system: System[Scene], values: Raw, steps: Sequence[Changes]) -> Raw:
+    """The values after each group of changes in turn.
+
+    Where those put a known name in another's place, they are made to that character's record, so
+    that nothing of the one who stood there before is left.
+    """
+    after = _all_changed(system, values, steps)
+    roster = Roster(world, system.name)
+    present = {fold(one.get("name") or "") for one in _by_path(system, values).values()}
+    newcomers = {}
+    for path, character in _by_path(system, after).items():
+        name = character.get("name")
+        if name and fold(name) not in present and (doc := roster.doc(name)):
+            newcomers[path] = doc
+    if not newcomers:
+        return after
+
+    def stand_in(side: str, path: str, old: Raw) -> Raw:
+        """The newcomer under the old name, by which the changes may refer to this place."""
+        if path not in newcomers:
+            return old
+        return _known(system.sides[side].model, newcomers[path], {}, path) | {
+            "name": old.get("name")
+        }
+
+    def as_recorded(side: str, path: str, character: Raw) -> Raw:
+        if path not in newcomers:
+            return character
+        known = _known(system.sides[side].model, newcomers[path], character, path)
+        if path != side:  # a row that joins a list keeps the campaign's running figures (T7)
+            return known
+        return known | character | {"name": known["name"]}
+
+    return _each(system, _all_changed(system, _each(system, values, stand_in), steps), as_recorded)
+
+
+def _all_changed(system: System[Scene], values: Raw, steps: Sequence[Changes]) -> Raw:
+    for changes in steps:
+        values = paths.changed(system.scene, values, changes)
+    return values
+
+
+def _by_path(system: System[Scene], values: Raw) -> dict[str, Raw]:
+    found: dict[str, Raw] = {}
+    _each(system, values, lambda side, path, character: found.setdefault(path, character))
+    return found
+
+
+def overridden(world: World, draft: Draft) -> Raw:
+    """A draft's values, where a known name in place of the file's own brings that record."""
+    system = draft.system
+    if draft.written is None:
+        return draft.values
+    recast = _by_path(system, changed(world, system, draft.written, draft.overrides))
+    written = _by_path(system, draft.written)
+
+    def chosen(side: str, path: str, character: Raw) -> Raw:
+        # A side that the file leaves unnamed describes whoever is named for it.
+        return recast[path] if written.get(path, {}).get("name") else character
+
+    return _each(system, draft.values, chosen)
+
+
+def without_recorded(world: World, system: System[Scene], values: Raw) -> Raw:
+    """The values without the running figures that a record has too, so none is stored twice."""
+    roster = Roster(world, system.name)
+
+    def slimmed(side: str, path: str, given: Raw) -> Raw:
+        doc = given.get("name") and roster.doc(given["name"])
+        recorded = _lasting(
+            system.sides[side].model, own_fields(system.sides[side].model, doc or {})
+        )
+        return {
+            key: value
+            for key, value in given.items()
+            if key not in recorded or to_jsonable_python(value) != recorded[key]
+        }
+
+    return _each(system, values, slimmed)
+
+
+def _given(model: type[Scene], side: str, changes: Changes) -> Raw:
+    """The fields of one side that the changes give."""
+    whole = {p: value for p, value in changes.items() if p.count(".") < 2 and not p.endswith("-")}
+    given: Raw = paths.changed(model, {}, whole).get(side, {})
+    return given
+
+
+def follow_on(world: World, before: Scene, changes: Changes) -> Raw:
+    """T10: the values of a fresh scene like this one, but for the changes."""
+    system = system_of(before)
+    values = before.model_dump(exclude={"state", "calendar"})
+    values, roster = changed(world, system, values, [changes]), Roster(world, system.name)
+
+    def survivor(side: str, path: str, character: Raw) -> Raw | None:
+        if character.get("name") and roster.doc(character["name"]):
+            return None if character.get("dead") and path != side else character
+        given = _given(type(before), side, changes) if path == side else character
+        return _unscathed(system.sides[side].model, character, given)
+
+    return _each(system, values, survivor)
+
+
+def with_fresh_names(world: World, system: System[Scene], values: Raw) -> Raw:
+    """For an example played again: numbered namesakes, in place of those who played it before."""
+    roster = Roster(world, system.name)
+
+    def rename(side: str, path: str, character: Raw) -> Raw:
+        if not (name := character.get("name")) or not roster.doc(name):
+            return character
+        numbered = (f"{name} {number}" for number in count(2))
+        return character | {"name": next(each for each in numbered if not roster.doc(each))}
+
+    return _each(system, values, rename)

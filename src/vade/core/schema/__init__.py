@@ -1,0 +1,1 @@
+"""The fields of scenes and moves: declaring them, reading their values, and changing them."""

@@ -1,0 +1,1 @@
+"""The campaign's clock: dates, places, the sky, and what falls due."""

@@ -1,0 +1,142 @@
+"""Everything that is only looked at. All of it goes privately to the one who asked."""
+
+from collections.abc import Iterable
+
+from vade import systems
+from vade.app.reports import campaign_report, odds_report, rules_report, transcripts
+from vade.app.seat_view import odds_of, preview, screen
+from vade.core.errors import BadInput, IllegalMove, VadeError
+from vade.core.scene import Scene
+from vade.core.schema.paths import Changes
+from vade.core.views.shapes import Shape
+from vade.core.views.visibility import GM, ODDS, SPECTATOR
+from vade.faces.discord import cards
+from vade.faces.discord.context import ChannelScene, Context
+from vade.faces.discord.markup import plain
+from vade.faces.discord.rendering import report
+from vade.faces.discord.replies import Control, File, Post, Reply, whisper
+from vade.inputs import command_line
+from vade.inputs.drafts import Running
+
+HELP = """\
+**Playing**
+Press **Play** on the scene's card to take a side, then press its moves.
+`/move` makes any move, with options or your own dice · `/dice` asks you for every roll
+`/scene` posts the card again · `/status` shows it in full · `/odds`, if you may know them
+`/duel` challenges another player, with no GM · `/transcript` · `/rules`
+**Starting a scene** (GMs)
+{games}: from options, a known character or a file
+`/example` · `/load` a scene file · `/next` follows on from this scene
+**Running it** (GMs)
+The **GM** button opens your private panel: hidden figures, odds, advice and your moves.
+`/set` · `/attach` · `/advance` · `/undo` · `/redo` · `/seat` · `/unseat` · `/close`
+`/campaign` shows the clock, characters and scenes · `/character` shows, adds or edits one
+**The server** (managers)
+`/gm add` names a GM. Nobody is one until then."""
+
+
+def help_(context: Context) -> Reply:
+    return whisper(HELP.format(games=" · ".join(f"`/{name}`" for name in systems.names())))
+
+
+def panel(context: Context, control: Control | None = None, notice: str = "") -> Reply:
+    return Reply(panel=cards.panel(context.scene(control, fresh=False), notice))
+
+
+def gm_panel(context: Context, control: Control) -> Reply:
+    context.require_gm()
+    return panel(context, control)
+
+
+def assume(context: Context, control: Control) -> Reply:
+    context.scene(control, fresh=False).require_gm()
+    context.campaign.assume_best_play(control.arg == "best")
+    return Reply(then=panel, then_solves=True)
+
+
+def picker(context: Context, control: Control) -> Reply:
+    here = context.scene(control, fresh=False)
+    here.require_gm()
+    return Reply(panel=cards.picker(here, int(control.arg)))
+
+
+def out_of_date(
+    context: Context, why: str = "That no longer works, so nothing was changed."
+) -> Reply:
+    """The answer to a stale control: the present card, or the present panel."""
+    if not (here := context.scene_if_any()):
+        return whisper(plain(why))
+    if context.caller.in_private:
+        return Reply(then=lambda later: panel(later, notice=plain(why)), then_solves=True)
+    return Reply(private=cards.card(here, Post(f"{plain(why)} This is how it stands.")))
+
+
+def status(context: Context) -> Reply:
+    here = context.scene()
+    seen = screen(here.position, here.seat, with_odds=False)
+    return Reply(private=report(seen.title, seen.shapes))
+
+
+def odds(context: Context, what_if: str, move: str, best_moves: bool) -> Reply:
+    here = context.scene()
+    if not here.sight.sees(ODDS):
+        raise IllegalMove("The odds would give away the GM's figures. The GM can reveal them.")
+    if (what_if or best_moves) and not here.sight.sees(*here.system.sides):
+        raise IllegalMove("That would give away the GM's figures. Ask for the odds alone.")
+    if move and (what_if or best_moves):
+        raise BadInput("Ask about a move on its own, without what_if or best_moves.")
+    title = f"If {what_if}" if what_if else here.position.title
+    try:
+        return Reply(private=report(title, _odds(here, what_if, move, best_moves)))
+    except VadeError as error:
+        raise here.sight.refusal(error) from None
+
+
+def _odds(here: ChannelScene, what_if: str, move: str, best_moves: bool) -> Iterable[Shape]:
+    position, seat = here.position, here.seat
+    if move:
+        kind, args, _ = command_line.parse(here.system, move)
+        if shapes := preview(position, command_line.make_move(kind, args), seat):
+            return shapes
+        raise BadInput("That move has no odds of its own. Ask for the odds without it.")
+    scene = _what_if(here, command_line.read_changes(what_if))
+    if best_moves:
+        return odds_report.best_play_maps(scene)
+    return odds_report.full_odds(scene) if seat.gm else odds_of(position, scene, seat)
+
+
+def _what_if(here: ChannelScene, changes: Changes) -> Scene:
+    if here.seat.gm:
+        return here.context.campaign.what_if(here.number).scene(changes)
+    now = here.position.scene
+    scene = Running(now).scene(changes)
+    if [who.name for who in scene.cast()] != [who.name for who in now.cast()]:
+        raise IllegalMove("Only a GM can ask about another character, whose figures may be secret.")
+    return scene
+
+
+def campaign(context: Context) -> Reply:
+    context.require_gm()
+    return Reply(private=report("The campaign", campaign_report.everything(context.campaign)))
+
+
+def rules(context: Context, topic: str, game: str | None) -> Reply:
+    if game:
+        system = systems.find(game)
+    elif here := context.scene_if_any():
+        system = here.system
+    else:
+        raise BadInput("No scene is being played here, so say which game.")
+    shapes = rules_report.look_up(system, topic) if topic else rules_report.everything(system)
+    return Reply(private=report(system.title, shapes))
+
+
+def transcript(context: Context, form: str, for_players: bool, whole: bool) -> Reply:
+    if whole:
+        context.require_gm()  # other scenes may be in channels that a player cannot see
+    number, seat = (None, GM) if whole else ((here := context.scene()).number, here.seat)
+    seat, kind = SPECTATOR if for_players else seat, transcripts.FORMATS[form]
+    text = transcripts.transcript(context.campaign, number, seat, form)
+    name = ("campaign" if whole else f"scene-{number}") + "-gm" * seat.gm + kind.suffix
+    about = "This has the GM's secrets in it." if seat.gm else "This has only what players know."
+    return Reply(private=Post(about, file=File(name, text.encode(kind.encoding)).sendable()))

@@ -1,0 +1,65 @@
+"""Undo and redo. They take a GM or, in a duel, both players."""
+
+from dataclasses import replace
+
+from vade.app.seat_view import lines_of
+from vade.campaign.journal import NO_SCENE, Entry
+from vade.core.errors import IllegalMove
+from vade.faces.discord.context import ChannelScene, Context
+from vade.faces.discord.play import EVERYONE, caption, with_card
+from vade.faces.discord.rendering import story
+from vade.faces.discord.replies import Control, Post, Reply, whisper
+
+
+def pressed(context: Context, control: Control) -> Reply:
+    return take_back(context, control.action, control)
+
+
+def take_back(context: Context, kind: str, control: Control | None = None) -> Reply:
+    """`kind` is undo or redo."""
+    here = context.scene(control)
+    if not here.seats.duel:
+        context.require_gm()
+    elif asking := _consent(kind, here):
+        return asking
+    step = context.campaign.undo if kind == "undo" else context.campaign.redo
+    entry = step(here.number, follows=here.position.head)
+    target = here.position.waiting or _target(context, entry)
+    public = lines_of(target, here.position.players_see)
+    done = _done(entry)
+    news = story(caption(context, done), public, kind == "undo") if public else None
+    reply = with_card(context.scene(), news)
+    return reply if news or reply.then else replace(reply, private=Post(f"{done}."))
+
+
+def _consent(kind: str, here: ChannelScene) -> Reply | None:
+    """None once the other player has asked for the same."""
+    here.require_seat()
+    position, asked, user = here.position, here.seats.asked, here.context.caller.user
+    if not (position.can_redo if kind == "redo" else position.can_undo or position.waiting):
+        raise IllegalMove(f"There is no move to {kind}.")
+    if asked and asked[:2] == (kind, position.head):
+        return (
+            whisper("You have asked. Now your opponent must agree.") if asked[2] == user else None
+        )
+    here.seats.asked = kind, position.head, user
+    here.save()
+    return with_card(here, story(caption(here.context, f"asks to {kind}"), []))
+
+
+def _target(context: Context, entry: Entry) -> Entry:
+    return next(context.campaign.store.entries(entry.scene, after=(entry.target or 1) - 1))
+
+
+def _done(entry: Entry) -> str:
+    done = {"cancel": "Cancelled", "undo": "Undone", "redo": "Redone"}[entry.kind]
+    return f"{done}: {entry.verb.replace('_', ' ')}"
+
+
+def outside(context: Context, kind: str) -> Reply:
+    """Of what was done to the campaign itself: a character's edit, or an advance in no scene."""
+    context.require_gm()
+    entry = (context.campaign.undo if kind == "undo" else context.campaign.redo)(NO_SCENE)
+    if public := lines_of(_target(context, entry), EVERYONE):
+        return Reply(public=story(caption(context, _done(entry)), public, kind == "undo"))
+    return whisper(f"{_done(entry)}.")

@@ -1,0 +1,132 @@
+"""Playing a scene: its page, its moves and its dice."""
+
+from collections.abc import Callable
+
+from starlette.responses import Response
+
+from vade.app import seat_view
+from vade.campaign.campaign import Position
+from vade.core.errors import BadInput, VadeError
+from vade.core.moves import Move, Set
+from vade.faces.web import forms, setup_pages
+from vade.faces.web.board import Attempt, board, current
+from vade.faces.web.request import PageRequest
+from vade.inputs import command_line
+
+
+def home(request: PageRequest) -> Response:
+    if request.key.gm and request.campaign.latest() is None:
+        return setup_pages.games(request)
+    return _page(request, None)
+
+
+def show(request: PageRequest) -> Response:
+    return _page(request, request.number)
+
+
+def _page(request: PageRequest, number: int | None, attempt: Attempt | None = None) -> Response:
+    seen = board(request.campaign, request.key, number, attempt)
+    here = "" if number is None else f"scene/{number}"
+    return request.page("scene.html", attempt.fault if attempt else None, board=seen, here=here)
+
+
+def _attempt(
+    request: PageRequest, verb: str, act: Callable[[], object], then: str | None = None
+) -> Response:
+    """A refusal comes back with its form. Success reaches a scripted page by its stream."""
+    try:
+        act()
+    except VadeError as error:
+        return _page(request, request.number, Attempt(verb, request.sent, error))
+    if request.scripted:
+        return Response(status_code=204)
+    return request.go(_back(request) if then is None else then)
+
+
+def _back(request: PageRequest) -> str:
+    """A page that follows the current scene goes on doing so."""
+    stays = request.key.gm or request.number != current(request.campaign, request.key)
+    return f"scene/{request.number}" if stays else ""
+
+
+def _read_move(request: PageRequest, position: Position) -> Move:
+    kind = command_line.find_move(position.system, request.params["verb"])
+    if kind is Set:
+        return command_line.make_move(
+            Set, {"changes": command_line.read_changes(request.text("changes"))}
+        )
+    return command_line.make_move(kind, forms.checked(kind, forms.read(kind, request.sent)))
+
+
+def move(request: PageRequest) -> Response:
+    position, verb = request.position(), request.params["verb"]
+    seat = request.key.seat(position)
+    if request.text("do") == "preview":
+        return _preview(request, position)
+
+    def act() -> None:
+        request.campaign.play(
+            position.number,
+            _read_move(request, position),
+            command_line.read_dice(request.text("dice")),
+            ask=position.system.sides if request.text("do") == "ask" else (),
+            seat=seat,
+            follows=request.follows,
+        )
+
+    return _attempt(request, verb, act)
+
+
+def _preview(request: PageRequest, position: Position) -> Response:
+    verb, seat = request.params["verb"], request.key.seat(position)
+    try:
+        offered = seat_view.screen(position, seat, with_odds=False).choices
+        args = next(({s.key for s in each.args} for each in offered if each.verb == verb), None)
+        aimed = _read_move(request, position)
+        if args is None or not aimed.model_fields_set <= args:
+            raise BadInput("That move is not open to you now.")
+        attempt = Attempt(verb, request.sent, odds=seat_view.preview(position, aimed, seat))
+    except VadeError as error:
+        attempt = Attempt(verb, request.sent, error)
+    return _page(request, position.number, attempt)
+
+
+def roll(request: PageRequest) -> Response:
+    seat = request.key.seat(request.position())
+
+    def act() -> None:
+        dice = [] if request.text("do") == "leave" else command_line.read_dice(request.text("dice"))
+        if not (dice or request.text("do") == "leave"):
+            raise BadInput("Type what the dice show, or let vade roll.", field="dice")
+        request.campaign.answer(request.number, dice, seat=seat, follows=request.follows)
+
+    return _attempt(request, "roll", act)
+
+
+def undo(request: PageRequest) -> Response:
+    follows = request.follows
+    return _attempt(request, "undo", lambda: request.campaign.undo(request.number, follows=follows))
+
+
+def redo(request: PageRequest) -> Response:
+    follows = request.follows
+    return _attempt(request, "redo", lambda: request.campaign.redo(request.number, follows=follows))
+
+
+def real_dice(request: PageRequest) -> Response:
+    """Say which sides roll real dice: each button of the form carries the whole new list."""
+    change = Set(changes={"table.real_dice": request.text("sides").split()})
+    follows = request.follows
+    return _attempt(
+        request, "", lambda: request.campaign.play(request.number, change, follows=follows)
+    )
+
+
+def assume(request: PageRequest) -> Response:
+    best = bool(request.text("best"))
+    return _attempt(request, "", lambda: request.campaign.assume_best_play(best))
+
+
+def discard(request: PageRequest) -> Response:
+    """A scripted page is led on by its stream, as every other page of the scene is."""
+    return _attempt(request, "", lambda: request.campaign.discard(request.number), then="")

@@ -1,0 +1,90 @@
+"""The templates, and the little arithmetic that drawing a shape takes."""
+
+from cmath import rect, tau
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+from zlib import crc32
+
+import segno
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from vade.core.text import percent, sentence
+from vade.core.views.shapes import Curve, Grid, Heat, Shape
+from vade.faces import charts
+
+CHART_WIDTH = 520
+STARS = [(7, 2), (7, 3), (8, 3), (9, 3), (9, 4), (11, 4), (12, 5)]  # points, and the step between
+
+
+def words(key: object) -> str:
+    return sentence(str(key).replace("_", " "))
+
+
+def _runs(shapes: Sequence[Shape]) -> list[tuple[str, list[Shape]]]:
+    """Neighbours of one kind are laid out together."""
+    return [(kind, list(run)) for kind, run in groupby(shapes, lambda s: type(s).__name__.lower())]
+
+
+def _share(part: float) -> str:
+    return f"{100 * min(1, max(0, part)):.1f}%"
+
+
+def _chart(shape: Curve | Heat) -> Markup:
+    return Markup(charts.svg(shape, width=CHART_WIDTH))
+
+
+def _figures(shape: Curve | Heat) -> Grid:
+    """The table behind a chart."""
+    if isinstance(shape, Heat):
+        cells = [[cell.text if cell else "" for cell in row] for row in shape.rows]
+        rows = [[y, *row] for y, row in zip(shape.ys, cells, strict=True)]
+        return Grid(shape.title, [f"{shape.y_axis} \\ {shape.x_axis}", *shape.xs], rows)
+    said = percent if shape.chances else "{:.1f}".format
+    points = zip(shape.xs, *shape.series.values(), strict=True)
+    return Grid(
+        shape.title, [shape.axis, *shape.series], [[x, *map(said, ys)] for x, *ys in points]
+    )
+
+
+def _qr(link: str) -> Markup:
+    code = segno.make(link, error="m", micro=False)
+    return Markup(code.svg_inline(omitsize=True, light="#fff", border=3, svgclass="qr"))
+
+
+def _sigil(name: str) -> Markup:
+    """A star in a circle. The name picks the star, so that any game has an emblem."""
+    points, step = STARS[crc32(name.encode()) % len(STARS)]
+    corners = [rect(26, tau * (n / points - 0.25)) for n in range(points)]
+    chords = zip(corners, corners[step:] + corners[:step], strict=True)
+    path = "".join(f"M{a.real:.1f} {a.imag:.1f} {b.real:.1f} {b.imag:.1f}" for a, b in chords)
+    return Markup(
+        '<svg class="sigil" viewBox="-32 -32 64 64" fill="none" stroke="currentColor" '
+        f'stroke-width=".8" aria-hidden="true"><circle r="30"/><circle r="26"/><circle r="3"/>'
+        f'<path d="{path}"/></svg>'
+    )
+
+
+_templates = Environment(
+    loader=PackageLoader("vade.faces.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters |= {
+    "words": words,
+    "runs": _runs,
+    "share": _share,
+    "chart": _chart,
+    "figures": _figures,
+    "qr": _qr,
+    "sigil": _sigil,
+    "zip": zip,
+}
+
+
+def render(template: str, **context: Any) -> str:
+    return _templates.get_template(template).render(context)

@@ -1,0 +1,126 @@
+"""A typed line: a move, its key=value arguments, then the dice rolled at the table."""
+
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from vade.core.errors import BadInput, TooLarge
+from vade.core.moves import SHARED_MOVES, Advance, Move, Note, Set
+from vade.core.scene import Scene
+from vade.core.schema.coerce import Raw, build, tidy
+from vade.core.schema.fields import specs
+from vade.core.schema.paths import read_change
+from vade.core.system import System
+from vade.core.text import clean, fold, nearest, quoted
+
+LONGEST_LINE = 100_000
+_LITERAL = re.compile(r"""(?<=\w)'(?=\w)|(?<=\S)#|\\(?![ "'])""")
+_HIDE, _SHOW = str.maketrans("'#\\", "\1\2\3"), str.maketrans("\1\2\3", "'#\\")
+_STRAIGHT = str.maketrans("“”\xa0", '"" ')
+_DIE = re.compile(r"[-+]?\d[-+\d.,]*")
+
+
+class Parsed(NamedTuple):
+    move: type[Move]
+    args: Raw
+    dice: list[str]
+
+
+def moves_of(system: System[Scene]) -> dict[str, type[Move]]:
+    return {move.verb(): move for move in (*system.moves, *SHARED_MOVES)}
+
+
+def find_move(system: System[Scene], verb: str, also: tuple[str, ...] = ()) -> type[Move]:
+    moves = moves_of(system)
+    if fold(verb) not in moves:
+        raise BadInput(f"{quoted(verb)} is no move. {nearest(verb, [*moves, *also])}")
+    return moves[fold(verb)]
+
+
+def make_move(move: type[Move], args: Mapping[str, Any]) -> Move:
+    """From arguments as people write them."""
+    if move is not Set:
+        return build(move, tidy(move, args))
+    if not args.get("changes"):
+        raise BadInput("Say what to change: set PATH=VALUE.", field="changes")
+    return build(Set, {"changes": args["changes"]})
+
+
+def words(text: str) -> list[str]:
+    """Split as a shell does, but let O'Hara, Guard#2 and a Windows path be."""
+    if len(text) > LONGEST_LINE:
+        raise TooLarge(f"A line may have at most {LONGEST_LINE:,} characters.")
+    # Control characters are cleaned out, so they are free to stand in for those marks.
+    text = _LITERAL.sub(lambda mark: mark[0].translate(_HIDE), clean(text).translate(_STRAIGHT))
+    try:
+        return [word.translate(_SHOW) for word in shlex.split(text, comments=True)]
+    except ValueError:
+        raise BadInput("A quotation mark is not closed.") from None
+
+
+def read_dice(text: str) -> list[str]:
+    """Dice typed on their own, such as `17 6 + 5 + 1`."""
+    return words(re.sub(r"(?<=\d) ?\+ ?(?=\d)", "+", text))
+
+
+def read_changes(text: str) -> Raw:
+    return dict(map(read_change, words(text)))
+
+
+def parse(system: System[Scene], line: str, also: tuple[str, ...] = ()) -> Parsed:
+    """`also` are the face's own commands, to offer for a misspelt move."""
+    verb, rest = [*line.split(None, 1), "", ""][:2]
+    move = find_move(system, verb[:100], also)
+    if move is Note:
+        whole = re.fullmatch(r"""\s*(?:text=)?(["'])(.*)\1\s*""", rest)
+        return Parsed(move, {"text": whole[2] if whole else rest} if rest else {}, [])
+    return arguments(move, words(rest))
+
+
+def arguments(move: type[Move], given: Sequence[str]) -> Parsed:
+    if move is Advance and given and not any("=" in word for word in given[1:]):
+        return _advance(list(given))
+    args: Raw = {}
+    bare, dice = [], []
+    for word in given:
+        if "=" in word:
+            key, value = read_change(word)
+            key = key if move is Set else move.aliases.get(fold(key), fold(key))
+            if key in args:
+                raise BadInput("This is given twice. Keep one.", field=key)
+            args[key] = value
+        elif _DIE.fullmatch(word):
+            dice.append(word)
+        elif move.bare and move.bare not in args:
+            bare.append(word)
+        else:
+            example = "PATH=VALUE" if move is Set else "key=value"
+            hint = f"Write {example}, with quotes around a value that has spaces."
+            raise BadInput(f"{quoted(word)} is neither a die nor an argument. {hint}")
+    if move is Set:
+        return Parsed(move, {"changes": args}, dice)
+    return Parsed(move, _bare(move, bare, dice, args) | args, dice)
+
+
+def _bare(move: type[Move], bare: list[str], dice: list[str], args: Raw) -> Raw:
+    """The argument that came without its key: `feed Ann`, `advance 3d` or `spend 2`."""
+    if move.bare and move.bare not in args and dice and specs(move)[move.bare].kind == "int":
+        bare.append(dice.pop(0))
+    if bare and move.bare in args:
+        raise BadInput("This is given twice. Keep one.", field=move.bare)
+    return {move.bare: " ".join(bare)} if bare else {}
+
+
+def _advance(given: list[str]) -> Parsed:
+    """A date or a span needs no quotes, and no key: `to=1 March 2027 3`, `2 weeks`, `sunday`."""
+    dice: list[str] = []
+    while len(given) > 1 and re.fullmatch(r"\d{1,3}(\+\d+)*", given[-1]):
+        dice.insert(0, given.pop())
+    text = " ".join(given)
+    if keyed := re.fullmatch(r"(?i)(\w+(?==)|to|by)[= ](.*)", text):
+        return Parsed(Advance, {fold(keyed[1]): keyed[2]}, dice)
+    is_span = re.match(r"(?i)-?(\d+ ?[a-z]|an? |one )", text) and not re.search(
+        r"\d{4}$|\d{4} ", text
+    )
+    return Parsed(Advance, {"by" if is_span else "to": text}, dice)

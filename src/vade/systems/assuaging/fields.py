@@ -1,0 +1,190 @@
+"""The fields of a Selenim and her herd."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field
+
+from vade.core.scene import Character, Rulings, Scene
+from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, Named, field
+from vade.core.text import fold
+from vade.core.time.calendar import Moment
+
+SELENIM, VICTIMS = "selenim", "victims"
+LARGEST_HERD = 1000
+EVERY_SELENIM = ""  # among those who have tried a victim
+Kind = Literal["mortal", "nephilim", "selenim", "ar_kaim", "ghost", "summoning"]
+Spell = Literal["rapacious_assuaging", "create_living_dead", "share_pool"]
+Intensity = Annotated[int, Field(ge=0, le=7)] | Literal["random"]
+Rating = Annotated[int, Field(ge=0, le=200)]
+INTENSITIES = (
+    "A1: 0 a coma, 1-2 deep sleep or a bad film, 3 dreaming or amorous, 4-5 a lottery win, "
+    "5-7 a zealot before a miracle; random is 1d8-1"
+)
+
+
+def _since(label: str, rule: str) -> Any:
+    return field(None, label, f"The scene's start if not given ({rule})", rare=True, lasting=True)
+
+
+class Selenim(Character):
+    side, unnamed = SELENIM, "the Selenim"
+    core: int = field(REQUIRED, "Core", "Her Black Moon Core", low=1, high=200)
+    pool: int | None = field(
+        None, "Pool", "Black moon points held; her Core if not given", low=0, high=800, lasting=True
+    )
+    traits: Annotated[dict[str, Rating], AfterValidator(Named)] = field(
+        Named(), "Emotional Traits", "Such as fear:12, desire:5", longest=100
+    )
+    persuasion: int | None = field(
+        None,
+        "Persuasion",
+        "Her percent chance, with Meta-Charisma (A14)",
+        low=0,
+        high=500,
+        rare=True,
+    )
+    casual_magic: int | None = field(
+        None, "Casual Magic", "Her percent chance (A15)", low=0, high=500, rare=True
+    )
+    spells: tuple[Spell, ...] = field((), "Spells", "Those that she knows (A16, A18)", rare=True)
+    sheltered: bool = field(False, "Sheltered", "In a Plexus or Nexus: no entropy (A21)", rare=True)
+    hibernating: bool = field(False, "Hibernating", "No feeding, entropy or hunger", rare=True)
+    con: int | None = field(None, "CON", "Only for A24", low=1, high=200, rare=True)
+    meta_modifier: int = field(0, "Meta modifier", "Only for A24", low=-200, high=200, rare=True)
+    khaiba: int = field(0, "Khaiba", "Her total (A23)", low=0, high=10**6, rare=True, lasting=True)
+    in_khaiba: bool = field(
+        False, "In Khaiba", "Until the GM ends it (A23)", rare=True, lasting=True
+    )
+    hungry_since: Moment | None = _since("Pool empty since", "A23")
+    stolen_memories: int = field(
+        0,
+        "Stolen memories",
+        "One for each rapacious drain (A16)",
+        low=0,
+        high=10**6,
+        rare=True,
+        lasting=True,
+    )
+
+    @property
+    def held(self) -> int:
+        return self.pool or 0
+
+    @property
+    def reach(self) -> int:
+        """A2, in metres."""
+        return self.core * 5
+
+    def trait(self, emotion: str | None) -> int:
+        wanted = fold(emotion or "")
+        return next((rating for name, rating in self.traits.items() if fold(name) == wanted), 0)
+
+
+class Victim(Character):
+    side = VICTIMS
+    name: str = field(REQUIRED, "Name", "Unique", longest=LONGEST_NAME)
+    solar_ka: int = field(
+        REQUIRED,
+        "Solar-Ka",
+        "Current; 0 only in death",
+        low=0,
+        high=200,
+        lasting=True,
+        along="max_solar_ka",
+    )
+    max_solar_ka: int | None = field(
+        None,
+        "Full Solar-Ka",
+        "Below it they are recovering",
+        low=0,
+        high=200,
+        rare=True,
+        lasting=True,
+    )
+    emotion: str | None = field(None, "Emotion", "Any name", longest=LONGEST_NAME)
+    intensity: Intensity = field("random", "Intensity", INTENSITIES)
+    distance: float = field(0.0, "Distance", "Metres, rounded up", low=0, high=100_000)
+    visible: bool = field(True, "Visible", "She must see them to feed (A2)", rare=True)
+    stranger: bool = field(False, "Stranger", "A complete stranger: -20 (A4)")
+    willing: bool = field(False, "Willing", "Aware and willing (A5)")
+    dreaming: bool = field(False, "Dreaming", "Asleep or drugged (A15)", rare=True)
+    kind: Kind = field("mortal", "Kind", "Only mortals yield anything (A12, A13)", rare=True)
+    black_moon: int = field(
+        0, "Contamination", "Black moon points held (A10)", low=0, high=200, rare=True, lasting=True
+    )
+    contaminated_since: Moment | None = _since("Contaminated since", "A22")
+    chawe: int | None = field(
+        None, "Ch'awe", "Full Ch'awe; needed for A25", low=0, high=400, rare=True
+    )
+    chawe_lost: int = field(
+        0,
+        "Ch'awe lost",
+        "To feeding; 1 comes back each hour (A25)",
+        low=0,
+        high=400,
+        rare=True,
+        lasting=True,
+    )
+    short_since: Moment | None = _since("Short of Ch'awe since", "A25")
+    flared: bool = field(
+        False, "Flared", "Made ill by Rapacious Assuaging (A16)", rare=True, lasting=True
+    )
+    dead: bool = field(False, "Dead", "The dead cannot join a scene (T7)", rare=True, lasting=True)
+    tried_today: bool | None = field(
+        None,
+        "Tried today",
+        "By this scene's Selenim or, outside a scene, by every one (A3)",
+        rare=True,
+        stored=False,
+    )
+    tried: Annotated[dict[str, Moment], AfterValidator(Named)] = field(
+        Named(), "Last tried by each Selenim", hidden=True, lasting=True
+    )
+
+    @property
+    def full(self) -> int:
+        return self.solar_ka if self.max_solar_ka is None else self.max_solar_ka
+
+    @property
+    def recovering(self) -> bool:
+        return self.solar_ka < self.full
+
+
+class Feeding(Model):
+    victims: tuple[str, ...] | None = field(
+        None, "Victims", "Whom feed and the odds mean; everyone if not given", names=VICTIMS
+    )
+    rapacious: bool = field(False, "Rapacious", "By the spell, which can kill (A16)")
+    bonus: int = field(0, "Bonus", "For the circumstances", low=-200, high=200)
+
+
+class AssuagingRulings(Rulings):
+    willing: Literal["roll", "automatic"] = field(
+        "roll", "Willing victims", "A5: she rolls against Core x 5, or simply succeeds"
+    )
+    criticals: Literal["tenth", "twentieth"] = field(
+        "tenth", "Criticals", "A6: a tenth of the chance, or current BRP's twentieth"
+    )
+    distance: Literal["whole", "beyond_five"] = field(
+        "whole", "Distance", "A4: past 5 metres the whole distance counts, or only the excess"
+    )
+    entropy: Literal["on", "off"] = field("on", "Entropy", "A21, A25: whether her Pool leaks")
+    pool: Literal["core", "chawe"] = field(
+        "core", "Pool size", "A24: twice her Core, or twice CON plus her Meta modifier"
+    )
+    drain: Literal["solar_ka", "chawe"] = field(
+        "solar_ka", "What feeding takes", "A25: Solar-Ka, or Ch'awe"
+    )
+
+
+class Assuaging(Scene):
+    selenim: Selenim = field(REQUIRED, "Selenim")
+    victims: tuple[Victim, ...] = field(
+        (), "Victims", "Her herd, or a CSV file of it", longest=LARGEST_HERD
+    )
+    feeding: Feeding = field(Feeding, "Feeding", rare=True)
+    rulings: AssuagingRulings = field(AssuagingRulings, "Rulings", rare=True)
+
+    def with_victims(self, *changed: Victim) -> "Assuaging":
+        new = {victim.name: victim for victim in changed}
+        return self.but(victims=tuple(new.get(victim.name, victim) for victim in self.victims))

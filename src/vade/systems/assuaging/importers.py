@@ -1,0 +1,153 @@
+"""Reading a herd from a spreadsheet: a header row of fields, and a victim in each row below."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+
+from vade.core.errors import BadInput, Missing, TooLarge
+from vade.core.schema.coerce import YES, Raw, tidy
+from vade.core.schema.faults import faults_in
+from vade.core.schema.fields import Spec, specs
+from vade.core.spreadsheets import SUFFIXES, read_sheet
+from vade.core.spreadsheets.headers import Headed, find_header
+from vade.core.spreadsheets.rows import Row, abridged, refuse_formula_error, refuse_total
+from vade.core.spreadsheets.text import LARGEST_TEXT
+from vade.core.system import Attachment, Imported
+from vade.core.text import counted, fold, nearest, quoted
+from vade.systems.assuaging.fields import LARGEST_HERD, VICTIMS, Victim
+
+
+def _squeezed(heading: str) -> str:
+    """`Solar-Ka`, `solar_ka` and `SolarKa` alike, without a unit such as `(m)`."""
+    return re.sub(r"\([^()]*\)|[\W_]", "", fold(heading[:100]))
+
+
+FIELDS = {key: spec for key, spec in specs(Victim).items() if not spec.hidden}
+KEYS = {_squeezed(heading): key for key, spec in FIELDS.items() for heading in (key, spec.label)}
+KEYS |= {"victim": "name", "victimname": "name"}
+# Any other strange heading is refused, since it may be a misspelt field.
+IGNORED = ("", "id", "no", "note", "notes", "comment", "comments", "remarks", "description")
+TICKS = ("✓", "✔", "☑", "✅", "√", "[x]")
+CROSSES = ("✗", "✘", "❌", "☒", "×")
+EMPTY_BOXES = ("☐", "[ ]")
+
+
+def read(data: bytes, file_name: str) -> Imported:
+    """The victims, with notes that show the GM what was read."""
+    sheet = read_sheet(data, file_name, _is_header)
+    if not (table := find_header(sheet.rows, _is_header)):
+        raise BadInput("The herd needs a header row, with the columns name and solar_ka.")
+    columns = _columns(table.header)
+    if len(table.body) > LARGEST_HERD:
+        raise TooLarge(f"The herd has {len(table.body):,} rows, and the limit is {LARGEST_HERD:,}.")
+    if not table.body:
+        raise BadInput("The herd has a header row, and nobody under it.")
+    table.refuse_strays(columns.values())
+    marks = {key: _marks(table, at) for key, at in columns.items() if FIELDS[key].kind == "bool"}
+    victims = [_victim(row, columns, marks) for row in table.body]
+    _refuse_namesakes(table, columns["name"])
+    notes = [*_shown(victims), *table.unread(columns.values()), *sheet.notes]
+    return Imported({"victims": victims}, notes)
+
+
+ATTACHMENT = Attachment(VICTIMS, "Herd", SUFFIXES, read, LARGEST_TEXT)
+
+
+def _is_header(row: Row) -> bool:
+    return any(KEYS.get(_squeezed(cell)) == "name" for cell in row.filled[:100])
+
+
+def _columns(header: Row) -> dict[str, int]:
+    """Where each field's column is, by the field's key."""
+    columns: dict[str, int] = {}
+    for at, heading in enumerate(header.cells):
+        if _squeezed(heading) in IGNORED:
+            continue
+        where = f"Row {header.number}"
+        if not (key := KEYS.get(_squeezed(heading))):
+            hint = f"{nearest(heading, FIELDS)} To keep it unread, head it Notes."
+            raise BadInput(f"{where}: There is no column {quoted(heading)}. {hint}")
+        if key in columns:
+            raise BadInput(f"{where}: Two columns are headed {key}. Keep one.")
+        if key == "distance" and re.search(r"\((?!m\)|met(?:re|er)s\))", heading, re.IGNORECASE):
+            raise BadInput(f"{where}: The column {quoted(heading)} must be in metres.")
+        if key == "solar_ka" and re.search(r"\((?:max|full)", heading, re.IGNORECASE):
+            raise BadInput(f"{where}: Head the column {quoted(heading)} Full Solar-Ka.")
+        columns[key] = at
+    return columns
+
+
+def _mark(cell: str) -> str:
+    return cell.casefold().removesuffix("\ufe0f")  # which asks for a tick to be drawn as an emoji
+
+
+def _marks(table: Headed, at: int) -> dict[str, bool]:
+    """What the marks in a column of yes and no mean. Beside nothing but ticks, a blank is no."""
+    used = set(map(_mark, table.column(at)))
+    meanings = dict.fromkeys(TICKS, True) | dict.fromkeys(EMPTY_BOXES, False)
+    if used.isdisjoint(TICKS):
+        meanings["x"] = True
+    else:
+        meanings |= dict.fromkeys(CROSSES, False)
+    if used and all(mark in YES or meanings.get(mark) for mark in used):
+        meanings[""] = False
+    return meanings
+
+
+def _victim(row: Row, columns: Mapping[str, int], marks: Mapping[str, Mapping[str, bool]]) -> Raw:
+    name = row.cell(columns["name"])
+    if not name.strip("-–—.…"):
+        raise row.fault("has no name.")
+    refuse_total(row, name)
+    given: Raw = {}
+    for key, at in columns.items():
+        cell = row.cell(at)
+        refuse_formula_error(row, cell)
+        if FIELDS[key].kind == "float":
+            _refuse_thousands(row, key, cell)
+        if _mark(cell) in marks.get(key, {}):
+            given[key] = marks[key][_mark(cell)]
+        elif cell:
+            given[key] = cell
+    for fault in faults_in(Victim, given):
+        if not isinstance(fault, Missing):  # the campaign may know them, and fill the gap
+            raise BadInput(f"Row {row.number}, {fault}")
+    return tidy(Victim, given)
+
+
+def _refuse_thousands(row: Row, key: str, cell: str) -> None:
+    """A point or a comma before three digits is read one way here, and another way abroad."""
+    if match := re.fullmatch(r"([1-9][0-9]{0,2})[.,]([0-9]{3})", cell):
+        either = f"{match[1]}{match[2]} or about {match[1]}"
+        raise BadInput(
+            f"Row {row.number}, {key}: {quoted(cell)} could be {either}. "
+            "Write it as a whole number."
+        )
+
+
+def _refuse_namesakes(table: Headed, at: int) -> None:
+    first_rows: dict[str, int] = {}
+    for row in table.body:
+        first = first_rows.setdefault(fold(row.cell(at)), row.number)
+        if first != row.number:
+            raise row.fault(f"has the same name as row {first}. A name is one character (T6).")
+
+
+def _shown(victims: list[Raw]) -> list[str]:
+    lines = []
+    for victim in victims:
+        facts = [
+            _fact(FIELDS[key], value)
+            for key, value in victim.items()
+            if key != "name" and value is not None and value != FIELDS[key].default
+        ]
+        lines.append(f"{victim['name']}: {', '.join(facts) or 'no figures'}")
+    return [f"The herd is read as {counted(len(victims), 'victim')}:", *abridged(lines)]
+
+
+def _fact(spec: Spec, value: object) -> str:
+    if isinstance(value, bool):
+        return spec.label.lower() if value else f"not {spec.label.lower()}"
+    if isinstance(value, datetime):
+        return f"{spec.label} {value.day} {value:%b %Y %H:%M}"
+    return f"{spec.label} {value}"

@@ -1,0 +1,1 @@
+"""The rules of Assuaging (A), as code."""

@@ -1,0 +1,274 @@
+"""The fields of an exorcism, and its moves."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from vade.core.moves import Move, Opposed, Rolling
+from vade.core.scene import Character, Rulings, Scene
+from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, field
+from vade.core.time.calendar import Moment
+
+Side = Literal["exorcist", "possessor"]
+Outcome = Literal["exorcised", "failed", "disengaged", "abandoned"]
+EXORCIST: Side = "exorcist"
+POSSESSOR: Side = "possessor"
+MOST_DRAINS = 100
+FADES = ("a year", "a season", "a month", "a week", "a day", "6 hours", "an hour", "20 minutes")
+
+
+def _levels(label: str, help: str, rare: bool = True) -> Any:
+    return field(0, label, help, low=0, high=50, rare=rare)
+
+
+def _talent(label: str, help: str) -> Any:
+    return field(False, label, help, rare=True)
+
+
+class Drain(Model):
+    points: int = field(REQUIRED, "Points", "As rolled, before any came back", low=1, high=50)
+    date: Moment | None = field(None, "Date", "When it was taken; the scene's start if not given")
+
+
+class Contender(Character):
+    ego: int = field(REQUIRED, "EGO", "Before any Drain", low=0, high=200)
+    spd: int = field(2, "SPD", low=1, high=12)
+    dex: int = field(10, "DEX", "Used only by the ruling order", low=0, high=200, rare=True)
+    dcv: int = field(3, "DCV", "Against strikes (X12)", low=0, high=100, rare=True)
+    edition: Literal["6e", "5e"] = field(
+        "6e", "Edition", "In 5e a Drain is halved (X17)", rare=True
+    )
+    ego_roll_levels: int = _levels("EGO Roll Levels", "2 points each")
+    all_ego_levels: int = _levels("All-EGO Levels", "4 points each")
+    noncombat_levels: int = _levels("Non-Combat Levels", "10 points each")
+    overall_levels: int = _levels("Overall Levels", "12 points each", rare=False)
+    believer: bool = _talent("Believer", "Has unlocked the Believer Pool")
+    exorcism_levels: int = _levels("Exorcism Levels", "Believers only; 1 point each")
+    faith_skill: int | None = field(
+        None, "Faith skill", "Believers only: 12 for a KS of 12- (X4)", low=1, high=50, rare=True
+    )
+    bonus: int = field(0, "Bonus", "For the circumstances", low=-100, high=100, passing=True)
+    escape: bool = _talent("Exorcism Escape", "An exorcist disengages at -1, not -5 (X14)")
+    equilibrium: bool = _talent("Exorcism Equilibrium", "The tally never falls below 0 (X11)")
+    rapid: bool = _talent("Rapid Exorcism", "Initiates in one Phase (X8)")
+    tactical: bool = _talent("Tactical Exorcism", "Keeps full DCV (X9)")
+    immunity: bool = _talent("Possession Immunity", "The Possession Power cannot jump in (X16)")
+    tenacity: int = _levels("Exorcist Tenacity", "Raises the opponent's goal (X15)")
+    fade: int = field(
+        0,
+        "Exorcism Fade",
+        "Drains fade sooner: 0 is a year, 7 is 20 minutes (X18)",
+        low=0,
+        high=7,
+        rare=True,
+    )
+    drains: tuple[Drain, ...] = field(
+        (),
+        "Drains",
+        "Earlier Drains, each with points and a date",
+        longest=MOST_DRAINS,
+        rare=True,
+        lasting=True,
+    )
+
+
+class Exorcist(Contender):
+    side = EXORCIST
+    contact: Literal["sight", "mental", "none"] = field(
+        "sight", "Contact", "With the host (X1)", rare=True
+    )
+    possessed_by: str | None = field(
+        None, "Possessed by", "After a jump (X16)", longest=LONGEST_NAME, rare=True, lasting=True
+    )
+
+
+class Possessor(Contender):
+    side = POSSESSOR
+    mind_control: int = field(
+        0, "Mind Control", "The effect that it achieved on its host (X5)", low=0, high=1000
+    )
+    ocv: int | None = field(None, "OCV", "Give it only if it can strike (X12)", low=0, high=100)
+    hurts: int = field(100, "Hits that hurt", "A percentage (X12)", low=0, high=100, rare=True)
+    can_jump: bool = field(True, "Can jump", "It can change host (X16)", rare=True)
+    power: Literal["possession", "mind_control"] = field(
+        "possession", "Power", "How it holds a host (X16)", rare=True
+    )
+    host: str | None = field(
+        None, "Host", "Whom it possesses", longest=LONGEST_NAME, rare=True, lasting=True
+    )
+
+
+class ExorcismRulings(Rulings):
+    order: Literal["ego", "dex"] = field(
+        "ego", "Order in a Segment", "X6: the higher EGO goes first, or the higher DEX"
+    )
+    defender_failure: Literal["ignored", "adds"] = field(
+        "ignored", "Defender's failure", "X10: whether it adds to a successful aggressor's gain"
+    )
+    lost_exchange: Literal["nothing", "failure"] = field(
+        "nothing", "Lost exchange", "X10: whether an outdone aggressor fails by the difference"
+    )
+    failed_disengage: Literal["failure", "free"] = field(
+        "failure", "Failed disengage", "X14: whether it costs as much as any failure"
+    )
+    mind_control_rounding: Literal["nearest", "down"] = field(
+        "nearest", "Mind Control rounding", "X5: how its twentieth is rounded"
+    )
+    opening: Literal["first_roll", "initiated"] = field(
+        "first_roll", "Opening", "X8: the first press opens the contest, or the last initiate"
+    )
+
+
+class Tactics(Model):
+    exorcist: Literal["press", "best"] = field("press", "Exorcist's tactic", "For the odds (X19)")
+    possessor: Literal["fight", "act", "strike", "best"] = field(
+        "fight", "Possessor's tactic", "For the odds (X19)"
+    )
+
+
+def _stake(default: float, outcome: str) -> Any:
+    return field(default, f"Worth of {outcome}", "To the exorcist (X20)", low=-1000, high=1000)
+
+
+class Stakes(Model):
+    exorcised: float = _stake(1.0, "exorcised")
+    failed: float = _stake(-1.0, "failed")
+    disengaged: float = _stake(0.0, "disengaged")
+
+
+class Chart(Model):
+    """What orders the present Turn. It is fixed when the Turn begins (T1)."""
+
+    exorcist_spd: int = field(2, "Exorcist's SPD", low=1, high=12, hidden=True)
+    possessor_spd: int = field(2, "Possessor's SPD", low=1, high=12, hidden=True)
+    first: Side = field(EXORCIST, "First in a shared Segment", hidden=True)
+
+
+class State(Model):
+    exorcist_tally: int = field(0, "Exorcist's tally", low=-(10**6), high=10**6)
+    possessor_tally: int = field(0, "Possessor's tally", low=-(10**6), high=10**6)
+    turn: int = field(1, "Turn", low=1, high=10**6)
+    segment: int = field(12, "Segment", low=1, high=12)
+    to_act: Side = field(EXORCIST, "To act")
+    open: bool = field(False, "Contest is open", "A scene that gives tallies starts open (X8)")
+    initiation_left: int = field(
+        0, "Phases of initiation left", "Before the opening press (X8)", low=0, high=12
+    )
+    begun: bool = field(False, "Initiation has begun", "So the exorcist has half DCV (X9)")
+    disrupted: bool = field(False, "Disrupted", "The exorcist's next Phase is lost (X13)")
+    exposed: bool = field(False, "Possessor has half DCV", "Until its next Phase (X9)")
+    chart: Chart = field(Chart, "Speed Chart", hidden=True)
+    outcome: Outcome | None = field(None, "Outcome", hidden=True)
+    drain: int = field(0, "Drain", low=0, high=18, hidden=True)
+    jumped: bool | None = field(None, "Jumped", hidden=True)
+
+
+class Exorcism(Scene):
+    start_segment: int = field(
+        12,
+        "Starting Segment",
+        "It starts at the exorcist's next Phase (X7)",
+        low=1,
+        high=12,
+        rare=True,
+    )
+    exorcist: Exorcist = field(REQUIRED, "Exorcist")
+    possessor: Possessor = field(REQUIRED, "Possessor")
+    rulings: ExorcismRulings = field(ExorcismRulings, "Rulings", rare=True)
+    tactics: Tactics = field(Tactics, "Tactics", rare=True)
+    stakes: Stakes = field(Stakes, "Stakes", rare=True)
+    state: State = field(State, "A contest under way", rare=True)
+
+    def contender(self, side: Side) -> Contender:
+        return self.exorcist if side == EXORCIST else self.possessor
+
+    def with_state(self, **changes: Any) -> "Exorcism":
+        return self.but(state=self.state.but(**changes))
+
+
+def other(side: Side) -> Side:
+    return POSSESSOR if side == EXORCIST else EXORCIST
+
+
+class Contesting(Opposed):
+    faith: Annotated[int, Field(ge=1, le=50)] | Literal["off"] | None = field(
+        None, "Faith skill", "Another skill's roll for this move, or off (X4)", rare=True
+    )
+
+
+class Initiate(Move):
+    """Spend a Phase on beginning the rite."""
+
+    rule = "X8"
+
+
+class Press(Contesting):
+    """The exorcist's opposed EGO roll."""
+
+    rule = "X10"
+
+
+class Fight(Contesting):
+    """The possessor's opposed EGO roll. It has half DCV until its next Phase."""
+
+    rule = "X10"
+
+
+class Act(Move):
+    """The possessor does something else, which the table resolves."""
+
+    rule = "X12"
+
+
+class Strike(Rolling):
+    """The possessor attacks. A hit that hurts disrupts the exorcist."""
+
+    rule = "X12"
+
+
+class Disengage(Contesting):
+    """Try to break off the contest."""
+
+    rule = "X14"
+
+
+class Recover(Move):
+    """The exorcist loses this Phase to a disruption."""
+
+    rule = "X13"
+
+
+class Jump(Move):
+    """The possessor leaves its host for the beaten exorcist."""
+
+    rule = "X16"
+
+
+class Stay(Move):
+    """The possessor keeps its host."""
+
+    rule = "X16"
+
+
+class Skip(Move):
+    """Play out the initiation, up to the opening roll."""
+
+    rule = "X8"
+
+
+class Disrupt(Move):
+    """Damage or broken contact costs the exorcist 1 and their next Phase."""
+
+    rule = "X13"
+
+
+class Pass(Move):
+    """Skip the present Phase, at no other cost."""
+
+    rule = "X13"
+
+
+class Abandon(Move):
+    """End it: the exorcist is knocked out or gives up. There is no Drain."""
+
+    rule = "X15"

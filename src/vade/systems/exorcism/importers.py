@@ -1,0 +1,205 @@
+"""Reading a Hero Designer character (.hdc)."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import PurePath
+from xml.etree.ElementTree import Element, TreeBuilder
+
+from defusedxml import DefusedXmlException, ElementTree
+
+from vade.core.errors import BadInput, TooLarge
+from vade.core.schema.coerce import Raw
+from vade.core.schema.fields import LONGEST_NAME, specs
+from vade.core.system import Imported
+from vade.core.text import clean, quoted
+from vade.systems.exorcism.fields import Contender
+
+LARGEST, DEEPEST, MOST_ELEMENTS, MOST_NOTES = 10_000_000, 50, 100_000, 100
+CHARACTERISTICS = ("EGO", "DEX", "SPD", "DCV", "INT")
+LEVELS = (
+    "ego_roll_levels",
+    "all_ego_levels",
+    "noncombat_levels",
+    "overall_levels",
+    "exorcism_levels",
+)
+TALENTS = ("escape", "equilibrium", "rapid", "tactical", "immunity", "tenacity", "fade")
+
+
+def read(data: bytes, file_name: str) -> Imported:
+    root = _parse(data)
+    if root.find("CHARACTERISTICS/EGO") is None:
+        raise BadInput("This sheet has no EGO, so it is a vehicle, a base or the like.")
+    notes: list[str] = []
+    counted = list(_counted(root, notes))
+    name = clean(_at(root, "CHARACTER_INFO", "CHARACTER_NAME")) or clean(PurePath(file_name).stem)
+    template = root.get("TEMPLATE", "") + _at(root, "BASIC_CONFIGURATION", "TEMPLATE")
+    edition = "6e" if "6E" in (template + _at(root, "TEMPLATE", "extends")).upper() else "5e"
+    figures = _characteristics(root, counted, edition)
+    notes += _faith_candidates(counted, figures.pop("int"))
+    fields: Raw = {"name": name[:LONGEST_NAME], "edition": edition, **figures}
+    fields |= _levels(counted, notes) | _talents(counted)
+    if len(notes) > MOST_NOTES:
+        notes[MOST_NOTES:] = [f"And {len(notes) - MOST_NOTES:,} more, which are not listed."]
+    return Imported(fields, notes)
+
+
+class _Builder(TreeBuilder):
+    """Stops at the limits while parsing, before a huge tree is built."""
+
+    depth = elements = 0
+
+    def start(self, tag: str, attributes: dict[str, str]) -> Element:
+        self.depth, self.elements = self.depth + 1, self.elements + 1
+        if self.depth > DEEPEST or self.elements > MOST_ELEMENTS:
+            raise TooLarge(f"A sheet may nest {DEEPEST} deep, with {MOST_ELEMENTS:,} elements.")
+        element: Element = super().start(tag, attributes)
+        return element
+
+    def end(self, tag: str) -> Element:
+        self.depth -= 1
+        element: Element = super().end(tag)
+        return element
+
+
+def _parse(data: bytes) -> Element:
+    if len(data) > LARGEST:
+        raise TooLarge(f"The sheet is over the limit of {LARGEST // 10**6} MB.")
+    if not data.strip():
+        raise BadInput("The file is empty.")
+    parser = ElementTree.XMLParser(target=_Builder())
+    try:
+        parser.feed(data)
+        root: Element = parser.close()
+    except DefusedXmlException:
+        raise BadInput(
+            "This file defines XML entities, which no Hero Designer file does."
+        ) from None
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise BadInput(f"This is not a Hero Designer character (.hdc): {error}.") from None
+    if root.tag != "CHARACTER":
+        kind = "a prefab (.hdp)" if root.tag == "PREFAB" else f"XML that holds {quoted(root.tag)}"
+        raise BadInput(f"This is {kind}, not a Hero Designer character (.hdc).")
+    return root
+
+
+def _at(root: Element, path: str, attribute: str) -> str:
+    element = root.find(path)
+    return "" if element is None else element.get(attribute, "")
+
+
+def _number(element: Element) -> int:
+    text = element.get("LEVELS", "0").strip() or "0"
+    if not re.fullmatch(r"[+-]?[0-9]{1,6}", text):
+        raise BadInput(f"{element.tag} has LEVELS of {quoted(text)}, which is not a whole number.")
+    return int(text)
+
+
+def _words(element: Element, *attributes: str) -> str:
+    return clean(" ".join(dict.fromkeys(element.get(key, "") for key in attributes)))[:LONGEST_NAME]
+
+
+def _counted(root: Element, notes: list[str]) -> Iterator[Element]:
+    """The skills, talents and powers that are always there. Others that matter go in the notes."""
+    pools = {pool.get("ID", "") for pool in root.iter() if "VPP" in (pool.tag, pool.get("XMLID"))}
+    for section in root:
+        for item in section if section.tag in ("SKILLS", "TALENTS", "POWERS", "EQUIPMENT") else ():
+            for part in item.iter():
+                is_figure = part.tag in CHARACTERISTICS
+                if section.tag == "EQUIPMENT":
+                    reason = "it is equipment"
+                elif item.get("PARENTID") in pools:
+                    reason = "it is in a Variable Power Pool"
+                elif is_figure and part.get("AFFECTS_PRIMARY") != "Yes":
+                    reason = "it does not add to the primary figure"
+                else:
+                    yield part
+                    continue
+                if is_figure or part.get("XMLID") == "SKILL_LEVELS" or _talent(part):
+                    notes.append(f"Not counted, as {reason}: {_described(part)}.")
+
+
+def _described(part: Element) -> str:
+    kind = part.tag if part.tag in CHARACTERISTICS else _words(part, "ALIAS", "OPTION_ALIAS")
+    name = _words(part, "NAME")
+    return f"{_number(part):+} {kind}{f' ({name})' if name else ''}"
+
+
+def _characteristics(root: Element, counted: list[Element], edition: str) -> dict[str, int]:
+    bought: Counter[str] = Counter()
+    unfigured = 0
+    for part in [*root.iterfind("CHARACTERISTICS/*"), *counted]:
+        if part.tag in CHARACTERISTICS:
+            bought[part.tag] += _number(part)
+            if part.tag == "DEX" and part.find("MODIFIER[@XMLID='NOFIGURED']") is not None:
+                unfigured += _number(part)
+    dex = 10 + bought["DEX"]
+    spd, dcv = (2, 3) if edition == "6e" else (1 + (dex - unfigured) // 10, (dex + 1) // 3)
+    return {
+        "ego": 10 + bought["EGO"],
+        "dex": dex,
+        "spd": spd + bought["SPD"],
+        "dcv": dcv + bought["DCV"],
+        "int": 10 + bought["INT"],
+    }
+
+
+def _levels(counted: list[Element], notes: list[str]) -> Raw:
+    levels = dict.fromkeys(LEVELS, 0)
+    for skill in counted:
+        if skill.get("XMLID") == "SKILL_LEVELS":
+            if key := _level_field(skill):
+                levels[key] += _number(skill)
+            else:
+                notes.append(
+                    f"Not counted, as it does not name EGO or exorcism: {_described(skill)}."
+                )
+    return {**levels, "believer": levels["exorcism_levels"] > 0}
+
+
+def _level_field(skill: Element) -> str | None:
+    text = _words(skill, "OPTION_ALIAS", "NAME").casefold()
+    names_ego = re.search(r"\bego\b", text)
+    match skill.get("OPTIONID"):
+        case "OVERALL":
+            return "overall_levels"
+        case "NONCOMBAT":
+            return "noncombat_levels"
+        case "GROUP" | "SIMILAR" if names_ego:
+            return "all_ego_levels"
+        case "CHARACTERISTIC" if "exorcis" in text:
+            return "exorcism_levels"
+        case "CHARACTERISTIC" if names_ego:
+            return "ego_roll_levels"
+    return None
+
+
+def _talent(part: Element) -> str | None:
+    if part.get("XMLID") != "CUSTOMTALENT":
+        return None
+    title = " ".join(_words(part, "ALIAS", "NAME").casefold().split())
+    return next((key for key in TALENTS if specs(Contender)[key].label.casefold() in title), None)
+
+
+def _talents(counted: list[Element]) -> Raw:
+    talents: Raw = {key: specs(Contender)[key].default for key in TALENTS}
+    for part in counted:
+        if key := _talent(part):
+            talents[key] = isinstance(talents[key], bool) or talents[key] + _number(part)
+    return talents
+
+
+def _faith_candidates(counted: list[Element], intelligence: int) -> Iterator[str]:
+    for skill in counted:
+        if skill.get("XMLID") != "KNOWLEDGE_SKILL":
+            continue
+        roll = _number(skill) + (
+            9 + (intelligence + 2) // 5 if skill.get("CHARACTERISTIC") == "INT" else 11
+        )
+        if skill.get("FAMILIARITY") == "Yes":
+            roll = 8
+        elif skill.get("PROFICIENCY") == "Yes":
+            roll = 10
+        subject = _words(skill, "INPUT") or _words(skill, "NAME") or _words(skill, "ALIAS")
+        yield f"Could be the faith_skill of a Believer: {subject}, {roll}-."

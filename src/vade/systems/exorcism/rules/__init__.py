@@ -1,0 +1,1 @@
+"""The rules of Exorcism (X), as code."""

@@ -1,0 +1,1 @@
+"""The rules of Possession (P), as code."""
