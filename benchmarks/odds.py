@@ -18,6 +18,7 @@ from peers import Contest, by_icepool, prism, storm
 from vade import systems
 from vade.app.seat_view import screen
 from vade.campaign.campaign import Campaign
+from vade.core.schema.changes import from_json
 from vade.core.views.visibility import GM
 from vade.inputs import command_line, scene_files
 from vade.solver import planning
@@ -186,7 +187,7 @@ def process():
 def in_play():
     forget()
     with Campaign(seed=1) as campaign:
-        draft = scene_files.example("exorcism").changed({"possessor.ocv": 4})
+        draft = scene_files.example("exorcism").changed(from_json({"possessor.ocv": 4}))
         number, times = campaign.start(draft).scene, []
         for line in ("skip", "press 10 10", "fight 10 10", "press 9 12", "strike 10", "recover"):
             times.append(timed(screen, campaign.position(number), GM)[1])

@@ -11,6 +11,7 @@ from vade.campaign.campaign import Campaign
 from vade.campaign.journal import NO_SCENE
 from vade.core.errors import BadInput, Conflict, IllegalMove
 from vade.core.moves import Advance, Note, Set
+from vade.core.schema.changes import from_json
 from vade.core.views.visibility import GM, SPECTATOR, Seat
 from vade.inputs.scene_files import example
 
@@ -92,7 +93,7 @@ def test_t7_the_dead_cannot_join_a_scene_until_the_gm_says(campaign):
     with pytest.raises(BadInput, match="Korvus is dead"):
         Game("purification", campaign)
     assert campaign.scenes() == [1]
-    campaign.edit("purification", "possessed", "korvus", {"dead": "no"})
+    campaign.edit("purification", "possessed", "korvus", from_json({"dead": "no"}))
     assert Game("purification", campaign).turn.outcome is None
 
 
@@ -142,14 +143,14 @@ def test_t10_a_follow_on_changes_only_what_differs_and_frees_the_last_exorcist(c
     second = Game("possession")
     second.campaign = campaign
     second.number = campaign.start(
-        campaign.follow_on(first.number, {"exorcist.name": "Bo", "exorcist.ego": 40})
+        campaign.follow_on(first.number, from_json({"exorcist.name": "Bo", "exorcist.ego": 40}))
     ).scene
     assert (second.scene.exorcist.spd, second.scene.exorcist.drains) == (3, ())
     assert (second.scene.possessor.host, second.state["possessor_tally"]) == ("Ada", 0)
     assert "Possessed by Legion" in str(campaign_report.characters(campaign))
     second.play("skip", "press 3 18")
     assert "Possessed by" not in str(campaign_report.characters(campaign))
-    third = campaign.follow_on(second.number, {"exorcist.name": "ada"})
+    third = campaign.follow_on(second.number, from_json({"exorcist.name": "ada"}))
     assert campaign.position(campaign.start(third).scene).scene.exorcist.ego == 18
 
 
@@ -273,11 +274,11 @@ def test_t9_the_gm_opens_secrets_for_a_scene_or_for_good(campaign):
 
 
 def test_characters_are_added_and_edited_under_a_scenes_checks(campaign):
-    campaign.edit("exorcism", "exorcist", "Ada", {"ego": 18})
+    campaign.edit("exorcism", "exorcist", "Ada", from_json({"ego": 18}))
     with pytest.raises(BadInput, match="Believer"):
-        campaign.edit("exorcism", "exorcist", "Ada", {"faith_skill": "12-"})
+        campaign.edit("exorcism", "exorcist", "Ada", from_json({"faith_skill": "12-"}))
     game = Game(exorcism(), campaign)
-    campaign.edit("exorcism", "exorcist", "Ada", {"overall_levels": 3})
+    campaign.edit("exorcism", "exorcist", "Ada", from_json({"overall_levels": 3}))
     assert game.facts["exorcist_roll"] == 16
     campaign.undo(NO_SCENE)
     assert game.facts["exorcist_roll"] == 13

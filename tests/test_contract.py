@@ -14,6 +14,8 @@ from vade.app.seat_view import log, screen
 from vade.campaign import audit
 from vade.campaign.campaign import Campaign
 from vade.core.errors import IllegalMove, VadeError
+from vade.core.features import NeverEnds
+from vade.core.schema.changes import from_json
 from vade.core.schema.fields import leaves, specs
 from vade.core.views.visibility import GM, SPECTATOR, Seat
 from vade.inputs.command_line import make_move
@@ -66,7 +68,7 @@ def test_offered_moves_play_and_their_scenes_survive_json_and_have_whole_odds(na
         scene = game.scene
         assert type(scene).model_validate_json(scene.model_dump_json()) == scene
         assert screen(game.position, GM).prompt
-        if game.position.system.unit:
+        if not isinstance(game.position.system, NeverEnds):
             assert sum(odds(scene, keep=True).outcomes.values()) == pytest.approx(1, abs=1e-9)
 
 
@@ -117,8 +119,8 @@ def secret_changes(made):
     scene = made.scene()
     for side in made.system.gm_sides:
         who, held = scene.characters(side)[0], made.system.sides[side]
-        prefix = f"{side}.1." if held.kind == "sections" else f"{side}."
-        for key, spec in leaves(held.model):
+        prefix = f"{side}.1." if held.is_list else f"{side}."
+        for key, spec in leaves(held.role):
             value = getattr(who, key)
             # Deaths, cures and who was tried are public facts, and so is the order of play.
             if key in ("dead", "purified", "tried_today", "spd") or spec.hidden:
@@ -135,7 +137,9 @@ def secret_changes(made):
 def test_what_a_player_sees_does_not_depend_on_a_secret(name):
     def seen(changes):
         with Campaign() as campaign:
-            position = campaign.position(campaign.start(draft(name).changed(changes)).scene)
+            position = campaign.position(
+                campaign.start(draft(name).changed(from_json(changes))).scene
+            )
             seats = [SPECTATOR, Seat(frozenset(position.scene.table.players))]
             texts = [
                 transcripts.transcript(campaign, None, SPECTATOR, form)

@@ -13,6 +13,7 @@ import vade
 from vade import systems
 from vade.app.seat_view import screen
 from vade.core.errors import BadInput, TooLarge, VadeError
+from vade.core.schema.changes import from_json
 from vade.core.schema.fields import leaves, specs
 from vade.core.text import is_clean
 from vade.core.time.calendar import destination
@@ -160,7 +161,11 @@ def test_the_library_loads_json_and_finds_files_beside_the_scene(tmp_path):
         ("advance to sunrise", {"to": "sunrise"}, []),
         ("advance sunday", {"to": "sunday"}, []),
         ("note the priest's 2 dogs # bark", {"text": "the priest's 2 dogs # bark"}, []),
-        (r"set victims=C:\games\herd.csv", {"changes": {"victims": r"C:\games\herd.csv"}}, []),
+        (
+            r"set victims=C:\games\herd.csv",
+            {"changes": from_json({"victims": r"C:\games\herd.csv"})},
+            [],
+        ),
     ],
 )
 def test_a_line_as_people_type_it(line, args, dice):
@@ -321,7 +326,7 @@ def can_be_shown(game):
 def test_any_value_in_any_field_gives_a_scene_or_our_own_error(name, data):
     game = Game("seance")
     with suppress(VadeError):
-        made = draft(name).changed({data.draw(paths(name)): data.draw(VALUES)})
+        made = draft(name).changed(from_json({data.draw(paths(name)): data.draw(VALUES)}))
         game.number = game.campaign.start(made).scene
     can_be_shown(game)
 

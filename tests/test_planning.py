@@ -9,6 +9,7 @@ import pytest
 from helpers import draft, odds_of, vade, vade_json
 
 from vade.core.errors import BadInput, TooLarge
+from vade.core.schema.changes import as_json, from_json
 from vade.solver import forecast, planning
 from vade.solver.odds import odds
 
@@ -31,7 +32,9 @@ def test_a_sweep_has_the_odds_of_each_combination():
         (18, "initiated"),
     ]
     for cell in cells:
-        assert cell["outcomes"] == pytest.approx(odds(draft("exorcism").scene(cell["at"])).outcomes)
+        assert cell["outcomes"] == pytest.approx(
+            odds(draft("exorcism").scene(from_json(cell["at"]))).outcomes
+        )
 
 
 def test_a_sweep_as_csv_and_svg(tmp_path):
@@ -99,14 +102,15 @@ def test_tuning_does_as_well_as_trying_everything(name, path, values, wanted):
     made = draft(name)
     tuned = planning.tune(made, path, wanted)
     chances = {
-        value: odds(made.scene({path: value})).outcomes.get(tuned.outcome, 0) for value in values
+        value: odds(made.scene(from_json({path: value}))).outcomes.get(tuned.outcome, 0)
+        for value in values
     }
     assert abs(tuned.chance - wanted) == pytest.approx(
         min(abs(p - wanted) for p in chances.values())
     )
-    assert odds(made.scene({path: tuned.value})).outcomes[tuned.outcome] == pytest.approx(
-        tuned.chance
-    )
+    assert odds(made.scene(from_json({path: tuned.value}))).outcomes[
+        tuned.outcome
+    ] == pytest.approx(tuned.chance)
 
 
 def test_tuning_gives_the_whole_band_of_mind_control():
@@ -121,8 +125,10 @@ def test_a_chance_as_people_write_it(text):
 
 def test_what_matters_prices_purchases_and_says_what_it_cannot():
     _, now, weighed = planning.matters(draft("exorcism"))
-    by_change = {next(iter(each.lever.changes)): each for each in weighed}
-    gain = odds(draft("exorcism").scene({"exorcist.bonus": 1})).outcomes["exorcised"] - now
+    by_change = {next(iter(as_json(each.lever.changes))): each for each in weighed}
+    gain = (
+        odds(draft("exorcism").scene(from_json({"exorcist.bonus": 1}))).outcomes["exorcised"] - now
+    )
     assert by_change["exorcist.ego_roll_levels"].per_point == pytest.approx(gain / 2)
     assert by_change["exorcist.overall_levels"].per_point == pytest.approx(gain / 12)
     assert "exorcist.exorcism_levels" not in by_change  # she is no Believer
@@ -188,12 +194,12 @@ def test_the_simulation_agrees_with_the_exact_forecast():
         assert ours.low < ours.high
 
 
-def test_the_smallest_herd():
+def test_the_smallest():
     # Each willing victim gives exactly 4 and is then spent for a month; she needs 8 and 1 to spare.
     scene = selenim(1, [{"solar_ka": 10, "intensity": 4, "willing": True}], sheltered=True)
     scene = scene.but(rulings=scene.rulings.but(willing="automatic"))
     plan = forecast.read_plan(scene, {"weeks": 3, "spend": 4})
-    size, found = forecast.smallest_herd(scene, plan, "hunger", 0.05)
+    _, size, found = forecast.smallest(scene, plan, "hunger", 0.05)
     assert (size, found.runs) == (3, None)
 
 

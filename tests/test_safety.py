@@ -19,6 +19,7 @@ from vade.campaign.campaign import Campaign
 from vade.campaign.journal import NO_SCENE
 from vade.core.errors import CampaignError, Conflict, IllegalMove
 from vade.core.moves import Note
+from vade.core.schema.changes import from_json
 from vade.core.views.visibility import GM
 
 WOUND = "exchange 20 1 15"
@@ -48,7 +49,7 @@ def test_a_refused_undo_leaves_no_lock_even_while_its_error_is_kept(path):
     with Campaign(path) as campaign:
         game = Game("assuaging", campaign).play("advance by=3mo 1 1 1")
         for name in ("Ann", "Bo"):
-            campaign.edit("assuaging", "victims", name, {"solar_ka": 9})
+            campaign.edit("assuaging", "victims", name, from_json({"solar_ka": 9}))
         with pytest.raises(IllegalMove, match="Cannot undo") as kept:
             game.play("undo")
         assert_unlocked(path)
@@ -268,7 +269,7 @@ def size_after(tmp_path, scene, lines):
         game = Game(scene, campaign)
         for line in lines:
             if line == "next":
-                game.number = campaign.start(campaign.follow_on(game.number, {})).scene
+                game.number = campaign.start(campaign.follow_on(game.number, [])).scene
             else:
                 game.play(line)
     return path.stat().st_size
@@ -310,7 +311,7 @@ def test_a_difference_leads_there_and_back(before, after):
 
 def test_an_edit_cannot_be_redone_onto_a_list_that_has_since_shrunk():
     game = Game("purification").play(f"{WOUND} 1")
-    game.campaign.edit("purification", "possessed", "Korvus", {"injuries+": ["A scar"]})
+    game.campaign.edit("purification", "possessed", "Korvus", from_json({"injuries+": ["A scar"]}))
     game.campaign.undo(NO_SCENE)
     game.play("undo")
     with pytest.raises(IllegalMove, match="Korvus"):

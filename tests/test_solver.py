@@ -13,9 +13,11 @@ from hypothesis import strategies as st
 
 from vade.app.reports import odds_report
 from vade.core.dice.enumeration import spread
-from vade.core.dice.rolls import Dice, Die, Roller
+from vade.core.dice.rolls import Dice, Die
 from vade.core.errors import TooLarge
 from vade.core.odds_models import Chain, Step
+from vade.core.phrases import Mention
+from vade.core.schema.changes import from_json
 from vade.core.table import Table
 from vade.core.text import percent
 from vade.solver import chain, cycle, progress
@@ -23,7 +25,7 @@ from vade.solver.odds import advice, at_best, lengths, odds
 from vade.solver.planning import Axis, sweep
 from vade.systems.exorcism import odds as tables
 
-ANYONE = Roller("side", "Anyone")
+ANYONE = Mention("side", "Anyone")
 
 
 def contender(**more):
@@ -158,7 +160,7 @@ def test_advice_breaks_off_a_hopeless_contest_and_presses_a_won_one():
 )
 def test_the_referee_with_seeded_dice_agrees_with_the_odds(name, changes, counted):
     made, runs = draft(name), 1500
-    start, system, random = made.scene(changes), made.system, Random(5)
+    start, system, random = made.scene(from_json(changes)), made.system, Random(5)
     seen, counts = Counter(), []
     for _ in range(runs):
         scene, table = start, Table(Dice(random=random))
@@ -216,7 +218,9 @@ def test_how_long_a_possession_lasts():
 
 @pytest.mark.parametrize("tactic", ["press", "best"])
 def test_how_long_an_exorcism_lasts_ends_at_its_odds(tactic):
-    scene = draft("exorcism").scene({"tactics.exorcist": tactic, "exorcist.escape": True})
+    scene = draft("exorcism").scene(
+        from_json({"tactics.exorcist": tactic, "exorcist.escape": True})
+    )
     rows = lengths(scene, until=2)
     assert rows[0].over == 0  # initiating takes the first Turn
     assert [row.over for row in rows] == sorted(row.over for row in rows)
@@ -228,7 +232,7 @@ def test_how_long_an_exorcism_lasts_ends_at_its_odds(tactic):
 
 def test_a_watcher_can_stop_the_solver():
     with progress.time_limit(-1), pytest.raises(TooLarge):
-        odds(draft("exorcism").scene({"exorcist.tenacity": 7}))
+        odds(draft("exorcism").scene(from_json({"exorcist.tenacity": 7})))
 
 
 def test_nothing_possible_is_shown_as_impossible_or_certain():

@@ -14,6 +14,7 @@ from vade.campaign.campaign import Campaign
 from vade.campaign.journal import NO_SCENE
 from vade.core.errors import IllegalMove
 from vade.core.moves import Advance
+from vade.core.schema.changes import as_json, from_json
 from vade.core.time.calendar import Calendar
 from vade.core.views.shapes import Bars, Remark
 from vade.core.views.visibility import GM
@@ -62,8 +63,10 @@ def test_tuning_says_when_the_foes_best_play_changes_the_picture(sets, warned):
 @pytest.fixture
 def party(tmp_path):
     with Campaign(path := tmp_path / "party.vade", create=True) as campaign:
-        campaign.edit("possession", "target", "Mira", {"save": 5})
-        campaign.edit("possession", "target", "Kit", {"save": -3, "circumstances": ["child"]})
+        campaign.edit("possession", "target", "Mira", from_json({"save": 5}))
+        campaign.edit(
+            "possession", "target", "Kit", from_json({"save": -3, "circumstances": ["child"]})
+        )
         Game("possession", campaign).play("set target.name=Reyes")
     return path
 
@@ -87,7 +90,7 @@ def test_a_known_name_brings_its_record_to_play_and_keeps_it(party):
 def test_a_known_victim_brings_their_own_figures():
     game = Game("assuaging").play("meet Ann solar_ka=17 emotion=joy", "leave Ann")
     what = game.campaign.what_if(game.number)
-    victim = what.scene({"victims.Porter.name": "ann"}).victims[0]
+    victim = what.scene(from_json({"victims.Porter.name": "ann"})).victims[0]
     assert (victim.name, victim.solar_ka, victim.emotion, victim.distance) == ("Ann", 17, "joy", 0)
 
 
@@ -106,9 +109,11 @@ def test_planning_aims_at_fed():
 @pytest.mark.parametrize(("points", "more"), [(0, 5), (3, 3), (11, 1), (25, 10)])
 def test_matters_buys_the_ego_that_a_drain_leaves_wanting(points, more):
     drains = [{"points": points}] if points else []
-    *_, weighed = planning.matters(draft("exorcism").changed({"exorcist.drains": drains}))
-    (ego,) = [each for each in weighed if "exorcist.ego" in each.lever.changes]
-    assert (ego.lever.changes["exorcist.ego"], ego.lever.points) == (18 + more, more)
+    *_, weighed = planning.matters(
+        draft("exorcism").changed(from_json({"exorcist.drains": drains}))
+    )
+    (ego,) = [each for each in weighed if "exorcist.ego" in as_json(each.lever.changes)]
+    assert (ego.lever.changes[0].value, ego.lever.points) == (18 + more, more)
     assert ego.gain > 0
 
 
@@ -122,7 +127,7 @@ def test_a_victims_solar_ka_is_tuned_and_swept_in_a_scene_under_way():
 
 
 def test_tuning_names_the_rule_that_stops_it():
-    what = draft("assuaging").changed({"feeding.victims": "Porter"})
+    what = draft("assuaging").changed(from_json({"feeding.victims": "Porter"}))
     said = str(list(plan_report.tuned_shapes(what, planning.tune(what, "core", 0.1))))
     assert "no nearer to 10%" in said
     assert "Her Pool holds at most 10" in said
@@ -184,7 +189,7 @@ def test_a_journey_and_back_has_as_many_of_each_event_as_staying_home(series, jo
 
 def test_moving_the_place_does_not_bring_back_a_drain_that_has_faded():
     scene = {"calendar.now": "2027-01-31T23:30", "exorcist.fade": 2}
-    made = draft("exorcism").changed(scene | {"exorcist.drains": [{"points": 12}]})
+    made = draft("exorcism").changed(from_json(scene | {"exorcist.drains": [{"points": 12}]}))
     game = Game(made.values).play("advance to=2027-02-28T23:45")
     assert game.facts["exorcist_roll"] == 13  # EGO 11
     assert game.play(move_to("Los_Angeles")).facts["exorcist_roll"] == 13
@@ -193,12 +198,12 @@ def test_moving_the_place_does_not_bring_back_a_drain_that_has_faded():
 
 def test_tried_today_outside_a_scene_bars_today_and_only_today():
     game = Game("assuaging")
-    game.campaign.edit("assuaging", "victims", "Porter", {"tried_today": True})
+    game.campaign.edit("assuaging", "victims", "Porter", from_json({"tried_today": True}))
     with pytest.raises(IllegalMove, match="already tried today"):
         game.play("feed Porter")
     game.play("advance by=3d", "set selenim.core=16", "feed Porter 50")
-    game.campaign.edit("assuaging", "victims", "Odile", {"tried_today": True})
-    game.campaign.edit("assuaging", "victims", "Odile", {"tried_today": False})
+    game.campaign.edit("assuaging", "victims", "Odile", from_json({"tried_today": True}))
+    game.campaign.edit("assuaging", "victims", "Odile", from_json({"tried_today": False}))
     assert game.play("feed Odile 50").state["pool"] == 19
 
 

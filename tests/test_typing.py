@@ -4,6 +4,7 @@ import pytest
 from helpers import Game, draft
 
 from vade.core.errors import BadInput
+from vade.core.schema.changes import from_json
 
 
 @pytest.mark.parametrize("typed", [["4", "5", "6"], ["4,5,6"], ["4,", "5,", "6"], ["15"]])
@@ -56,7 +57,7 @@ def test_a_date_that_contradicts_itself_is_refused(typed, why):
 def test_either_apostrophe_finds_a_name(kept, typed):
     game = Game("assuaging").play(f"meet Pat O{kept}Neil solar_ka=9 intensity=2")
     game.play(f"feed Pat O{typed}Neil 50", f"leave pat o{typed}neil", f"meet Pat O{typed}Neil")
-    game.campaign.edit("assuaging", "victims", f"Pat O{typed}Neil", {"black_moon": 1})
+    game.campaign.edit("assuaging", "victims", f"Pat O{typed}Neil", from_json({"black_moon": 1}))
     assert game.state["victims"][4:] == [
         {"name": f"Pat O{kept}Neil", "solar_ka": 7, "black_moon": 1}
     ]

@@ -223,8 +223,11 @@ def test_the_ranges_at_their_ends(her, theirs, rulings, dice):
 def test_a_feeding_can_be_previewed():
     game = Game(assuaging(victim(), victim("Bo", solar_ka=8, emotion="joy")))
     system = game.position.system
-    aimed = system.aim(game.scene, make_move(Feed, {"victims": "Bo", "bonus": 1}))
-    assert (system.facts(aimed), system.aim(game.scene, Spend(points=1))) == ({"chance": 61}, None)
+    aimed = system.aimed(game.scene, make_move(Feed, {"victims": "Bo", "bonus": 1}))
+    assert (system.facts(aimed), system.aimed(game.scene, Spend(points=1))) == (
+        {"chance": 61},
+        None,
+    )
 
 
 def test_the_levers_are_those_that_could_help():

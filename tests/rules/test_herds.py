@@ -4,6 +4,7 @@ import pytest
 from helpers import CASES, Game
 from rules.tables import assuaging, refused
 
+from vade.core.schema.changes import from_json
 from vade.core.views.visibility import SPECTATOR
 from vade.inputs import scene_files
 from vade.systems.assuaging import importers
@@ -108,6 +109,6 @@ def test_what_was_read_is_a_secret():
 def test_a_herd_that_replaces_another_says_whom_it_leaves_out():
     text = b"Name,Solar-Ka\nPorter,11\nOdile,9"
     changed = scene_files.overridden(
-        scene_files.example("assuaging"), {"victims": "h.csv"}, lambda name: text
+        scene_files.example("assuaging"), from_json({"victims": "h.csv"}), lambda name: text
     )
     assert changed.notes[-1][1].endswith("leaves out Cabbie and Lodger.")

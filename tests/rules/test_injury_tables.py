@@ -6,6 +6,7 @@ import pytest
 from helpers import CASES, Game
 from rules.tables import purification, refused
 
+from vade.core.schema.changes import from_json
 from vade.core.views.visibility import SPECTATOR
 from vade.inputs import scene_files
 from vade.systems.purification import injury_table
@@ -274,11 +275,13 @@ def test_a_table_written_out_in_a_scene(value):
 def test_a_table_written_out_in_a_change_replaces_the_notes_of_the_one_before():
     draft = scene_files.draft(purification({"injury_table": "t.csv"}), lambda name: b"Eye\nEar")
     changed = scene_files.overridden(
-        draft, {"attacker.injury_table": "1-3 Bruise, 4-5 Gash, 6 Lost horn"}
+        draft, from_json({"attacker.injury_table": "1-3 Bruise, 4-5 Gash, 6 Lost horn"})
     )
     assert list(changed.scene().attacker.injury_table) == D6
     assert ("attacker", "1: Eye") not in changed.notes
-    assert scene_files.overridden(draft, {"attacker.injury_table": "Cut, Burn"}).notes == []
+    assert (
+        scene_files.overridden(draft, from_json({"attacker.injury_table": "Cut, Burn"})).notes == []
+    )
 
 
 @pytest.mark.parametrize(
@@ -291,5 +294,5 @@ def test_a_table_written_out_in_a_change_replaces_the_notes_of_the_one_before():
 def test_a_files_name_is_never_taken_for_an_injury(path, name, cause):
     with refused(cause):
         scene_files.overridden(
-            scene_files.example("purification"), {path: name}, lambda name: b"Cut"
+            scene_files.example("purification"), from_json({path: name}), lambda name: b"Cut"
         )

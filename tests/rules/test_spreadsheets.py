@@ -8,6 +8,7 @@ from rules.tables import assuaging, purification, refused, xml
 
 from vade.core.errors import VadeError
 from vade.inputs import scene_files
+from vade.systems.assuaging import importers as herds
 from vade.systems.exorcism import importers
 from vade.systems.purification import injury_table
 
@@ -144,7 +145,7 @@ def test_a_herd(text):
 
 
 def test_a_herds_unread_columns_are_noted():
-    imported = importers.read(b"name,,Remarks\nAnn,,shy", "herd.csv")
+    imported = herds.read(b"name,,Remarks\nAnn,,shy", "herd.csv")
     assert imported.notes[-1] == 'The column "Remarks" is not read.'
 
 
@@ -183,7 +184,7 @@ def crowd(size):
     [
         (lambda n: injuries("Cut\n" * n, "t.txt"), 1000, 20_000, "limit is 1,000"),
         (lambda n: injuries(f"1-{n},Cut"), 1000, 9999, "limit is 1,000"),
-        (lambda n: importers.read(crowd(n).encode(), "h.csv"), 1000, 5000, "limit is 1,000"),
+        (lambda n: herds.read(crowd(n).encode(), "h.csv"), 1000, 5000, "limit is 1,000"),
         (lambda n: injuries("Cut" + "\n" * n), 100_000, 1_000_000, "100,000 rows"),
         (lambda n: injuries("Cut" + "," * (n - 1)), 20_000, 1_000_000, "20,000 cells"),
         (lambda n: injuries("Cut".ljust(n), "t.txt"), 2_000_000, 20_000_000, "2 MB"),
@@ -237,8 +238,8 @@ def damaged(text, random):
         (injury_table.read, "t.csv", "1,Eye\n2,Arm\n"),
         (injury_table.read, "t.txt", "1. Eye\n2-3 Arm\n"),
         (injury_table.read, "t.md", "# Hurts\n|d3|Injury|\n|-|-|\n|1-2|**Eye**|\n|3+|Arm|\n"),
-        (importers.read, "h.csv", "name,distance,willing,short_since\nAnn,2.5,x,1 May 2026\n"),
-        (herds.read, "s.hdc", xml(SKILL)),
+        (herds.read, "h.csv", "name,distance,willing,short_since\nAnn,2.5,x,1 May 2026\n"),
+        (importers.read, "s.hdc", xml(SKILL)),
     ],
     ids=["headed", "numbered", "lines", "markdown", "herd", "sheet"],
 )

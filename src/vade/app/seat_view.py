@@ -9,6 +9,7 @@ from vade.campaign.campaign import Campaign, Position
 from vade.campaign.journal import Entry, Wanted
 from vade.campaign.referee import seated
 from vade.core.errors import TooLarge, VadeError
+from vade.core.features import HasBestPlay, NeverEnds
 from vade.core.moves import SHARED_MOVES, Move, Turn
 from vade.core.scene import Scene
 from vade.core.schema.fields import Spec, specs
@@ -104,7 +105,7 @@ def screen(position: Position, seat: Seat, *, with_odds: bool = True) -> Screen:
         except VadeError:
             pass  # there is no one obvious move to give the odds of
     waiting = _waiting(position, seat)
-    can_switch = seat.gm and system.best_play and not turn.outcome
+    can_switch = seat.gm and isinstance(system, HasBestPlay) and not turn.outcome
     return Screen(
         position.number,
         position.head,
@@ -133,8 +134,10 @@ def odds_of(position: Position, scene: Scene, seat: Seat) -> list[Shape]:
 
 def preview(position: Position, move: Move, seat: Seat) -> list[Shape]:
     """Before a move whose odds depend on its arguments: its chance, term by term, and its odds."""
+    if not isinstance(position.system, NeverEnds):
+        return []
     try:
-        aimed = position.system.aim(position.scene, move)
+        aimed = position.system.aimed(position.scene, move)
         return odds_of(position, aimed, seat) if aimed else []
     except VadeError as error:
         raise position.sight(seat).refusal(error) from None
@@ -191,7 +194,7 @@ def log(entries: Iterable[Entry], sight: Sight) -> list[Logged]:
 def swing(campaign: Campaign, position: Position, seat: Seat) -> Curve | None:
     """The chance of the game's first outcome, as it has swung over the last moves."""
     system = position.system
-    if not (system.unit and position.sight(seat).sees(ODDS)):
+    if isinstance(system, NeverEnds) or not position.sight(seat).sees(ODDS):
         return None
     outcome, chances = next(iter(system.outcomes)), []
     with suppress(VadeError):

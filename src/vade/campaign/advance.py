@@ -10,12 +10,14 @@ from vade.campaign.journal import Entry
 from vade.campaign.records import Roster
 from vade.campaign.world import World
 from vade.core.errors import IllegalMove
+from vade.core.features import dues_of
 from vade.core.moves import Advance
+from vade.core.phrases import Mention, Phrase, listing
 from vade.core.scene import Scene
 from vade.core.table import Table
-from vade.core.text import listed
 from vade.core.time import clock
 from vade.core.time.calendar import Calendar, destination
+from vade.core.time.chronicle import Chronicle
 from vade.core.views.log import Effect, Line
 from vade.core.views.visibility import GM_ONLY, Shown
 from vade.inputs.drafts import system_of
@@ -25,14 +27,14 @@ def _everyone(world: World, scene: Scene | None) -> Iterator[tuple[str, clock.Ti
     """The scene's cast in its own order, then every other character, each with their game."""
     on_stage = set()
     if scene:
-        dues = partial(system_of(scene).dues, scene.rulings)
+        dues = partial(dues_of, system_of(scene), scene.rulings)
         for who in scene.cast():
             on_stage.add((scene.system, who.side, who.name))
             yield scene.system, clock.Timed(who, dues)
     for member in records.members(world):
         who, game = member.character, member.system
         if (game.name, who.side, who.name) not in on_stage:
-            yield game.name, clock.Timed(who, partial(game.dues, member.rulings), offstage=True)
+            yield game.name, clock.Timed(who, partial(dues_of, game, member.rulings), offstage=True)
 
 
 def advance(
@@ -41,7 +43,7 @@ def advance(
     """The scene afterwards, and the story of what happened."""
     until = destination(calendar, move.to, move.by)
     everyone = list(_everyone(world, scene))
-    chronicle = clock.Chronicle(table, calendar.place)
+    chronicle = Chronicle(table, calendar.place)
     after, now = clock.run([timed for _, timed in everyone], calendar, until, table, chronicle)
     calendar, cast = calendar.but(now=now), []
     records.put_calendar(world, calendar, now_given=True)
@@ -54,7 +56,8 @@ def advance(
             Roster(world, game).keep(who)
     lines = [*chronicle.lines(), Effect("T8", f"It is now {calendar.place.say(now)}.").line()]
     for next_ in _upcoming(moved_on, calendar)[:3]:
-        text = f"Next, {calendar.place.say(next_.when)}: {next_.what}: {listed(next_.names)}."
+        when = calendar.place.say(next_.when)
+        text = Phrase("Next, {}: {}: {}.", when, next_.what, listing(next_.names))
         lines.append(Effect(next_.rule, text, next_.about, kind="notice").line())
     return scene and scene.recast(cast).but(calendar=calendar), lines
 
@@ -72,7 +75,7 @@ def refuse_if_held_up(world: World, waiting: Sequence[Entry]) -> None:
 def has_dues(scene: Scene) -> bool:
     """Whether time will do anything to someone in the scene."""
     system, place, now = system_of(scene), scene.calendar.place, scene.calendar.now
-    return any(system.dues(scene.rulings, who, place, now) for who in scene.cast())
+    return any(dues_of(system, scene.rulings, who, place, now) for who in scene.cast())
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ class Upcoming:
     when: datetime
     rule: str
     what: str
-    names: list[str]
+    names: list[Mention]
     about: tuple[str, ...]
 
 
@@ -90,13 +93,14 @@ def upcoming(world: World, calendar: Calendar) -> list[Upcoming]:
 
 
 def _upcoming(cast: list[clock.Timed], calendar: Calendar) -> list[Upcoming]:
-    found: dict[tuple[datetime, str, str, tuple[str, ...]], list[str]] = {}
+    found: dict[tuple[datetime, str, str, tuple[str, ...]], list[Mention]] = {}
     place = calendar.place
     for timed in cast:
-        about = (timed.character.side, *(GM_ONLY,) * timed.offstage)
+        side = timed.character.side
+        about = (side, GM_ONLY) if timed.offstage else (side,)
         for due in timed.dues(timed.character, place, calendar.now):
             found.setdefault((due.when, due.rule, due.what, about), []).append(
-                timed.character.called
+                timed.character.mention
             )
     return [
         Upcoming(when, rule, what, names, about)

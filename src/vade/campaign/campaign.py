@@ -13,18 +13,18 @@ from typing import Any, Self
 from pydantic_core import to_jsonable_python
 
 from vade.campaign import advance, backup, characters, records, referee, undo
-from vade.campaign.journal import NO_SCENE, NONCES, Diff, Doc, Entry, Told, Wanted
+from vade.campaign.journal import NO_SCENE, NONCES, Diff, Doc, Entry, StoredLine, Wanted
 from vade.campaign.store import Store
 from vade.campaign.what_if import Underway, Unstarted
 from vade.campaign.world import World, inverse
 from vade.core.dice.rolls import Dice, Die, DieWanted, one_roll
 from vade.core.errors import Conflict, IllegalMove, VadeError, located
 from vade.core.moves import Advance, Move, Set
+from vade.core.phrases import Phrase
 from vade.core.scene import Scene
-from vade.core.schema.paths import Changes
+from vade.core.schema.changes import Changes, as_json
 from vade.core.system import System
 from vade.core.table import Table
-from vade.core.text import capital
 from vade.core.time.calendar import Calendar
 from vade.core.views.log import Line
 from vade.core.views.visibility import GM, Seat, Shown, Sight
@@ -52,7 +52,7 @@ class Position:
 
     @property
     def title(self) -> str:
-        return title(self.scene)
+        return str(title(self.scene))
 
     def sight(self, seat: Seat) -> Sight:
         return Sight(None) if seat.gm else self.players_see
@@ -226,7 +226,13 @@ class Campaign:
         self, system: str, side: str, name: str, changes: Changes, notes: Sequence[str] = ()
     ) -> Entry:
         """Add a character, or change one. `undo(NO_SCENE)` takes it back."""
-        args = {"system": system, "side": side, "name": name, "changes": changes, "notes": notes}
+        args = {
+            "system": system,
+            "side": side,
+            "name": name,
+            "changes": as_json(changes),
+            "notes": notes,
+        }
         with self._moving(NO_SCENE, None) as world:
             return self._perform(world, _entry(NO_SCENE, "move", referee.EDIT, args), Dice(), ())
 
@@ -335,7 +341,7 @@ class Campaign:
         except DieWanted as wanted:
             result = {"kind": "wait", "wanted": self._wanted(entry.scene, wanted, ask)}
         dice.refuse_leftovers()
-        result |= {"rolls": tuple(dice.rolled), "lines": tuple(map(Told.of, log))}
+        result |= {"rolls": tuple(dice.rolled), "lines": tuple(map(StoredLine.of, log))}
         return self.store.append(entry.model_copy(update=result))
 
     def _wanted(self, number: int, wanted: DieWanted, ask: Collection[str]) -> Wanted:
@@ -345,7 +351,7 @@ class Campaign:
         return Wanted(
             die=str(wanted.die),
             side=side,
-            name=capital(wanted.by.name),
+            name=str(Phrase.of(wanted.by).as_sentence()),
             why=wanted.why,
             ask=tuple(sorted(ask)),
         )

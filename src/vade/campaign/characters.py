@@ -1,6 +1,6 @@
 """What a scene takes from the campaign: its characters' records and its clock (T6-T8, T10)."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from itertools import count
 
@@ -10,11 +10,12 @@ from vade.campaign import advance, records
 from vade.campaign.records import CLOCK, Roster, own_fields
 from vade.campaign.world import World
 from vade.core.errors import BadInput
-from vade.core.scene import Scene
+from vade.core.phrases import FieldName, Phrase
+from vade.core.scene import Character, Scene
 from vade.core.schema import paths
+from vade.core.schema.changes import Changes, How
 from vade.core.schema.coerce import Raw, build
 from vade.core.schema.fields import Model, specs
-from vade.core.schema.paths import Changes
 from vade.core.system import System
 from vade.core.table import Table
 from vade.core.text import fold, listed
@@ -30,7 +31,7 @@ def _each(system: System[Scene], values: Raw, change: Callable[[str, str, Raw], 
     for side, spec in system.sides.items():
         if side not in values:
             continue
-        if spec.kind == "section":
+        if not spec.is_list:
             values[side] = change(side, side, values[side])
         else:
             cast = (change(side, f"{side}.{n}", one) for n, one in enumerate(values[side], 1))
@@ -82,16 +83,17 @@ def with_records(
     world: World, system: System[Scene], values: Raw, calendar: Calendar, table: Table
 ) -> Raw:
     """T6, T7: a known character brings whatever the scene does not give, and all that lasts."""
-    roster, notices = Roster(world, system.name), list[tuple[str, str]]()
+    roster, notices = Roster(world, system.name), list[tuple[str, Phrase]]()
 
     def merge(side: str, path: str, given: Raw) -> Raw:
         if not (doc := given.get("name") and roster.doc(given["name"])):
             return given
-        model, zone = system.sides[side].model, calendar.place.zone
-        merged = _known(model, doc, given, path)
+        model, zone = system.sides[side].role, calendar.place.zone
+        _refuse_the_dead(roster, doc["name"], path)
+        merged = _known(model, doc, given)
         ours = build(model, merged, zone, path)
         theirs = build(model, own_fields(model, doc) | given, zone, path)
-        notices.extend((side, text) for text in _differences(doc["name"], ours, theirs, given))
+        notices.extend((side, text) for text in _differences(ours, theirs, given))
         return merged
 
     values = _each(system, values, merge)
@@ -105,11 +107,13 @@ def with_records(
     return values
 
 
-def _known(model: type[Model], doc: Raw, given: Raw, path: str) -> Raw:
+def _refuse_the_dead(roster: Roster, name: str, path: str) -> None:
+    if roster.is_dead(name):
+        raise BadInput(f"{name} is dead, and cannot be in a scene (T7).", field=f"{path}.name")
+
+
+def _known(model: type[Model], doc: Raw, given: Raw) -> Raw:
     """What is given goes over the record, and the record's running figures over that."""
-    if doc.get("dead"):
-        message = f"{doc['name']} is dead, and cannot be in a scene (T7)."
-        raise BadInput(message, field=f"{path}.name")
     record = own_fields(model, doc)
     return record | given | _lasting(model, record) | {"name": doc["name"]}
 
@@ -124,30 +128,36 @@ def _unscathed(model: type[Model], character: Raw, given: Raw) -> Raw:
     return {key: value for key, value in character.items() if key not in befallen}
 
 
-def _differences(name: str, ours: Model, theirs: Model, given: Raw) -> Iterator[str]:
+def _differences(ours: Character, theirs: Character, given: Raw) -> Iterator[Phrase]:
     for key, spec in specs(type(ours)).items():
         value = getattr(ours, key)
         if spec.lasting and value != getattr(theirs, key):
             held = f"{value} " if type(value) is int else ""
-            yield f"{name} keeps the campaign's {held}{spec.label}, not the scene's."
+            yield Phrase("{} keeps the campaign's {}{}, not the scene's.", ours, held, spec.label)
         elif spec.passing and key not in given and value != spec.default:
             shown = listed(value, most=12) if isinstance(value, tuple) else value
-            yield f"{name} still has {key} = {shown} from an earlier scene."
+            yield Phrase(
+                "{} still has {} = {} from an earlier scene.",
+                ours,
+                FieldName(key, spec.label),
+                shown,
+            )
 
 
-def changed(world: World, system: System[Scene], values: Raw, steps: Sequence[Changes]) -> Raw:
-    """The values after each group of changes in turn.
+def changed(world: World, system: System[Scene], values: Raw, changes: Changes) -> Raw:
+    """The values after the changes.
 
     Where those put a known name in another's place, they are made to that character's record, so
     that nothing of the one who stood there before is left.
     """
-    after = _all_changed(system, values, steps)
+    after = paths.changed(system.scene, values, changes)
     roster = Roster(world, system.name)
     present = {fold(one.get("name") or "") for one in _by_path(system, values).values()}
     newcomers = {}
     for path, character in _by_path(system, after).items():
         name = character.get("name")
         if name and fold(name) not in present and (doc := roster.doc(name)):
+            _refuse_the_dead(roster, doc["name"], path)
             newcomers[path] = doc
     if not newcomers:
         return after
@@ -156,25 +166,18 @@ def changed(world: World, system: System[Scene], values: Raw, steps: Sequence[Ch
         """The newcomer under the old name, by which the changes may refer to this place."""
         if path not in newcomers:
             return old
-        return _known(system.sides[side].model, newcomers[path], {}, path) | {
-            "name": old.get("name")
-        }
+        return _known(system.sides[side].role, newcomers[path], {}) | {"name": old.get("name")}
 
     def as_recorded(side: str, path: str, character: Raw) -> Raw:
         if path not in newcomers:
             return character
-        known = _known(system.sides[side].model, newcomers[path], character, path)
+        known = _known(system.sides[side].role, newcomers[path], character)
         if path != side:  # a row that joins a list keeps the campaign's running figures (T7)
             return known
         return known | character | {"name": known["name"]}
 
-    return _each(system, _all_changed(system, _each(system, values, stand_in), steps), as_recorded)
-
-
-def _all_changed(system: System[Scene], values: Raw, steps: Sequence[Changes]) -> Raw:
-    for changes in steps:
-        values = paths.changed(system.scene, values, changes)
-    return values
+    after = paths.changed(system.scene, _each(system, values, stand_in), changes)
+    return _each(system, after, as_recorded)
 
 
 def _by_path(system: System[Scene], values: Raw) -> dict[str, Raw]:
@@ -204,9 +207,7 @@ def without_recorded(world: World, system: System[Scene], values: Raw) -> Raw:
 
     def slimmed(side: str, path: str, given: Raw) -> Raw:
         doc = given.get("name") and roster.doc(given["name"])
-        recorded = _lasting(
-            system.sides[side].model, own_fields(system.sides[side].model, doc or {})
-        )
+        recorded = _lasting(system.sides[side].role, own_fields(system.sides[side].role, doc or {}))
         return {
             key: value
             for key, value in given.items()
@@ -218,7 +219,7 @@ def without_recorded(world: World, system: System[Scene], values: Raw) -> Raw:
 
 def _given(model: type[Scene], side: str, changes: Changes) -> Raw:
     """The fields of one side that the changes give."""
-    whole = {p: value for p, value in changes.items() if p.count(".") < 2 and not p.endswith("-")}
+    whole = [each for each in changes if len(each.path.steps) <= 2 and each.how is not How.REMOVE]
     given: Raw = paths.changed(model, {}, whole).get(side, {})
     return given
 
@@ -227,13 +228,13 @@ def follow_on(world: World, before: Scene, changes: Changes) -> Raw:
     """T10: the values of a fresh scene like this one, but for the changes."""
     system = system_of(before)
     values = before.model_dump(exclude={"state", "calendar"})
-    values, roster = changed(world, system, values, [changes]), Roster(world, system.name)
+    values, roster = changed(world, system, values, changes), Roster(world, system.name)
 
     def survivor(side: str, path: str, character: Raw) -> Raw | None:
         if character.get("name") and roster.doc(character["name"]):
-            return None if character.get("dead") and path != side else character
+            return None if path != side and roster.is_dead(character["name"]) else character
         given = _given(type(before), side, changes) if path == side else character
-        return _unscathed(system.sides[side].model, character, given)
+        return _unscathed(system.sides[side].role, character, given)
 
     return _each(system, values, survivor)
 

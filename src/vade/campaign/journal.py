@@ -6,7 +6,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from vade.core.dice.rolls import Rolled
-from vade.core.views.log import Kind, Line
+from vade.core.phrases import PLAIN, FieldName, Mention, Part, Phrase, word
+from vade.core.views.log import Line, LineKind
 from vade.core.views.visibility import Shown
 
 Doc = dict[str, Any]
@@ -20,23 +21,59 @@ class _Stored(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
-class Told(_Stored):
+class Reference(_Stored):
+    """Where a line's text speaks of a character or a field."""
+
+    start: int = Field(ge=0)
+    end: int = Field(ge=0)
+    side: str = ""
+    named: bool = False
+    label: str = ""  # of a field
+
+    def part(self, text: str) -> Mention | FieldName:
+        said = text[self.start : self.end]
+        return FieldName(said, self.label) if self.label else Mention(self.side, said, self.named)
+
+
+class StoredLine(_Stored):
     """A log line with its secrecy. Kept as text, so no later version rewords the past."""
 
     text: str
+    references: tuple[Reference, ...] = ()
     rule: str = ""
-    kind: Kind = "effect"
+    kind: LineKind = "effect"
     total: int | None = None
     about: tuple[str, ...]
-    otherwise: "Told | None" = None
+    otherwise: "StoredLine | None" = None
 
     @classmethod
-    def of(cls, shown: Shown[Line]) -> "Told":
-        otherwise = cls.of(shown.otherwise) if shown.otherwise else None
-        return cls(**vars(shown.item), about=shown.about, otherwise=otherwise)
+    def of(cls, shown: Shown[Line]) -> "StoredLine":
+        line, text, references = shown.item, "", []
+        for part in Phrase.of(line.phrase).parts():
+            start, text = len(text), text + word(part, PLAIN)
+            if isinstance(part, Mention):
+                references.append(
+                    Reference(start=start, end=len(text), side=part.side, named=part.named)
+                )
+            elif isinstance(part, FieldName):
+                references.append(Reference(start=start, end=len(text), label=part.label))
+        return cls(
+            text=text,
+            references=tuple(references),
+            rule=line.rule,
+            kind=line.kind,
+            total=line.total,
+            about=shown.about,
+            otherwise=cls.of(shown.otherwise) if shown.otherwise else None,
+        )
 
     def shown(self) -> Shown[Line]:
-        line = Line(self.text, self.rule, self.kind, self.total)
+        parts: list[Part] = []
+        done = 0
+        for reference in self.references:
+            parts += [self.text[done : reference.start], reference.part(self.text)]
+            done = reference.end
+        line = Line(Phrase.of(*parts, self.text[done:]), self.rule, self.kind, self.total)
         return Shown(line, self.about, self.otherwise.shown() if self.otherwise else None)
 
 
@@ -67,7 +104,7 @@ class Entry(_Stored):
     args: Doc = {}
     mover: str | None = None
     rolls: tuple[Rolled, ...] = ()
-    lines: tuple[Told, ...] = ()
+    lines: tuple[StoredLine, ...] = ()
     changes: Diff = {}
     wanted: Wanted | None = None
     target: int | None = None  # what an undo or a redo is of

@@ -12,7 +12,7 @@ from vade.campaign.database import DAMAGED
 from vade.campaign.journal import Doc
 from vade.campaign.world import World
 from vade.core.errors import BadInput, CampaignError
-from vade.core.scene import Character, Rulings, Scene, role, sides
+from vade.core.scene import Character, Rulings, Scene, sides
 from vade.core.schema.coerce import build
 from vade.core.schema.fields import Model, specs
 from vade.core.system import System
@@ -83,6 +83,16 @@ class Roster:
         alike = self.world.documents(character_key(self.system, stem)) if quoted else {}
         return next((doc for doc in alike.values() if fold(doc["name"]) == fold(name)), None)
 
+    def required(self, name: str) -> Doc:
+        """The record of someone whom a stored scene names."""
+        if not (doc := self.doc(name)):
+            raise CampaignError(DAMAGED)
+        return doc
+
+    def is_dead(self, name: str) -> bool:
+        roles = (side.role for side in _system(self.system).sides.values())
+        return any(who.is_dead for role in roles if (who := self.recall(role, name)))
+
     def recall(self, role: type[C], name: str) -> C | None:
         doc = self.doc(name)
         return _stored(role, own_fields(role, doc)) if doc and role.side in doc[ROLES] else None
@@ -113,12 +123,12 @@ def load(world: World, number: int) -> Scene:
     doc = scene_doc(world, number)
     system = _system(doc.get("system"))
     roster, values = Roster(world, system.name), doc | {"calendar": calendar(world)}
-    for side, spec in system.sides.items():
+    for side in system.sides.values():
         cast = [
-            own_fields(spec.model, roster.doc(one) or {"name": 0}) if isinstance(one, str) else one
-            for one in _listed(doc.get(side))
+            own_fields(side.role, roster.required(one)) if isinstance(one, str) else one
+            for one in _listed(doc.get(side.key))
         ]
-        values[side] = cast if spec.kind == "sections" else cast[0]
+        values[side.key] = cast if side.is_list else cast[0]
     scene: Scene = _stored(system.scene, values)
     return scene
 
@@ -136,7 +146,7 @@ def save(world: World, number: int, scene: Scene, before: Scene | None) -> None:
     was = {character.name: character for character in before.cast()} if before else {}
     for side, spec in held.items():
         cast = [who.name or _dumped(who, side) for who in scene.characters(side)]
-        doc[side] = cast if spec.kind == "sections" else cast[0]
+        doc[side] = cast if spec.is_list else cast[0]
     for character in scene.cast():
         old = was.get(character.name)
         if character.name and old is not character and old != character:
@@ -170,7 +180,7 @@ def members(world: World, prefix: str = CHARACTERS) -> Iterator[Member]:
         try:
             if (last := (system.name, doc[LAST_SCENE])) not in rulings:
                 rulings[last] = rulings_of(world, system, doc[LAST_SCENE])
-            models = [role(system.scene, side) for side in doc[ROLES]]
+            models = [system.sides[side].role for side in doc[ROLES]]
         except (KeyError, TypeError):
             raise CampaignError(DAMAGED) from None
         for model in models:

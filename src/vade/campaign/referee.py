@@ -1,7 +1,5 @@
 """What each entry does to the world. Play runs this once, and an audit runs it again."""
 
-from typing import Any
-
 from vade import systems
 from vade.campaign import advance, characters, records
 from vade.campaign.journal import NO_SCENE, Entry
@@ -9,11 +7,14 @@ from vade.campaign.records import REVEALED, Roster
 from vade.campaign.world import World
 from vade.core.dice.rolls import Dice
 from vade.core.errors import BadInput, IllegalMove
+from vade.core.features import HasConditions
 from vade.core.moves import SHARED_MOVES, Advance, Move, Note, Reveal, Set, Turn
-from vade.core.scene import Scene, role, sides
+from vade.core.phrases import FieldName, Phrase, listing
+from vade.core.scene import Scene, sides
+from vade.core.schema.changes import Change, Changes, How, from_json
 from vade.core.schema.coerce import build, tidy
 from vade.core.schema.fields import specs
-from vade.core.schema.paths import Changes, changed, spec_at
+from vade.core.schema.paths import changed, spec_at
 from vade.core.table import Table
 from vade.core.text import clean, fold, listed, nearest, quoted
 from vade.core.time.calendar import Calendar
@@ -42,15 +43,18 @@ def perform(world: World, entry: Entry, dice: Dice, log: list[Shown[Line]]) -> N
             calendar = characters.clock_for(world, None, {}, entry.at, table)
             after, story = advance.advance(world, scene, calendar, build(Advance, args), table)
         elif scene:
-            after = _move(
-                world, scene, make_move(find_move(system_of(scene), entry.verb), args), table
-            )
+            after = _move(world, scene, _stored_move(scene, entry), table)
         else:
             _move_the_campaign(world, entry, table)
     finally:
         log += [event.line() for event in table.events] + story
     if after:
         records.save(world, number, after, scene)
+
+
+def _stored_move(scene: Scene, entry: Entry) -> Move:
+    move = find_move(system_of(scene), entry.verb)
+    return build(Set, entry.args) if move is Set else make_move(move, entry.args)
 
 
 def _start(world: World, entry: Entry, table: Table) -> Scene:
@@ -60,13 +64,14 @@ def _start(world: World, entry: Entry, table: Table) -> Scene:
     values = characters.with_records(world, system, values, calendar, table)
     scene = drafts.make(system, values, calendar, table)
     for character in scene.cast():
-        if character.is_dead and system.sides[character.side].kind == "section":
+        if character.is_dead and not system.sides[character.side].is_list:
             raise BadInput(
-                f"{character.title} is dead, and cannot be in a scene (T7).", field=character.side
+                Phrase("{} is dead, and cannot be in a scene (T7).", character),
+                field=character.side,
             )
     for side, note in entry.args.get("notes", ()):
         table.tell("", note, about=(side,), kind="notice")
-    table.tell("", f"{title(scene)}.")
+    table.tell("", Phrase("{}.", title(scene)))
     table.events.insert(0, table.events.pop())
     return scene
 
@@ -74,7 +79,7 @@ def _start(world: World, entry: Entry, table: Table) -> Scene:
 def _move(world: World, scene: Scene, move: Move, table: Table) -> Scene:
     match move:
         case Set():
-            return _set(world, scene, move.changes, table)
+            return _set(world, scene, move.parsed, table)
         case Note():
             table.tell("T3", move.text, about=(NOTES,), kind="note")
             return scene
@@ -153,31 +158,31 @@ def _reveal(world: World, scene: Scene, move: Reveal, table: Table) -> Scene:
 
 
 def _set(world: World, scene: Scene, changes: Changes, table: Table) -> Scene:
-    values = characters.changed(world, system_of(scene), scene.model_dump(), [changes])
-    for written, value in changes.items():
-        path, _ = spec_at(type(scene), written.rstrip("+-"))
-        head = path.partition(".")[0]
-        topic = head if head in sides(type(scene)) else GM_ONLY
-        table.tell("T1", _change(path, written, value), about=(topic,))
+    values = characters.changed(world, system_of(scene), scene.model_dump(), changes)
+    for change in changes:
+        path, spec = spec_at(type(scene), change.path)
+        topic = path.head if path.head in sides(type(scene)) else GM_ONLY
+        table.tell("T1", _told(change, FieldName(str(path), spec.label)), about=(topic,))
     after = drafts.remake(scene, values, table)
     if after.calendar != scene.calendar:
         records.put_calendar(world, after.calendar, place_given=True)
     return after
 
 
-def _change(path: str, written: str, value: Any) -> str:
+def _told(change: Change, field: FieldName) -> Phrase:
+    value = change.value
     if isinstance(value, list | tuple):
         value = listed(
             [str(item.get("name", "…") if isinstance(item, dict) else item) for item in value]
         )
-    verb = {"+": "gains", "-": "loses"}.get(written[-1], "is now")
-    return clean(f"{path} {verb} {quoted(value if value not in (None, '') else 'none')}.")
+    verb = {How.SET: "is now", How.ADD: "gains", How.REMOVE: "loses"}[change.how]
+    return Phrase("{} {} {}.", field, verb, clean(quoted("none" if value in (None, "") else value)))
 
 
 def _move_the_campaign(world: World, entry: Entry, table: Table) -> None:
     """Outside any scene, the only field to set is the place."""
     before = characters.clock_for(world, None, {}, entry.at, table)
-    changes = {path.removeprefix("calendar."): v for path, v in entry.args["changes"].items()}
+    changes = [change.inside("calendar") for change in from_json(entry.args["changes"])]
     after = drafts.checked_calendar(changed(Calendar, before.model_dump(), changes))
     if after.now != before.now:
         raise BadInput("Only advance moves the clock (T8).", field="now")
@@ -192,23 +197,23 @@ def _edit(world: World, entry: Entry, table: Table) -> None:
     system, name, side = systems.find(entry.args["system"]), entry.args["name"], entry.args["side"]
     if side not in system.sides:
         raise BadInput(f"{quoted(side)} is no side. {nearest(side, system.sides)}", field="side")
-    model, roster = role(system.scene, side), Roster(world, system.name)
+    model, roster = system.sides[side].role, Roster(world, system.name)
+    changes = from_json(entry.args["changes"])
     calendar = characters.clock_for(world, system, {}, entry.at, table)
     doc = roster.doc(name) or {}
-    values = changed(
-        model, tidy(model, {"name": name}) | records.own_fields(model, doc), entry.args["changes"]
-    )
+    values = changed(model, tidy(model, {"name": name}) | records.own_fields(model, doc), changes)
     character = build(model, values, calendar.place.zone)
     if not character.name or fold(character.name) != fold(clean(name)):
         raise BadInput(
             "A name is the character (T6). For another name, add a character.", field="name"
         )
     rulings = records.rulings_of(world, system, doc.get(records.LAST_SCENE, NO_SCENE))
-    roster.keep(system.edited(system.settle(character, rulings, calendar), calendar))
-    told = listed([path.rstrip("+-") for path in entry.args["changes"]]) or "nothing"
-    text = (
-        f"{character.name} is edited: {told}." if doc else f"{character.name} joins the campaign."
-    )
-    table.tell("T6", clean(text), about=(GM_ONLY,))
+    if isinstance(system, HasConditions):
+        character = system.edited(system.completed(character, rulings, calendar), calendar)
+    roster.keep(character)
+    edited = [spec_at(model, change.path) for change in changes]
+    fields = listing([FieldName(str(path), spec.label) for path, spec in edited]) or "nothing"
+    news = Phrase("is edited: {}", fields) if doc else "joins the campaign"
+    table.tell("T6", Phrase("{} {}.", character, news), about=(GM_ONLY,))
     for note in entry.args.get("notes", ()):
         table.tell("", note, about=(GM_ONLY,), kind="notice")

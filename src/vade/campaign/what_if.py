@@ -6,7 +6,7 @@ from vade.campaign import characters
 from vade.campaign.world import World
 from vade.core.dice.rolls import Dice
 from vade.core.scene import Scene
-from vade.core.schema.paths import Changes
+from vade.core.schema.changes import Changes
 from vade.core.system import System
 from vade.core.table import Unlogged
 from vade.inputs.drafts import Draft, remake, system_of
@@ -23,10 +23,10 @@ class Underway:
     def system(self) -> System[Scene]:
         return system_of(self.base)
 
-    def scene(self, changes: Changes | None = None) -> Scene:
+    def scene(self, changes: Changes = ()) -> Scene:
         if not changes:
             return self.base
-        values = characters.changed(self.world, self.system, self.base.model_dump(), [changes])
+        values = characters.changed(self.world, self.system, self.base.model_dump(), changes)
         return remake(self.base, values, Unlogged(Dice()))
 
     def changed(self, changes: Changes) -> "Underway":
@@ -45,6 +45,6 @@ class Unstarted:
     def system(self) -> System[Scene]:
         return self.draft.system
 
-    def scene(self, changes: Changes | None = None) -> Scene:
-        values = characters.changed(self.world, self.system, self.draft.values, [changes or {}])
+    def scene(self, changes: Changes = ()) -> Scene:
+        values = characters.changed(self.world, self.system, self.draft.values, changes)
         return Draft(self.system, values, origin=self.draft.origin).scene()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from vade.core.phrases import PLAIN, Phrase, Text, Wording
 from vade.core.text import clean
 
 
@@ -15,18 +16,29 @@ class VadeError(Exception):
 
     def __init__(
         self,
-        message: str,
+        message: Text,
         *,
         field: str | None = None,
         about: tuple[str, ...] = (),
-        otherwise: str = "That cannot be done now. The GM can see why.",
+        otherwise: Text = "That cannot be done now. The GM can see why.",
     ) -> None:
-        self.message = clean(message)
+        self.phrase = Phrase.of(message).as_sentence() if isinstance(message, Phrase) else message
         self.field = field and clean(field)
         self.where = ""
         self.about = about
-        self.otherwise = clean(otherwise)
+        self.otherwise = otherwise
         super().__init__(self.message)
+
+    @property
+    def message(self) -> str:
+        return self.worded(PLAIN)
+
+    def worded(self, wording: Wording) -> str:
+        return clean(Phrase.of(self.phrase).worded(wording))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Subclasses take other arguments, so a copy in another process is made without them."""
+        return type(self).__new__, (type(self), self.message), vars(self)
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.where, self.field, self.message) if part)
@@ -49,7 +61,7 @@ class BadFields(BadInput):
     """All the faults of one form. Where only one can be shown, it is the first."""
 
     def __init__(self, faults: Sequence[VadeError]) -> None:
-        super().__init__(faults[0].message, field=faults[0].field)
+        super().__init__(faults[0].phrase, field=faults[0].field)
         self._faults = tuple(faults)
 
     @property

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from dataclasses import field as data_field
 from typing import Any, ClassVar
 
+from vade.core.errors import BadInput
+from vade.core.schema.changes import Changes, as_json, from_json
+from vade.core.schema.coerce import build
 from vade.core.schema.fields import REQUIRED, Model, field
 from vade.core.views.log import Term
 
@@ -15,6 +18,7 @@ class Move(Model):
 
     rule: ClassVar[str] = ""
     bare: ClassVar[str] = ""  # the argument that may be given without its key
+    takes_dice: ClassVar[bool] = True  # it may roll, so a face offers a place for real dice
     aliases: ClassVar[Mapping[str, str]] = {}  # other keys that a line may use
 
     @classmethod
@@ -24,6 +28,12 @@ class Move(Model):
     @classmethod
     def help(cls) -> str:
         return " ".join((cls.__doc__ or "").split())
+
+
+class Diceless(Move):
+    """A move that never rolls."""
+
+    takes_dice = False
 
 
 class Rolling(Move):
@@ -52,14 +62,24 @@ def this_move(bonus: int) -> Term:
     return Term("on this move", bonus)
 
 
-class Set(Move):
+class Set(Diceless):
     """Change any field, ruling or state figure: set PATH=VALUE. A list takes += and -=."""
 
     rule = "T1"
     changes: dict[str, Any] = field(REQUIRED, "Changes", "PATH=VALUE", longest=1000)
 
+    @classmethod
+    def of(cls, changes: Changes) -> "Set":
+        if not changes:
+            raise BadInput("Say what to change: set PATH=VALUE.", field="changes")
+        return build(cls, {"changes": as_json(changes)})
 
-class Note(Move):
+    @property
+    def parsed(self) -> Changes:
+        return from_json(self.changes)
+
+
+class Note(Diceless):
     """Add a line to the log, for the GM's eyes."""
 
     rule, bare = "T3", "text"
@@ -74,7 +94,7 @@ class Advance(Move):
     by: str | None = field(None, "By", "3d, 2 weeks or 1 year", longest=100)
 
 
-class Reveal(Move):
+class Reveal(Diceless):
     """Let the players see a side's figures, the odds, the notes, or all."""
 
     rule, bare = "T9", "what"

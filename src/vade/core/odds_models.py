@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from vade.core.schema.paths import Changes
+from vade.core.schema.changes import Changes
 from vade.core.table import Table
 
 if TYPE_CHECKING:

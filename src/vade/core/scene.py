@@ -1,12 +1,13 @@
 """A scene: a whole position of a game, with its characters, rulings and clock."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar, Self
 
-from vade.core.dice.rolls import Roller
-from vade.core.schema.fields import LONGEST_NAME, Model, Spec, field, specs
-from vade.core.text import capital
+from vade.core.phrases import Mention
+from vade.core.schema.fields import LONGEST_NAME, Model, field, specs
+from vade.core.text import sentence
 from vade.core.time.calendar import Calendar
 
 
@@ -24,15 +25,22 @@ class Character(Model):
 
     @property
     def title(self) -> str:
-        return capital(self.called)
+        """What they are called, at the start of a sentence."""
+        return self.name or sentence(self.called)
 
     @property
-    def roller(self) -> Roller:
-        return Roller(self.side, self.called)
+    def mention(self) -> Mention:
+        return Mention(self.side, self.called, named=bool(self.name))
+
+    @property
+    def roller(self) -> Mention:
+        """Who rolls, when they do."""
+        return self.mention
 
     @property
     def is_dead(self) -> bool:
-        return bool(getattr(self, "dead", False))
+        """The dead cannot join a scene (T7). A game in which people die says who has."""
+        return False
 
 
 class Rulings(Model):
@@ -73,19 +81,26 @@ class Scene(Model):
     def recast(self, cast: list[Character]) -> Self:
         """The scene with these in place of `cast()`."""
         changes = {}
-        for side, spec in sides(type(self)).items():
-            theirs = tuple(character for character in cast if character.side == side)
-            changes[side] = theirs if spec.kind == "sections" else theirs[0]
+        for side in sides(type(self)).values():
+            theirs = tuple(character for character in cast if character.side == side.key)
+            changes[side.key] = theirs if side.is_list else theirs[0]
         return self.but(**changes)
 
 
+@dataclass(frozen=True)
+class Side:
+    """A field of a scene that holds one character or, like a herd, a list of them."""
+
+    key: str
+    label: str
+    role: type[Character]
+    is_list: bool
+
+
 @cache
-def sides(model: type[Scene]) -> Mapping[str, Spec]:
-    """The fields that hold a character, or a list of them."""
-    return {key: spec for key, spec in specs(model).items() if issubclass(spec.model, Character)}
-
-
-def role(model: type[Scene], side: str) -> type[Character]:
-    held = sides(model)[side].model
-    assert issubclass(held, Character)
-    return held
+def sides(model: type[Scene]) -> Mapping[str, Side]:
+    return {
+        key: Side(key, spec.label, spec.model, is_list=spec.kind == "sections")
+        for key, spec in specs(model).items()
+        if issubclass(spec.model, Character)
+    }

@@ -1,10 +1,11 @@
 """All that a rule can reach: dice, the log, and characters who are not in its scene."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Protocol, Self, TypeVar
 
-from vade.core.dice.rolls import Dice, Die, Roller
-from vade.core.views.log import Effect, Event, Kind, Roll, Term
+from vade.core.dice.rolls import Dice, Die
+from vade.core.phrases import Mention, Text
+from vade.core.views.log import Effect, Event, LineKind, Roll, Term
 
 if TYPE_CHECKING:
     from vade.core.scene import Character
@@ -34,7 +35,7 @@ class Table:
         self.events: list[Event] = []
         self.clock_stopped = False
 
-    def roll(self, die: Die, by: Roller, why: str, rule: str) -> int:
+    def roll(self, die: Die, by: Mention, why: str, rule: str) -> int:
         """Roll, and log it. `why` follows "Ann rolls 3d6", as in "to press"."""
         rolled = self._dice.roll(die, by, why)
         self.events.append(Roll(by, why, rule, rolled))
@@ -57,11 +58,11 @@ class Table:
     def tell(
         self,
         rule: str,
-        text: str,
+        text: Text,
         *,
         about: tuple[str, ...] = (),
-        otherwise: str = "",
-        kind: Kind = "effect",
+        otherwise: Text = "",
+        kind: LineKind = "effect",
     ) -> None:
         """Log a line. If it gives away the secrets `about` a side, players read `otherwise`."""
         self.events.append(Effect(rule, text, about, otherwise, kind))
@@ -76,7 +77,7 @@ class Table:
     def pair(
         self, rule: Callable[[A, Self], R], first: A, second: A, judge: Callable[[R, R], T]
     ) -> T:
-        """Settle `rule` for `first` and then for `second`, and `judge` the two results.
+        """Run `rule` for `first` and then for `second`, and `judge` the two results.
 
         The odds then judge each pair of results without running the rule again.
         """
@@ -99,11 +100,11 @@ class Table:
 class Unlogged(Table):
     """A table for working out odds, where nobody reads the log."""
 
-    def roll(self, die: Die, by: Roller, why: str, rule: str) -> int:
+    def roll(self, die: Die, by: Mention, why: str, rule: str) -> int:
         return self._dice.roll(die, by, why).total
 
-    def explain(self, **sums: Any) -> None:
+    def explain(self, **sums: object) -> None:
         pass
 
-    def tell(self, rule: str, text: str, **secrecy: Any) -> None:
+    def tell(self, rule: str, text: Text, **secrecy: object) -> None:
         pass

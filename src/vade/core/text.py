@@ -74,11 +74,6 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def capital(text: str) -> str:
-    """A sentence that may start with "the exorcist", or with a name, which stays as written."""
-    return sentence(text) if text.startswith("the ") else text
-
-
 def percent(chance: float, *, certain: bool = True) -> str:
     """A chance that never shows the possible as 0% or 100%.
 

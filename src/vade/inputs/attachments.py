@@ -6,8 +6,9 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from vade.core.errors import FileTooLarge, located
+from vade.core.features import Attachment, Imported
+from vade.core.schema.changes import Change, FieldPath
 from vade.core.schema.coerce import Raw
-from vade.core.system import Attachment, Imported
 from vade.core.text import fold, listed, quoted
 
 # Gives the bytes of a file that a scene names.
@@ -78,10 +79,10 @@ def _rows_with_rolls(value: object) -> list[str]:
     return []
 
 
-def as_changes(attachment: Attachment, imported: Imported) -> Raw:
+def as_changes(attachment: Attachment, imported: Imported) -> list[Change]:
     """The changes that put a file's fields into a scene."""
-    prefix = "".join(attachment.path.rpartition(".")[:2])
-    return {prefix + key: value for key, value in imported.fields.items()}
+    path = FieldPath.read(attachment.path)
+    return [Change(path.beside(key), value) for key, value in imported.fields.items()]
 
 
 def notes_of(attachment: Attachment, imported: Imported, before: Mapping[str, Any]) -> Notes:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from vade.core.errors import BadInput, TooLarge
 from vade.core.moves import SHARED_MOVES, Advance, Move, Note, Set
 from vade.core.scene import Scene
+from vade.core.schema.changes import Changes, from_json, read_change, read_pair
 from vade.core.schema.coerce import Raw, build, tidy
 from vade.core.schema.fields import specs
-from vade.core.schema.paths import read_change
 from vade.core.system import System
 from vade.core.text import clean, fold, nearest, quoted
 
@@ -40,11 +40,9 @@ def find_move(system: System[Scene], verb: str, also: tuple[str, ...] = ()) -> t
 
 def make_move(move: type[Move], args: Mapping[str, Any]) -> Move:
     """From arguments as people write them."""
-    if move is not Set:
-        return build(move, tidy(move, args))
-    if not args.get("changes"):
-        raise BadInput("Say what to change: set PATH=VALUE.", field="changes")
-    return build(Set, {"changes": args["changes"]})
+    if move is Set:
+        return Set.of(args.get("changes", ()))
+    return build(move, tidy(move, args))
 
 
 def words(text: str) -> list[str]:
@@ -64,8 +62,8 @@ def read_dice(text: str) -> list[str]:
     return words(re.sub(r"(?<=\d) ?\+ ?(?=\d)", "+", text))
 
 
-def read_changes(text: str) -> Raw:
-    return dict(map(read_change, words(text)))
+def read_changes(text: str) -> Changes:
+    return [read_change(word) for word in words(text)]
 
 
 def parse(system: System[Scene], line: str, also: tuple[str, ...] = ()) -> Parsed:
@@ -85,7 +83,7 @@ def arguments(move: type[Move], given: Sequence[str]) -> Parsed:
     bare, dice = [], []
     for word in given:
         if "=" in word:
-            key, value = read_change(word)
+            key, value = read_pair(word)
             key = key if move is Set else move.aliases.get(fold(key), fold(key))
             if key in args:
                 raise BadInput("This is given twice. Keep one.", field=key)
@@ -99,7 +97,7 @@ def arguments(move: type[Move], given: Sequence[str]) -> Parsed:
             hint = f"Write {example}, with quotes around a value that has spaces."
             raise BadInput(f"{quoted(word)} is neither a die nor an argument. {hint}")
     if move is Set:
-        return Parsed(move, {"changes": args}, dice)
+        return Parsed(move, {"changes": from_json(args)}, dice)
     return Parsed(move, _bare(move, bare, dice, args) | args, dice)
 
 

@@ -1,6 +1,6 @@
 """Making a scene from its values, and changing one (T1, T5)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Protocol
@@ -8,12 +8,15 @@ from typing import Protocol
 from vade import systems
 from vade.core.dice.rolls import Dice
 from vade.core.errors import BadInput, located
+from vade.core.features import HasConditions, first_date_of
+from vade.core.phrases import Phrase, listing
 from vade.core.scene import Character, Scene, Seating
+from vade.core.schema.changes import Changes
 from vade.core.schema.coerce import Raw, build
-from vade.core.schema.paths import Changes, changed
+from vade.core.schema.paths import changed
 from vade.core.system import System
 from vade.core.table import Table, Unlogged
-from vade.core.text import fold, listed, nearest, quoted
+from vade.core.text import fold, nearest, quoted
 from vade.core.time.calendar import Calendar
 from vade.core.views.visibility import NOTES, ODDS
 
@@ -24,8 +27,8 @@ def system_of(scene: Scene) -> System[Scene]:
     return systems.find(scene.system)
 
 
-def title(scene: Scene) -> str:
-    return f"{system_of(scene).title}: {listed([who.called for who in scene.cast()], most=4)}"
+def title(scene: Scene) -> Phrase:
+    return Phrase("{}: {}", system_of(scene).title, listing(list(scene.cast()), most=4))
 
 
 def present() -> datetime:
@@ -44,19 +47,19 @@ class Draft:
     notes: Sequence[tuple[str, str]] = ()
     origin: str = ""
     written: Raw | None = None  # the values before the `overrides`, if there are any
-    overrides: tuple[Changes, ...] = ()
+    overrides: Changes = ()
 
     def changed(self, changes: Changes) -> "Draft":
         return replace(
             self,
             values=changed(self.system.scene, self.values, changes),
             written=self.values if self.written is None else self.written,
-            overrides=(*self.overrides, changes),
+            overrides=(*self.overrides, *changes),
         )
 
-    def scene(self, changes: Changes | None = None) -> Scene:
+    def scene(self, changes: Changes = ()) -> Scene:
         """The scene at its start, outside any campaign."""
-        values = self.changed(changes or {}).values
+        values = self.changed(changes).values
         with located(self.origin):
             calendar = first_calendar(self.system, values.get("calendar", {}), present())
             return make(self.system, values, calendar, Unlogged(Dice()))
@@ -72,7 +75,7 @@ class Running:
     def system(self) -> System[Scene]:
         return system_of(self.base)
 
-    def scene(self, changes: Changes | None = None) -> Scene:
+    def scene(self, changes: Changes = ()) -> Scene:
         if not changes:
             return self.base
         values = changed(type(self.base), self.base.model_dump(), changes)
@@ -85,13 +88,12 @@ class WhatIf(Protocol):
     @property
     def system(self) -> System[Scene]: ...
 
-    def scene(self, changes: Changes | None = None) -> Scene: ...
+    def scene(self, changes: Changes = ()) -> Scene: ...
 
 
 def first_calendar(system: System[Scene] | None, given: Raw, now: datetime) -> Calendar:
     """The calendar of a new campaign, or of a scene outside one (T8)."""
-    default = system.default_now if system else None
-    return checked_calendar({"now": default or now} | given)
+    return checked_calendar({"now": first_date_of(system) or now} | given)
 
 
 def checked_calendar(values: Raw) -> Calendar:
@@ -121,14 +123,17 @@ def _checked(
     values = values | {"system": system.name, "calendar": calendar}
     scene: Scene = build(system.scene, values, calendar.place.zone)
     _refuse_namesakes(scene, before)
-    cast: list[Character] = []
-    for side, spec in system.sides.items():
-        for number, character in enumerate(scene.characters(side), 1):
-            with located(under=f"{side}.{number}" if spec.kind == "sections" else side):
-                cast.append(system.settle(character, scene.rulings, calendar))
-    scene = scene.recast(cast).but(table=_seating(system, scene.table))
-    ready: Scene = system.ready(scene, before, table)
-    return ready
+    if isinstance(system, HasConditions):
+        scene = scene.recast(list(_completed(system, scene)))
+    return system.ready(scene.but(table=_seating(system, scene.table)), before, table)
+
+
+def _completed(system: HasConditions[Scene], scene: Scene) -> Iterator[Character]:
+    for side in system.sides.values():
+        for number, character in enumerate(scene.characters(side.key), 1):
+            with located(under=f"{side.key}.{number}" if side.is_list else side.key):
+                character = system.completed(character, scene.rulings, scene.calendar)
+            yield character
 
 
 def _refuse_namesakes(scene: Scene, before: Scene | None) -> None:
@@ -137,7 +142,9 @@ def _refuse_namesakes(scene: Scene, before: Scene | None) -> None:
     seen = set()
     for character in scene.cast():
         if character.name and fold(character.name) in seen:
-            message = f"Two characters are called {character.name}. A name is one character (T6)."
+            message = Phrase(
+                "Two characters are called {}. A name is one character (T6).", character
+            )
             raise BadInput(message, field=character.side)
         seen.add(fold(character.name or ""))
 

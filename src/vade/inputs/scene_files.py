@@ -10,11 +10,12 @@ from typing import Any
 
 from vade import systems
 from vade.core.errors import BadInput, FileTooLarge, TooLarge, located
+from vade.core.features import LARGEST_FILE, Attachment, Imported, attachments_of
 from vade.core.scene import Scene
+from vade.core.schema.changes import Change, Changes, FieldPath, How
 from vade.core.schema.coerce import Raw, tidy
-from vade.core.schema.paths import Changes
 from vade.core.spreadsheets.text import LARGEST_TEXT, read_text
-from vade.core.system import LARGEST_FILE, Attachment, Imported, System
+from vade.core.system import System
 from vade.core.text import fold, listed, nearest, quoted
 from vade.inputs import attachments
 from vade.inputs.attachments import Notes, Opener
@@ -139,7 +140,7 @@ def draft(written: object, opener: Opener = no_files) -> Draft:
         raise BadInput(f"Name the game: {listed(systems.names(), 'or')}.", field="system")
     system, values = systems.find(str(written[key])[:100]), dict(written)
     notes: Notes = []
-    for attachment in system.attachments:
+    for attachment in attachments_of(system):
         side, _, field = attachment.path.rpartition(".")
         holder = values
         if side:
@@ -167,48 +168,52 @@ def _import(attachment: Attachment, value: object, opener: Opener) -> Imported |
 
 def with_files(
     system: System[Scene], changes: Changes, opener: Opener = no_files, before: Raw | None = None
-) -> tuple[Raw, Notes]:
+) -> tuple[list[Change], Notes]:
     """The changes with each named file read in, under whatever else they give, and its notes.
 
     Give the scene's values `before`, and the notes also say whom a new crowd leaves out.
     """
-    files: Raw = {}
-    others: Raw = {}
+    files: list[Change] = []
+    others: list[Change] = []
     notes: Notes = []
-    known = {attachment.path: attachment for attachment in system.attachments}
-    for path, value in changes.items():
-        attachment = known.get(fold(path.rstrip("+-")))
-        if attachment and (imported := _import_change(attachment, path, value, opener)):
-            files |= attachments.as_changes(attachment, imported)
+    for change in changes:
+        attachment = _attachment_at(system, change.path)
+        if attachment and (imported := _import_change(attachment, change, opener)):
+            files += attachments.as_changes(attachment, imported)
             notes += attachments.notes_of(attachment, imported, before or {})
         else:
-            others[path] = value
-    return files | others, notes
+            others.append(change)
+    return files + others, notes
 
 
-def _import_change(
-    attachment: Attachment, path: str, value: Any, opener: Opener
-) -> Imported | None:
+def _attachment_at(system: System[Scene], path: FieldPath) -> Attachment | None:
+    return next((each for each in attachments_of(system) if path.means(each.path)), None)
+
+
+def _import_change(attachment: Attachment, change: Change, opener: Opener) -> Imported | None:
+    value = change.value
     is_file = attachments.is_file_name(attachment, value)
-    if path.endswith(("+", "-")):
+    if change.how is not How.SET:
         if is_file:
-            raise BadInput("A file gives the whole list, so write = before it.", field=path[:-1])
+            raise BadInput(
+                "A file gives the whole list, so write = before it.", field=str(change.path)
+            )
         return None
     if is_file:
-        return attachments.read_named(attachment, value, opener)
+        return attachments.read_named(attachment, str(value), opener)
     return attachments.read_written_out(attachment, value)
 
 
 def overridden(draft: Draft, changes: Changes, opener: Opener = no_files) -> Draft:
     """As `--set` changes a scene. The notes of a file that it replaces go with that file."""
-    paths = set(map(fold, changes))
-    replaced = {attachments.side_of(a) for a in draft.system.attachments if a.path in paths}
+    given = (_attachment_at(draft.system, each.path) for each in changes if each.how is How.SET)
+    replaced = {attachments.side_of(attachment) for attachment in given if attachment}
     kept = [(side, note) for side, note in draft.notes if side not in replaced]
     changes, notes = with_files(draft.system, changes, opener, draft.values)
     return replace(draft.changed(changes), notes=[*kept, *notes])
 
 
-def sheet_readers() -> list[tuple[System[Scene], Attachment]]:
-    """The attachments that hold a whole character: those whose key is `sheet`."""
-    found = map(systems.find, systems.names())
-    return [(s, each) for s in found for each in s.attachments if each.path.endswith(".sheet")]
+def sheet_reader() -> Attachment:
+    """What reads a file that holds a whole character."""
+    found = (attachments_of(systems.find(name)) for name in systems.names())
+    return next(each for attachments in found for each in attachments if each.is_sheet)

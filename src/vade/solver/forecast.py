@@ -10,17 +10,19 @@ from typing import Any, NamedTuple
 from vade.core.dice.enumeration import spread
 from vade.core.dice.rolls import Dice
 from vade.core.errors import BadInput, TooLarge
+from vade.core.features import HasForecast
 from vade.core.odds_models import Process
 from vade.core.scene import Scene
 from vade.core.schema.coerce import build, tidy
-from vade.core.schema.fields import Model
+from vade.core.schema.fields import Model, Spec, specs
+from vade.core.system import System
 from vade.core.table import Table, Unlogged
 from vade.core.text import fold, nearest, quoted
 from vade.inputs.drafts import system_of
 from vade.solver import progress
 
 EXACT_BUDGET = 20_000  # runs of a step
-RUNS, MOST_RUNS, LARGEST_HERD = 400, 10_000, 100
+RUNS, MOST_RUNS = 400, 10_000
 MOST_SIMULATED = 2_000_000  # runs x periods x characters
 Z = 1.96  # for 95% intervals
 
@@ -62,21 +64,25 @@ class Forecast:
         return {"exact": self.runs is None, **asdict(self)}
 
 
-def read_plan(scene: Scene, values: Mapping[str, Any]) -> Model:
-    system = system_of(scene)
-    if system.plan is None:
+def forecaster(system: System[Scene]) -> HasForecast[Scene]:
+    if not isinstance(system, HasForecast):
         raise BadInput(f"{system.title} has no forecast. Its odds cover the whole contest.")
-    return build(system.plan, tidy(system.plan, values))
+    return system
+
+
+def read_plan(scene: Scene, values: Mapping[str, object]) -> Model:
+    plan = forecaster(system_of(scene)).plan
+    return build(plan, tidy(plan, values))
 
 
 def forecast(scene: Scene, plan: Model, runs: int = RUNS, seed: int = 0) -> Forecast:
-    process = system_of(scene).forecast(scene, plan)
+    process = forecaster(system_of(scene)).forecast(scene, plan)
     if not 2 <= runs <= MOST_RUNS:
         raise BadInput(f"Give a whole number from 2 to {MOST_RUNS:,}.", field="runs")
     if runs * process.periods * process.breadth > MOST_SIMULATED:
         raise TooLarge(
             f"Runs x {process.unit}s x characters may be at most {MOST_SIMULATED:,}. "
-            f"Ask for fewer runs or {process.unit}s, or a smaller herd."
+            f"Ask for fewer runs or {process.unit}s, or fewer characters."
         )
     exact = _exactly(process)
     sampled = None if exact else runs
@@ -173,21 +179,32 @@ def _chance(share: float, runs: int | None) -> Figure:
     return Figure(share, max(0.0, middle - half), min(1.0, middle + half))
 
 
-def smallest_herd(
-    scene: Scene, plan: Model, risk: str, under: float, runs: int = RUNS, seed: int = 0
-) -> tuple[int, Forecast] | None:
-    """The smallest herd whose risk, at the top of its interval, is under the level.
+class Smallest(NamedTuple):
+    """The least safe value of the plan's `field`, with its forecast. None if there is none."""
 
-    It doubles the herd and then halves the gap, so it takes a larger herd to be no riskier.
+    field: Spec
+    size: int | None
+    forecast: Forecast | None
+
+
+def smallest(
+    scene: Scene, plan: Model, risk: str, under: float, runs: int = RUNS, seed: int = 0
+) -> Smallest:
+    """The smallest size of the plan whose risk, at the top of its interval, is under the level.
+
+    It doubles the size and then halves the gap, which assumes that more is never riskier.
     """
-    risks = system_of(scene).forecast(scene, plan.but(herd=0)).risks
+    system = forecaster(system_of(scene))
+    field = specs(system.plan)[system.sized_by]
+    largest = int(field.high or 0)
+    risks = system.forecast(scene, plan.but(**{field.key: 0})).risks
     if fold(risk) not in risks:
         raise BadInput(f"{quoted(risk)} is no risk. {nearest(risk, risks)}", field="risk")
     tried: dict[int, Forecast] = {}
 
     def safe(size: int) -> bool:
         with progress.part(len(tried), 8):
-            tried[size] = found = forecast(scene, plan.but(herd=size), runs, seed)
+            tried[size] = found = forecast(scene, plan.but(**{field.key: size}), runs, seed)
         if found.runs and under <= _chance(0, runs).high:
             needed = int(Z * Z / max(under, 1e-9))
             raise BadInput(f"To show a risk so small takes over {needed:,} runs.", field="runs")
@@ -195,10 +212,10 @@ def smallest_herd(
 
     unsafe, size = -1, 0
     while not safe(size):
-        if size == LARGEST_HERD:
-            return None
-        unsafe, size = size, min(LARGEST_HERD, 2 * size or 2)
+        if size == largest:
+            return Smallest(field, None, None)
+        unsafe, size = size, min(largest, 2 * size or 2)
     while size - unsafe > 1:
         middle = (size + unsafe) // 2
         unsafe, size = (unsafe, middle) if safe(middle) else (middle, size)
-    return size, tried[size]
+    return Smallest(field, size, tried[size])

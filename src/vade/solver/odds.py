@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from vade.core.dice.enumeration import spread
 from vade.core.errors import BadInput, VadeError
+from vade.core.features import HasBestPlay, NeverEnds
 from vade.core.moves import Move
 from vade.core.odds_models import Chain, Each, Ended, Problem, Spot
 from vade.core.scene import Scene
@@ -56,7 +57,7 @@ def _odds(scene: Scene, solved: Solved, each: Each | None = None) -> Odds:
     outcomes = {
         key: min(1.0, chances[key]) for key in {**system.outcomes, **chances} if chances.get(key)
     }
-    stakes = system.stakes(scene)
+    stakes = system.stakes(scene) if isinstance(system, HasBestPlay) else None
     return Odds(
         scene.system,
         outcomes,
@@ -97,11 +98,11 @@ def joint_odds(scene: Scene, *, keep: bool = False) -> Odds:
 
 def at_best(scene: Scene, sides: Iterable[str] | None = None) -> Scene | None:
     """The scene with these sides, or all, playing their best, if they have choices to make."""
-    best_play = system_of(scene).best_play
-    changes: dict[str, Any] = {}
-    for side in best_play if sides is None else sides:
-        changes.update(best_play.get(side, {}))
-    return Running(scene).scene(changes) if changes else None
+    system = system_of(scene)
+    if not isinstance(system, HasBestPlay):
+        return None
+    chosen = system.sides if sides is None else sides
+    return Running(scene).scene([change for side in chosen for change in system.best_play(side)])
 
 
 class Advice(NamedTuple):
@@ -115,7 +116,7 @@ def advice(scene: Scene) -> dict[str, Advice]:
     """For each open move that needs no argument, the odds if it is made and tactics then hold."""
     system = system_of(scene)
     turn = system.turn(scene)
-    if system.best_play:
+    if isinstance(system, HasBestPlay):
         from vade.solver import cycle
 
         spot = system.problem(scene)
@@ -134,8 +135,8 @@ def advice(scene: Scene) -> dict[str, Advice]:
 
 def _odds_after(scene: Scene, move: Move, obvious: bool) -> Odds | None:
     system = system_of(scene)
-    if not system.unit:
-        aimed = system.aim(scene, move)
+    if isinstance(system, NeverEnds):
+        aimed = system.aimed(scene, move)
         return joint_odds(aimed) if aimed else None
     if obvious:
         return joint_odds(scene)
@@ -159,7 +160,7 @@ class SoFar(NamedTuple):
 def lengths(scene: Scene, most: int = 101, until: float = 0.999) -> list[SoFar]:
     """The chance of each outcome by the end of each Turn, round or exchange, from this one."""
     system = system_of(scene)
-    if not system.unit:
+    if isinstance(system, NeverEnds):
         raise BadInput(f"A scene of {system.title} never ends. Ask for a forecast instead.")
     problem = system.problem(scene)
     if isinstance(problem, Spot):

@@ -9,12 +9,14 @@ from math import prod
 from typing import Any, NamedTuple
 
 from vade.core.errors import BadInput, IllegalMove, TooLarge, located
+from vade.core.features import Goal, NeverEnds
 from vade.core.odds_models import Lever
 from vade.core.scene import Scene
+from vade.core.schema.changes import Change, Changes, FieldPath, read_pair, setting
 from vade.core.schema.coerce import tidy_value
 from vade.core.schema.fields import specs
-from vade.core.schema.paths import Changes, read_change, spec_at, value_at
-from vade.core.system import Goal, System
+from vade.core.schema.paths import spec_at, value_at
+from vade.core.system import System
 from vade.core.text import fold, nearest, quoted
 from vade.inputs.drafts import WhatIf
 from vade.solver import progress
@@ -29,7 +31,7 @@ _RANGE = re.compile(r"([+-]?\d{1,9}) *\.\. *([+-]?\d{1,9})(?: *(?:\.\.|:) *(\d{1
 def goals(system: System[Scene]) -> dict[str, Goal]:
     """What a planner can follow, its default first."""
     single = {key: Goal(key, label, (key,)) for key, label in system.outcomes.items()}
-    return {**system.goals, **single}
+    return {system.goal.key: system.goal, **single} if isinstance(system, NeverEnds) else single
 
 
 def goal_named(system: System[Scene], name: str | None = None) -> Goal:
@@ -40,16 +42,16 @@ def goal_named(system: System[Scene], name: str | None = None) -> Goal:
     return known[key]
 
 
-def varied(scene: Scene, changes: Changes) -> dict[str, Any]:
-    """The changes, with those that go `along`: a victim who was at full strength stays so."""
-    model, along = type(scene), {}
-    for written, value in changes.items():
-        path, spec = spec_at(model, written)
+def varied(scene: Scene, changes: Changes) -> list[Change]:
+    """The changes, after those that their fields' `along` marks ask for."""
+    model, along = type(scene), []
+    for change in changes:
+        path, spec = spec_at(model, change.path)
         if spec.along:
-            beside, values = f"{path.rpartition('.')[0]}.{spec.along}", scene.model_dump()
+            beside, values = path.beside(spec.along), scene.model_dump()
             if value_at(model, values, beside) == value_at(model, values, path):
-                along[beside] = value
-    return along | dict(changes)
+                along.append(Change(beside, change.value))
+    return [*along, *changes]
 
 
 class Axis(NamedTuple):
@@ -59,8 +61,9 @@ class Axis(NamedTuple):
 
 def read_axis(system: System[Scene], text: str) -> Axis:
     """`PATH=A..B`, `PATH=A..B:STEP`, `PATH=X,Y,Z`, or a bare PATH for each of its choices."""
-    written, values = read_change(text) if "=" in text else (text, "")
-    path, spec = spec_at(system.scene, written.strip())
+    written, values = read_pair(text) if "=" in text else (text, "")
+    whole, spec = spec_at(system.scene, FieldPath.read(written.strip()))
+    path = str(whole)
     if span := _RANGE.fullmatch(values.strip()):
         first, last, step = int(span[1]), int(span[2]), max(1, int(span[3] or 1))
         return Axis(
@@ -106,9 +109,10 @@ def sweep(what: WhatIf, axes: Sequence[Axis]) -> list[tuple[dict[str, Any], Odds
 
 def scene_at(what: WhatIf, place: dict[str, Any]) -> Scene:
     with located("at " + ", ".join(f"{path}={value}" for path, value in place.items())):
-        if any(spec_at(what.system.scene, path)[1].along for path in place):
-            return what.scene(varied(what.scene(), place))
-        return what.scene(place)
+        changes = setting(place)
+        if any(spec_at(what.system.scene, change.path)[1].along for change in changes):
+            changes = varied(what.scene(), changes)
+        return what.scene(changes)
 
 
 @dataclass(frozen=True)
@@ -143,9 +147,9 @@ def read_chance(text: str) -> float:
 def tune(what: WhatIf, written: str, wanted: float, outcome: str | None = None) -> Tuned:
     """Probe the field's range, then close in wherever the chance crosses the wanted one."""
     system = what.system
-    goal, (path, spec) = goal_named(system, outcome), spec_at(system.scene, written)
+    goal, (path, spec) = goal_named(system, outcome), spec_at(system.scene, FieldPath.read(written))
     if spec.kind not in ("int", "float", "ratings") or spec.low is None or spec.high is None:
-        raise BadInput("Only a number can be tuned. Sweep this one instead.", field=path)
+        raise BadInput("Only a number can be tuned. Sweep this one instead.", field=str(path))
     scene = what.scene()
     joint_odds(scene)
     now = value_at(system.scene, scene.model_dump(), path)
@@ -157,7 +161,7 @@ def tune(what: WhatIf, written: str, wanted: float, outcome: str | None = None) 
     def chance(value: int) -> float | None:
         try:
             with progress.part(len(tried), 3 * PROBES):
-                changed = what.scene(varied(scene, {path: value}))
+                changed = what.scene(varied(scene, [Change(path, value)]))
                 tried[value] = goal.chance(joint_odds(changed).outcomes)
         except (BadInput, IllegalMove) as refusal:
             refusals[value] = refusal.message
@@ -174,7 +178,7 @@ def tune(what: WhatIf, written: str, wanted: float, outcome: str | None = None) 
     for first, last in pairwise(sorted(probes)):
         _close_in(first, last, lambda a, b: crosses(chance(a), chance(b)))
     if not tried:
-        what.scene({path: now})  # raises the reason
+        what.scene([Change(path, now)])  # raises the reason
     best = min(tried, key=lambda value: (round(abs(tried[value] - wanted), 10), abs(value - now)))
 
     def equal(value: int) -> bool:
@@ -182,8 +186,10 @@ def tune(what: WhatIf, written: str, wanted: float, outcome: str | None = None) 
 
     first, last = (_edge(best, end, equal) for end in (low, high))
     value, barred = min(max(now, first), last), refusals.get(first - 1) or refusals.get(last + 1)
-    changes = varied(scene, {path: value})
-    return Tuned(path, value, first, last, goal.key, tried[best], wanted, changes, barred or "")
+    changes = varied(scene, [Change(path, value)])
+    return Tuned(
+        str(path), value, first, last, goal.key, tried[best], wanted, changes, barred or ""
+    )
 
 
 def _close_in(first: int, last: int, differs: Callable[[int, int], bool]) -> None:
@@ -220,7 +226,7 @@ def _flips(scene: Scene) -> Iterator[Lever]:
     for key, spec in specs(type(scene.rulings)).items():
         for choice in spec.choices:
             if choice != getattr(scene.rulings, key):
-                yield Lever(f"Ruling {key} = {choice}", {f"rulings.{key}": choice})
+                yield Lever(f"Ruling {key} = {choice}", [Change.set(f"rulings.{key}", choice)])
 
 
 def matters(what: WhatIf, outcome: str | None = None) -> tuple[str, float, list[Weighed]]:

@@ -8,8 +8,10 @@ from vade.campaign.audit import Finding, Tally
 from vade.campaign.campaign import Campaign
 from vade.campaign.records import Member
 from vade.core.errors import BadInput
+from vade.core.features import conditions_of
+from vade.core.phrases import listing
 from vade.core.schema.fields import specs
-from vade.core.text import counted, fold, listed, nearest, quoted
+from vade.core.text import counted, fold, nearest, quoted
 from vade.core.views.shapes import Fact, Grid, Remark, Shape, Stop, Timeline
 
 MOST_DUES = 12
@@ -28,7 +30,7 @@ def characters(campaign: Campaign) -> Grid:
             member.character.called,
             member.system.title,
             member.character.side,
-            "; ".join(member.system.conditions(member.character, calendar)) or "-",
+            "; ".join(conditions_of(member.system, member.character, calendar)) or "-",
         )
         for member in campaign.members()
     ]
@@ -76,7 +78,7 @@ def scenes(campaign: Campaign) -> Grid:
 def due(campaign: Campaign) -> Timeline:
     say = campaign.calendar().place.say
     stops = [
-        Stop(say(each.when), f"{each.what}: {listed(each.names)}")
+        Stop(say(each.when), f"{each.what}: {listing(each.names)}")
         for each in campaign.upcoming()[:MOST_DUES]
     ]
     return Timeline("Due next", stops)

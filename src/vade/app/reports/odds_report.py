@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from vade.core.errors import BadInput, TooLarge
+from vade.core.features import HasRounds, HasTactics
 from vade.core.odds_models import UNDECIDED, Spot
 from vade.core.scene import Scene
 from vade.core.schema.fields import specs
@@ -57,8 +58,8 @@ def odds_shapes(scene: Scene, found: Odds, title: str = "Odds") -> Iterator[Shap
 
 
 def assumed(scene: Scene) -> Iterator[Remark]:
-    if assumption := system_of(scene).assumption(scene):
-        yield Remark(f"The odds assume that {assumption}.")
+    if isinstance(system := system_of(scene), HasTactics):
+        yield Remark(f"The odds assume that {system.assumption(scene)}.")
 
 
 def against_best_play(scene: Scene) -> Odds | None:
@@ -118,7 +119,7 @@ def plain_odds(scene: Scene) -> Iterator[Shape]:
     if found.value is not None:
         yield from (Fact(label(system, key), str(value)) for key, value in found.facts.items())
         yield Fact("Worth, at these stakes", f"{found.value:+.3f}")
-    if system.by_round:
+    if isinstance(system, HasRounds):
         yield from length_shapes(scene)
 
 
@@ -135,7 +136,7 @@ def length_shapes(scene: Scene) -> Iterator[Shape]:
         yield Remark("It is already over.")
         return
     keys = [key for key in system.outcomes if rows[-1].outcomes.get(key, 0) > NEGLIGIBLE]
-    series = {"Ended": [ended.over for ended in rows]} if not system.by_round else {}
+    series = {} if isinstance(system, HasRounds) else {"Ended": [ended.over for ended in rows]}
     series |= {
         label(system, key): [min(row.outcomes.get(key, 0.0), ALMOST) for row in rows]
         for key in keys

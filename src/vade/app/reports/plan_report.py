@@ -14,13 +14,14 @@ from vade.app.reports.odds_report import (
 )
 from vade.app.reports.transcripts import as_csv
 from vade.core.errors import BadInput
+from vade.core.features import Goal
 from vade.core.odds_models import UNDECIDED
 from vade.core.scene import Scene
-from vade.core.system import Goal, System
+from vade.core.system import System
 from vade.core.text import counted, percent, sentence
 from vade.core.views.shapes import Cell, Curve, Fact, Grid, Heat, Remark, Shape
 from vade.inputs.drafts import WhatIf
-from vade.solver.forecast import Figure, Forecast
+from vade.solver.forecast import Figure, Forecast, Smallest
 from vade.solver.odds import Odds
 from vade.solver.planning import Axis, Tuned, Weighed, goal_named, scene_at
 
@@ -187,12 +188,11 @@ def forecast_shapes(found: Forecast) -> Iterator[Shape]:
     yield Grid("Risks so far", [unit, found.level, *map(sentence, periods[0].risks)], rows)
 
 
-def smallest_shapes(found: tuple[int, Forecast] | None, risk: str, under: float) -> Iterator[Shape]:
-    aim = f"keeps {risk} under {100 * under:g}%"
-    if found is None:
-        yield Remark(
-            f"No herd of up to 100 {aim}. Spend less, feed sooner or try more often.", warning=True
-        )
+def smallest_shapes(found: Smallest, risk: str, under: float) -> Iterator[Shape]:
+    what, aim = found.field.key.replace("_", " "), f"keeps {risk} under {100 * under:g}%"
+    if found.forecast is None:
+        text = f"No {what} of up to {found.field.high:g} {aim}. Change the rest of the plan."
+        yield Remark(text, warning=True)
         return
-    yield Remark(f"The smallest herd that {aim} is {found[0]}.")
-    yield from forecast_shapes(found[1])
+    yield Remark(f"The smallest {what} that {aim} is {found.size}.")
+    yield from forecast_shapes(found.forecast)

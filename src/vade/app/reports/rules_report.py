@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from vade.core.errors import BadInput
+from vade.core.features import attachments_of
 from vade.core.moves import SHARED_MOVES, TABLE_RULES, Move
 from vade.core.scene import Scene
 from vade.core.schema.fields import Model, Spec, leaves, specs
@@ -44,7 +45,7 @@ def fields(system: System[Scene]) -> Grid:
     ]
     table += [
         (each.path, "-", f"{each.label}. The path of a {' or '.join(each.suffixes)} file.")
-        for each in system.attachments
+        for each in attachments_of(system)
     ]
     return Grid("Fields", ("Field", "Default", "Meaning"), table)
 
@@ -52,7 +53,11 @@ def fields(system: System[Scene]) -> Grid:
 def lists(system: System[Scene]) -> Iterator[Grid]:
     for _, spec in _paths(system.scene):
         if spec.meanings:
-            yield Grid(spec.label, ("Key", "Meaning"), list(spec.meanings.items()))
+            yield Grid(
+                spec.label,
+                ("Key", "Meaning"),
+                [(key, str(meaning)) for key, meaning in spec.meanings.items()],
+            )
 
 
 def rulings(system: System[Scene]) -> Grid:
@@ -98,9 +103,9 @@ def look_up(system: System[Scene], topic: str) -> list[Shape]:
     for path, spec in _paths(system.scene):
         if word in (path, path.rpartition(".")[2], path.partition(".")[0]):
             found.append(Fact(path, f"{_meaning(spec)} Default: {_default(spec)}."))
-            found += [Fact(key, meaning) for key, meaning in spec.meanings.items()]
+            found += [Fact(key, str(meaning)) for key, meaning in spec.meanings.items()]
         elif word in spec.meanings:
-            found.append(Fact(word, spec.meanings[word]))
+            found.append(Fact(word, str(spec.meanings[word])))
     found = found or [Fact(number, text) for number, text in rules.items() if word in fold(text)]
     if not found:
         known = [

@@ -6,7 +6,6 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict
 from typing import NamedTuple
 
 from vade.app.seat_view import Logged, log
@@ -125,7 +124,10 @@ def as_json(moves: Iterable[Logged]) -> list[dict[str, object]]:
             "entry": move.id,
             "scene": move.scene,
             "undone": move.struck,
-            "lines": [*map(asdict, move.lines)],
+            "lines": [
+                {"text": line.text, "rule": line.rule, "kind": line.kind, "total": line.total}
+                for line in move.lines
+            ],
         }
         for move in moves
     ]

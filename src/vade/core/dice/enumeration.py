@@ -8,8 +8,9 @@ from math import lcm
 from random import Random
 from typing import Any, Generic, TypeVar, cast
 
-from vade.core.dice.rolls import Dice, Die, Roller, ways
+from vade.core.dice.rolls import Dice, Die, ways
 from vade.core.errors import TooLarge
+from vade.core.phrases import Mention
 from vade.core.table import Unlogged
 
 T = TypeVar("T")
@@ -57,7 +58,7 @@ class _EveryRoll(Unlogged):
         self.wheels: list[tuple[Iterator[tuple[Any, int]], int, int]] = []
         self.weight = self.total = 1
 
-    def roll(self, die: Die, by: Roller, why: str, rule: str) -> int:
+    def roll(self, die: Die, by: Mention, why: str, rule: str) -> int:
         self.depth = depth = self.depth + 1
         face: int = self.drawn[depth - 1] if depth <= len(self.drawn) else self._draw(_faces(die))
         return face
@@ -65,7 +66,9 @@ class _EveryRoll(Unlogged):
     def settle(self, rule: Callable[..., T], *args: Hashable) -> T:
         self.depth = depth = self.depth + 1
         result: T = (
-            self.drawn[depth - 1] if depth <= len(self.drawn) else self._draw(settled(rule, *args))
+            self.drawn[depth - 1]
+            if depth <= len(self.drawn)
+            else self._draw(cached_spread(rule, *args))
         )
         return result
 
@@ -75,7 +78,7 @@ class _EveryRoll(Unlogged):
         self.depth = depth = self.depth + 1
         if depth <= len(self.drawn):
             return cast(T, self.drawn[depth - 1])
-        return self._draw(_judged(settled(rule, first), settled(rule, second), judge))
+        return self._draw(_judged(cached_spread(rule, first), cached_spread(rule, second), judge))
 
     def _draw(self, source: Spread[T]) -> T:
         if self.depth > MOST_DRAWS:
@@ -121,6 +124,6 @@ def spread(rule: Callable[..., T], *args: Any) -> Spread[T]:
 
 
 @lru_cache(maxsize=4096)
-def settled(rule: Callable[..., Any], *args: Hashable) -> Spread[Any]:
+def cached_spread(rule: Callable[..., Any], *args: Hashable) -> Spread[Any]:
     """`spread`, remembered."""
     return spread(rule, *args)

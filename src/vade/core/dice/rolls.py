@@ -8,6 +8,7 @@ from random import Random, SystemRandom
 from typing import NamedTuple
 
 from vade.core.errors import BadInput, Conflict
+from vade.core.phrases import Mention
 from vade.core.text import quoted
 
 
@@ -39,13 +40,6 @@ def ways(die: Die) -> dict[int, int]:
     return dict(totals)
 
 
-class Roller(NamedTuple):
-    """Who rolls: their side, and what the table calls them."""
-
-    side: str
-    name: str
-
-
 class Rolled(NamedTuple):
     """What a die showed. `faces` is the total alone when that is all that was typed."""
 
@@ -62,7 +56,7 @@ class Rolled(NamedTuple):
 class DieWanted(Exception):
     """The move must wait for someone to roll a real die."""
 
-    def __init__(self, die: Die, by: Roller, why: str) -> None:
+    def __init__(self, die: Die, by: Mention, why: str) -> None:
         self.die, self.by, self.why = die, by, why
 
 
@@ -119,11 +113,11 @@ class Dice:
         self._random = random or SystemRandom()
         self.rolled: list[Rolled] = []
 
-    def roll(self, die: Die, by: Roller, why: str) -> Rolled:
+    def roll(self, die: Die, by: Mention, why: str) -> Rolled:
         self.rolled.append(self._next(die, by, why))
         return self.rolled[-1]
 
-    def _next(self, die: Die, by: Roller, why: str) -> Rolled:
+    def _next(self, die: Die, by: Mention, why: str) -> Rolled:
         if self._replay:
             if self._replay[0].die != die:
                 raise Conflict("The dice already rolled no longer fit this move. Cancel it.")

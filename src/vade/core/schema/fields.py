@@ -6,11 +6,12 @@ from dataclasses import field as data_field
 from datetime import datetime
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Self, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.fields import FieldInfo
 
+from vade.core.phrases import FieldName
 from vade.core.text import listed, sentence
 
 V = TypeVar("V")
@@ -27,8 +28,10 @@ class Model(BaseModel):
         frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False, str_max_length=2000
     )
 
-    def but(self, **changes: Any) -> Self:
-        """A copy with these fields changed."""
+    def but(self, **changes: object) -> Self:
+        """A copy with these fields changed. Raises TypeError for a field that it does not have."""
+        if unknown := changes.keys() - type(self).__pydantic_fields__.keys():
+            raise TypeError(f"{type(self).__name__} has no field {min(unknown)}")
         return self.model_copy(update=changes)
 
 
@@ -37,6 +40,16 @@ class Named(dict[str, V]):
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(frozenset(self.items()))
+
+
+class Meaning(NamedTuple):
+    """What one of a field's choices stands for, and what it adds to a roll."""
+
+    text: str
+    worth: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.worth:+} {self.text}" if self.worth else self.text
 
 
 @dataclass(frozen=True)
@@ -49,7 +62,7 @@ class _Marks:
     gm: bool
     hidden: bool
     names: str
-    meanings: Mapping[str, str] = data_field(hash=False)
+    meanings: Mapping[str, Meaning] = data_field(hash=False)
 
 
 def field(
@@ -68,7 +81,7 @@ def field(
     gm: bool = False,
     hidden: bool = False,
     names: str = "",
-    meanings: Mapping[str, str] | None = None,
+    meanings: Mapping[str, Meaning] | None = None,
 ) -> Any:
     """Declare a field. A `default` of `...` makes it required, and a class makes one of those.
 
@@ -121,7 +134,7 @@ class Spec:
     gm: bool = False
     hidden: bool = False
     names: str = ""
-    meanings: Mapping[str, str] = data_field(default_factory=dict)
+    meanings: Mapping[str, Meaning] = data_field(default_factory=dict)
 
     @property
     def expects(self) -> str:
@@ -158,6 +171,11 @@ def specs(model: type[Model]) -> Mapping[str, Spec]:
         _read_type(spec, info.annotation)
         _read_marks(spec, info.metadata)
     return found
+
+
+def field_name(model: type[Model], key: str) -> FieldName:
+    """One of the model's fields, to speak of in a Phrase."""
+    return FieldName(key, specs(model)[key].label)
 
 
 def leaves(model: type[Model], prefix: str = "") -> Iterator[tuple[str, Spec]]:

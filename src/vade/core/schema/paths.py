@@ -1,121 +1,115 @@
-"""Changes by path, such as `exorcist.ego=20`, as `--set` and the move `set` make them (T1)."""
+"""Finding a field by its path, and making changes to a model's values."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from vade.core.errors import BadInput
+from vade.core.schema.changes import Change, Changes, FieldPath, How
 from vade.core.schema.coerce import Raw, tidy_value, unknown_field
 from vade.core.schema.fields import Model, Spec, leaves, specs
-from vade.core.text import clean, fold, listed, nearest, quoted
-
-# Values by path. A path that ends in + adds to a list, and one that ends in - takes from it.
-Changes = Mapping[str, Any]
+from vade.core.text import fold, listed, nearest, quoted
 
 
-def read_change(text: str) -> tuple[str, str]:
-    path, equals, value = clean(text).partition("=")
-    if not (equals and path.strip()):
-        raise BadInput(f"{quoted(text)} should be PATH=VALUE, with no spaces around the =.")
-    return path.strip(), value
-
-
-def full_path(model: type[Model], path: str) -> str:
+def full_path(model: type[Model], path: FieldPath) -> FieldPath:
     """The whole path of a field that is given by its last part alone, if only one fits."""
-    key = fold(path)
-    if "." in path or key in specs(model):
+    if len(path.steps) > 1 or path.head in specs(model):
         return path
-    fits = [whole for whole, _ in leaves(model) if whole.endswith(f".{key}")]
+    fits = [whole for whole, _ in leaves(model) if whole.endswith(f".{path.head}")]
     fits = [whole for whole in fits if not whole.startswith("rulings.")] or fits
     if len(fits) > 1:
-        raise BadInput(f"Say which: {listed(fits, 'or')}.", field=path)
-    return fits[0] if fits else path
+        raise BadInput(f"Say which: {listed(fits, 'or')}.", field=str(path))
+    return FieldPath.read(fits[0]) if fits else path
 
 
-def changed(model: type[Model], tidied: Raw, changes: Changes) -> Raw:
-    """A copy of the tidied values with the changes made. What is not changed is shared."""
-    for written, value in changes.items():
-        path = full_path(model, written.rstrip("+-"))
-        tidied = _change(model, tidied, path.split("."), written[-1:], value, "")
-    return tidied
-
-
-def spec_at(model: type[Model], path: str) -> tuple[str, Spec]:
+def spec_at(model: type[Model], path: FieldPath) -> tuple[FieldPath, Spec]:
     """The whole path of a field, and what is known about it."""
-    first, *rest = full_path(model, path).split(".")
+    first, *rest = full_path(model, path).steps
     key = fold(first)
     if key not in specs(model):
         raise unknown_field(model, first, "")
     spec = specs(model)[key]
     if spec.kind == "section" and rest:
-        inner, spec = spec_at(spec.model, ".".join(rest))
-        return f"{key}.{inner}", spec
-    if spec.kind == "sections" and len(rest) > 1:
-        inner, spec = spec_at(spec.model, rest[-1])
-        return ".".join([key, *rest[:-1], inner]), spec
-    return ".".join([key, *rest]), spec
+        inner, spec = spec_at(spec.model, FieldPath(tuple(rest)))
+        rest = list(inner.steps)
+    elif spec.kind == "sections" and len(rest) > 1:
+        inner, spec = spec_at(spec.model, FieldPath((rest[-1],)))
+        rest = [*rest[:-1], *inner.steps]
+    return FieldPath((key, *rest)), spec
 
 
-def value_at(model: type[Model], tidied: Raw, path: str) -> Any:
+def value_at(model: type[Model], tidied: Raw, path: FieldPath) -> object:
     """The value at a whole path, or its default."""
-    key, *rest = path.split(".")
+    key, *rest = path.steps
     spec = specs(model)[key]
     value = tidied.get(key, spec.default)
     if not rest:
         return value
     if spec.kind == "sections":
-        item = value[_place(value or [], ".".join(rest[:-1]), key)]
-        return value_at(spec.model, item, rest[-1])
+        row = value[_row_number(value or [], ".".join(rest[:-1]), key)]
+        return value_at(spec.model, row, FieldPath((rest[-1],)))
     if spec.kind == "section":
-        return value_at(spec.model, value or {}, ".".join(rest))
+        return value_at(spec.model, value or {}, FieldPath(tuple(rest)))
     return (value or {}).get(fold(rest[0]), 0)
 
 
-def _change(model: type[Model], held: Raw, steps: list[str], how: str, value: Any, at: str) -> Raw:
+def changed(model: type[Model], tidied: Raw, changes: Changes) -> Raw:
+    """A copy of the tidied values with the changes made. What is not changed is shared."""
+    for change in changes:
+        tidied = _changed(model, tidied, full_path(model, change.path).steps, change, "")
+    return tidied
+
+
+def _changed(
+    model: type[Model], group: Raw, steps: tuple[str, ...], change: Change, at: str
+) -> Raw:
     key, rest = fold(steps[0]), steps[1:]
     if key not in specs(model):
         raise unknown_field(model, steps[0], at)
-    spec, path, old = specs(model)[key], f"{at}.{key}".lstrip("."), held.get(key)
+    spec, path, old = specs(model)[key], f"{at}.{key}".lstrip("."), group.get(key)
     new: Any
     if not rest:
-        new = _combined(spec, old, how, tidy_value(spec, value, path), path)
+        new = _combined(spec, old, change.how, tidy_value(spec, change.value, path), path)
     elif spec.kind == "section":
-        new = _change(spec.model, old or {}, rest, how, value, path)
+        new = _changed(spec.model, old or {}, rest, change, path)
     elif spec.kind == "sections" and len(rest) > 1:
         new = list(old or [])
-        place = _place(new, ".".join(rest[:-1]), path)  # a name may have dots in it
-        new[place] = _change(spec.model, new[place], rest[-1:], how, value, f"{path}.{place + 1}")
+        row = _row_number(new, ".".join(rest[:-1]), path)  # a name may have dots in it
+        new[row] = _changed(spec.model, new[row], rest[-1:], change, f"{path}.{row + 1}")
     elif spec.kind in ("ratings", "moments"):
-        new = (old or {}) | tidy_value(spec, {".".join(rest): value}, path)
+        new = (old or {}) | tidy_value(spec, {".".join(rest): change.value}, path)
     elif spec.kind == "sections":
         raise BadInput(f"Say whose, and which field: {path}.NAME.FIELD=VALUE.", field=path)
     else:
         raise BadInput(f"This has no parts. Write {path}=VALUE.", field=path)
-    return held | {key: new}
+    return group | {key: new}
 
 
-def _combined(spec: Spec, old: Any, how: str, given: Any, path: str) -> Any:
-    if how not in ("+", "-"):
+def _combined(spec: Spec, old: Any, how: How, given: Any, path: str) -> object:
+    """A field's new value, from its old one and what a change gives."""
+    if how is How.SET:
         return (old or {}) | given if spec.kind == "section" else given
-    if spec.kind == "sections" and how == "+":
+    if how is How.ADD and spec.kind in ("sections", "texts"):
         return [*(old or ()), *given]
-    if spec.kind not in ("choices", "texts"):
-        raise BadInput(f"This takes no {how}=. Write {path}=VALUE.", field=path)
-    kept = list(old or [])
-    if how == "+":
-        return list(dict.fromkeys(kept + given)) if spec.kind == "choices" else kept + given
-    for item in given:
-        spellings = [fold(each) for each in kept]
+    if how is How.ADD and spec.kind == "choices":
+        return list(dict.fromkeys([*(old or ()), *given]))
+    if how is How.REMOVE and spec.kind in ("choices", "texts"):
+        return _without(list(old or ()), given, path)
+    raise BadInput(f"This takes no {how.value}=. Write {path}=VALUE.", field=path)
+
+
+def _without(items: list[str], unwanted: list[str], path: str) -> list[str]:
+    for item in unwanted:
+        spellings = [fold(each) for each in items]
         if fold(item) not in spellings:
-            raise BadInput(f"{quoted(item)} is not listed. {nearest(item, kept)}", field=path)
-        del kept[spellings.index(fold(item))]
-    return kept
+            raise BadInput(f"{quoted(item)} is not listed. {nearest(item, items)}", field=path)
+        del items[spellings.index(fold(item))]
+    return items
 
 
-def _place(items: list[Raw], which: str, path: str) -> int:
-    """Where the item with this name, or this number from 1, is."""
-    names = [str(item.get("name", "")) for item in items]
+def _row_number(rows: list[Raw], which: str, path: str) -> int:
+    """Where the row with this name, or this number from 1, is."""
+    names = [str(row.get("name", "")) for row in rows]
     spellings = [fold(name) for name in names]
-    numbers = [str(number + 1) for number in range(len(items))]
+    numbers = [str(number + 1) for number in range(len(rows))]
     for known in (spellings, numbers):
         if fold(which) in known:
             return known.index(fold(which))

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from vade.core.dice.rolls import Rolled, Roller
-from vade.core.text import capital, sentence
+from vade.core.dice.rolls import Rolled
+from vade.core.phrases import Mention, Phrase, Text
+from vade.core.text import sentence
 from vade.core.views.visibility import Shown, first_of, public
 
-Kind = Literal["roll", "effect", "ending", "note", "notice"]
+LineKind = Literal["roll", "effect", "ending", "note", "notice"]
 
 
 class Term(NamedTuple):
@@ -23,7 +24,7 @@ def total(terms: Sequence[Term]) -> int:
 
 
 def spelled(terms: Sequence[Term]) -> str:
-    """`13 for EGO 18, +2 Overall Levels`."""
+    """A sum in words, such as "13 for EGO 18, +2 Overall Levels"."""
     first, *rest = terms
     others = (f"{term.value:+} {term.label}" for term in rest if term.value)
     return ", ".join([f"{first.value} {first.label}", *others])
@@ -33,17 +34,21 @@ def spelled(terms: Sequence[Term]) -> str:
 class Line:
     """A line of the log. `total` is what the dice showed, on a roll."""
 
-    text: str
+    phrase: Text
     rule: str = ""
-    kind: Kind = "effect"
+    kind: LineKind = "effect"
     total: int | None = None
+
+    @property
+    def text(self) -> str:
+        return str(self.phrase)
 
 
 @dataclass
 class Roll:
     """Who rolled what, for what, and the sums that the rule then did with it."""
 
-    by: Roller
+    by: Mention
     why: str
     rule: str
     rolled: Rolled
@@ -54,16 +59,21 @@ class Roll:
     about: tuple[str, ...] = ()  # other sides whose figures are in the sums
 
     def line(self) -> Shown[Line]:
-        rolled = self.rolled
-        faces = "+".join(map(str, rolled.faces)) + " = " if len(rolled.faces) > 1 else ""
-        dice = f"{capital(self.by.name)} rolls {rolled.die} {self.why}: {faces}{rolled.total}"
-        dice += " (typed)" if rolled.typed else ""
-        verdict = f" {sentence(self.verdict)}." if self.verdict else ""
-        whole = Line(f"{dice}{self._sums()}.{verdict}", self.rule, "roll", rolled.total)
+        """Those who may know the roller but not those other sides get it without the sums."""
+        whole = Shown(self._line(self._sums()), (self.by.side, *self.about))
         if not self.about:
-            return Shown(whole, (self.by.side,))
-        bare = Line(f"{dice}.{verdict}", self.rule, "roll", rolled.total)
-        return first_of(Shown(whole, (self.by.side, *self.about)), Shown(bare, (self.by.side,)))
+            return whole
+        return first_of(whole, Shown(self._line(""), (self.by.side,)))
+
+    def _line(self, sums: str) -> Line:
+        rolled, shown = self.rolled, str(self.rolled.total)
+        if len(rolled.faces) > 1:
+            shown = f"{'+'.join(map(str, rolled.faces))} = {shown}"
+        if rolled.typed:
+            shown += " (typed)"
+        verdict = f" {sentence(self.verdict)}." if self.verdict else ""
+        rest = f" rolls {rolled.die} {self.why}: {shown}{sums}.{verdict}"
+        return Line(Phrase.of(self.by, rest).as_sentence(), self.rule, "roll", rolled.total)
 
     def _sums(self) -> str:
         sums = ""
@@ -71,22 +81,28 @@ class Roll:
             sums += f", {', '.join(added)}, makes {self.rolled.total + total(self.added)}"
         if self.target:
             sums += f" against {total(self.target)} ({spelled(self.target)})"
-        return sums if self.margin is None else f"{sums}, margin {self.margin}"
+        if self.margin is not None:
+            sums += f", margin {self.margin}"
+        return sums
 
 
 class Effect(NamedTuple):
     """Anything else that a rule has to say."""
 
     rule: str
-    text: str
+    text: Text
     about: tuple[str, ...] = ()
-    otherwise: str = ""
-    kind: Kind = "effect"
+    otherwise: Text = ""
+    kind: LineKind = "effect"
 
     def line(self) -> Shown[Line]:
-        plain = public(Line(capital(self.otherwise), self.rule, self.kind))
-        told = Line(capital(self.text), self.rule, self.kind)
-        return Shown(told, self.about, plain if self.otherwise else None)
+        stand_in = public(self._line(self.otherwise)) if self.otherwise else None
+        return Shown(self._line(self.text), self.about, stand_in)
+
+    def _line(self, text: Text) -> Line:
+        if self.kind == "note":  # the GM's own words
+            return Line(text, self.rule, self.kind)
+        return Line(Phrase.of(text).as_sentence(), self.rule, self.kind)
 
 
 Event = Roll | Effect

@@ -126,15 +126,14 @@ def _edit(
     opened: "Campaign", game: str, side: str, name: str | None, written: Sequence[str]
 ) -> None:
     from vade import systems
-    from vade.core.schema.paths import read_change
-    from vade.core.text import fold
+    from vade.core.schema.changes import read_change
     from vade.inputs import scene_files
 
-    given = {f"{side}.{key}": value for key, value in map(read_change, written)}
+    given = [read_change(text).within(side) for text in written]
     whole, notes = scene_files.with_files(systems.find(game), given, scene_files.folder(Path()))
-    changes = {path.removeprefix(f"{side}."): value for path, value in whole.items()}
-    named = [changes.pop(key) for key in list(changes) if fold(key) == "name"]
-    if name and any(fold(path) == f"{side}.name" for path in given):
+    named = [str(change.value) for change in whole if change.path.means(f"{side}.name")]
+    changes = [change.inside(side) for change in whole if not change.path.means(f"{side}.name")]
+    if name and any(change.path.means(f"{side}.name") for change in given):
         raise BadInput("A name is the character (T6). For another name, add a character.")
     if not (name or named):
         raise BadInput("Give name=NAME, or a sheet that has one.")
@@ -167,14 +166,9 @@ def place(file: Path, changes: Sequence[str]) -> None:
     """
     from vade.campaign.journal import NO_SCENE
     from vade.core.moves import Set
-    from vade.core.schema.paths import read_change
-    from vade.inputs.command_line import make_move
+    from vade.core.schema.changes import read_change
 
-    _tell(
-        _open_to_change(file).play(
-            NO_SCENE, make_move(Set, {"changes": dict(map(read_change, changes))})
-        )
-    )
+    _tell(_open_to_change(file).play(NO_SCENE, Set.of([*map(read_change, changes)])))
 
 
 @campaign.command()

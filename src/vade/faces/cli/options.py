@@ -15,7 +15,7 @@ from vade.core.errors import BadInput, VadeError, located
 if TYPE_CHECKING:
     from vade.campaign.campaign import Campaign
     from vade.core.scene import Scene
-    from vade.core.schema.paths import Changes
+    from vade.core.schema.changes import Changes
     from vade.core.views.shapes import Shape
     from vade.inputs.drafts import Draft, WhatIf
 
@@ -51,15 +51,13 @@ def a_scene(command: F) -> F:
 
 
 def read_draft(scene: str, sets: Sequence[str]) -> "Draft":
-    from vade.core.schema.paths import read_change
+    from vade.core.schema.changes import read_change
     from vade.inputs import scene_files
 
     draft = scene_files.open_scene(scene)
     with located("--set"):
         for change in sets:
-            draft = scene_files.overridden(
-                draft, dict([read_change(change)]), scene_files.folder(Path())
-            )
+            draft = scene_files.overridden(draft, [read_change(change)], scene_files.folder(Path()))
     return draft
 
 
@@ -109,7 +107,7 @@ def what_if(
             raise BadInput("Name a scene file, or a game for its example: vade odds exorcism")
         return draft
     from vade.campaign.campaign import Campaign
-    from vade.core.schema.paths import read_change
+    from vade.core.schema.changes import read_change
 
     with Campaign(path) as campaign:
         if draft:
@@ -118,7 +116,7 @@ def what_if(
             return unstarted
         underway = campaign.what_if(latest(campaign))
     with located("--set"):
-        return underway.changed(read_files(underway.scene(), dict(map(read_change, sets)), err))
+        return underway.changed(read_files(underway.scene(), [*map(read_change, sets)], err))
 
 
 def read_files(scene: "Scene", changes: "Changes", err: bool) -> "Changes":

@@ -7,6 +7,8 @@ from pathlib import Path
 import click
 
 from vade.core.errors import BadInput
+from vade.core.schema.changes import as_json as changes_as_json
+from vade.core.schema.changes import read_pair
 from vade.faces.cli import options
 
 _FILE = click.Path(path_type=Path, readable=False)
@@ -89,7 +91,7 @@ def tune(
         tuned = planning.tune(what, field, planning.read_chance(chance), outcome)
     if not as_json:
         return options.show(plan_report.tuned_shapes(what, tuned))
-    figures = asdict(tuned)
+    figures = asdict(tuned) | {"changes": changes_as_json(tuned.changes)}
     del figures["barred"]
     return options.print_json(figures)
 
@@ -118,6 +120,7 @@ def matters(
     changes = [
         {
             **each.lever._asdict(),
+            "changes": changes_as_json(each.lever.changes),
             "chance": each.chance,
             "gain": each.gain,
             "per_point": each.per_point,
@@ -178,7 +181,6 @@ def forecast(
     Example: vade forecast assuaging --weeks 8 --spend 4
     """
     from vade.app.reports import plan_report
-    from vade.core.schema.paths import read_change
     from vade.solver import forecast, planning
 
     made = options.what_if(scene, sets, path).scene()
@@ -193,14 +195,13 @@ def forecast(
             if as_json
             else options.show(plan_report.forecast_shapes(found))
         )
-    risk, level = read_change(smallest)
+    risk, level = read_pair(smallest)
     under = planning.read_chance(level)
     with options.progress():
-        least = forecast.smallest_herd(made, plan, risk, under, runs, seed)
+        least = forecast.smallest(made, plan, risk, under, runs, seed)
     if as_json:
-        return options.print_json(
-            {"herd": least[0], **least[1].as_json()} if least else {"herd": None}
-        )
+        figures = least.forecast.as_json() if least.forecast else {}
+        return options.print_json({least.field.key: least.size, **figures})
     return options.show(plan_report.smallest_shapes(least, risk, under))
 
 

@@ -35,7 +35,7 @@ def odds(
     from vade.core.views.shapes import Remark
     from vade.inputs.drafts import title
 
-    heading = [Remark(title(made))]
+    heading = [Remark(str(title(made)))]
     maps = odds_report.best_play_maps(made) if with_map else ()
     return options.show(
         chain(heading, odds_report.plain_odds(made)), odds_report.best_odds(made), maps
@@ -76,7 +76,7 @@ def play(
     """
     from vade.app import data_folder
     from vade.core.moves import Set
-    from vade.core.schema.paths import read_change
+    from vade.core.schema.changes import read_change
     from vade.faces.cli import script
     from vade.faces.cli.session import Session
 
@@ -101,7 +101,7 @@ def play(
             session.tell(started)
         elif sets:
             with located("--set"):
-                session.play(Set, {"changes": dict(map(read_change, sets))}, [])
+                session.play(Set, {"changes": [*map(read_change, sets)]}, [])
         if at_prompt:
             from vade.faces.cli import prompt
 
@@ -177,7 +177,7 @@ def sheet(file: Path, as_json: bool) -> None:
     from vade.inputs import scene_files
 
     with located(str(file)):
-        imported = scene_files.sheet_readers()[0][1].read(scene_files.read_bytes(file), file.name)
+        imported = scene_files.sheet_reader().read(scene_files.read_bytes(file), file.name)
     if as_json:
         return options.print_json({**imported.fields, "notes": imported.notes})
     held = {

@@ -10,7 +10,7 @@ from discord import ui
 from vade.app.seat_view import Choice, Screen, lines_of, screen
 from vade.core.moves import Rolling
 from vade.core.schema.fields import Spec, leaves, specs
-from vade.core.text import capital, listed, sentence
+from vade.core.text import listed, sentence
 from vade.core.views.shapes import Shape, Stop, Timeline
 from vade.core.views.visibility import ODDS, Seat
 from vade.faces.discord.context import ChannelScene
@@ -80,7 +80,7 @@ def _runner(here: ChannelScene, side: str) -> str:
 def _seats(here: ChannelScene) -> str:
     real = here.position.scene.table.real_dice
     return "\n".join(
-        f"{plain(capital(here.called(side)), 60)}: {_runner(here, side) or 'free'}"
+        f"{plain(sentence(here.called(side)), 60)}: {_runner(here, side) or 'free'}"
         + ", with real dice" * (side in real)
         for side in list(here.system.sides)[:9]
     )
@@ -217,7 +217,7 @@ def picker(here: ChannelScene, which: int) -> Post:
             min_values=0,
             max_values=len(words),
             options=[
-                option(label, word, spec.meanings.get(word, ""), word in ticked)
+                option(label, word, str(spec.meanings.get(word, "")), word in ticked)
                 for label, word in zip(labels, words, strict=True)
             ],
         )

@@ -182,7 +182,7 @@ class ChannelScene:
 
     def called(self, side: str) -> str:
         """The side's one character, or the side itself if it is a crowd."""
-        several = self.system.sides[side].kind == "sections"
+        several = self.system.sides[side].is_list
         return f"the {side}" if several else self.position.scene.characters(side)[0].called
 
     def require_gm(self) -> None:

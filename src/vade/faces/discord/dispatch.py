@@ -16,7 +16,7 @@ import discord
 
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, Conflict, IllegalMove, TooLarge, VadeError
-from vade.core.system import LARGEST_FILE
+from vade.core.features import LARGEST_FILE
 from vade.faces.discord import queries
 from vade.faces.discord.context import Caller, Context
 from vade.faces.discord.markup import plain

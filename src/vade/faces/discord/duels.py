@@ -8,10 +8,10 @@ from pydantic import BaseModel
 
 from vade import systems
 from vade.core.errors import BadInput, IllegalMove
+from vade.core.features import attachments_of
 from vade.core.scene import Character, Scene
-from vade.core.schema.coerce import Raw
+from vade.core.schema.changes import Change, Changes, setting
 from vade.core.schema.fields import Spec, specs
-from vade.core.schema.paths import Changes
 from vade.core.system import System
 from vade.core.text import counted, listed, sentence
 from vade.core.views.shapes import Card, Fact, Grid
@@ -74,16 +74,16 @@ def challenge(
         revision=0,
         accepted=set(),
     )
-    changes: dict[str, Any] = {f"{side}.name": name} if name else {}
+    changes = [Change.set(f"{side}.name", name)] if name else []
     if file := context.uploads.get("file"):
         read, terms.notes = _from_file(system, list(players), file)
         terms.values = terms.draft.changed(read).values
-    return Reply(public=_propose(context, terms, changes | command_line.read_changes(settings)))
+    return Reply(public=_propose(context, terms, [*changes, *command_line.read_changes(settings)]))
 
 
-def _from_file(system: System[Scene], sides: list[str], file: File) -> tuple[Raw, Notes]:
+def _from_file(system: System[Scene], sides: list[str], file: File) -> tuple[list[Change], Notes]:
     """One file serves both sides, so that neither has the kinder one."""
-    paths = [each.path for each in system.attachments if each.path.partition(".")[0] in sides]
+    paths = [each.path for each in attachments_of(system) if each.path.partition(".")[0] in sides]
     return uploads.read(system, dict.fromkeys(paths, file))
 
 
@@ -211,7 +211,7 @@ def decline(context: Context, control: Control) -> Reply:
 
 
 def _fields(terms: Challenge, side: str) -> list[Spec]:
-    known = specs(terms.system.sides[side].model).values()
+    known = specs(terms.system.sides[side].role).values()
     return [spec for spec in known if not (spec.rare or spec.hidden)][: forms.MOST_INPUTS]
 
 
@@ -230,7 +230,7 @@ def change_fighter(context: Context, control: Control) -> Reply:
     side, unseen = terms.side_of(context.caller.user), control.head != terms.revision
     fields = _fields(terms, side)
     given = {spec.key: spec.default for spec in fields} | forms.values(fields, control.given)
-    post = _propose(context, terms, {f"{side}.{key}": value for key, value in given.items()})
+    post = _propose(context, terms, [change.within(side) for change in setting(given)])
     if unseen:  # the other player changed the terms while this form was open
         terms.accepted = set()
         context.keep(terms, _key(context, terms.challenger))

@@ -8,7 +8,9 @@ import discord
 from discord import app_commands
 
 from vade import systems
+from vade.core.features import attachments_of, first_date_of
 from vade.core.scene import Scene
+from vade.core.schema.changes import setting
 from vade.core.schema.fields import Model, Spec, specs
 from vade.core.system import System
 from vade.faces.discord import new_scenes, suggestions
@@ -57,10 +59,10 @@ def _options(system: System[Scene]) -> list[Option]:
         else:
             help = f"{spec.label}: {spec.help}" if spec.help else spec.label
             options.append(Option(path.replace(".", "_"), path, _kind(spec), help))
-    if system.default_now:  # a game that would not otherwise start in the present
+    if first_date_of(system):  # a game that would not otherwise start in the present
         help = "The date, such as 2027-03-01 21:30, if the campaign has none yet"
         options.append(Option("now", "calendar.now", str, help))
-    for each in system.attachments:
+    for each in attachments_of(system):
         help = f"{each.label} ({', '.join(each.suffixes)})"
         options.append(Option(each.path.replace(".", "_"), each.path, discord.Attachment, help))
     # Whatever finds no room can still be given in settings.
@@ -79,7 +81,7 @@ def _command(system: System[Scene]) -> app_commands.Command[Any, ..., None]:
         await suggestions.desk(interaction).serve(
             interaction,
             Lane.WRITE,
-            lambda context: new_scenes.from_options(context, system, changes, settings),
+            lambda context: new_scenes.from_options(context, system, setting(changes), settings),
             attached,
         )
 

@@ -7,9 +7,10 @@ from vade.app.reports import campaign_report
 from vade.app.seat_view import lines_of
 from vade.campaign.journal import Entry
 from vade.core.errors import BadInput, IllegalMove, Missing, located
+from vade.core.features import attachments_of
 from vade.core.scene import Scene
+from vade.core.schema.changes import Change, Changes
 from vade.core.schema.coerce import Raw
-from vade.core.schema.paths import Changes
 from vade.core.system import System
 from vade.core.text import fold, listed
 from vade.core.views.visibility import Sight
@@ -51,7 +52,7 @@ def from_options(context: Context, system: System[Scene], options: Changes, sett
     """Options override the attached files, and settings override both."""
     context.require_gm()
     changes, notes = uploads.read(system, context.uploads)
-    blank: Raw = {side: {} for side, spec in system.sides.items() if spec.kind == "section"}
+    blank: Raw = {side: {} for side, spec in system.sides.items() if not spec.is_list}
     try:
         return _start(
             context, Draft(system, blank, notes).changed(changes).changed(options), settings
@@ -72,7 +73,7 @@ def from_file(context: Context, settings: str) -> Reply:
     takers = [
         f"/{name}"
         for name in systems.names()
-        if any(file.name.lower().endswith(a.suffixes) for a in systems.find(name).attachments)
+        if any(file.name.lower().endswith(a.suffixes) for a in attachments_of(systems.find(name)))
     ]
     if takers or file.name.lower().endswith(".vade"):
         hint = f"Attach this one to {listed(takers, 'or')}." if takers else ""
@@ -103,17 +104,17 @@ def character(context: Context, name: str, role: str | None, written: str) -> Re
     if not (written or context.uploads or (role and role not in _roles(context, name))):
         return Reply(private=report("Character", campaign_report.sheets(context.campaign, name)))
     system, side = _role(context, name, role)
-    changes, notes = Raw(), Notes()
+    changes, notes = list[Change](), Notes()
     if file := context.uploads.get("file"):
-        own = [each.path for each in system.attachments if each.path.startswith(f"{side}.")]
+        own = [each.path for each in attachments_of(system) if each.path.startswith(f"{side}.")]
         if not own:
             raise BadInput(f"There is no file for this side of {system.title}.")
         changes, notes = uploads.read(system, {own[0]: file})
-        changes.pop(f"{side}.name", None)
-    typed = {f"{side}.{path}": value for path, value in command_line.read_changes(written).items()}
+        changes = [change for change in changes if not change.path.means(f"{side}.name")]
+    typed = [change.within(side) for change in command_line.read_changes(written)]
     typed, typed_notes = scene_files.with_files(system, typed)
-    changes, notes = changes | typed, notes + typed_notes
-    fields = {path.removeprefix(f"{side}."): value for path, value in changes.items()}
+    changes, notes = changes + typed, notes + typed_notes
+    fields = [change.inside(side) for change in changes]
     entry = context.campaign.edit(system.name, side, name, fields, [note for _, note in notes])
     sheet = report("Character", campaign_report.sheets(context.campaign, name))
     told = story("", lines_of(entry, Sight(None)))

@@ -8,6 +8,7 @@ from vade.app.seat_view import Choice, lines_of, screen
 from vade.campaign.journal import NO_SCENE, Entry
 from vade.core.errors import BadInput, IllegalMove, Missing
 from vade.core.moves import Advance, Move, Set
+from vade.core.schema.changes import Change
 from vade.core.schema.fields import specs
 from vade.core.text import fold, listed, sentence
 from vade.core.views.log import Line
@@ -70,9 +71,7 @@ def _play_parsed(here: ChannelScene, parsed: command_line.Parsed) -> Reply:
     if parsed.move is not Set:
         return _play(here, command_line.make_move(parsed.move, parsed.args), parsed.dice)
     changes, notes = scene_files.with_files(here.system, parsed.args["changes"])
-    return _noted(
-        _play(here, command_line.make_move(Set, {"changes": changes}), parsed.dice), notes
-    )
+    return _noted(_play(here, Set.of(changes), parsed.dice), notes)
 
 
 def _noted(reply: Reply, notes: Notes) -> Reply:
@@ -145,12 +144,12 @@ def picked(context: Context, control: Control) -> Reply:
     which, page = map(int, control.arg.split("."))
     path, spec = cards.lists(here)[which]
     had, offered = cards.held(here, path), cards.pages(spec)[page]
-    changes = {
-        f"{path}+": [word for word in control.picked if word not in had],
-        f"{path}-": [word for word in offered if word in had and word not in control.picked],
-    }
-    changes = {key: words for key, words in changes.items() if words}
-    card = _play(here, Set(changes=changes)).card if changes else None
+    ticked = [word for word in control.picked if word not in had]
+    unticked = [word for word in offered if word in had and word not in control.picked]
+    changes = [
+        each for each in (Change.add(path, ticked), Change.remove(path, unticked)) if each.value
+    ]
+    card = _play(here, Set.of(changes)).card if changes else None
     return Reply(card=card, panel=cards.picker(context.scene(), which))
 
 
@@ -179,7 +178,7 @@ def attach(context: Context, path: str) -> Reply:
     here.require_gm()
     before = here.position.scene.model_dump()
     changes, notes = uploads.read(here.system, {path: context.uploads["file"]}, before)
-    return _noted(_play(here, Set(changes=changes)), notes)
+    return _noted(_play(here, Set.of(changes)), notes)
 
 
 def advance(context: Context, to: str | None, by: str | None) -> Reply:
@@ -213,7 +212,7 @@ def real_dice(context: Context, real: bool, side: str | None) -> Reply:
     had = set(here.position.scene.table.real_dice)
     if (wanted := had | sides if real else had - sides) == had:
         return whisper("That is how it is already.")
-    _play(here, Set(changes={"table.real_dice": sorted(wanted)}), seat=GM)
+    _play(here, Set.of([Change.set("table.real_dice", sorted(wanted))]), seat=GM)
     whose = plain(listed([here.called(each) for each in every if each in sides]))
     news = story(
         caption(context, "real dice" if real else "the bot's dice") + f" · for {whose}", []

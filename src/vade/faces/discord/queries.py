@@ -7,7 +7,7 @@ from vade.app.reports import campaign_report, odds_report, rules_report, transcr
 from vade.app.seat_view import odds_of, preview, screen
 from vade.core.errors import BadInput, IllegalMove, VadeError
 from vade.core.scene import Scene
-from vade.core.schema.paths import Changes
+from vade.core.schema.changes import Changes
 from vade.core.views.shapes import Shape
 from vade.core.views.visibility import GM, ODDS, SPECTATOR
 from vade.faces.discord import cards

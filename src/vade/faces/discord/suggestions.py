@@ -9,6 +9,7 @@ from discord import app_commands
 
 from vade.app.seat_view import screen
 from vade.core.errors import VadeError
+from vade.core.features import attachments_of
 from vade.core.schema.fields import leaves
 from vade.core.text import fold
 from vade.faces.discord.context import Context
@@ -78,7 +79,7 @@ def sides(context: Context, typed: str) -> Iterable[tuple[str, str]]:
 
 
 def attachments(context: Context, typed: str) -> Iterable[tuple[str, str]]:
-    return [(each.path, each.label) for each in context.scene().system.attachments]
+    return [(each.path, each.label) for each in attachments_of(context.scene().system)]
 
 
 def topics(context: Context, typed: str) -> Iterable[tuple[str, str]]:

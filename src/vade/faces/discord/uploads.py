@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 
 from vade.core.errors import BadInput, located
+from vade.core.features import attachments_of
 from vade.core.scene import Scene
+from vade.core.schema.changes import Change
 from vade.core.schema.coerce import Raw
 from vade.core.system import System
 from vade.core.text import listed, quoted
@@ -14,13 +16,13 @@ from vade.inputs.attachments import Notes
 
 def read(
     system: System[Scene], given: Mapping[str, File], before: Raw | None = None
-) -> tuple[Raw, Notes]:
+) -> tuple[list[Change], Notes]:
     """The changes that files make, each by the path of its attachment, and what to check.
 
     `before` are the values of the scene that they change.
     """
-    known = {attachment.path: attachment for attachment in system.attachments}
-    changes: Raw = {}
+    known = {attachment.path: attachment for attachment in attachments_of(system)}
+    changes: list[Change] = []
     notes: Notes = []
     for path, file in given.items():
         if path not in known:
@@ -33,6 +35,6 @@ def read(
                     f"{attachment.label}: attach a {listed(attachment.suffixes, 'or')} file."
                 )
             imported = attachments.read(attachment, file.data, file.name)
-        changes |= attachments.as_changes(attachment, imported)
+        changes += attachments.as_changes(attachment, imported)
         notes += attachments.notes_of(attachment, imported, before or {})
     return changes, notes

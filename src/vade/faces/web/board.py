@@ -8,11 +8,9 @@ from time import thread_time
 from vade.app import seat_view
 from vade.app.seat_view import Choice, Logged, Screen
 from vade.campaign.campaign import Campaign, Position
-from vade.core.dice.rolls import Dice, DieWanted
 from vade.core.errors import VadeError
-from vade.core.moves import Advance, Move, Reveal, Rolling, Set
-from vade.core.schema.fields import specs
-from vade.core.table import Unlogged
+from vade.core.features import NeverEnds
+from vade.core.moves import Reveal, Set
 from vade.core.views.log import Line
 from vade.core.views.shapes import Bars, Card, Curve, Grid, Shape, Timeline
 from vade.core.views.visibility import NOTES, ODDS, Seat
@@ -125,7 +123,8 @@ def board(
         lead,
         seen.shapes[len(lead) :],
         None if hurried else seat_view.swing(campaign, position, seat),
-        ["swing"] * (hurried and sight.sees(ODDS) and bool(position.system.unit)) + ["odds"] * late,
+        ["swing"] * (hurried and sight.sees(ODDS) and not isinstance(position.system, NeverEnds))
+        + ["odds"] * late,
         [_offer(choice, seen, position, attempt, sight.sees(ODDS)) for choice in seen.choices],
         seat_view.log(entries, sight)[::-1],
         attempt,
@@ -173,19 +172,6 @@ def _offer(choice: Choice, seen: Screen, position: Position, attempt: Attempt, o
         filler.group(args, forms.read(choice.move, attempt.sent)),
         attempt,
         large=choice.obvious or (few and not choice.of_gm),
-        rolls=_rolls(position, choice.move),
-        aims=odds and choice.obvious and not position.system.unit,
+        rolls=choice.move.takes_dice,
+        aims=odds and choice.obvious and isinstance(position.system, NeverEnds),
     )
-
-
-def _rolls(position: Position, move: type[Move]) -> bool:
-    """Whether to offer a place for dice. A move that does not say is tried out, and not kept."""
-    if issubclass(move, Rolling | Advance):
-        return True
-    if any(spec.required for spec in specs(move).values()):
-        return False
-    try:
-        position.system.play(position.scene, move(), Unlogged(Dice(ask=position.system.sides)))
-    except (DieWanted, VadeError) as stopped:
-        return isinstance(stopped, DieWanted)
-    return False

@@ -14,8 +14,9 @@ from vade.campaign import backup as backups
 from vade.campaign import export as exports
 from vade.campaign.journal import NO_SCENE
 from vade.core.errors import BadInput, Missing, VadeError
+from vade.core.features import attachments_of, conditions_of
 from vade.core.moves import TABLE_RULES, Advance, Set
-from vade.core.scene import role
+from vade.core.schema.changes import setting
 from vade.core.schema.fields import specs
 from vade.core.text import fold
 from vade.core.time.calendar import Calendar
@@ -52,7 +53,7 @@ def overview(request: PageRequest) -> Response:
         place=Filler("place", fault).group([specs(Calendar)[key] for key in PLACE], place),
         due=reports.due(campaign),
         members=[
-            (member, list(member.system.conditions(member.character, calendar)))
+            (member, conditions_of(member.system, member.character, calendar))
             for member in campaign.members()
         ],
         games=[systems.find(name) for name in systems.names()],
@@ -70,7 +71,9 @@ def _act(request: PageRequest) -> None:
         case "redo":
             campaign.redo(NO_SCENE, follows=follows)
         case "place":
-            place = Set(changes=forms.checked(Calendar, {key: request.text(key) for key in PLACE}))
+            place = Set.of(
+                setting(forms.checked(Calendar, {key: request.text(key) for key in PLACE}))
+            )
             campaign.play(NO_SCENE, place, follows=follows)
         case _:
             advance = command_line.make_move(
@@ -96,11 +99,11 @@ def character(request: PageRequest) -> Response:
             request.campaign.edit(system.name, side, called, changes, notes)
         return "campaign"
 
-    ours = [each for each in system.attachments if each.path.startswith(f"{side}.")]
+    ours = [each for each in attachments_of(system) if each.path.startswith(f"{side}.")]
     return Editor(
         request,
         system,
-        role(system.scene, side),
+        system.sides[side].role,
         found[0].model_dump() if found else {},
         name or f"A new character: {system.title}, {side}",
         "Save",

@@ -8,11 +8,13 @@ from starlette.responses import Response
 
 from vade.app.reports import odds_report, plan_report
 from vade.core.errors import BadFields, Missing, VadeError
+from vade.core.features import Attachment
 from vade.core.scene import Character, Scene
+from vade.core.schema.changes import Changes
 from vade.core.schema.coerce import Raw
 from vade.core.schema.faults import faults_in
 from vade.core.schema.fields import Model
-from vade.core.system import Attachment, System
+from vade.core.system import System
 from vade.core.text import fold
 from vade.core.views.shapes import Shape
 from vade.core.views.visibility import NOTES, ODDS
@@ -55,7 +57,7 @@ class Editor:
         self.sources = [Source(path, attachment) for path, attachment in self.files.items()]
 
     @property
-    def changes(self) -> Raw:
+    def changes(self) -> Changes:
         return forms.changes(self.model, self.values, self.was)
 
     def answer(self) -> Response:
@@ -105,9 +107,9 @@ class Editor:
         with self.request.site.planning():
             tuned = planning.tune(what, path, wanted)
             self.tuned = list(plan_report.tuned_shapes(what, tuned))
-        for changed, value in tuned.changes.items():
-            held, key = forms.holder(self.values, changed)
-            held[key] = value
+        for change in tuned.changes:
+            held, key = forms.holder(self.values, str(change.path))
+            held[key] = change.value
 
     def _known(self) -> dict[str, list[Character]]:
         """The campaign's living characters, for each side that one can be picked for."""
@@ -125,7 +127,7 @@ class Editor:
         ]
         for who in picked:
             record = who.model_dump()
-            if self.system.sides[who.side].kind == "sections":
+            if self.system.sides[who.side].is_list:
                 self._add_row(who.side, record)
             else:
                 self.values[who.side] = record

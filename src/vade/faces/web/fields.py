@@ -1,6 +1,5 @@
 """A model's fields as controls, filled in, with any fault beside the one that it is about."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
@@ -8,7 +7,7 @@ from typing import Any
 
 from vade.core.errors import VadeError
 from vade.core.schema.coerce import Raw
-from vade.core.schema.fields import Spec
+from vade.core.schema.fields import Meaning, Spec
 from vade.faces.web import forms
 from vade.faces.web.rendering import words
 
@@ -160,8 +159,6 @@ def _options(spec: Spec) -> list[Option]:
         return [Option("true", "Yes"), Option("false", "No")]
     options = []
     for choice in map(str, spec.choices):
-        meaning = spec.meanings.get(choice, "")
-        worth = re.match(r"([+-]\d+) ", meaning)
-        meaning = meaning[worth.end() :] if worth else meaning
-        options.append(Option(choice, words(choice), meaning, int(worth[1]) if worth else 0))
+        meaning = spec.meanings.get(choice, Meaning(""))
+        options.append(Option(choice, words(choice), meaning.text, meaning.worth))
     return options

@@ -7,6 +7,7 @@ from typing import Any
 from zlib import crc32
 
 from vade.core.errors import BadFields, BadInput
+from vade.core.schema.changes import Change, How
 from vade.core.schema.coerce import Raw
 from vade.core.schema.faults import faults_in
 from vade.core.schema.fields import Model, Spec, specs
@@ -129,20 +130,20 @@ def snapshot(model: type[Model], values: Raw, zone: tzinfo) -> dict[str, str]:
     return {path: _state(spec, value, zone) for path, spec, value in _walk(model, values)}
 
 
-def changes(model: type[Model], values: Raw, was: Mapping[str, Any]) -> Raw:
+def changes(model: type[Model], values: Raw, was: Mapping[str, object]) -> list[Change]:
     """Only what was edited since the snapshot, so that play meanwhile is not written over."""
-    found: Raw = {}
+    found: list[Change] = []
     for path, spec, value in _walk(model, values):
         now, before = _state(spec, value, None), str(was.get(path, ""))
-        if now == before or any(path.startswith(f"{whole}.") for whole in found):
+        if now == before or any(path.startswith(f"{whole.path}.") for whole in found):
             continue
         if spec.kind == "choices":
             new, old = now.splitlines(), before.splitlines()
-            found[f"{path}+"] = [each for each in new if each not in old]
-            found[f"{path}-"] = [each for each in old if each not in new]
+            found.append(Change.add(path, [each for each in new if each not in old]))
+            found.append(Change.remove(path, [each for each in old if each not in new]))
         else:
-            found[path] = "" if value is None else value
-    return {path: value for path, value in found.items() if value or path[-1] not in "+-"}
+            found.append(Change.set(path, "" if value is None else value))
+    return [change for change in found if change.how is How.SET or change.value]
 
 
 def numbers(model: type[Model], values: Raw) -> list[tuple[str, Spec]]:

@@ -74,7 +74,7 @@ def changing(campaign: Campaign, otherwise: Links | None = None) -> Iterator[Lin
 def for_side(position: Position, side: str) -> Link:
     """A new seat for whoever is on this side of the scene."""
     cast, game = position.scene.characters(side), position.system
-    if game.sides[side].kind == "section" and (name := cast[0].name):
+    if not game.sides[side].is_list and (name := cast[0].name):
         return Link(label=name, system=game.name, side=side, name=name)
     label = f"The {side} of scene {position.number}"
     return Link(label=label, system=game.name, side=side, scene=position.number)

@@ -8,6 +8,7 @@ from starlette.responses import Response
 from vade import systems
 from vade.app.reports import campaign_report, odds_report, plan_report
 from vade.core.errors import BadFields, BadInput, VadeError
+from vade.core.features import HasBestPlay, HasForecast, NeverEnds
 from vade.core.scene import Scene
 from vade.core.schema.faults import faults_in
 from vade.core.system import System
@@ -60,12 +61,11 @@ def _matters(request: PageRequest, what: WhatIf) -> Iterable[Shape]:
 
 
 def _forecast(request: PageRequest, what: WhatIf) -> Iterable[Shape]:
-    assert what.system.plan
     if "risk" not in request.sent:  # it is slow, so it waits to be asked
         return []
-    scene = what.scene()
-    values = forms.read(what.system.plan, request.sent)
-    faults = faults_in(what.system.plan, values)
+    scene, model = what.scene(), forecast.forecaster(what.system).plan
+    values = forms.read(model, request.sent)
+    faults = faults_in(model, values)
     try:
         under = planning.read_chance(request.text("chance")) if request.text("risk") else 0
     except BadInput as fault:
@@ -75,9 +75,7 @@ def _forecast(request: PageRequest, what: WhatIf) -> Iterable[Shape]:
     given = forecast.read_plan(scene, values)
     if not (risk := request.text("risk")):
         return plan_report.forecast_shapes(forecast.forecast(scene, given))
-    return plan_report.smallest_shapes(
-        forecast.smallest_herd(scene, given, risk, under), risk, under
-    )
+    return plan_report.smallest_shapes(forecast.smallest(scene, given, risk, under), risk, under)
 
 
 class Tool(NamedTuple):
@@ -100,16 +98,19 @@ TOOLS = {
         "Length",
         "How soon it will be over.",
         lambda _, what: odds_report.length_shapes(what.scene()),
-        lambda system: system.unit,
+        lambda system: not isinstance(system, NeverEnds),
     ),
     "best": Tool(
         "Best play",
         "Which move each side should make, wherever the contest stands.",
         lambda _, what: odds_report.best_play_maps(what.scene()),
-        lambda system: system.best_play,
+        lambda system: isinstance(system, HasBestPlay),
     ),
     "forecast": Tool(
-        "Forecast", "The weeks ahead, under a plan.", _forecast, lambda system: system.plan
+        "Forecast",
+        "The weeks ahead, under a plan.",
+        _forecast,
+        lambda system: isinstance(system, HasForecast),
     ),
 }
 
@@ -135,7 +136,7 @@ def plan(request: PageRequest) -> Response:
             shapes = list(tools[chosen].work(request, what))
     except VadeError as error:
         fault = error
-    ahead = forms.shown(system.plan) if system.plan else []
+    ahead = forms.shown(system.plan) if isinstance(system, HasForecast) else []
     return request.page(
         "plan.html",
         fault,
@@ -152,6 +153,6 @@ def plan(request: PageRequest) -> Response:
         variables=forms.variables(system.scene, scene.model_dump()),
         ahead=Filler("plan", fault).group(ahead, dict(request.sent)),
         risks=list(system.forecast(scene, system.plan()).risks)
-        if chosen == "forecast" and system.plan
+        if chosen == "forecast" and isinstance(system, HasForecast)
         else [],
     )

@@ -8,6 +8,7 @@ from vade.app import seat_view
 from vade.campaign.campaign import Position
 from vade.core.errors import BadInput, VadeError
 from vade.core.moves import Move, Set
+from vade.core.schema.changes import Change
 from vade.faces.web import forms, setup_pages
 from vade.faces.web.board import Attempt, board, current
 from vade.faces.web.request import PageRequest
@@ -115,7 +116,7 @@ def redo(request: PageRequest) -> Response:
 
 def real_dice(request: PageRequest) -> Response:
     """Say which sides roll real dice: each button of the form carries the whole new list."""
-    change = Set(changes={"table.real_dice": request.text("sides").split()})
+    change = Set.of([Change.set("table.real_dice", request.text("sides").split())])
     follows = request.follows
     return _attempt(
         request, "", lambda: request.campaign.play(request.number, change, follows=follows)

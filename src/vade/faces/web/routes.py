@@ -15,7 +15,7 @@ from starlette.staticfiles import StaticFiles
 
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, VadeError
-from vade.core.system import LARGEST_FILE
+from vade.core.features import LARGEST_FILE
 from vade.faces.web import campaign_pages, plan_pages, play_pages, seat_pages, setup_pages
 from vade.faces.web.guard import Guard
 from vade.faces.web.links import Link
@@ -165,7 +165,7 @@ def _refused(request: Request, error: Exception) -> Response:
     elif isinstance(error, VadeError):
         # Its message alone: where it arose may be a path on the GM's machine.
         public = (key and key.gm) or not error.about
-        text = error.message if public else error.otherwise
+        text = error.message if public else str(error.otherwise)
         code = (
             status(error) if request.method == "POST" or isinstance(error, CampaignError) else 404
         )

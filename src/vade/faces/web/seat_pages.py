@@ -5,6 +5,7 @@ from starlette.responses import RedirectResponse, Response
 from vade.campaign.campaign import Position
 from vade.core.errors import BadInput, VadeError
 from vade.core.moves import Set
+from vade.core.schema.changes import Change
 from vade.faces.web import links
 from vade.faces.web.links import Link, Links
 from vade.faces.web.request import PageRequest
@@ -55,6 +56,6 @@ def _act(request: PageRequest, ring: Links, position: Position | None) -> None:
     if not position or side not in position.system.sides:
         raise BadInput("This scene has no such side.")
     if side not in position.scene.table.players:
-        request.campaign.play(position.number, Set(changes={"table.players+": [side]}))
+        request.campaign.play(position.number, Set.of([Change.add("table.players", [side])]))
     if not _holder(ring, position, side):
         ring.seats.append(links.for_side(position, side))

@@ -17,6 +17,7 @@ from vade import systems
 from vade.campaign import backup
 from vade.campaign.campaign import Campaign
 from vade.core.errors import BadInput, VadeError
+from vade.core.features import HasBestPlay
 from vade.faces.web import routes
 from vade.faces.web.request import Site
 from vade.inputs import scene_files
@@ -102,5 +103,7 @@ def _own_address() -> str:
 
 def _start_examples(campaign: Campaign) -> None:
     """The game that has choices to weigh shows the table best, so it goes last."""
-    for name in sorted(systems.names(), key=lambda name: bool(systems.find(name).best_play)):
+    for name in sorted(
+        systems.names(), key=lambda name: isinstance(systems.find(name), HasBestPlay)
+    ):
         campaign.start(scene_files.example(name), fresh_names=True)

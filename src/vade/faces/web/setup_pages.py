@@ -6,14 +6,16 @@ from starlette.responses import Response
 
 from vade import systems
 from vade.core.errors import BadInput, VadeError
+from vade.core.features import attachments_of
 from vade.core.moves import Set
 from vade.core.scene import Scene
+from vade.core.schema.changes import Changes
 from vade.core.schema.coerce import Raw, tidy
 from vade.core.spreadsheets.text import LARGEST_TEXT
 from vade.core.system import System
 from vade.faces.web.editor import Editor
 from vade.faces.web.request import PageRequest
-from vade.inputs import command_line, scene_files
+from vade.inputs import scene_files
 from vade.inputs.drafts import Draft
 
 
@@ -60,7 +62,7 @@ def _new_scene(request: PageRequest, system: System[Scene], values: Raw) -> Edit
         return Draft(system, tidy(system.scene, editor.values), editor.notes)
 
     players = [side for side in system.sides if side not in system.gm_sides]
-    lists: Raw = {side: [{}] for side, spec in system.sides.items() if spec.kind == "sections"}
+    lists: Raw = {side: [{}] for side, spec in system.sides.items() if spec.is_list}
     return Editor(
         request,
         system,
@@ -70,7 +72,7 @@ def _new_scene(request: PageRequest, system: System[Scene], values: Raw) -> Edit
         "Start the scene",
         save=lambda editor: _start(request, draft(editor)),
         what_if=lambda editor: request.campaign.preview(draft(editor)),
-        files={each.path: each for each in system.attachments},
+        files={each.path: each for each in attachments_of(system)},
         example=not values,
     )
 
@@ -84,7 +86,7 @@ def change(request: PageRequest) -> Response:
         return f"scene/{position.number}"
 
     # A crowd changes by its own moves, which keep what the form does not show.
-    crowds = [side for side, spec in system.sides.items() if spec.kind == "sections"]
+    crowds = [side for side, spec in system.sides.items() if spec.is_list]
     return Editor(
         request,
         system,
@@ -94,14 +96,14 @@ def change(request: PageRequest) -> Response:
         "Make the changes",
         save,
         what_if=lambda editor: underway.changed(editor.changes),
-        files={each.path: each for each in system.attachments if each.path not in crowds},
+        files={each.path: each for each in attachments_of(system) if each.path not in crowds},
         fixed=crowds,
     ).answer()
 
 
-def _set(request: PageRequest, changes: Raw) -> int:
+def _set(request: PageRequest, changes: Changes) -> int:
     if changes:
-        request.campaign.play(request.number, command_line.make_move(Set, {"changes": changes}))
+        request.campaign.play(request.number, Set.of(changes))
     return request.number
 
 
@@ -115,10 +117,10 @@ def follow_on(request: PageRequest) -> Response:
         request,
         system,
         system.scene,
-        campaign.follow_on(request.number, {}).values,
+        campaign.follow_on(request.number, []).values,
         f"Follow on from scene {request.number}",
         "Start the scene",
         save=lambda editor: _start(request, draft(editor)),
         what_if=lambda editor: campaign.preview(draft(editor)),
-        files={each.path: each for each in system.attachments},
+        files={each.path: each for each in attachments_of(system)},
     ).answer()

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from vade.core.errors import VadeError, located
+from vade.core.features import Attachment, Imported
 from vade.core.schema.coerce import Raw
-from vade.core.system import Attachment, Imported
 from vade.core.text import clean, listed
 from vade.faces.web import forms
 from vade.faces.web.request import PageRequest
@@ -66,7 +66,7 @@ class Source:
         try:
             imported = read(request, control)
         except VadeError as error:
-            error.message, error.where, error.field = str(error), "", control
+            error.phrase, error.where, error.field = str(error), "", control
             self.fault = error
             return
         is_as_typed = [*imported.fields.values()] == [_lines(request, self.path)]

@@ -4,8 +4,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar
 
+from vade.core.features import Goal, HasConditions, HasForecast, KeepsTime, NeverEnds, ReadsFiles
 from vade.core.moves import Move
-from vade.core.system import Goal, System
 from vade.systems.assuaging import forecast, importers, odds, view
 from vade.systems.assuaging.fields import VICTIMS, Assuaging
 from vade.systems.assuaging.moves import Feed
@@ -13,7 +13,13 @@ from vade.systems.assuaging.rule_text import RULES
 from vade.systems.assuaging.rules import feeding, play, setup, time
 
 
-class AssuagingSystem(System[Assuaging]):
+class AssuagingSystem(
+    NeverEnds[Assuaging],
+    HasConditions[Assuaging],
+    KeepsTime[Assuaging],
+    HasForecast[Assuaging],
+    ReadsFiles[Assuaging],
+):
     name = "assuaging"
     title = "Assuaging"
     summary = "A Selenim feeds on mortal emotion, while her Pool leaks by the moon."
@@ -22,9 +28,8 @@ class AssuagingSystem(System[Assuaging]):
     scene = Assuaging
     rules = RULES
     gm_sides = (VICTIMS,)
-    unit = ""
-    default_now = datetime(2000, 1, 1)
-    plan = forecast.Plan
+    first_date = datetime(2000, 1, 1)
+    plan, sized_by = forecast.Plan, "herd"
     moves = tuple(play.RULES)
     outcomes: ClassVar = {
         "success": "Success",
@@ -32,7 +37,7 @@ class AssuagingSystem(System[Assuaging]):
         "failure": "Failure",
         "fumble": "Fumble",
     }
-    goals: ClassVar = {"fed": Goal("fed", "Fed", ("success", "critical"))}
+    goal = Goal("fed", "Fed", ("success", "critical"))
     means: ClassVar = {
         "drained": "Drained",
         "pool": "Her Pool afterwards",
@@ -43,7 +48,7 @@ class AssuagingSystem(System[Assuaging]):
     turn = staticmethod(play.turn)
     play = staticmethod(play.play)
     ready = staticmethod(setup.ready)
-    settle = staticmethod(setup.settle)
+    completed = staticmethod(setup.settle)
     edited = staticmethod(setup.edited)
     dues = staticmethod(time.dues)
     conditions = staticmethod(view.conditions)
@@ -62,7 +67,7 @@ class AssuagingSystem(System[Assuaging]):
             "victims": [victim.model_dump(include=shown) for victim in scene.victims],
         }
 
-    def aim(self, scene: Assuaging, move: Move) -> Assuaging | None:
+    def aimed(self, scene: Assuaging, move: Move) -> Assuaging | None:
         return scene.but(feeding=feeding.aimed(scene, move)) if isinstance(move, Feed) else None
 
 

@@ -142,6 +142,10 @@ class Victim(Character):
     )
 
     @property
+    def is_dead(self) -> bool:
+        return self.dead
+
+    @property
     def full(self) -> int:
         return self.solar_ka if self.max_solar_ka is None else self.max_solar_ka
 

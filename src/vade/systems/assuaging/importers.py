@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from vade.core.errors import BadInput, Missing, TooLarge
+from vade.core.features import Attachment, Imported
 from vade.core.schema.coerce import YES, Raw, tidy
 from vade.core.schema.faults import faults_in
 from vade.core.schema.fields import Spec, specs
@@ -12,7 +13,6 @@ from vade.core.spreadsheets import SUFFIXES, read_sheet
 from vade.core.spreadsheets.headers import Headed, find_header
 from vade.core.spreadsheets.rows import Row, abridged, refuse_formula_error, refuse_total
 from vade.core.spreadsheets.text import LARGEST_TEXT
-from vade.core.system import Attachment, Imported
 from vade.core.text import counted, fold, nearest, quoted
 from vade.systems.assuaging.fields import LARGEST_HERD, VICTIMS, Victim
 

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from vade.core.moves import Move, Rolling
+from vade.core.moves import Diceless, Move, Rolling
 from vade.core.schema.fields import LONGEST_NAME, REQUIRED, field
 from vade.systems.assuaging.fields import INTENSITIES, LARGEST_HERD, VICTIMS, Intensity, Kind
 
@@ -61,34 +61,34 @@ class Dream(Rolling, Aimed):
     casual_magic: int | None = _her_chance("Casual Magic")
 
 
-class Spend(Move):
+class Spend(Diceless):
     """Pay for other magic from her Pool."""
 
     rule, bare = "A18", "points"
     points: int = _points("Black moon points")
 
 
-class Contaminate(Aimed):
+class Contaminate(Diceless, Aimed):
     """Put points into a mortal, by Create Living Dead."""
 
     rule = "A18"
     points: int = _points("Black moon points")
 
 
-class Share(Aimed):
+class Share(Diceless, Aimed):
     """Give points to another Selenim."""
 
     rule = "A18"
     points: int = _points("Black moon points")
 
 
-class Hibernate(Move):
+class Hibernate(Diceless):
     """She sleeps: no feeding, entropy or hunger."""
 
     rule = "A21"
 
 
-class Wake(Move):
+class Wake(Diceless):
     """She wakes from hibernation."""
 
     rule = "A21"
@@ -106,7 +106,7 @@ class Sacrifice(Rolling, Aimed):
     restores: bool = _restores()
 
 
-class Drain(Aimed):
+class Drain(Diceless, Aimed):
     """Record a loss of Solar-Ka from any other cause."""
 
     rule = "A17"
@@ -114,7 +114,7 @@ class Drain(Aimed):
     restores: bool = _restores()
 
 
-class Fumble(Move):
+class Fumble(Diceless):
     """Declare a magical fumble: her Khaiba total rises by 1."""
 
     rule = "A23"
@@ -126,7 +126,7 @@ class LeaveKhaiba(Move):
     rule = "A23"
 
 
-class Meet(Aimed):
+class Meet(Diceless, Aimed):
     """Bring in a new victim, a crowd, or someone whom the campaign knows."""
 
     rule = "A1"
@@ -146,7 +146,7 @@ class Meet(Aimed):
     chawe: int | None = field(None, "Ch'awe", low=0, high=400, rare=True)
 
 
-class Leave(Aimed):
+class Leave(Diceless, Aimed):
     """Take victims out of the scene. They go on recovering."""
 
     rule = "A1"

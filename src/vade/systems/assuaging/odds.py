@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from vade.core.dice.enumeration import spread
 from vade.core.errors import IllegalMove, Missing, VadeError
 from vade.core.odds_models import Chain, Each, Lever, Problem, Step
+from vade.core.schema.changes import setting
 from vade.core.table import Table
 from vade.core.text import listed, percent
 from vade.core.views.log import total
@@ -91,10 +92,12 @@ def workings(scene: Assuaging) -> Iterator[Shown[Shape]]:
 
 def levers(scene: Assuaging) -> Iterator[Lever]:
     her, victims = scene.selenim, feeding.group(scene, scene.feeding)
-    yield Lever("Core +1", {"selenim.core": her.core + 1}, SELENIM)
+    yield Lever("Core +1", setting({"selenim.core": her.core + 1}), SELENIM)
     if emotion := victims[0].emotion:
         yield Lever(
-            f"Trait in {emotion} +5", {f"selenim.traits.{emotion}": her.trait(emotion) + 5}, SELENIM
+            f"Trait in {emotion} +5",
+            setting({f"selenim.traits.{emotion}": her.trait(emotion) + 5}),
+            SELENIM,
         )
     for label, key, value, helps in (
         ("Within 5 metres", "distance", 0, any(v.distance > feeding.NEAR for v in victims)),
@@ -102,4 +105,6 @@ def levers(scene: Assuaging) -> Iterator[Lever]:
         ("All willing", "willing", True, not all(v.willing for v in victims)),
     ):
         if helps:
-            yield Lever(label, {f"victims.{victim.name}.{key}": value for victim in victims})
+            yield Lever(
+                label, setting({f"victims.{victim.name}.{key}": value for victim in victims})
+            )

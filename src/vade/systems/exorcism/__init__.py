@@ -5,8 +5,16 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar
 
+from vade.core.features import (
+    Attachment,
+    HasBestPlay,
+    HasConditions,
+    Imported,
+    KeepsTime,
+    ReadsFiles,
+)
 from vade.core.odds_models import UNDECIDED, Problem
-from vade.core.system import Attachment, Imported, System
+from vade.core.schema.changes import Change, Changes
 from vade.core.time.calendar import Calendar
 from vade.core.time.clock import Due
 from vade.core.time.place import Place
@@ -23,7 +31,9 @@ def _read_sheet(data: bytes, file_name: str) -> Imported:
     return importers.read(data, file_name)
 
 
-class ExorcismSystem(System[Exorcism]):
+class ExorcismSystem(
+    HasBestPlay[Exorcism], HasConditions[Exorcism], KeepsTime[Exorcism], ReadsFiles[Exorcism]
+):
     name = "exorcism"
     title = "Exorcism"
     summary = "An exorcist and a possessor trade opposed EGO rolls until one tally is full."
@@ -46,9 +56,8 @@ class ExorcismSystem(System[Exorcism]):
         UNDECIDED: "Stalemate",
     }
     means: ClassVar = {"rolls": "Opposed rolls to come"}
-    best_play: ClassVar = {side: {f"tactics.{side}": "best"} for side in (EXORCIST, POSSESSOR)}
     attachments = tuple(
-        Attachment(f"{side}.sheet", "Hero Designer file", (".hdc",), _read_sheet)
+        Attachment(f"{side}.sheet", "Hero Designer file", (".hdc",), _read_sheet, is_sheet=True)
         for side in (EXORCIST, POSSESSOR)
     )
 
@@ -77,7 +86,7 @@ class ExorcismSystem(System[Exorcism]):
         defence = theirs + rolls.mind_control(scene).value
         return {"exorcist_roll": ours, "possessor_roll": theirs, "possessor_defence": defence}
 
-    def settle(self, character: Contender, rulings: object, calendar: Calendar) -> Contender:
+    def completed(self, character: Contender, rulings: object, calendar: Calendar) -> Contender:
         return setup.settle(character, calendar)
 
     def dues(
@@ -89,6 +98,9 @@ class ExorcismSystem(System[Exorcism]):
         from vade.systems.exorcism import odds  # a script that only plays needs no NumPy
 
         return odds.problem(scene)
+
+    def best_play(self, side: str) -> Changes:
+        return [Change.set(f"tactics.{side}", "best")]
 
     def stakes(self, scene: Exorcism) -> Mapping[str, float]:
         return scene.stakes.model_dump()

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from vade.core.moves import Move, Opposed, Rolling
+from vade.core.moves import Diceless, Opposed, Rolling
 from vade.core.scene import Character, Rulings, Scene
 from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, field
 from vade.core.time.calendar import Moment
@@ -196,7 +196,7 @@ class Contesting(Opposed):
     )
 
 
-class Initiate(Move):
+class Initiate(Diceless):
     """Spend a Phase on beginning the rite."""
 
     rule = "X8"
@@ -214,7 +214,7 @@ class Fight(Contesting):
     rule = "X10"
 
 
-class Act(Move):
+class Act(Diceless):
     """The possessor does something else, which the table resolves."""
 
     rule = "X12"
@@ -232,43 +232,43 @@ class Disengage(Contesting):
     rule = "X14"
 
 
-class Recover(Move):
+class Recover(Diceless):
     """The exorcist loses this Phase to a disruption."""
 
     rule = "X13"
 
 
-class Jump(Move):
+class Jump(Diceless):
     """The possessor leaves its host for the beaten exorcist."""
 
     rule = "X16"
 
 
-class Stay(Move):
+class Stay(Diceless):
     """The possessor keeps its host."""
 
     rule = "X16"
 
 
-class Skip(Move):
+class Skip(Diceless):
     """Play out the initiation, up to the opening roll."""
 
     rule = "X8"
 
 
-class Disrupt(Move):
+class Disrupt(Diceless):
     """Damage or broken contact costs the exorcist 1 and their next Phase."""
 
     rule = "X13"
 
 
-class Pass(Move):
+class Pass(Diceless):
     """Skip the present Phase, at no other cost."""
 
     rule = "X13"
 
 
-class Abandon(Move):
+class Abandon(Diceless):
     """End it: the exorcist is knocked out or gives up. There is no Drain."""
 
     rule = "X15"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from vade.core.odds_models import Lever
+from vade.core.schema.changes import Change
 from vade.core.schema.fields import specs
 from vade.core.time.calendar import Calendar
 from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Contender, Exorcism, Side
@@ -32,7 +33,9 @@ def levers(scene: Exorcism) -> Iterator[Lever]:
         yield from _purchases(scene.contender(side), side, scene.calendar)
     effect = scene.possessor.mind_control + 20
     yield Lever(
-        f"{scene.possessor.title}: Mind Control +20", {"possessor.mind_control": effect}, POSSESSOR
+        f"{scene.possessor.title}: Mind Control +20",
+        [Change.set("possessor.mind_control", effect)],
+        POSSESSOR,
     )
 
 
@@ -48,7 +51,9 @@ def _ego_to_buy(who: Contender, calendar: Calendar) -> int:
 def _purchases(who: Contender, side: Side, calendar: Calendar) -> Iterator[Lever]:
     def lever(key: str, change: str, value: object, points: int | None) -> Lever:
         label = f"{who.title}: {specs(Contender)[key].label}{change}"
-        return Lever(label, {f"{side}.{key}": value}, side, points, UNPRICED.get(key, ""))
+        return Lever(
+            label, [Change.set(f"{side}.{key}", value)], side, points, UNPRICED.get(key, "")
+        )
 
     if who.drains:
         yield lever("drains", " gone", [], None)

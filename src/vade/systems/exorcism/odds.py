@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vade.core.dice.enumeration import Spread, settled
+from vade.core.dice.enumeration import Spread, cached_spread
 from vade.core.moves import Move
 from vade.core.odds_models import UNDECIDED, Cycle, Ended, Ints, Option, Plane, Problem, Spot
 from vade.systems.exorcism.fields import (
@@ -137,7 +137,7 @@ def _preference(choice: Choice) -> tuple[str, int, tuple[Stage, ...]]:
 
 def _swings(scene: Exorcism, choice: Choice) -> Spread[Swing]:
     rule, args = throw(scene, choice.side, choice.move(), choice.stages[0].begun)
-    return settled(rule, *args)
+    return cached_spread(rule, *args)
 
 
 def _layout(

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar
 
+from vade.core.features import HasConditions, HasRounds
 from vade.core.odds_models import Lever
 from vade.core.scene import Character
-from vade.core.system import System
+from vade.core.schema.changes import Change
 from vade.core.time.calendar import Calendar
 from vade.core.views.log import total
 from vade.core.views.shapes import Fact, Grid, Meter, Shape
@@ -25,7 +26,7 @@ from vade.systems.possession.rule_text import RULES
 from vade.systems.possession.rules import modifier, play
 
 
-class PossessionSystem(System[Possession]):
+class PossessionSystem(HasRounds[Possession], HasConditions[Possession]):
     name = "possession"
     title = "Possession"
     summary = (
@@ -39,7 +40,6 @@ class PossessionSystem(System[Possession]):
     rules = RULES
     gm_sides = (ENTITY,)
     unit = "round"
-    by_round = True
     moves = (Attempt, Withdraw, ThrowOff)
     outcomes: ClassVar = {"possessed": "Possessed", "resisted": "Resisted"}
     means: ClassVar = {"attempts": "Attempts to come"}
@@ -87,10 +87,11 @@ class PossessionSystem(System[Possession]):
 
     def levers(self, scene: Possession) -> Iterator[Lever]:
         yield from super().levers(scene)
-        yield Lever("One more attempt", {"attempts": scene.attempts + 1}, ENTITY)
+        yield Lever("One more attempt", [Change.set("attempts", scene.attempts + 1)], ENTITY)
         for key, (worth, _) in CIRCUMSTANCES.items():
-            how, word = ("-", "Without") if key in scene.target.circumstances else ("+", "With")
-            yield Lever(f"{word} {label(key)} ({worth:+})", {f"target.circumstances{how}": [key]})
+            ticked = key in scene.target.circumstances
+            flip, word = (Change.remove, "Without") if ticked else (Change.add, "With")
+            yield Lever(f"{word} {label(key)} ({worth:+})", [flip("target.circumstances", [key])])
 
 
 system = PossessionSystem()

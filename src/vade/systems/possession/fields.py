@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from vade.core.moves import Move, Opposed
+from vade.core.moves import Diceless, Opposed
 from vade.core.scene import Character, Rulings, Scene
-from vade.core.schema.fields import LONGEST_NAME, Model, field
+from vade.core.schema.fields import LONGEST_NAME, Meaning, Model, field
 from vade.systems.possession.circumstances import CIRCUMSTANCES, Circumstance
 
 ENTITY, TARGET = "entity", "target"
@@ -40,7 +40,7 @@ class Target(Character):
         "Circumstances",
         "Only those that are ticked count (P5)",
         passing=True,
-        meanings={key: f"{worth:+} {when}" for key, (worth, when) in CIRCUMSTANCES.items()},
+        meanings={key: Meaning(when, worth) for key, (worth, when) in CIRCUMSTANCES.items()},
     )
     living: bool = field(True, "Living", "A living person or animal (P1)", rare=True)
     hours_awake: int = field(
@@ -122,13 +122,13 @@ class Attempt(Opposed):
     rule = "P3"
 
 
-class Withdraw(Move):
+class Withdraw(Diceless):
     """The entity gives up, and the target has resisted."""
 
     rule = "P4"
 
 
-class ThrowOff(Move):
+class ThrowOff(Diceless):
     """The target is rid of the entity. The campaign remembers that they threw it off."""
 
     rule = "T7"

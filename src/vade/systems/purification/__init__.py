@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar
 
+from vade.core.features import Attachment, HasConditions, HasTactics, ReadsFiles
 from vade.core.odds_models import UNDECIDED
 from vade.core.spreadsheets import SUFFIXES
 from vade.core.spreadsheets.text import LARGEST_TEXT
-from vade.core.system import Attachment, System
 from vade.core.text import listed
 from vade.core.time.calendar import Calendar
 from vade.core.views.shapes import Card, Fact, Shape
@@ -32,7 +32,9 @@ from vade.systems.purification.rules import fight, play
 INJURIES_SHOWN = 12
 
 
-class PurificationSystem(System[Purification]):
+class PurificationSystem(
+    HasTactics[Purification], HasConditions[Purification], ReadsFiles[Purification]
+):
     name = "purification"
     title = "Purification"
     summary = (
@@ -69,6 +71,7 @@ class PurificationSystem(System[Purification]):
     turn = staticmethod(play.turn)
     ready = staticmethod(play.ready)
     play = staticmethod(play.play)
+    assumption = staticmethod(fight.assumption)
     problem = staticmethod(fight.problem)
 
     def state(self, scene: Purification) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from vade.core.moves import Move, Opposed
+from vade.core.moves import Diceless, Opposed
 from vade.core.scene import Character, Rulings, Scene
 from vade.core.schema.fields import REQUIRED, Model, field
 
@@ -25,6 +25,10 @@ class Fighter(Character):
         (), "Injuries", "All that they carry (T7)", longest=10_000, rare=True, lasting=True
     )
     dead: bool = field(False, "Dead", "The dead cannot join a scene (T7)", rare=True, lasting=True)
+
+    @property
+    def is_dead(self) -> bool:
+        return self.dead
 
 
 class Attacker(Fighter):
@@ -87,13 +91,13 @@ class Exchange(Opposed):
     rule = "U2"
 
 
-class Submit(Move):
+class Submit(Diceless):
     """The possessed yields, and is purified."""
 
     rule = "U6"
 
 
-class Flee(Move):
+class Flee(Diceless):
     """One side runs, or both."""
 
     rule, bare = "U6", "who"
@@ -102,7 +106,7 @@ class Flee(Move):
     )
 
 
-class Describe(Move):
+class Describe(Diceless):
     """Say what a side's latest injury is."""
 
     rule, bare = "U5", "text"
@@ -110,7 +114,7 @@ class Describe(Move):
     text: str = field(REQUIRED, "Injury", longest=LONGEST_INJURY)
 
 
-class Judge(Move):
+class Judge(Diceless):
     """Answer the law's two questions about a culling."""
 
     rule = "U7"

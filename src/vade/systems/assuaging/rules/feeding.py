@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vade.core.dice.rolls import Die, Roller
+from vade.core.dice.rolls import Die
 from vade.core.errors import IllegalMove
+from vade.core.phrases import Mention
 from vade.core.schema.fields import Named
 from vade.core.table import Table
 from vade.core.text import listed, stored_key
@@ -89,7 +90,7 @@ def attempt(scene: Assuaging, victims: Sequence[Victim], bonus: int) -> Try:
 
 def roll_intensity(table: Table) -> int:
     """A1."""
-    intensity = table.roll(D8, Roller(VICTIMS, "the GM"), "for the Intensity", "A1") - 1
+    intensity = table.roll(D8, Mention(VICTIMS, "the GM"), "for the Intensity", "A1") - 1
     table.explain(verdict=f"less 1, that is {intensity}")
     return intensity
 

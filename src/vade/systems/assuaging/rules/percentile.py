@@ -3,7 +3,8 @@
 from math import ceil
 from typing import Literal, NamedTuple
 
-from vade.core.dice.rolls import Die, Roller
+from vade.core.dice.rolls import Die
+from vade.core.phrases import Mention
 from vade.core.table import Table
 from vade.core.views.log import Term, total
 
@@ -39,7 +40,7 @@ def resistance(active: int, passive: int) -> int:
 class Check(NamedTuple):
     """A percentile roll about to be made. `about` names other sides whose figures are in it."""
 
-    by: Roller
+    by: Mention
     why: str
     rule: str
     terms: tuple[Term, ...]

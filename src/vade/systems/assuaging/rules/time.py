@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import partial
 
-from vade.core.dice.rolls import Die, Roller
+from vade.core.dice.rolls import Die
+from vade.core.phrases import Mention
 from vade.core.table import Table
 from vade.core.time.clock import Due
 from vade.core.time.dates import Span
@@ -123,7 +124,7 @@ def _hunger(her: Selenim, due: Due, table: Table) -> Selenim:
     return her.but(khaiba=khaiba, in_khaiba=True)
 
 
-def _slips(by: Roller, khaiba: int, table: Table) -> bool:
+def _slips(by: Mention, khaiba: int, table: Table) -> bool:
     slips = table.roll(D100, by, "for an hour of hunger", "A23") <= khaiba
     table.explain(target=[Term("Khaiba", khaiba)], verdict="she slips" if slips else "she holds")
     return slips

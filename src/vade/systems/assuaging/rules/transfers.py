@@ -1,8 +1,8 @@
 """Points that move without a feeding: sacrifice, other drains, and her spells (A17, A18)."""
 
-from vade.core.dice.rolls import Roller
 from vade.core.errors import IllegalMove, Missing
 from vade.core.moves import this_move
+from vade.core.phrases import Mention
 from vade.core.table import Table
 from vade.core.text import fold
 from vade.core.views.log import Term
@@ -49,7 +49,7 @@ def _overcome(scene: Assuaging, victim: Victim, move: Sacrifice, table: Table) -
         raise Missing(message, field="worshipper", about=(VICTIMS,))
     label = f"for Solar-Ka {move.worshipper} against {victim.solar_ka}"
     terms = Term(label, resistance(move.worshipper, victim.solar_ka)), this_move(move.bonus)
-    by = Roller(VICTIMS, "the worshipper")
+    by = Mention(VICTIMS, "the worshipper")
     return check(Check(by, "to sacrifice", "A17", terms, scene.rulings.criticals), table) in GOOD
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from math import ceil
 from typing import NamedTuple
 
-from vade.core.dice.rolls import Die, Roller
+from vade.core.dice.rolls import Die
 from vade.core.errors import IllegalMove
 from vade.core.moves import Move, this_move
+from vade.core.phrases import Mention
 from vade.core.table import Table
 from vade.core.views.log import Term, total
 from vade.systems.exorcism.fields import (
@@ -46,7 +47,7 @@ class Try:
     target: int
     faith: int | None
     terms: tuple[Term, ...] = field(compare=False)
-    by: Roller = field(compare=False)
+    by: Mention = field(compare=False)
     why: str = field(compare=False)
     rule: str = field(compare=False)
 
@@ -91,7 +92,7 @@ def margin(target: int, roll: int) -> int:
     return min(target - roll, -1) if roll == 18 else target - roll
 
 
-def faith_bonus(skill: int, by: Roller, table: Table) -> int:
+def faith_bonus(skill: int, by: Mention, table: Table) -> int:
     """X4."""
     made = margin(skill, table.roll(THREE_D6, by, "for faith", "X4"))
     bonus = max(1, ceil(made / 2)) if made >= 0 else 0
@@ -145,7 +146,7 @@ def blow(attack: Try, hurts: int, table: Table) -> Swing:
     return DISRUPTION if hurts == 100 or table.settle(_hurts, hurts, attack.by) else NOTHING
 
 
-def _hurts(chance: int, by: Roller, table: Table) -> bool:
+def _hurts(chance: int, by: Mention, table: Table) -> bool:
     hurts = table.roll(D100, by, "to see if it hurts", "X12") <= chance
     verdict = "it hurts" if hurts else "it does not get through"
     table.explain(target=[Term("percent", chance)], verdict=verdict)

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from vade.core.dice.rolls import Die, Roller
+from vade.core.dice.rolls import Die
 from vade.core.errors import BadInput
 from vade.core.moves import Move, Turn, this_move
 from vade.core.odds_models import Chain, Ended, Problem, Step
+from vade.core.phrases import Mention
 from vade.core.table import Table
 from vade.core.views.log import Term, total
 from vade.systems.possession.fields import (
@@ -25,9 +26,9 @@ D20 = Die(20)
 
 
 class Contest(NamedTuple):
-    entity: Roller
+    entity: Mention
     attack: tuple[Term, ...]
-    target: Roller
+    target: Mention
     defence: tuple[Term, ...]
     twenty_wins: bool
     about: tuple[str, ...]  # other sides whose figures are in the defence

@@ -3,9 +3,9 @@
 from itertools import groupby
 
 from vade.core.errors import BadInput
+from vade.core.features import Imported
 from vade.core.spreadsheets import read_sheet
 from vade.core.spreadsheets.rows import abridged
-from vade.core.system import Imported
 from vade.systems.purification.injury_table import columns, die, lines
 
 MOST_LINES = 5 * die.MOST_FACES  # room for titles, and for injuries that take several lines

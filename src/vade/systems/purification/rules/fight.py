@@ -2,9 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from vade.core.dice.rolls import Die, Roller
+from vade.core.dice.rolls import Die
 from vade.core.moves import this_move
 from vade.core.odds_models import Chain, Ended, Problem, Step
+from vade.core.phrases import Mention
 from vade.core.table import Table
 from vade.core.text import counted
 from vade.core.views.log import Term, total
@@ -25,7 +26,7 @@ Harm = Literal["no wound", "injury", "purified", "culled"]
 
 
 class Stance(NamedTuple):
-    by: Roller
+    by: Mention
     terms: tuple[Term, ...]
     purifies: bool
 
@@ -65,10 +66,10 @@ def exchange(attacker: Stance, possessed: Stance, effect_on: str, table: Table) 
     won = ours["total"] > theirs["total"]
     winner, roll, loser = (attacker, ours, POSSESSED) if won else (possessed, theirs, ATTACKER)
     if effect_on != "any" and roll[effect_on] < 11:
-        text = f"{winner.by.name} lands an attack, too weak to have an effect."
+        text = f"{winner.by.called} lands an attack, too weak to have an effect."
         table.tell("U3", text, about=BOTH)
         return None
-    table.tell("U2", f"{winner.by.name} lands an attack.")
+    table.tell("U2", f"{winner.by.called} lands an attack.")
     return Blow(loser, table.settle(effect, winner.by, winner.purifies))
 
 
@@ -78,7 +79,7 @@ def _attack(stance: Stance, table: Table) -> dict[str, int]:
     return {"natural": natural, "total": natural + total(stance.terms)}
 
 
-def effect(winner: Roller, purifies: bool, table: Table) -> Harm:
+def effect(winner: Mention, purifies: bool, table: Table) -> Harm:
     """U4."""
     roll = table.roll(D20, winner, "for the effect", "U4")
     harm: Harm = "no wound" if roll <= 10 else "injury"

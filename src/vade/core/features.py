@@ -1,0 +1,155 @@
+"""What only some games have. A game's System also inherits from each of these that it has."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, ClassVar, NamedTuple
+
+from vade.core.moves import Move
+from vade.core.odds_models import Process
+from vade.core.scene import Character, Rulings, Scene
+from vade.core.schema.changes import Changes
+from vade.core.schema.coerce import Raw
+from vade.core.schema.fields import Model
+from vade.core.system import S, System
+from vade.core.time.calendar import Calendar
+from vade.core.time.clock import Due
+from vade.core.time.place import Place
+
+LARGEST_FILE = 10_000_000  # of any kind that a scene takes
+
+# In the hooks below, a character, rulings or plan is of the game's own subclass: hence Any.
+
+
+class HasConditions(System[S]):
+    """Things befall its characters that outlast a scene (T7)."""
+
+    @abstractmethod
+    def conditions(self, character: Any, calendar: Calendar, /) -> Iterable[str]:
+        """What has lasted, for the GM's view of the campaign."""
+
+    def completed(self, character: Any, rulings: Any, calendar: Calendar, /) -> Character:
+        """Check a character who is new or changed, and fill in what follows from their figures."""
+        unchanged: Character = character
+        return unchanged
+
+    def edited(self, character: Any, calendar: Calendar, /) -> Character:
+        """Finish a character whom the GM has added or changed outside any scene."""
+        unchanged: Character = character
+        return unchanged
+
+
+class KeepsTime(System[S]):
+    """The campaign's clock does things to its characters (T8)."""
+
+    first_date: ClassVar[datetime | None] = None  # local; with none, a campaign starts today
+
+    @abstractmethod
+    def dues(self, rulings: Any, character: Any, place: Place, after: datetime, /) -> Sequence[Due]:
+        """The next thing of each kind that time will do to a character."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    """The fields that a file gave, and what the GM should check."""
+
+    fields: Raw
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A file that a scene may name at `path`. Its fields go beside that key.
+
+    `read(data, file_name)` gets bytes, so that no rule ever opens a path.
+    """
+
+    path: str
+    label: str
+    suffixes: tuple[str, ...]
+    read: Callable[[bytes, str], Imported] = field(repr=False)
+    largest: int = LARGEST_FILE
+    is_sheet: bool = False  # it holds a whole character
+
+
+class ReadsFiles(System[S]):
+    """Its scenes can take character sheets, tables or herds from files."""
+
+    attachments: ClassVar[tuple[Attachment, ...]]
+
+
+class HasTactics(System[S]):
+    """Its odds depend on what the sides mean to do."""
+
+    @abstractmethod
+    def assumption(self, scene: S) -> str:
+        """What the odds take the sides to do, as a clause: "both fight to the end"."""
+
+
+class HasBestPlay(HasTactics[S]):
+    """Its sides choose between moves, and play for stakes."""
+
+    @abstractmethod
+    def stakes(self, scene: S) -> Mapping[str, float]:
+        """What each outcome is worth to the first side."""
+
+    @abstractmethod
+    def best_play(self, side: str) -> Changes:
+        """The changes that make this side play its best."""
+
+
+class HasRounds(System[S]):
+    """It lasts a set number of rounds at most, so its odds come with the chance after each."""
+
+
+class Goal(NamedTuple):
+    """What a planner follows: one outcome, or several together."""
+
+    key: str
+    label: str
+    outcomes: tuple[str, ...]
+
+    def chance(self, chances: Mapping[str, float]) -> float:
+        return min(1.0, sum(chances.get(outcome, 0.0) for outcome in self.outcomes))
+
+
+class NeverEnds(System[S]):
+    """Its scenes go on for ever, so its odds and outcomes are those of one move."""
+
+    goal: ClassVar[Goal]  # what planners follow, unless they are told otherwise
+
+    @abstractmethod
+    def aimed(self, scene: S, move: Move) -> S | None:
+        """The scene whose odds are this move's, if the move has any."""
+
+
+class HasForecast(System[S]):
+    """The weeks ahead can be followed under a plan."""
+
+    plan: ClassVar[type[Model]]
+    sized_by: ClassVar[str]  # the plan's number of which the smallest safe value can be sought
+
+    @abstractmethod
+    def forecast(self, scene: S, plan: Any, /) -> Process: ...
+
+
+# What every game can be asked, whether or not it has the feature.
+
+
+def attachments_of(system: System[Scene]) -> tuple[Attachment, ...]:
+    return system.attachments if isinstance(system, ReadsFiles) else ()
+
+
+def conditions_of(system: System[Scene], character: Character, calendar: Calendar) -> list[str]:
+    return list(system.conditions(character, calendar)) if isinstance(system, HasConditions) else []
+
+
+def dues_of(
+    system: System[Scene], rulings: Rulings, character: Character, place: Place, after: datetime
+) -> Sequence[Due]:
+    return system.dues(rulings, character, place, after) if isinstance(system, KeepsTime) else ()
+
+
+def first_date_of(system: System[Scene] | None) -> datetime | None:
+    return system.first_date if isinstance(system, KeepsTime) else None
