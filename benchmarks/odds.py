@@ -22,8 +22,9 @@ from vade.core.schema.changes import from_json
 from vade.core.views.visibility import GM
 from vade.inputs import command_line, scene_files
 from vade.solver import planning
+from vade.solver.cycles import forward, transitions
 from vade.solver.odds import odds
-from vade.systems.exorcism import odds as tables
+from vade.systems.exorcism import odds as exorcism
 
 CONTESTS = [
     Contest((18, 15), (3, 3), 60, bonus=(2, 0)),
@@ -77,7 +78,7 @@ def cold(work, *args):
 
 
 def by_vade(contest):
-    """From the scene's values: checking them, building the tables and solving."""
+    """From the scene's values: checking them, building the transitions and solving."""
     return odds(scene_files.draft(contest.values()).scene()).outcomes["exorcised"]
 
 
@@ -95,10 +96,9 @@ def check(ours, theirs, within, what):
 
 def check_horizon(contest, chance):
     """The peers have no horizon, so the scene must be one in which ours changes nothing."""
-    forget()
-    tables.HORIZON *= 5
-    check(chance, by_vade(contest), 1e-6, f"the horizon of {contest}")
-    tables.HORIZON //= 5
+    cycle = exorcism.problem(scene_files.draft(contest.values()).scene(), 5 * exorcism.HORIZON)
+    further = forward.solve(transitions.spot_of(cycle, in_play=False))
+    check(chance, further.outcomes["exorcised"], 1e-6, f"the horizon of {contest}")
 
 
 def single():
@@ -168,7 +168,7 @@ def process():
         "-m",
         "vade",
         "odds",
-        str(Path(tables.__file__).with_name("example.toml")),
+        str(Path(exorcism.__file__).with_name("example.toml")),
     ]
     commands = [[sys.executable, "-c", "import numpy"], vade, [*vade, "--json"]]
     plain = {key: value for key, value in os.environ.items() if key != "OPENBLAS_NUM_THREADS"}

@@ -3,7 +3,6 @@
 from collections import Counter
 from math import sqrt
 from random import Random
-from unittest.mock import patch
 
 import pytest
 import slow_exorcism
@@ -20,10 +19,11 @@ from vade.core.phrases import Mention
 from vade.core.schema.changes import from_json
 from vade.core.table import Table
 from vade.core.text import percent
-from vade.solver import chain, cycle, progress
+from vade.solver import chain, progress
+from vade.solver.cycles import backward, forward, transitions
 from vade.solver.odds import advice, at_best, lengths, odds
 from vade.solver.planning import Axis, sweep
-from vade.systems.exorcism import odds as tables
+from vade.systems.exorcism import odds as exorcism
 
 ANYONE = Mention("side", "Anyone")
 
@@ -74,15 +74,13 @@ EXORCISMS = st.fixed_dictionaries(
 def test_the_fast_solver_agrees_with_the_obvious_one(values):
     scene = draft(values).scene()
     *chances, rolls = slow_exorcism.solve(scene, horizon=3)
-    with (
-        patch.object(tables, "HORIZON", 3),
-        patch.multiple(tables, _tables=tables._tabulate, _live_tables=tables._tabulate),
-    ):
-        for found in (odds(scene), odds(scene, keep=True)):
-            assert [found.outcomes.get(end, 0) for end in slow_exorcism.ENDS] == pytest.approx(
-                chances, abs=1e-9
-            )
-            assert found.means["rolls"] == pytest.approx(rolls, abs=1e-9)
+    cycle = exorcism.problem(scene, horizon=3)
+    for solve, in_play in ((forward.solve, False), (backward.look_up, True)):
+        found = solve(transitions.spot_of(cycle, in_play=in_play))
+        assert [found.outcomes[end] for end in slow_exorcism.ENDS] == pytest.approx(
+            chances, abs=1e-9
+        )
+        assert found.means["rolls"] == pytest.approx(rolls, abs=1e-9)
 
 
 def test_forwards_and_backwards_agree_at_every_position_of_a_game():
@@ -107,7 +105,7 @@ def test_after_a_move_the_odds_and_advice_are_a_look_up():
     game = Game("exorcism").play("set possessor.ocv=4")
     odds(game.scene, keep=True), advice(game.scene)
     sweep(draft("exorcism"), [Axis("exorcist.tenacity", range(20))])
-    with patch.object(cycle, "_turn_back", side_effect=AssertionError("solved again")):
+    with progress.watched(lambda done: pytest.fail("it was solved again")):
         for line in ("skip", "press 9 12", "strike 5", "recover", "disrupt", "fight 16 9"):
             scene = game.play(line).scene
             assert sum(odds(scene, keep=True).outcomes.values()) == pytest.approx(1)
@@ -154,7 +152,6 @@ def test_advice_breaks_off_a_hopeless_contest_and_presses_a_won_one():
         ),
         ("possession", {}, "attempts"),
         ("purification", {}, "exchanges"),
-        ("assuaging", {"feeding.victims": "Porter,Cabbie"}, "pool"),
         ("seance", {}, None),
     ],
 )
@@ -164,15 +161,11 @@ def test_the_referee_with_seeded_dice_agrees_with_the_odds(name, changes, counte
     seen, counts = Counter(), []
     for _ in range(runs):
         scene, table = start, Table(Dice(random=random))
-        for _ in range(400 if system.unit else 1):
+        for _ in range(400):
             if (turn := system.turn(scene)).outcome:
                 break
             scene = system.play(scene, (turn.obvious or next(iter(turn.moves)))(), table)
-        told = " ".join(event.line().item.text for event in table.events) if not system.unit else ""
-        seen[
-            turn.outcome
-            or next((key for key in system.outcomes if f"a {key}" in told), "undecided")
-        ] += 1
+        seen[turn.outcome or "undecided"] += 1
         counts.append(system.state(scene).get(counted, 0))
     exact = odds(start)
     for key in {*seen, *exact.outcomes}:

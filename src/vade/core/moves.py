@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from dataclasses import field as data_field
+from functools import cache
 from typing import Any, ClassVar
 
 from vade.core.errors import BadInput
+from vade.core.phrases import Text
 from vade.core.schema.changes import Changes, as_json, from_json
 from vade.core.schema.coerce import build
 from vade.core.schema.fields import REQUIRED, Model, field
@@ -22,6 +24,7 @@ class Move(Model):
     aliases: ClassVar[Mapping[str, str]] = {}  # other keys that a line may use
 
     @classmethod
+    @cache
     def verb(cls) -> str:
         return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
 
@@ -120,7 +123,7 @@ class Turn:
     side: str | None = None
     obvious: type[Move] | None = None
     outcome: str | None = None
-    closed: Mapping[type[Move], str] = data_field(default_factory=dict)
+    closed: Mapping[type[Move], Text] = data_field(default_factory=dict)
 
 
 TABLE_RULES = {

@@ -1,18 +1,14 @@
 """The forms in which a system hands its rules to the solvers."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
+from vade.core.moves import Move
 from vade.core.schema.changes import Changes
 from vade.core.table import Table
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-Ints: TypeAlias = "NDArray[np.intp]"
-Floats: TypeAlias = "NDArray[np.float64]"
+T = TypeVar("T")
 
 UNDECIDED = "undecided"
 
@@ -48,64 +44,79 @@ class Each:
     problems: Sequence[tuple[str, "tuple[Chain, Mapping[str, int]] | str"]]
 
 
-@dataclass(frozen=True, eq=False)
-class Option:
-    """A move in a Cycle. From `states[j]` it leads to `following[i, j]` with `chances[i]`."""
-
-    move: str
-    states: Ints
-    following: Ints
-    chances: Floats
-    count: float
+# A position of a Cycle, or what a move's dice came to: a NamedTuple of whole numbers and switches.
+Position = tuple[int, ...]
+# A range for each figure of a position.
+Box = tuple[range, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class Cycle:
-    """A game in which sides move in a fixed order, Turn after Turn, over numbered states.
+class Throw(NamedTuple, Generic[T]):
+    """The dice of a move: `rule(*args, table)`, where the rule depends on nothing else."""
 
-    The outcomes, one of which is UNDECIDED, are numbered on from `size`. Where a side has several
-    options in a state, it maximises `aims[side]` times the stakes, and takes the first on a tie.
-    """
+    rule: Callable[..., T]
+    args: tuple[Hashable, ...]
 
-    size: int
-    outcomes: tuple[str, ...]
-    stakes: tuple[float, ...]
-    options: Mapping[str, Sequence[Option]]
-    departures: Mapping[str, Sequence[Option]]  # moves that are open, but that no tactic takes
-    aims: Mapping[str, int]
-    horizon: int
-    mean: str
+    def roll(self, table: Table) -> T:
+        return self.rule(*self.args, table)
+
+
+class Flow(Hashable, Protocol):
+    """How the positions of a Cycle follow one another. Each method gets the game's own tuples."""
+
+    def open_moves(self, position: Any, side: str, /) -> tuple[type[Move], ...]: ...
+
+    def chosen_moves(self, position: Any, side: str, /) -> tuple[type[Move], ...]:
+        """The open moves that the side's tactic lets it choose from."""
+
+    def after(self, position: Any, side: str, move: type[Move], result: Any, /) -> Position: ...
+
+    def ending(self, position: Any, /) -> str | None: ...
+
+
+class Region(Hashable, Protocol):
+    """Some positions: those in any of its boxes that it also `holds`. Boxes do not overlap."""
+
+    @property
+    def boxes(self) -> tuple[Box, ...]: ...
+
+    def holds(self, position: Any, /) -> bool: ...
 
 
 @dataclass(frozen=True)
 class Plane:
-    """States laid out on two axes, for a map of best play. Those past `size` cannot occur."""
+    """Positions laid out on two axes, for a map of best play."""
 
     x_axis: str
     xs: Sequence[int]
     y_axis: str
     ys: Sequence[int]
-    states: Ints
+    position: Callable[[int, int], Position]
 
 
 @dataclass(frozen=True)
-class Spot:
-    """A place in a Cycle: the state, the present Turn's order and how far it is, and the next's.
+class Cycle:
+    """A game in which sides move in a fixed order, Turn after Turn, and may choose their moves.
 
-    `widest` gives the same place in a Cycle that also has the states which the GM's moves, or a
-    side that leaves its tactic, can lead to.
+    `regions` gives ever wider guesses at the positions that the tactics can reach or, if it is
+    passed True, that any moves can. The solver takes the first that no move leads out of.
     """
 
-    cycle: Cycle
-    state: int
-    present: tuple[str, ...]
-    phase: int
-    order: tuple[str, ...]
-    plane: Callable[[], Plane] = field(compare=False)
-    widest: Callable[[], "Spot"] = field(compare=False)
+    flow: Flow
+    throw: Callable[[Any, str, type[Move]], Throw[Any]]  # from a position, a side and its move
+    start: Position
+    regions: Callable[[bool], Iterator[Region]]
+    moves: Mapping[type[Move], int]  # in order of preference, with what each adds to the mean
+    stakes: Mapping[str, float]  # what each outcome is worth; UNDECIDED is one
+    aims: Mapping[str, int]  # 1 for a side that wants the most worth, and -1 for the least
+    present: tuple[str, ...]  # whose each Phase of this Turn is
+    phase: int  # how many of those are over
+    order: tuple[str, ...]  # whose each Phase of a later Turn is
+    horizon: int  # in Turns after this one
+    mean: str
+    plane: Plane
 
 
-Problem = Chain | Ended | Each | Spot
+Problem = Chain | Ended | Each | Cycle
 
 
 @dataclass(frozen=True)

@@ -130,7 +130,9 @@ def endings(chain: Chain) -> Iterator[tuple[dict[str, float], bool]]:
         before, running = running, defaultdict(float)
         for here, share in before.items():
             node = nodes[here]
-            for there, chance in [*node.onward.items(), *[(here, node.stays)] * bool(node.stays)]:
+            if node.stays:
+                running[here] += share * node.stays
+            for there, chance in node.onward.items():
                 running[there] += share * chance
             for outcome, chance in node.endings.items():
                 ended[outcome] += share * chance

@@ -8,7 +8,7 @@ from vade.core.dice.enumeration import spread
 from vade.core.errors import BadInput, VadeError
 from vade.core.features import HasBestPlay, NeverEnds
 from vade.core.moves import Move
-from vade.core.odds_models import Chain, Each, Ended, Problem, Spot
+from vade.core.odds_models import Chain, Cycle, Each, Ended, Problem
 from vade.core.scene import Scene
 from vade.core.schema.fields import leaves, specs
 from vade.inputs.drafts import Running, system_of
@@ -41,14 +41,15 @@ class Odds:
         return figures | dict(self.each)
 
 
-def _solve(problem: Chain | Ended | Spot, keep: bool = False) -> Solved:
+def _solve(problem: Chain | Ended | Cycle, keep: bool = False) -> Solved:
     if isinstance(problem, Ended):
         return Solved({problem.outcome: 1.0}, dict.fromkeys(problem.means, 0.0))
     if isinstance(problem, Chain):
         return chain.solve(problem)
-    from vade.solver import cycle  # NumPy is slow to import
+    from vade.solver.cycles import backward, forward, transitions  # NumPy is slow to import
 
-    return cycle.look_up(problem.widest()) if keep else cycle.solve(problem)
+    spot = transitions.spot_of(problem, in_play=keep)
+    return backward.look_up(spot) if keep else forward.solve(spot)
 
 
 def _odds(scene: Scene, solved: Solved, each: Each | None = None) -> Odds:
@@ -117,11 +118,7 @@ def advice(scene: Scene) -> dict[str, Advice]:
     system = system_of(scene)
     turn = system.turn(scene)
     if isinstance(system, HasBestPlay):
-        from vade.solver import cycle
-
-        spot = system.problem(scene)
-        weighed = cycle.weigh(spot.widest()) if isinstance(spot, Spot) else []
-        return {move: Advice(_odds(scene, solved), chosen) for move, solved, chosen in weighed}
+        return _weighed(scene)
     advised = {}
     for move, movers in turn.moves.items():
         if movers and not any(spec.required for spec in specs(move).values()):
@@ -131,6 +128,15 @@ def advice(scene: Scene) -> dict[str, Advice]:
             except VadeError:
                 continue  # it cannot be made as it stands, so it has no odds
     return advised
+
+
+def _weighed(scene: Scene) -> dict[str, Advice]:
+    from vade.solver.cycles import backward, transitions
+
+    if not isinstance(cycle := system_of(scene).problem(scene), Cycle):
+        return {}
+    weighed = backward.weigh(transitions.spot_of(cycle, in_play=True))
+    return {each.move: Advice(_odds(scene, each.then), each.is_best) for each in weighed}
 
 
 def _odds_after(scene: Scene, move: Move, obvious: bool) -> Odds | None:
@@ -163,10 +169,10 @@ def lengths(scene: Scene, most: int = 101, until: float = 0.999) -> list[SoFar]:
     if isinstance(system, NeverEnds):
         raise BadInput(f"A scene of {system.title} never ends. Ask for a forecast instead.")
     problem = system.problem(scene)
-    if isinstance(problem, Spot):
-        from vade.solver import cycle
+    if isinstance(problem, Cycle):
+        from vade.solver.cycles import forward, transitions
 
-        steps = cycle.endings(problem)
+        steps = forward.endings(transitions.spot_of(problem, in_play=False))
     elif isinstance(problem, Chain):
         steps = chain.endings(problem)
     else:

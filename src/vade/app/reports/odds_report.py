@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from vade.core.errors import BadInput, TooLarge
+from vade.core.errors import TooLarge
 from vade.core.features import HasRounds, HasTactics
-from vade.core.odds_models import UNDECIDED, Spot
+from vade.core.odds_models import UNDECIDED
 from vade.core.scene import Scene
 from vade.core.schema.fields import specs
 from vade.core.system import System
@@ -147,23 +147,11 @@ def length_shapes(scene: Scene) -> Iterator[Shape]:
 
 def best_play_maps(scene: Scene) -> Iterator[Shape]:
     """Where each side should make which move, over the two tallies."""
-    from vade.solver import cycle
+    from vade.solver import maps  # NumPy is slow to import
 
-    system, best = system_of(scene), at_best(scene)
-    if not isinstance(spot := best and system.problem(best), Spot):
-        raise BadInput("There is no map here: nobody has a choice of moves left to weigh.")
-    spot = spot.widest()
-    plane, size = spot.plane(), spot.cycle.size
-    low, high = min(spot.cycle.stakes), max(spot.cycle.stakes)
-    for side in system.sides:
-        moves, worth = cycle.best_moves(spot, side)
-        heat = [(value - low) / (high - low or 1) for value in worth]
-        states = plane.states.tolist()
-        rows = [
-            [Cell(heat[s], moves[s][0].upper()) if s < size else None for s in row]
-            for row in states
-        ]
-        used = sorted({moves[s] for row in states for s in row if s < size})
+    for side, plane, best in maps.best_play_maps(scene):
+        rows = [[Cell(at.worth, at.move[0].upper()) if at else None for at in row] for row in best]
+        used = sorted({at.move for row in best for at in row if at})
         yield Heat(
             f"{scene.characters(side)[0].title}'s best move",
             plane.x_axis,

@@ -32,7 +32,14 @@ class Model(BaseModel):
         """A copy with these fields changed. Raises TypeError for a field that it does not have."""
         if unknown := changes.keys() - type(self).__pydantic_fields__.keys():
             raise TypeError(f"{type(self).__name__} has no field {min(unknown)}")
-        return self.model_copy(update=changes)
+        # What `model_copy` does, several times faster: a forecast makes millions of copies.
+        copy = object.__new__(type(self))
+        assign = object.__setattr__
+        assign(copy, "__dict__", self.__dict__ | changes)
+        assign(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__.union(changes))
+        assign(copy, "__pydantic_extra__", None)
+        assign(copy, "__pydantic_private__", self.__pydantic_private__)
+        return copy
 
 
 class Named(dict[str, V]):

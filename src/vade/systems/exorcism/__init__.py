@@ -13,16 +13,17 @@ from vade.core.features import (
     KeepsTime,
     ReadsFiles,
 )
-from vade.core.odds_models import UNDECIDED, Problem
+from vade.core.odds_models import UNDECIDED
 from vade.core.schema.changes import Change, Changes
 from vade.core.time.calendar import Calendar
 from vade.core.time.clock import Due
 from vade.core.time.place import Place
 from vade.core.views.log import total
-from vade.systems.exorcism import fields, levers, view
+from vade.systems.exorcism import levers, moves, odds, view
 from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Contender, Exorcism
 from vade.systems.exorcism.rule_text import RULES
-from vade.systems.exorcism.rules import drains, play, rolls, setup
+from vade.systems.exorcism.rules import drains, play, setup, targets
+from vade.systems.exorcism.rules.in_scene import contest_of, matchup_of
 
 
 def _read_sheet(data: bytes, file_name: str) -> Imported:
@@ -44,9 +45,9 @@ class ExorcismSystem(
     gm_sides = (POSSESSOR,)
     unit = "Turn"
     moves = (
-        fields.Initiate, fields.Press, fields.Fight, fields.Act, fields.Strike, fields.Disengage,
-        fields.Recover, fields.Jump, fields.Stay,
-        fields.Skip, fields.Disrupt, fields.Pass, fields.Abandon,
+        moves.Initiate, moves.Press, moves.Fight, moves.Act, moves.Strike, moves.Disengage,
+        moves.Recover, moves.Jump, moves.Stay,
+        moves.Skip, moves.Disrupt, moves.Pass, moves.Abandon,
     )  # fmt: skip
     outcomes: ClassVar = {
         "exorcised": "Exorcised",
@@ -68,6 +69,7 @@ class ExorcismSystem(
     assumption = staticmethod(view.assumption)
     conditions = staticmethod(view.conditions)
     view = staticmethod(view.view)
+    problem = staticmethod(odds.problem)
     levers = staticmethod(levers.levers)
 
     def state(self, scene: Exorcism) -> dict[str, Any]:
@@ -82,22 +84,20 @@ class ExorcismSystem(
         return figures
 
     def facts(self, scene: Exorcism) -> dict[str, int]:
-        ours, theirs = (total(rolls.roll_terms(scene, side)) for side in (EXORCIST, POSSESSOR))
-        defence = theirs + rolls.mind_control(scene).value
-        return {"exorcist_roll": ours, "possessor_roll": theirs, "possessor_defence": defence}
+        matchup, contest = matchup_of(scene), contest_of(scene.state)
+        return {
+            "exorcist_roll": total(targets.roll_terms(matchup, contest, EXORCIST)),
+            "possessor_roll": total(targets.roll_terms(matchup, contest, POSSESSOR)),
+            "possessor_defence": total(targets.defence_terms(matchup, contest)),
+        }
 
     def completed(self, character: Contender, rulings: object, calendar: Calendar) -> Contender:
-        return setup.settle(character, calendar)
+        return setup.completed(character, calendar)
 
     def dues(
         self, rulings: object, character: Contender, place: Place, after: datetime
     ) -> Sequence[Due]:
         return drains.dues(character, place, after)
-
-    def problem(self, scene: Exorcism) -> Problem:
-        from vade.systems.exorcism import odds  # a script that only plays needs no NumPy
-
-        return odds.problem(scene)
 
     def best_play(self, side: str) -> Changes:
         return [Change.set(f"tactics.{side}", "best")]

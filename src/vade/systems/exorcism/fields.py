@@ -1,20 +1,16 @@
-"""The fields of an exorcism, and its moves."""
+"""The fields of an exorcism."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import Field
-
-from vade.core.moves import Diceless, Opposed, Rolling
 from vade.core.scene import Character, Rulings, Scene
 from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, field
 from vade.core.time.calendar import Moment
 
-Side = Literal["exorcist", "possessor"]
+SideName = Literal["exorcist", "possessor"]
 Outcome = Literal["exorcised", "failed", "disengaged", "abandoned"]
-EXORCIST: Side = "exorcist"
-POSSESSOR: Side = "possessor"
+EXORCIST: SideName = "exorcist"
+POSSESSOR: SideName = "possessor"
 MOST_DRAINS = 100
-FADES = ("a year", "a season", "a month", "a week", "a day", "6 hours", "an hour", "20 minutes")
 
 
 def _levels(label: str, help: str, rare: bool = True) -> Any:
@@ -125,6 +121,9 @@ class Tactics(Model):
         "fight", "Possessor's tactic", "For the odds (X19)"
     )
 
+    def of(self, side: str) -> str:
+        return self.exorcist if side == EXORCIST else self.possessor
+
 
 def _stake(default: float, outcome: str) -> Any:
     return field(default, f"Worth of {outcome}", "To the exorcist (X20)", low=-1000, high=1000)
@@ -141,7 +140,7 @@ class Chart(Model):
 
     exorcist_spd: int = field(2, "Exorcist's SPD", low=1, high=12, hidden=True)
     possessor_spd: int = field(2, "Possessor's SPD", low=1, high=12, hidden=True)
-    first: Side = field(EXORCIST, "First in a shared Segment", hidden=True)
+    first: SideName = field(EXORCIST, "First in a shared Segment", hidden=True)
 
 
 class State(Model):
@@ -149,7 +148,7 @@ class State(Model):
     possessor_tally: int = field(0, "Possessor's tally", low=-(10**6), high=10**6)
     turn: int = field(1, "Turn", low=1, high=10**6)
     segment: int = field(12, "Segment", low=1, high=12)
-    to_act: Side = field(EXORCIST, "To act")
+    to_act: SideName = field(EXORCIST, "To act")
     open: bool = field(False, "Contest is open", "A scene that gives tallies starts open (X8)")
     initiation_left: int = field(
         0, "Phases of initiation left", "Before the opening press (X8)", low=0, high=12
@@ -179,96 +178,12 @@ class Exorcism(Scene):
     stakes: Stakes = field(Stakes, "Stakes", rare=True)
     state: State = field(State, "A contest under way", rare=True)
 
-    def contender(self, side: Side) -> Contender:
+    def contender(self, side: str) -> Contender:
         return self.exorcist if side == EXORCIST else self.possessor
 
-    def with_state(self, **changes: Any) -> "Exorcism":
+    def with_state(self, **changes: object) -> "Exorcism":
         return self.but(state=self.state.but(**changes))
 
 
-def other(side: Side) -> Side:
+def other(side: str) -> SideName:
     return POSSESSOR if side == EXORCIST else EXORCIST
-
-
-class Contesting(Opposed):
-    faith: Annotated[int, Field(ge=1, le=50)] | Literal["off"] | None = field(
-        None, "Faith skill", "Another skill's roll for this move, or off (X4)", rare=True
-    )
-
-
-class Initiate(Diceless):
-    """Spend a Phase on beginning the rite."""
-
-    rule = "X8"
-
-
-class Press(Contesting):
-    """The exorcist's opposed EGO roll."""
-
-    rule = "X10"
-
-
-class Fight(Contesting):
-    """The possessor's opposed EGO roll. It has half DCV until its next Phase."""
-
-    rule = "X10"
-
-
-class Act(Diceless):
-    """The possessor does something else, which the table resolves."""
-
-    rule = "X12"
-
-
-class Strike(Rolling):
-    """The possessor attacks. A hit that hurts disrupts the exorcist."""
-
-    rule = "X12"
-
-
-class Disengage(Contesting):
-    """Try to break off the contest."""
-
-    rule = "X14"
-
-
-class Recover(Diceless):
-    """The exorcist loses this Phase to a disruption."""
-
-    rule = "X13"
-
-
-class Jump(Diceless):
-    """The possessor leaves its host for the beaten exorcist."""
-
-    rule = "X16"
-
-
-class Stay(Diceless):
-    """The possessor keeps its host."""
-
-    rule = "X16"
-
-
-class Skip(Diceless):
-    """Play out the initiation, up to the opening roll."""
-
-    rule = "X8"
-
-
-class Disrupt(Diceless):
-    """Damage or broken contact costs the exorcist 1 and their next Phase."""
-
-    rule = "X13"
-
-
-class Pass(Diceless):
-    """Skip the present Phase, at no other cost."""
-
-    rule = "X13"
-
-
-class Abandon(Diceless):
-    """End it: the exorcist is knocked out or gives up. There is no Drain."""
-
-    rule = "X15"

@@ -14,6 +14,7 @@ from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import LONGEST_NAME, specs
 from vade.core.text import clean, quoted
 from vade.systems.exorcism.fields import Contender
+from vade.systems.exorcism.rules.targets import characteristic_roll, nearest
 
 LARGEST, DEEPEST, MOST_ELEMENTS, MOST_NOTES = 10_000_000, 50, 100_000, 100
 CHARACTERISTICS = ("EGO", "DEX", "SPD", "DCV", "INT")
@@ -104,20 +105,29 @@ def _counted(root: Element, notes: list[str]) -> Iterator[Element]:
     """The skills, talents and powers that are always there. Others that matter go in the notes."""
     pools = {pool.get("ID", "") for pool in root.iter() if "VPP" in (pool.tag, pool.get("XMLID"))}
     for section in root:
-        for item in section if section.tag in ("SKILLS", "TALENTS", "POWERS", "EQUIPMENT") else ():
+        if section.tag not in ("SKILLS", "TALENTS", "POWERS", "EQUIPMENT"):
+            continue
+        for item in section:
             for part in item.iter():
-                is_figure = part.tag in CHARACTERISTICS
-                if section.tag == "EQUIPMENT":
-                    reason = "it is equipment"
-                elif item.get("PARENTID") in pools:
-                    reason = "it is in a Variable Power Pool"
-                elif is_figure and part.get("AFFECTS_PRIMARY") != "Yes":
-                    reason = "it does not add to the primary figure"
-                else:
+                reason = _why_not_counted(part, section.tag, in_pool=item.get("PARENTID") in pools)
+                if not reason:
                     yield part
-                    continue
-                if is_figure or part.get("XMLID") == "SKILL_LEVELS" or _talent(part):
+                elif (
+                    part.tag in CHARACTERISTICS
+                    or part.get("XMLID") == "SKILL_LEVELS"
+                    or _talent(part)
+                ):
                     notes.append(f"Not counted, as {reason}: {_described(part)}.")
+
+
+def _why_not_counted(part: Element, section: str, in_pool: bool) -> str:
+    if section == "EQUIPMENT":
+        return "it is equipment"
+    if in_pool:
+        return "it is in a Variable Power Pool"
+    if part.tag in CHARACTERISTICS and part.get("AFFECTS_PRIMARY") != "Yes":
+        return "it does not add to the primary figure"
+    return ""
 
 
 def _described(part: Element) -> str:
@@ -135,7 +145,9 @@ def _characteristics(root: Element, counted: list[Element], edition: str) -> dic
             if part.tag == "DEX" and part.find("MODIFIER[@XMLID='NOFIGURED']") is not None:
                 unfigured += _number(part)
     dex = 10 + bought["DEX"]
-    spd, dcv = (2, 3) if edition == "6e" else (1 + (dex - unfigured) // 10, (dex + 1) // 3)
+    spd, dcv = (
+        (2, 3) if edition == "6e" else (1 + (dex - unfigured) // 10, nearest(dex, divided_by=3))
+    )
     return {
         "ego": 10 + bought["EGO"],
         "dex": dex,
@@ -186,7 +198,8 @@ def _talents(counted: list[Element]) -> Raw:
     talents: Raw = {key: specs(Contender)[key].default for key in TALENTS}
     for part in counted:
         if key := _talent(part):
-            talents[key] = isinstance(talents[key], bool) or talents[key] + _number(part)
+            has_levels = specs(Contender)[key].kind == "int"
+            talents[key] = talents[key] + _number(part) if has_levels else True
     return talents
 
 
@@ -195,7 +208,7 @@ def _faith_candidates(counted: list[Element], intelligence: int) -> Iterator[str
         if skill.get("XMLID") != "KNOWLEDGE_SKILL":
             continue
         roll = _number(skill) + (
-            9 + (intelligence + 2) // 5 if skill.get("CHARACTERISTIC") == "INT" else 11
+            characteristic_roll(intelligence) if skill.get("CHARACTERISTIC") == "INT" else 11
         )
         if skill.get("FAMILIARITY") == "Yes":
             roll = 8

@@ -7,9 +7,9 @@ from vade.core.odds_models import Lever
 from vade.core.schema.changes import Change
 from vade.core.schema.fields import specs
 from vade.core.time.calendar import Calendar
-from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Contender, Exorcism, Side
-from vade.systems.exorcism.rules.drains import ego
-from vade.systems.exorcism.rules.rolls import characteristic_roll
+from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Contender, Exorcism
+from vade.systems.exorcism.rules.drains import cost_of_ego, ego
+from vade.systems.exorcism.rules.targets import characteristic_roll
 
 LEVELS = {
     "ego_roll_levels": 2,
@@ -48,7 +48,7 @@ def _ego_to_buy(who: Contender, calendar: Calendar) -> int:
     return next(more for more in count(1) if roll_with(more) > roll_with(0))
 
 
-def _purchases(who: Contender, side: Side, calendar: Calendar) -> Iterator[Lever]:
+def _purchases(who: Contender, side: str, calendar: Calendar) -> Iterator[Lever]:
     def lever(key: str, change: str, value: object, points: int | None) -> Lever:
         label = f"{who.title}: {specs(Contender)[key].label}{change}"
         return Lever(
@@ -58,7 +58,7 @@ def _purchases(who: Contender, side: Side, calendar: Calendar) -> Iterator[Lever
     if who.drains:
         yield lever("drains", " gone", [], None)
     more = _ego_to_buy(who, calendar)
-    yield lever("ego", f" +{more}", who.ego + more, more * (2 if who.edition == "5e" else 1))
+    yield lever("ego", f" +{more}", who.ego + more, more * cost_of_ego(who))
     yield lever("spd", " +1", who.spd + 1, None)
     yield lever("bonus", " +1", who.bonus + 1, None)
     for key, points in (LEVELS | TALENTS).items():

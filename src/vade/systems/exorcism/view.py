@@ -13,12 +13,12 @@ from vade.systems.exorcism.fields import (
     Exorcism,
     Exorcist,
     Possessor,
-    Side,
 )
+from vade.systems.exorcism.rules import targets
+from vade.systems.exorcism.rules.contest import BASE_GOAL
 from vade.systems.exorcism.rules.drains import ego, outstanding
-from vade.systems.exorcism.rules.phases import phases
-from vade.systems.exorcism.rules.rolls import dcv, mind_control, roll_terms
-from vade.systems.exorcism.rules.tallies import BASE_GOAL, rope
+from vade.systems.exorcism.rules.in_scene import contest_of, matchup_of, rules_of
+from vade.systems.exorcism.rules.speed_chart import SEGMENTS, phases
 
 TACTICS = {
     "press": "always presses",
@@ -31,7 +31,7 @@ TACTICS = {
 
 def view(scene: Exorcism) -> Iterator[Shown[Shape]]:
     # Each goal gives away the other side's Tenacity.
-    ours, theirs = rope(scene).exorcist_goal, rope(scene).possessor_goal
+    ours, theirs = rules_of(scene).exorcist_goal, rules_of(scene).possessor_goal
     yield first_of(
         secret(_tug(scene, ours, theirs), EXORCIST, POSSESSOR),
         secret(_tug(scene, None, theirs), EXORCIST),
@@ -47,37 +47,53 @@ def view(scene: Exorcism) -> Iterator[Shown[Shape]]:
 def _tug(scene: Exorcism, ours: int | None, theirs: int | None) -> Tug:
     left = Meter(scene.exorcist.title, scene.state.exorcist_tally, ours)
     right = Meter(scene.possessor.title, scene.state.possessor_tally, theirs)
-    shares = [max(0, meter.value) / (meter.most or BASE_GOAL) for meter in (left, right)]
-    won = {"exorcised": -1.0, "failed": 1.0}.get(scene.state.outcome or "")
-    return Tug(left, right, won or max(-0.95, min(0.95, shares[1] - shares[0])))
+    if scene.state.outcome == "exorcised":
+        return Tug(left, right, -1.0)
+    if scene.state.outcome == "failed":
+        return Tug(left, right, 1.0)
+    lead = _way_to_goal(right) - _way_to_goal(left)
+    return Tug(left, right, max(-0.95, min(0.95, lead)))  # only a win reaches the end
+
+
+def _way_to_goal(tally: Meter) -> float:
+    return max(0, tally.value) / (tally.most or BASE_GOAL)
 
 
 def _strip(scene: Exorcism) -> Timeline:
-    state = scene.state
-    acting = [
-        "".join(phase.side[0].upper() for phase in phases(state.chart) if phase.segment == segment)
-        for segment in range(1, 13)
-    ]
-    stops = [Stop(str(n), who, n == state.segment) for n, who in enumerate(acting, 1)]
+    state, stops = scene.state, []
+    for segment in SEGMENTS:
+        acting = [phase.side for phase in phases(state.chart) if phase.segment == segment]
+        initials = "".join(side[0].upper() for side in acting)
+        stops.append(Stop(str(segment), initials, now=segment == state.segment))
     return Timeline(f"Turn {state.turn} (E: exorcist, P: possessor)", stops, strip=True)
 
 
-def _card(scene: Exorcism, side: Side) -> Card:
-    who, state = scene.contender(side), scene.state
-    terms = roll_terms(scene, side)
-    halved = not state.outcome and (state.begun if side == EXORCIST else state.exposed)
+def _card(scene: Exorcism, side: str) -> Card:
+    who, matchup, contest = scene.contender(side), matchup_of(scene), contest_of(scene.state)
+    terms = targets.roll_terms(matchup, contest, side)
     facts = [Fact("Roll", f"{total(terms)}- ({spelled(terms)})")]
     if side == POSSESSOR:
-        facts.append(Fact("Defence", f"{total(terms) + mind_control(scene).value}-"))
+        facts.append(Fact("Defence", f"{total(targets.defence_terms(matchup, contest))}-"))
     if who.faith_skill:
         facts.append(Fact("Faith", f"{who.faith_skill}-"))
-    now = dcv(scene, side, halved)
-    facts += [Fact("SPD", str(who.spd)), Fact("DCV", f"{now}{' (halved)' * (now != who.dcv)}")]
+    dcv = _dcv(scene, side)
+    facts.append(Fact("SPD", str(who.spd)))
+    facts.append(Fact("DCV", str(dcv) if dcv == who.dcv else f"{dcv} (halved)"))
     marks = list(conditions(who, scene.calendar))
-    if side == EXORCIST and not state.outcome:
-        marks += [f"Initiating: {state.initiation_left} to go"] * bool(state.initiation_left)
-        marks += ["Disrupted: loses the next Phase"] * state.disrupted
+    if side == EXORCIST and not scene.state.outcome:
+        if contest.initiation_left:
+            marks.append(f"Initiating: {contest.initiation_left} to go")
+        if contest.disrupted:
+            marks.append("Disrupted: loses the next Phase")
     return Card(who.title, side.capitalize(), facts, marks)
+
+
+def _dcv(scene: Exorcism, side: str) -> int:
+    if scene.state.outcome:
+        return scene.contender(side).dcv
+    if side == EXORCIST:
+        return targets.exorcist_dcv(scene.exorcist, contest_of(scene.state))
+    return targets.halved(scene.possessor.dcv) if scene.state.exposed else scene.possessor.dcv
 
 
 def conditions(who: Contender, calendar: Calendar) -> Iterator[str]:

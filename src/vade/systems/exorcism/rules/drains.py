@@ -3,52 +3,84 @@
 from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
+from vade.core.phrases import Phrase
 from vade.core.table import Table
 from vade.core.text import counted
 from vade.core.time.calendar import Calendar
 from vade.core.time.clock import Due
-from vade.core.time.dates import read_span
+from vade.core.time.dates import Span
 from vade.core.time.place import Place
-from vade.systems.exorcism.fields import FADES, Contender, Drain
+from vade.systems.exorcism.fields import Contender, Drain
 
 POINTS_BACK = 5
-_INTERVALS = [read_span(words, "fade") for words in FADES]
+# By levels of Exorcism Fade, from none to 7.
+INTERVALS = (
+    Span(months=12),
+    Span(months=3),
+    Span(months=1),
+    Span(days=7),
+    Span(days=1),
+    Span(minutes=6 * 60),
+    Span(minutes=60),
+    Span(minutes=20),
+)
 
 
-def _fading(drain: Drain, fade: int, place: Place, now: datetime) -> tuple[int, datetime]:
-    """The points outstanding, and when the next come back."""
+class Fading(NamedTuple):
+    points_left: int
+    next_back: datetime
+
+
+def _fading(drain: Drain, fade: int, place: Place, now: datetime) -> Fading | None:
+    """5 points come back after each interval from the Drain's own date (X18). None if all have."""
     left, intervals = drain.points, 1
-    while (due := place.after(drain.date or now, _INTERVALS[fade].times(intervals))) <= now:
+    while left > 0:
+        due = place.after(drain.date or now, INTERVALS[fade].times(intervals))
+        if due > now:
+            return Fading(left, due)
         left, intervals = left - POINTS_BACK, intervals + 1
-        if left <= 0:
-            return 0, due
-    return left, due
+    return None
+
+
+def _still_fading(who: Contender, place: Place, now: datetime) -> list[Fading]:
+    return [fading for drain in who.drains if (fading := _fading(drain, who.fade, place, now))]
 
 
 def outstanding(who: Contender, place: Place, now: datetime) -> int:
-    return sum(_fading(drain, who.fade, place, now)[0] for drain in who.drains)
+    """The points of all their Drains that have yet to come back."""
+    return sum(fading.points_left for fading in _still_fading(who, place, now))
+
+
+def cost_of_ego(who: Contender) -> int:
+    """Character Points for 1 EGO."""
+    return 2 if who.edition == "5e" else 1
 
 
 def _lowered(who: Contender, points: int) -> int:
-    return max(0, who.ego - points // (2 if who.edition == "5e" else 1))
+    """A Drain is in Character Points, and EGO below 0 works as 0 (X17)."""
+    return max(0, who.ego - points // cost_of_ego(who))
 
 
 def ego(who: Contender, calendar: Calendar) -> int:
     """EGO as it is now."""
-    return _lowered(who, outstanding(who, calendar.place, calendar.now)) if who.drains else who.ego
+    if not who.drains:
+        return who.ego
+    return _lowered(who, outstanding(who, calendar.place, calendar.now))
 
 
 def dues(who: Contender, place: Place, after: datetime) -> Sequence[Due]:
-    fading = [_fading(drain, who.fade, place, after) for drain in who.drains]
-    if not (times := [when for left, when in fading if left]):
+    """The next time that any points come back."""
+    if not (times := [fading.next_back for fading in _still_fading(who, place, after)]):
         return ()
     return [Due(min(times), 0, "X18", "A Drain fades", partial(_fade, place))]
 
 
 def _fade(place: Place, who: Contender, due: Due, table: Table) -> Contender:
     left = outstanding(who, place, due.when)
-    news = f"{counted(left, 'point')} still out" if left else "nothing is left of it"
-    text = f"{who.called}'s Drain fades: {news}, and EGO is {_lowered(who, left)}."
-    table.tell("X18", text, about=(who.side,), kind="effect" if left else "notice")
-    return who.but(drains=tuple(d for d in who.drains if _fading(d, who.fade, place, due.when)[0]))
+    remains = f"{counted(left, 'point')} still out" if left else "nothing is left of it"
+    news = Phrase("{}'s Drain fades: {}, and EGO is {}.", who, remains, _lowered(who, left))
+    table.tell("X18", news, about=(who.side,), kind="effect" if left else "notice")
+    drains = tuple(drain for drain in who.drains if _fading(drain, who.fade, place, due.when))
+    return who.but(drains=drains)

@@ -1,99 +1,49 @@
-"""The dice of an exorcism: targets, margins, opposed rolls and strikes (X2-X5, X9-X14)."""
+"""The dice of an exorcism: margins, faith, opposed rolls and strikes (X3, X4, X10, X12, X14)."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache, partial
 from math import ceil
-from typing import NamedTuple
 
 from vade.core.dice.rolls import Die
 from vade.core.errors import IllegalMove
 from vade.core.moves import Move, this_move
-from vade.core.phrases import Mention
+from vade.core.odds_models import Throw
+from vade.core.phrases import Mention, Phrase
 from vade.core.table import Table
 from vade.core.views.log import Term, total
-from vade.systems.exorcism.fields import (
-    EXORCIST,
-    POSSESSOR,
-    Contesting,
-    Disengage,
-    Exorcism,
-    Press,
-    Side,
-    Strike,
-    other,
-)
-from vade.systems.exorcism.rules.drains import ego
+from vade.systems.exorcism.fields import EXORCIST, Contender, ExorcismRulings, other
+from vade.systems.exorcism.moves import Contesting, Disengage, Press, Strike
+from vade.systems.exorcism.rules import targets
+from vade.systems.exorcism.rules.contest import DISRUPTION, NOTHING, Contest, Swing
+from vade.systems.exorcism.rules.targets import Matchup
 
 THREE_D6, D100 = Die(6, 3), Die(100)
 
 
-class Swing(NamedTuple):
-    """What a move does to the tallies of its mover and their opponent, and what else."""
-
-    mover: int = 0
-    opponent: int = 0
-    disengages: bool = False
-    disrupts: bool = False
-
-
-NOTHING = Swing()
-DISRUPTION = Swing(opponent=-1, disrupts=True)
-
-
 @dataclass(frozen=True)
-class Try:
-    """A 3d6 roll about to be made. Two with the same numbers are the same to the odds."""
+class SuccessRoll:
+    """A roll of 3d6 that is about to be made. The odds compare only its numbers."""
 
     target: int
-    faith: int | None
+    faith_skill: int | None
     terms: tuple[Term, ...] = field(compare=False)
     by: Mention = field(compare=False)
     why: str = field(compare=False)
     rule: str = field(compare=False)
 
 
-def characteristic_roll(characteristic: int) -> int:
-    """HERO's roll for a characteristic: 9, and a fifth of it to the nearest."""
-    return 9 + (characteristic + 2) // 5
-
-
-def roll_terms(scene: Exorcism, side: Side) -> list[Term]:
-    """X2."""
-    who = scene.contender(side)
-    now = ego(who, scene.calendar)
-    return [
-        Term(f"for EGO {now}", characteristic_roll(now)),
-        Term("EGO Roll Levels", who.ego_roll_levels),
-        Term("All-EGO Levels", who.all_ego_levels),
-        Term("Non-Combat Levels", who.noncombat_levels),
-        Term("Overall Levels", who.overall_levels),
-        Term("Exorcism Levels", who.exorcism_levels),
-        Term("bonus", who.bonus),
-    ]
-
-
-def mind_control(scene: Exorcism) -> Term:
-    """X5."""
-    effect = scene.possessor.mind_control
-    half = 10 if scene.rulings.mind_control_rounding == "nearest" else 0
-    return Term(f"for Mind Control {effect}", (effect + half) // 20)
-
-
-def dcv(scene: Exorcism, side: Side, halved: bool) -> int:
-    """X9."""
-    who = scene.contender(side)
-    return ceil(who.dcv / 2) if halved and not (side == EXORCIST and who.tactical) else who.dcv
-
-
 def margin(target: int, roll: int) -> int:
-    """X3."""
+    """By how much 3d6 succeed or fail. A 3 always succeeds, and an 18 always fails (X3)."""
     if roll == 3:
         return max(target - roll, 0)
-    return min(target - roll, -1) if roll == 18 else target - roll
+    if roll == 18:
+        return min(target - roll, -1)
+    return target - roll
 
 
 def faith_bonus(skill: int, by: Mention, table: Table) -> int:
-    """X4."""
+    """What a Believer's faith adds to their next EGO roll: half its margin, at least 1 (X4)."""
     made = margin(skill, table.roll(THREE_D6, by, "for faith", "X4"))
     bonus = max(1, ceil(made / 2)) if made >= 0 else 0
     verdict = f"it adds {bonus}" if bonus else "it adds nothing"
@@ -101,52 +51,68 @@ def faith_bonus(skill: int, by: Mention, table: Table) -> int:
     return bonus
 
 
-def ego_roll(attempt: Try, table: Table) -> int:
-    """The margin of one side's EGO roll, after its faith roll."""
-    faith = table.settle(faith_bonus, attempt.faith, attempt.by) if attempt.faith else 0
-    made = margin(
-        attempt.target + faith, table.roll(THREE_D6, attempt.by, attempt.why, attempt.rule)
-    )
+def ego_roll(roll: SuccessRoll, table: Table) -> int:
+    """The margin of one side's EGO roll, after any faith roll."""
+    faith = table.settle(faith_bonus, roll.faith_skill, roll.by) if roll.faith_skill else 0
+    made = margin(roll.target + faith, table.roll(THREE_D6, roll.by, roll.why, roll.rule))
     verdict = "success" if made >= 0 else "failure"
-    table.explain(target=(*attempt.terms, Term("faith", faith)), margin=made, verdict=verdict)
+    table.explain(target=(*roll.terms, Term("faith", faith)), margin=made, verdict=verdict)
     return made
 
 
-def exchange(aggressor: Try, defender: Try, adds: bool, loses: bool, table: Table) -> Swing:
-    """X10, under the rulings that a defender's failure `adds` and an outdone aggressor `loses`."""
-
-    def judge(a: int, d: int) -> tuple[int, int]:
-        if a < 0:
-            return a, -a
-        if a < d:
-            return (a - d, d - a) if loses else (0, 0)
-        return a - d if d > 0 or adds else a, 0
-
-    return Swing(*table.pair(ego_roll, aggressor, defender, judge))
+@cache  # the odds ask for each of these hundreds of times
+def failure(by: int) -> Swing:
+    """The aggressor's tally falls, and the defender's rises by as much."""
+    return Swing(mover=-by, opponent=by)
 
 
-def break_off(mover: Try, defender: Try, free: bool, table: Table) -> Swing:
-    """X14."""
-
-    def judge(a: int, d: int) -> Swing:
-        if a < 0:
-            return NOTHING if free else Swing(a, -a)
-        return Swing(disengages=a > d)
-
-    return table.pair(ego_roll, mover, defender, judge)
+@cache
+def gain(points: int) -> Swing:
+    return Swing(mover=points)
 
 
-def blow(attack: Try, hurts: int, table: Table) -> Swing:
-    """X12."""
+def exchange(rulings: ExorcismRulings, attack: int, defence: int) -> Swing:
+    """What `press` or `fight` does to the tallies, given the two margins (X10)."""
+    if attack < 0:
+        return failure(-attack)
+    if attack < defence:
+        return failure(defence - attack) if rulings.lost_exchange == "failure" else NOTHING
+    if defence < 0 and rulings.defender_failure == "ignored":
+        return gain(attack)
+    return gain(attack - defence)
+
+
+def break_off(rulings: ExorcismRulings, attack: int, defence: int) -> Swing:
+    """Whether `disengage` ends the contest, given the two margins (X14)."""
+    if attack < 0:
+        return NOTHING if rulings.failed_disengage == "free" else failure(-attack)
+    return Swing(disengages=True) if attack > defence else NOTHING
+
+
+def opposed_roll(
+    aggressor: SuccessRoll,
+    defender: SuccessRoll,
+    judge: Callable[[ExorcismRulings, int, int], Swing],
+    rulings: ExorcismRulings,
+    table: Table,
+) -> Swing:
+    """Both sides always roll, the aggressor first."""
+    return table.pair(ego_roll, aggressor, defender, partial(judge, rulings))
+
+
+def blow(attack: SuccessRoll, hurts: int, table: Table) -> Swing:
+    """A strike that hits and hurts is a disruption (X12)."""
     made = margin(attack.target, table.roll(THREE_D6, attack.by, attack.why, attack.rule))
     verdict = "a hit" if made >= 0 else "a miss"
     table.explain(target=attack.terms, margin=made, verdict=verdict, about=(EXORCIST,))
     if made < 0:
         return NOTHING
-    return DISRUPTION if hurts == 100 or table.settle(_hurts, hurts, attack.by) else NOTHING
+    if hurts < 100 and not table.settle(_gets_through, hurts, attack.by):
+        return NOTHING
+    return DISRUPTION
 
 
-def _hurts(chance: int, by: Mention, table: Table) -> bool:
+def _gets_through(chance: int, by: Mention, table: Table) -> bool:
     hurts = table.roll(D100, by, "to see if it hurts", "X12") <= chance
     verdict = "it hurts" if hurts else "it does not get through"
     table.explain(target=[Term("percent", chance)], verdict=verdict)
@@ -157,48 +123,50 @@ def _no_roll(table: Table) -> Swing:
     return NOTHING
 
 
-Throw = tuple[Callable[..., Swing], tuple[Hashable, ...]]
-
-
-def throw(scene: Exorcism, side: Side, move: Move, begun: bool) -> Throw:
-    """The rule that settles a Phase's move, and its arguments. Play rolls it; odds enumerate it."""
-    rulings = scene.rulings
+def throw(matchup: Matchup, contest: Contest, side: str, move: Move) -> Throw[Swing]:
+    """The dice of a Phase's move. Play rolls them, and the odds try every way they can fall."""
     if isinstance(move, Strike):
-        terms = (
-            Term("to hit", 11),
-            Term("OCV", scene.possessor.ocv or 0),
-            Term("DCV", -dcv(scene, EXORCIST, halved=begun)),
-            this_move(move.bonus),
-        )
-        attack = Try(total(terms), None, terms, scene.possessor.roller, "to strike", "X12")
-        return blow, (attack, scene.possessor.hurts)
-    if not isinstance(move, Contesting):
-        return _no_roll, ()
-    tries = _aggressor(scene, side, move), _defender(scene, other(side), move)
+        terms = [*targets.strike_terms(matchup, contest), this_move(move.bonus)]
+        attack = _roll(matchup.possessor, terms, None, "to strike", move)
+        return Throw(blow, (attack, matchup.possessor.hurts))
+    if isinstance(move, Contesting):
+        aggressor = _aggressor(matchup, contest, side, move)
+        defender = _defender(matchup, contest, other(side), move)
+        judge = break_off if isinstance(move, Disengage) else exchange
+        return Throw(opposed_roll, (aggressor, defender, judge, matchup.rulings))
+    return Throw(_no_roll, ())
+
+
+def _roll(
+    who: Contender, terms: list[Term], faith: int | None, why: str, move: Move
+) -> SuccessRoll:
+    return SuccessRoll(total(terms), faith, tuple(terms), who.roller, why, move.rule)
+
+
+def _aggressor(matchup: Matchup, contest: Contest, side: str, move: Contesting) -> SuccessRoll:
+    who = matchup.contender(side)
+    terms = [*targets.roll_terms(matchup, contest, side), this_move(move.bonus)]
     if isinstance(move, Disengage):
-        return break_off, (*tries, rulings.failed_disengage == "free")
-    return exchange, (
-        *tries,
-        rulings.defender_failure == "adds",
-        rulings.lost_exchange == "failure",
-    )
+        terms.append(targets.disengage_penalty(matchup, side))
+    return _roll(who, terms, _faith_skill(who, move), f"to {move.verb()}", move)
 
 
-def _aggressor(scene: Exorcism, side: Side, move: Contesting) -> Try:
-    who = scene.contender(side)
-    terms = [*roll_terms(scene, side), this_move(move.bonus)]
-    if isinstance(move, Disengage):
-        terms.append(Term("to disengage", -1 if side == EXORCIST and who.escape else -5))
-    if isinstance(move.faith, int) and not who.believer:
-        message = f"Only a Believer rolls for faith (X1), and {who.called} is none."
-        raise IllegalMove(message, field="faith", about=(side,))
-    faith = None if move.faith == "off" else move.faith or who.faith_skill
-    return Try(total(terms), faith, tuple(terms), who.roller, f"to {move.verb()}", move.rule)
+def _faith_skill(who: Contender, move: Contesting) -> int | None:
+    """The mover's own, unless this move leaves it out or names another (X4)."""
+    if move.faith is None:
+        return who.faith_skill
+    if move.faith == "off":
+        return None
+    if not who.believer:
+        message = Phrase("Only a Believer rolls for faith (X1), and {} is none.", who)
+        raise IllegalMove(message, field="faith", about=(who.side,))
+    return move.faith
 
 
-def _defender(scene: Exorcism, side: Side, move: Contesting) -> Try:
-    who = scene.contender(side)
-    terms = [*roll_terms(scene, side), this_move(move.against)]
-    if side == POSSESSOR and isinstance(move, Press):
-        terms.append(mind_control(scene))
-    return Try(total(terms), who.faith_skill, tuple(terms), who.roller, "to defend", move.rule)
+def _defender(matchup: Matchup, contest: Contest, side: str, move: Contesting) -> SuccessRoll:
+    who = matchup.contender(side)
+    if isinstance(move, Press):
+        terms = targets.defence_terms(matchup, contest)
+    else:
+        terms = targets.roll_terms(matchup, contest, side)
+    return _roll(who, [*terms, this_move(move.against)], who.faith_skill, "to defend", move)

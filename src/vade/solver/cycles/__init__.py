@@ -1,0 +1,1 @@
+"""Solving a game of Turns: tabulate its rules once, then go forwards or backwards over them."""

@@ -1,0 +1,177 @@
+"""A cycle's rules as arrays: for each move, where each way that its dice can fall leads."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vade.core.dice.enumeration import Spread, cached_spread
+from vade.core.moves import Move
+from vade.core.odds_models import Cycle, Position, Region
+from vade.solver.cycles.batches import Batch, figures_in, run
+from vade.solver.cycles.positions import UNKNOWN, Positions, Unforeseen
+
+SMALLEST_BATCH = 16  # fewer steps than this are quicker one by one
+
+Ints = NDArray[np.intp]
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Transitions:
+    """One move. From `states[j]` it leads to `following[i, j]` with `chances[i]`."""
+
+    move: str
+    states: Ints
+    following: Ints
+    chances: Floats
+    count: float  # what it adds to the mean
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """All the moves of a cycle, by side: those that tactics may choose, and the other open ones."""
+
+    positions: Positions
+    chosen: Mapping[str, Sequence[Transitions]]
+    departures: Mapping[str, Sequence[Transitions]]
+    stakes: tuple[float, ...]
+    aims: Mapping[str, int]
+
+    @property
+    def size(self) -> int:
+        return self.positions.size
+
+    @property
+    def outcomes(self) -> tuple[str, ...]:
+        return self.positions.outcomes
+
+    def has_choice(self, side: str) -> bool:
+        return sum(len(each.states) for each in self.chosen[side]) > self.size
+
+    @property
+    def has_choices(self) -> bool:
+        return any(map(self.has_choice, self.chosen))
+
+
+class Spot(NamedTuple):
+    """A place in a graph: the state, the present Turn's order and how far it is, and the next's."""
+
+    graph: Graph
+    state: int
+    present: tuple[str, ...]
+    phase: int
+    order: tuple[str, ...]
+    horizon: int
+    mean: str
+
+
+def spot_of(cycle: Cycle, *, in_play: bool) -> Spot:
+    """With `in_play`, in a graph that also has every open move, and all that play can lead to."""
+    for region in cycle.regions(in_play):
+        try:
+            return _spot(cycle, region, in_play)
+        except Unforeseen as escape:
+            stray = escape
+    raise stray
+
+
+class _Thrown(NamedTuple):
+    """A move, and how its dice can fall in some states. Equal ones have equal transitions."""
+
+    side: str
+    move: type[Move]
+    chosen: bool
+    states: bytes
+    spread: Spread[Position]
+    counted: int
+
+
+def _spot(cycle: Cycle, region: Region, in_play: bool) -> Spot:
+    positions = _positions(cycle.flow, region, type(cycle.start), tuple(cycle.stakes))
+    if (state := positions.find(cycle.start)) == UNKNOWN:
+        raise Unforeseen(cycle.start)
+    thrown = [each for side in cycle.aims for each in _thrown(cycle, positions, side, in_play)]
+    graph = (_graphs_in_play if in_play else _graphs)(
+        positions, tuple(thrown), tuple(cycle.stakes.values()), tuple(cycle.aims.items())
+    )
+    return Spot(graph, state, cycle.present, cycle.phase, cycle.order, cycle.horizon, cycle.mean)
+
+
+def _thrown(cycle: Cycle, positions: Positions, side: str, all_open: bool) -> list[_Thrown]:
+    """Each move's dice, worked out once for each set of states in which they are the same."""
+    thrown, preference = [], list(cycle.moves)
+    for at in sorted(positions.moves(side, all_open), key=lambda at: preference.index(at.move)):
+
+        def spread(*figures: Any, move: type[Move] = at.move) -> Spread[Position]:
+            throw = cycle.throw(positions.kind(*figures), side, move)
+            return cached_spread(throw.rule, *throw.args)
+
+        for part, falls in run(spread, at.where):
+            states = part.labels[0].tobytes()
+            thrown.append(_Thrown(side, at.move, at.chosen, states, falls, cycle.moves[at.move]))
+    return thrown
+
+
+def _graph(
+    positions: Positions,
+    thrown: tuple[_Thrown, ...],
+    stakes: tuple[float, ...],
+    aims: tuple[tuple[str, int], ...],
+) -> Graph:
+    chosen: dict[str, list[Transitions]] = {side: [] for side, _ in aims}
+    departures: dict[str, list[Transitions]] = {side: [] for side, _ in aims}
+    for each in thrown:
+        following = _following(positions, each.side, each.move, each.states, each.spread.results)
+        chances = np.array(each.spread.weights, float) / each.spread.total
+        states = np.frombuffer(each.states, np.intp)
+        transitions = Transitions(each.move.verb(), states, following, chances, each.counted)
+        (chosen if each.chosen else departures)[each.side].append(transitions)
+    return Graph(positions, chosen, departures, stakes, dict(aims))
+
+
+@lru_cache(maxsize=64)
+def _following(
+    positions: Positions, side: str, move: type[Move], states: bytes, results: tuple[Position, ...]
+) -> Ints:
+    """A row for each result of the dice, and a column for each state."""
+    numbers = np.frombuffer(states, np.intp)
+    if len(numbers) * len(results) >= SMALLEST_BATCH:
+        return _following_at_once(positions, side, move, positions.batch(numbers), results)
+    starts = [positions.kind(*figures) for figures in positions.columns.T[numbers].tolist()]
+    after = positions.flow.after
+    return np.array(
+        [
+            [positions.number(after(start, side, move, result)) for start in starts]
+            for result in results
+        ]
+    )
+
+
+def _following_at_once(
+    positions: Positions, side: str, move: type[Move], before: Batch, results: tuple[Position, ...]
+) -> Ints:
+    width, result_kind = len(before.figures), type(results[0])
+
+    def after(*figures: Any) -> Position:
+        position, result = positions.kind(*figures[:width]), result_kind(*figures[width:])
+        return positions.flow.after(position, side, move, result)
+
+    following = np.empty((len(results), before.labels[0].size), np.intp)
+    rolled = figures_in(np.array(results, np.intp).T, axis=0)
+    rows, columns = np.arange(len(results))[:, None], np.arange(following.shape[1])[None]
+    for part, reached in run(after, Batch([*before.figures, *rolled], [rows, columns])):
+        if part.labels[0] is rows and part.labels[1] is columns:  # there was no split
+            following[:] = positions.numbers(reached)
+        else:
+            following[tuple(part.labels)] = positions.numbers(reached)
+    return following
+
+
+_positions = lru_cache(maxsize=16)(Positions)
+# Apart, so that a sweep does not push out the scenes that are being played.
+_graphs = lru_cache(maxsize=16)(_graph)
+_graphs_in_play = lru_cache(maxsize=16)(_graph)

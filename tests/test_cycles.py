@@ -1,0 +1,72 @@
+"""The solver of Turns follows whatever the rules say, and checks all that it guesses."""
+
+from dataclasses import replace
+from itertools import product
+from math import ceil
+
+import numpy as np
+import pytest
+from helpers import draft
+
+from vade.core.odds_models import Throw
+from vade.solver.cycles import batches, forward, transitions
+from vade.solver.cycles.positions import Unforeseen
+from vade.systems.exorcism import odds as exorcism
+from vade.systems.exorcism.moves import Act, Press
+from vade.systems.exorcism.rules.contest import Swing
+
+RULES = [
+    lambda a, b: a + b if a < b else 2 * a - b,
+    lambda a, b: max(0, a) + min(b, 1) - abs(-a),
+    lambda a, b: ceil(a / 2) + [5, 6, 7][b % 3],
+    lambda a, b: {-1: 10, 2: 20}.get(a, b // 2),
+    lambda a, b: len(f"{a}{b:+}") if a and not b >= 2 else 0,
+]
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_a_rule_gives_a_batch_what_it_gives_each_alone(rule):
+    down, across = np.arange(-3, 4)[:, None], np.arange(-2, 5)[None]
+    batch = batches.Batch([batches.Figures(down), batches.Figures(across)], [down, across])
+    found = {}
+    for part, result in batches.run(rule, batch):
+        a, b, values = np.broadcast_arrays(*part.labels, batches.values_of(result))
+        found |= dict(zip(zip(a.flat, b.flat, strict=True), values.flat, strict=True))
+    assert found == {(a, b): rule(a, b) for a, b in product(range(-3, 4), range(-2, 5))}
+
+
+def fixed(swing, table):
+    return swing
+
+
+def solved(**changed):
+    cycle = replace(exorcism.problem(draft("exorcism").scene()), **changed)
+    return forward.solve(transitions.spot_of(cycle, in_play=False))
+
+
+def test_dice_that_depend_on_the_position_are_worked_out_for_each():
+    def throw(contest, side, move):
+        slows = contest.exorcist_tally >= 6
+        return Throw(fixed, (Swing(mover=1 if slows else 3) if move is Press else Swing(),))
+
+    # Presses lead to 3, 6, 7, 8, 9 and 10, with a fight between each and the next.
+    assert solved(throw=throw).means == {"rolls": 11}
+
+
+def test_a_rule_that_leads_out_of_the_likely_positions_is_solved_all_the_same():
+    def throw(contest, side, move):
+        return Throw(fixed, (Swing(opponent=-4) if move is Act else Swing(mover=1),))
+
+    # Acting before the opening costs the exorcist 4, and initiating gains 1: none of that is usual.
+    found = solved(throw=throw)
+    assert found.outcomes["failed"] == 1
+
+
+def test_a_position_that_nothing_foresaw_is_an_error_and_never_a_near_one():
+    class Endless(exorcism.Flow):
+        def after(self, contest, side, move, swing):
+            return contest._replace(initiation_left=contest.initiation_left + 1)
+
+    flow = exorcism.problem(draft("exorcism").scene()).flow
+    with pytest.raises(Unforeseen, match="initiation_left=13"):
+        solved(flow=Endless(flow.ground_rules, flow.tactics))
