@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from vade.app.reports import odds_report
-from vade.campaign.campaign import Campaign, Position
+from vade.campaign.access import seated
+from vade.campaign.campaign import Campaign
 from vade.campaign.journal import Entry, Wanted
-from vade.campaign.referee import seated
+from vade.campaign.reader import Position
 from vade.core.errors import TooLarge, VadeError
 from vade.core.features import HasBestPlay, NeverEnds
 from vade.core.moves import SHARED_MOVES, Move, Turn

@@ -59,7 +59,9 @@ def advance(
         when = calendar.place.say(next_.when)
         text = Phrase("Next, {}: {}: {}.", when, next_.what, listing(next_.names))
         lines.append(Effect(next_.rule, text, next_.about, kind="notice").line())
-    return scene and scene.recast(cast).but(calendar=calendar), lines
+    if scene:
+        scene = scene.recast(cast).but(calendar=calendar)
+    return scene, lines
 
 
 def refuse_if_held_up(world: World, waiting: Sequence[Entry]) -> None:

@@ -53,11 +53,11 @@ def _replay(past: World, entry: Entry) -> str:
         return f"It would now be refused: {error}"
     if len(dice.rolled) != len(entry.rolls):
         return f"It would now roll {len(dice.rolled)} times, not {len(entry.rolls)}."
-    settled = World(past)
-    settled.apply(entry.changes)
+    recorded = World(past)
+    recorded.apply(entry.changes)
     said: list[str] = []
     for key in sorted(world.diff().keys() | entry.changes.keys()):
-        said += _differences(key, settled.document(key), world.document(key))
+        said += _differences(key, recorded.document(key), world.document(key))
     return listed(said, most=4)
 
 
@@ -87,11 +87,12 @@ def dice_report(campaign: Campaign) -> list[Tally]:
     seen: defaultdict[tuple[bool, Die], Counter[int]] = defaultdict(Counter)
     with campaign.snapshot() as copy, copy.reading():
         for entry in copy.store.entries():
-            for rolled in entry.rolls if entry.standing else ():
+            if not entry.standing:  # a waiting move's dice are in the move that it becomes
+                continue
+            for rolled in entry.rolls:
                 as_faces = len(rolled.faces) == rolled.die.number
-                seen[rolled.typed, Die(rolled.die.sides) if as_faces else rolled.die].update(
-                    rolled.faces
-                )
+                die = Die(rolled.die.sides) if as_faces else rolled.die
+                seen[rolled.typed, die].update(rolled.faces)
     return [
         Tally(
             str(die),

@@ -2,82 +2,34 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from copy import copy
-from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from random import Random
 from secrets import randbelow
-from typing import Any, Self
 
 from pydantic_core import to_jsonable_python
 
-from vade.campaign import advance, backup, characters, records, referee, undo
-from vade.campaign.journal import NO_SCENE, NONCES, Diff, Doc, Entry, StoredLine, Wanted
-from vade.campaign.store import Store
-from vade.campaign.what_if import Underway, Unstarted
+from vade.campaign import access, advance, backup, characters, records, referee, undo
+from vade.campaign.journal import NO_SCENE, NONCES, Diff, Doc, Entry, EntryKind, StoredLine, Wanted
+from vade.campaign.reader import BEST_PLAY, CampaignReader
 from vade.campaign.world import World, inverse
 from vade.core.dice.rolls import Dice, Die, DieWanted, one_roll
 from vade.core.errors import Conflict, IllegalMove, VadeError, located
 from vade.core.moves import Advance, Move, Set
 from vade.core.phrases import Phrase
-from vade.core.scene import Scene
 from vade.core.schema.changes import Changes, as_json
-from vade.core.system import System
-from vade.core.table import Table
-from vade.core.time.calendar import Calendar
 from vade.core.views.log import Line
-from vade.core.views.visibility import GM, Seat, Shown, Sight
-from vade.inputs.drafts import Draft, first_calendar, present, system_of, title
-
-BEST_PLAY = "best play"
+from vade.core.views.visibility import GM, Seat, Shown
+from vade.inputs.drafts import Draft, present
 
 
-@dataclass(frozen=True)
-class Position:
-    """A scene as it stands. A move that `follows` another entry than `head` is stale."""
-
-    number: int
-    scene: Scene
-    head: int
-    waiting: Entry | None
-    can_undo: bool
-    can_redo: bool
-    players_see: Sight
-    assumes_best_play: bool  # of the odds on its screens; otherwise they take the scene's tactics
-
-    @property
-    def system(self) -> System[Scene]:
-        return system_of(self.scene)
-
-    @property
-    def title(self) -> str:
-        return str(title(self.scene))
-
-    def sight(self, seat: Seat) -> Sight:
-        return Sight(None) if seat.gm else self.players_see
-
-
-class Campaign:
-    """A campaign file or, with no path, a campaign in memory. Use it from one thread at a time."""
+class Campaign(CampaignReader):
+    """A campaign that can be played. With a `seed`, vade's own dice are repeatable."""
 
     def __init__(
         self, path: Path | None = None, *, create: bool = False, seed: int | None = None
     ) -> None:
-        self.store = Store(path, create or path is None)
+        super().__init__(path, create=create)
         self._random = None if seed is None else Random(seed)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *failure: object) -> None:
-        self.store.close()
-
-    @contextmanager
-    def reading(self) -> Iterator[World]:
-        """Reads inside this see the campaign at one moment. Writers wait, so keep it short."""
-        with self.store.transaction(write=False):
-            yield World(self.store)
 
     @contextmanager
     def writing(self) -> Iterator[World]:
@@ -87,119 +39,6 @@ class Campaign:
         with self.store.transaction(write=True):
             yield World(self.store)
 
-    def snapshot(self) -> "Campaign":
-        """A private copy, to read at length while play goes on. Close it afterwards."""
-        snapshot = copy(self)
-        snapshot.store = self.store.copy()
-        return snapshot
-
-    def documents(self) -> World:
-        """The clock, scenes and characters as they are now, to use with no lock held."""
-        with self.reading():
-            return World.of(self.store.documents())
-
-    # Looking
-
-    def revision(self) -> object:
-        """Changes whenever a screen would, whichever process or swap of the file is the cause."""
-        with self.reading():
-            return self.head(None), self.setting(BEST_PLAY)
-
-    def head(self, number: int | None) -> int:
-        """What the next move in a scene `follows`."""
-        last = self.last(number)
-        return last.stamp if last else 0
-
-    def scenes(self) -> list[int]:
-        with self.reading() as world:
-            return sorted(
-                int(key.removeprefix(records.SCENES)) for key in world.documents(records.SCENES)
-            )
-
-    def latest(self) -> int | None:
-        with self.reading() as world:
-            numbers = range(self.store.newest_scene(), NO_SCENE, -1)
-            return next((n for n in numbers if world.document(records.scene_key(n))), None)
-
-    def position(self, number: int) -> Position:
-        with self.reading() as world:
-            scene, last, top = records.load(world, number), self.last(number), self._top(number)
-            return Position(
-                number,
-                scene,
-                last.stamp if last else 0,
-                last if last and last.wanted else None,
-                bool(top and top.kind == "move"),
-                next(self.store.entries(number, "undone"), None) is not None,
-                referee.sight(world, scene, Seat()),
-                bool(self.store.setting(BEST_PLAY)),
-            )
-
-    def last(self, number: int | None) -> Entry | None:
-        """The scene's newest entry, of any kind."""
-        with self.reading():
-            return next(self.store.entries(number, newest_first=True), None)
-
-    def log(self, number: int | None, most: int | None = None) -> list[Entry]:
-        """The last starts and moves of a scene, or of them all, oldest first. Undone ones too."""
-        with self.reading():
-            entries = self.store.entries(number, newest_first=True)
-            return list(islice((entry for entry in entries if entry.standing), most))[::-1]
-
-    def history(self, number: int, most: int) -> list[Scene]:
-        """The scene before each of its last moves, and as it is now."""
-        with self.reading() as world:
-            entries = list(islice(self.store.entries(number, "live", newest_first=True), most))
-            keys = {records.CLOCK, records.scene_key(number), *records.cast_keys(world, number)}
-            keys.update(key for entry in entries for key in entry.changes)
-            past = World.of({key: world.document(key) for key in keys})
-        scenes = [records.load(past, number)]
-        for entry in entries:
-            undone = inverse(entry.changes)
-            if entry.kind == "move" and undone:
-                if past.misfit(undone):
-                    break  # another scene has changed the same figures since
-                past.apply(undone)
-                scenes.append(records.load(past, number))
-        return scenes[::-1]
-
-    def calendar(self) -> Calendar:
-        with self.reading() as world:
-            return records.calendar(world) or first_calendar(None, {}, present())
-
-    def members(self) -> list[records.Member]:
-        return list(records.members(self.documents()))
-
-    def upcoming(self) -> list[advance.Upcoming]:
-        return advance.upcoming(self.documents(), self.calendar())
-
-    def preview(self, draft: Draft) -> Unstarted:
-        """The draft with the records and the clock that it would start with here."""
-        world, system, table = self.documents(), draft.system, Table(Dice())
-        with located(draft.origin):
-            values = characters.overridden(world, draft)
-            calendar = characters.clock_for(
-                world, system, values.get("calendar", {}), present(), table
-            )
-            values = characters.with_records(world, system, values, calendar, table)
-        notices = [event.line().item.text for event in table.events]
-        values |= {"calendar": calendar.model_dump()}
-        return Unstarted(world, Draft(system, values, origin=draft.origin), notices)
-
-    def what_if(self, number: int) -> Underway:
-        world = self.documents()
-        return Underway(world, records.load(world, number))
-
-    def follow_on(self, number: int, changes: Changes) -> Draft:
-        """T10: a draft of the next scene, to `start`."""
-        with self.reading() as world:
-            scene = records.load(world, number)
-            return Draft(system_of(scene), characters.follow_on(world, scene, changes))
-
-    def setting(self, key: str) -> Doc | None:
-        with self.reading():
-            return self.store.setting(key)
-
     def put_setting(self, key: str, doc: Doc | None) -> None:
         with self.writing():
             self.store.put_setting(key, doc)
@@ -207,8 +46,6 @@ class Campaign:
     def assume_best_play(self, best: bool) -> None:
         """Choose what the odds on every screen assume. It is no move, and is not undone."""
         self.put_setting(BEST_PLAY, {"on": True} if best else None)
-
-    # Playing
 
     def start(self, draft: Draft, *, fresh_names: bool = False) -> Entry:
         """Start a scene. With `fresh_names`, nobody in it is known to the campaign."""
@@ -260,8 +97,8 @@ class Campaign:
             mover, typist = None, None
             if number != NO_SCENE:
                 scene = records.load(world, number)
-                mover = referee.mover(scene, move, seat)
-                typist = None if seat.gm else referee.seated(scene, seat)
+                mover = access.mover(scene, move, seat)
+                typist = None if seat.gm else access.seated(scene, seat)
                 ask = {*scene.table.real_dice, *(s for s in ask if typist is None or s in typist)}
             elif not (seat.gm and isinstance(move, Advance | Set)):
                 raise IllegalMove("That move needs a scene.")
@@ -279,7 +116,7 @@ class Campaign:
         with self._moving(number, follows, seat) as world:
             if not ((last := self.last(number)) and (wanted := last.wanted)):
                 raise IllegalMove("No move is waiting for a die.")
-            typist = None if seat.gm else referee.seated(records.load(world, number), seat)
+            typist = None if seat.gm else access.seated(records.load(world, number), seat)
             if typist is not None and wanted.side not in typist:
                 raise IllegalMove("That is not your roll.")
             typed = one_roll(dice, Die.read(wanted.die))
@@ -295,7 +132,7 @@ class Campaign:
         with self._moving(number, follows) as world:
             if (last := self.last(number)) and last.wanted:
                 return self.store.append(_entry(number, "cancel", last.verb))
-            if not (top := self._top(number)) or top.kind != "move":
+            if not (top := self.top(number)) or top.kind != "move":
                 raise IllegalMove("There is no move to undo.")
             return self._restand(world, top, "undo", inverse(top.changes), "undone")
 
@@ -311,7 +148,7 @@ class Campaign:
         """Take back a scene that has no moves, with what its start did to the records."""
         with self._moving(number, None) as world:
             records.scene_doc(world, number)
-            if not (top := self._top(number)) or top.kind != "start":
+            if not (top := self.top(number)) or top.kind != "start":
                 raise IllegalMove(f"Scene {number} has moves. Undo them first.")
             self.store.drop_undone(number)
             return self._restand(world, top, "undo", inverse(top.changes), "dropped")
@@ -327,9 +164,6 @@ class Campaign:
                 if seat.gm or not error.about:
                     raise
                 raise self.position(number).sight(seat).refusal(error) from None
-
-    def _top(self, number: int) -> Entry | None:
-        return next(self.store.entries(number, "live", newest_first=True), None)
 
     def _perform(self, world: World, entry: Entry, dice: Dice, ask: Collection[str]) -> Entry:
         log: list[Shown[Line]] = []
@@ -368,7 +202,9 @@ class Campaign:
             self.store.put_document(key, world.document(key))
         return diff
 
-    def _restand(self, world: World, entry: Entry, kind: Any, diff: Diff, standing: str) -> Entry:
+    def _restand(
+        self, world: World, entry: Entry, kind: EntryKind, diff: Diff, standing: str
+    ) -> Entry:
         undo.refuse_if_blocked(self.store, world, entry, diff, kind)
         world.apply(diff)
         self.store.restand(entry, standing)
@@ -377,7 +213,7 @@ class Campaign:
 
 
 def _entry(
-    scene: int, kind: Any, verb: str, args: Doc | None = None, mover: str | None = None
+    scene: int, kind: EntryKind, verb: str, args: Doc | None = None, mover: str | None = None
 ) -> Entry:
     return Entry(
         scene=scene,

@@ -1,13 +1,11 @@
-"""What a scene takes from the campaign: its characters' records and its clock (T6-T8, T10)."""
+"""What a scene takes from the campaign: its characters' records (T6, T7, T10)."""
 
 from collections.abc import Callable, Iterator
-from datetime import datetime
 from itertools import count
 
 from pydantic_core import to_jsonable_python
 
-from vade.campaign import advance, records
-from vade.campaign.records import CLOCK, Roster, own_fields
+from vade.campaign.records import Roster, own_fields
 from vade.campaign.world import World
 from vade.core.errors import BadInput
 from vade.core.phrases import FieldName, Phrase
@@ -20,7 +18,7 @@ from vade.core.system import System
 from vade.core.table import Table
 from vade.core.text import fold, listed
 from vade.core.time.calendar import Calendar
-from vade.inputs.drafts import Draft, checked_calendar, first_calendar, system_of
+from vade.inputs.drafts import Draft, system_of
 
 MOST_NOTICES = 8
 
@@ -39,54 +37,19 @@ def _each(system: System[Scene], values: Raw, change: Callable[[str, str, Raw], 
     return values
 
 
-def clock_for(
-    world: World, system: System[Scene] | None, given: Raw, now: datetime, table: Table
-) -> Calendar:
-    """The campaign's calendar, set by this scene's if no other has set it (T8)."""
-    doc, held = world.document(CLOCK) or {}, records.calendar(world)
-    place = {key: value for key, value in given.items() if key != "now"}
-    if held is None:
-        calendar = first_calendar(system, given, now)
-        records.put_calendar(world, calendar, now_given="now" in given, place_given=bool(place))
-        return calendar
-    if not given:
-        return held
-    wanted = checked_calendar(held.model_dump() | given)
-    calendar = held
-    may_move = wanted.position != held.position and not doc.get("place_given")
-    may_set = "now" in given and not doc.get("now_given")
-    if (may_move or may_set) and not _anything_due(world, held):
-        calendar = calendar.but(**wanted.position) if may_move else calendar
-        calendar = calendar.but(now=wanted.now, stays=()) if may_set else calendar
-    elif may_move:
-        calendar = held.moved_to(wanted)
-    settled = {"now_given": "now" in given, "place_given": bool(place)}
-    records.put_calendar(world, calendar, **{key: True for key in settled if settled[key]})
-    if wanted.now != calendar.now:
-        stands = calendar.place.say(calendar.now)
-        text = f"The scene's now is ignored: the campaign's clock stands at {stands}."
-        table.tell("T8", text, kind="notice")
-    if wanted.position != calendar.position:
-        text = "The scene's place is ignored: the campaign has its own. To move it, use set."
-        table.tell("T8", text, kind="notice")
-    return calendar
-
-
-def _anything_due(world: World, calendar: Calendar) -> bool:
-    """Whether the clock has been relied on, so that it can no longer be set."""
-    numbers = (int(key.removeprefix(records.SCENES)) for key in world.documents(records.SCENES))
-    in_scenes = any(advance.has_dues(records.load(world, number)) for number in numbers)
-    return in_scenes or bool(advance.upcoming(world, calendar))
+def _record_of(roster: Roster, character: Raw) -> Raw | None:
+    name = character.get("name")
+    return roster.doc(name) if name else None
 
 
 def with_records(
     world: World, system: System[Scene], values: Raw, calendar: Calendar, table: Table
 ) -> Raw:
-    """T6, T7: a known character brings whatever the scene does not give, and all that lasts."""
+    """A known character brings whatever the scene does not give, and all that lasts (T6, T7)."""
     roster, notices = Roster(world, system.name), list[tuple[str, Phrase]]()
 
     def merge(side: str, path: str, given: Raw) -> Raw:
-        if not (doc := given.get("name") and roster.doc(given["name"])):
+        if not (doc := _record_of(roster, given)):
             return given
         model, zone = system.sides[side].role, calendar.place.zone
         _refuse_the_dead(roster, doc["name"], path)
@@ -206,7 +169,7 @@ def without_recorded(world: World, system: System[Scene], values: Raw) -> Raw:
     roster = Roster(world, system.name)
 
     def slimmed(side: str, path: str, given: Raw) -> Raw:
-        doc = given.get("name") and roster.doc(given["name"])
+        doc = _record_of(roster, given)
         recorded = _lasting(system.sides[side].role, own_fields(system.sides[side].role, doc or {}))
         return {
             key: value
@@ -225,13 +188,13 @@ def _given(model: type[Scene], side: str, changes: Changes) -> Raw:
 
 
 def follow_on(world: World, before: Scene, changes: Changes) -> Raw:
-    """T10: the values of a fresh scene like this one, but for the changes."""
+    """The values of a fresh scene like this one, but for the changes (T10)."""
     system = system_of(before)
     values = before.model_dump(exclude={"state", "calendar"})
     values, roster = changed(world, system, values, changes), Roster(world, system.name)
 
     def survivor(side: str, path: str, character: Raw) -> Raw | None:
-        if character.get("name") and roster.doc(character["name"]):
+        if _record_of(roster, character):
             return None if path != side and roster.is_dead(character["name"]) else character
         given = _given(type(before), side, changes) if path == side else character
         return _unscathed(system.sides[side].role, character, given)

@@ -28,9 +28,8 @@ def export(campaign: Campaign) -> Iterator[str]:
         documents = json.dumps(copy.documents(), indent=1, sort_keys=True)
         yield f'{{"kind": "{KIND}", "format": {FORMAT},\n"documents": {documents},\n"journal": ['
         for number, entry in enumerate(copy.entries()):
-            yield ",\n"[not number :] + json.dumps(
-                entry.model_dump(mode="json", exclude_defaults=True)
-            )
+            separator = ",\n" if number else "\n"
+            yield separator + json.dumps(entry.model_dump(mode="json", exclude_defaults=True))
         yield "\n]}\n"
 
 

@@ -13,6 +13,8 @@ from vade.core.views.visibility import Shown
 Doc = dict[str, Any]
 # For each document, what changed, before and after (see `differences`). None is no document.
 Diff = dict[str, tuple[Doc | None, Doc | None]]
+EntryKind = Literal["start", "move", "wait", "cancel", "undo", "redo"]
+
 NO_SCENE = 0  # what is done to the campaign itself is journalled under this number
 NONCES = 10**6
 
@@ -97,7 +99,7 @@ class Entry(_Stored):
 
     id: int = 0
     scene: int
-    kind: Literal["start", "move", "wait", "cancel", "undo", "redo"]
+    kind: EntryKind
     standing: Literal["live", "undone", "dropped", ""] = ""
     at: datetime
     verb: str

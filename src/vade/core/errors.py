@@ -23,7 +23,7 @@ class VadeError(Exception):
         otherwise: Text = "That cannot be done now. The GM can see why.",
     ) -> None:
         self.phrase = Phrase.of(message).as_sentence() if isinstance(message, Phrase) else message
-        self.field = field and clean(field)
+        self.field = clean(field) if field else None
         self.where = ""
         self.about = about
         self.otherwise = otherwise

@@ -128,7 +128,8 @@ def refuse_depth(value: object, deepest: int = DEEPEST) -> None:
     if isinstance(value, dict | list):
         if not deepest:
             raise TooLarge(TOO_DEEP)
-        for item in value.values() if isinstance(value, dict) else value:
+        items = value.values() if isinstance(value, dict) else value
+        for item in items:
             refuse_depth(item, deepest - 1)
 
 

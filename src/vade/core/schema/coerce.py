@@ -133,7 +133,9 @@ def _named(spec: Spec, value: Any, path: str) -> Raw:
 
 def _choice(spec: Spec, value: object, path: str) -> Any:
     # A switch such as `entropy = "off"` is as likely to be written `false`.
-    written = ("on" if value else "off") if isinstance(value, bool) else fold(str(value)[:200])
+    if isinstance(value, bool):
+        value = "on" if value else "off"
+    written = fold(str(value)[:200])
     for choice in spec.choices:
         if written.lstrip("+") == str(choice):
             return choice

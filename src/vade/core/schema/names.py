@@ -19,7 +19,9 @@ def pick_names(written: Sequence[str], known: Sequence[str], field: str) -> list
     lengths = sorted({len(key) for key in by_parts}, reverse=True)
     readings: dict[int, list[str]] = {0: []}  # the names that account for the first so many parts
     for start in range(len(parts)):
-        for length in lengths if start in readings else ():
+        if start not in readings:
+            continue
+        for length in lengths:
             if name := by_parts.get(tuple(map(fold, parts[start : start + length]))):
                 readings.setdefault(start + len(_parts(name)), [*readings[start], name])
     if (reached := max(readings)) < len(parts):

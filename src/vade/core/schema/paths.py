@@ -36,6 +36,16 @@ def spec_at(model: type[Model], path: FieldPath) -> tuple[FieldPath, Spec]:
     return FieldPath((key, *rest)), spec
 
 
+def label_at(model: type[Model], path: FieldPath) -> str:
+    """What a page calls the field at a whole path, such as "Exorcist: Bonus"."""
+    labels = []
+    for step in path.steps:
+        spec = specs(model).get(step)
+        labels.append(spec.label if spec else step)  # a row or a rating goes by its own name
+        model = spec.model if spec else model
+    return ": ".join(labels)
+
+
 def value_at(model: type[Model], tidied: Raw, path: FieldPath) -> object:
     """The value at a whole path, or its default."""
     key, *rest = path.steps

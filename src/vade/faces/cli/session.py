@@ -5,8 +5,9 @@ from typing import Any
 
 from vade.app.reports import odds_report, rules_report, transcripts
 from vade.app.seat_view import Screen, lines_of, log, preview, screen
-from vade.campaign.campaign import Campaign, Position
+from vade.campaign.campaign import Campaign
 from vade.campaign.journal import Entry
+from vade.campaign.reader import Position
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.moves import SHARED_MOVES, Move, Set
 from vade.core.schema.coerce import Raw

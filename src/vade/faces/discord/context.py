@@ -8,7 +8,8 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from vade.campaign import records
-from vade.campaign.campaign import Campaign, Position
+from vade.campaign.campaign import Campaign
+from vade.campaign.reader import Position
 from vade.core.errors import BadInput, Conflict, IllegalMove
 from vade.core.scene import Scene
 from vade.core.system import System

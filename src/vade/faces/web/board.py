@@ -7,7 +7,8 @@ from time import thread_time
 
 from vade.app import seat_view
 from vade.app.seat_view import Choice, Logged, Screen
-from vade.campaign.campaign import Campaign, Position
+from vade.campaign.campaign import Campaign
+from vade.campaign.reader import Position
 from vade.core.errors import VadeError
 from vade.core.features import NeverEnds
 from vade.core.moves import Reveal, Set

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 
 from pydantic import BaseModel, Field
 
-from vade.campaign.campaign import Campaign, Position
+from vade.campaign.campaign import Campaign
+from vade.campaign.reader import Position
 from vade.core.text import fold
 from vade.core.views.visibility import GM, SPECTATOR, Seat
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from starlette.responses import Response
 
 from vade.app import seat_view
-from vade.campaign.campaign import Position
+from vade.campaign.reader import Position
 from vade.core.errors import BadInput, VadeError
 from vade.core.moves import Move, Set
 from vade.core.schema.changes import Change

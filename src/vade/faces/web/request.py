@@ -13,7 +13,8 @@ from typing import Any
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from vade.campaign.campaign import Campaign, Position
+from vade.campaign.campaign import Campaign
+from vade.campaign.reader import Position
 from vade.core.errors import BadInput, CampaignError, Conflict, FileTooLarge, TooLarge, VadeError
 from vade.faces.web import links
 from vade.faces.web.links import Link, Links

@@ -2,7 +2,7 @@
 
 from starlette.responses import RedirectResponse, Response
 
-from vade.campaign.campaign import Position
+from vade.campaign.reader import Position
 from vade.core.errors import BadInput, VadeError
 from vade.core.moves import Set
 from vade.core.schema.changes import Change
