@@ -21,7 +21,7 @@ from vade.campaign.campaign import Campaign
 from vade.core.schema.changes import from_json
 from vade.core.views.visibility import GM
 from vade.inputs import command_line, scene_files
-from vade.solver import planning
+from vade.solver import sweeps
 from vade.solver.cycles import forward, transitions
 from vade.solver.odds import odds
 from vade.systems.exorcism import odds as exorcism
@@ -128,7 +128,7 @@ def single():
 def sweep(name, axes, contest_at):
     draft = scene_files.draft(contest_at(10, 10).values())
     forget()
-    swept, time = timed(planning.sweep, draft, [planning.Axis(*axis) for axis in axes.items()])
+    swept, time = timed(sweeps.sweep, draft, [sweeps.Axis(*axis) for axis in axes.items()])
     their_time = 0
     for at, found in swept:
         check(found.outcomes.get("undecided", 0), 0, 1e-6, f"the horizon at {at}")
@@ -139,7 +139,7 @@ def sweep(name, axes, contest_at):
     print(f"20 x 20, {name}: {ours:.2f} ms a cell, Storm {theirs:.0f}: {theirs / ours:.0f} times")
 
 
-def sweeps():
+def both_sweeps():
     sweep(
         "EGO against EGO (16 different contests)",
         {"exorcist.ego": range(8, 28), "possessor.ego": range(8, 28)},
@@ -217,7 +217,7 @@ def largest():
 PARTS = {
     "largest": largest,  # first, since a child's peak counts what this process held when it forked
     "single": single,
-    "sweep": sweeps,
+    "sweep": both_sweeps,
     "process": process,
     "play": in_play,
     "icepool": against_icepool,

@@ -10,7 +10,7 @@ from helpers import draft, odds_of, vade, vade_json
 
 from vade.core.errors import BadInput, TooLarge
 from vade.core.schema.changes import as_json, from_json
-from vade.solver import forecast, planning
+from vade.solver import forecast, goals, progress, ranking, sweeps, tuning
 from vade.solver.odds import odds
 
 PLAIN = {"system": "possession"}
@@ -84,8 +84,8 @@ def test_a_sweep_as_csv_and_svg(tmp_path):
 )
 def test_a_bad_sweep_is_refused_before_any_solving(vary, error):
     made = draft("exorcism")
-    with patch.object(planning, "odds", side_effect=AssertionError), pytest.raises(error):
-        planning.sweep(made, [planning.read_axis(made.system, text) for text in vary])
+    with progress.watched(lambda done: pytest.fail("it began to solve")), pytest.raises(error):
+        sweeps.sweep(made, [sweeps.read_axis(made.system, text) for text in vary])
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_a_bad_sweep_is_refused_before_any_solving(vary, error):
 )
 def test_tuning_does_as_well_as_trying_everything(name, path, values, wanted):
     made = draft(name)
-    tuned = planning.tune(made, path, wanted)
+    tuned = tuning.tune(made, path, wanted)
     chances = {
         value: odds(made.scene(from_json({path: value}))).outcomes.get(tuned.outcome, 0)
         for value in values
@@ -114,17 +114,17 @@ def test_tuning_does_as_well_as_trying_everything(name, path, values, wanted):
 
 
 def test_tuning_gives_the_whole_band_of_mind_control():
-    tuned = planning.tune(draft("exorcism"), "mind_control", 0.6)
+    tuned = tuning.tune(draft("exorcism"), "mind_control", 0.6)
     assert (tuned.first, tuned.value, tuned.last) == (90, 90, 109)
 
 
 @pytest.mark.parametrize("text", ["60%", "60", "0.6", "0,6", "60 %"])
 def test_a_chance_as_people_write_it(text):
-    assert planning.read_chance(text) == 0.6
+    assert goals.read_chance(text) == 0.6
 
 
 def test_what_matters_prices_purchases_and_says_what_it_cannot():
-    _, now, weighed = planning.matters(draft("exorcism"))
+    _, now, weighed = ranking.matters(draft("exorcism"))
     by_change = {next(iter(as_json(each.lever.changes))): each for each in weighed}
     gain = (
         odds(draft("exorcism").scene(from_json({"exorcist.bonus": 1}))).outcomes["exorcised"] - now
@@ -139,7 +139,7 @@ def test_what_matters_prices_purchases_and_says_what_it_cannot():
 
 
 def test_what_matters_tries_each_circumstance():
-    _, _, weighed = planning.matters(draft(PLAIN))
+    _, _, weighed = ranking.matters(draft(PLAIN))
     ticked = {each.lever.label: each.chance for each in weighed if "With " in each.lever.label}
     assert len(ticked) == 31
     assert (

@@ -22,7 +22,7 @@ from vade.core.text import percent
 from vade.solver import chain, progress
 from vade.solver.cycles import backward, forward, transitions
 from vade.solver.odds import advice, at_best, lengths, odds
-from vade.solver.planning import Axis, sweep
+from vade.solver.sweeps import Axis, sweep
 from vade.systems.exorcism import odds as exorcism
 
 ANYONE = Mention("side", "Anyone")

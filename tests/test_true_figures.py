@@ -19,7 +19,7 @@ from vade.core.time.calendar import Calendar
 from vade.core.views.shapes import Bars, Remark
 from vade.core.views.visibility import GM
 from vade.inputs.drafts import checked_calendar
-from vade.solver import planning
+from vade.solver import ranking, sweeps, tuning
 
 # One assumption to a screen
 
@@ -109,9 +109,7 @@ def test_planning_aims_at_fed():
 @pytest.mark.parametrize(("points", "more"), [(0, 5), (3, 3), (11, 1), (25, 10)])
 def test_matters_buys_the_ego_that_a_drain_leaves_wanting(points, more):
     drains = [{"points": points}] if points else []
-    *_, weighed = planning.matters(
-        draft("exorcism").changed(from_json({"exorcist.drains": drains}))
-    )
+    *_, weighed = ranking.matters(draft("exorcism").changed(from_json({"exorcist.drains": drains})))
     (ego,) = [each for each in weighed if "exorcist.ego" in as_json(each.lever.changes)]
     assert (ego.lever.changes[0].value, ego.lever.points) == (18 + more, more)
     assert ego.gain > 0
@@ -120,15 +118,15 @@ def test_matters_buys_the_ego_that_a_drain_leaves_wanting(points, more):
 def test_a_victims_solar_ka_is_tuned_and_swept_in_a_scene_under_way():
     game = Game("assuaging").play("set feeding.victims=Porter")
     what = game.campaign.what_if(game.number)
-    tuned = planning.tune(what, "victims.Porter.solar_ka", 0.6)
+    tuned = tuning.tune(what, "victims.Porter.solar_ka", 0.6)
     assert (tuned.value, tuned.chance) == (15, pytest.approx(0.62))
-    swept = planning.sweep(what, [planning.Axis("victims.Porter.solar_ka", [8, 11, 20])])
+    swept = sweeps.sweep(what, [sweeps.Axis("victims.Porter.solar_ka", [8, 11, 20])])
     assert [found.facts["chance"] for _, found in swept] == [97, 82, 37]
 
 
 def test_tuning_names_the_rule_that_stops_it():
     what = draft("assuaging").changed(from_json({"feeding.victims": "Porter"}))
-    said = str(list(plan_report.tuned_shapes(what, planning.tune(what, "core", 0.1))))
+    said = str(list(plan_report.tuned_shapes(what, tuning.tune(what, "core", 0.1))))
     assert "no nearer to 10%" in said
     assert "Her Pool holds at most 10" in said
 

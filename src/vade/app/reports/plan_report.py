@@ -22,8 +22,11 @@ from vade.core.text import counted, percent, sentence
 from vade.core.views.shapes import Cell, Curve, Fact, Grid, Heat, Remark, Shape
 from vade.inputs.drafts import WhatIf
 from vade.solver.forecast import Figure, Forecast, Smallest
+from vade.solver.goals import goal_named
 from vade.solver.odds import Odds
-from vade.solver.planning import Axis, Tuned, Weighed, goal_named, scene_at
+from vade.solver.ranking import Weighed
+from vade.solver.sweeps import Axis, scene_at
+from vade.solver.tuning import Tuned
 
 Swept = Sequence[tuple[dict[str, Any], Odds]]
 

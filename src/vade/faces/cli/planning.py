@@ -39,17 +39,17 @@ def sweep(
     from vade.app.reports import plan_report
     from vade.core.views.shapes import Grid
     from vade.faces import charts
-    from vade.solver import planning
+    from vade.solver import goals, sweeps
 
     if svg and len(vary) > 2:
         raise BadInput("A chart has one or two axes. Vary fewer fields, or use --csv.")
     if as_csv and as_json:
         raise BadInput("Choose --csv or --json, not both.")
     what = options.what_if(scene, sets, path)
-    axes = [planning.read_axis(what.system, text) for text in vary]
-    goal = planning.goal_named(what.system, outcome)
+    axes = [sweeps.read_axis(what.system, text) for text in vary]
+    goal = goals.goal_named(what.system, outcome)
     with options.progress():
-        swept = planning.sweep(what, axes)
+        swept = sweeps.sweep(what, axes)
     if svg:
         chart = plan_report.sweep_shape(what.system, axes, swept, goal)
         assert not isinstance(chart, Grid)
@@ -84,11 +84,11 @@ def tune(
     Example: vade tune exorcism --field possessor.mind_control --chance 60%
     """
     from vade.app.reports import plan_report
-    from vade.solver import planning
+    from vade.solver import goals, tuning
 
     what = options.what_if(scene, sets, path)
     with options.progress():
-        tuned = planning.tune(what, field, planning.read_chance(chance), outcome)
+        tuned = tuning.tune(what, field, goals.read_chance(chance), outcome)
     if not as_json:
         return options.show(plan_report.tuned_shapes(what, tuned))
     figures = asdict(tuned) | {"changes": changes_as_json(tuned.changes)}
@@ -107,11 +107,11 @@ def matters(
     Example: vade matters exorcism
     """
     from vade.app.reports import plan_report
-    from vade.solver import planning
+    from vade.solver import ranking
 
     what = options.what_if(scene, sets, path)
     with options.progress():
-        key, now, weighed = planning.matters(what, outcome)
+        key, now, weighed = ranking.matters(what, outcome)
     if not as_json:
         return options.show(
             plan_report.matters_shapes(what.system, key, now, weighed),
@@ -181,7 +181,7 @@ def forecast(
     Example: vade forecast assuaging --weeks 8 --spend 4
     """
     from vade.app.reports import plan_report
-    from vade.solver import forecast, planning
+    from vade.solver import forecast, goals
 
     made = options.what_if(scene, sets, path).scene()
     plan = forecast.read_plan(
@@ -196,7 +196,7 @@ def forecast(
             else options.show(plan_report.forecast_shapes(found))
         )
     risk, level = read_pair(smallest)
-    under = planning.read_chance(level)
+    under = goals.read_chance(level)
     with options.progress():
         least = forecast.smallest(made, plan, risk, under, runs, seed)
     if as_json:

@@ -24,7 +24,7 @@ from vade.faces.web.request import ODDS_SECONDS, PageRequest, Sent
 from vade.faces.web.uploads import FILE, PASTE, Source
 from vade.inputs.attachments import name_key
 from vade.inputs.drafts import WhatIf
-from vade.solver import planning, progress
+from vade.solver import goals, progress, tuning
 from vade.solver.odds import odds
 
 WAS, NOTED = "_was", "_notes"
@@ -102,10 +102,10 @@ class Editor:
     def _tune(self, what: WhatIf) -> None:
         path, wanted = (
             self.request.text("_field"),
-            planning.read_chance(self.request.text("_chance")),
+            goals.read_chance(self.request.text("_chance")),
         )
         with self.request.site.planning():
-            tuned = planning.tune(what, path, wanted)
+            tuned = tuning.tune(what, path, wanted)
             self.tuned = list(plan_report.tuned_shapes(what, tuned))
         for change in tuned.changes:
             held, key = forms.holder(self.values, str(change.path))
@@ -201,6 +201,6 @@ class Editor:
             known=self._known(),
             odds=shapes,
             no_odds=no_odds,
-            goal=planning.goal_named(self.system).label,
+            goal=goals.goal_named(self.system).label,
             numbers=forms.numbers(self.model, self.values),
         )

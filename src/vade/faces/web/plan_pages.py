@@ -18,44 +18,44 @@ from vade.faces.web.fields import Filler
 from vade.faces.web.request import PageRequest, download, read_number
 from vade.inputs import scene_files
 from vade.inputs.drafts import WhatIf
-from vade.solver import forecast, planning
+from vade.solver import forecast, goals, ranking, sweeps, tuning
 
 MOST_CELLS = 2500  # more would not be legible on a page
 
 
-def _swept(request: PageRequest, what: WhatIf) -> tuple[list[planning.Axis], plan_report.Swept]:
+def _swept(request: PageRequest, what: WhatIf) -> tuple[list[sweeps.Axis], plan_report.Swept]:
     axes, cells = [], 1
     for axis in ("x", "y"):
         if path := request.text(axis):
             try:
-                axes.append(planning.read_axis(what.system, f"{path}={request.text(axis + 's')}"))
+                axes.append(sweeps.read_axis(what.system, f"{path}={request.text(axis + 's')}"))
                 if (cells := cells * len(axes[-1].values)) > MOST_CELLS:
                     raise BadInput(f"A chart has room for {MOST_CELLS:,} points. Ask for fewer.")
             except VadeError as error:
                 raise BadInput(error.message, field=axis + "s") from None
     if not axes:
         raise BadInput("Choose a field to vary.", field="xs")
-    return axes, planning.sweep(what, axes)
+    return axes, sweeps.sweep(what, axes)
 
 
 def _sweep(request: PageRequest, what: WhatIf) -> Iterable[Shape]:
     if request.text("x"):
         axes, swept = _swept(request, what)
-        goal = planning.goal_named(what.system, request.text("outcome"))
+        goal = goals.goal_named(what.system, request.text("outcome"))
         yield plan_report.sweep_shape(what.system, axes, swept, goal)
         yield from plan_report.sweep_caveats(what, swept)
 
 
 def _tune(request: PageRequest, what: WhatIf) -> Iterable[Shape]:
     if request.text("x"):
-        wanted = planning.read_chance(request.text("chance"))
-        tuned = planning.tune(what, request.text("x"), wanted, request.text("outcome"))
+        wanted = goals.read_chance(request.text("chance"))
+        tuned = tuning.tune(what, request.text("x"), wanted, request.text("outcome"))
         yield from plan_report.tuned_shapes(what, tuned)
 
 
 def _matters(request: PageRequest, what: WhatIf) -> Iterable[Shape]:
     yield from plan_report.matters_shapes(
-        what.system, *planning.matters(what, request.text("outcome"))
+        what.system, *ranking.matters(what, request.text("outcome"))
     )
     yield from plan_report.caveats(what.scene())
 
@@ -67,7 +67,7 @@ def _forecast(request: PageRequest, what: WhatIf) -> Iterable[Shape]:
     values = forms.read(model, request.sent)
     faults = faults_in(model, values)
     try:
-        under = planning.read_chance(request.text("chance")) if request.text("risk") else 0
+        under = goals.read_chance(request.text("chance")) if request.text("risk") else 0
     except BadInput as fault:
         faults.append(fault)
     if faults:
@@ -143,7 +143,7 @@ def plan(request: PageRequest) -> Response:
         subject=subject,
         system=system,
         tools=tools,
-        goals=[(goal.key, goal.label) for goal in planning.goals(system).values()],
+        goals=[(goal.key, goal.label) for goal in goals.goals(system).values()],
         chosen=chosen,
         shapes=shapes,
         sent=request.sent,
