@@ -1,11 +1,10 @@
-"""The fields of a possession, and its moves."""
+"""The fields of a possession."""
 
 from typing import Literal
 
-from vade.core.moves import Diceless, Opposed
 from vade.core.scene import Character, Rulings, Scene
 from vade.core.schema.fields import LONGEST_NAME, Meaning, Model, field
-from vade.systems.possession.circumstances import CIRCUMSTANCES, Circumstance
+from vade.systems.possession.rules.circumstances import CIRCUMSTANCES, Circumstance
 
 ENTITY, TARGET = "entity", "target"
 Alignment = Literal[
@@ -114,21 +113,3 @@ class Possession(Scene):
     target: Target = field(Target, "Target")
     rulings: PossessionRulings = field(PossessionRulings, "Rulings", rare=True)
     state: State = field(State, "A possession under way", rare=True)
-
-
-class Attempt(Opposed):
-    """The entity's try of this melee round."""
-
-    rule = "P3"
-
-
-class Withdraw(Diceless):
-    """The entity gives up, and the target has resisted."""
-
-    rule = "P4"
-
-
-class ThrowOff(Diceless):
-    """The target is rid of the entity. The campaign remembers that they threw it off."""
-
-    rule = "T7"

@@ -52,4 +52,5 @@ else:
 
 
 def label(key: str) -> str:
+    """A circumstance as it is shown among the sums."""
     return key.replace("_", " ")
