@@ -20,7 +20,7 @@ from vade.app.reports import campaign_report
 from vade.campaign import audit, backup, export
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, VadeError
-from vade.systems.possession import circumstances
+from vade.systems.possession.rules import circumstances
 
 FIXTURE = TESTS / "fixtures" / "format-1.vade"
 WOUND = "exchange 20 1 15\n"  # changes the scene and a character's record together
