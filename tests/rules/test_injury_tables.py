@@ -9,7 +9,7 @@ from rules.tables import purification, refused
 from vade.core.schema.changes import from_json
 from vade.core.views.visibility import SPECTATOR
 from vade.inputs import scene_files
-from vade.systems.purification import injury_table
+from vade.systems.purification import importers as injury_table
 
 TABLES = CASES / "tables"
 PLAIN = ["Bruise", "Gash", "Lost horn"]
@@ -255,11 +255,15 @@ def test_of_a_long_table_both_ends_are_shown():
 
 
 def test_what_was_read_for_the_gms_side_is_a_secret():
-    game = Game("purification")
-    draft = scene_files.draft(purification((), {"injury_table": "t.csv"}), lambda name: b"1-2,Eye")
-    game.number = game.campaign.start(draft).scene
-    assert "1-2: Eye" in game.log()
-    assert "Eye" not in game.log(SPECTATOR) and "d2" not in game.log(SPECTATOR)
+    def started(table):
+        game = Game("purification")
+        draft = scene_files.draft(purification((), {"injury_table": "t.csv"}), lambda name: table)
+        game.number = game.campaign.start(draft).scene
+        return game
+
+    game, other = started(b"1-2,Eye"), started(b"1,Arm\n2-3,Fang")
+    assert "Eye" in game.log()
+    assert game.log(SPECTATOR) == other.log(SPECTATOR)
 
 
 @pytest.mark.parametrize(

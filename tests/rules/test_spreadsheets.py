@@ -10,7 +10,7 @@ from vade.core.errors import VadeError
 from vade.inputs import scene_files
 from vade.systems.assuaging import importers as herds
 from vade.systems.exorcism import importers
-from vade.systems.purification import injury_table
+from vade.systems.purification import importers as injury_table
 
 RIBS, ARM = "Bruised ribs", "Gashed arm, deep"
 HERD = "name,solar_ka,distance,stranger\nZoë,11,2.5,true\nBo,9,,\n"
@@ -125,7 +125,7 @@ def test_numbered_lines_with_no_possible_roll_are_refused():
 def test_an_injury_table_is_named_in_a_scene():
     scene = purification((), {"injury_table": "t.csv"})
     draft = scene_files.draft(scene, lambda name: b"1-2,Eye\n3,Fang")
-    assert Game(draft.values).play("exchange 20 1 11 2").log().endswith("Kor is injured: Eye")
+    assert Game(draft.values).play("exchange 20 1 11 2").scene.possessed.injuries == ("Eye",)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import pytest
 from rules.tables import refused
 
 from vade.systems.assuaging import importers
-from vade.systems.purification import injury_table
+from vade.systems.purification import importers as injury_table
 
 HURTS = [["d4", "Injury"], ["1-3", "Bruise"], [4, "Gash"]]
 D4 = ["Bruise", "Bruise", "Bruise", "Gash"]
@@ -126,7 +126,7 @@ def test_a_small_file_that_stands_for_a_huge_one_is_refused():
 
 def test_the_library_is_imported_only_for_a_workbook():
     script = (
-        "import sys; from vade.systems.purification import injury_table;"
+        "import sys; from vade.systems.purification import importers as injury_table;"
         "injury_table.read(b'1,Cut', 't.csv');"
         "assert not {'openpyxl', 'markdown_it'} & set(sys.modules)"
     )

@@ -1,18 +1,18 @@
-"""The fields of a purification, and its moves."""
+"""The fields of a purification."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from vade.core.moves import Diceless, Opposed
 from vade.core.scene import Character, Rulings, Scene
-from vade.core.schema.fields import REQUIRED, Model, field
+from vade.core.schema.fields import Model, field
 
 Side = Literal["attacker", "possessed"]
 Outcome = Literal["purified", "possessed_culled", "attacker_culled", "submitted", "fled"]
 ATTACKER: Side = "attacker"
 POSSESSED: Side = "possessed"
 LONGEST_INJURY = 500
+TACTIC_HELP = "Injuries, for the odds (U8)"
 Injury = Annotated[str, Field(max_length=LONGEST_INJURY)]
 
 
@@ -40,6 +40,7 @@ class Attacker(Fighter):
 
     @property
     def purifies(self) -> bool:
+        """An attacker with a pact means to purify, unless their intent is to kill (U1)."""
         return self.pact and self.intent != "kill"
 
 
@@ -56,14 +57,26 @@ class PurificationRulings(Rulings):
     )
 
 
-def _after(label: str) -> Any:
-    return field(None, label, "Injuries, for the odds (U8)", low=1, high=50)
-
-
 class Tactics(Model):
-    attacker_flees_after: int | None = _after("Attacker flees after")
-    possessed_flees_after: int | None = _after("Possessed flees after")
-    possessed_submits_after: int | None = _after("Possessed submits after")
+    attacker_flees_after: int | None = field(
+        None, "Attacker flees after", TACTIC_HELP, low=1, high=50
+    )
+    possessed_flees_after: int | None = field(
+        None, "Possessed flees after", TACTIC_HELP, low=1, high=50
+    )
+    possessed_submits_after: int | None = field(
+        None, "Possessed submits after", TACTIC_HELP, low=1, high=50
+    )
+
+
+class InjuryCounts(NamedTuple):
+    """How many injuries each side has suffered in this fight."""
+
+    attacker: int
+    possessed: int
+
+    def of(self, side: Side) -> int:
+        return self.attacker if side == ATTACKER else self.possessed
 
 
 class State(Model):
@@ -72,6 +85,10 @@ class State(Model):
     possessed_injuries: int = field(0, "Possessed's injuries", "In this fight", low=0, high=10**6)
     outcome: Outcome | None = field(None, "Outcome", hidden=True)
     judged: bool = field(False, "Judged", hidden=True)
+
+    @property
+    def injuries(self) -> InjuryCounts:
+        return InjuryCounts(self.attacker_injuries, self.possessed_injuries)
 
 
 class Purification(Scene):
@@ -84,43 +101,8 @@ class Purification(Scene):
     def fighter(self, side: Side) -> Fighter:
         return self.attacker if side == ATTACKER else self.possessed
 
-
-class Exchange(Opposed):
-    """Both roll d20, and the higher total lands an attack. The bonus is the attacker's."""
-
-    rule = "U2"
-
-
-class Submit(Diceless):
-    """The possessed yields, and is purified."""
-
-    rule = "U6"
-
-
-class Flee(Diceless):
-    """One side runs, or both."""
-
-    rule, bare = "U6", "who"
-    who: Literal["attacker", "possessed", "both"] | None = field(
-        None, "Who", "The attacker, unless a player flees", gm=True
-    )
-
-
-class Describe(Diceless):
-    """Say what a side's latest injury is."""
-
-    rule, bare = "U5", "text"
-    who: Side = field(REQUIRED, "Whose")
-    text: str = field(REQUIRED, "Injury", longest=LONGEST_INJURY)
-
-
-class Judge(Diceless):
-    """Answer the law's two questions about a culling."""
-
-    rule = "U7"
-    lawful_bearer: bool = field(
-        REQUIRED, "Lawful bearer", "Did the dead troll bear a ritual or a pact, and use it justly?"
-    )
-    for_its_sake: bool = field(
-        REQUIRED, "Killed for its sake", "Was the killing for the sake of such a ritual or pact?"
-    )
+    def with_fighter(self, changed: Fighter) -> "Purification":
+        """The scene with this fighter in place of the one on their side."""
+        if isinstance(changed, Attacker):
+            return self.but(attacker=changed)
+        return self.but(possessed=changed)

@@ -1,134 +1,132 @@
-"""One exchange of blows (U2-U4), and the fight as the odds see it (U8, U9)."""
+"""One exchange of blows, as both play and the odds run it (U2-U6)."""
 
 from typing import Literal, NamedTuple
 
 from vade.core.dice.rolls import Die
 from vade.core.moves import this_move
-from vade.core.odds_models import Chain, Ended, Problem, Step
-from vade.core.phrases import Mention
+from vade.core.phrases import Mention, Phrase
 from vade.core.table import Table
-from vade.core.text import counted
 from vade.core.views.log import Term, total
 from vade.systems.purification.fields import (
     ATTACKER,
     POSSESSED,
-    Exchange,
+    InjuryCounts,
     Outcome,
     Purification,
     Side,
-    Tactics,
 )
+from vade.systems.purification.moves import Exchange
 
 D20 = Die(20)
 BOTH = (ATTACKER, POSSESSED)
-MEANS = ("exchanges", "attacker_injuries", "possessed_injuries")
+EFFECT_FROM = 11
 Harm = Literal["no wound", "injury", "purified", "culled"]
 
 
 class Stance(NamedTuple):
+    """What one side brings to an exchange."""
+
     by: Mention
     terms: tuple[Term, ...]
     purifies: bool
 
 
+class Contest(NamedTuple):
+    """All that the dice of an exchange depend on."""
+
+    attacker: Stance
+    possessed: Stance
+    effect_on: str
+
+
 class Blow(NamedTuple):
+    """An attack that was strong enough to roll for its effect."""
+
     loser: Side
     harm: Harm
 
-    @property
-    def outcome(self) -> Outcome | None:
-        if self.harm == "culled":
-            return "attacker_culled" if self.loser == ATTACKER else "possessed_culled"
-        return "purified" if self.harm == "purified" else None
 
-
-def stances(scene: Purification, move: Exchange) -> tuple[Stance, Stance, str]:
+def contest(scene: Purification, move: Exchange) -> Contest:
+    """What each side adds to its d20, and whether it means to purify (U1, U2)."""
     attacker, possessed = scene.attacker, scene.possessed
-    return (
-        Stance(
-            attacker.roller,
-            (Term("modifier", attacker.modifier), this_move(move.bonus)),
-            attacker.purifies,
-        ),
-        Stance(
-            possessed.roller, (Term("modifier", possessed.modifier), this_move(move.against)), False
-        ),
+    attacker_terms = (Term("modifier", attacker.modifier), this_move(move.bonus))
+    possessed_terms = (Term("modifier", possessed.modifier), this_move(move.against))
+    return Contest(
+        Stance(attacker.roller, attacker_terms, purifies=attacker.purifies),
+        Stance(possessed.roller, possessed_terms, purifies=False),
         scene.rulings.effect_on,
     )
 
 
-def exchange(attacker: Stance, possessed: Stance, effect_on: str, table: Table) -> Blow | None:
-    """U2 and U3."""
-    ours, theirs = _attack(attacker, table), _attack(possessed, table)
-    if ours["total"] == theirs["total"]:
+def exchange(contest: Contest, table: Table) -> Blow | None:
+    """Both roll, and the higher total lands an attack. A tie does nothing (U2)."""
+    attacker, possessed = contest.attacker, contest.possessed
+    attacker_die, attacker_total = _attack(attacker, table)
+    possessed_die, possessed_total = _attack(possessed, table)
+    if attacker_total == possessed_total:
         table.tell("U2", "A tie: nothing happens.", about=BOTH)  # it gives away a hidden total
         return None
-    won = ours["total"] > theirs["total"]
-    winner, roll, loser = (attacker, ours, POSSESSED) if won else (possessed, theirs, ATTACKER)
-    if effect_on != "any" and roll[effect_on] < 11:
-        text = f"{winner.by.called} lands an attack, too weak to have an effect."
-        table.tell("U3", text, about=BOTH)
+    if attacker_total > possessed_total:
+        winner, loser = attacker, POSSESSED
+        has_effect = _has_effect(attacker_die, attacker_total, contest.effect_on)
+    else:
+        winner, loser = possessed, ATTACKER
+        has_effect = _has_effect(possessed_die, possessed_total, contest.effect_on)
+    if not has_effect:
+        news = Phrase("{} lands an attack, too weak to have an effect.", winner.by)
+        table.tell("U3", news, about=BOTH)
         return None
-    table.tell("U2", f"{winner.by.called} lands an attack.")
-    return Blow(loser, table.settle(effect, winner.by, winner.purifies))
+    table.tell("U2", Phrase("{} lands an attack.", winner.by))
+    return Blow(loser, table.settle(_effect, winner.by, winner.purifies))
 
 
-def _attack(stance: Stance, table: Table) -> dict[str, int]:
-    natural = table.roll(D20, stance.by, "to attack", "U2")
+def _attack(stance: Stance, table: Table) -> tuple[int, int]:
+    """One side's d20, and their total with its modifier (U2)."""
+    die = table.roll(D20, stance.by, "to attack", "U2")
     table.explain(added=stance.terms)
-    return {"natural": natural, "total": natural + total(stance.terms)}
+    return die, die + total(stance.terms)
 
 
-def effect(winner: Mention, purifies: bool, table: Table) -> Harm:
-    """U4."""
+def _has_effect(die: int, die_and_modifier: int, effect_on: str) -> bool:
+    """The winner needs a total of 11 or more, unless a ruling says otherwise (U3)."""
+    if effect_on == "any":
+        return True
+    if effect_on == "natural":
+        return die >= EFFECT_FROM
+    return die_and_modifier >= EFFECT_FROM
+
+
+def _effect(winner: Mention, purifies: bool, table: Table) -> Harm:
+    """The winner's second, unmodified d20 says what happens to the loser (U4)."""
     roll = table.roll(D20, winner, "for the effect", "U4")
-    harm: Harm = "no wound" if roll <= 10 else "injury"
-    if roll == 20:
+    harm: Harm
+    if roll <= 10:
+        harm = "no wound"
+    elif roll == 20:
         harm = "culled"
     elif roll == 19 and purifies:
         harm = "purified"
+    else:
+        harm = "injury"
     table.explain(verdict=harm)
     return harm
 
 
-def _gives_up(tactics: Tactics, attacker: int, possessed: int) -> Outcome | None:
-    """U8."""
-    limits: list[tuple[int | None, int, Outcome]] = [
-        (tactics.attacker_flees_after, attacker, "fled"),
-        (tactics.possessed_flees_after, possessed, "fled"),
-        (tactics.possessed_submits_after, possessed, "submitted"),
-    ]
-    return next((outcome for limit, hurt, outcome in limits if limit and hurt >= limit), None)
+def injuries_after(before: InjuryCounts, blow: Blow | None) -> InjuryCounts:
+    """An injury is counted against the loser, with or without a table to roll it on (U5)."""
+    if blow is None or blow.harm != "injury":
+        return before
+    if blow.loser == ATTACKER:
+        return InjuryCounts(before.attacker + 1, before.possessed)
+    return InjuryCounts(before.attacker, before.possessed + 1)
 
 
-def assumption(scene: Purification) -> str:
-    tactics, attacker, possessed = scene.tactics, scene.attacker.called, scene.possessed.called
-    plans = [
-        f"{plan} after {counted(injuries, 'injury', 'injuries')}"
-        for plan, injuries in (
-            (f"{attacker} flees", tactics.attacker_flees_after),
-            (f"{possessed} flees", tactics.possessed_flees_after),
-            (f"{possessed} submits", tactics.possessed_submits_after),
-        )
-        if injuries
-    ]
-    return ", and ".join(plans) or "both fight to the end"
-
-
-def problem(scene: Purification) -> Problem:
-    state, tactics = scene.state, scene.tactics
-    start = state.attacker_injuries, state.possessed_injuries
-    if outcome := state.outcome or _gives_up(tactics, *start):
-        return Ended(outcome, MEANS)
-    args = stances(scene, Exchange())
-    # Injuries that no tactic counts stay out of the state, which would otherwise have no end.
-    counts_ours = bool(tactics.attacker_flees_after)
-    counts_theirs = bool(tactics.possessed_flees_after or tactics.possessed_submits_after)
-
-    def step(hurt: tuple[int, int], table: Table) -> Step:
-        blow = table.settle(exchange, *args)
-        ours, theirs = (blow == Blow(side, "injury") for side in (ATTACKER, POSSESSED))
-        hurt = hurt[0] + ours * counts_ours, hurt[1] + theirs * counts_theirs
-        return Step(hurt, (blow and blow.outcome) or _gives_up(tactics, *hurt), (1, ours, theirs))
-
-    return Chain(start, step, MEANS)
+def outcome(blow: Blow | None) -> Outcome | None:
+    """An exchange ends the fight only if it purifies or culls (U6)."""
+    if blow is None:
+        return None
+    if blow.harm == "purified":
+        return "purified"
+    if blow.harm == "culled":
+        return "attacker_culled" if blow.loser == ATTACKER else "possessed_culled"
+    return None

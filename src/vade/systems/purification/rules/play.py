@@ -1,143 +1,93 @@
-"""Refereeing a purification: injuries, endings and the law (U1, U5-U7)."""
+"""Which moves are open in a purification, and which rule plays each."""
 
-from vade.core.dice.rolls import Die
-from vade.core.errors import BadInput, IllegalMove
 from vade.core.moves import Move, Turn
+from vade.core.phrases import Phrase, Text
 from vade.core.table import Table
-from vade.core.text import sentence
-from vade.systems.purification.fields import (
-    ATTACKER,
-    POSSESSED,
-    Describe,
-    Exchange,
-    Flee,
-    Judge,
-    Outcome,
-    Purification,
-    Side,
-    Submit,
-)
-from vade.systems.purification.rules.fight import exchange, stances
+from vade.systems.purification.fields import ATTACKER, POSSESSED, Purification, State
+from vade.systems.purification.moves import Describe, Exchange, Flee, Judge, Submit
+from vade.systems.purification.rules import endings, fight, injuries
+from vade.systems.purification.rules.setup import NO_PACT
 
-UNDESCRIBED = "An injury"
-NO_PACT = "Without an Angelic Pact, only killing the host ends the possession (U1)."
-ILLEGAL = "the killing was illegal, though no culling offence"
-MURDER = "all involved are punished as for murder: arrest, by lethal force if need be, and jail"
+Movers = dict[type[Move], tuple[str, ...]]  # the sides that may make each move; none is the GM
+FIGHTERS_MOVES: Movers = {
+    Exchange: (ATTACKER, POSSESSED),
+    Flee: (ATTACKER, POSSESSED),
+    Submit: (POSSESSED,),
+}
 
 
 def turn(scene: Purification) -> Turn:
-    state = scene.state
-    moves: dict[type[Move], tuple[str, ...]] = {}
-    if not state.outcome:
-        moves |= {
-            Exchange: (ATTACKER, POSSESSED),
-            Flee: (ATTACKER, POSSESSED),
-            Submit: (POSSESSED,),
-        }
-    elif state.outcome.endswith("culled") and not state.judged:
-        moves[Judge] = ()
-    if state.attacker_injuries or state.possessed_injuries:
-        moves[Describe] = ()
+    """The fighters have their moves until there is an outcome, and then only the GM has any."""
+    state, gms = scene.state, _gms_moves(scene.state)
+    if Judge in gms:
+        prompt = "The fight is over; the law has two questions"
+        return Turn(prompt, gms, obvious=Judge, outcome=state.outcome)
     if state.outcome:
-        obvious = Judge if Judge in moves else None
-        prompt = "The fight is over" + ("; the law has two questions" if obvious else "")
-        return Turn(prompt, moves, obvious=obvious, outcome=state.outcome)
-    closed: dict[type[Move], str] = {}
+        return Turn("The fight is over", gms, outcome=state.outcome)
+    closed = _closed_moves(scene)
+    theirs = {move: sides for move, sides in FIGHTERS_MOVES.items() if move not in closed}
+    obvious = Exchange if Exchange in theirs else None
+    fighters = f"{scene.attacker.called} against {scene.possessed.called}"
+    prompt = f"Exchange {state.exchanges + 1}: {fighters}"
+    return Turn(prompt, theirs | gms, obvious=obvious, closed=closed)
+
+
+def _gms_moves(state: State) -> Movers:
+    """The GM may judge a culling once, and describe an injury at any time (U5, U7)."""
+    moves: Movers = {}
+    if state.outcome in endings.CULLINGS and not state.judged:
+        moves[Judge] = ()
+    if state.attacker_injuries > 0 or state.possessed_injuries > 0:
+        moves[Describe] = ()
+    return moves
+
+
+def _closed_moves(scene: Purification) -> dict[type[Move], Text]:
+    """Nobody can submit to an attacker with no pact, and the dead do not fight (U1, T7)."""
+    closed: dict[type[Move], Text] = {}
     if not scene.attacker.pact:
         closed[Submit] = NO_PACT
     for who in (scene.attacker, scene.possessed):
         if who.dead:  # by the GM's word, or in another scene
-            closed |= dict.fromkeys((Exchange, Submit), f"{who.title} is dead (T7).")
-    moves = {move: sides for move, sides in moves.items() if move not in closed}
-    prompt = (
-        f"Exchange {state.exchanges + 1}: {scene.attacker.called} against {scene.possessed.called}"
-    )
-    return Turn(prompt, moves, obvious=Exchange if Exchange in moves else None, closed=closed)
+            closed[Exchange] = closed[Submit] = Phrase("{} is dead (T7).", who).as_sentence()
+    return closed
 
 
 def play(scene: Purification, move: Move, table: Table) -> Purification:
+    """The scene after a move that `turn` offered."""
     match move:
         case Exchange():
             return _exchange(scene, move, table)
-        case Describe():
-            return _describe(scene, move, table)
-        case Judge():
-            verdicts = [ILLEGAL] * move.lawful_bearer + [MURDER] * move.for_its_sake
-            for verdict in verdicts or ["the killing broke neither law"]:
-                table.tell("U7", f"{sentence(verdict)}.")
-            return scene.but(state=scene.state.but(judged=True))
         case Flee():
-            who = move.who or table.mover or ATTACKER
-            fleeing = [
-                f.called for f in (scene.attacker, scene.possessed) if who in (f.side, "both")
-            ]
-            verb = "flee" if who == "both" else "flees"
-            return _end(scene, "fled", f"{' and '.join(fleeing)} {verb}.", table)
-    return _end(scene, "submitted", f"{scene.possessed.called} submits, and is purified.", table)
+            return endings.flee(scene, move, table)
+        case Submit():
+            return endings.submit(scene, table)
+        case Describe():
+            return injuries.describe(scene, move, table)
+        case Judge():
+            return endings.judge(scene, move, table)
+    raise TypeError(f"{move.verb()} is no move of Purification")
 
 
 def _exchange(scene: Purification, move: Exchange, table: Table) -> Purification:
-    blow = exchange(*stances(scene, move), table)
-    scene = scene.but(state=scene.state.but(exchanges=scene.state.exchanges + 1))
+    """Play one exchange, count it, and do to the loser what its effect says (U2-U6)."""
+    blow = fight.exchange(fight.contest(scene, move), table)
+    counts = fight.injuries_after(scene.state.injuries, blow)
+    state = scene.state.but(
+        exchanges=scene.state.exchanges + 1,
+        attacker_injuries=counts.attacker,
+        possessed_injuries=counts.possessed,
+    )
+    scene = scene.but(state=state)
     if blow is None:
         table.tell("U2", "Neither is hurt.")
         return scene
-    loser = scene.fighter(blow.loser)
-    if blow.outcome:
-        return _end(scene, blow.outcome, f"{loser.called} is {blow.harm}.", table)
+    loser, outcome = scene.fighter(blow.loser), fight.outcome(blow)
+    if outcome == "purified":
+        return endings.purify(scene, table)
+    if outcome in endings.CULLINGS:
+        return endings.cull(scene, loser, outcome, table)
     if blow.harm == "injury":
-        return _injure(scene, blow.loser, table)
-    table.tell("U4", f"{loser.called} takes no wound.")
-    return scene
-
-
-def _injure(scene: Purification, side: Side, table: Table) -> Purification:
-    """U5."""
-    loser, injury = scene.fighter(side), UNDESCRIBED
-    if rows := loser.injury_table:
-        injury = rows[table.roll(Die(len(rows)), loser.roller, "on the injury table", "U5") - 1]
-    table.tell("U5", f"{loser.called} is injured{f': {injury}' if rows else '.'}")
-    count = {f"{side}_injuries": getattr(scene.state, f"{side}_injuries") + 1}
-    hurt = {str(side): loser.but(injuries=(*loser.injuries, injury))}
-    return scene.but(state=scene.state.but(**count), **hurt)
-
-
-def _describe(scene: Purification, move: Describe, table: Table) -> Purification:
-    who = scene.fighter(move.who)
-    if not (who.injuries or getattr(scene.state, f"{move.who}_injuries")):
-        raise IllegalMove(f"{who.title} has no injury to describe.", field="who")
-    table.tell("U5", f"{who.called}'s injury: {move.text}")
-    return scene.but(**{str(move.who): who.but(injuries=(*who.injuries[:-1], move.text))})
-
-
-def _end(scene: Purification, outcome: Outcome, news: str, table: Table) -> Purification:
-    table.tell("U6", news, kind="ending")
-    if outcome.endswith("culled"):
-        side = ATTACKER if outcome == "attacker_culled" else POSSESSED
-        scene = scene.but(**{str(side): scene.fighter(side).but(dead=True)})
-        table.tell(
-            "U7", f"If the dead troll bore a ritual or a pact, and used it justly, {ILLEGAL}."
-        )
-        table.tell("U7", f"If the killing was for the sake of such a ritual or pact, {MURDER}.")
-    elif outcome != "fled":
-        scene = scene.but(possessed=scene.possessed.but(purified=True))
-    return scene.but(state=scene.state.but(outcome=outcome))
-
-
-def ready(scene: Purification, before: Purification | None, table: Table) -> Purification:
-    tactics = scene.tactics
-    if scene.attacker.intent == "purify" and not scene.attacker.pact:
-        raise BadInput(f"{NO_PACT} Set pact to true, or intent to kill.", field="attacker.intent")
-    if tactics.possessed_submits_after:
-        at = "tactics.possessed_submits_after"
-        if tactics.possessed_flees_after:
-            raise BadInput("Give this or possessed_flees_after, not both (U8).", field=at)
-        if not scene.attacker.pact:
-            raise BadInput(NO_PACT, field=at)
-    if scene.state.outcome != (before and before.state.outcome):
-        raise BadInput("An outcome comes only from play.", field="state.outcome")
-    if before is None and scene.possessed.purified:
-        text = f"{scene.possessed.called} had been purified, and is now possessed again."
-        table.tell("T7", text, kind="notice")
-        return scene.but(possessed=scene.possessed.but(purified=False))
+        return scene.with_fighter(injuries.injured(loser, table))
+    table.tell("U4", Phrase("{} takes no wound.", loser))
     return scene

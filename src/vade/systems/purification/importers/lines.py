@@ -7,8 +7,8 @@ from itertools import takewhile
 
 from vade.core.errors import BadInput
 from vade.core.spreadsheets.rows import Row, unread_rows
-from vade.systems.purification.injury_table import headings, rolls
-from vade.systems.purification.injury_table.die import Entry, Listing
+from vade.systems.purification.importers import headings, rolls
+from vade.systems.purification.importers.die import Entry, WrittenTable
 
 MOST_TITLES = 3  # rows above a table that has no header
 _BULLET = re.compile(r"[-–—*+•◦▪·] ")
@@ -26,18 +26,16 @@ _ROLL_AFTER = re.compile(r"(?:[0-9] ?[-–] ?[0-9]+|[0-9]%|[,;] ?[0-9]+| [x×] ?
 _LIKE_A_TITLE = re.compile(r"\b(?:injuries|wounds|table|chart)\b|\b1?d(?:[0-9]+|%)\)?$", re.I)
 
 
-def read(rows: Sequence[Row], is_prose: bool) -> Listing:
+def read(rows: Sequence[Row], is_prose: bool) -> WrittenTable:
     """In prose, as against a spreadsheet's column, "Wound" is an injury and never a heading."""
     unbulleted = [_unbulleted(row) for row in rows]
     if _has_rolls([row.text for row in unbulleted]):
         return _numbered(unbulleted)
-    if sum(map(_is_bulleted, rows)) > 1:
-        titles = _above_bullets(rows)
-    else:
-        titles = _above_list(rows, is_prose)
+    bulleted = [row for row in rows if _is_bulleted(row)]
+    titles = _above_bullets(rows) if len(bulleted) > 1 else _above_list(rows, is_prose)
     body = _without_repeats(unbulleted[len(titles) :], titles)
     _check_list(body)
-    return Listing([Entry(row, None, row.text) for row in body], titles, unread_rows(titles))
+    return WrittenTable([Entry(row, None, row.text) for row in body], titles, unread_rows(titles))
 
 
 def _is_bulleted(row: Row) -> bool:
@@ -69,7 +67,7 @@ def _has_rolls(lines: Sequence[str]) -> bool:
     return len(numbered) > 1 or len(lines) == 1 or bool(_FIRST_RANGE.match(numbered[0]))
 
 
-def _numbered(rows: Sequence[Row]) -> Listing:
+def _numbered(rows: Sequence[Row]) -> WrittenTable:
     titles = list(takewhile(lambda row: not _starts_with_roll(row.text), rows))
     if len(titles) > MOST_TITLES:
         raise rolls.no_roll(titles[0], titles[0].text)
@@ -81,7 +79,7 @@ def _numbered(rows: Sequence[Row]) -> Listing:
         else:
             entries.append(_entry(row))
         previous = row.number
-    return Listing(entries, titles, unread_rows(titles))
+    return WrittenTable(entries, titles, unread_rows(titles))
 
 
 def _belongs_to(entry: Entry, row: Row, is_next_line: bool) -> bool:

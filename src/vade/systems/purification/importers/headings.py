@@ -2,7 +2,7 @@
 
 import re
 
-from vade.systems.purification.injury_table.rolls import DIE
+from vade.systems.purification.importers.rolls import DIE
 
 # In order of preference.
 _INJURIES = (
@@ -47,7 +47,9 @@ def is_roll(heading: str) -> bool:
     words = set(_plain(DIE.sub(" ", heading)).split())
     if not words <= _ROLL_WORDS | _WORDS_BESIDE_ROLL:
         return False
-    return bool(words & _ROLL_WORDS or (DIE.search(heading) and "injury" not in words))
+    if words & _ROLL_WORDS:
+        return True
+    return bool(DIE.search(heading)) and "injury" not in words
 
 
 def may_be_roll(heading: str) -> bool:

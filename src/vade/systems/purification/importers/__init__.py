@@ -3,10 +3,12 @@
 from itertools import groupby
 
 from vade.core.errors import BadInput
-from vade.core.features import Imported
-from vade.core.spreadsheets import read_sheet
+from vade.core.features import Attachment, Imported
+from vade.core.spreadsheets import SUFFIXES, read_sheet
 from vade.core.spreadsheets.rows import abridged
-from vade.systems.purification.injury_table import columns, die, lines
+from vade.core.spreadsheets.text import LARGEST_TEXT
+from vade.systems.purification.fields import ATTACKER, POSSESSED
+from vade.systems.purification.importers import columns, die, lines
 
 MOST_LINES = 5 * die.MOST_FACES  # room for titles, and for injuries that take several lines
 
@@ -17,13 +19,19 @@ def read(data: bytes, file_name: str) -> Imported:
     if len(sheet.rows) > MOST_LINES:
         die.refuse_too_many(len(sheet.rows))
     if any(len(row.filled) > 1 for row in sheet.rows):
-        listing = columns.read(sheet.rows)
+        table = columns.read(sheet.rows)
     else:
-        listing = lines.read(sheet.rows, sheet.is_prose)
-    if not listing.entries:
+        table = lines.read(sheet.rows, sheet.is_prose)
+    if not table.entries:
         raise BadInput("The table has no injuries in it.")
-    injuries = die.by_face(listing)
-    return Imported({"injury_table": injuries}, [*_shown(injuries), *listing.notes, *sheet.notes])
+    injuries = die.by_face(table)
+    return Imported({"injury_table": injuries}, [*_shown(injuries), *table.notes, *sheet.notes])
+
+
+ATTACHMENTS = tuple(
+    Attachment(f"{side}.injury_table", "Injury table", SUFFIXES, read, LARGEST_TEXT)
+    for side in (ATTACKER, POSSESSED)
+)
 
 
 def _shown(injuries: list[str]) -> list[str]:

@@ -7,9 +7,9 @@ from itertools import takewhile
 from vade.core.spreadsheets.headers import Headed, find_header
 from vade.core.spreadsheets.rows import Row, unread_rows
 from vade.core.text import quoted
-from vade.systems.purification.injury_table import headings, rolls
-from vade.systems.purification.injury_table.die import Entry, Listing
-from vade.systems.purification.injury_table.lines import MOST_TITLES
+from vade.systems.purification.importers import headings, rolls
+from vade.systems.purification.importers.die import Entry, WrittenTable
+from vade.systems.purification.importers.lines import MOST_TITLES
 
 WIDEST = 100  # cells in a header
 _FRACTION = re.compile(r"[0-9]+(?:[.,/][0-9]+)? ?[%x×]?|[x×] ?[0-9]+")
@@ -23,7 +23,7 @@ def is_start(row: Row) -> bool:
     return rolls.is_roll(first) and second != "" and not second[0].isdigit()
 
 
-def read(rows: Sequence[Row]) -> Listing:
+def read(rows: Sequence[Row]) -> WrittenTable:
     if table := find_header(rows, _is_header):
         return _with_header(table)
     return _without_header(rows)
@@ -46,20 +46,27 @@ def _is_figure(cell: str) -> bool:
     return rolls.is_roll(cell) or bool(_FRACTION.fullmatch(cell) or rolls.DATE.match(cell))
 
 
-def _without_header(rows: Sequence[Row]) -> Listing:
+def _without_header(rows: Sequence[Row]) -> WrittenTable:
     """Each row must be a roll and an injury, since nothing says what another cell would be."""
     titles = list(takewhile(lambda row: not _is_figure(row.filled[0]), rows))
     body = rows[len(titles) :]
     if body and len(titles) > MOST_TITLES:
         raise rolls.no_roll(titles[0], titles[0].filled[0])
-    for row in body or titles:
-        if len(row.filled) > (2 if body else 1):
-            raise row.fault("has several columns. Add a header row, such as Roll, Injury, Notes.")
+    if body:
+        _refuse_wider_than(2, body)
+    else:
+        _refuse_wider_than(1, titles)
     entries = [Entry(row, row.filled[0], "".join(row.filled[1:])) for row in body]
-    return Listing(entries, titles, unread_rows(titles))
+    return WrittenTable(entries, titles, unread_rows(titles))
 
 
-def _with_header(table: Headed) -> Listing:
+def _refuse_wider_than(cells: int, rows: Sequence[Row]) -> None:
+    for row in rows:
+        if len(row.filled) > cells:
+            raise row.fault("has several columns. Add a header row, such as Roll, Injury, Notes.")
+
+
+def _with_header(table: Headed) -> WrittenTable:
     figures = [at for at in range(len(table.header.cells[:WIDEST])) if _has_figures(table, at)]
     roll = _roll_column(table, figures)
     injury = _injury_column(table, {roll, *figures})
@@ -71,12 +78,14 @@ def _with_header(table: Headed) -> Listing:
         entries.append(Entry(row, None if roll is None else row.cell(roll), row.cell(injury)))
     # Another column may name dice of its own, as "Days (2d6)" does.
     header = Row(table.header.number, [table.header.cell(at) for at in sorted(used)])
-    return Listing(entries, [*table.titles, header], table.unread(used))
+    return WrittenTable(entries, [*table.titles, header], table.unread(used))
 
 
 def _has_figures(table: Headed, at: int) -> bool:
+    """Whether at least half of a column's cells are figures."""
     cells = table.column(at)
-    return bool(cells) and 2 * sum(map(_is_figure, cells)) >= len(cells)
+    figures = [cell for cell in cells if _is_figure(cell)]
+    return len(cells) > 0 and len(figures) >= len(cells) / 2
 
 
 def _roll_column(table: Headed, figures: list[int]) -> int | None:
@@ -111,7 +120,11 @@ def _injury_column(table: Headed, taken: set[int | None]) -> int:
     header = table.header
     left = [at for at, heading in enumerate(header.cells) if heading and at not in taken]
     ranks = {at: rank for at in left if (rank := headings.injury_rank(header.cell(at))) is not None}
-    best = [at for at in ranks if ranks[at] == min(ranks.values())] or left
+    if ranks:
+        best_rank = min(ranks.values())
+        best = [at for at in ranks if ranks[at] == best_rank]
+    else:
+        best = left
     if not best:
         raise header.fault("has no injury column, only numbers.")
     if len(best) > 1:

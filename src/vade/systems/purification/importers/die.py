@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from vade.core.errors import TooLarge
 from vade.core.spreadsheets.rows import Row, refuse_formula_error, refuse_total
 from vade.systems.purification.fields import LONGEST_INJURY
-from vade.systems.purification.injury_table import rolls
+from vade.systems.purification.importers import rolls
 
 MOST_FACES = 1000
 ONE_DIE = "vade rolls one die for an injury (U5), so give the rolls of one, from 1 up."
@@ -23,7 +23,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Listing:
+class WrittenTable:
     """A table's entries. `headings` are what stands above them, and may name the die."""
 
     entries: Sequence[Entry]
@@ -31,11 +31,11 @@ class Listing:
     notes: Sequence[str]
 
 
-def by_face(listing: Listing) -> list[str]:
+def by_face(table: WrittenTable) -> list[str]:
     """An injury for each face, so that one on 1-3 is there three times."""
-    entries = listing.entries
+    entries = table.entries
     refuse_too_many(len(entries))
-    heading, sides = _named_die(listing.headings)
+    heading, sides = _named_die(table.headings)
     for entry in entries:
         _check_injury(entry)
     if entries[0].roll is None:

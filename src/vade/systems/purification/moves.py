@@ -1,0 +1,48 @@
+"""The moves of Purification, and their arguments."""
+
+from typing import Literal
+
+from vade.core.moves import Diceless, Opposed
+from vade.core.schema.fields import REQUIRED, field
+from vade.systems.purification.fields import LONGEST_INJURY, Side
+
+
+class Exchange(Opposed):
+    """Both roll d20, and the higher total lands an attack. The bonus is the attacker's."""
+
+    rule = "U2"
+
+
+class Submit(Diceless):
+    """The possessed yields, and is purified."""
+
+    rule = "U6"
+
+
+class Flee(Diceless):
+    """One side runs, or both."""
+
+    rule, bare = "U6", "who"
+    who: Literal["attacker", "possessed", "both"] | None = field(
+        None, "Who", "The attacker, unless a player flees", gm=True
+    )
+
+
+class Describe(Diceless):
+    """Say what a side's latest injury is."""
+
+    rule, bare = "U5", "text"
+    who: Side = field(REQUIRED, "Whose")
+    text: str = field(REQUIRED, "Injury", longest=LONGEST_INJURY)
+
+
+class Judge(Diceless):
+    """Answer the law's two questions about a culling."""
+
+    rule = "U7"
+    lawful_bearer: bool = field(
+        REQUIRED, "Lawful bearer", "Did the dead troll bear a ritual or a pact, and use it justly?"
+    )
+    for_its_sake: bool = field(
+        REQUIRED, "Killed for its sake", "Was the killing for the sake of such a ritual or pact?"
+    )

@@ -1,0 +1,31 @@
+"""What an injury is: a row of the loser's table, or what the GM says (U5)."""
+
+from vade.core.dice.rolls import Die
+from vade.core.errors import IllegalMove
+from vade.core.phrases import Phrase
+from vade.core.table import Table
+from vade.systems.purification.fields import Fighter, Purification
+from vade.systems.purification.moves import Describe
+
+UNDESCRIBED = "An injury"
+
+
+def injured(loser: Fighter, table: Table) -> Fighter:
+    """The loser with one more injury, rolled on their table if they have one (U5)."""
+    if rows := loser.injury_table:
+        face = table.roll(Die(len(rows)), loser.roller, "on the injury table", "U5")
+        injury = rows[face - 1]
+        table.tell("U5", Phrase("{} is injured: {}", loser, injury))
+    else:
+        injury = UNDESCRIBED
+        table.tell("U5", Phrase("{} is injured.", loser))
+    return loser.but(injuries=(*loser.injuries, injury))
+
+
+def describe(scene: Purification, move: Describe, table: Table) -> Purification:
+    """The GM's words take the place of a side's latest injury (U5)."""
+    who = scene.fighter(move.who)
+    if not who.injuries and scene.state.injuries.of(move.who) == 0:
+        raise IllegalMove(Phrase("{} has no injury to describe.", who), field="who")
+    table.tell("U5", Phrase("{}'s injury: {}", who, move.text))
+    return scene.with_fighter(who.but(injuries=(*who.injuries[:-1], move.text)))

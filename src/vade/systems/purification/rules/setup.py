@@ -1,0 +1,43 @@
+"""Checking a purification that starts, or that the GM has changed (U1, U8, T7)."""
+
+from vade.core.errors import BadInput
+from vade.core.phrases import Phrase
+from vade.core.schema.fields import field_name
+from vade.core.table import Table
+from vade.systems.purification.fields import Attacker, Purification, Tactics
+
+NO_PACT = "Without an Angelic Pact, only killing the host ends the possession (U1)."
+
+
+def ready(scene: Purification, before: Purification | None, table: Table) -> Purification:
+    """Check a scene that starts, or that `set` has changed from `before`, and complete it."""
+    _check_intent(scene.attacker)
+    _check_tactics(scene)
+    played_outcome = before.state.outcome if before else None
+    if scene.state.outcome != played_outcome:
+        raise BadInput("An outcome comes only from play.", field="state.outcome")
+    if before is None and scene.possessed.purified:
+        news = Phrase("{} had been purified, and is now possessed again.", scene.possessed)
+        table.tell("T7", news, kind="notice")
+        return scene.with_fighter(scene.possessed.but(purified=False))
+    return scene
+
+
+def _check_intent(attacker: Attacker) -> None:
+    """Only an attacker with a pact can mean to purify (U1)."""
+    if attacker.intent == "purify" and not attacker.pact:
+        pact, intent = field_name(Attacker, "pact"), field_name(Attacker, "intent")
+        message = Phrase("{} Set {} to true, or {} to kill.", NO_PACT, pact, intent)
+        raise BadInput(message, field="attacker.intent")
+
+
+def _check_tactics(scene: Purification) -> None:
+    """A plan to submit needs the attacker's pact, and rules out a plan to flee (U8)."""
+    if not scene.tactics.possessed_submits_after:
+        return
+    at = "tactics.possessed_submits_after"
+    if scene.tactics.possessed_flees_after:
+        other = field_name(Tactics, "possessed_flees_after")
+        raise BadInput(Phrase("Give this or {}, not both (U8).", other), field=at)
+    if not scene.attacker.pact:
+        raise BadInput(NO_PACT, field=at)
