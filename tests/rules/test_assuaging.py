@@ -5,8 +5,10 @@ import pytest
 from helpers import Game, odds_of
 from pytest import approx
 from rules.tables import assuaging, cited, refuse, refuse_move, refused, rolled, victim
+from rules.told import effects, lines, says
 
 RAPACIOUS = {"spells": ["rapacious_assuaging"]}
+GRADES = ("critical", "success", "failure", "fumble")
 BY_CHAWE = {"drain": "chawe"}
 
 
@@ -25,14 +27,16 @@ def chance(*victims, **more):
 
 
 def grade(game):
-    return game.log().rpartition(": a ")[2].partition(".")[0]
+    """The grade of the last feeding. The scene does not keep it, so the log must name it."""
+    (named,) = [word for word in GRADES if says(game, "A6", word)]
+    return named
 
 
 @pytest.mark.parametrize(("face", "amount"), [(1, 0), (4, 3), (8, 7)])
 def test_a1_a_random_intensity_is_a_d8_less_one(face, amount):
     game = game_of(victim(intensity="random")).play(f"feed {face} 50")
     assert (figures(game), rolled(game)) == ((10 + amount, (10 - amount, 0)), ["d8", "d100"])
-    assert f"Less 1, that is {amount}." in game.log()
+    assert [line.total for line in lines(game, "A1")] == [face]
 
 
 def test_a1_the_gm_rates_from_0_to_7():
@@ -47,7 +51,7 @@ def test_a2_she_must_see_the_victim_within_five_metres_a_point_of_core():
 
 def test_a2_she_cannot_feed_while_hibernating():
     refuse_move(game_of(her={"hibernating": True}), "feed", "hibernating")
-    with refused("hibernation"):
+    with refused("hibernating"):
         odds_of(assuaging(her={"hibernating": True}))
 
 
@@ -140,33 +144,23 @@ def test_ruling_criticals_on_a_twentieth(chance, critical):
 
 
 @pytest.mark.parametrize(
-    ("pool", "dice", "after", "says"),
+    ("pool", "dice", "after", "khaiba", "rules"),
     [
-        (
-            10,
-            "50",
-            (14, (6, 0)),
-            "Ann's Solar-Ka falls by 4 to 6.\nShe drains 4, and her Pool is 14.",
-        ),
-        (10, "5 3", (17, (3, 0)), "She drains 7, and her Pool is 17."),
-        (10, "51", (10, (10, 0)), "Sel feeds on Ann: a failure."),
-        (
-            10,
-            "99",
-            (6, (10, 4)),
-            "Pool is 6.\nAnn is contaminated by 4, and holds 4.\nSel's Khaiba total rises to 1.",
-        ),
-        (3, "99", (0, (10, 3)), "rises to 1."),
+        (10, "50", (14, (6, 0)), 0, ["A6", "A8", "A7"]),
+        (10, "5 3", (17, (3, 0)), 0, ["A6", "A8", "A7"]),
+        (10, "51", (10, (10, 0)), 0, ["A6"]),
+        (10, "99", (6, (10, 4)), 1, ["A6", "A7", "A10", "A23"]),
+        (3, "99", (0, (10, 3)), 1, ["A6", "A7", "A10", "A23"]),
     ],
 )
-def test_a7_the_amount_is_drained_or_lost(pool, dice, after, says):
+def test_a7_the_amount_is_drained_or_lost(pool, dice, after, khaiba, rules):
     game = game_of(her={"pool": pool}).play(f"feed {dice}")
-    assert (figures(game), game.log().endswith(says)) == (after, True)
+    assert (figures(game), game.state["khaiba"], effects(game)) == (after, khaiba, rules)
 
 
 def test_a7_fumbled_points_that_nobody_can_take_vanish():
     game = game_of(victim(solar_ka=3, black_moon=2)).play("feed 100")
-    assert (figures(game), "vanish: 3." in game.log()) == ((6, (3, 3)), True)
+    assert (figures(game), len(lines(game, "A10"))) == ((6, (3, 3)), 2)  # 1 is held, and 3 vanish
 
 
 @pytest.mark.parametrize(("solar_ka", "gain"), [(5, 4), (3, 2), (1, 0)])
@@ -179,7 +173,6 @@ def test_a9_the_excess_over_twice_her_core_goes_into_the_victim(pool, excess):
     game = game_of(her={"pool": pool}).play("feed 50")
     assert figures(game) == (20, (6, excess))
     assert cited(game)[3] == ("A9" if excess else "A7")
-    assert (f"It overflows by {excess}." in game.log()) == bool(excess)
 
 
 def test_a9_her_pool_starts_at_her_core_and_never_above_the_maximum():
@@ -190,8 +183,8 @@ def test_a9_her_pool_starts_at_her_core_and_never_above_the_maximum():
 def test_a10_contamination_is_capped_by_solar_ka_after_the_drain():
     assert figures(game_of(victim(intensity=7), her={"pool": 20}).play("feed 50")) == (20, (3, 3))
     game = game_of(victim(black_moon=7)).play("feed 50")
-    assert (figures(game), "can now hold only 6" in game.log()) == ((14, (6, 6)), True)
-    assert "hold only" not in game_of(victim(black_moon=6)).play("feed 50").log()
+    assert (figures(game), "A10" in cited(game)) == ((14, (6, 6)), True)
+    assert "A10" not in cited(game_of(victim(black_moon=6)).play("feed 50"))
     refuse(assuaging(victim(black_moon=11)), "no more than their Solar-Ka", "victims.1.black_moon")
 
 
@@ -217,7 +210,10 @@ def test_a11_the_lowest_intensity_and_one_d8(face, amount):
     )
     game.play(f"feed {face} 5 2 1")
     assert (rolled(game), figures(game)[0]) == (["d8", "d100", "d6", "d6"], 10 + amount + 2 + 1)
-    assert "d6 for the group: 2" in game.log()
+    assert [(line.rule, line.total) for line in lines(game, kind="roll")[2:]] == [
+        ("A11", 2),
+        ("A7", 1),
+    ]
 
 
 def test_a11_points_are_dealt_in_the_feedings_order_passing_over_the_spent():
@@ -235,10 +231,10 @@ def test_a12_immortals_yield_nothing(kind):
     refuse_move(game, "feed Bo,Ann", "Ann is an Immortal")
     for die in (1, 50):
         assert (grade(game.play(f"feed Ann {die}")), rolled(game)) == ("failure", ["d100"])
-        assert (figures(game)[:2], "Shouit" in game.log()) == ((10, (10, 0)), True)
+        assert (figures(game)[:2], says(game, "A12", "Shouit")) == ((10, (10, 0)), True)
         game.play("undo")
     game.play("feed Ann 100")
-    after = (figures(game)[:2], game.state["khaiba"], "Black Moon POT" in game.log())
+    after = (figures(game)[:2], game.state["khaiba"], says(game, "A10", "POT"))
     assert after == (((6, (10, 4)), 1, True) if kind == "nephilim" else ((10, (10, 0)), 0, False))
 
 
@@ -258,7 +254,8 @@ def test_a16_it_lifts_the_floor_and_may_kill():
     assert (game.scene.victims[0].flared, game.scene.selenim.stolen_memories) == (False, 0)
     assert figures(game.play("undo", "feed 50")) == (13, (0, 0))
     assert (game.scene.victims[0].dead, game.scene.selenim.stolen_memories) == (True, 1)
-    assert all(word in game.log() for word in ("flares", "Ann dies.", "skills", "dementia"))
+    assert (game.scene.victims[0].flared, len(lines(game, "A16", "ending"))) == (True, 1)
+    assert says(game, "A16", "dementia")
     refuse_move(game.play("advance 1w"), "feed", "Ann is dead")
 
 
@@ -280,7 +277,8 @@ def test_a16_in_a_group_the_recovering_give_at_most_one():
 
 def test_a16_nothing_drained_steals_nothing():
     game = game_of(victim(intensity=0), her=RAPACIOUS).play("feed rapacious=true 50")
-    assert (game.scene.victims[0].flared, "dementia" in game.log()) == (False, False)
+    assert (game.scene.victims[0].flared, game.scene.selenim.stolen_memories) == (False, 0)
+    assert "A16" not in cited(game)
 
 
 def test_a24_a_chawe_pool_holds_twice_con_and_modifier():
@@ -299,14 +297,14 @@ def test_ruling_drain_takes_chawe_and_every_victim_needs_some():
     refuse(assuaging(rulings=BY_CHAWE), "Ann needs this", "victims.1.chawe")
     game = game_of(victim(chawe=30), rulings=BY_CHAWE)
     assert (game.facts["chance"], figures(game.play("feed 50"))) == (50, (14, (10, 0)))
-    assert "Ann's Ch'awe falls by 4 to 26." in game.log()
+    assert (game.scene.victims[0].chawe_lost, effects(game)) == (4, ["A6", "A25", "A7"])
     assert figures(game.play("advance to=sunrise", "feed 50"))[0] == 14 - 1 + 4  # not recovering
 
 
 def test_a25_a_victim_gives_what_contamination_and_losses_leave():
     game = game_of(victim(chawe=6, black_moon=2, chawe_lost=1), rulings=BY_CHAWE).play("feed 50")
     assert (figures(game), game.scene.victims[0].chawe_lost) == ((13, (10, 2)), 4)
-    assert "fatigued or unconscious" in game.log()
+    assert says(game, "A25", "fatigued")
     spent = game_of(victim(chawe=1, black_moon=2), rulings=BY_CHAWE)
     assert figures(spent.play("feed 50")) == (10, (10, 2))
 

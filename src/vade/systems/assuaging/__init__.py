@@ -2,15 +2,14 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from vade.core.features import Goal, HasConditions, HasForecast, KeepsTime, NeverEnds, ReadsFiles
-from vade.core.moves import Move
 from vade.systems.assuaging import forecast, importers, odds, view
 from vade.systems.assuaging.fields import VICTIMS, Assuaging
-from vade.systems.assuaging.moves import Feed
+from vade.systems.assuaging.moves import GMS_MOVES, HER_MOVES
 from vade.systems.assuaging.rule_text import RULES
-from vade.systems.assuaging.rules import feeding, play, setup, time
+from vade.systems.assuaging.rules import play, setup, time
 
 
 class AssuagingSystem(
@@ -30,7 +29,7 @@ class AssuagingSystem(
     gm_sides = (VICTIMS,)
     first_date = datetime(2000, 1, 1)
     plan, sized_by = forecast.Plan, "herd"
-    moves = tuple(play.RULES)
+    moves = HER_MOVES + GMS_MOVES
     outcomes: ClassVar = {
         "success": "Success",
         "critical": "Critical",
@@ -48,27 +47,18 @@ class AssuagingSystem(
     turn = staticmethod(play.turn)
     play = staticmethod(play.play)
     ready = staticmethod(setup.ready)
-    completed = staticmethod(setup.settle)
+    completed = staticmethod(setup.completed)
     edited = staticmethod(setup.edited)
     dues = staticmethod(time.dues)
+    state = staticmethod(view.state)
     conditions = staticmethod(view.conditions)
     view = staticmethod(view.view)
+    aimed = staticmethod(odds.aimed)
     facts = staticmethod(odds.facts)
     problem = staticmethod(odds.problem)
     workings = staticmethod(odds.workings)
     levers = staticmethod(odds.levers)
     forecast = staticmethod(forecast.forecast)
-
-    def state(self, scene: Assuaging) -> dict[str, Any]:
-        shown = {"name", "solar_ka", "black_moon"}
-        return {
-            "now": scene.calendar.place.local(scene.calendar.now).isoformat(timespec="minutes"),
-            **scene.selenim.model_dump(include={"pool", "khaiba", "in_khaiba"}),
-            "victims": [victim.model_dump(include=shown) for victim in scene.victims],
-        }
-
-    def aimed(self, scene: Assuaging, move: Move) -> Assuaging | None:
-        return scene.but(feeding=feeding.aimed(scene, move)) if isinstance(move, Feed) else None
 
 
 system = AssuagingSystem()

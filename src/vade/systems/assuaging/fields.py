@@ -1,6 +1,7 @@
 """The fields of a Selenim and her herd."""
 
-from typing import Annotated, Any, Literal
+from math import ceil
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
@@ -11,19 +12,16 @@ from vade.core.time.calendar import Moment
 
 SELENIM, VICTIMS = "selenim", "victims"
 LARGEST_HERD = 1000
-EVERY_SELENIM = ""  # among those who have tried a victim
 Kind = Literal["mortal", "nephilim", "selenim", "ar_kaim", "ghost", "summoning"]
 Spell = Literal["rapacious_assuaging", "create_living_dead", "share_pool"]
 Intensity = Annotated[int, Field(ge=0, le=7)] | Literal["random"]
 Rating = Annotated[int, Field(ge=0, le=200)]
-INTENSITIES = (
+INTENSITY_GUIDE = (
     "A1: 0 a coma, 1-2 deep sleep or a bad film, 3 dreaming or amorous, 4-5 a lottery win, "
-    "5-7 a zealot before a miracle; random is 1d8-1"
+    "5-7 a zealot before a miracle"
 )
-
-
-def _since(label: str, rule: str) -> Any:
-    return field(None, label, f"The scene's start if not given ({rule})", rare=True, lasting=True)
+INTENSITY_HELP = f"{INTENSITY_GUIDE}; random is 1d8-1"
+SINCE_HELP = "The scene's start if not given"
 
 
 class Selenim(Character):
@@ -55,7 +53,9 @@ class Selenim(Character):
     in_khaiba: bool = field(
         False, "In Khaiba", "Until the GM ends it (A23)", rare=True, lasting=True
     )
-    hungry_since: Moment | None = _since("Pool empty since", "A23")
+    hungry_since: Moment | None = field(
+        None, "Pool empty since", f"{SINCE_HELP} (A23)", rare=True, lasting=True
+    )
     stolen_memories: int = field(
         0,
         "Stolen memories",
@@ -68,16 +68,21 @@ class Selenim(Character):
 
     @property
     def held(self) -> int:
+        """The points in her Pool, which is None only until a scene fills it in."""
         return self.pool or 0
 
     @property
     def reach(self) -> int:
-        """A2, in metres."""
+        """How many metres away she can feed, dowse or send a dream (A2)."""
         return self.core * 5
 
     def trait(self, emotion: str | None) -> int:
+        """Her rating in an emotion, which is 0 if it is not listed."""
         wanted = fold(emotion or "")
-        return next((rating for name, rating in self.traits.items() if fold(name) == wanted), 0)
+        for name, rating in self.traits.items():
+            if fold(name) == wanted:
+                return rating
+        return 0
 
 
 class Victim(Character):
@@ -102,7 +107,7 @@ class Victim(Character):
         lasting=True,
     )
     emotion: str | None = field(None, "Emotion", "Any name", longest=LONGEST_NAME)
-    intensity: Intensity = field("random", "Intensity", INTENSITIES)
+    intensity: Intensity = field("random", "Intensity", INTENSITY_HELP)
     distance: float = field(0.0, "Distance", "Metres, rounded up", low=0, high=100_000)
     visible: bool = field(True, "Visible", "She must see them to feed (A2)", rare=True)
     stranger: bool = field(False, "Stranger", "A complete stranger: -20 (A4)")
@@ -112,7 +117,9 @@ class Victim(Character):
     black_moon: int = field(
         0, "Contamination", "Black moon points held (A10)", low=0, high=200, rare=True, lasting=True
     )
-    contaminated_since: Moment | None = _since("Contaminated since", "A22")
+    contaminated_since: Moment | None = field(
+        None, "Contaminated since", f"{SINCE_HELP} (A22)", rare=True, lasting=True
+    )
     chawe: int | None = field(
         None, "Ch'awe", "Full Ch'awe; needed for A25", low=0, high=400, rare=True
     )
@@ -125,7 +132,9 @@ class Victim(Character):
         rare=True,
         lasting=True,
     )
-    short_since: Moment | None = _since("Short of Ch'awe since", "A25")
+    short_since: Moment | None = field(
+        None, "Short of Ch'awe since", f"{SINCE_HELP} (A25)", rare=True, lasting=True
+    )
     flared: bool = field(
         False, "Flared", "Made ill by Rapacious Assuaging (A16)", rare=True, lasting=True
     )
@@ -146,12 +155,26 @@ class Victim(Character):
         return self.dead
 
     @property
+    def is_living_mortal(self) -> bool:
+        return self.kind == "mortal" and not self.dead
+
+    @property
+    def metres(self) -> int:
+        """Their distance from her, rounded up."""
+        return ceil(self.distance)
+
+    @property
     def full(self) -> int:
+        """The Solar-Ka that they have when they are whole."""
         return self.solar_ka if self.max_solar_ka is None else self.max_solar_ka
 
     @property
     def recovering(self) -> bool:
         return self.solar_ka < self.full
+
+    def feels(self, emotion: str | None) -> bool:
+        """Whether this is their emotion, however it is spelt. None is no stated emotion."""
+        return fold(self.emotion or "") == fold(emotion or "")
 
 
 class Feeding(Model):
@@ -190,5 +213,6 @@ class Assuaging(Scene):
     rulings: AssuagingRulings = field(AssuagingRulings, "Rulings", rare=True)
 
     def with_victims(self, *changed: Victim) -> "Assuaging":
+        """The scene with these victims in place of those of the same names."""
         new = {victim.name: victim for victim in changed}
         return self.but(victims=tuple(new.get(victim.name, victim) for victim in self.victims))

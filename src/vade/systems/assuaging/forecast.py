@@ -4,6 +4,7 @@ from bisect import bisect_right
 from datetime import datetime
 from functools import partial
 from itertools import cycle, islice
+from math import ceil
 from typing import NamedTuple
 
 from vade.core.errors import BadInput
@@ -14,8 +15,9 @@ from vade.core.time import clock
 from vade.core.time.dates import LAST_YEAR, OUT_OF_RANGE, Span
 from vade.core.views.log import total
 from vade.systems.assuaging.fields import Assuaging, Selenim, Victim
-from vade.systems.assuaging.moves import Feed, Spend
-from vade.systems.assuaging.rules import feeding, herd, time, transfers
+from vade.systems.assuaging.moves import Feed
+from vade.systems.assuaging.rules import feeding, obstacles, time, transfers, tries
+from vade.systems.assuaging.rules.chance import chance
 
 
 class Plan(Model):
@@ -43,6 +45,8 @@ class Plan(Model):
 
 
 class Life(NamedTuple):
+    """Where she and her herd have got to, and what has befallen them on the way."""
+
     selenim: Selenim
     victims: tuple[Victim, ...]
     now: datetime
@@ -53,21 +57,17 @@ class Life(NamedTuple):
 
 
 def forecast(scene: Assuaging, plan: Plan) -> Process:
+    """Her life from this scene on, night by night, for the solver to follow."""
     place, her = scene.calendar.place, scene.selenim
     nights = [place.after(scene.calendar.now, Span(days=day)) for day in range(7 * plan.weeks + 1)]
     if place.local(nights[-1]).year > LAST_YEAR:
         raise BadInput(OUT_OF_RANGE, field="weeks")
-    victims = tuple(
-        victim for victim in scene.victims if victim.kind == "mortal" and not victim.dead
-    )
-    if plan.herd is not None:
-        if plan.herd and not victims:
-            raise BadInput("The scene needs a living mortal to model the herd on.", field="herd")
-        copies = enumerate(islice(cycle(victims), plan.herd))
-        victims = tuple(victim.but(name=str(number)) for number, victim in copies)
+    victims = _herd(scene, plan)
     below = her.core if plan.feed_below is None else plan.feed_below
     return Process(
-        start=Life(her, victims, nights[0], plan.tries, not her.held, her.in_khaiba),
+        start=Life(
+            her, victims, nights[0], plan.tries, hungered=her.held == 0, slipped=her.in_khaiba
+        ),
         step=partial(_step, scene, plan.but(feed_below=below), nights),
         period=lambda life: (bisect_right(nights, life.now) - 1) // 7,
         periods=plan.weeks,
@@ -83,22 +83,27 @@ def forecast(scene: Assuaging, plan: Plan) -> Process:
     )
 
 
+def _herd(scene: Assuaging, plan: Plan) -> tuple[Victim, ...]:
+    """The scene's living mortals, cut short or repeated if the plan gives a size."""
+    victims = tuple(victim for victim in scene.victims if victim.is_living_mortal)
+    if plan.herd is None:
+        return victims
+    if plan.herd > 0 and not victims:
+        raise BadInput("The scene needs a living mortal to model the herd on.", field="herd")
+    copies = enumerate(islice(cycle(victims), plan.herd))
+    return tuple(victim.but(name=str(number)) for number, victim in copies)
+
+
 def _step(start: Assuaging, plan: Plan, nights: list[datetime], life: Life, table: Table) -> Life:
     """One feeding, or the time up to the next thing that happens."""
     calendar = start.calendar.but(now=life.now)
     scene = start.but(selenim=life.selenim, victims=life.victims, calendar=calendar)
-    low = life.selenim.held < (plan.feed_below or 0) and not life.selenim.hibernating
-    open_ = (
-        [v for v in life.victims if not (v.recovering or herd.bar(scene, v))]
-        if low and life.tries
-        else []
-    )
-    if open_:
-        best = max(open_, key=lambda victim: total(feeding.chance(scene, [victim])))
-        after = feeding.play(scene, Feed(victims=(best.name,), rapacious=False), table)
-        tries = life.tries - 1
+    wants_to_feed = life.selenim.held < (plan.feed_below or 0) and not life.selenim.hibernating
+    if wants_to_feed and life.tries > 0 and (best := _best_open_victim(scene)):
+        after = feeding.feed(scene, Feed(victims=(best.name,), rapacious=False), table)
+        tries_left = life.tries - 1
     else:
-        after, tries = _wait(scene, plan, nights, low, table)
+        after, tries_left = _wait(scene, plan, nights, wants_to_feed, table)
     her = after.selenim
     gained = any(
         new.black_moon > old.black_moon
@@ -108,35 +113,59 @@ def _step(start: Assuaging, plan: Plan, nights: list[datetime], life: Life, tabl
         her,
         after.victims,
         after.calendar.now,
-        tries,
-        life.hungered or not her.held,
+        tries_left,
+        life.hungered or her.held == 0,
         life.slipped or her.in_khaiba,
         life.contaminated or gained,
     )
 
 
+def _best_open_victim(scene: Assuaging) -> Victim | None:
+    """The victim on whom her chance is highest, and the first listed of equals."""
+    # `to_feeding` would refuse the recovering too, but only after counting their Sundays.
+    whole = [victim for victim in scene.victims if not victim.recovering]
+    open_ = [victim for victim in whole if not obstacles.to_feeding(scene, victim)]
+    return max(open_, key=lambda victim: total(chance(scene, [victim])), default=None)
+
+
 def _wait(
-    scene: Assuaging, plan: Plan, nights: list[datetime], low: bool, table: Table
+    scene: Assuaging, plan: Plan, nights: list[datetime], wants_to_feed: bool, table: Table
 ) -> tuple[Assuaging, int]:
-    place, now = scene.calendar.place, scene.calendar.now
-    night = bisect_right(nights, now)
-    dues = partial(time.dues, scene.rulings)
-    cast = [clock.Timed(who, dues) for who in scene.cast()]
-    first = [due.when for timed in cast for due in timed.dues(timed.character, place, now)]
-    until = min([nights[night if low else -(-night // 7) * 7], *first])
-    scene = scene.but(calendar=scene.calendar.but(now=until))
-    if until in first:
-        table.clock_stopped = False
-        after, _ = clock.run(cast, scene.calendar.but(now=now), until, table)
-        scene = scene.recast(after)
-    # A try whose day is over is forgotten, so that lives which differ only in that are merged.
-    over = [
-        v.but(tried=Named()) for v in scene.victims if v.tried and not herd.tried_until(scene, v)
-    ]
-    scene = scene.with_victims(*over) if over else scene
-    night = bisect_right(nights, until) - 1
-    if nights[night] != until:
+    """The scene when something next falls due or she next acts, and her tries at that moment."""
+    next_night = bisect_right(nights, scene.calendar.now)
+    if not wants_to_feed:
+        next_night = ceil(next_night / 7) * 7  # she has nothing to do until the week's end
+    scene = _without_old_tries(_until_something_is_due(scene, nights[next_night], table))
+    night = bisect_right(nights, scene.calendar.now) - 1
+    if nights[night] != scene.calendar.now:
         return scene, 0
     if night % 7 == 0 and (points := min(plan.spend, scene.selenim.held)):
-        scene = transfers.spend(scene, Spend(points=points), table)
+        scene = transfers.spend(scene, points, table)
     return scene, plan.tries
+
+
+def _until_something_is_due(scene: Assuaging, latest: datetime, table: Table) -> Assuaging:
+    """The scene after the next thing that time does, or at `latest` if that comes sooner."""
+    calendar = scene.calendar
+    place, dues = calendar.place, partial(time.dues, scene.rulings)
+    cast = [clock.Timed(who, dues) for who in scene.cast()]
+    moments = [
+        due.when for timed in cast for due in timed.dues(timed.character, place, calendar.now)
+    ]
+    until = min([latest, *moments])
+    scene = scene.but(calendar=calendar.but(now=until))
+    if until not in moments:
+        return scene
+    table.clock_stopped = False
+    after, _ = clock.run(cast, calendar, until, table)
+    return scene.recast(after)
+
+
+def _without_old_tries(scene: Assuaging) -> Assuaging:
+    """Forget each try whose day is over, so that lives which differ only in that are merged."""
+    over = [
+        victim.but(tried=Named())
+        for victim in scene.victims
+        if victim.tried and not tries.tried_until(scene, victim)
+    ]
+    return scene.with_victims(*over) if over else scene

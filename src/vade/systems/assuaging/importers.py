@@ -78,6 +78,7 @@ def _columns(header: Row) -> dict[str, int]:
 
 
 def _mark(cell: str) -> str:
+    """A cell in the spelling under which ticks and crosses are compared."""
     return cell.casefold().removesuffix("\ufe0f")  # which asks for a tick to be drawn as an emoji
 
 

@@ -1,25 +1,26 @@
 """The moves of Assuaging, and their arguments."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from vade.core.moves import Diceless, Move, Rolling
 from vade.core.schema.fields import LONGEST_NAME, REQUIRED, field
-from vade.systems.assuaging.fields import INTENSITIES, LARGEST_HERD, VICTIMS, Intensity, Kind
+from vade.systems.assuaging.fields import (
+    INTENSITY_GUIDE,
+    INTENSITY_HELP,
+    LARGEST_HERD,
+    VICTIMS,
+    Intensity,
+    Kind,
+)
 
-
-def _points(help: str) -> Any:
-    return field(REQUIRED, "Points", help, low=1, high=800)
-
-
-def _her_chance(label: str) -> Any:
-    return field(None, label, "Her percent chance, if vade lacks it", low=0, high=500, rare=True)
-
-
-def _restores() -> Any:
-    return field(True, "It comes back", "Sundays restore the loss (A20)", rare=True)
+MOST_POINTS = 800
+SKILL_HELP = "Her percent chance, if vade lacks it"
+RESTORES_HELP = "Sundays restore the loss (A20)"
 
 
 class Aimed(Move):
+    """A move that names its victims."""
+
     bare = "victims"
     aliases: ClassVar = {"victim": "victims", "name": "victims"}
     victims: tuple[str, ...] = field((), "Whom", names=VICTIMS)
@@ -37,20 +38,18 @@ class Persuade(Rolling, Aimed):
 
     rule = "A14"
     emotion: str | None = field(None, "Emotion", longest=LONGEST_NAME)
-    intensity: int | None = field(
-        None, "Intensity", INTENSITIES.split(";")[0], low=0, high=7, gm=True
-    )
+    intensity: int | None = field(None, "Intensity", INTENSITY_GUIDE, low=0, high=7, gm=True)
     skill: int | None = field(
         None, "Other skill", "In place of Persuasion", low=0, high=500, rare=True
     )
-    persuasion: int | None = _her_chance("Persuasion")
+    persuasion: int | None = field(None, "Persuasion", SKILL_HELP, low=0, high=500, rare=True)
 
 
 class Dowse(Rolling, Aimed):
     """Perceive a mortal's emotion."""
 
     rule = "A15"
-    casual_magic: int | None = _her_chance("Casual Magic")
+    casual_magic: int | None = field(None, "Casual Magic", SKILL_HELP, low=0, high=500, rare=True)
 
 
 class Dream(Rolling, Aimed):
@@ -58,28 +57,28 @@ class Dream(Rolling, Aimed):
 
     rule = "A15"
     emotion: str = field(REQUIRED, "Emotion", longest=LONGEST_NAME)
-    casual_magic: int | None = _her_chance("Casual Magic")
+    casual_magic: int | None = field(None, "Casual Magic", SKILL_HELP, low=0, high=500, rare=True)
 
 
 class Spend(Diceless):
     """Pay for other magic from her Pool."""
 
     rule, bare = "A18", "points"
-    points: int = _points("Black moon points")
+    points: int = field(REQUIRED, "Points", "Black moon points", low=1, high=MOST_POINTS)
 
 
 class Contaminate(Diceless, Aimed):
     """Put points into a mortal, by Create Living Dead."""
 
     rule = "A18"
-    points: int = _points("Black moon points")
+    points: int = field(REQUIRED, "Points", "Black moon points", low=1, high=MOST_POINTS)
 
 
 class Share(Diceless, Aimed):
     """Give points to another Selenim."""
 
     rule = "A18"
-    points: int = _points("Black moon points")
+    points: int = field(REQUIRED, "Points", "Black moon points", low=1, high=MOST_POINTS)
 
 
 class Hibernate(Diceless):
@@ -98,20 +97,24 @@ class Sacrifice(Rolling, Aimed):
     """A worshipper offers her a victim's Solar-Ka in blood."""
 
     rule = "A17"
-    points: int = _points("Solar-Ka")
+    points: int = field(REQUIRED, "Points", "Solar-Ka", low=1, high=MOST_POINTS)
     worshipper: int | None = field(
         None, "Worshipper's Solar-Ka", "Needed if the victim is unwilling", low=1, high=200
     )
     wakes: bool = field(False, "It wakes her", "From hibernation", rare=True)
-    restores: bool = _restores()
+    restores: bool = field(True, "It comes back", RESTORES_HELP, rare=True)
 
 
-class Drain(Diceless, Aimed):
+class LoseSolarKa(Diceless, Aimed):
     """Record a loss of Solar-Ka from any other cause."""
 
     rule = "A17"
-    points: int = _points("Solar-Ka, from each")
-    restores: bool = _restores()
+    points: int = field(REQUIRED, "Points", "Solar-Ka, from each", low=1, high=MOST_POINTS)
+    restores: bool = field(True, "It comes back", RESTORES_HELP, rare=True)
+
+    @classmethod
+    def verb(cls) -> str:
+        return "drain"
 
 
 class Fumble(Diceless):
@@ -134,7 +137,7 @@ class Meet(Diceless, Aimed):
     solar_ka: int | None = field(None, "Solar-Ka", "Needed for someone new", low=1, high=200)
     count: int = field(1, "How many", "A crowd is numbered", low=1, high=LARGEST_HERD)
     emotion: str | None = field(None, "Emotion", longest=LONGEST_NAME)
-    intensity: Intensity | None = field(None, "Intensity", INTENSITIES)
+    intensity: Intensity | None = field(None, "Intensity", INTENSITY_HELP)
     distance: float | None = field(None, "Distance", "Metres", low=0, high=100_000)
     stranger: bool | None = field(None, "Stranger", rare=True)
     willing: bool | None = field(None, "Willing", rare=True)
@@ -150,3 +153,9 @@ class Leave(Diceless, Aimed):
     """Take victims out of the scene. They go on recovering."""
 
     rule = "A1"
+
+
+HER_MOVES: tuple[type[Move], ...] = (
+    Feed, Persuade, Dowse, Dream, Spend, Contaminate, Share, Hibernate,
+)  # fmt: skip
+GMS_MOVES: tuple[type[Move], ...] = (Wake, Meet, Leave, Sacrifice, LoseSolarKa, Fumble, LeaveKhaiba)

@@ -4,107 +4,132 @@ from collections.abc import Iterator, Sequence
 
 from vade.core.dice.enumeration import spread
 from vade.core.errors import IllegalMove, Missing, VadeError
+from vade.core.moves import Move
 from vade.core.odds_models import Chain, Each, Lever, Problem, Step
-from vade.core.schema.changes import setting
+from vade.core.schema.changes import Changes, setting
 from vade.core.table import Table
 from vade.core.text import listed, percent
-from vade.core.views.log import total
+from vade.core.views.log import Term, total
 from vade.core.views.shapes import Fact, Grid, Remark, Shape
 from vade.core.views.visibility import Shown, secret
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Victim
-from vade.systems.assuaging.rules import feeding, herd
-from vade.systems.assuaging.rules.percentile import ranges
+from vade.systems.assuaging.moves import Feed
+from vade.systems.assuaging.rules import feeding, obstacles, percentile
+from vade.systems.assuaging.rules.chance import chance, is_far
+from vade.systems.assuaging.rules.feeding_dice import FeedingDice, dice_for
 
 MEANS = ("drained", "pool", "black_moon")
 
 
-def _chain(scene: Assuaging, victims: Sequence[Victim]) -> Chain:
-    tried = feeding.attempt(scene, victims, scene.feeding.bonus)
-
-    def step(_: None, table: Table) -> Step:
-        fed = feeding.feed(scene, victims, tried, scene.feeding.rapacious, table)
-        held = sum(victim.black_moon for victim in fed.victims)
-        return Step(None, fed.grade, (fed.drained, fed.selenim.held, held))
-
-    return Chain(None, step, MEANS)
-
-
-def _facts(scene: Assuaging, victims: Sequence[Victim]) -> dict[str, int]:
-    return {"chance": total(feeding.chance(scene, victims, scene.feeding.bonus))}
-
-
-def facts(scene: Assuaging) -> dict[str, int]:
-    try:
-        return _facts(scene, feeding.group(scene, scene.feeding))
-    except VadeError:
-        return {}
+def aimed(scene: Assuaging, move: Move) -> Assuaging | None:
+    """The scene whose odds are this move's. Only a feeding has any."""
+    if isinstance(move, Feed):
+        return scene.but(feeding=feeding.as_moved(scene, move))
+    return None
 
 
 def problem(scene: Assuaging) -> Problem:
+    """The scene's feeding or, if its victims make no group, a feeding on each of them alone."""
     try:
-        return _chain(scene, feeding.group(scene, scene.feeding))
+        return _chain(scene, feeding.victims_of(scene, scene.feeding))
     except Missing:
         if not scene.victims:
             raise
     return Each(VICTIMS, [(victim.name, _alone(scene, victim)) for victim in scene.victims])
 
 
+def _chain(scene: Assuaging, victims: Sequence[Victim]) -> Chain:
+    dice = dice_for(scene, victims, scene.feeding.bonus)
+
+    def step(_: None, table: Table) -> Step:
+        fed = feeding.resolve(scene, victims, dice, scene.feeding.rapacious, table)
+        black_moon = sum(victim.black_moon for victim in fed.victims)
+        return Step(None, fed.grade, (fed.drained, fed.selenim.held, black_moon))
+
+    return Chain(None, step, MEANS)
+
+
 def _alone(scene: Assuaging, victim: Victim) -> tuple[Chain, dict[str, int]] | str:
+    """A feeding on this one victim and its facts, or the reason that there can be none."""
     try:
-        herd.check_group(scene, [victim], scene.feeding.rapacious)
+        obstacles.check_group(scene, [victim], scene.feeding.rapacious)
     except IllegalMove as refusal:
         return refusal.message
     return _chain(scene, [victim]), _facts(scene, [victim])
 
 
-def _span(low: int, high: int) -> str:
-    return str(low) if low == high else f"{low}-{high}"
+def facts(scene: Assuaging) -> dict[str, int]:
+    """Her chance, to show beside the odds, if the scene's feeding is allowed."""
+    try:
+        return _facts(scene, feeding.victims_of(scene, scene.feeding))
+    except VadeError:
+        return {}
+
+
+def _facts(scene: Assuaging, victims: Sequence[Victim]) -> dict[str, int]:
+    return {"chance": total(chance(scene, victims, scene.feeding.bonus))}
 
 
 def workings(scene: Assuaging) -> Iterator[Shown[Shape]]:
+    """Her chance line by line, what the d100 must show, and what she stands to gain."""
     try:
-        victims = feeding.group(scene, scene.feeding)
+        victims = feeding.victims_of(scene, scene.feeding)
     except VadeError:
         return
-    tried = feeding.attempt(scene, victims, scene.feeding.bonus)
-    terms, her = tried.check.terms, scene.selenim
-    rows = [(f"{term.value:+}", term.label) for term in terms if term.value]
+    dice = dice_for(scene, victims, scene.feeding.bonus)
+    for shape in (_sums(victims, dice.check.terms), _d100(dice), *_gain(scene, victims, dice)):
+        yield secret(shape, SELENIM, VICTIMS)
+
+
+def _sums(victims: Sequence[Victim], terms: Sequence[Term]) -> Shape:
     title = f"Her chance on {listed([victim.name for victim in victims])}"
-    shapes: list[Shape] = [Grid(title, ("Adds", "For"), [*rows, (f"{total(terms)}%", "in all")])]
-    critical, _, fumble = ranges(total(terms), scene.rulings.criticals)
-    dice = f"critical on {_span(1, min(critical, fumble - 1))}, fumble on {_span(fumble, 100)}"
-    shapes.append(Fact("The d100", "none: the willing need no roll" if tried.automatic else dice))
+    rows = [(f"{term.value:+}", term.label) for term in terms if term.value]
+    return Grid(title, ("Adds", "For"), [*rows, (f"{total(terms)}%", "in all")])
 
-    def change(table: Table) -> tuple[int, bool]:
-        fed = feeding.feed(scene, victims, tried, scene.feeding.rapacious, table)
-        return fed.selenim.held - her.held, fed.overflow > 0
 
-    results = list(spread(change).chances())
-    shapes.append(Fact("Expected gain", f"{sum(gain * p for (gain, _), p in results):+.2f}"))
-    if spills := sum(p for (_, overflows), p in results if overflows):
-        certain = all(overflows for (_, overflows), _ in results)
-        risk = (
-            f"Her Pool may overflow and contaminate them (A9): {percent(spills, certain=certain)}."
-        )
-        shapes.append(Remark(risk, warning=True))
-    yield from (secret(shape, SELENIM, VICTIMS) for shape in shapes)
+def _d100(dice: FeedingDice) -> Shape:
+    if dice.automatic:
+        return Fact("The d100", "none: the willing need no roll")
+    ranges = percentile.ranges(total(dice.check.terms), dice.check.criticals)
+    critical, fumble = _rolls_of("critical", ranges), _rolls_of("fumble", ranges)
+    return Fact("The d100", f"critical on {critical}, fumble on {fumble}")
+
+
+def _rolls_of(grade: percentile.Grade, ranges: percentile.Ranges) -> str:
+    rolls = [roll for roll in range(1, 101) if ranges.grade(roll) == grade]
+    return str(rolls[0]) if len(rolls) == 1 else f"{rolls[0]}-{rolls[-1]}"
+
+
+def _gain(scene: Assuaging, victims: Sequence[Victim], dice: FeedingDice) -> Iterator[Shape]:
+    """The mean change in her Pool, and a warning if it may overflow (A9)."""
+
+    def gain_and_overflow(table: Table) -> tuple[int, bool]:
+        fed = feeding.resolve(scene, victims, dice, scene.feeding.rapacious, table)
+        return fed.selenim.held - scene.selenim.held, fed.overflow > 0
+
+    results = list(spread(gain_and_overflow).chances())
+    expected = sum(gain * likelihood for (gain, _), likelihood in results)
+    yield Fact("Expected gain", f"{expected:+.2f}")
+    overflows = [likelihood for (_, overflowed), likelihood in results if overflowed]
+    if overflows:
+        risk = percent(sum(overflows), certain=len(overflows) == len(results))
+        yield Remark(f"Her Pool may overflow and contaminate them (A9): {risk}.", warning=True)
 
 
 def levers(scene: Assuaging) -> Iterator[Lever]:
-    her, victims = scene.selenim, feeding.group(scene, scene.feeding)
+    """The changes that could raise her chance in the scene's feeding."""
+    her, victims = scene.selenim, feeding.victims_of(scene, scene.feeding)
     yield Lever("Core +1", setting({"selenim.core": her.core + 1}), SELENIM)
     if emotion := victims[0].emotion:
-        yield Lever(
-            f"Trait in {emotion} +5",
-            setting({f"selenim.traits.{emotion}": her.trait(emotion) + 5}),
-            SELENIM,
-        )
-    for label, key, value, helps in (
-        ("Within 5 metres", "distance", 0, any(v.distance > feeding.NEAR for v in victims)),
-        ("No strangers", "stranger", False, any(v.stranger for v in victims)),
-        ("All willing", "willing", True, not all(v.willing for v in victims)),
-    ):
-        if helps:
-            yield Lever(
-                label, setting({f"victims.{victim.name}.{key}": value for victim in victims})
-            )
+        raised = setting({f"selenim.traits.{emotion}": her.trait(emotion) + 5})
+        yield Lever(f"Trait in {emotion} +5", raised, SELENIM)
+    if any(is_far(victim.metres) for victim in victims):
+        yield Lever("Within 5 metres", _for_each(victims, "distance", 0))
+    if any(victim.stranger for victim in victims):
+        yield Lever("No strangers", _for_each(victims, "stranger", False))
+    if not all(victim.willing for victim in victims):
+        yield Lever("All willing", _for_each(victims, "willing", True))
+
+
+def _for_each(victims: Sequence[Victim], key: str, value: int | bool) -> Changes:
+    return setting({f"victims.{victim.name}.{key}": value for victim in victims})

@@ -1,91 +1,144 @@
-"""Her Pool, the herd, and the coming Sundays and moons."""
+"""What a scene of Assuaging looks like: her Pool, the herd, and the coming Sundays and moons."""
 
 from collections.abc import Iterator
 
-from vade.core.text import counted, sentence
+from vade.core.text import counted
 from vade.core.time.calendar import Calendar
 from vade.core.views.log import total
 from vade.core.views.shapes import Fact, Grid, Meter, Remark, Shape, Stop, Timeline
 from vade.core.views.visibility import Shown, first_of, public, secret
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Selenim, Victim
-from vade.systems.assuaging.rules import herd
-from vade.systems.assuaging.rules.feeding import chance
+from vade.systems.assuaging.rules import khaiba, obstacles, recovery, tries
+from vade.systems.assuaging.rules.chance import chance
 from vade.systems.assuaging.rules.points import chawe_left, most_pool
+
+HERD_COLUMNS = ("Name", "Solar-Ka", "Black moon", "Feels", "Chance", "Open")
+
+
+def state(scene: Assuaging) -> dict[str, object]:
+    """The figures of `vade play --json`."""
+    shown = {"name", "solar_ka", "black_moon"}
+    return {
+        "now": scene.calendar.place.local(scene.calendar.now).isoformat(timespec="minutes"),
+        **scene.selenim.model_dump(include={"pool", "khaiba", "in_khaiba"}),
+        "victims": [victim.model_dump(include=shown) for victim in scene.victims],
+    }
 
 
 def view(scene: Assuaging) -> Iterator[Shown[Shape]]:
+    """The scene on a screen. Of the herd, players know only who is dead and who was tried (T9)."""
     her = scene.selenim
     yield secret(Meter(f"{her.title}'s Pool", her.held, most_pool(her, scene.rulings)), SELENIM)
     if marks := list(_her_marks(her)):
         yield secret(Fact(her.title, "; ".join(marks)), SELENIM)
-    if her.hungry_since and not (her.hibernating or her.in_khaiba):
-        yield secret(
-            Remark("Her Pool is empty: every hour risks Khaiba (A23).", warning=True), SELENIM
-        )
-    columns = ("Name", "Solar-Ka", "Black moon", "Feels", "Chance", "Open")
-    names = [(victim.name, _as_players_know(scene, victim)) for victim in scene.victims]
+    if khaiba.starving_since(her):
+        warning = Remark("Her Pool is empty: every hour risks Khaiba (A23).", warning=True)
+        yield secret(warning, SELENIM)
+    rows = [_row(scene, victim) for victim in scene.victims]
+    public_rows = [(victim.name, _as_players_know(scene, victim)) for victim in scene.victims]
     yield first_of(
-        secret(
-            Grid("The herd", columns, [_row(scene, v) for v in scene.victims]), SELENIM, VICTIMS
-        ),
-        public(Grid("The herd", ("Name", "Today"), names)),
+        secret(Grid("The herd", HERD_COLUMNS, rows), SELENIM, VICTIMS),
+        public(Grid("The herd", ("Name", "Today"), public_rows)),
     )
     yield public(_coming(scene.calendar))
 
 
 def _row(scene: Assuaging, victim: Victim) -> tuple[str, ...]:
-    barred = herd.bar(scene, victim)
-    when = "open"
-    if barred:
-        when = scene.calendar.place.say(barred.until) if barred.until else barred.why.split(",")[0]
-    solar_ka = f"{victim.solar_ka} of {victim.full}" if victim.recovering else str(victim.solar_ka)
-    if scene.rulings.drain == "chawe":
-        solar_ka += f", Ch'awe {chawe_left(victim)}"
-    odds = f"{total(chance(scene, [victim], scene.feeding.bonus))}%"
-    marks = [victim.kind.replace("_", "-")] * (victim.kind != "mortal") + ["flared"] * victim.flared
+    intensity = "d8" if victim.intensity == "random" else victim.intensity
     return (
-        victim.name + "".join(f" ({mark})" for mark in marks),
-        solar_ka,
-        str(victim.black_moon or "-"),
-        f"{victim.emotion or '-'} {'d8' if victim.intensity == 'random' else victim.intensity}",
-        odds if victim.kind == "mortal" and not victim.dead else "-",
-        when,
+        _marked_name(victim),
+        _solar_ka(scene, victim),
+        str(victim.black_moon) if victim.black_moon else "-",
+        f"{victim.emotion or '-'} {intensity}",
+        _her_chance(scene, victim),
+        _when_open(scene, victim),
     )
 
 
+def _marked_name(victim: Victim) -> str:
+    name = victim.name
+    if victim.kind != "mortal":
+        name += f" ({victim.kind.replace('_', '-')})"
+    if victim.flared:
+        name += " (flared)"
+    return name
+
+
+def _solar_ka(scene: Assuaging, victim: Victim) -> str:
+    figures = str(victim.solar_ka)
+    if victim.recovering:
+        figures += f" of {victim.full}"
+    if scene.rulings.drain == "chawe":
+        figures += f", Ch'awe {chawe_left(victim)}"
+    return figures
+
+
+def _her_chance(scene: Assuaging, victim: Victim) -> str:
+    if not victim.is_living_mortal:
+        return "-"
+    return f"{total(chance(scene, [victim], scene.feeding.bonus))}%"
+
+
+def _when_open(scene: Assuaging, victim: Victim) -> str:
+    obstacle = obstacles.to_feeding(scene, victim)
+    if obstacle is None:
+        return "open"
+    if obstacle.until:
+        return scene.calendar.place.say(obstacle.until)
+    return obstacle.state
+
+
 def _as_players_know(scene: Assuaging, victim: Victim) -> str:
-    return "dead" if victim.dead else "tried" if herd.tried_until(scene, victim) else "not tried"
+    if victim.dead:
+        return "dead"
+    if tries.tried_until(scene, victim):
+        return "tried"
+    return "not tried"
 
 
 def _coming(calendar: Calendar) -> Timeline:
     place, now = calendar.place, calendar.now
     coming = [
         (place.next_sunrise(now), "Sunrise"),
-        (place.next_sunrise(now, herd.SUNDAY), "Sunday"),
+        (recovery.next_sunday(place, now), "Sunday"),
         (place.next_moon_night(now, "full"), "Full moon"),
         (place.next_moon_night(now, "new"), "New moon"),
     ]
     return Timeline("Coming", [Stop(what, place.say(when)) for when, what in sorted(coming)])
 
 
-def _her_marks(her: Selenim) -> Iterator[str]:
-    if her.khaiba or her.in_khaiba:
-        yield f"{'In Khaiba, with a total of' if her.in_khaiba else 'Khaiba'} {her.khaiba}"
-    yield from (sentence(key) for key in ("sheltered", "hibernating") if getattr(her, key))
-    if her.stolen_memories:
-        yield counted(her.stolen_memories, "stolen memory", "stolen memories")
-
-
 def conditions(who: Selenim | Victim, calendar: Calendar) -> Iterator[str]:
+    """What has lasted, for the GM's view of the campaign (T7)."""
     if isinstance(who, Selenim):
         yield f"Pool {who.held}"
         yield from _her_marks(who)
     elif who.dead:
         yield "Dead"
     else:
-        yield from [f"Recovering: Solar-Ka {who.solar_ka} of {who.full}"] * who.recovering
-        yield from [f"Contaminated by {who.black_moon}"] * bool(who.black_moon)
-        yield from [f"Short of {who.chawe_lost} Ch'awe"] * bool(who.chawe_lost)
-        yield from ["Flared"] * who.flared
-        if any(calendar.place.next_sunrise(when) > calendar.now for when in who.tried.values()):
-            yield "Tried today"
+        yield from _victims_marks(who, calendar)
+
+
+def _her_marks(her: Selenim) -> Iterator[str]:
+    if her.in_khaiba:
+        yield f"In Khaiba, with a total of {her.khaiba}"
+    elif her.khaiba:
+        yield f"Khaiba {her.khaiba}"
+    if her.sheltered:
+        yield "Sheltered"
+    if her.hibernating:
+        yield "Hibernating"
+    if her.stolen_memories:
+        yield counted(her.stolen_memories, "stolen memory", "stolen memories")
+
+
+def _victims_marks(victim: Victim, calendar: Calendar) -> Iterator[str]:
+    if victim.recovering:
+        yield f"Recovering: Solar-Ka {victim.solar_ka} of {victim.full}"
+    if victim.black_moon:
+        yield f"Contaminated by {victim.black_moon}"
+    if victim.chawe_lost:
+        yield f"Short of {victim.chawe_lost} Ch'awe"
+    if victim.flared:
+        yield "Flared"
+    if tries.tried_today_by_anyone(victim, calendar):
+        yield "Tried today"

@@ -1,100 +1,137 @@
 """Stirring and sensing emotions: persuasion, dowsing and dream sending (A14, A15)."""
 
+from collections.abc import Sequence
+
 from vade.core.errors import BadInput, IllegalMove, Missing
 from vade.core.moves import this_move
-from vade.core.schema.fields import specs
+from vade.core.phrases import FieldName, Phrase
+from vade.core.schema.fields import field_name
 from vade.core.table import Table
-from vade.core.text import fold
 from vade.core.views.log import Term
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Selenim, Victim
 from vade.systems.assuaging.moves import Dowse, Dream, Persuade
-from vade.systems.assuaging.rules import herd
-from vade.systems.assuaging.rules.feeding import roll_intensity
-from vade.systems.assuaging.rules.percentile import GOOD, Check, check
-from vade.systems.assuaging.rules.points import khaiba_point
-
-
-def _skill(scene: Assuaging, key: str, given: int | None) -> tuple[Assuaging, Term]:
-    """Her chance with a skill, which is asked for once and then remembered."""
-    known, label = getattr(scene.selenim, key), specs(Selenim)[key].label
-    if known is None and given is None:
-        raise Missing(f"What is her percent chance with {label}? Give it as {key}=N.", field=key)
-    if known is not None and given not in (None, known):
-        message = f"Her {label} is {known}. The GM can change it: set selenim.{key}={given}"
-        raise BadInput(message, field=key, about=(SELENIM,))
-    chance = given if known is None else known
-    return scene.but(selenim=scene.selenim.but(**{key: chance})), Term(label, chance or 0)
+from vade.systems.assuaging.rules import herd, khaiba
+from vade.systems.assuaging.rules.chance import trait_term
+from vade.systems.assuaging.rules.feeding_dice import roll_intensity
+from vade.systems.assuaging.rules.obstacles import Obstacle, out_of_reach
+from vade.systems.assuaging.rules.percentile import SUCCESSES, Check, check
 
 
 def persuade(scene: Assuaging, move: Persuade, table: Table) -> Assuaging:
-    victim = herd.one(scene, move.victims)
+    """She rolls Persuasion, or another skill, plus her trait in the emotion aimed at (A14)."""
+    her, victim = scene.selenim, herd.one(scene, move.victims)
+    _check_aim(victim, move)
+    if move.skill is None:
+        skill = _skill(field_name(Selenim, "persuasion"), her.persuasion, move.persuasion)
+        scene = scene.but(selenim=her.but(persuasion=skill.value))
+    else:
+        skill = Term("skill", move.skill)
+    emotion = move.emotion if move.emotion else victim.emotion
+    terms = (skill, trait_term(her, emotion), this_move(move.bonus))
+    about = () if move.emotion else (VICTIMS,)  # the sums then name the victim's own emotion
+    test = Check(her.roller, "to persuade", "A14", terms, scene.rulings.criticals, about)
+    if check(test, table) not in SUCCESSES:
+        table.tell("A14", Phrase("{} is unmoved.", victim))
+        return scene
+    return scene.with_victims(_stirred(victim, emotion, move.intensity, table))
+
+
+def _check_aim(victim: Victim, move: Persuade) -> None:
+    """She must aim at an emotion, at a higher Intensity, or at both (A14)."""
     if move.emotion is None and move.intensity is None:
         raise Missing("Say what she aims at: emotion=NAME, intensity=N or both.", field="emotion")
-    if move.intensity is not None and victim.intensity != "random":
-        turns = move.emotion and fold(move.emotion) != fold(victim.emotion or "")
-        if move.intensity < victim.intensity or (move.intensity == victim.intensity and not turns):
-            message = f"{victim.name} is at {victim.intensity}. Name a higher Intensity (A14)."
-            raise IllegalMove(message, field="intensity", about=(VICTIMS,))
-    skill = Term("skill", move.skill or 0)
-    if move.skill is None:
-        scene, skill = _skill(scene, "persuasion", move.persuasion)
-    her, emotion = scene.selenim, move.emotion or victim.emotion
-    terms = skill, Term(f"trait in {emotion}", her.trait(emotion)), this_move(move.bonus)
-    about = () if move.emotion else (VICTIMS,)
-    if (
-        check(Check(her.roller, "to persuade", "A14", terms, scene.rulings.criticals, about), table)
-        not in GOOD
-    ):
-        table.tell("A14", f"{victim.name} is unmoved.")
-        return scene
-    intensity = victim.intensity if move.intensity is None else move.intensity
-    strength = "" if intensity == "random" else f", at Intensity {intensity}"
-    text = f"{victim.name} now feels {emotion or 'more strongly'}{strength}."
-    table.tell("A14", text, about=(VICTIMS,), otherwise=f"{victim.name} is stirred.")
-    return scene.with_victims(victim.but(emotion=emotion, intensity=intensity))
+    if move.intensity is None or victim.intensity == "random":
+        return
+    if move.intensity > victim.intensity:
+        return
+    if move.intensity == victim.intensity and move.emotion and not victim.feels(move.emotion):
+        return  # another emotion, as strong as the last
+    message = Phrase("{} is at {}. Name a higher Intensity (A14).", victim, victim.intensity)
+    raise IllegalMove(message, field="intensity", about=(VICTIMS,))
 
 
-def _cast(
-    scene: Assuaging, move: Dowse | Dream, victim: Victim, trait: Term, table: Table
-) -> tuple[Assuaging, bool]:
-    """Whether her Casual Magic works. In Khaiba it always does (A23)."""
-    if too_far := herd.out_of_reach(scene.selenim, victim):
-        raise too_far.refusal(scene, victim)
-    if scene.selenim.in_khaiba:
-        table.tell("A23", "In Khaiba she needs no roll.")
-        return scene, True
-    scene, skill = _skill(scene, "casual_magic", move.casual_magic)
-    her, why = scene.selenim, "to dowse" if isinstance(move, Dowse) else "to send a dream"
-    terms = skill, trait, this_move(move.bonus)
-    grade = check(Check(her.roller, why, "A15", terms, scene.rulings.criticals), table)
-    if grade not in GOOD:
-        table.tell("A15", f"Her magic does not reach {victim.name}.")
-    return scene.but(selenim=khaiba_point(her, table) if grade == "fumble" else her), grade in GOOD
+def _stirred(victim: Victim, emotion: str | None, intensity: int | None, table: Table) -> Victim:
+    """The victim takes the emotion, and the Intensity if the GM named one (A14)."""
+    victim = victim.but(emotion=emotion)
+    if intensity is not None:
+        victim = victim.but(intensity=intensity)
+    feeling = emotion if emotion else "more strongly"
+    if victim.intensity == "random":
+        news = Phrase("{} now feels {}.", victim, feeling)
+    else:
+        news = Phrase("{} now feels {}, at Intensity {}.", victim, feeling, victim.intensity)
+    table.tell("A14", news, about=(VICTIMS,), otherwise=Phrase("{} is stirred.", victim))
+    return victim
 
 
 def dowse(scene: Assuaging, move: Dowse, table: Table) -> Assuaging:
+    """She perceives a mortal's emotion, and its Intensity if she has a trait in it (A15)."""
     victim = herd.one(scene, move.victims)
     if victim.kind != "mortal":
-        raise herd.Bar("A15", "no mortal, so dowsing shows nothing").refusal(scene, victim)
-    scene, works = _cast(scene, move, victim, Term("", 0), table)
+        raise Obstacle("A15", "no mortal", "so dowsing shows nothing").refusal(scene, victim)
+    scene, works = _cast(scene, move, victim, "to dowse", [], table)
     if not works:
         return scene
-    seen = f"She perceives {victim.emotion or 'no clear emotion'} in {victim.name}"
-    if scene.selenim.trait(victim.emotion):
+    seen = Phrase("She perceives {} in {}", victim.emotion or "no clear emotion", victim)
+    if scene.selenim.trait(victim.emotion) > 0:
         if victim.intensity == "random":  # what she learns must stay true
             victim = victim.but(intensity=roll_intensity(table))
-        seen += f", at Intensity {victim.intensity}"
-    table.tell("A15", f"{seen}, as colour or, by Tenebrae, as music.", about=(SELENIM,))
+        seen = Phrase("{}, at Intensity {}", seen, victim.intensity)
+    table.tell("A15", Phrase("{}, as colour or, by Tenebrae, as music.", seen), about=(SELENIM,))
     return scene.with_victims(victim)
 
 
 def dream(scene: Assuaging, move: Dream, table: Table) -> Assuaging:
+    """She gives a dreamer an emotion, and her trait in it adds to the roll (A15)."""
     victim = herd.one(scene, move.victims)
     if not victim.dreaming:
-        raise herd.Bar("A15", "not dreaming, and must be asleep or drugged").refusal(scene, victim)
-    trait = Term(f"trait in {move.emotion}", scene.selenim.trait(move.emotion))
-    scene, works = _cast(scene, move, victim, trait, table)
+        raise Obstacle("A15", "not dreaming", "and must be asleep or drugged").refusal(
+            scene, victim
+        )
+    trait = trait_term(scene.selenim, move.emotion)
+    scene, works = _cast(scene, move, victim, "to send a dream", [trait], table)
     if not works:
         return scene
-    table.tell("A15", f"{victim.name} dreams, and now feels {move.emotion}.", about=(SELENIM,))
+    news = Phrase("{} dreams, and now feels {}.", victim, move.emotion)
+    table.tell("A15", news, about=(SELENIM,))
     return scene.with_victims(victim.but(emotion=move.emotion))
+
+
+def _cast(
+    scene: Assuaging,
+    move: Dowse | Dream,
+    victim: Victim,
+    why: str,
+    added: Sequence[Term],
+    table: Table,
+) -> tuple[Assuaging, bool]:
+    """Roll her Casual Magic, and say whether it works. In Khaiba it always does (A15, A23)."""
+    her = scene.selenim
+    if too_far := out_of_reach(her, victim):
+        raise too_far.refusal(scene, victim)
+    if her.in_khaiba:
+        table.tell("A23", "In Khaiba she needs no roll.")
+        return scene, True
+    skill = _skill(field_name(Selenim, "casual_magic"), her.casual_magic, move.casual_magic)
+    her = her.but(casual_magic=skill.value)
+    terms = (skill, *added, this_move(move.bonus))
+    grade = check(Check(her.roller, why, "A15", terms, scene.rulings.criticals), table)
+    if grade not in SUCCESSES:
+        table.tell("A15", Phrase("Her magic does not reach {}.", victim))
+    if grade == "fumble":
+        her = khaiba.after_fumble(her, table)
+    return scene.but(selenim=her), grade in SUCCESSES
+
+
+def _skill(name: FieldName, known: int | None, given: int | None) -> Term:
+    """Her chance with a skill: as her sheet has it or, the first time, as the move gives it."""
+    key, label = name
+    if known is None:
+        if given is None:
+            question = f"What is her percent chance with {label}? Give it as {key}=N."
+            raise Missing(question, field=key)
+        return Term(label, given)
+    if given is not None and given != known:
+        message = f"Her {label} is {known}. The GM can change it: set selenim.{key}={given}"
+        raise BadInput(message, field=key, about=(SELENIM,))
+    return Term(label, known)

@@ -1,120 +1,21 @@
-"""A feeding: her chance, the roll, and what is drained or lost (A1-A12, A16, A25)."""
+"""A feeding: whom it is on, and what is drained or lost (A7-A9, A11, A16, A25)."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vade.core.dice.rolls import Die
 from vade.core.errors import IllegalMove
-from vade.core.phrases import Mention
-from vade.core.schema.fields import Named
+from vade.core.phrases import Phrase, listing
 from vade.core.table import Table
-from vade.core.text import listed, stored_key
-from vade.core.views.log import Term
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Feeding, Selenim, Victim
 from vade.systems.assuaging.moves import Feed
-from vade.systems.assuaging.rules import herd, points
-from vade.systems.assuaging.rules.percentile import GOOD, Check, Grade, check, resistance
-
-D6, D8 = Die(6), Die(8)
-STRANGER, NEAR = -20, 5
-
-
-def aimed(scene: Assuaging, move: Feed) -> Feeding:
-    """The scene's feeding, with whatever the move says instead."""
-    usual = scene.feeding
-    return Feeding(
-        victims=move.victims or usual.victims,
-        rapacious=usual.rapacious if move.rapacious is None else move.rapacious,
-        bonus=max(-200, min(200, usual.bonus + move.bonus)),
-    )
-
-
-def group(scene: Assuaging, feeding: Feeding) -> list[Victim]:
-    """The victims of a feeding that the rules allow. Raises Missing if she must say whom."""
-    herd.need_awake(scene.selenim)
-    if feeding.rapacious:
-        herd.need_spell(scene.selenim, "rapacious_assuaging", "A16")
-    victims = herd.named(scene, feeding.victims) if feeding.victims else list(scene.victims)
-    if not victims:
-        raise herd.whom(scene)
-    try:
-        herd.check_group(scene, victims, feeding.rapacious)
-    except IllegalMove:
-        if feeding.victims or len(victims) == 1:
-            raise
-        raise herd.whom(scene) from None
-    return victims
-
-
-def chance(scene: Assuaging, victims: Sequence[Victim], bonus: int = 0) -> tuple[Term, ...]:
-    """A4, A5, A11."""
-    her, emotion = scene.selenim, victims[0].emotion
-    solar_ka = max(victim.solar_ka for victim in victims)
-    base = Term(f"for Core {her.core} against Solar-Ka {solar_ka}", resistance(her.core, solar_ka))
-    if all(victim.willing for victim in victims):
-        base = Term(f"for Core {her.core} with the willing", her.core * 5)
-    far = max(herd.metres(victim) for victim in victims)
-    counted = far if scene.rulings.distance == "whole" else far - NEAR
-    return (
-        base,
-        Term(f"trait in {emotion}", her.trait(emotion)),
-        Term("for a stranger", STRANGER * any(victim.stranger for victim in victims)),
-        Term(f"for {far} metres", -counted * (far > NEAR)),
-        Term("bonus", bonus),
-    )
-
-
-class Try(NamedTuple):
-    """All that the dice of a feeding depend on."""
-
-    check: Check
-    automatic: bool
-    kind: str
-    lowest: int  # of the Intensities that are fixed
-    random: bool
-    group: bool
-
-
-def attempt(scene: Assuaging, victims: Sequence[Victim], bonus: int) -> Try:
-    terms = chance(scene, victims, bonus)
-    fixed = [victim.intensity for victim in victims if victim.intensity != "random"]
-    return Try(
-        Check(scene.selenim.roller, "to feed", "A6", terms, scene.rulings.criticals, (VICTIMS,)),
-        scene.rulings.willing == "automatic" and all(victim.willing for victim in victims),
-        victims[0].kind,
-        min(fixed, default=7),
-        len(fixed) < len(victims),
-        len(victims) > 1,
-    )
-
-
-def roll_intensity(table: Table) -> int:
-    """A1."""
-    intensity = table.roll(D8, Mention(VICTIMS, "the GM"), "for the Intensity", "A1") - 1
-    table.explain(verdict=f"less 1, that is {intensity}")
-    return intensity
-
-
-def roll(tried: Try, table: Table) -> tuple[Grade, int]:
-    """The grade and the amount (A6, A7, A11, A12)."""
-    amount, her = tried.lowest, tried.check.by
-    if tried.random:
-        amount = min(amount, roll_intensity(table))
-    grade: Grade = "success" if tried.automatic else table.settle(check, tried.check)
-    if tried.kind != "mortal":
-        text = "An Immortal yields nothing. Whether this jolts them out of Shouit is the GM's call."
-        table.tell("A12", text, about=(VICTIMS,))
-        grade = "fumble" if (grade, tried.kind) == ("fumble", "nephilim") else "failure"
-    if grade == "failure":
-        return grade, 0
-    if tried.group:
-        amount += table.roll(D6, her, "for the group", "A11")
-    if grade == "critical":
-        amount += table.roll(D6, her, "for the critical", "A7")
-    return grade, amount
+from vade.systems.assuaging.rules import abilities, herd, khaiba, obstacles, points, tries
+from vade.systems.assuaging.rules.feeding_dice import FeedingDice, dice_for, roll_feeding
+from vade.systems.assuaging.rules.percentile import Grade
 
 
 class Fed(NamedTuple):
+    """How a feeding leaves her and its victims."""
+
     selenim: Selenim
     victims: list[Victim]
     grade: Grade
@@ -122,76 +23,142 @@ class Fed(NamedTuple):
     overflow: int = 0
 
 
-def feed(
-    scene: Assuaging, victims: Sequence[Victim], tried: Try, rapacious: bool, table: Table
-) -> Fed:
-    her, now = scene.selenim, scene.calendar.now
-    grade, amount = table.settle(roll, tried)
-    table.tell("A6", f"{her.called} feeds on {listed([v.name for v in victims])}: a {grade}.")
-    if grade == "fumble":
-        lost = min(amount, her.held)
-        her = points.with_pool(her, her.held - lost, now)
-        table.tell("A7", f"She loses {lost}, and her Pool is {her.held}.", about=(SELENIM,))
-        victims = points.contaminated(victims, lost, now, table)
-        return Fed(points.khaiba_point(her, table), victims, grade)
-    if grade not in GOOD:
-        return Fed(her, list(victims), grade)
-    shares = _shares(scene, victims, amount, rapacious)
-    victims = [
-        _drained(scene, victim, share, rapacious, table) if share else victim
-        for victim, share in zip(victims, shares, strict=True)
-    ]
-    her, overflow = points.filled(her, sum(shares), scene.rulings, now)
-    spills = f" It overflows by {overflow}." if overflow else ""
-    text = f"She drains {sum(shares)}, and her Pool is {her.held}.{spills}"
-    table.tell("A9" if overflow else "A7", text, about=(SELENIM,))
-    if rapacious and any(shares):
-        her = her.but(stolen_memories=her.stolen_memories + sum(map(bool, shares)))
-        text = (
-            "She takes some of their skills, as a Nephilim does from a past simulacrum. Their "
-            "wishes and memories haunt her, and if this goes on she risks dementia."
-        )
-        table.tell("A16", text, about=(VICTIMS,))
-    return Fed(
-        her, points.contaminated(victims, overflow, now, table), grade, sum(shares), overflow
+def feed(scene: Assuaging, move: Feed, table: Table) -> Assuaging:
+    """Play a feeding. Whatever its result, it uses up today's try on each victim (A3)."""
+    feeding = as_moved(scene, move)
+    victims = victims_of(scene, feeding)
+    dice = dice_for(scene, victims, feeding.bonus)
+    fed = resolve(scene, victims, dice, feeding.rapacious, table)
+    tried = [tries.marked_tried(scene, victim) for victim in fed.victims]
+    return scene.but(selenim=fed.selenim).with_victims(*tried)
+
+
+def as_moved(scene: Assuaging, move: Feed) -> Feeding:
+    """The scene's feeding, with whatever the move says instead."""
+    usual = scene.feeding
+    return Feeding(
+        victims=move.victims if move.victims else usual.victims,
+        rapacious=usual.rapacious if move.rapacious is None else move.rapacious,
+        bonus=max(-200, min(200, usual.bonus + move.bonus)),
     )
 
 
+def check_spell(her: Selenim, feeding: Feeding) -> None:
+    """She must know Rapacious Assuaging to feed by it (A16)."""
+    if not feeding.rapacious:
+        return
+    if reason := abilities.why_she_cannot_cast(her, "rapacious_assuaging"):
+        raise IllegalMove(reason, about=(SELENIM,))
+
+
+def victims_of(scene: Assuaging, feeding: Feeding) -> list[Victim]:
+    """The victims of a feeding that the rules allow. Raises Missing if she must say whom."""
+    if reason := abilities.why_she_cannot_act(scene.selenim):
+        raise IllegalMove(reason)
+    check_spell(scene.selenim, feeding)
+    victims = herd.named(scene, feeding.victims) if feeding.victims else list(scene.victims)
+    if not victims:
+        raise herd.ask_whom(scene)
+    try:
+        obstacles.check_group(scene, victims, feeding.rapacious)
+    except IllegalMove:
+        if feeding.victims or len(victims) == 1:
+            raise
+        raise herd.ask_whom(scene) from None  # nobody said that they were a group
+    return victims
+
+
+def resolve(
+    scene: Assuaging, victims: Sequence[Victim], dice: FeedingDice, rapacious: bool, table: Table
+) -> Fed:
+    """Roll. A success or critical drains the amount, and a fumble loses it (A7)."""
+    grade, amount = table.settle(roll_feeding, dice)
+    table.tell("A6", Phrase("{} feeds on {}: a {}.", scene.selenim, listing(victims), grade))
+    if grade == "failure":
+        return Fed(scene.selenim, list(victims), grade)
+    if grade == "fumble":
+        return _fumble(scene, victims, amount, table)
+    shares = _shares(scene, victims, amount, rapacious)
+    return _drain(scene, victims, shares, grade, rapacious, table)
+
+
+def _fumble(scene: Assuaging, victims: Sequence[Victim], amount: int, table: Table) -> Fed:
+    """She loses the amount, or all she has, to the victims, and gains 1 Khaiba (A7, A23)."""
+    her, now = scene.selenim, scene.calendar.now
+    lost = min(amount, her.held)
+    her = points.with_pool(her, her.held - lost, now)
+    table.tell("A7", f"She loses {lost}, and her Pool is {her.held}.", about=(SELENIM,))
+    victims = points.contaminated(victims, lost, now, table)
+    return Fed(khaiba.after_fumble(her, table), victims, "fumble")
+
+
 def _shares(scene: Assuaging, victims: Sequence[Victim], amount: int, rapacious: bool) -> list[int]:
-    """What each gives (A8, A11, A16, A25)."""
-    if not rapacious:
-        by_chawe = scene.rulings.drain == "chawe"
-        return points.deal(
-            amount, [points.chawe_left(v) if by_chawe else v.solar_ka - 1 for v in victims]
-        )
-    if len(victims) == 1 and victims[0].recovering:
-        return [1]
-    return points.deal(amount, [1 if victim.recovering else victim.solar_ka for victim in victims])
+    """How many points each victim gives (A11, A16)."""
+    if rapacious and len(victims) == 1 and victims[0].recovering:
+        return [1]  # even if the amount is 0
+    return points.deal(amount, [_most_given(scene, victim, rapacious) for victim in victims])
 
 
-def _drained(scene: Assuaging, victim: Victim, share: int, rapacious: bool, table: Table) -> Victim:
+def _most_given(scene: Assuaging, victim: Victim, rapacious: bool) -> int:
+    """A victim keeps 1 Solar-Ka, unless feeding is rapacious or takes Ch'awe (A8, A16, A25)."""
+    if rapacious and victim.recovering:
+        return 1
+    if rapacious:
+        return victim.solar_ka
+    if scene.rulings.drain == "chawe":
+        return points.chawe_left(victim)
+    return victim.solar_ka - 1
+
+
+def _drain(
+    scene: Assuaging,
+    victims: Sequence[Victim],
+    shares: Sequence[int],
+    grade: Grade,
+    rapacious: bool,
+    table: Table,
+) -> Fed:
+    """She gains what the victims give, and what her Pool cannot hold goes into them (A8, A9)."""
+    now, drained = scene.calendar.now, sum(shares)
+    victims = [
+        _after_giving(scene, victim, share, rapacious, table)
+        for victim, share in zip(victims, shares, strict=True)
+    ]
+    her, overflow = points.filled(scene.selenim, drained, scene.rulings, now)
+    news = f"She drains {drained}, and her Pool is {her.held}."
+    if overflow:
+        table.tell("A9", f"{news} It overflows by {overflow}.", about=(SELENIM,))
+    else:
+        table.tell("A7", news, about=(SELENIM,))
+    if rapacious and drained > 0:
+        her = _with_stolen_memories(her, shares, table)
+    if overflow:
+        victims = points.contaminated(victims, overflow, now, table)
+    return Fed(her, victims, grade, drained, overflow)
+
+
+def _after_giving(
+    scene: Assuaging, victim: Victim, share: int, rapacious: bool, table: Table
+) -> Victim:
+    """A victim loses their share. A rapacious feeding also makes them flare (A8, A16, A25)."""
+    if share == 0:
+        return victim
     now = scene.calendar.now
     if rapacious:
-        table.tell(
-            "A16", f"{victim.name} flares, with an illness like schizophrenia.", about=(VICTIMS,)
-        )
-        return points.weakened(victim.but(flared=True), share, now, "A16", table)
-    if scene.rulings.drain != "chawe":
-        return points.weakened(victim, share, now, "A8", table)
-    victim = victim.but(chawe_lost=victim.chawe_lost + share, short_since=victim.short_since or now)
-    left = points.chawe_left(victim) or "0: they are fatigued or unconscious"
-    table.tell("A25", f"{victim.name}'s Ch'awe falls by {share} to {left}.", about=(VICTIMS,))
-    return victim
+        news = Phrase("{} flares, with an illness like schizophrenia.", victim)
+        table.tell("A16", news, about=(VICTIMS,))
+        return points.less_solar_ka(victim.but(flared=True), share, now, "A16", table)
+    if scene.rulings.drain == "chawe":
+        return points.less_chawe(victim, share, now, table)
+    return points.less_solar_ka(victim, share, now, "A8", table)
 
 
-def marked_tried(scene: Assuaging, victim: Victim) -> Victim:
-    tried = Named(victim.tried | {stored_key(scene.selenim.called): scene.calendar.now})
-    return victim.but(tried=tried)
-
-
-def play(scene: Assuaging, move: Feed, table: Table) -> Assuaging:
-    feeding = aimed(scene, move)
-    victims = group(scene, feeding)
-    fed = feed(scene, victims, attempt(scene, victims, feeding.bonus), feeding.rapacious, table)
-    tried = [marked_tried(scene, victim) for victim in fed.victims]
-    return scene.but(selenim=fed.selenim).with_victims(*tried)
+def _with_stolen_memories(her: Selenim, shares: Sequence[int], table: Table) -> Selenim:
+    """Each victim that a rapacious feeding drains adds 1 to her stolen memories (A16)."""
+    news = (
+        "She takes some of their skills, as a Nephilim does from a past simulacrum. Their "
+        "wishes and memories haunt her, and if this goes on she risks dementia."
+    )
+    table.tell("A16", news, about=(VICTIMS,))
+    givers = [share for share in shares if share > 0]
+    return her.but(stolen_memories=her.stolen_memories + len(givers))

@@ -10,30 +10,39 @@ from vade.core.views.log import Term, total
 
 Grade = Literal["critical", "success", "failure", "fumble"]
 D100 = Die(100)
-GOOD = ("critical", "success")
+SUCCESSES = ("critical", "success")
 
 
 class Ranges(NamedTuple):
+    """Where the grades start and end on the d100."""
+
     critical_to: int
     success_to: int
     fumble_from: int
 
     def grade(self, roll: int) -> Grade:
+        """The first grade that fits the roll (A6)."""
         if roll >= self.fumble_from:
             return "fumble"
         if roll <= self.critical_to:
             return "critical"
-        return "success" if roll <= self.success_to else "failure"
+        if roll <= self.success_to:
+            return "success"
+        return "failure"
 
 
 def ranges(chance: int, criticals: str) -> Ranges:
+    """The ranges for a percent chance, which counts as 1 if it is less (A6)."""
     chance = max(chance, 1)
-    critical = max(1, chance // 10) if criticals == "tenth" else ceil(chance / 20)
-    return Ranges(critical, chance, min(100, 95 + ceil(chance / 20)))
+    return Ranges(
+        critical_to=max(1, chance // 10) if criticals == "tenth" else ceil(chance / 20),
+        success_to=chance,
+        fumble_from=min(100, 95 + ceil(chance / 20)),
+    )
 
 
 def resistance(active: int, passive: int) -> int:
-    """The Resistance Table."""
+    """The Resistance Table's percent chance that one figure overcomes another (A4, A17)."""
     return 50 + 5 * (active - passive)
 
 
@@ -49,6 +58,7 @@ class Check(NamedTuple):
 
 
 def check(test: Check, table: Table) -> Grade:
+    """Roll d100 against the sum of the terms, and grade it (A6)."""
     roll = table.roll(D100, test.by, test.why, test.rule)
     grade = ranges(total(test.terms), test.criticals).grade(roll)
     # Beside the die, a grade would give away a hidden chance or an Immortal: the rule tells it.

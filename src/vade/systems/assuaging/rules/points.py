@@ -1,82 +1,116 @@
-"""Where points go: her Pool, a victim's Solar-Ka, and contamination (A8-A11, A24)."""
+"""Where points go: her Pool, a victim's Solar-Ka and Ch'awe, and contamination (A8-A11)."""
 
 from collections.abc import Sequence
 from datetime import datetime
 
+from vade.core.phrases import Phrase
 from vade.core.table import Table
-from vade.systems.assuaging.fields import SELENIM, VICTIMS, AssuagingRulings, Selenim, Victim
+from vade.systems.assuaging.fields import VICTIMS, AssuagingRulings, Selenim, Victim
+
+BLACK_MOON_POT = "A Nephilim gains a Black Moon POT, which vade tracks as these points."
 
 
 def most_pool(her: Selenim, rulings: AssuagingRulings) -> int:
-    """A9, A24."""
-    return 2 * ((her.con or 0) + her.meta_modifier if rulings.pool == "chawe" else her.core)
+    """Her Pool holds twice her Core or, by a ruling, twice her Ch'awe (A9, A24)."""
+    if rulings.pool == "chawe":
+        return 2 * ((her.con or 0) + her.meta_modifier)
+    return 2 * her.core
 
 
 def with_pool(her: Selenim, pool: int, now: datetime) -> Selenim:
-    """Her hunger is counted from the moment that the Pool empties (A23)."""
-    return her.but(pool=pool, hungry_since=None if pool else her.hungry_since or now)
+    """Set her Pool. Her hunger is counted from the moment that it empties (A23)."""
+    if pool > 0:
+        return her.but(pool=pool, hungry_since=None)
+    if her.hungry_since is None:
+        return her.but(pool=0, hungry_since=now)
+    return her.but(pool=0)
 
 
 def filled(
     her: Selenim, points: int, rulings: AssuagingRulings, now: datetime
 ) -> tuple[Selenim, int]:
-    """Her Pool with these points in it, and the excess."""
-    taken = min(points, max(0, most_pool(her, rulings) - her.held))
+    """Add points to her Pool, and give back the excess that it cannot hold (A9)."""
+    room = max(0, most_pool(her, rulings) - her.held)
+    taken = min(points, room)
     return with_pool(her, her.held + taken, now), points - taken
 
 
-def khaiba_point(her: Selenim, table: Table) -> Selenim:
-    text = f"{her.called}'s Khaiba total rises to {her.khaiba + 1}."
-    table.tell("A23", text, about=(SELENIM,))
-    return her.but(khaiba=her.khaiba + 1)
-
-
-def deal(points: int, rooms: Sequence[int]) -> list[int]:
-    """A11: a point at a time, in order, passing over those with no more room."""
-    shares = [0] * len(rooms)
-    while points and (open_ := [at for at, room in enumerate(rooms) if shares[at] < room][:points]):
-        for at in open_:
+def deal(points: int, limits: Sequence[int]) -> list[int]:
+    """Share out points one at a time, round and round, passing over anyone at their limit (A11)."""
+    shares = [0] * len(limits)
+    while points > 0:
+        with_room = [at for at, limit in enumerate(limits) if shares[at] < limit]
+        if not with_room:
+            break
+        for at in with_room[:points]:
             shares[at] += 1
-        points -= len(open_)
+            points -= 1
     return shares
 
 
 def with_black_moon(victim: Victim, points: int, now: datetime) -> Victim:
-    """A10. The anniversaries of A22 run from the moment that they go from none to some."""
+    """Set a victim's contamination, which is never more than their Solar-Ka (A10).
+
+    Its anniversaries run from the moment that they go from none to some (A22).
+    """
     points = min(points, victim.solar_ka)
-    since = (victim.contaminated_since or now) if points else None
-    return victim.but(black_moon=points, contaminated_since=since)
+    if points == 0:
+        return victim.but(black_moon=0, contaminated_since=None)
+    if victim.contaminated_since is None:
+        return victim.but(black_moon=points, contaminated_since=now)
+    return victim.but(black_moon=points)
 
 
 def contaminated(
     victims: Sequence[Victim], points: int, now: datetime, table: Table
 ) -> list[Victim]:
+    """Deal black moon points to the victims. Those that nobody can hold vanish (A10, A11)."""
     shares = deal(points, [victim.solar_ka - victim.black_moon for victim in victims])
-    after = list(victims)
-    for at, share in enumerate(shares):
-        if share:
-            after[at] = victim = with_black_moon(victims[at], victims[at].black_moon + share, now)
-            text = f"{victim.name} is contaminated by {share}, and holds {victim.black_moon}."
+    after = []
+    for victim, share in zip(victims, shares, strict=True):
+        if share > 0:
+            victim = with_black_moon(victim, victim.black_moon + share, now)
+            news = Phrase(
+                "{} is contaminated by {}, and holds {}.", victim, share, victim.black_moon
+            )
             if victim.kind == "nephilim":
-                text += " A Nephilim gains a Black Moon POT, which vade tracks as these points."
-            table.tell("A10", text, about=(VICTIMS,))
-    if lost := points - sum(shares):
-        table.tell("A10", f"Points that nobody can hold vanish: {lost}.", about=(VICTIMS,))
+                news = Phrase("{} {}", news, BLACK_MOON_POT)
+            table.tell("A10", news, about=(VICTIMS,))
+        after.append(victim)
+    if vanished := points - sum(shares):
+        table.tell("A10", f"Points that nobody can hold vanish: {vanished}.", about=(VICTIMS,))
     return after
 
 
-def weakened(victim: Victim, points: int, now: datetime, rule: str, table: Table) -> Victim:
-    """The victim after a loss of Solar-Ka, which may kill, and may shed contamination (A10)."""
+def less_solar_ka(victim: Victim, points: int, now: datetime, rule: str, table: Table) -> Victim:
+    """Take Solar-Ka from a victim, who dies at 0, and sheds what they cannot now hold (A10)."""
     left = victim.solar_ka - points
-    table.tell(rule, f"{victim.name}'s Solar-Ka falls by {points} to {left}.", about=(VICTIMS,))
-    if not left:
-        table.tell(rule, f"{victim.name} dies.", kind="ending")
-    elif victim.black_moon > left:
-        text = f"{victim.name} can now hold only {left} black moon points."
-        table.tell("A10", text, about=(VICTIMS,))
-    return with_black_moon(victim.but(solar_ka=left, dead=not left), victim.black_moon, now)
+    news = Phrase("{}'s Solar-Ka falls by {} to {}.", victim, points, left)
+    table.tell(rule, news, about=(VICTIMS,))
+    after = with_black_moon(victim.but(solar_ka=left, dead=left == 0), victim.black_moon, now)
+    if after.dead:
+        table.tell(rule, Phrase("{} dies.", victim), kind="ending")
+    elif after.black_moon < victim.black_moon:
+        news = Phrase("{} can now hold only {} black moon points.", victim, after.black_moon)
+        table.tell("A10", news, about=(VICTIMS,))
+    return after
 
 
 def chawe_left(victim: Victim) -> int:
-    """A10, A25: contamination displaces Ch'awe."""
+    """The Ch'awe that neither contamination nor feeding has taken from a victim (A10, A25)."""
     return max(0, (victim.chawe or 0) - victim.black_moon - victim.chawe_lost)
+
+
+def less_chawe(victim: Victim, points: int, now: datetime, table: Table) -> Victim:
+    """Take Ch'awe from a victim. Its return is timed from when they first went short (A25)."""
+    short_since = now if victim.short_since is None else victim.short_since
+    victim = victim.but(chawe_lost=victim.chawe_lost + points, short_since=short_since)
+    left = chawe_left(victim)
+    if left > 0:
+        news = Phrase("{}'s Ch'awe falls by {} to {}.", victim, points, left)
+    else:
+        news = Phrase(
+            "{}'s Ch'awe falls by {} to 0: they are fatigued or unconscious.", victim, points
+        )
+    table.tell("A25", news, about=(VICTIMS,))
+    return victim

@@ -1,110 +1,127 @@
-"""Points that move without a feeding: sacrifice, other drains, and her spells (A17, A18)."""
+"""Points that move without a feeding: sacrifice, other losses, and her spells (A17, A18)."""
+
+from collections.abc import Sequence
 
 from vade.core.errors import IllegalMove, Missing
 from vade.core.moves import this_move
-from vade.core.phrases import Mention
+from vade.core.phrases import Mention, Phrase
 from vade.core.table import Table
 from vade.core.text import fold
 from vade.core.views.log import Term
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Selenim, Victim
-from vade.systems.assuaging.moves import Contaminate, Drain, Sacrifice, Share, Spend
+from vade.systems.assuaging.moves import Contaminate, LoseSolarKa, Sacrifice, Share
 from vade.systems.assuaging.rules import herd, points
-from vade.systems.assuaging.rules.percentile import GOOD, Check, check, resistance
-
-
-def _bled(scene: Assuaging, victim: Victim, move: Sacrifice | Drain, table: Table) -> Victim:
-    lost = min(move.points, victim.solar_ka)
-    if not move.restores:
-        victim = victim.but(max_solar_ka=victim.full - lost)
-    return points.weakened(victim, lost, scene.calendar.now, "A17", table)
-
-
-def drain(scene: Assuaging, move: Drain, table: Table) -> Assuaging:
-    return scene.with_victims(
-        *(_bled(scene, v, move, table) for v in herd.living(scene, move.victims))
-    )
+from vade.systems.assuaging.rules.obstacles import Obstacle
+from vade.systems.assuaging.rules.percentile import SUCCESSES, Check, check, resistance
 
 
 def sacrifice(scene: Assuaging, move: Sacrifice, table: Table) -> Assuaging:
-    victim = _mortal(scene, move, "A17")
-    if not (victim.willing or _overcome(scene, victim, move, table)):
-        table.tell("A17", f"{victim.name} resists, and the sacrifice fails.")
+    """Solar-Ka offered in blood reaches her Pool point for point, and may wake her (A17)."""
+    victim = _one_mortal(scene, move.victims, "A17")
+    if not victim.willing and not _worshipper_overcomes(scene, victim, move, table):
+        table.tell("A17", Phrase("{} resists, and the sacrifice fails.", victim))
         return scene
-    table.tell("A17", f"{victim.name}'s blood is offered to {scene.selenim.called}.")
-    bled = _bled(scene, victim, move, table)
-    her = _given(scene, scene.selenim, victim.solar_ka - bled.solar_ka, "A17", table)
-    if her.hibernating:
-        news = "The blood wakes her." if move.wakes else "It may wake her, if the GM says so: wake."
-        table.tell("A17", news, about=(SELENIM,))
-    return scene.but(selenim=her.but(hibernating=her.hibernating and not move.wakes)).with_victims(
-        bled
-    )
+    table.tell("A17", Phrase("{}'s blood is offered to {}.", victim, scene.selenim))
+    bled = _after_loss(scene, victim, move, table)
+    her = _after_gift(scene, scene.selenim, victim.solar_ka - bled.solar_ka, "A17", table)
+    if her.hibernating and move.wakes:
+        table.tell("A17", "The blood wakes her.", about=(SELENIM,))
+        her = her.but(hibernating=False)
+    elif her.hibernating:
+        table.tell("A17", "It may wake her, if the GM says so: wake.", about=(SELENIM,))
+    return scene.but(selenim=her).with_victims(bled)
 
 
-def _overcome(scene: Assuaging, victim: Victim, move: Sacrifice, table: Table) -> bool:
+def _worshipper_overcomes(scene: Assuaging, victim: Victim, move: Sacrifice, table: Table) -> bool:
+    """The worshipper rolls their Solar-Ka against an unwilling victim's (A17)."""
     if move.worshipper is None:
-        message = (
-            f"{victim.name} is unwilling. Give the worshipper's Solar-Ka as worshipper=N (A17)."
-        )
-        raise Missing(message, field="worshipper", about=(VICTIMS,))
+        template = "{} is unwilling. Give the worshipper's Solar-Ka as worshipper=N (A17)."
+        raise Missing(Phrase(template, victim), field="worshipper", about=(VICTIMS,))
     label = f"for Solar-Ka {move.worshipper} against {victim.solar_ka}"
-    terms = Term(label, resistance(move.worshipper, victim.solar_ka)), this_move(move.bonus)
-    by = Mention(VICTIMS, "the worshipper")
-    return check(Check(by, "to sacrifice", "A17", terms, scene.rulings.criticals), table) in GOOD
+    terms = (Term(label, resistance(move.worshipper, victim.solar_ka)), this_move(move.bonus))
+    worshipper = Mention(VICTIMS, "the worshipper")
+    test = Check(worshipper, "to sacrifice", "A17", terms, scene.rulings.criticals)
+    return check(test, table) in SUCCESSES
 
 
-def _mortal(scene: Assuaging, move: Sacrifice | Contaminate, rule: str) -> Victim:
-    victim = herd.one(scene, move.victims)
-    if victim.kind != "mortal":
-        raise herd.Bar(rule, "no mortal, and this works only on mortals").refusal(scene, victim)
-    return victim
+def lose_solar_ka(scene: Assuaging, move: LoseSolarKa, table: Table) -> Assuaging:
+    """Record a loss from any other cause, which gives her nothing (A17)."""
+    victims = herd.living(scene, move.victims)
+    return scene.with_victims(*(_after_loss(scene, victim, move, table) for victim in victims))
 
 
-def _given(scene: Assuaging, her: Selenim, amount: int, rule: str, table: Table) -> Selenim:
-    her, lost = points.filled(her, amount, scene.rulings, scene.calendar.now)
-    news = f" It has no room for the other {lost}." if lost else ""
+def _after_loss(
+    scene: Assuaging, victim: Victim, move: Sacrifice | LoseSolarKa, table: Table
+) -> Victim:
+    """The loss may kill. If Sundays are not to restore it, their full Solar-Ka falls too (A17)."""
+    lost = min(move.points, victim.solar_ka)
+    if not move.restores:
+        victim = victim.but(max_solar_ka=victim.full - lost)
+    return points.less_solar_ka(victim, lost, scene.calendar.now, "A17", table)
+
+
+def _after_gift(
+    scene: Assuaging, receiver: Selenim, amount: int, rule: str, table: Table
+) -> Selenim:
+    """Add points to a Selenim's Pool. What it cannot hold is lost (A17, A18)."""
+    receiver, lost = points.filled(receiver, amount, scene.rulings, scene.calendar.now)
+    news = Phrase("{}'s Pool is now {}.", receiver, receiver.held)
+    if lost:
+        news = Phrase("{} It has no room for the other {}.", news, lost)
     # Another Selenim's Pool is no more the players' to know than a victim's figures.
-    about = SELENIM if her.name == scene.selenim.name else VICTIMS
-    table.tell(rule, f"{her.called}'s Pool is now {her.held}.{news}", about=(about,))
-    return her
+    about = SELENIM if receiver.name == scene.selenim.name else VICTIMS
+    table.tell(rule, news, about=(about,))
+    return receiver
 
 
-def spend(scene: Assuaging, move: Spend | Contaminate | Share, table: Table) -> Assuaging:
+def spend(scene: Assuaging, cost: int, table: Table) -> Assuaging:
+    """She pays for magic from her Pool, and never more than she has (A18)."""
     her = scene.selenim
-    if move.points > her.held:
+    if cost > her.held:
         message = f"Her Pool holds {her.held}, and nothing can take more than she has (A18)."
         raise IllegalMove(message, field="points", about=(SELENIM,))
-    her = points.with_pool(her, her.held - move.points, scene.calendar.now)
-    table.tell(
-        "A18", f"{her.called} spends {move.points}, and her Pool is {her.held}.", about=(SELENIM,)
-    )
+    her = points.with_pool(her, her.held - cost, scene.calendar.now)
+    news = Phrase("{} spends {}, and her Pool is {}.", her, cost, her.held)
+    table.tell("A18", news, about=(SELENIM,))
     return scene.but(selenim=her)
 
 
 def contaminate(scene: Assuaging, move: Contaminate, table: Table) -> Assuaging:
-    victim = _mortal(scene, move, "A18")
-    table.tell("A18", f"{scene.selenim.called} casts Create Living Dead on {victim.name}.")
-    scene = spend(scene, move, table)
-    return scene.with_victims(
-        *points.contaminated([victim], move.points, scene.calendar.now, table)
-    )
+    """She puts points into a mortal, by Create Living Dead (A18)."""
+    victim = _one_mortal(scene, move.victims, "A18")
+    table.tell("A18", Phrase("{} casts Create Living Dead on {}.", scene.selenim, victim))
+    scene = spend(scene, move.points, table)
+    contaminated = points.contaminated([victim], move.points, scene.calendar.now, table)
+    return scene.with_victims(*contaminated)
 
 
 def share(scene: Assuaging, move: Share, table: Table) -> Assuaging:
-    name = ", ".join(move.victims)
+    """She gives points to another Selenim, whose Pool rises if the campaign has one (A18)."""
+    other = _other_selenim(scene, move.victims, table)
+    table.tell("A18", Phrase("{} shares her Pool with {}.", scene.selenim, other))
+    scene = spend(scene, move.points, table)
+    if isinstance(other, Selenim):
+        table.keep(_after_gift(scene, other, move.points, "A18", table))
+    return scene
+
+
+def _other_selenim(scene: Assuaging, names: Sequence[str], table: Table) -> Selenim | Victim:
+    """The campaign's Selenim of this name, or else one who is among the scene's victims."""
+    name = ", ".join(names)  # a name with a comma in it arrives in parts
     if name and fold(name) == fold(scene.selenim.called):
         raise IllegalMove("She can share only with another Selenim (A18).", field="victims")
-    if not (other := table.recall(Selenim, name)):
-        victim = herd.one(scene, move.victims)
-        if victim.kind != "selenim":
-            raise herd.Bar("A18", "no Selenim, so she cannot share with them").refusal(
-                scene, victim
-            )
-        name, other = victim.name, table.recall(Selenim, victim.name)
-    table.tell(
-        "A18", f"{scene.selenim.called} shares her Pool with {other.called if other else name}."
-    )
-    scene = spend(scene, move, table)
-    if other:
-        table.keep(_given(scene, other, move.points, "A18", table))
-    return scene
+    if known := table.recall(Selenim, name):
+        return known
+    victim = herd.one(scene, names)
+    if victim.kind != "selenim":
+        raise Obstacle("A18", "no Selenim", "so she cannot share with them").refusal(scene, victim)
+    if known := table.recall(Selenim, victim.name):
+        return known
+    return victim
+
+
+def _one_mortal(scene: Assuaging, names: Sequence[str], rule: str) -> Victim:
+    victim = herd.one(scene, names)
+    if victim.kind != "mortal":
+        raise Obstacle(rule, "no mortal", "and this works only on mortals").refusal(scene, victim)
+    return victim

@@ -1,0 +1,73 @@
+"""The dice of a feeding, in their order: Intensity, d100, the group's d6, the critical's d6."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vade.core.dice.rolls import Die
+from vade.core.phrases import Mention
+from vade.core.table import Table
+from vade.systems.assuaging.fields import VICTIMS, Assuaging, Kind, Victim
+from vade.systems.assuaging.rules.chance import chance
+from vade.systems.assuaging.rules.percentile import Check, Grade, check
+
+D6, D8 = Die(6), Die(8)
+HIGHEST_INTENSITY = 7
+
+
+class FeedingDice(NamedTuple):
+    """All that the dice of a feeding depend on."""
+
+    check: Check
+    automatic: bool  # a plain success, with no d100
+    kind: Kind
+    lowest_rated_intensity: int
+    has_random_intensity: bool
+    is_group: bool
+
+
+def dice_for(scene: Assuaging, victims: Sequence[Victim], bonus: int) -> FeedingDice:
+    """What she has to roll to feed on these victims (A4, A5, A11)."""
+    her, rulings = scene.selenim, scene.rulings
+    terms = chance(scene, victims, bonus)
+    rated = [victim.intensity for victim in victims if victim.intensity != "random"]
+    return FeedingDice(
+        check=Check(her.roller, "to feed", "A6", terms, rulings.criticals, about=(VICTIMS,)),
+        automatic=rulings.willing == "automatic" and all(victim.willing for victim in victims),
+        kind=victims[0].kind,
+        lowest_rated_intensity=min(rated, default=HIGHEST_INTENSITY),
+        has_random_intensity=len(rated) < len(victims),
+        is_group=len(victims) > 1,
+    )
+
+
+def roll_intensity(table: Table) -> int:
+    """An Intensity that the GM has not rated is 1d8-1 (A1)."""
+    intensity = table.roll(D8, Mention(VICTIMS, "the GM"), "for the Intensity", "A1") - 1
+    table.explain(verdict=f"less 1, that is {intensity}")
+    return intensity
+
+
+def roll_feeding(dice: FeedingDice, table: Table) -> tuple[Grade, int]:
+    """Roll for the grade, and for the amount that she drains or loses (A6, A7, A11)."""
+    amount = dice.lowest_rated_intensity
+    if dice.has_random_intensity:
+        amount = min(amount, roll_intensity(table))
+    grade: Grade = "success" if dice.automatic else table.settle(check, dice.check)
+    if dice.kind != "mortal":
+        grade = _against_an_immortal(grade, dice.kind, table)
+    if grade == "failure":
+        return grade, 0
+    if dice.is_group:
+        amount += table.roll(D6, dice.check.by, "for the group", "A11")
+    if grade == "critical":
+        amount += table.roll(D6, dice.check.by, "for the critical", "A7")
+    return grade, amount
+
+
+def _against_an_immortal(grade: Grade, kind: Kind, table: Table) -> Grade:
+    """Every roll against an Immortal is a failure, but for a fumble on a Nephilim (A12)."""
+    news = "An Immortal yields nothing. Whether this jolts them out of Shouit is the GM's call."
+    table.tell("A12", news, about=(VICTIMS,))
+    if grade == "fumble" and kind == "nephilim":
+        return "fumble"
+    return "failure"

@@ -1,0 +1,38 @@
+"""How a victim gets their Solar-Ka back, Sunday by Sunday (A20)."""
+
+from datetime import datetime
+
+from vade.core.phrases import Phrase
+from vade.core.table import Table
+from vade.core.time.calendar import Calendar
+from vade.core.time.clock import Due
+from vade.core.time.dates import WEEKDAYS
+from vade.core.time.place import Place
+from vade.systems.assuaging.fields import VICTIMS, Victim
+
+SUNDAY = WEEKDAYS.index("sunday")
+REGAINED_EACH_SUNDAY = 1
+
+
+def next_sunday(place: Place, after: datetime) -> datetime:
+    """When victims next recover: at the sunrise that starts astrological Sunday (A20)."""
+    return place.next_sunrise(after, SUNDAY)
+
+
+def recover(victim: Victim, due: Due, table: Table) -> Victim:
+    """A recovering victim regains one Sunday's Solar-Ka (A20)."""
+    solar_ka = victim.solar_ka + REGAINED_EACH_SUNDAY
+    template = "{} regains {} Solar-Ka, and has {} of {}."
+    news = Phrase(template, victim, REGAINED_EACH_SUNDAY, solar_ka, victim.full)
+    table.tell("A20", news, about=(VICTIMS,))
+    return victim.but(solar_ka=solar_ka)
+
+
+def recovered_by(victim: Victim, calendar: Calendar) -> datetime:
+    """The Sunday that will bring back their last point (A20)."""
+    place, sunday = calendar.place, calendar.now
+    missing = victim.full - victim.solar_ka
+    while missing > 0:
+        sunday = next_sunday(place, sunday)
+        missing -= REGAINED_EACH_SUNDAY
+    return sunday
