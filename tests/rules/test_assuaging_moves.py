@@ -2,7 +2,8 @@
 
 import pytest
 from helpers import Game
-from rules.tables import assuaging, moves, refuse_move, rolled, victim
+from rules.tables import PLAYERS, assuaging, moves, refuse_move, rolled, victim
+from rules.told import effects, lines, says, spoken_of
 
 SKILLED = {"persuasion": 40, "casual_magic": 60, "traits": {"joy": 7, "fear": 3}}
 GIVING = {"spells": ["create_living_dead", "share_pool"]}
@@ -39,16 +40,17 @@ def names(game):
 )
 def test_a14_persuasion_and_the_trait_aimed_at(aim, chance, after):
     game = game_of().play(f"persuade {aim} {chance + 1}")
-    assert (feeling(game), game.log().endswith("Ann is unmoved.")) == (("fear", 4), True)
+    assert (feeling(game), effects(game)) == (("fear", 4), ["A14"])
     assert feeling(game.play(f"persuade {aim} {chance}")) == after
-    assert game.log().endswith("Ann now feels {}, at Intensity {}.".format(*after))
+    assert effects(game) == ["A14"]
 
 
 def test_a14_is_graded_as_a6_and_its_fumble_is_not_magical():
     game = game_of({"persuasion": 200}).play("persuade emotion=joy 100")
-    assert (feeling(game), game.state["khaiba"], "Fumble." in game.log()) == (("fear", 4), 0, True)
+    assert (feeling(game), game.state["khaiba"], effects(game)) == (("fear", 4), 0, ["A14"])
     game = game_of({"persuasion": 0}).play("persuade emotion=joy 1")
-    assert (feeling(game)[0], "against 0" in game.log()) == ("joy", True)
+    assert feeling(game)[0] == "joy"
+    assert feeling(game.play("undo", "persuade emotion=joy 2"))[0] == "fear"
 
 
 @pytest.mark.parametrize(
@@ -61,7 +63,7 @@ def test_a14_the_intensity_named_must_be_higher(aim):
 def test_a14_a_victim_who_is_not_rated_yet():
     game = game_of(intensity="random", emotion=None)
     refuse_move(game, "persuade", "Say what she aims at")
-    assert game.play("persuade emotion=joy 1").log().endswith("Ann now feels joy.")
+    assert feeling(game.play("persuade emotion=joy 1")) == ("joy", "random")
     assert feeling(game.play("undo", "persuade intensity=0 1")) == (None, 0)
 
 
@@ -73,15 +75,15 @@ def test_a14_her_skill_is_asked_for_once():
     refuse_move(game, "persuade emotion=joy persuasion=90", "Her Persuasion is 30")
 
 
-@pytest.mark.parametrize(
-    ("emotion", "seen"),
-    [("fear", "fear in Ann, at Intensity 4, as"), ("grief", "grief in Ann, as")],
-)
-def test_a15_dowsing_shows_the_emotion_and_a_preferred_ones_intensity(emotion, seen):
-    game = game_of(emotion=emotion).play("dowse 61")  # no trait adds
-    assert game.log().endswith("Her magic does not reach Ann.")
-    assert f"She perceives {seen} colour" in game.play("dowse 60").log()
-    assert (game.log().count("does not reach"), game.log().count("to dowse")) == (1, 2)
+@pytest.mark.parametrize(("emotion", "preferred"), [("fear", True), ("grief", False)])
+def test_a15_dowsing_shows_the_emotion_and_a_preferred_ones_intensity(emotion, preferred):
+    def learnt(die, **theirs):
+        return game_of(**theirs).play(f"dowse {die}").log(PLAYERS)
+
+    assert learnt(61, emotion=emotion) == learnt(61, emotion="joy")  # no trait adds
+    assert emotion in learnt(60, emotion=emotion)
+    weak, strong = (learnt(60, emotion=emotion, intensity=rating) for rating in (4, 5))
+    assert (weak != strong) == preferred
 
 
 def test_a15_a_dowsed_intensity_stays_true():
@@ -92,8 +94,7 @@ def test_a15_a_dream_gives_the_emotion_sent():
     game = game_of(dreaming=True)
     assert feeling(game.play("dream emotion=joy 68")) == ("fear", 4)
     assert feeling(game.play("dream emotion=joy 67")) == ("joy", 4)
-    assert game.log().endswith("Ann dreams, and now feels joy.")
-    assert ("to send a dream" in game.log(), game.state["khaiba"]) == (True, 0)
+    assert (rolled(game), effects(game), game.state["khaiba"]) == (["d100"], ["A15"], 0)
 
 
 def test_a15_whom_her_magic_cannot_reach():
@@ -107,32 +108,30 @@ def test_a15_whom_her_magic_cannot_reach():
 def test_a17_a_willing_sacrifice_needs_no_roll():
     game = game_of(willing=True).play("sacrifice points=3")
     assert (figures(game), rolled(game)) == ((13, 7, 0), [])
-    assert game.log().endswith(
-        "offered to Sel.\nAnn's Solar-Ka falls by 3 to 7.\nSel's Pool is now 13."
-    )
+    assert [spoken_of(line) for line in lines(game, "A17")] == [["Ann", "Sel"], ["Ann"], ["Sel"]]
 
 
 def test_a17_the_worshipper_must_overcome_the_unwilling():
     game = game_of()
     refuse_move(game, "sacrifice points=3", "unwilling", "worshipper")
     assert figures(game.play("sacrifice points=3 worshipper=13 66")) == (10, 10, 0)
-    assert game.log().endswith("Ann resists, and the sacrifice fails.")
+    assert (rolled(game), effects(game)) == (["d100"], ["A17"])
     assert figures(game.play("sacrifice points=3 worshipper=13 bonus=2 67")) == (13, 7, 0)
 
 
 def test_a17_a_sacrifice_may_kill_and_the_excess_is_lost():
     game = game_of({"pool": 13}, willing=True).play("sacrifice points=30")
     assert (figures(game), game.scene.victims[0].dead) == ((20, 0, 0), True)
-    assert "no room for the other 3." in game.log()
+    assert [spoken_of(line) for line in lines(game, kind="ending")] == [["Ann"]]
     refuse_move(game, "sacrifice points=1", "Ann is dead")
     refuse_move(game_of(kind="ghost"), "sacrifice points=1", "no mortal")
 
 
 def test_a17_a_sacrifice_may_wake_her():
     game = game_of({"hibernating": True}, willing=True).play("sacrifice points=1")
-    assert ("feed" in moves(game), "It may wake her" in game.log()) == (False, True)
+    assert ("feed" in moves(game), says(game, "A17", "wake")) == (False, True)
     assert "feed" in moves(game.play("sacrifice points=1 wakes=true"))
-    assert game.log().endswith("The blood wakes her.")
+    assert not game.scene.selenim.hibernating
 
 
 @pytest.mark.parametrize(("move", "pool"), [("drain", 10), ("sacrifice", 13)])
@@ -144,7 +143,7 @@ def test_a17_the_gm_says_whether_sundays_restore_the_loss(move, pool, restores, 
 
 def test_a18_spending_takes_no_more_than_she_has():
     game = game_of().play("spend 4")
-    assert game.log().endswith("Sel spends 4, and her Pool is 6.")
+    assert (game.state["pool"], effects(game)) == (6, ["A18"])
     refuse_move(game, "spend 7", "holds 6", "points")
     assert figures(game.play("hibernate", "spend 6"))[0] == 0
 
@@ -156,7 +155,7 @@ def test_a18_giving_points_away_takes_a_spell():
 
 def test_a18_contaminating_a_mortal_is_capped_by_a10():
     game = game_of(GIVING, solar_ka=5).play("contaminate points=2")
-    assert (figures(game), "casts Create Living Dead on Ann" in game.log()) == ((8, 5, 2), True)
+    assert (figures(game), effects(game)) == ((8, 5, 2), ["A18", "A18", "A10"])
     assert figures(game.play("contaminate points=6")) == (2, 5, 5)
     refuse_move(game, "contaminate points=3", "holds 2")
     refuse_move(game_of(GIVING, kind="nephilim"), "contaminate points=1", "no mortal")
@@ -166,7 +165,7 @@ def test_a18_sharing_fills_another_selenims_pool():
     other = Game(assuaging(her={"name": "Lil", "core": 4, "pool": 3}))
     game = Game(assuaging(her=GIVING), other.campaign).play("share lil points=2")
     assert (game.state["pool"], other.state["pool"]) == (8, 5)
-    assert "Sel shares her Pool with Lil." in game.log()
+    assert spoken_of(lines(game)[0]) == ["Sel", "Lil"]
     game.play("share Lil points=7")
     assert (game.state["pool"], other.state["pool"]) == (1, 8)
     refuse_move(game, "share Sel points=1", "another Selenim")
@@ -175,7 +174,7 @@ def test_a18_sharing_fills_another_selenims_pool():
 
 def test_a18_a_selenim_among_the_victims_can_be_shared_with():
     game = game_of(GIVING, kind="selenim").play("share points=2")
-    assert (figures(game), "shares her Pool with Ann" in game.log()) == ((8, 10, 0), True)
+    assert (figures(game), spoken_of(lines(game)[0])) == ((8, 10, 0), ["Sel", "Ann"])
 
 
 def test_a_move_for_one_victim_asks_whom():
@@ -189,7 +188,7 @@ def test_a_move_for_one_victim_asks_whom():
 
 def test_meeting_someone_or_a_crowd():
     game = game_of().play("meet Bo solar_ka=8 emotion=joy", "meet Fan solar_ka=5 count=2")
-    assert game.log().endswith("Sel meets Fan 1 and Fan 2.")
+    assert spoken_of(lines(game)[0]) == ["Sel", "Fan 1", "Fan 2"]
     game.play('leave "Fan 1"', "meet Fan solar_ka=5 count=2")
     assert names(game) == ["Ann", "Bo", "Fan 2", "Fan 3", "Fan 4"]
     for line in ("meet bo solar_ka=8", "meet Sel solar_ka=8", "meet Cy,Cy solar_ka=8"):
@@ -210,8 +209,8 @@ def test_one_who_has_left_goes_on_recovering():
     game = Game(scene).play("feed Ann 50")
     refuse_move(game, "leave", "Say whom")
     assert (names(game.play("leave Ann")), game.scene.feeding.victims) == (["Bo", "Cy"], ("Bo",))
-    assert game.log().endswith("Sel leaves Ann.")
+    assert spoken_of(lines(game)[0]) == ["Sel", "Ann"]
     game.play("advance 2w", "meet Ann solar_ka=10 black_moon=0 emotion=joy")
     assert (game.scene.victims[2].solar_ka, game.scene.victims[2].emotion) == (8, "joy")
-    assert game.log().count("Ann keeps the campaign's") == game.log().count("'s 8 Solar-Ka") == 1
+    assert [spoken_of(line) for line in lines(game, "T7", "notice")] == [["Ann"]]
     refuse_move(game.play("drain Ann points=8", "leave Ann"), "meet Ann", "Ann is dead")

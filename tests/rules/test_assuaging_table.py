@@ -16,6 +16,7 @@ from rules.tables import (
     shapes,
     victim,
 )
+from rules.told import effects, known_to_players, lines
 
 from vade.core.views.shapes import Fact, Grid, Meter, Remark, Timeline
 from vade.inputs.command_line import make_move
@@ -81,42 +82,60 @@ def test_t10_each_selenim_has_her_own_try_at_a_shared_victim():
     refuse_move(first, "feed", "already tried")
 
 
+def assert_only_the_gm_can_tell_apart(first, second):
+    assert first.log() != second.log()
+    assert known_to_players(first) == known_to_players(second)
+
+
 def test_t9_the_log_hides_her_chance_and_the_victims_figures():
-    ann = victim(intensity="random", black_moon=9, dreaming=True)
-    game = Game(assuaging(ann, victim("Bo", kind="nephilim"), her=ADEPT | {"pool": 19}))
-    game.play("feed Ann rapacious=true 5 40", "feed Bo 3", "persuade Ann intensity=6 20")
-    game.play("sacrifice Ann points=1 worshipper=9 20", "advance to=sunday")
-    assert game.log(PLAYERS).splitlines()[1:-2] == [
-        "Sel rolls d100 to feed: 40 (typed).",
-        "Sel feeds on Ann: a success.",
-        "She drains 4, and her Pool is 20. It overflows by 3.",
-        "Sel rolls d100 to feed: 3 (typed).",
-        "Sel feeds on Bo: a failure.",
-        "Sel rolls d100 to persuade: 20 (typed).",
-        "Ann is stirred.",
-        "Ann's blood is offered to Sel.",
-        "Sel's Pool is now 20. It has no room for the other 1.",
-    ]
-    assert "Ann" not in game.log(PLAYERS).rpartition("other 1.")[2]
+    def played(kind, intensity, worshipper, **anns):
+        ann = victim(intensity="random", **anns)
+        game = Game(assuaging(ann, victim("Bo", kind=kind), her=ADEPT | {"pool": 19}))
+        game.play("feed Ann rapacious=true 5 40")
+        assert [line.total for line in lines(game, seat=PLAYERS)] == [40, None, None]
+        game.play("feed Bo 3", f"persuade Ann intensity={intensity} 20")
+        assert effects(game, PLAYERS) == ["A14"]
+        return game.play(f"sacrifice Ann points=1 worshipper={worshipper} 20", "advance to=sunday")
+
+    assert_only_the_gm_can_tell_apart(
+        played("nephilim", 6, 9, black_moon=9),
+        played("ar_kaim", 7, 12, solar_ka=11, emotion="joy"),
+    )
 
 
 def test_t9_chawe_contamination_and_another_pool_are_the_gms():
-    other = Game(assuaging(victim("Bo", chawe=1), her={"name": "Lil"}))
-    game = Game(assuaging(victim(chawe=9), her=ADEPT, rulings={"drain": "chawe"}), other.campaign)
-    game.play("feed 50", "advance 1h", "contaminate points=2", "share Lil points=1")
-    game.play("leave Ann", "meet Ann solar_ka=3")
-    for secret in ("Ch'awe", "is contaminated", "Lil's Pool", "keeps the campaign's"):
-        assert (secret in game.log(), secret in game.log(PLAYERS)) == (True, False)
+    def played(lils_pool=10, met_with=10, **anns):
+        other = Game(assuaging(victim("Bo", chawe=1), her={"name": "Lil", "pool": lils_pool}))
+        scene = assuaging(victim(**{"chawe": 9} | anns), her=ADEPT, rulings={"drain": "chawe"})
+        game = Game(scene, other.campaign)
+        game.play("feed 50", "advance 1h", "contaminate points=2", "share Lil points=1")
+        return game.play("leave Ann", f"meet Ann solar_ka={met_with}")
+
+    for secret in (
+        {"chawe": 4},
+        {"black_moon": 3},
+        {"lils_pool": 20},
+        {"met_with": 3},
+        {"chawe_lost": 2},
+    ):
+        assert_only_the_gm_can_tell_apart(played(), played(**secret))
 
 
 def test_t9_a_selenim_whom_the_gm_runs_keeps_her_figures():
-    ann = victim(willing=True, dreaming=True)
-    game = Game(assuaging(ann, her=ADEPT, table={"players": ["victims"]}))
-    game.play("feed 99", "advance 1mo 1", "dowse 9", "dream emotion=joy 9", "feed 9", "spend 1")
-    log = game.play("hibernate", "sacrifice points=1").log(PLAYERS)
-    secrets = ("Pool", "Khaiba", "Sel rolls", "perceives", "dreams", "wake her")
-    assert [secret for secret in secrets if secret in log] == []
+    def played(hers, die):
+        ann = victim(willing=True, dreaming=True)
+        game = Game(assuaging(ann, her=ADEPT | hers, table={"players": ["victims"]}))
+        game.play("feed 100", f"advance 1mo {die}", f"dowse 1{die}", f"dream emotion=joy 1{die}")
+        game.play(f"feed 1{die}", f"spend {die}", "hibernate")
+        return game.play("sacrifice points=1 wakes=true")
+
+    game = played({}, 1)
+    other = played({"core": 11, "pool": 12, "khaiba": 3, "traits": {"fear": 2}}, 2)
+    assert_only_the_gm_can_tell_apart(game, other)
     assert [type(shape) for shape in shapes(game, seat=PLAYERS)] == [Grid, Timeline]
+    assert (effects(game).count("A17"), effects(game, PLAYERS).count("A17")) == (4, 2)
+    for line in ("dowse 9", "dream emotion=fear 9"):
+        assert lines(game.play(line), seat=PLAYERS) == []
 
 
 @pytest.mark.parametrize(
@@ -255,4 +274,6 @@ def test_a_certain_overflow_is_shown_as_certain():
 
 
 def test_t9_a_declared_fumble_is_public():
-    assert "Sel's magic goes wrong." in Game(assuaging()).play("fumble").log(PLAYERS)
+    assert effects(Game(assuaging(table={"players": ["victims"]})).play("fumble"), PLAYERS) == [
+        "A23"
+    ]

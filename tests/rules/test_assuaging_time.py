@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 import pytest
 from helpers import Game, sample
 from rules.tables import PLAYERS, assuaging, movers, moves, refuse_move, rolled, victim
+from rules.told import effects, lines, spoken_of
 
 from vade.core.time import sky
 from vade.core.time.calendar import Calendar
@@ -73,7 +74,7 @@ def test_a20_one_point_returns_at_sunrise_on_sunday():
     game = game_of(max_solar_ka=12)
     assert ann(game.play("advance to=2027-01-10T08:35")).solar_ka == 10
     assert ann(game.play("advance to=2027-01-10T08:45")).solar_ka == 11
-    assert "Ann regains 1 Solar-Ka, and has 11 of 12." in game.log()
+    assert [spoken_of(line) for line in lines(game, "A20", "effect")] == [["Ann"]]
     assert ann(game.play("advance 10w")).solar_ka == 12
 
 
@@ -95,14 +96,14 @@ def test_a21_entropy_falls_at_the_midnight_nearest_the_full_moon(zone, eve, nigh
     game = game_of({}, place={"timezone": zone})
     assert game.play(f"advance to=2027-{eve}T23:59").state["pool"] == 10
     assert (game.play(f"advance to=2027-{night} 3").state["pool"], rolled(game)) == (7, ["d3"])
-    assert "Sel's Pool falls to 7." in game.log()
+    assert [spoken_of(line) for line in lines(game, "A21", "effect")] == [["Sel"]]
     assert game.play("advance to=2027-02-21 2").state["pool"] == 5
 
 
 def test_a21_the_pool_stops_at_zero_and_the_hunger_begins():
     game = game_of({"pool": 2}).play("advance to=2027-01-23T01:59 3 50")
     assert (game.state["pool"], game.state["khaiba"]) == (0, 1)
-    assert "Sel's Pool is empty, and the hunger begins." in game.log()
+    assert [line.kind for line in lines(game, "A21")] == ["roll", "notice"]
 
 
 @pytest.mark.parametrize("drain", ["solar_ka", "chawe"])
@@ -119,8 +120,8 @@ def test_a21_she_sleeps_and_wakes():
     assert game.play("hibernate", "advance 1mo").state["pool"] == 10
     assert (game.turn.prompt.endswith("Sel sleeps"), game.turn.obvious) == (True, None)
     assert game.play("wake", "advance 1mo 1").state["pool"] == 9
-    assert "Sel sinks into hibernation." in game.log()
-    assert "Sel wakes from hibernation." in game.log()
+    for line in ("hibernate", "wake"):
+        assert effects(game.play(line), PLAYERS) == ["A21"]
 
 
 @pytest.mark.parametrize("drain", ["solar_ka", "chawe"])
@@ -134,7 +135,7 @@ def test_a22_contamination_fades_on_its_anniversary_and_later_points_do_not_move
     game.play("advance 1d", "contaminate points=2", "advance 6mo", "contaminate points=4")
     assert ann(game.play("advance to=2028-01-05T21:59")).black_moon == 6
     assert (ann(game.play("advance 1min 4")).black_moon, rolled(game)) == (2, ["d4"])
-    assert "They now hold 2." in game.log()
+    assert [line.total for line in lines(game, "A22", "roll")] == [4]
     assert ann(game.play("advance 1y 3")).black_moon == 0
     game.play("advance 1mo", "contaminate points=3")
     assert rolled(game.play("advance to=2030-02-05T21:59")) == []
@@ -170,17 +171,20 @@ def test_events_of_one_instant_go_in_the_order_of_their_rules():
 @pytest.mark.parametrize("line", ["feed 99", "dowse 100", "dream emotion=joy 100", "fumble"])
 def test_a23_a_magical_fumble_adds_one(line):
     game = game_of({"casual_magic": 50, "khaiba": 2}, dreaming=True).play(line)
-    assert (game.state["khaiba"], game.log().endswith("Khaiba total rises to 3.")) == (3, True)
+    assert (game.state["khaiba"], effects(game)[-1]) == (3, "A23")
 
 
 def test_a23_each_full_hour_of_hunger_adds_one_and_then_rolls():
     game = game_of(SHELTERED | {"khaiba": 4}).play("advance 20min", "spend 10", "advance 59min")
     assert game.state["khaiba"] == 4
     assert game.play("advance 1min 6").state["khaiba"] == 5
-    assert "6 (typed) against 5 (5 Khaiba). She holds." in game.log()
+    assert ([line.total for line in lines(game, "A23", "roll")], game.state["in_khaiba"]) == (
+        [6],
+        False,
+    )
     state = game.play("advance 3d 7 7").state
     assert (state["khaiba"], state["in_khaiba"], state["now"]) == (7, True, "2027-01-05T01:20")
-    assert ("She slips." in game.log(), "is in Khaiba" in game.turn.prompt) == (True, True)
+    assert (len(lines(game, "A23", "ending")), "is in Khaiba" in game.turn.prompt) == (1, True)
 
 
 def test_a23_feeding_or_sleep_stops_the_hunger():
@@ -196,10 +200,10 @@ def test_a23_a_fumble_on_an_empty_pool_does_not_restart_the_hour():
 
 def test_a23_in_khaiba():
     game = game_of(EMPTY | {"in_khaiba": True, "khaiba": 5}, dreaming=True)
-    for line in ("dowse", "dream emotion=joy", "advance 1d"):
-        assert rolled(game.play(line)) == []
+    for line in ("dowse", "dream emotion=joy"):
+        assert (rolled(game.play(line)), effects(game)) == ([], ["A23", "A15"])
+    assert rolled(game.play("advance 1d")) == []
     assert (ann(game).emotion, game.state["now"]) == ("joy", "2027-01-05T22:00")
-    assert game.log().count("needs no roll") == 2
     state = game.play("feed 50", "fumble", "advance to=2027-02-01 3").state
     assert (state["pool"], state["khaiba"], state["in_khaiba"]) == (1, 6, True)
 
@@ -208,7 +212,7 @@ def test_a23_in_khaiba():
 def test_a23_leaving_khaiba_takes_2d10_off(dice, left):
     game = game_of({"in_khaiba": True, "khaiba": 12}).play(f"leave_khaiba {dice}")
     assert (game.state["khaiba"], game.state["in_khaiba"], rolled(game)) == (left, False, ["2d10"])
-    assert game.log().endswith(f"Her total is now {left}.\nSel leaves Khaiba.")
+    assert effects(game) == ["A23"]
     assert "leave_khaiba" not in moves(game)
 
 
@@ -235,7 +239,7 @@ def test_a25_chawe_returns_a_point_an_hour_from_when_they_first_went_short():
     game = game_of(rulings={"drain": "chawe"}, **short).play("feed 50")
     for span, lost in [("29min", 5), ("1min", 4), ("3h", 1), ("1d", 0)]:
         assert ann(game.play(f"advance {span}")).chawe_lost == lost
-    assert "Ann regains 1 Ch'awe." in game.log()
+    assert [spoken_of(line) for line in lines(game, "A25")] == [["Ann"]]
     assert ann(game.play("advance 10min", "feed 50", "advance 59min")).chawe_lost == 4
     assert ann(game.play("advance 1min")).chawe_lost == 3
 
@@ -246,9 +250,10 @@ def test_a21_asleep_she_can_only_spend():
 
 
 def test_a21_routine_moons_are_folded_and_the_last_point_is_not():
-    log = game_of({"pool": 5}).play("advance 1y 1 1 1 1 1 1").log(PLAYERS)
-    assert "The full moon takes 1d3 from her Pool: Sel ×4." in log
-    assert ("the hunger begins" in log, "Sel enters Khaiba" in log) == (True, True)
+    game = game_of({"pool": 5}).play("advance 1y 1 1 1 1 1 1")
+    # One line for the first four moons, and then the fifth in full.
+    assert [line.kind for line in lines(game, "A21", seat=PLAYERS)] == ["effect", "roll", "notice"]
+    assert [line.kind for line in lines(game, "A23", seat=PLAYERS)] == ["roll", "ending"]
 
 
 def test_a25_a_loss_that_comes_with_the_scene_is_timed_from_its_start():

@@ -100,10 +100,14 @@ def test_the_notes_show_each_victim():
 
 
 def test_what_was_read_is_a_secret():
-    game = Game("assuaging")
-    game.number = game.campaign.start(draft("Name,Solar-Ka\nAnn,177")).scene
-    assert "Ann: Solar-Ka 177" in game.log()
-    assert "177" not in game.log(SPECTATOR)
+    def started(solar_ka):
+        game = Game("assuaging")
+        game.number = game.campaign.start(draft(f"Name,Solar-Ka\nAnn,{solar_ka}")).scene
+        return game
+
+    game, other = started(177), started(12)
+    assert "177" in game.log()
+    assert game.log(SPECTATOR) == other.log(SPECTATOR)
 
 
 def test_a_herd_that_replaces_another_says_whom_it_leaves_out():

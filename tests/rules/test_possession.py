@@ -16,6 +16,7 @@ from rules.tables import (
     refuse_move,
     shapes,
 )
+from rules.told import effects, known_to_players, lines, says, spoken_of
 
 from vade.core.views.shapes import Fact, Grid, Meter
 
@@ -39,6 +40,11 @@ def modifier(entity=(), rulings=(), **target):
     return Game(possession(target, entity, rulings=dict(rulings))).facts["modifier"]
 
 
+def endings(game):
+    """Whom each of the last move's endings speaks of."""
+    return [spoken_of(line) for line in lines(game, "P4", "ending")]
+
+
 def test_p1_form_reach_and_life():
     refuse(possession((), {"form": "physical"}), "physical form", "entity.form")
     refuse(possession((), {"adjacent": False}), "next to", "entity.adjacent")
@@ -55,17 +61,12 @@ def test_p2_one_attempt_a_round():
 
 
 @pytest.mark.parametrize(
-    ("dice", "outcome", "says"),
-    [
-        ("14 10", "possessed", "The entity is ahead by 1."),
-        ("13 10", "resisted", "A tie holds."),
-        ("11 10", "resisted", "The target is ahead by 2."),
-        ("20 18", "resisted", "The target is ahead by 1."),
-    ],
+    ("dice", "outcome"),
+    [("14 10", "possessed"), ("13 10", "resisted"), ("11 10", "resisted"), ("20 18", "resisted")],
 )
-def test_p3_the_entity_must_beat_the_total(dice, outcome, says):
+def test_p3_the_entity_must_beat_the_total(dice, outcome):
     game = Game(possession({"save": 4}, {"bonus": 1})).play(f"attempt {dice}")
-    assert (game.turn.outcome, says in game.log()) == (outcome, True)
+    assert (game.turn.outcome, effects(game)) == (outcome, ["P3", "P4"])
 
 
 def test_p3_everything_adds_up_with_no_cap():
@@ -88,23 +89,23 @@ def test_p3_everything_adds_up_with_no_cap():
 def test_ruling_natural_20_wins(save, dice, outcome):
     game = Game(possession({"save": save}, rulings={"natural_20": "wins"})).play(f"attempt {dice}")
     assert game.turn.outcome == outcome
-    assert ("A natural 20 decides it." in game.log()) == ("20" in dice)
 
 
 def test_p4_possession_is_at_once():
     game = Game(possession(attempts=5)).play("attempt 2 2")
-    assert (game.turn.outcome, game.log().endswith("holds, for this round.")) == (None, True)
+    assert (game.turn.outcome, endings(game)) == (None, [])
     assert game.play("attempt 3 2").turn.outcome == "possessed"
-    assert game.log().endswith("Imp possesses Ann, and wholly controls the body.")
+    assert (game.scene.target.possessed_by, endings(game)) == ("Imp", [["Imp", "Ann"]])
     assert (game.odds.outcomes, game.odds.means) == ({"possessed": 1}, {"attempts": 0})
 
 
 def test_p4_resisted_when_the_attempts_run_out_or_the_entity_withdraws():
-    assert Game(possession()).play("attempt 2 2").log().endswith("Ann holds, and has resisted.")
+    game = Game(possession()).play("attempt 2 2")
+    assert (game.turn.outcome, endings(game)) == ("resisted", [["Ann"]])
     game = Game(possession(attempts=5))
     assert movers(game) == {"attempt": ("entity",), "withdraw": ()}
     assert (game.play("withdraw").turn.outcome, moves(game)) == ("resisted", set())
-    assert game.log().endswith("Imp withdraws: Ann has resisted.")
+    assert endings(game) == [["Imp", "Ann"]]
 
 
 @pytest.mark.parametrize(("worth", "keys"), WORTH.items())
@@ -217,12 +218,15 @@ def test_t1_cutting_the_attempts_short_ends_it():
     game = Game(possession(attempts=5)).play("attempt 1 1", "attempt 1 1")
     refuse_move(game, "set attempts=1", "the 2 already made", "attempts")
     assert game.play("set attempts=2").turn.outcome == "resisted"
-    assert game.play("set target.save=1").log().count("No attempt is left: Ann has resisted.") == 1
+    assert endings(game) == [["Ann"]]
+    assert endings(game.play("set target.save=1")) == []
 
 
 def test_t2_bonus_and_against_last_for_one_move():
     game = Game(possession(attempts=3)).play("attempt bonus=2 against=5 13 10")
-    assert "A tie holds." in game.log()
+    assert game.turn.outcome is None
+    assert game.play("undo", "attempt bonus=2 against=5 14 10").turn.outcome == "possessed"
+    game.play("undo", "attempt bonus=2 against=5 13 10")
     assert game.play("attempt 11 10").turn.outcome == "possessed"
 
 
@@ -237,17 +241,18 @@ def test_t7_possession_lasts_and_throwing_it_off_is_remembered(freeing):
     first = Game(possession()).play("attempt 20 1")
     assert Fact("Ann", "Possessed by Imp") in shapes(first, seat=PLAYERS)
     second = Game(possession(), first.campaign)
-    assert "Ann is already possessed by Imp." in second.log()
+    assert [spoken_of(line) for line in lines(second, "T7", "notice")] == [["Ann", "Imp"]]
     assert (conditions(second, second.scene.target), shapes(second, Fact)) == (
         ["Possessed by Imp"],
         [],
     )
-    assert ("Ann throws off Imp." in first.play(freeing).log()) == (freeing == "throw_off")
+    told = [spoken_of(line) for line in lines(first.play(freeing), "T7")]
+    assert told == ([["Ann", "Imp"]] if freeing == "throw_off" else [])
     third = Game(possession(), first.campaign)
     assert conditions(third, third.scene.target) == ["Has thrown off a possession"]
-    assert ("+=fought_off_before" in third.log(), third.facts["modifier"]) == (True, 0)
+    assert (says(third, "T7", "fought_off_before"), third.facts["modifier"]) == (True, 0)
     ticked = Game(possession({"circumstances": ["fought_off_before"]}), first.campaign)
-    assert "consider" not in ticked.log()
+    assert lines(ticked, "T7") == []
 
 
 def test_t7_another_target_has_thrown_nothing_off():
@@ -258,15 +263,16 @@ def test_t7_another_target_has_thrown_nothing_off():
 
 
 def test_t9_players_see_only_the_targets_side():
-    game = Game(possession({"save": 2}, {"bonus": 7}, attempts=9, rulings={"natural_20": "wins"}))
-    game.play("attempt 3 13", "attempt 3 20")
-    assert "Imp rolls d20 to possess: 3 (typed), +7 bonus, makes 10." in game.log()
-    assert game.log(PLAYERS).splitlines()[1:] == [
-        "Ann rolls d20 to resist: 13 (typed), +2 save, makes 15.",
-        "Ann holds, for this round.",
-        "Ann rolls d20 to resist: 20 (typed), +2 save, makes 22.",
-        "Ann holds, for this round.",
-    ]
+    def played(bonus, attempts, die):
+        rulings = {"natural_20": "wins"}
+        game = Game(possession({"save": 2}, {"bonus": bonus}, attempts=attempts, rulings=rulings))
+        return game.play(f"attempt {die} 13", f"attempt {die} 20")
+
+    game, other = played(7, 9, 3), played(1, 5, 14)
+    assert game.log() != other.log()
+    assert known_to_players(game) == known_to_players(other)
+    assert [line.total for line in lines(game, seat=PLAYERS)] == [20, None]
+    assert lines(game, kind="roll", seat=PLAYERS) == lines(game, kind="roll")[1:]
     meter, grid = shapes(game, seat=PLAYERS)
     assert meter == Meter("Attempts made", 2, None)
     assert shapes(game) == [Meter("Attempts made", 2, 9), grid, Fact("Imp's bonus", "+7")]
@@ -275,8 +281,11 @@ def test_t9_players_see_only_the_targets_side():
 @pytest.mark.parametrize(("alignment", "adds"), [("evil", 4), ("selfish", 2), ("good", 0)])
 def test_t9_the_modifier_does_not_give_away_the_entitys_alignment(alignment, adds):
     game = Game(possession({"alignment": "good", "save": 2}, {"alignment": alignment}))
-    assert f"makes {13 + adds}." in game.play("attempt 1 13").log()
-    assert "Ann rolls d20 to resist: 13 (typed).\n" in game.log(PLAYERS)
+    other = Game(possession({"alignment": "good", "save": 2}, {"alignment": "anarchist"}))
+    assert game.facts["modifier"] == adds
+    assert known_to_players(game.play("attempt 1 13")) == known_to_players(
+        other.play("attempt 1 13")
+    )
     assert shapes(game, Grid, PLAYERS)[0].rows == [("+2", "save", "P3"), ("?", "alignment", "P6")]
     assert shapes(game.play("reveal entity"), Grid, PLAYERS)[0].rows[-1][0] == f"+{adds}"
 
@@ -284,7 +293,9 @@ def test_t9_the_modifier_does_not_give_away_the_entitys_alignment(alignment, add
 def test_t9_an_entitys_player_learns_nothing_of_the_target():
     target = {"save": 2, "threw_off": True, "possessed_by": "Ghoul"}
     game = Game(possession(target, table={"players": ["entity"]}))
-    assert (game.log(PLAYERS), shapes(game, Grid, PLAYERS)) == ("Possession: Imp and Ann.", [])
+    other = Game(possession(table={"players": ["entity"]}))
+    assert known_to_players(game) == known_to_players(other)
+    assert shapes(game, Grid, PLAYERS) == []
 
 
 def test_the_modifier_is_shown_line_by_line():

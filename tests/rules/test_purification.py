@@ -17,6 +17,7 @@ from rules.tables import (
     seat,
     shapes,
 )
+from rules.told import effects, known_to_players, lines, says, spoken_of
 
 from vade.core.views.shapes import Card, Fact
 
@@ -39,12 +40,14 @@ def test_u1_without_a_pact_only_killing_ends_it():
 def test_u2_the_higher_total_lands_an_attack(dice, hurt):
     game = Game(purification({"modifier": 2}, {"modifier": 3})).play(f"exchange {dice} 11")
     assert (counts(game), game.state["exchanges"]) == (hurt, 1)
-    assert f"{'Ann' if hurt[1] else 'Kor'} lands an attack." in game.log()
+    assert [spoken_of(line) for line in lines(game, "U2", "effect")] == [
+        ["Ann" if hurt[1] else "Kor"]
+    ]
 
 
 def test_u2_a_tie_does_nothing():
     game = Game(purification({"modifier": 2}, {"modifier": 3})).play("exchange 16 15")
-    assert (rolled(game), "A tie" in game.log()) == (["d20", "d20"], True)
+    assert (rolled(game), counts(game)) == (["d20", "d20"], (0, 0))
     assert game.turn.prompt == "Exchange 2: Ann against Kor"
 
 
@@ -53,11 +56,12 @@ def test_u3_an_effect_needs_a_total_of_eleven(die, effect):
     game = Game(purification({"modifier": 3}, {"modifier": 3}))
     assert len(rolled(game.play(f"exchange {die} 1"))) == 2 + effect
     assert len(rolled(game.play("undo", f"exchange 1 {die}"))) == 2 + effect
-    assert ("too weak" in game.log()) != effect
+    assert ("U3" in effects(game)) != effect
 
 
 def test_u3_the_effect_roll_is_unmodified():
-    assert Game(purification(SURE)).play("exchange 1 1 10").log().endswith("Kor takes no wound.")
+    game = Game(purification(SURE)).play("exchange 1 1 10")
+    assert (game.turn.outcome, counts(game), effects(game)) == (None, (0, 0), ["U2", "U4"])
 
 
 @pytest.mark.parametrize(
@@ -99,7 +103,7 @@ def test_u5_an_injury_is_rolled_on_the_losers_table():
         ("Lip",),
         ("Arm", "Eye"),
     )
-    assert game.log().endswith("Kor is injured: Eye")
+    assert says(game, "U5", "Eye")
     assert game.odds.outcomes == approx(odds_of(purification()).outcomes)
 
 
@@ -110,25 +114,25 @@ def test_u5_with_no_table_the_gm_may_describe_it():
     refuse_move(game, "describe who=attacker Lip", "no injury", "who")
     game.play("describe who=possessed Torn ear")
     assert game.scene.possessed.injuries == ("Old scar", "Limp", "Torn ear")
-    assert game.log().endswith("Kor is injured.\nKor's injury: Torn ear")
+    assert says(game, "U5", "Torn ear")
 
 
 @pytest.mark.parametrize(
-    ("line", "outcome", "news", "fates"),
+    ("line", "outcome", "named", "fates"),
     [
-        ("exchange 20 1 19", "purified", "Kor is purified.", [[], ["Purified"]]),
-        ("exchange 20 1 20", "possessed_culled", "Kor is culled.", [[], ["Dead"]]),
-        ("exchange 1 20 20", "attacker_culled", "Ann is culled.", [["Dead"], []]),
-        ("submit", "submitted", "Kor submits, and is purified.", [[], ["Purified"]]),
-        ("flee", "fled", "Ann flees.", [[], []]),
-        ("flee possessed", "fled", "Kor flees.", [[], []]),
-        ("flee both", "fled", "Ann and Kor flee.", [[], []]),
+        ("exchange 20 1 19", "purified", ["Kor"], [[], ["Purified"]]),
+        ("exchange 20 1 20", "possessed_culled", ["Kor"], [[], ["Dead"]]),
+        ("exchange 1 20 20", "attacker_culled", ["Ann"], [["Dead"], []]),
+        ("submit", "submitted", ["Kor"], [[], ["Purified"]]),
+        ("flee", "fled", ["Ann"], [[], []]),
+        ("flee possessed", "fled", ["Kor"], [[], []]),
+        ("flee both", "fled", ["Ann", "Kor"], [[], []]),
     ],
 )
-def test_u6_the_endings(line, outcome, news, fates):
+def test_u6_the_endings(line, outcome, named, fates):
     game = Game(purification()).play(line)
     assert (game.turn.outcome, game.odds.outcomes) == (outcome, {outcome: 1})
-    assert news in game.log(PLAYERS).splitlines()
+    assert [spoken_of(line) for line in lines(game, "U6", "ending", PLAYERS)] == [named]
     assert [card.marks for card in shapes(game, Card, PLAYERS)] == fates
     assert ("the law" in game.turn.prompt) == ("culled" in outcome)
     assert moves(game) == ({"judge"} if "culled" in outcome else set())
@@ -140,18 +144,18 @@ def test_u6_a_player_flees_only_for_their_own_side():
     both = ("attacker", "possessed")
     assert movers(game) == {"exchange": both, "flee": both, "submit": ("possessed",)}
     refuse_move(game, "flee attacker", "Only the GM", seat=seat("possessed"))
-    assert game.play("flee", seat=seat("possessed")).log().endswith("Kor flees.")
+    game.play("flee", seat=seat("possessed"))
+    assert [spoken_of(line) for line in lines(game, "U6")] == [["Kor"]]
 
 
 @pytest.mark.parametrize("bearer", [False, True])
 @pytest.mark.parametrize("sake", [False, True])
 def test_u7_the_laws_two_questions(bearer, sake):
     game = Game(purification()).play("exchange 20 1 20")
-    asked = game.log()
-    assert (asked.count("\nIf the "), game.turn.obvious.verb()) == (2, "judge")
-    told = game.play(f"judge lawful_bearer={bearer} for_its_sake={sake}").log()[len(asked) :]
-    assert ("illegal" in told, "murder" in told) == (bearer, sake)
-    assert ("neither law" in told) == (not bearer and not sake)
+    assert (len(lines(game, "U7")), game.turn.obvious.verb()) == (2, "judge")
+    game.play(f"judge lawful_bearer={bearer} for_its_sake={sake}")
+    assert (says(game, "U7", "illegal"), says(game, "U7", "murder")) == (bearer, sake)
+    assert len(lines(game, "U7")) == (2 if bearer and sake else 1)
     assert (game.turn.outcome, moves(game), game.turn.obvious) == ("possessed_culled", set(), None)
 
 
@@ -214,8 +218,8 @@ def test_t1_intent_and_modifiers_can_change_between_exchanges():
 
 def test_t2_bonus_is_the_attackers_and_against_the_possesseds():
     game = Game(purification()).play("exchange bonus=5 against=2 12 15")
-    assert "12 (typed), +5 on this move, makes 17." in game.log()
-    assert ("A tie" in game.log(), counts(game.play("exchange 12 15 11"))) == (True, (1, 0))
+    assert rolled(game) == ["d20", "d20"]  # a tie, at 17
+    assert counts(game.play("exchange 12 15 11")) == (1, 0)
 
 
 def test_t5_a_fight_may_be_under_way():
@@ -243,25 +247,21 @@ def test_t7_a_purified_troll_can_be_possessed_again():
     first = Game(purification()).play("submit", "set attacker.modifier=1")
     assert conditions(first, first.scene.possessed) == ["Purified"]
     second = Game(purification(), first.campaign)
-    assert ("possessed again" in second.log(), second.scene.possessed.purified) == (True, False)
+    assert (len(lines(second, "T7", "notice")), second.scene.possessed.purified) == (1, False)
 
 
 def test_t9_players_see_injuries_but_not_the_possesseds_dice_or_totals():
-    game = Game(purification((), {"modifier": 3, "injury_table": ["Eye", "Fang"]}))
-    game.play("exchange 8 5", "exchange 2 5", "exchange 2 15 12", "exchange 19 1 12 2")
-    assert game.log(PLAYERS).splitlines()[1:] == [
-        "Ann rolls d20 to attack: 8 (typed).",
-        "Neither is hurt.",
-        "Ann rolls d20 to attack: 2 (typed).",
-        "Neither is hurt.",
-        "Ann rolls d20 to attack: 2 (typed).",
-        "Kor lands an attack.",
-        "Ann is injured.",
-        "Ann rolls d20 to attack: 19 (typed).",
-        "Ann lands an attack.",
-        "Ann rolls d20 for the effect: 12 (typed). Injury.",
-        "Kor is injured: Fang",
-    ]
+    def played(modifier, injury_table, *dice):
+        game = Game(purification((), {"modifier": modifier, "injury_table": injury_table}))
+        return game.play(*(f"exchange {each}" for each in dice))
+
+    # A tie and a weak win look alike, since telling them apart would give away a total.
+    game = played(3, ["Eye", "Fang"], "8 5", "2 5", "2 15 12", "19 1 12 2")
+    other = played(0, ["Fang", "Arm", "Lip"], "8 3", "2 2", "2 11 19", "19 18 12 1")
+    assert game.log() != other.log()
+    assert known_to_players(game) == known_to_players(other)
+    assert [line.total for line in lines(game, kind="roll", seat=PLAYERS)] == [19, 12]
+    assert effects(game, PLAYERS) == ["U2", "U5"]
     hurt = Fact("Injuries in this fight", "1")
     ann, kor = shapes(game, Card, PLAYERS)
     assert ann.facts == [Fact("Modifier", "+0"), Fact("Means to", "purify"), hurt]
