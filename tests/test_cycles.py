@@ -1,7 +1,6 @@
 """The solver of Turns follows whatever the rules say, and checks all that it guesses."""
 
 from dataclasses import replace
-from itertools import product
 from math import ceil
 
 import numpy as np
@@ -27,12 +26,11 @@ RULES = [
 @pytest.mark.parametrize("rule", RULES)
 def test_a_rule_gives_a_batch_what_it_gives_each_alone(rule):
     down, across = np.arange(-3, 4)[:, None], np.arange(-2, 5)[None]
-    batch = batches.Batch([batches.Figures(down), batches.Figures(across)], [down, across])
-    found = {}
-    for part, result in batches.run(rule, batch):
-        a, b, values = np.broadcast_arrays(*part.labels, batches.values_of(result))
-        found |= dict(zip(zip(a.flat, b.flat, strict=True), values.flat, strict=True))
-    assert found == {(a, b): rule(a, b) for a, b in product(range(-3, 4), range(-2, 5))}
+    found = np.full((7, 7), -99)
+    for mask, result in batches.run(rule, [down, across], np.ones((7, 7), bool)):
+        assert (found[mask] == -99).all()
+        np.copyto(found, batches.column_of(result), where=mask)
+    assert found.tolist() == [[rule(a, b) for b in range(-2, 5)] for a in range(-3, 4)]
 
 
 def fixed(swing, table):

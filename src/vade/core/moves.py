@@ -15,6 +15,11 @@ from vade.core.schema.fields import REQUIRED, Model, field
 from vade.core.views.log import Term
 
 
+@cache
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+
 class Move(Model):
     """A move is named by its class and explained by its docstring. Its fields are its arguments."""
 
@@ -24,9 +29,8 @@ class Move(Model):
     aliases: ClassVar[Mapping[str, str]] = {}  # other keys that a line may use
 
     @classmethod
-    @cache
     def verb(cls) -> str:
-        return re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+        return _snake_case(cls.__name__)
 
     @classmethod
     def help(cls) -> str:

@@ -34,7 +34,7 @@ def best_play_maps(scene: Scene) -> Iterator[BestPlayMap]:
         raise BadInput("There is no map here: nobody has a choice of moves left to weigh.")
     spot, plane = transitions.spot_of(cycle, in_play=True), cycle.plane
     find = spot.graph.positions.find
-    states = [[find(plane.position(x, y)) for x in plane.xs] for y in plane.ys]
+    states = [[int(find(plane.position(x, y))) for x in plane.xs] for y in plane.ys]
     lowest = min(cycle.stakes.values())
     span = max(cycle.stakes.values()) - lowest or 1
     for side in cycle.aims:

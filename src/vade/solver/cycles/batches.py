@@ -1,56 +1,66 @@
 """Running a plain rule on thousands of positions at once.
 
 The rule is given arrays where it expects numbers. When it asks a question whose answer is not the
-same for them all, the batch is split by that answer and the rule is run again on each part. So a
-rule may depend on any figure of a position, and the result is as if it had run on each alone.
+same for them all, it goes on with those that say yes, and is run again for the rest. So a rule may
+depend on any figure of a position, and the result is as if it had been run on each alone.
 """
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 T = TypeVar("T")
-# Each has two axes, and may be of length 1 on either: it is then the same all along that one.
-Array = NDArray[Any]
+# One figure of every position: an array, or the plain number that they share. Arrays broadcast.
+Column = Any
+Mask = NDArray[np.bool_]
 
 
-class _Disagreement(Exception):
-    def __init__(self, answers: Array) -> None:
-        self.answers = answers
+class _Path:
+    """One way through a rule: the answers that it has had, and the positions that gave them."""
+
+    def __init__(self, answers: list[bool], mask: Mask, others: list["_Path"]) -> None:
+        self._answers, self.mask, self._others, self._asked = answers, mask, others, 0
+
+    def answer(self, values: Column) -> bool:
+        self._asked += 1
+        if self._asked > len(self._answers):
+            yes = np.logical_and(self.mask, values)
+            count = np.count_nonzero(yes)
+            if 0 < count < np.count_nonzero(self.mask):
+                self._others.append(_Path([*self._answers, False], self.mask ^ yes, self._others))
+                self.mask = yes
+            self._answers.append(bool(count))
+        return self._answers[self._asked - 1]
+
+    def value(self, values: Column) -> Any:
+        """One real number. The path narrows to the positions that have it."""
+        for value in np.unique(values).tolist():
+            if self.answer(values == value):
+                return value
+        raise AssertionError("a path always has a position")
 
 
-def _forward(operation: Callable[[Any, Any], Any]) -> Callable[["Figures", Any], Any]:
-    return lambda self, other: Figures(operation(self.values, values_of(other)))
+Operation = Callable[[Any, Any], Any]
 
 
-def _reflected(operation: Callable[[Any, Any], Any]) -> Callable[["Figures", Any], Any]:
-    return lambda self, other: Figures(operation(other, self.values))
+def _forward(operation: Operation) -> Callable[["Figures", Any], Any]:
+    return lambda self, other: Figures(operation(self.values, column_of(other)), self.path)
+
+
+def _reflected(operation: Operation) -> Callable[["Figures", Any], Any]:
+    return lambda self, other: Figures(operation(other, self.values), self.path)
 
 
 class Figures:
-    """One figure of every position in a batch. It does arithmetic as a number does."""
+    """What a rule is given for a column. It does arithmetic as a number does."""
 
-    __slots__ = ("_values", "_wanted", "_whole")
-    _whole: "Figures"
-    _wanted: Array
+    __slots__ = ("path", "values")
 
-    def __init__(self, values: Array) -> None:
-        self._values: Array | None = values
-
-    def where(self, wanted: Array) -> "Figures":
-        """A part of these. It is picked out only if the rule looks at it."""
-        part = Figures.__new__(Figures)
-        part._values, part._whole, part._wanted = None, self, wanted
-        return part
-
-    @property
-    def values(self) -> Array:
-        if self._values is None:
-            self._values = _part(self._whole.values, self._wanted)
-        return self._values
+    def __init__(self, values: Column, path: _Path) -> None:
+        self.values, self.path = values, path
 
     __add__, __radd__ = _forward(operator.add), _reflected(operator.add)
     __sub__, __rsub__ = _forward(operator.sub), _reflected(operator.sub)
@@ -61,79 +71,47 @@ class Figures:
     __gt__, __ge__ = _forward(operator.gt), _forward(operator.ge)
 
     def __neg__(self) -> "Figures":
-        return Figures(-self.values)
+        return Figures(-self.values, self.path)
 
     def __abs__(self) -> "Figures":
-        return Figures(abs(self.values))
+        return Figures(abs(self.values), self.path)
 
     def __bool__(self) -> bool:
-        values = self.values
-        count = np.count_nonzero(values)
-        if 0 < count < values.size:
-            raise _Disagreement(values.astype(bool, copy=False))
-        return bool(count)
-
-    def _shared(self) -> Any:
-        """The value that all of them have, for whatever needs a real number."""
-        first = self.values.item(0)
-        bool(self == first)
-        return first
+        return self.path.answer(self.values)
 
     def __index__(self) -> int:
-        return int(self._shared())
+        return int(self.path.value(self.values))
 
     def __float__(self) -> float:
-        return float(self._shared())
+        return float(self.path.value(self.values))
 
     def __hash__(self) -> int:
-        return hash(self._shared())
+        return hash(self.path.value(self.values))
 
     def __format__(self, style: str) -> str:
-        return format(self._shared(), style)
+        return format(self.path.value(self.values), style)
 
 
-def values_of(figure: Any) -> Any:
-    return figure.values if isinstance(figure, Figures) else figure
+def column_of(figure: Any) -> Column:
+    """The column in what a rule gives back."""
+    return figure.values if type(figure) is Figures else figure
 
 
-def figures_in(rows: Array, axis: int) -> list[Any]:
-    """Each row as Figures along an axis or, which is much quicker, the one number that it has."""
-    varies = (rows != rows[:, :1]).any(axis=1).tolist()
-    arrays = rows[:, None, :] if axis == 1 else rows[:, :, None]
-    firsts = rows[:, 0].tolist()
-    return [Figures(arrays[at]) if varies[at] else firsts[at] for at in range(len(rows))]
+def columns_in(rows: NDArray[np.intp]) -> list[Column]:
+    """Each row as a column or, which is much quicker, as the one number that it has."""
+    flat = rows.reshape(len(rows), -1)
+    varies, firsts = (flat != flat[:, :1]).any(axis=1).tolist(), flat[:, 0].tolist()
+    return [rows[at] if varies[at] else firsts[at] for at in range(len(rows))]
 
 
-class Batch(NamedTuple):
-    """The figures to give a rule, and `labels` that say which positions those are."""
-
-    figures: Sequence[Any]
-    labels: Sequence[Array]
-
-    def where(self, wanted: Array) -> "Batch":
-        figures = [each.where(wanted) if type(each) is Figures else each for each in self.figures]
-        return Batch(figures, [_part(labels, wanted) for labels in self.labels])
-
-
-def _part(values: Array, wanted: Array) -> Array:
-    """Whole rows or columns if the mask allows, and otherwise a single row of what it picks."""
-    if wanted.shape[0] == 1:
-        return values if values.shape[1] == 1 else values.compress(wanted[0], axis=1)
-    if wanted.shape[1] == 1:
-        return values if values.shape[0] == 1 else values.compress(wanted[:, 0], axis=0)
-    if values.shape != wanted.shape:
-        values = np.broadcast_to(values, wanted.shape)
-    return values[wanted][None]
-
-
-def run(rule: Callable[..., T], batch: Batch) -> Iterator[tuple[Batch, T]]:
-    """Each part of the batch that the rule treats alike, with the rule's result for that part."""
-    pending = [batch]
-    while pending:
-        batch = pending.pop()
-        try:
-            result = rule(*batch.figures)
-        except _Disagreement as split:
-            pending += [batch.where(split.answers), batch.where(~split.answers)]
-        else:
-            yield batch, result
+def run(rule: Callable[..., T], columns: Sequence[Column], mask: Mask) -> Iterator[tuple[Mask, T]]:
+    """Each group of the masked positions that the rule treats alike, with its result for them."""
+    paths: list[_Path] = []
+    paths.append(_Path([], mask, paths))
+    while paths:
+        path = paths.pop()
+        figures = [
+            Figures(each, path) if isinstance(each, np.ndarray) else each for each in columns
+        ]
+        result = rule(*figures)
+        yield path.mask, result

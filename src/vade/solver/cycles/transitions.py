@@ -11,12 +11,9 @@ from numpy.typing import NDArray
 from vade.core.dice.enumeration import Spread, cached_spread
 from vade.core.moves import Move
 from vade.core.odds_models import Cycle, Position, Region
-from vade.solver.cycles.batches import Batch, figures_in, run
-from vade.solver.cycles.positions import UNKNOWN, Positions, Unforeseen
+from vade.solver.cycles.batches import column_of, columns_in, run
+from vade.solver.cycles.positions import UNKNOWN, Ints, Positions, Unforeseen
 
-SMALLEST_BATCH = 16  # fewer steps than this are quicker one by one
-
-Ints = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
 
@@ -92,7 +89,7 @@ class _Thrown(NamedTuple):
 
 def _spot(cycle: Cycle, region: Region, in_play: bool) -> Spot:
     positions = _positions(cycle.flow, region, type(cycle.start), tuple(cycle.stakes))
-    if (state := positions.find(cycle.start)) == UNKNOWN:
+    if (state := int(positions.find(cycle.start))) == UNKNOWN:
         raise Unforeseen(cycle.start)
     thrown = [each for side in cycle.aims for each in _thrown(cycle, positions, side, in_play)]
     graph = (_graphs_in_play if in_play else _graphs)(
@@ -110,8 +107,8 @@ def _thrown(cycle: Cycle, positions: Positions, side: str, all_open: bool) -> li
             throw = cycle.throw(positions.kind(*figures), side, move)
             return cached_spread(throw.rule, *throw.args)
 
-        for part, falls in run(spread, at.where):
-            states = part.labels[0].tobytes()
+        for mask, falls in run(spread, positions.columns, at.mask):
+            states = mask.nonzero()[0].tobytes()
             thrown.append(_Thrown(side, at.move, at.chosen, states, falls, cycle.moves[at.move]))
     return thrown
 
@@ -138,36 +135,17 @@ def _following(
     positions: Positions, side: str, move: type[Move], states: bytes, results: tuple[Position, ...]
 ) -> Ints:
     """A row for each result of the dice, and a column for each state."""
-    numbers = np.frombuffer(states, np.intp)
-    if len(numbers) * len(results) >= SMALLEST_BATCH:
-        return _following_at_once(positions, side, move, positions.batch(numbers), results)
-    starts = [positions.kind(*figures) for figures in positions.columns.T[numbers].tolist()]
-    after = positions.flow.after
-    return np.array(
-        [
-            [positions.number(after(start, side, move, result)) for start in starts]
-            for result in results
-        ]
-    )
-
-
-def _following_at_once(
-    positions: Positions, side: str, move: type[Move], before: Batch, results: tuple[Position, ...]
-) -> Ints:
-    width, result_kind = len(before.figures), type(results[0])
+    before = positions.figures.take(np.frombuffer(states, np.intp), axis=1)
+    width, result_kind = len(before), type(results[0])
 
     def after(*figures: Any) -> Position:
         position, result = positions.kind(*figures[:width]), result_kind(*figures[width:])
         return positions.flow.after(position, side, move, result)
 
-    following = np.empty((len(results), before.labels[0].size), np.intp)
-    rolled = figures_in(np.array(results, np.intp).T, axis=0)
-    rows, columns = np.arange(len(results))[:, None], np.arange(following.shape[1])[None]
-    for part, reached in run(after, Batch([*before.figures, *rolled], [rows, columns])):
-        if part.labels[0] is rows and part.labels[1] is columns:  # there was no split
-            following[:] = positions.numbers(reached)
-        else:
-            following[tuple(part.labels)] = positions.numbers(reached)
+    columns = [*columns_in(before), *columns_in(np.array(results, np.intp).T[:, :, None])]
+    following = np.empty((len(results), before.shape[1]), np.intp)
+    for mask, reached in run(after, columns, np.ones(following.shape, bool)):
+        positions.put_numbers(following, [column_of(figure) for figure in reached], mask)
     return following
 
 
