@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Protocol
+from zoneinfo import ZoneInfo
 
 from vade import systems
 from vade.core.dice.rolls import Dice
@@ -17,7 +18,7 @@ from vade.core.schema.paths import changed
 from vade.core.system import System
 from vade.core.table import Table, Unlogged
 from vade.core.text import fold, nearest, quoted
-from vade.core.time.calendar import Calendar
+from vade.core.time.calendar import PARIS, Calendar
 from vade.core.views.visibility import NOTES, ODDS
 
 EVERYTHING = "all"
@@ -97,10 +98,11 @@ def first_calendar(system: System[Scene] | None, given: Raw, now: datetime) -> C
 
 
 def checked_calendar(values: Raw) -> Calendar:
-    place = build(
-        Calendar, {key: values[key] for key in values if key != "now"}, at="calendar"
-    ).place
-    return build(Calendar, values, place.zone, at="calendar")
+    """A calendar whose date, if it has no zone of its own, is read as local to its place."""
+    zone = PARIS
+    if values.get("timezone", PARIS) != PARIS:
+        zone = build(Calendar, {"timezone": values["timezone"]}, at="calendar").timezone
+    return build(Calendar, values, ZoneInfo(zone), at="calendar")
 
 
 def make(system: System[Scene], values: Raw, calendar: Calendar, table: Table) -> Scene:
@@ -151,13 +153,11 @@ def _refuse_namesakes(scene: Scene, before: Scene | None) -> None:
 
 def _seating(system: System[Scene], given: Seating) -> Seating:
     every = list(system.sides)
-    players = [side for side in every if side not in system.gm_sides]
-    return Seating(
-        players=topics(
-            given.players if "players" in given.model_fields_set else players,
-            every,
-            "table.players",
-        ),
+    players: Sequence[str] = given.players
+    if "players" not in given.model_fields_set:
+        players = [side for side in every if side not in system.gm_sides]
+    return given.but(
+        players=topics(players, every, "table.players"),
         reveal=topics(given.reveal, [*every, ODDS, NOTES], "table.reveal"),
         real_dice=topics(given.real_dice, every, "table.real_dice"),
     )
@@ -165,6 +165,8 @@ def _seating(system: System[Scene], given: Seating) -> Seating:
 
 def topics(written: Sequence[str], valid: Sequence[str], field: str) -> tuple[str, ...]:
     """Those of `valid` that were written, where "all" is each of them."""
+    if not written:
+        return ()
     words = {fold(word) for word in written}
     if unknown := sorted(words - {*valid, EVERYTHING}):
         hint = nearest(unknown[0], [*valid, EVERYTHING])

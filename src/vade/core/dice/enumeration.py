@@ -48,7 +48,10 @@ def _judged(first: Spread[R], second: Spread[R], judge: Callable[[R, R], T]) -> 
 
 
 class _EveryRoll(Unlogged):
-    """An odometer over a rule's draws: each run repeats the last, up to the draw that turned."""
+    """Dice that count through every way of falling, as an odometer does.
+
+    Each run of the rule repeats the draws of the last, up to the one that has turned.
+    """
 
     def __init__(self) -> None:
         super().__init__(_UNUSED)
@@ -125,5 +128,5 @@ def spread(rule: Callable[..., T], *args: Any) -> Spread[T]:
 
 @lru_cache(maxsize=4096)
 def cached_spread(rule: Callable[..., Any], *args: Hashable) -> Spread[Any]:
-    """`spread`, remembered."""
+    """Like `spread`, for a rule that depends only on its arguments, and worked out once."""
     return spread(rule, *args)

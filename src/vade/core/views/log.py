@@ -20,7 +20,7 @@ class Term(NamedTuple):
 
 
 def total(terms: Sequence[Term]) -> int:
-    return sum(term.value for term in terms)
+    return sum([term.value for term in terms])
 
 
 def spelled(terms: Sequence[Term]) -> str:

@@ -23,6 +23,8 @@ def completed(who: Contender, calendar: Calendar) -> Contender:
             raise BadInput(
                 Phrase("Only a Believer has this (X1). Set {} to true.", believer), field=key
             )
+    if not who.drains:
+        return who
     if any(drain.date and drain.date > calendar.now for drain in who.drains):
         now = calendar.place.say(calendar.now)
         raise BadInput(f"A Drain cannot be dated after now, {now}.", field="drains")
