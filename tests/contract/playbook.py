@@ -1,0 +1,333 @@
+"""What the contract needs to know of each game. Every entry has a default, which the toy uses."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from vade.core.dice.rolls import Die
+from vade.core.moves import Opposed
+from vade.core.views.log import total
+from vade.solver.odds import advice
+
+
+def obvious_move(system, scene):
+    turn = system.turn(scene)
+    return (turn.obvious or next(iter(turn.moves))).verb()
+
+
+def one_move(step):
+    return {"moves": 1}
+
+
+def nothing_more(step):
+    return None
+
+
+@dataclass(frozen=True)
+class Playbook:
+    # Scenes to play, each as changes to the game's example.
+    scenes: Mapping[str, str] = field(default_factory=lambda: {"example": ""})
+    # By verb, a function of the scene that yields (line, whether the rules allow it).
+    # Any other move is played as its bare verb, and must land whenever it is offered.
+    lines: Mapping[str, Callable] = field(default_factory=dict)
+    # Moves that cut a game short, and so are seldom chosen.
+    seldom: tuple[str, ...] = ()
+
+    # The verb that the odds assume next, and what a step adds to each of their means.
+    intended: Callable = obvious_move
+    counted: Callable = one_move
+    # How many positions of each scene have their odds checked.
+    positions: int = 20
+    # In a game that never ends, which of its outcomes a step had.
+    outcome: Callable | None = None
+
+    # T9. Every field of a side that the GM runs is a secret, but for its name and these.
+    public_fields: tuple[str, ...] = ()
+    # Secrets that have only one legal value.
+    fixed: tuple[str, ...] = ()
+    # Values to try for a secret, by its path, if its type suggests none or it is on no side.
+    secret_values: Mapping[str, list] = field(default_factory=dict)
+    # What players learn from a step, besides the scene's state and their own sheets and dice.
+    learned: Callable = nothing_more
+
+
+def always(*lines):
+    return lambda scene: [(line, True) for line in lines]
+
+
+def growth(*keys):
+    return lambda step: {
+        key: getattr(step.after.state, key) - getattr(step.before.state, key) for key in keys
+    }
+
+
+# Exorcism
+
+
+def press(scene):
+    yield "press", True
+    yield "press faith=off", True
+    yield "press faith=13", scene.exorcist.believer
+
+
+def exorcism_tactic(system, scene):
+    side = system.turn(scene).side
+    if getattr(scene.tactics, side) == "best" and (advised := advice(scene)):
+        return next(verb for verb, after in advised.items() if after.best)
+    return obvious_move(system, scene)
+
+
+EXORCISM = Playbook(
+    scenes={
+        "example": "",
+        "strikes": "possessor.ocv=2 possessor.hurts=60 tactics.possessor=strike exorcist.spd=4 "
+        "exorcist.ego=25 possessor.spd=2",
+        "talents": "exorcist.believer=yes exorcist.faith_skill=12 exorcist.rapid=yes "
+        "exorcist.equilibrium=yes exorcist.tenacity=2 exorcist.immunity=yes "
+        "possessor.believer=yes possessor.tenacity=1 possessor.ego=28",
+        "rulings": "rulings.order=dex rulings.defender_failure=adds rulings.lost_exchange=failure "
+        "rulings.mind_control_rounding=down rulings.opening=initiated possessor.mind_control=50",
+        "idle possessor": "tactics.possessor=act exorcist.ego=10 exorcist.overall_levels=0 "
+        "possessor.equilibrium=yes rulings.defender_failure=adds",
+        "best exorcist": "tactics.exorcist=best exorcist.escape=yes stakes.disengaged=-0.2 "
+        "rulings.failed_disengage=free state.exorcist_tally=2 state.possessor_tally=3",
+        "best play": "tactics.exorcist=best tactics.possessor=best possessor.ocv=1 "
+        "exorcist.tactical=yes exorcist.spd=4 exorcist.ego=23",
+    },
+    lines={"press": press},
+    seldom=("abandon", "disengage"),
+    intended=exorcism_tactic,
+    counted=lambda step: {"rolls": int(isinstance(step.move, Opposed))},
+    public_fields=("spd",),  # the order of play
+    secret_values={
+        "possessor.drains": [[{"points": 7}]],
+        "tactics.possessor": ["act", "best"],
+        "stakes.failed": [-5],
+    },
+)
+
+
+# Possession
+
+POSSESSION = Playbook(
+    scenes={
+        "example": "",
+        "long": "attempts=12 target.save=6 target.circumstances=warned",
+        "rulings": "attempts=6 entity.bonus=2 target.hp=5 target.max_hp=24 target.illness=2 "
+        "target.rituals=days target.failed_spells=1 target.save=8 rulings.natural_20=wins "
+        "rulings.wounds_and_illness=worse rulings.softening=both",
+    },
+    lines={"attempt": always("attempt", "attempt bonus=2 against=1")},
+    seldom=("withdraw",),
+    counted=growth("attempts"),
+    fixed=("adjacent",),
+    secret_values={"attempts": [20]},
+)
+
+
+# Purification
+
+
+def describe(scene):
+    for who in (scene.attacker, scene.possessed):
+        yield f"describe who={who.side} text=Limping", bool(who.injuries)
+
+
+def purification_tactic(system, scene):
+    """U8."""
+    state, tactics = scene.state, scene.tactics
+    for verb, limit, injuries in (
+        ("flee", tactics.attacker_flees_after, state.attacker_injuries),
+        ("flee", tactics.possessed_flees_after, state.possessed_injuries),
+        ("submit", tactics.possessed_submits_after, state.possessed_injuries),
+    ):
+        if limit and injuries >= limit:
+            return verb
+    return "exchange"
+
+
+def who_landed_a_blow(step):
+    return [roll.by.side for roll in step.rolls if roll.rule == "U4"]
+
+
+PURIFICATION = Playbook(
+    scenes={
+        "example": "",
+        "no pact": "attacker.pact=no rulings.effect_on=natural tactics.possessed_flees_after=3",
+        "tactics": "rulings.effect_on=any tactics.attacker_flees_after=3 "
+        "tactics.possessed_submits_after=2",
+    },
+    lines={
+        "flee": always("flee", "flee both"),
+        "describe": describe,
+        "judge": always(
+            "judge lawful_bearer=yes for_its_sake=no", "judge lawful_bearer=no for_its_sake=yes"
+        ),
+    },
+    seldom=("flee", "submit"),
+    intended=purification_tactic,
+    positions=4,  # an exchange can fall thousands of ways
+    counted=growth("exchanges", "attacker_injuries", "possessed_injuries"),
+    public_fields=("injuries", "dead", "purified"),
+    secret_values={"tactics.possessed_flees_after": [1]},
+    learned=who_landed_a_blow,
+)
+
+
+# Assuaging
+
+
+def quote(name):
+    return f'"{name}"'
+
+
+def at_each(line, allowed):
+    """The line for each victim. Nothing can be done to the dead."""
+    return lambda scene: [
+        (line.format(quote(victim.name)), not victim.dead and allowed(scene, victim))
+        for victim in scene.victims
+    ]
+
+
+def in_reach(scene, victim):
+    return victim.distance <= 5 * scene.selenim.core
+
+
+def is_mortal(scene, victim):
+    return victim.kind == "mortal"
+
+
+def can_feed(scene, victim, rapacious=False):
+    """A2, A3, A13 and A16."""
+    place, now = scene.calendar.place, scene.calendar.now
+    if victim.dead or victim.kind in ("ghost", "summoning"):
+        return False
+    if any(place.next_sunrise(tried) > now for tried in victim.tried.values()):
+        return False
+    if victim.solar_ka < victim.max_solar_ka and not rapacious:
+        return False
+    return victim.visible and in_reach(scene, victim)
+
+
+def feed(scene):
+    knows_spell = "rapacious_assuaging" in scene.selenim.spells
+    for victim in scene.victims:
+        yield f"feed {quote(victim.name)}", can_feed(scene, victim)
+        yield (
+            f"feed {quote(victim.name)} rapacious=yes",
+            knows_spell and can_feed(scene, victim, True),
+        )
+    for one, other in zip(scene.victims, scene.victims[2:], strict=False):
+        each_is_open = all(can_feed(scene, v) and is_mortal(scene, v) for v in (one, other))
+        yield f'feed "{one.name},{other.name}"', each_is_open and one.emotion == other.emotion
+
+
+def spend(scene):
+    for points in (1, 5, 40):
+        yield f"spend {points}", points <= scene.selenim.pool
+
+
+def meet(scene):
+    yield "meet Guest count=2 solar_ka=8 chawe=8 emotion=fear", True
+    for victim in scene.victims[:1]:
+        yield f"meet {quote(victim.name)}", False
+
+
+def grade_of(step):
+    """How a feeding went (A5, A6, A12)."""
+    if step.after.selenim.khaiba > step.before.selenim.khaiba:
+        return "fumble"
+    if not all(is_mortal(step.before, victim) for victim in named(step.before, step.move)):
+        return "failure"
+    if any(roll.rule == "A7" for roll in step.rolls):  # only a critical rolls this die
+        return "critical"
+    return "success" if succeeded(step) else "failure"
+
+
+def succeeded(step):
+    """Whether the d100 was at or under her chance, if she needed one."""
+    percentiles = [roll for roll in step.rolls if roll.rolled.die == Die(100)]
+    return all(roll.rolled.total <= max(1, total(roll.target)) for roll in percentiles)
+
+
+def named(scene, move):
+    return [victim for victim in scene.victims if victim.name in move.victims]
+
+
+def drained(step):
+    def strength(scene):
+        return sum(victim.solar_ka - victim.chawe_lost for victim in named(scene, step.move))
+
+    return strength(step.before) - strength(step.after)
+
+
+def feeding_figures(step):
+    return {
+        "drained": drained(step),
+        "pool": step.after.selenim.pool,
+        "black_moon": sum(victim.black_moon for victim in named(step.after, step.move)),
+    }
+
+
+def what_she_learns(step):
+    match step.move.verb():
+        case "feed":
+            return grade_of(step), drained(step)
+        case "sacrifice":
+            return drained(step)
+        case "dowse" if succeeded(step):
+            (victim,) = named(step.after, step.move)
+            is_clear = victim.emotion in step.after.selenim.traits
+            return victim.emotion, victim.intensity if is_clear else None
+    return None
+
+
+SPELLS = "selenim.spells=rapacious_assuaging,create_living_dead,share_pool"
+CHAWE = " ".join(f"victims.{number}.chawe={3 * number}" for number in range(1, 5))
+
+ASSUAGING = Playbook(
+    scenes={
+        "example": "",
+        "spells": f"{SPELLS} selenim.pool=28 victims.Odile.kind=selenim victims.Lodger.solar_ka=2",
+        "khaiba": f"{SPELLS} selenim.in_khaiba=yes selenim.khaiba=30 selenim.pool=2 "
+        "victims.Odile.kind=nephilim victims.Porter.black_moon=3 victims.Lodger.distance=90",
+        "rulings": f"{CHAWE} selenim.con=9 rulings.pool=chawe rulings.drain=chawe "
+        "rulings.willing=automatic rulings.criticals=twentieth rulings.distance=beyond_five "
+        "victims.Porter.chawe_lost=1",
+    },
+    lines={
+        "feed": feed,
+        "persuade": at_each("persuade {} emotion=fear", lambda scene, victim: True),
+        "dowse": at_each("dowse {}", lambda scene, v: is_mortal(scene, v) and in_reach(scene, v)),
+        "dream": at_each(
+            "dream {} emotion=desire", lambda scene, v: v.dreaming and in_reach(scene, v)
+        ),
+        "spend": spend,
+        "contaminate": at_each(
+            "contaminate {} points=1", lambda scene, v: is_mortal(scene, v) and scene.selenim.pool
+        ),
+        "share": at_each(
+            "share {} points=1", lambda scene, v: v.kind == "selenim" and scene.selenim.pool
+        ),
+        "sacrifice": at_each("sacrifice {} points=3 worshipper=12", is_mortal),
+        "drain": at_each("drain {} points=2", lambda scene, victim: True),
+        "meet": meet,
+        "leave": lambda scene: [(f"leave {quote(victim.name)}", True) for victim in scene.victims],
+    },
+    seldom=("leave",),
+    counted=feeding_figures,
+    positions=6,
+    outcome=grade_of,
+    public_fields=("dead", "tried", "tried_today"),
+    learned=what_she_learns,
+)
+
+PLAYBOOKS = {
+    "assuaging": ASSUAGING,
+    "exorcism": EXORCISM,
+    "possession": POSSESSION,
+    "purification": PURIFICATION,
+}
+
+
+def playbook(name):
+    return PLAYBOOKS.get(name, Playbook())

@@ -1,0 +1,150 @@
+"""Seeded games of any system, in which every move lands or is refused as the playbook says."""
+
+from functools import cache
+from random import Random
+from typing import NamedTuple
+
+import pytest
+from contract.playbook import always, playbook
+from helpers import Game, draft
+
+from vade import systems
+from vade.campaign.campaign import Campaign
+from vade.core.errors import VadeError
+from vade.core.moves import SHARED_MOVES
+from vade.core.table import Table
+from vade.core.views.log import Roll
+from vade.inputs import command_line
+
+SHARED_LINES = {
+    "set": always("set table.real_dice="),
+    "note": always("note The cellar door is open."),
+    "advance": always("advance by=1d", "advance by=9d"),
+    "reveal": always("reveal notes hide=yes"),
+}
+START = "calendar.now=2027-01-04T22:00"
+
+every_system = pytest.mark.parametrize("name", systems.names())
+every_scene = pytest.mark.parametrize(
+    ("name", "scene"),
+    [(name, scene) for name in systems.names() for scene in playbook(name).scenes],
+)
+
+
+def scene_draft(name, scene):
+    return draft(name).changed(command_line.read_changes(f"{START} {playbook(name).scenes[scene]}"))
+
+
+class Playing(Game):
+    """A game that can be copied, so that two can go on from one position."""
+
+    position = None  # read once a move, since reading it is most of what a move costs
+
+    def __init__(self, campaign, number):
+        self.campaign, self.number = campaign, number
+        self.position = campaign.position(number)
+
+    @classmethod
+    def start(cls, draft, seed=0):
+        campaign = Campaign(seed=seed)
+        return cls(campaign, campaign.start(draft).scene)
+
+    def copy(self, seed=0):
+        campaign = Campaign(seed=seed)
+        campaign.store.close()
+        campaign.store = self.campaign.store.copy()
+        return Playing(campaign, self.number)
+
+    def play(self, *script, **options):
+        for line in script:
+            try:
+                super().play(line, **options)
+            finally:
+                self.position = self.campaign.position(self.number)
+        return self
+
+    @property
+    def last(self):
+        return self.campaign.last(self.number)
+
+
+def move_of(scene, line):
+    move, args, _ = command_line.parse(systems.find(scene.system), line)
+    return command_line.make_move(move, args)
+
+
+def lines_for(scene, move):
+    """Ways to make a move, each with whether the rules allow it once it is offered."""
+    verb = move.verb()
+    ways = {**SHARED_LINES, **playbook(scene.system).lines}.get(verb, always(verb))
+    return list(ways(scene))
+
+
+def _weight(scene, turn, move):
+    if move.verb() in playbook(scene.system).seldom:
+        return 1
+    if move is turn.obvious:
+        return 40
+    return 10 if turn.moves.get(move) else 4
+
+
+def wander(game, seed, moves):
+    """Make open moves at random, and yield the line of each that lands.
+
+    A move must be refused, and change nothing, exactly when the playbook says so.
+    """
+    random = Random(seed)
+    for _ in range(moves):
+        scene, turn = game.scene, game.turn
+        if not turn.moves:
+            return
+        offered = [move for move in (*turn.moves, *SHARED_MOVES) if lines_for(scene, move)]
+        (move,) = random.choices(offered, [_weight(scene, turn, move) for move in offered])
+        line, allowed = random.choice(lines_for(scene, move))
+        if allowed:
+            game.play(line)
+            yield line
+        else:
+            with pytest.raises(VadeError):
+                game.play(line)
+            assert game.scene == scene
+
+
+class Recording(NamedTuple):
+    """`lines[n]` was played in `games[n]`. The last game is the position at the end."""
+
+    games: list
+    lines: list
+
+
+@cache
+def recording(name, scene, seed=0, moves=30):
+    game = Playing.start(scene_draft(name, scene), seed)
+    games, lines = [game.copy()], []
+    for line in wander(game, f"{scene} {seed}", moves):
+        games.append(game.copy())
+        lines.append(line)
+    return Recording(games, lines)
+
+
+def spaced(items, most):
+    """At most so many, evenly from the first to the last."""
+    if len(items) <= most:
+        return list(items)
+    return [items[n * (len(items) - 1) // (most - 1)] for n in range(most)]
+
+
+class Step(NamedTuple):
+    """One way that a move fell."""
+
+    before: object
+    move: object
+    after: object
+    rolls: tuple = ()
+
+
+def step_with(dice, scene, move):
+    """Play a move outside any campaign, and keep its rolls."""
+    table = Table(dice)
+    after = systems.find(scene.system).play(scene, move, table)
+    return Step(scene, move, after, [event for event in table.events if isinstance(event, Roll)])
