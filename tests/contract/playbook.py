@@ -76,6 +76,12 @@ def exorcism_tactic(system, scene):
     return obvious_move(system, scene)
 
 
+def who_is_freed(step):
+    """A host's name and fate are public once the possessor has left them."""
+    host = step.before.possessor.host
+    return host if host != step.after.possessor.host else None
+
+
 EXORCISM = Playbook(
     scenes={
         "example": "",
@@ -90,6 +96,7 @@ EXORCISM = Playbook(
         "possessor.equilibrium=yes rulings.defender_failure=adds",
         "best exorcist": "tactics.exorcist=best exorcist.escape=yes stakes.disengaged=-0.2 "
         "rulings.failed_disengage=free state.exorcist_tally=2 state.possessor_tally=3",
+        "late": "state.exorcist_tally=7 state.possessor_tally=7 possessor.ego=23",
         "best play": "tactics.exorcist=best tactics.possessor=best possessor.ocv=1 "
         "exorcist.tactical=yes exorcist.spd=4 exorcist.ego=23",
     },
@@ -103,6 +110,7 @@ EXORCISM = Playbook(
         "tactics.possessor": ["act", "best"],
         "stakes.failed": [-5],
     },
+    learned=who_is_freed,
 )
 
 

@@ -1,6 +1,7 @@
 """Seeded games of any system, in which every move lands or is refused as the playbook says."""
 
 from functools import cache
+from itertools import product
 from random import Random
 from typing import NamedTuple
 
@@ -11,7 +12,9 @@ from helpers import Game, draft
 from vade import systems
 from vade.campaign.campaign import Campaign
 from vade.core.errors import VadeError
+from vade.core.features import NeverEnds
 from vade.core.moves import SHARED_MOVES
+from vade.core.odds_models import UNDECIDED
 from vade.core.table import Table
 from vade.core.views.log import Roll
 from vade.inputs import command_line
@@ -22,6 +25,7 @@ SHARED_LINES = {
     "advance": always("advance by=1d", "advance by=9d"),
     "reveal": always("reveal notes hide=yes"),
 }
+MOST_SEEDS = 30
 START = "calendar.now=2027-01-04T22:00"
 
 every_system = pytest.mark.parametrize("name", systems.names())
@@ -118,13 +122,39 @@ class Recording(NamedTuple):
 
 
 @cache
-def recording(name, scene, seed=0, moves=30):
+def recording(name, scene, seed, moves=30):
     game = Playing.start(scene_draft(name, scene), seed)
     games, lines = [game.copy()], []
     for line in wander(game, f"{scene} {seed}", moves):
         games.append(game.copy())
         lines.append(line)
     return Recording(games, lines)
+
+
+def landed(recordings):
+    """The verbs that were played in these games, and the outcomes that they came to."""
+    games = [game for each in recordings for game in each.games]
+    return {game.last.verb for game in games} | {game.turn.outcome for game in games}
+
+
+def to_land(name):
+    system = systems.find(name)
+    verbs = {move.verb() for move in (*system.moves, *SHARED_MOVES)}
+    return verbs if isinstance(system, NeverEnds) else verbs | system.outcomes.keys() - {UNDECIDED}
+
+
+@cache
+def recordings(name):
+    """A game of each scene, and then more, until every move and every outcome has landed."""
+    scenes = playbook(name).scenes
+    found = [recording(name, scene, 0) for scene in scenes]
+    missing = to_land(name) - landed(found)
+    for seed, scene in product(range(1, MOST_SEEDS), scenes):
+        if not missing:
+            break
+        found.append(recording(name, scene, seed))
+        missing -= landed(found[-1:])
+    return found
 
 
 def spaced(items, most):
@@ -140,11 +170,15 @@ class Step(NamedTuple):
     before: object
     move: object
     after: object
-    rolls: tuple = ()
+    events: tuple = ()
+
+    @property
+    def rolls(self):
+        return [event for event in self.events if isinstance(event, Roll)]
 
 
 def step_with(dice, scene, move):
-    """Play a move outside any campaign, and keep its rolls."""
+    """Play a move outside any campaign, and keep what it logs."""
     table = Table(dice)
     after = systems.find(scene.system).play(scene, move, table)
-    return Step(scene, move, after, [event for event in table.events if isinstance(event, Roll)])
+    return Step(scene, move, after, tuple(table.events))

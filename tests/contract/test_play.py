@@ -1,16 +1,17 @@
 """What must hold for every system that is found, the toy one too."""
 
-from itertools import product
 
 import pytest
 from contract.playbook import playbook
 from contract.playing import (
     Playing,
     every_system,
+    landed,
     lines_for,
     move_of,
-    recording,
+    recordings,
     scene_draft,
+    to_land,
     wander,
 )
 from helpers import Game
@@ -26,7 +27,6 @@ from vade.core.moves import SHARED_MOVES
 from vade.core.schema.fields import leaves
 from vade.core.views.visibility import GM, SPECTATOR
 
-MOST_SEEDS = 30
 seeds = st.integers(0, 10**6)
 few = settings(max_examples=5)
 
@@ -46,14 +46,10 @@ def test_the_toy_system_is_found_as_an_outside_one():
 
 
 @every_system
-def test_every_kind_of_move_lands(name):
-    unplayed = {move.verb() for move in (*systems.find(name).moves, *SHARED_MOVES)}
-    assert playbook(name).lines.keys() <= unplayed
-    for seed, scene in product(range(MOST_SEEDS), playbook(name).scenes):
-        unplayed -= {game.last.verb for game in recording(name, scene, seed).games}
-        if not unplayed:
-            break
-    assert not unplayed, "Give these a scene that offers them, or a line, in playbook.py"
+def test_every_kind_of_move_lands_and_every_outcome_is_reached(name):
+    assert playbook(name).lines.keys() <= to_land(name)
+    missing = to_land(name) - landed(recordings(name))
+    assert not missing, f"Give playbook.py a scene or a line that leads to {sorted(missing)}"
 
 
 @every_system

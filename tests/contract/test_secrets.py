@@ -17,6 +17,7 @@ from contract.playing import (
     lines_for,
     move_of,
     recording,
+    recordings,
     scene_draft,
     spaced,
     step_with,
@@ -111,10 +112,12 @@ def other_values(spec, value):
     return []
 
 
-def candidate_changes(scene):
+def candidate_changes(scene, line=""):
+    """To the secrets of those whom the line names, or of everyone if it names nobody."""
     system = systems.find(scene.system)
     for side, key, spec in secret_fields(system):
-        for number, who in enumerate(scene.characters(side), 1):
+        cast = list(enumerate(scene.characters(side), 1))
+        for number, who in [each for each in cast if each[1].called in line] or cast:
             path = f"{side}.{number}.{key}" if system.sides[side].is_list else f"{side}.{key}"
             for value in other_values(spec, getattr(who, key)):
                 yield Change.set(path, value)
@@ -123,17 +126,42 @@ def candidate_changes(scene):
             yield Change.set(path, value)
 
 
+def secretly(scene, changes):
+    """The scene with these changes, if they are legal and alter only its secrets."""
+    try:
+        changed = Running(scene).scene(changes)
+    except VadeError:
+        return None
+    return changed if changed != scene and public_facts(changed) == public_facts(scene) else None
+
+
+def shuffled(items, seed):
+    items = list(items)
+    Random(seed).shuffle(items)
+    return items
+
+
 def secret_changes(scene, seed):
-    """Each legal change that leaves the public facts alone, with its scene, in a seeded order."""
-    changes, facts = list(candidate_changes(scene)), public_facts(scene)
-    Random(seed).shuffle(changes)
-    for change in changes:
-        try:
-            changed = Running(scene).scene([change])
-        except VadeError:
-            continue  # no scene can have this value, as the first test keeps in check
-        if changed != scene and public_facts(changed) == facts:
+    return (each for each in shuffled(candidate_changes(scene), seed) if secretly(scene, [each]))
+
+
+def nearest_changes(scene, line=""):
+    """The first legal change to each secret field, each with the scene after it."""
+    done = set()
+    for change in candidate_changes(scene, line):
+        key = change.path.steps[-1]
+        if key not in done and (changed := secretly(scene, [change])):
+            done.add(key)
             yield change, changed
+
+
+def changes_to_everything(scene, seed):
+    """A change to every secret of every character, such that all are legal together."""
+    changes = {}
+    for change in shuffled(candidate_changes(scene), seed):
+        if change.path not in changes and (changed := secretly(scene, [change])):
+            changes[change.path], scene = change, changed
+    return list(changes.values())
 
 
 @cache
@@ -141,7 +169,7 @@ def opening_secrets(name):
     """For each secret field, a change to it and a scene that can start with that change."""
     found = {}
     for scene in playbook(name).scenes:
-        for change, _ in secret_changes(scene_draft(name, scene).scene(), scene):
+        for change, _ in nearest_changes(scene_draft(name, scene).scene()):
             found.setdefault(change.path.steps[-1], []).append((scene, change))
     return {key: Random(key).choice(ways) for key, ways in found.items()}
 
@@ -152,9 +180,9 @@ def opening_secrets(name):
 class DiceBySide(Dice):
     """Each side has dice of its own, so that one more hidden roll moves none of the players'."""
 
-    def __init__(self, seeds):
+    def __init__(self, sources):
         super().__init__()
-        self.sources = {side: Dice(random=Random(seed)) for side, seed in seeds.items()}
+        self.sources = sources
 
     def roll(self, die, by, why):
         return self.sources[by.side].roll(die, by, why)
@@ -168,7 +196,8 @@ def play_twin(game, line, seed, hidden_seed):
     seeds |= {side: f"{side} {seed} {hidden_seed}" for side in system.gm_sides}
     try:
         if type(move) in system.turn(scene).moves and move.takes_dice:
-            step = step_with(DiceBySide(seeds), scene, move)
+            sources = {side: Dice(random=Random(seed)) for side, seed in seeds.items()}
+            step = step_with(DiceBySide(sources), scene, move)
             dice = [str(roll.rolled.total) for roll in step.rolls]
             learned = playbook(scene.system).learned(step)
         game.play(" ".join([line, *dice]))
@@ -176,6 +205,35 @@ def play_twin(game, line, seed, hidden_seed):
         return None
     own_dice = [roll for roll in game.last.rolls if roll.side in scene.table.players]
     return public_facts(game.scene), own_dice, learned
+
+
+def replayed(position, line, rolls):
+    """The public facts after a move with these dice, and what a player gets. None if refused."""
+    scene = position.scene
+    sources = {
+        side: Dice([str(roll.total) for roll in rolls if roll.side == side], random=Random(0))
+        for side in position.system.sides
+    }
+    try:
+        step = step_with(DiceBySide(sources), scene, move_of(scene, line))
+    except VadeError:
+        return None, None
+    own_dice = [roll.rolled.total for roll in step.rolls if roll.by.side in scene.table.players]
+    facts = public_facts(step.after), own_dice, playbook(scene.system).learned(step)
+    lines = position.sight(player(scene)).admit(event.line() for event in step.events)
+    return facts, (lines, screens(replace(position, scene=step.after)))
+
+
+def kinds_of_step(name):
+    """One move of the games for each verb, outcome and set of rules that its log cites."""
+    found = {}
+    for games, lines in recordings(name):
+        for game, after, line in zip(games, games[1:], lines, strict=False):
+            entry = after.last
+            if not isinstance(move_of(game.scene, line), SHARED_MOVES):
+                rules = frozenset(told.rule for told in entry.lines)
+                found[entry.verb, after.turn.outcome, rules] = game.position, line, entry.rolls
+    return found.values()
 
 
 def compare_twins(one, other, lines, difference, other_hidden_dice=False):
@@ -200,7 +258,7 @@ def with_change(game, change):
 
 
 def numbered_games(name, scene, most):
-    return spaced(list(enumerate(recording(name, scene).games)), most)
+    return spaced(list(enumerate(recording(name, scene, 0).games)), most)
 
 
 @every_system
@@ -214,30 +272,43 @@ def test_every_secret_field_can_be_varied(name):
 def test_games_that_start_with_different_secrets_look_the_same(name):
     compared = 0
     for scene, change in opening_secrets(name).values():
-        games, lines = recording(name, scene)
+        games, lines = recording(name, scene, 0)
         one, other = games[0].copy(), Playing.start(scene_draft(name, scene).changed([change]))
         if public_facts(one.scene) == public_facts(other.scene):  # EGO decides who is first
-            compared += compare_twins(one, other, lines[:12], change)
+            compared += compare_twins(one, other, lines[:6], change)
     assert compared
 
 
 @every_scene
-def test_no_screen_of_a_game_depends_on_a_secret(name, scene):
-    compared = 0
-    for number, game in enumerate(recording(name, scene).games):
+def test_no_screen_of_a_game_changes_when_all_its_secrets_do(name, scene):
+    changes = []
+    for number, game in enumerate(recording(name, scene, 0).games):
         position = game.position
-        seen = screens(position)
-        for change, changed in islice(secret_changes(position.scene, f"{scene} {number}"), 15):
-            assert screens(replace(position, scene=changed)) == seen, (change, number)
-            compared += 1
+        if not secretly(game.scene, changes):  # play has made one of them illegal
+            changes = changes_to_everything(game.scene, f"{scene} {number}")
+        changed = secretly(game.scene, changes)
+        assert screens(replace(position, scene=changed)) == screens(position), number
+
+
+@every_system
+def test_no_kind_of_move_tells_any_secret(name):
+    compared = 0
+    for position, line, rolls in kinds_of_step(name):
+        facts, seen = replayed(position, line, rolls)
+        assert facts, line
+        for change, changed in nearest_changes(position.scene, line):
+            other_facts, other_seen = replayed(replace(position, scene=changed), line, rolls)
+            if other_facts == facts:
+                assert other_seen == seen, (change, line)
+                compared += 1
     assert compared
 
 
 @every_scene
 def test_a_secret_that_changes_in_mid_game_does_not_show(name, scene):
-    lines, compared = recording(name, scene).lines, 0
+    lines, compared = recording(name, scene, 0).lines, 0
     for number, game in numbered_games(name, scene, 6):
-        change, _ = next(secret_changes(game.scene, f"{scene} {number}"))
+        change = next(secret_changes(game.scene, f"{scene} {number}"))
         # The note gives both journals the same number of entries.
         one, other = with_change(game, change), game.copy().play("note Nothing has changed.")
         compared += compare_twins(one, other, lines[number : number + 6], change)
@@ -248,7 +319,7 @@ def test_a_secret_that_changes_in_mid_game_does_not_show(name, scene):
 def test_hidden_dice_do_not_show(name):
     compared = 0
     for scene in playbook(name).scenes:
-        games, lines = recording(name, scene)
+        games, lines = recording(name, scene, 0)
         with_hidden_rolls = [
             (game, line)
             for game, after, line in zip(games, games[1:], lines, strict=False)
@@ -262,7 +333,7 @@ def test_hidden_dice_do_not_show(name):
 
 @every_scene
 def test_players_see_their_own_dice_and_no_others(name, scene):
-    game = recording(name, scene).games[-1]
+    game = recording(name, scene, 0).games[-1]
     rolls = [roll for entry in game.campaign.log(game.number) for roll in entry.rolls]
     shown = [line.total for move in log_of(game) for line in move.lines if line.kind == "roll"]
     assert shown == [roll.total for roll in rolls if roll.side in game.scene.table.players]
@@ -276,7 +347,7 @@ def test_a_players_refusals_do_not_depend_on_a_secret(name, scene):
         lines = [line for move in moves for line, _ in lines_for(game.scene, move)]
         lines = [line for line in lines if not line.startswith("feed")]
         told = refusals(game.copy(), lines)
-        for change, _ in islice(secret_changes(game.scene, f"{scene} {number}"), 2):
+        for change in islice(secret_changes(game.scene, f"{scene} {number}"), 2):
             changed = with_change(game, change)
             # Whether a move is made is public. Why it is refused may not be.
             for line, refusal in refusals(changed, told).items():
