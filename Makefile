@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench mutation
 
 demo: $(VENV)/.run
 	$(BIN)/vade serve --demo
@@ -20,6 +20,9 @@ bench: $(VENV)/.bench
 	$(BIN)/python benchmarks/odds.py
 	$(BIN)/python benchmarks/campaign.py
 	$(BIN)/python benchmarks/web.py
+
+mutation: $(VENV)/.dev
+	$(BIN)/python benchmarks/mutation.py $(MUTATION_FLAGS)
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

@@ -208,9 +208,10 @@ class Run:
 
     def tests_of(self, mutant):
         if isinstance(mutant.owner, ast.Assign):  # those that reach a line which names it
+            game = SYSTEMS / mutant.path.relative_to(SYSTEMS).parts[0]
             lines = {
                 (str(path), node.lineno)
-                for path in mutant.path.parent.glob("*.py")
+                for path in game.rglob("*.py")
                 for node in ast.walk(parsed(path))
                 if getattr(node, "id", getattr(node, "attr", None)) in constants(mutant)
             }
@@ -294,7 +295,7 @@ def main():
         return in_a_copy()
     paths = [
         p
-        for p in sorted(SYSTEMS.glob("*/*.py"))
+        for p in sorted(SYSTEMS.glob("*/**/*.py"))
         if options.only in p.relative_to(SYSTEMS).as_posix()
     ]
     chosen = [mutant for path in paths for mutant in mutants(path)]
