@@ -1,6 +1,5 @@
 """What must hold for every system that is found, the toy one too."""
 
-
 import pytest
 from contract.playbook import playbook
 from contract.playing import (
