@@ -6,11 +6,13 @@ from functools import cache
 import pytest
 from contract.playbook import playbook
 from contract.playing import Step, lines_for, move_of, recording, spaced, step_with
+from helpers import draft
 
 from vade import systems
 from vade.core.dice.enumeration import spread
 from vade.core.dice.rolls import Dice, Rolled
 from vade.core.features import HasBestPlay, NeverEnds
+from vade.inputs.command_line import read_changes
 from vade.solver.odds import advice, odds
 
 GAMES = 2
@@ -132,3 +134,10 @@ def test_the_odds_of_one_move_are_those_of_playing_it(name, scene):
             assert_same(found.means, means, line)
             seen.update(outcomes)
     assert seen == set(system.outcomes)
+
+
+def test_advice_on_one_more_exchange_counts_its_risk_when_the_tactic_is_to_flee():
+    changes = read_changes("tactics.attacker_flees_after=1 state.attacker_injuries=1")
+    position = draft("purification").scene(changes)
+    outcomes, _ = average_after(position, "exchange")
+    assert_same(advice(position)["exchange"].odds.outcomes, outcomes, "exchange")
