@@ -9,6 +9,7 @@ from functools import cache
 from itertools import islice
 from random import Random
 
+import pytest
 from contract.playbook import playbook
 from contract.playing import (
     Playing,
@@ -345,7 +346,6 @@ def test_a_players_refusals_do_not_depend_on_a_secret(name, scene):
     for number, game in numbered_games(name, scene, 3):
         moves = (*system.moves, *SHARED_MOVES)
         lines = [line for move in moves for line, _ in lines_for(game.scene, move)]
-        lines = [line for line in lines if not line.startswith("feed")]
         told = refusals(game.copy(), lines)
         for change in islice(secret_changes(game.scene, f"{scene} {number}"), 2):
             changed = with_change(game, change)
@@ -354,3 +354,20 @@ def test_a_players_refusals_do_not_depend_on_a_secret(name, scene):
                 assert refusal == told[line], (change, line)
                 compared += 1
     assert compared
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "secret"),
+    [
+        ("feed Porter 90", "feed Porter", "victims.Porter.visible=no"),
+        ("feed Porter 90", "feed Porter", "victims.Porter.max_solar_ka=12"),
+        ("note They feel differently.", "feed Odile,Lodger", "victims.Lodger.visible=no"),
+        ("spend 28", "contaminate Porter points=1", "victims.Porter.kind=nephilim"),
+        ("spend 28", "share Odile points=1", "victims.Odile.kind=mortal"),
+    ],
+)
+def test_a_move_that_is_refused_anyway_tells_no_secret_of_a_victim(before, line, secret):
+    game = Playing.start(scene_draft("assuaging", "spells")).play(before)
+    told = refusals(game, [line])
+    assert told
+    assert refusals(game.play(f"set {secret}"), [line]) == told
