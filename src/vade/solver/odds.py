@@ -144,8 +144,8 @@ def _odds_after(scene: Scene, move: Move, obvious: bool) -> Odds | None:
     if isinstance(system, NeverEnds):
         aimed = system.aimed(scene, move)
         return joint_odds(aimed) if aimed else None
-    if obvious:
-        return joint_odds(scene)
+    if obvious and not isinstance(system.problem(scene), Ended):
+        return joint_odds(scene)  # they assume this very move, unless a tactic has ended the scene
     branches = spread(system.play, scene, move)
     if len(branches.results) > MOST_BRANCHES:
         return None

@@ -94,7 +94,7 @@ class Positions:
         outside: Column = False
         # Last first: a rule changes the first figures most, so theirs are the largest arrays.
         for column, axis in zip(reversed(columns), reversed(self._axes), strict=True):
-            offset = column - axis.low if axis.low else column
+            offset = column - axis.low  # which also makes a switch a whole number
             place = place + offset * axis.stride
             if isinstance(offset, np.ndarray):
                 outside = outside | (offset.view(np.uintp) >= axis.span)  # below 0 is huge

@@ -88,11 +88,12 @@ class _Thrown(NamedTuple):
 
 
 def _spot(cycle: Cycle, region: Region, in_play: bool) -> Spot:
-    positions = _positions(cycle.flow, region, type(cycle.start), tuple(cycle.stakes))
+    numbered, graphs = (_positions_in_play, _graphs_in_play) if in_play else (_positions, _graphs)
+    positions = numbered(cycle.flow, region, type(cycle.start), tuple(cycle.stakes))
     if (state := int(positions.find(cycle.start))) == UNKNOWN:
         raise Unforeseen(cycle.start)
     thrown = [each for side in cycle.aims for each in _thrown(cycle, positions, side, in_play)]
-    graph = (_graphs_in_play if in_play else _graphs)(
+    graph = graphs(
         positions, tuple(thrown), tuple(cycle.stakes.values()), tuple(cycle.aims.items())
     )
     return Spot(graph, state, cycle.present, cycle.phase, cycle.order, cycle.horizon, cycle.mean)
@@ -149,7 +150,6 @@ def _following(
     return following
 
 
-_positions = lru_cache(maxsize=16)(Positions)
-# Apart, so that a sweep does not push out the scenes that are being played.
-_graphs = lru_cache(maxsize=16)(_graph)
-_graphs_in_play = lru_cache(maxsize=16)(_graph)
+# Each twice, so that a sweep does not push out the scenes that are being played.
+_positions, _positions_in_play = lru_cache(16)(Positions), lru_cache(16)(Positions)
+_graphs, _graphs_in_play = lru_cache(16)(_graph), lru_cache(16)(_graph)

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from vade.core.errors import IllegalMove
-from vade.core.phrases import Phrase
+from vade.core.phrases import Phrase, Text
 from vade.systems.assuaging.fields import VICTIMS, Assuaging, Selenim, Victim
 from vade.systems.assuaging.rules import recovery, tries
 
@@ -29,8 +29,11 @@ class Obstacle(NamedTuple):
             message,
             field="victims",
             about=() if self.public else (VICTIMS,),
-            otherwise=Phrase("{} is not open to her now. The GM can see why.", victim),
+            otherwise=_not_open(victim),
         )
+
+
+DEAD = Obstacle("T7", "dead", public=True)
 
 
 def out_of_reach(her: Selenim, victim: Victim) -> Obstacle | None:
@@ -43,7 +46,7 @@ def out_of_reach(her: Selenim, victim: Victim) -> Obstacle | None:
 def to_feeding(scene: Assuaging, victim: Victim, rapacious: bool = False) -> Obstacle | None:
     """The first thing that keeps her from feeding on this victim, if any (A2, A3, A13, A16)."""
     if victim.dead:
-        return Obstacle("T7", "dead", public=True)
+        return DEAD
     if victim.kind in ("ghost", "summoning"):
         return Obstacle("A13", f"a {victim.kind}", "with nothing that she can ever feed on")
     if not victim.visible:
@@ -52,6 +55,12 @@ def to_feeding(scene: Assuaging, victim: Victim, rapacious: bool = False) -> Obs
         return too_far
     if victim.recovering and not rapacious:
         return Obstacle("A3", "recovering", until=recovery.recovered_by(victim, scene.calendar))
+    return _known_to_players(scene, victim)
+
+
+def _known_to_players(scene: Assuaging, victim: Victim) -> Obstacle | None:
+    if victim.dead:
+        return DEAD
     if sunrise := tries.tried_until(scene, victim):
         return Obstacle("A3", "already tried today", until=sunrise, public=True)
     return None
@@ -59,25 +68,42 @@ def to_feeding(scene: Assuaging, victim: Victim, rapacious: bool = False) -> Obs
 
 def check_group(scene: Assuaging, victims: Sequence[Victim], rapacious: bool) -> None:
     """Each must be open to her, and several must be mortals who share an emotion (A11, A12)."""
+    try:
+        for victim in victims:
+            if obstacle := to_feeding(scene, victim, rapacious):
+                raise obstacle.refusal(scene, victim)
+        if len(victims) > 1:
+            _check_alike(victims)
+    except IllegalMove as refusal:
+        refusal.about, refusal.otherwise = (VICTIMS,), _as_players_hear(scene, victims)
+        raise
+
+
+def _as_players_hear(scene: Assuaging, victims: Sequence[Victim]) -> Text:
+    """A refusal that is the same whichever secret has caused it (T9)."""
     for victim in victims:
-        if obstacle := to_feeding(scene, victim, rapacious):
-            raise obstacle.refusal(scene, victim)
-    if len(victims) == 1:
-        return
+        if obstacle := _known_to_players(scene, victim):
+            return obstacle.refusal(scene, victim).phrase
+    if len(victims) > 1:
+        return "She cannot feed on those together. The GM can see why."
+    return _not_open(victims[0])
+
+
+def _not_open(victim: Victim) -> Phrase:
+    return Phrase("{} is not open to her now. The GM can see why.", victim)
+
+
+def _check_alike(victims: Sequence[Victim]) -> None:
     first = victims[0]
     for victim in victims:
         if victim.kind != "mortal":
             fault = Phrase("{} is an Immortal, and cannot be part of a group (A12).", victim)
-            raise _no_group(fault)
+            raise IllegalMove(fault, field="victims")
         if not victim.feels(first.emotion):
             template = "A group must feel the same emotion (A11), but {} and {}."
-            raise _no_group(Phrase(template, _feeling(first), _feeling(victim)))
+            fault = Phrase(template, _feeling(first), _feeling(victim))
+            raise IllegalMove(fault, field="victims")
 
 
 def _feeling(victim: Victim) -> Phrase:
     return Phrase("{} feels {}", victim, victim.emotion or "nothing stated")
-
-
-def _no_group(fault: Phrase) -> IllegalMove:
-    otherwise = "She cannot feed on those together. The GM can see why."
-    return IllegalMove(fault, field="victims", about=(VICTIMS,), otherwise=otherwise)

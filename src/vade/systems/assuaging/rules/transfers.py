@@ -74,12 +74,17 @@ def _after_gift(
     return receiver
 
 
-def spend(scene: Assuaging, cost: int, table: Table) -> Assuaging:
-    """She pays for magic from her Pool, and never more than she has (A18)."""
-    her = scene.selenim
+def _check_cost(her: Selenim, cost: int) -> None:
+    """Nothing takes more than she has (A18). This is asked first, as it gives no victim away."""
     if cost > her.held:
         message = f"Her Pool holds {her.held}, and nothing can take more than she has (A18)."
         raise IllegalMove(message, field="points", about=(SELENIM,))
+
+
+def spend(scene: Assuaging, cost: int, table: Table) -> Assuaging:
+    """She pays for magic from her Pool (A18)."""
+    her = scene.selenim
+    _check_cost(her, cost)
     her = points.with_pool(her, her.held - cost, scene.calendar.now)
     news = Phrase("{} spends {}, and her Pool is {}.", her, cost, her.held)
     table.tell("A18", news, about=(SELENIM,))
@@ -88,6 +93,7 @@ def spend(scene: Assuaging, cost: int, table: Table) -> Assuaging:
 
 def contaminate(scene: Assuaging, move: Contaminate, table: Table) -> Assuaging:
     """She puts points into a mortal, by Create Living Dead (A18)."""
+    _check_cost(scene.selenim, move.points)
     victim = _one_mortal(scene, move.victims, "A18")
     table.tell("A18", Phrase("{} casts Create Living Dead on {}.", scene.selenim, victim))
     scene = spend(scene, move.points, table)
@@ -97,6 +103,7 @@ def contaminate(scene: Assuaging, move: Contaminate, table: Table) -> Assuaging:
 
 def share(scene: Assuaging, move: Share, table: Table) -> Assuaging:
     """She gives points to another Selenim, whose Pool rises if the campaign has one (A18)."""
+    _check_cost(scene.selenim, move.points)
     other = _other_selenim(scene, move.victims, table)
     table.tell("A18", Phrase("{} shares her Pool with {}.", scene.selenim, other))
     scene = spend(scene, move.points, table)
