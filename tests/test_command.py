@@ -163,7 +163,7 @@ def test_tab_completes(typed, offered):
         session = Session(
             campaign, campaign.start(example("assuaging")).scene, real_dice=False, quiet=True
         )
-        found = prompt.Words(session).get_completions(Document(typed), CompleteEvent())
+        found = prompt.LineCompleter(session).get_completions(Document(typed), CompleteEvent())
         assert [completion.text for completion in found] == offered
 
 
@@ -265,3 +265,15 @@ def test_six_months_with_a_herd_of_twelve(run, tmp_path):
     )
     assert [(v["solar_ka"], v["black_moon"]) for v in state["victims"][:7:5]] == [(12, 6), (12, 3)]
     assert "Contaminated by 6" in run("campaign show game.vade")
+
+
+def test_the_list_of_commands_loads_no_game():
+    imported = vade("--help", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "vade.faces.cli.forecast" in imported
+    assert "vade.systems" not in imported
+
+
+def test_a_forecast_takes_every_field_of_its_games_plan():
+    said = vade("forecast", "--help").stdout
+    for key in systems.find("assuaging").plan.model_fields:
+        assert f"--{key.replace('_', '-')} N" in said

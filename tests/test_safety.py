@@ -13,7 +13,8 @@ from helpers import TESTS, Game, vade, vade_json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vade.app.reports import campaign_report, transcripts
+from vade.app import transcripts
+from vade.app.reports import campaign_report
 from vade.campaign import audit, backup, database, differences, export, records, referee
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import NO_SCENE

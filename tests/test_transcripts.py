@@ -9,7 +9,7 @@ import pytest
 from helpers import Game
 from markdown_it import MarkdownIt
 
-from vade.app.reports.transcripts import FORMATS, transcript
+from vade.app.transcripts import FORMATS, transcript
 from vade.core.views.visibility import GM, SPECTATOR
 
 NAME = "=1+1;@A <script>*x* [b]y[/b] [z](http://e.example) &amp;"

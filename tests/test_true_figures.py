@@ -28,7 +28,7 @@ def shown(game):
     seen = screen(game.position, GM)
     panel = next(shape for shape in seen.odds if isinstance(shape, Bars))
     remarks = " ".join(shape.text for shape in seen.odds if isinstance(shape, Remark))
-    buttons = {c.verb: c.chances.bars[0].text for c in seen.choices if c.chances}
+    buttons = {c.verb: c.chances.bars[0].text for c in seen.open_moves if c.chances}
     return panel.bars[0].text, buttons, remarks
 
 

@@ -9,7 +9,7 @@ import discord
 import pytest
 from bot.club import controls, in_a_club, inputs, labels, private, said, words
 
-from vade.faces.discord import dispatch, play, replies
+from vade.faces.discord import dispatch, messages, play
 from vade.faces.discord.client import Bot
 
 NASTY = "@everyone <@123456789012345678> **b** ```x [a](https://e.example) ||s|| discord.gg/x"
@@ -141,11 +141,11 @@ async def test_the_longest_names_fit(club, game):
 async def test_a_large_transcript_is_zipped_or_refused(club, monkeypatch):
     await club.start("seance")
     await club.slash(club.gm, "move", move="note " + "knock " * 300)
-    monkeypatch.setattr(replies, "LARGEST_UPLOAD", 1000)
+    monkeypatch.setattr(messages, "LARGEST_UPLOAD", 1000)
     (file,) = private(await club.slash(club.gm, "transcript", campaign=True)).attachments
     assert file.size <= 1000
     assert b"knock" in zipfile.ZipFile(io.BytesIO(await file.read())).read("campaign-gm.md")
-    monkeypatch.setattr(replies, "LARGEST_UPLOAD", 100)
+    monkeypatch.setattr(messages, "LARGEST_UPLOAD", 100)
     assert "too large" in said(await club.slash(club.gm, "transcript"))
 
 
@@ -177,7 +177,7 @@ def test_the_commands_fit_discords_limits(tmp_path):
 async def test_a_crash_is_answered_in_private_and_saves_nothing(club, monkeypatch):
     await club.start("seance")
     head = club.position.head
-    monkeypatch.setattr(play, "told", lambda *_: 1 / 0)
+    monkeypatch.setattr(play, "report_move", lambda *_: 1 / 0)
     assert "went wrong" in said(await club.press(club.ann, "Call"))
     assert "went wrong" in said(await club.slash(club.ann, "move", move="call"))
     assert club.position.head == head

@@ -2,10 +2,12 @@
 
 import asyncio
 import threading
+from functools import partial
 from types import SimpleNamespace
 from unittest.mock import AsyncMock, Mock
 
 import discord
+import jobs
 import pytest
 from helpers import vade
 
@@ -13,8 +15,8 @@ from vade.core.errors import BadInput
 from vade.faces import discord as face
 from vade.faces.cli import servers
 from vade.faces.discord import dispatch
-from vade.faces.discord.dispatch import BUSY, MOST_WAITING, SLOW, Desk, Lane
-from vade.faces.discord.replies import whisper
+from vade.faces.discord.dispatch import BUSY, MOST_WAITING, REPLACED, SLOW, Dispatcher, Workload
+from vade.faces.discord.replies import private_reply
 
 
 def interaction(user, guild=1):
@@ -29,25 +31,27 @@ def answer(made):
 
 
 def held_by(gate):
-    def step(visit):
+    def step(context):
         assert gate.wait(60)
-        return whisper("at last")
+        return private_reply("at last")
 
     return step
 
 
 def test_one_user_cannot_starve_another(tmp_path):
     async def flood():
-        desk, gate = Desk(tmp_path), threading.Event()
+        dispatcher, gate = Dispatcher(tmp_path), threading.Event()
         greedy, other, own_move = (
             [interaction(1) for _ in range(30)],
             interaction(2),
             interaction(1),
         )
-        waiting = asyncio.gather(*(desk.serve(each, Lane.SOLVE, held_by(gate)) for each in greedy))
+        waiting = asyncio.gather(
+            *(dispatcher.serve(each, Workload.LIVE_ODDS, held_by(gate)) for each in greedy)
+        )
         await asyncio.sleep(0)
-        await desk.serve(other, Lane.SOLVE, lambda visit: whisper("served"))
-        await desk.serve(own_move, Lane.WRITE, lambda visit: whisper("served"))
+        await dispatcher.serve(other, Workload.LIVE_ODDS, lambda context: private_reply("served"))
+        await dispatcher.serve(own_move, Workload.WRITE, lambda context: private_reply("served"))
         assert all(each.response.defer.called for each in greedy)
         gate.set()
         await waiting
@@ -57,17 +61,39 @@ def test_one_user_cannot_starve_another(tmp_path):
     asyncio.run(flood())
 
 
+def test_asking_for_odds_again_drops_the_first_and_holds_up_no_panel(tmp_path):
+    def solving(work):
+        return lambda context: private_reply(context.solve(work))
+
+    async def ask():
+        dispatcher, first, panel, second = Dispatcher(tmp_path), *map(interaction, (1, 1, 1))
+        second.id = 2
+        endless = solving(partial(jobs.report_until, tmp_path / "never"))
+        quick = solving(partial(str, "served"))
+        asked = asyncio.create_task(dispatcher.serve(first, Workload.PLANNING, endless))
+        await dispatcher.serve(panel, Workload.LIVE_ODDS, quick)
+        assert not asked.done()
+        await dispatcher.serve(second, Workload.PLANNING, quick)
+        await asked
+        dispatcher.workers.close("Done.")
+        assert [*map(answer, (first, panel, second))] == [REPLACED, "served", "served"]
+
+    asyncio.run(ask())
+
+
 def test_a_form_that_is_slow_to_make_is_still_answered(tmp_path, monkeypatch):
-    monkeypatch.setattr(dispatch, "GLANCE_SECONDS", 0)
+    monkeypatch.setattr(dispatch, "QUICK_SECONDS", 0)
     gate, made = threading.Event(), interaction(1)
-    asyncio.run(Desk(tmp_path).serve(made, Lane.GLANCE, held_by(gate)))
+    asyncio.run(Dispatcher(tmp_path).serve(made, Workload.QUICK, held_by(gate)))
     gate.set()
     assert answer(made) == SLOW
 
 
 def test_a_direct_message_makes_no_campaign(tmp_path):
     made = interaction(1, guild=None)
-    asyncio.run(Desk(tmp_path).serve(made, Lane.READ, lambda visit: whisper("served")))
+    asyncio.run(
+        Dispatcher(tmp_path).serve(made, Workload.READ, lambda context: private_reply("served"))
+    )
     assert "not in direct messages" in answer(made)
     assert not list(tmp_path.iterdir())
 

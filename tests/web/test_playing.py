@@ -151,3 +151,11 @@ def test_a_name_stays_text(table, browse):
     for path in ("seats", "campaign", f"scene/{table.position().number}/next"):
         gm.go(path).shows(name)
         expect(gm["main script, main img"]).to_have_count(0)
+
+
+def test_a_page_calls_a_field_by_its_label_and_a_transcript_by_its_path(table):
+    number = table.game("exorcism")
+    table.post(f"scene/{number}/move/set", changes="exorcist.overall_levels=2")
+    assert "Overall Levels is now" in table.get(f"scene/{number}").text
+    written = table.get(f"transcript?scene={number}&format=json&secrets=yes").text
+    assert "exorcist.overall_levels is now" in written

@@ -2,9 +2,10 @@
 
 import shutil
 import signal
+import socket
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -88,12 +89,34 @@ def test_the_form_warns_of_a_foe_that_could_do_much_better(server, browse):
     gm.shows("If The Hollow Man makes the best moves instead: Exorcised <0.1%", "#preview")
 
 
+LONG_FORECAST = "plan?of=assuaging&tool=forecast&risk=&weeks=104&herd=20"
+PLAN_BUSY = "Another plan is still being worked out"
+
+
+def is_planning(server):
+    return PLAN_BUSY in server.get("plan?of=possession").text
+
+
+def test_a_plan_holds_up_no_odds_and_ends_when_its_asker_leaves(server):
+    assert not is_planning(server)  # this starts the worker, so that later looks are brief
+    at, address = f"scene/{server.game('exorcism')}", urlsplit(server.gm)
+    with socket.create_connection((address.hostname, address.port)) as asker:
+        request = f"GET {address.path}{LONG_FORECAST} HTTP/1.1\r\nHost: {address.netloc}\r\n\r\n"
+        asker.sendall(request.encode())
+        while not is_planning(server):
+            pass
+        assert "79.4%" in server.get(at).text
+        assert "79.4%" in server.get(f"{at}/change").text
+    assert not is_planning(server)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="there a signal reaches the whole console")
 def test_ctrl_c_during_a_forecast_closes_the_table_quietly(server):
+    assert not is_planning(server)
     with ThreadPoolExecutor() as pool:
-        asked = pool.submit(server.get, "plan?of=assuaging&tool=forecast&risk=&weeks=104&herd=20")
-        time.sleep(1.5)
-        assert not asked.done()
+        asked = pool.submit(server.get, LONG_FORECAST)
+        while not is_planning(server):
+            assert not asked.done()
         server.process.send_signal(signal.SIGINT)
         assert "The table is closing" in text_of(asked.result().text)
     assert server.process.wait(20) == 0

@@ -5,7 +5,7 @@ import re
 import pytest
 from web.driving import Server
 
-from vade.app.reports.transcripts import FORMATS
+from vade.app.transcripts import FORMATS
 
 # For each game: the player's side, a scene with one secret in it, and moves whose results are
 # the same whichever value the secret has.

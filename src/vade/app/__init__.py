@@ -1,1 +1,1 @@
-"""What any face can ask for: a seat's view of a scene, and reports."""
+"""What any face can ask for: a seat's view of a scene, reports, and workers to solve in."""

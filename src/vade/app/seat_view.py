@@ -1,10 +1,13 @@
 """A scene as one seat sees it. Whatever a face shows a player comes through here (T9)."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
+from vade.app import live_odds
+from vade.app.live_odds import LiveOdds
 from vade.app.reports import odds_report
+from vade.app.runner import Runner, run_here
 from vade.campaign.access import seated
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import Entry, Wanted
@@ -18,13 +21,13 @@ from vade.core.text import sentence
 from vade.core.views.log import Line
 from vade.core.views.shapes import Bars, Curve, Remark, Shape
 from vade.core.views.visibility import ODDS, Seat, Sight
-from vade.solver.odds import Advice, advice, at_best, joint_odds
+from vade.solver.odds import Advice
 
-SWING_MOVES = 40
+TREND_MOVES = 40
 
 
 @dataclass(frozen=True)
-class Choice:
+class OpenMove:
     """A move that this seat may make now, with the arguments that it may give."""
 
     move: type[Move]
@@ -44,7 +47,7 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Waiting:
+class WaitingMove:
     """A move that waits for a real die. `wanted` is None when the roll is a secret."""
 
     verb: str
@@ -58,8 +61,22 @@ class Waiting:
 
 
 @dataclass(frozen=True)
+class AssumptionSwitch:
+    """What the GM can have the odds assume instead: best play, or the scene's tactics again."""
+
+    to_best_play: bool
+
+    @property
+    def label(self) -> str:
+        return "Assume best play" if self.to_best_play else "Assume the scene's tactics"
+
+
+@dataclass(frozen=True)
 class Screen:
-    """`head` is what this seat's next move `follows`. `names` are the characters of each side."""
+    """All that a seat is shown of a scene.
+
+    `head` is what its next move `follows`. `names` are the characters of each side.
+    """
 
     number: int
     head: int
@@ -70,102 +87,93 @@ class Screen:
     names: Mapping[str, Sequence[str]]
     shapes: Sequence[Shape]
     odds: Sequence[Shape]
-    choices: Sequence[Choice]
-    waiting: Waiting | None
-    switch: "Switch | None"
+    odds_too_large: bool
+    open_moves: Sequence[OpenMove]
+    waiting: WaitingMove | None
+    switch: AssumptionSwitch | None
 
 
-@dataclass(frozen=True)
-class Switch:
-    """What the GM can have the odds assume instead: best play, or the scene's tactics again."""
-
-    to_best_play: bool
-
-    @property
-    def label(self) -> str:
-        return "Assume best play" if self.to_best_play else "Assume the scene's tactics"
-
-
-def assumed(position: Position, scene: Scene) -> Scene:
-    """The scene as every figure on a screen takes it to be played."""
-    return (position.assumes_best_play and at_best(scene)) or scene
-
-
-def screen(position: Position, seat: Seat, *, with_odds: bool = True) -> Screen:
-    """With odds this runs the solver, so a server calls it in a thread, under a time limit."""
+def screen(
+    position: Position, seat: Seat, *, with_odds: bool = True, run: Runner = run_here
+) -> Screen:
+    """What this seat sees. Its odds may take long, so a server has a worker `run` the solver."""
     scene, system, sight = position.scene, position.system, position.sight(seat)
     turn, shapes = system.turn(scene), sight.admit(system.view(scene))
-    odds: list[Shape] = []
-    advised: dict[str, Advice] = {}
+    solved = LiveOdds()
     if with_odds and sight.sees(ODDS) and not turn.outcome:
-        try:
-            odds = [shape for shape in odds_of(position, scene, seat) if shape not in shapes]
-            advised = advice(assumed(position, scene))
-        except TooLarge as error:
-            odds.append(Remark(error.message, warning=True))
-        except VadeError:
-            pass  # there is no one obvious move to give the odds of
+        solved = _solve(position, run)
+    odds = [shape for shape in sight.admit(solved.shapes) if shape not in shapes]
+    if solved.too_large:
+        odds.append(Remark(solved.too_large.message, warning=True))
     waiting = _waiting(position, seat)
     can_switch = seat.gm and isinstance(system, HasBestPlay) and not turn.outcome
     return Screen(
-        position.number,
-        position.head,
-        position.title,
-        turn.prompt,
-        turn.side,
-        turn.outcome and odds_report.label(system, turn.outcome),
-        {side: [who.called for who in scene.characters(side)] for side in system.sides},
-        shapes,
-        odds,
-        [] if waiting else _choices(position, turn, seat, advised),
-        waiting,
-        Switch(not position.assumes_best_play) if can_switch else None,
+        number=position.number,
+        head=position.head,
+        title=position.title,
+        prompt=turn.prompt,
+        side=turn.side,
+        outcome=odds_report.label(system, turn.outcome) if turn.outcome else None,
+        names={side: [who.called for who in scene.characters(side)] for side in system.sides},
+        shapes=shapes,
+        odds=odds,
+        odds_too_large=solved.too_large is not None,
+        open_moves=[] if waiting else _open_moves(position, turn, seat, solved.advice),
+        waiting=waiting,
+        switch=AssumptionSwitch(not position.assumes_best_play) if can_switch else None,
     )
 
 
-def odds_of(position: Position, scene: Scene, seat: Seat) -> list[Shape]:
+def _solve(position: Position, run: Runner) -> LiveOdds:
+    try:
+        return run(partial(live_odds.with_advice, position.scene, position.assumes_best_play))
+    except TooLarge as error:  # its worker had to be killed
+        return LiveOdds(too_large=error)
+
+
+def odds_of(position: Position, scene: Scene, seat: Seat, run: Runner = run_here) -> list[Shape]:
     """The odds of the position's scene, or of a variant of it. None, if this seat may not know."""
     sight = position.sight(seat)
     if not sight.sees(ODDS):
         return []
-    scene = assumed(position, scene)
-    shapes = odds_report.odds_shapes(scene, joint_odds(scene, keep=True), "Odds from here")
-    return [*sight.admit(position.system.workings(scene)), *shapes]
+    return sight.admit(run(partial(live_odds.shapes, scene, position.assumes_best_play)))
 
 
-def preview(position: Position, move: Move, seat: Seat) -> list[Shape]:
+def preview(position: Position, move: Move, seat: Seat, run: Runner = run_here) -> list[Shape]:
     """Before a move whose odds depend on its arguments: its chance, term by term, and its odds."""
     if not isinstance(position.system, NeverEnds):
         return []
     try:
         aimed = position.system.aimed(position.scene, move)
-        return odds_of(position, aimed, seat) if aimed else []
+        return odds_of(position, aimed, seat, run) if aimed else []
     except VadeError as error:
         raise position.sight(seat).refusal(error) from None
 
 
-def _choices(
+def _open_moves(
     position: Position, turn: Turn, seat: Seat, advised: Mapping[str, Advice]
-) -> list[Choice]:
+) -> list[OpenMove]:
     offered = {**turn.moves, **dict.fromkeys(SHARED_MOVES, ())}
-    ours, choices = seated(position.scene, seat), []
+    ours, found = seated(position.scene, seat), []
     for move, movers in offered.items():
-        if seat.gm or ours.intersection(movers):
-            args = [spec for spec in specs(move).values() if seat.gm or not spec.gm]
-            after = advised.get(move.verb())
-            chances = after and odds_report.bars(position.system, after.odds.outcomes, move.verb())
-            best = bool(after and after.best and len(advised) > 1)
-            choices.append(Choice(move, args, not movers, move is turn.obvious, chances, best))
-    return choices
+        if not (seat.gm or ours.intersection(movers)):
+            continue
+        args = [spec for spec in specs(move).values() if seat.gm or not spec.gm]
+        chances, best = None, False
+        if after := advised.get(move.verb()):
+            chances = odds_report.bars(position.system, after.odds.outcomes, move.verb())
+            best = bool(after.best) and len(advised) > 1
+        found.append(OpenMove(move, args, not movers, move is turn.obvious, chances, best))
+    return found
 
 
-def _waiting(position: Position, seat: Seat) -> Waiting | None:
+def _waiting(position: Position, seat: Seat) -> WaitingMove | None:
     if not (position.waiting and (wanted := position.waiting.wanted)):
         return None
     sight = position.sight(seat)
-    seen = seat.gm or (bool(wanted.side) and sight.sees(wanted.side))
+    seen = seat.gm or (wanted.side != "" and sight.sees(wanted.side))
     yours = seat.gm or wanted.side in seated(position.scene, seat)
-    return Waiting(
+    return WaitingMove(
         position.waiting.verb, wanted if seen else None, yours, lines_of(position.waiting, sight)
     )
 
@@ -175,7 +183,7 @@ def lines_of(entry: Entry, sight: Sight) -> list[Line]:
 
 
 @dataclass(frozen=True)
-class Logged:
+class LoggedMove:
     """One move of the log. An undone one is `struck`."""
 
     id: int
@@ -184,25 +192,28 @@ class Logged:
     lines: Sequence[Line]
 
 
-def log(entries: Iterable[Entry], sight: Sight) -> list[Logged]:
+def log(entries: Iterable[Entry], sight: Sight) -> list[LoggedMove]:
     """The moves of which this audience may know anything."""
     told = (
-        Logged(entry.id, entry.scene, entry.struck, lines_of(entry, sight)) for entry in entries
+        LoggedMove(entry.id, entry.scene, entry.struck, lines_of(entry, sight)) for entry in entries
     )
     return [logged for logged in told if logged.lines]
 
 
-def swing(campaign: Campaign, position: Position, seat: Seat) -> Curve | None:
-    """The chance of the game's first outcome, as it has swung over the last moves."""
-    system = position.system
-    if isinstance(system, NeverEnds) or not position.sight(seat).sees(ODDS):
+def has_trend(position: Position, seat: Seat) -> bool:
+    return position.sight(seat).sees(ODDS) and not isinstance(position.system, NeverEnds)
+
+
+def trend(
+    campaign: Campaign, position: Position, seat: Seat, run: Runner = run_here
+) -> Curve | None:
+    """How the odds have gone over the last moves, if there were any and they can be solved."""
+    if not has_trend(position, seat):
         return None
-    outcome, chances = next(iter(system.outcomes)), []
-    with suppress(VadeError):
-        for scene in campaign.history(position.number, SWING_MOVES):
-            found = joint_odds(assumed(position, scene), keep=True)
-            chances.append(odds_report.below_certainty(found.outcomes, outcome))
-        if len(chances) > 1:
-            series = {odds_report.label(system, outcome): chances}
-            return Curve("The odds so far", "Move", [str(n) for n in range(len(chances))], series)
-    return None
+    try:
+        scenes = campaign.history(position.number, TREND_MOVES)
+        if len(scenes) < 2:
+            return None
+        return run(partial(live_odds.trend, scenes, position.assumes_best_play))
+    except VadeError:
+        return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from vade.core.views.shapes import Curve, Heat
+from vade.core.views.shapes import Cell, Curve, Heat
 
 WIDTH = 640
 INK, PAPER, GRID = "#2b2733", "#fbf9f4", "#d8d3c8"
@@ -16,7 +16,7 @@ COLD, HOT = (0x31, 0x22, 0x4F), (0xF6, 0xDF, 0x9B)
 def svg(shape: Curve | Heat, *, standalone: bool = False, width: int = WIDTH) -> str:
     """A standalone one has its own title and background."""
     height, parts = _curve(shape, width) if isinstance(shape, Curve) else _heat(shape, width)
-    top = 34 * standalone
+    top = 34 if standalone else 0
     frame = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 {-top} {width} {height + top}" '
         f'class="chart" role="img" aria-label="{escape(shape.title)}" '
@@ -66,49 +66,44 @@ def _curve(curve: Curve, width: int) -> tuple[int, list[str]]:
     ]
     parts.append(_text((left + right) / 2, bottom + 40, curve.axis))
     for number, (name, values) in enumerate(curve.series.items()):
-        pen = f'class="series-{number % 6}" stroke="{COLOURS[number % 6]}" fill="none" {ROUND}'
-        line = f'{pen} stroke-width="2.5" stroke-dasharray="{DASHES[number % 6]}"'
+        row, column = divmod(number, keys)
+        key_at = (left + (right - left) // keys * column, bottom + 64 + 20 * row)
         spots = [f"{x(at):.1f} {y(value):.1f}" for at, value in enumerate(values)]
-        parts.append(f'<path {line} d="M{"L".join(spots)}"/>')
-        if len(spots) <= 30:
-            parts.append(
-                f'<path {pen} stroke-width="7" d="{"".join(f"M{spot}h0" for spot in spots)}"/>'
-            )
-        key_x, key_y = (
-            left + (right - left) // keys * (number % keys),
-            bottom + 64 + 20 * (number // keys),
-        )
-        parts += [
-            f'<path {line} d="M{key_x} {key_y - 4}h28"/>',
-            _text(key_x + 36, key_y, name, "start"),
-        ]
+        parts += _series(number, name, spots, key_at)
     return bottom + 76 + 20 * ((len(curve.series) - 1) // keys), parts
+
+
+def _series(number: int, name: str, spots: Sequence[str], key_at: tuple[int, int]) -> Iterator[str]:
+    """A line, its dots if they are few, and its entry in the legend."""
+    pen = f'class="series-{number % 6}" stroke="{COLOURS[number % 6]}" fill="none" {ROUND}'
+    line = f'{pen} stroke-width="2.5" stroke-dasharray="{DASHES[number % 6]}"'
+    yield f'<path {line} d="M{"L".join(spots)}"/>'
+    if len(spots) <= 30:
+        yield f'<path {pen} stroke-width="7" d="{"".join(f"M{spot}h0" for spot in spots)}"/>'
+    x, y = key_at
+    yield f'<path {line} d="M{x} {y - 4}h28"/>'
+    yield _text(x + 36, y, name, "start")
+
+
+def _cell(cell: Cell, x: float, y: float, wide: float, high: float) -> Iterator[str]:
+    """A square of a map, with its text if there is room."""
+    fill = "".join(f"{round(a + (b - a) * cell.heat):02x}" for a, b in zip(COLD, HOT, strict=True))
+    box = f'x="{x:.1f}" y="{y:.1f}" width="{wide * 0.97:.1f}" height="{high * 0.96:.1f}"'
+    yield f'<rect {box} fill="#{fill}"/>'
+    if wide >= 7 * len(cell.text) + 3 and high >= 13:
+        ink = "#000" if cell.heat > 0.45 else "#fff"
+        yield _text(x + wide / 2, y + high / 2 + 4, cell.text, more=f'fill="{ink}" font-size="11"')
 
 
 def _heat(heat: Heat, width: int) -> tuple[int, list[str]]:
     left, top = 34 + 8 * min(20, max(map(len, heat.ys))), 8
     wide, high = min(90, (width - left - 12) / len(heat.xs)), min(26, 560 / len(heat.ys))
-    right, bottom, parts = left + wide * len(heat.xs), top + high * len(heat.ys), []
+    right, bottom = left + wide * len(heat.xs), top + high * len(heat.ys)
+    parts: list[str] = []
     for down, row in enumerate(heat.rows):
         for across, cell in enumerate(row):
-            if cell is None:
-                continue
-            x, y = left + wide * across, top + high * down
-            fill = "".join(
-                f"{round(a + (b - a) * cell.heat):02x}" for a, b in zip(COLD, HOT, strict=True)
-            )
-            box = f'x="{x:.1f}" y="{y:.1f}" width="{wide * 0.97:.1f}" height="{high * 0.96:.1f}"'
-            parts.append(f'<rect {box} fill="#{fill}"/>')
-            if wide >= 7 * len(cell.text) + 3 and high >= 13:
-                ink = "#000" if cell.heat > 0.45 else "#fff"
-                parts.append(
-                    _text(
-                        x + wide / 2,
-                        y + high / 2 + 4,
-                        cell.text,
-                        more=f'fill="{ink}" font-size="11"',
-                    )
-                )
+            if cell is not None:
+                parts += _cell(cell, left + wide * across, top + high * down, wide, high)
     size = 7 * max(map(len, heat.xs)) + 5
     parts += [
         _text(left + wide * (at + 0.5), bottom + 18, x)

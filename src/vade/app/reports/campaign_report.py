@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from math import ceil
 
 from vade.app.reports.odds_report import label
 from vade.campaign.audit import Finding, Tally
@@ -105,7 +106,7 @@ def dice_shapes(tallies: Sequence[Tally]) -> Iterator[Shape]:
         yield Remark("No dice have been rolled yet.")
     for tally in tallies:
         faces = list(tally.seen)
-        width = -(-len(faces) // 10) if len(faces) > 20 else 1  # a d100 reads better in tens
+        width = ceil(len(faces) / 10) if len(faces) > 20 else 1  # a d100 reads better in tens
         groups = [faces[at : at + width] for at in range(0, len(faces), width)]
         rows = [
             (

@@ -41,6 +41,10 @@ def bars(system: System[Scene], outcomes: Mapping[str, float], title: str) -> Ba
     )
 
 
+def in_words(chances: Bars) -> str:
+    return ", ".join(f"{bar.label} {bar.text}" for bar in chances.bars)
+
+
 def odds_shapes(scene: Scene, found: Odds, title: str = "Odds") -> Iterator[Shape]:
     """The bars, the means, and the rulings that are not the default."""
     system = system_of(scene)
@@ -82,8 +86,8 @@ def best_play_warning(scene: Scene) -> Iterator[Remark]:
     plain = odds(scene).outcomes
     shifts = (abs(found.outcomes.get(key, 0) - plain.get(key, 0)) for key in system.outcomes)
     if max(shifts) >= NOTABLE:
-        chances = [f"{bar.label} {bar.text}" for bar in bars(system, found.outcomes, "").bars]
-        yield Remark(f"If {foe} makes the best moves instead: {', '.join(chances)}.", warning=True)
+        chances = in_words(bars(system, found.outcomes, ""))
+        yield Remark(f"If {foe} makes the best moves instead: {chances}.", warning=True)
 
 
 def _each(system: System[Scene], side: str, rows: Sequence[Mapping[str, Any]]) -> Grid:

@@ -1,8 +1,8 @@
 """What the planning tools found, as shapes and as a spreadsheet."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
+from vade.app.reports.csv_text import as_csv
 from vade.app.reports.odds_report import (
     NEGLIGIBLE,
     NOTABLE,
@@ -12,7 +12,6 @@ from vade.app.reports.odds_report import (
     points,
     whole_percent,
 )
-from vade.app.reports.transcripts import as_csv
 from vade.core.errors import BadInput
 from vade.core.features import Goal
 from vade.core.odds_models import UNDECIDED
@@ -28,14 +27,14 @@ from vade.solver.ranking import Weighed
 from vade.solver.sweeps import Axis, scene_at
 from vade.solver.tuning import Tuned
 
-Swept = Sequence[tuple[dict[str, Any], Odds]]
+Swept = Sequence[tuple[dict[str, object], Odds]]
 
 
 def _word(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _seen(system: System[Scene], swept: Swept) -> list[str]:
+def _possible_outcomes(system: System[Scene], swept: Swept) -> list[str]:
     if any(found.each for _, found in swept):
         raise BadInput("These are the odds of several characters, each alone. Say whom they mean.")
     floor = {UNDECIDED: NEGLIGIBLE}
@@ -48,7 +47,7 @@ def sweep_shape(
     system: System[Scene], axes: Sequence[Axis], swept: Swept, goal: Goal
 ) -> Curve | Heat | Grid:
     """A curve for one axis, a map of the goal for two, and a table for more."""
-    seen = [goal_named(system, key) for key in _seen(system, swept)]
+    seen = [goal_named(system, key) for key in _possible_outcomes(system, swept)]
     drawn = [goal, *(each for each in seen if each.key not in goal.outcomes)]
     words = [[_word(value) for value in axis.values] for axis in axes]
     if len(axes) == 1:
@@ -80,13 +79,13 @@ def sweep_caveats(what: WhatIf, swept: Swept) -> Iterator[Shape]:
 
 
 def sweep_csv(system: System[Scene], swept: Swept) -> str:
-    keys, (at, first) = _seen(system, swept), swept[0]
-    worth = ["value"] * (first.value is not None)
+    keys, (at, first) = _possible_outcomes(system, swept), swept[0]
+    worth = [] if first.value is None else ["value"]
     rows = [
         [
             *(_word(value) if isinstance(value, bool) else value for value in at.values()),
             *(found.outcomes.get(key, 0.0) for key in keys),
-            *[found.value] * len(worth),
+            *([found.value] if worth else []),
             *(found.means.get(key, "") for key in system.means),
         ]
         for at, found in swept
@@ -123,28 +122,27 @@ def matters_shapes(
         for each in moving
     ]
     yield Grid("One change, the largest first", ["Change", name, "Gain"], rows)
-    bought = sorted(
-        (each for each in moving if each.per_point), key=lambda each: -abs(each.per_point or 0)
-    )
-    for side in dict.fromkeys(each.lever.side for each in sorted(bought, key=lambda e: e.gain < 0)):
-        rows = [
-            [
-                each.lever.label,
-                str(each.lever.points),
-                points(each.gain),
-                points(each.per_point or 0),
-            ]
-            for each in bought
-            if each.lever.side == side
-        ]
-        yield Grid(
-            f"What the {side} should buy next", ["Purchase", "Points", "Gain", "Per point"], rows
-        )
+    yield from _purchases(moving)
     if idle := [each.lever.label for each in weighed if not (each.gain or each.lever.unpriced)]:
         yield Remark(f"No effect here: {'; '.join(idle)}.")
     for each in weighed:
         if each.lever.unpriced:
             yield Remark(f"The odds cannot price {each.lever.label}: {each.lever.unpriced}.")
+
+
+def _purchases(moving: Sequence[Weighed]) -> Iterator[Grid]:
+    """For each side, the changes that have a price, the best value first."""
+    bought = [each for each in moving if each.per_point]
+    bought.sort(key=lambda each: -abs(each.per_point or 0))
+    helpful_first = sorted(bought, key=lambda each: each.gain < 0)
+    for side in dict.fromkeys(each.lever.side for each in helpful_first):
+        rows = [
+            [e.lever.label, str(e.lever.points), points(e.gain), points(e.per_point or 0)]
+            for e in bought
+            if e.lever.side == side
+        ]
+        columns = ["Purchase", "Points", "Gain", "Per point"]
+        yield Grid(f"What the {side} should buy next", columns, rows)
 
 
 def _estimate(figure: Figure, exact: bool) -> str:
@@ -157,6 +155,22 @@ def _estimate(figure: Figure, exact: bool) -> str:
     return f"{percent(figure.value)} ({max(0.1, 100 * figure.low):.1f}-{100 * figure.high:.1f})"
 
 
+def _mean(figure: Figure, exact: bool) -> str:
+    if exact:
+        return f"{figure.value:.1f}"
+    return f"{figure.value:.1f} ±{figure.high - figure.value:.1f}"
+
+
+def _level_curve(found: Forecast) -> Curve:
+    series = {
+        "Mean": [period.mean.value for period in found.periods],
+        "10th percentile": [period.tenth for period in found.periods],
+        "90th percentile": [period.ninetieth for period in found.periods],
+    }
+    title, xs = f"{found.level} at each {found.unit}'s end", [str(p.number) for p in found.periods]
+    return Curve(title, sentence(found.unit), xs, series, chances=False)
+
+
 def forecast_shapes(found: Forecast) -> Iterator[Shape]:
     exact, periods, unit = found.runs is None, found.periods, sentence(found.unit)
     if exact:
@@ -167,23 +181,11 @@ def forecast_shapes(found: Forecast) -> Iterator[Shape]:
             f"Too many states to be exact: estimated from {runs} with seed {found.seed}, "
             "with 95% intervals."
         )
-    series = {
-        "Mean": [period.mean.value for period in periods],
-        "10th percentile": [period.tenth for period in periods],
-        "90th percentile": [period.ninetieth for period in periods],
-    }
-    yield Curve(
-        f"{found.level} at each {found.unit}'s end",
-        unit,
-        [str(p.number) for p in periods],
-        series,
-        False,
-    )
+    yield _level_curve(found)
     rows = [
         [
             str(period.number),
-            f"{period.mean.value:.1f}"
-            + f" ±{period.mean.high - period.mean.value:.1f}" * (not exact),
+            _mean(period.mean, exact),
             *(_estimate(figure, exact) for figure in period.risks.values()),
         ]
         for period in periods

@@ -8,7 +8,7 @@ from vade.core.moves import SHARED_MOVES, TABLE_RULES, Move
 from vade.core.scene import Scene
 from vade.core.schema.fields import Model, Spec, leaves, specs
 from vade.core.system import System
-from vade.core.text import fold, nearest, quoted
+from vade.core.text import fold, nearest, quoted, sentence
 from vade.core.views.shapes import Fact, Grid, Shape
 
 
@@ -21,7 +21,7 @@ def _default(spec: Spec) -> str:
 
 
 def _meaning(spec: Spec) -> str:
-    takes = "Any of the list below" if spec.meanings else spec.expects[0].upper() + spec.expects[1:]
+    takes = "Any of the list below" if spec.meanings else sentence(spec.expects)
     return ". ".join(part.rstrip(".") for part in (spec.label, spec.help, takes) if part) + "."
 
 
@@ -67,14 +67,10 @@ def rulings(system: System[Scene]) -> Grid:
 
 
 def moves(offered: tuple[type[Move], ...]) -> Grid:
-    rows = [
-        (
-            move.verb(),
-            " ".join(specs(move)),
-            f"{move.help()} {f'({move.rule})' * bool(move.rule)}".strip(),
-        )
-        for move in offered
-    ]
+    rows = []
+    for move in offered:
+        does = f"{move.help()} ({move.rule})".strip() if move.rule else move.help()
+        rows.append((move.verb(), " ".join(specs(move)), does))
     return Grid("Moves", ("Move", "Arguments", "Does"), rows)
 
 
@@ -99,7 +95,8 @@ def look_up(system: System[Scene], topic: str) -> list[Shape]:
         if move.verb() == word:
             found.append(Fact(move.verb(), move.help()))
             found += [Fact(f"{spec.key}=", _meaning(spec)) for spec in specs(move).values()]
-            found += [Fact(move.rule, rules[move.rule])] if move.rule in rules else []
+            if move.rule in rules:
+                found.append(Fact(move.rule, rules[move.rule]))
     for path, spec in _paths(system.scene):
         if word in (path, path.rpartition(".")[2], path.partition(".")[0]):
             found.append(Fact(path, f"{_meaning(spec)} Default: {_default(spec)}."))

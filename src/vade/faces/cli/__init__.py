@@ -8,7 +8,7 @@ import sys
 import click
 
 from vade.core.errors import VadeError
-from vade.faces.cli import campaigns, planning, scenes, servers
+from vade.faces.cli import campaign, forecast, planning, scenes, servers
 
 FAULT = "This is a fault in vade, and no move was lost. PYTHONDEVMODE=1 shows where it is:"
 
@@ -23,7 +23,13 @@ def vade() -> None:
     """
 
 
-for command in (*scenes.COMMANDS, *planning.COMMANDS, campaigns.campaign, *servers.COMMANDS):
+for command in (
+    *scenes.COMMANDS,
+    *planning.COMMANDS,
+    forecast.forecast,
+    campaign.group,
+    *servers.COMMANDS,
+):
     vade.add_command(command)
 
 

@@ -1,4 +1,4 @@
-"""The balance tools: sweep, tune, matters, length and forecast."""
+"""The balance tools: sweep, tune, matters and length."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -8,20 +8,19 @@ import click
 
 from vade.core.errors import BadInput
 from vade.core.schema.changes import as_json as changes_as_json
-from vade.core.schema.changes import read_pair
-from vade.faces.cli import options
-
-_FILE = click.Path(path_type=Path, readable=False)
+from vade.faces.cli import opening, options, output
 
 
 @click.command()
-@options.a_scene
+@options.scene_to_ask_about
 @click.option(
     "--vary", multiple=True, required=True, metavar="PATH=VALUES", help="A..B, A..B:STEP or X,Y,Z."
 )
 @options.outcome
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
-@click.option("--svg", type=_FILE, metavar="FILE", help="Also draw the chart into this file.")
+@click.option(
+    "--svg", type=options.PATH, metavar="FILE", help="Also draw the chart into this file."
+)
 def sweep(
     scene: str | None,
     sets: Sequence[str],
@@ -45,28 +44,28 @@ def sweep(
         raise BadInput("A chart has one or two axes. Vary fewer fields, or use --csv.")
     if as_csv and as_json:
         raise BadInput("Choose --csv or --json, not both.")
-    what = options.what_if(scene, sets, path)
+    what = opening.what_if(scene, sets, path)
     axes = [sweeps.read_axis(what.system, text) for text in vary]
     goal = goals.goal_named(what.system, outcome)
-    with options.progress():
+    with output.progress_bar():
         swept = sweeps.sweep(what, axes)
     if svg:
         chart = plan_report.sweep_shape(what.system, axes, swept, goal)
         assert not isinstance(chart, Grid)
-        options.write(svg, [charts.svg(chart, standalone=True)])
+        output.write(svg, [charts.svg(chart, standalone=True)])
     if as_json:
-        options.print_json([found.as_json() | {"at": at} for at, found in swept])
+        output.print_json([found.as_json() | {"at": at} for at, found in swept])
     elif as_csv:
-        options.write(None, [plan_report.sweep_csv(what.system, swept)])
+        output.write(None, [plan_report.sweep_csv(what.system, swept)])
     else:
-        options.show(
+        output.show(
             [plan_report.sweep_shape(what.system, axes, swept, goal)],
             plan_report.sweep_caveats(what, swept),
         )
 
 
 @click.command()
-@options.a_scene
+@options.scene_to_ask_about
 @click.option("--field", required=True, metavar="PATH", help="The number to change.")
 @click.option("--chance", required=True, metavar="PERCENT", help="The chance to aim for.")
 @options.outcome
@@ -86,18 +85,19 @@ def tune(
     from vade.app.reports import plan_report
     from vade.solver import goals, tuning
 
-    what = options.what_if(scene, sets, path)
-    with options.progress():
+    what = opening.what_if(scene, sets, path)
+    with output.progress_bar():
         tuned = tuning.tune(what, field, goals.read_chance(chance), outcome)
     if not as_json:
-        return options.show(plan_report.tuned_shapes(what, tuned))
+        output.show(plan_report.tuned_shapes(what, tuned))
+        return
     figures = asdict(tuned) | {"changes": changes_as_json(tuned.changes)}
     del figures["barred"]
-    return options.print_json(figures)
+    output.print_json(figures)
 
 
 @click.command()
-@options.a_scene
+@options.scene_to_ask_about
 @options.outcome
 def matters(
     scene: str | None, sets: Sequence[str], path: Path | None, as_json: bool, outcome: str | None
@@ -109,14 +109,15 @@ def matters(
     from vade.app.reports import plan_report
     from vade.solver import ranking
 
-    what = options.what_if(scene, sets, path)
-    with options.progress():
+    what = opening.what_if(scene, sets, path)
+    with output.progress_bar():
         key, now, weighed = ranking.matters(what, outcome)
     if not as_json:
-        return options.show(
+        output.show(
             plan_report.matters_shapes(what.system, key, now, weighed),
             plan_report.caveats(what.scene()),
         )
+        return
     changes = [
         {
             **each.lever._asdict(),
@@ -127,11 +128,11 @@ def matters(
         }
         for each in weighed
     ]
-    return options.print_json({"outcome": key, "chance": now, "changes": changes})
+    output.print_json({"outcome": key, "chance": now, "changes": changes})
 
 
 @click.command()
-@options.a_scene
+@options.scene_to_ask_about
 def length(scene: str | None, sets: Sequence[str], path: Path | None, as_json: bool) -> None:
     """Show the chance that a contest has ended by each Turn, round or exchange.
 
@@ -140,69 +141,13 @@ def length(scene: str | None, sets: Sequence[str], path: Path | None, as_json: b
     from vade.app.reports import odds_report
     from vade.solver.odds import lengths
 
-    what = options.what_if(scene, sets, path)
+    what = opening.what_if(scene, sets, path)
     if not as_json:
-        return options.show(odds_report.length_shapes(what.scene()))
-    return options.print_json(
+        output.show(odds_report.length_shapes(what.scene()))
+        return
+    output.print_json(
         {"unit": what.system.unit, "by": [row._asdict() for row in lengths(what.scene())]}
     )
 
 
-@click.command()
-@options.a_scene
-@click.option("--weeks", metavar="N", help="How far ahead. Default: 13.")
-@click.option("--spend", metavar="N", help="Points that she spends each week. Default: 0.")
-@click.option(
-    "--feed-below", metavar="N", help="She feeds when her Pool is under this. Default: her Core."
-)
-@click.option("--tries", metavar="N", help="Victims that she tries in a night. Default: 1.")
-@click.option("--herd", metavar="N", help="Cut short or repeat the scene's victims to this many.")
-@click.option(
-    "--smallest",
-    metavar="RISK=PERCENT",
-    help="Find the smallest herd that keeps hunger, khaiba or contamination under this.",
-)
-@click.option(
-    "--runs", type=int, default=400, metavar="N", help="Runs, if it must simulate. Default: 400."
-)
-@click.option("--seed", type=int, default=0, metavar="N", help="Their seed. Default: 0.")
-def forecast(
-    scene: str | None,
-    sets: Sequence[str],
-    path: Path | None,
-    as_json: bool,
-    smallest: str | None,
-    runs: int,
-    seed: int,
-    **given: str | None,
-) -> None:
-    """Follow a Selenim's Pool and risks over the coming weeks.
-
-    Example: vade forecast assuaging --weeks 8 --spend 4
-    """
-    from vade.app.reports import plan_report
-    from vade.solver import forecast, goals
-
-    made = options.what_if(scene, sets, path).scene()
-    plan = forecast.read_plan(
-        made, {key: value for key, value in given.items() if value is not None}
-    )
-    if not smallest:
-        with options.progress():
-            found = forecast.forecast(made, plan, runs, seed)
-        return (
-            options.print_json(found.as_json())
-            if as_json
-            else options.show(plan_report.forecast_shapes(found))
-        )
-    risk, level = read_pair(smallest)
-    under = goals.read_chance(level)
-    with options.progress():
-        least = forecast.smallest(made, plan, risk, under, runs, seed)
-    if as_json:
-        figures = least.forecast.as_json() if least.forecast else {}
-        return options.print_json({least.field.key: least.size, **figures})
-    return options.show(plan_report.smallest_shapes(least, risk, under))
-
-
-COMMANDS = (sweep, tune, matters, length, forecast)
+COMMANDS = (sweep, tune, matters, length)

@@ -19,7 +19,7 @@ from vade.inputs import command_line
 RECAP = 3
 
 
-class Words(Completer):
+class LineCompleter(Completer):
     """Open moves, then their arguments or the scene's paths, then the values that those take."""
 
     def __init__(self, session: Session) -> None:
@@ -27,25 +27,32 @@ class Words(Completer):
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         *before, word = document.text_before_cursor.lstrip().split(" ")
+        verb = fold(before[0]) if before else ""
         key, equals, value = word.partition("=")
-        known = self._arguments(fold(before[0])) if before else {}
         if equals:
-            word, spec = value.rpartition(",")[2], known.get(key.rstrip("+-"))
+            word, spec = value.rpartition(",")[2], self._arguments(verb).get(key.rstrip("+-"))
             offered = self._values(spec) if spec else []
         elif before and before[0] != "help":
-            bare = command_line.moves_of(self._session.position.system).get(fold(before[0]))
-            offered = [f"{key}=" for key in known] + (
-                self._values(known[bare.bare]) if bare and bare.bare else []
-            )
+            offered = self._after(verb)
         else:
-            at = self._session.position
-            offered = [
-                *(move.verb() for move in (*at.system.turn(at.scene).moves, *SHARED_MOVES)),
-                *COMMANDS,
-            ]
+            offered = self._verbs()
         for text in offered:
             if fold(text.strip("'")).startswith(fold(word.strip("'\""))):
                 yield Completion(text, -len(word))
+
+    def _verbs(self) -> list[str]:
+        at = self._session.position
+        moves = (*at.system.turn(at.scene).moves, *SHARED_MOVES)
+        return [*(move.verb() for move in moves), *COMMANDS]
+
+    def _after(self, verb: str) -> list[str]:
+        """Its arguments' keys, and the values of the one that needs no key."""
+        known = self._arguments(verb)
+        offered = [f"{key}=" for key in known]
+        move = command_line.moves_of(self._session.position.system).get(verb)
+        if move and move.bare:
+            offered += self._values(known[move.bare])
+        return offered
 
     def _arguments(self, verb: str) -> dict[str, Spec]:
         system = self._session.position.system
@@ -67,7 +74,7 @@ class Words(Completer):
 
 def run(session: Session, resumed: bool) -> None:
     reader: PromptSession[str] = PromptSession(
-        completer=Words(session), complete_while_typing=False
+        completer=LineCompleter(session), complete_while_typing=False
     )
     if resumed:
         session.show_log(RECAP)
@@ -78,7 +85,8 @@ def run(session: Session, resumed: bool) -> None:
                 session.status(ROWS_SHOWN)
             changed, (question, default) = False, _question(session)
             line = reader.prompt(question, reserve_space_for_menu=3).strip() or default
-            changed = bool(line) and not line.startswith("#") and _carry_out(session, line)
+            if line and not line.startswith("#"):
+                changed = _carry_out(session, line)
         except VadeError as error:
             rendering.say(str(error), "red")
             if changed := isinstance(error, Conflict):

@@ -43,7 +43,7 @@ def console() -> Console:
     return found
 
 
-def _ink(fancy: str, plain: str) -> str:
+def _glyph(fancy: str, plain: str) -> str:
     return plain if console().options.ascii_only else fancy
 
 
@@ -63,18 +63,18 @@ def draw(shapes: Iterable[Shape], most_rows: int | None = None) -> None:
     """A fact or a remark stays with what is above it, and anything larger starts a paragraph."""
     first = True
     for kind, run in groupby(shapes, type):
-        for part in _run(list(run), most_rows):
+        for part in _of_one_kind(list(run), most_rows):
             if not first and kind not in (Fact, Remark):
                 say("")
             _print(part)
             first = False
 
 
-def _run(shapes: list[Shape], most_rows: int | None) -> Iterator[RenderableType]:
+def _of_one_kind(shapes: list[Shape], most_rows: int | None) -> Iterator[RenderableType]:
     if facts := [shape for shape in shapes if isinstance(shape, Fact)]:
-        yield _columns([(Text(fact.label, "bold"), fact.value) for fact in facts], folds=1)
+        yield _columns([(Text(fact.label, "bold"), fact.value) for fact in facts], labelled=True)
     elif cards := [shape for shape in shapes if isinstance(shape, Card)]:
-        yield _columns([(Text(card.title, "bold"), _card(card)) for card in cards], folds=1)
+        yield _columns([(Text(card.title, "bold"), _card(card)) for card in cards], labelled=True)
     else:
         yield from (_shape(shape, most_rows) for shape in shapes)
 
@@ -104,10 +104,11 @@ def _shape(shape: Shape, most_rows: int | None) -> RenderableType:
     raise AssertionError(shape)
 
 
-def _columns(rows: Sequence[Sequence[str | Text]], folds: int | None = None) -> Table:
+def _columns(rows: Sequence[Sequence[str | Text]], labelled: bool = False) -> Table:
+    """With `labelled`, the first column is kept narrow, to leave room for the second."""
     table = Table.grid(padding=(0, 2))
     for at in range(len(rows[0]) if rows else 0):
-        table.add_column(overflow="fold", max_width=44 if at == 0 and folds else None)
+        table.add_column(overflow="fold", max_width=44 if at == 0 and labelled else None)
     for row in rows:
         table.add_row(*row)
     return table
@@ -123,7 +124,7 @@ def _titled(title: str, *parts: RenderableType) -> Table:
 
 def _bar(share: float, width: int = BAR) -> str:
     filled = round(max(0, min(1, share)) * width)
-    return _ink("█", "#") * filled + _ink("·", ".") * (width - filled)
+    return _glyph("█", "#") * filled + _glyph("·", ".") * (width - filled)
 
 
 def _card(card: Card) -> str:
@@ -132,11 +133,11 @@ def _card(card: Card) -> str:
 
 
 def _tug(tug: Tug) -> Table:
-    rope = [_ink("─", "-")] * (2 * HALF_ROPE + 1)
+    rope = [_glyph("─", "-")] * (2 * HALF_ROPE + 1)
     knot = HALF_ROPE + round(tug.pull * HALF_ROPE)
     for at in range(min(knot, HALF_ROPE), max(knot, HALF_ROPE)):
-        rope[at] = _ink("═", "=")
-    rope[HALF_ROPE], rope[knot] = _ink("┼", "+"), _ink("◆", "O")
+        rope[at] = _glyph("═", "=")
+    rope[HALF_ROPE], rope[knot] = _glyph("┼", "+"), _glyph("◆", "O")
     left = Text.assemble((tug.left.label, "bold"), f"\n{tug.left.reading}", justify="right")
     right = Text.assemble((tug.right.label, "bold"), f"\n{tug.right.reading}")
     table = _columns([(left, Text(f"\n<{''.join(rope)}>", "yellow"), right)])
@@ -162,30 +163,30 @@ def _grid(grid: Grid, most_rows: int | None = None) -> Table:
         )
     for row in rows:
         table.add_row(*row)
-    more = [f"and {len(grid.rows) - len(rows):,} more: status shows them all"] * (
-        len(rows) < len(grid.rows)
-    )
-    return _titled(grid.title, table, *more)
+    if unseen := len(grid.rows) - len(rows):
+        return _titled(grid.title, table, f"and {unseen:,} more: status shows them all")
+    return _titled(grid.title, table)
 
 
 def _timeline(timeline: Timeline) -> Table:
     if not timeline.strip:
         rows = [(stop.label, stop.text) for stop in timeline.stops]
-        return _titled(timeline.title, _columns(rows, folds=1) if rows else "Nothing.")
+        return _titled(timeline.title, _columns(rows, labelled=True) if rows else "Nothing.")
     labels, texts = Text(), Text()
     for stop in timeline.stops:
         labels.append(
             f"{f'[{stop.label}]' if stop.now else stop.label:^5}",
             "bold yellow" if stop.now else "dim",
         )
-        texts.append(f"{stop.text or _ink('·', '.'):^5}")
+        texts.append(f"{stop.text or _glyph('·', '.'):^5}")
     return _titled(timeline.title, labels, texts)
 
 
 def _curve(curve: Curve) -> Table:
     """On its side: a row for each step of the axis, with a bar for the first series."""
     first = next(iter(curve.series.values()), [0.0] * len(curve.xs))
-    most, width = 1 if curve.chances else max(max(first), 1), BAR if len(curve.series) < 3 else 12
+    most = 1 if curve.chances else max(max(first), 1)
+    width = BAR if len(curve.series) < 3 else 12
     rows = [
         [
             x,
@@ -201,7 +202,8 @@ def _heat(heat: Heat) -> Table:
     """In as many blocks of columns as the width needs. The > of ">99" can stand in the gap."""
     texts = [*heat.xs, *(cell.text.lstrip(">") for row in heat.rows for cell in row if cell)]
     wide, margin = max(map(len, texts)) + 1, max(map(len, heat.ys)) + 1
-    wide += (wide + 1) * len(heat.xs) + margin <= console().width
+    if (wide + 1) * len(heat.xs) + margin <= console().width:
+        wide += 1
     fit = max(1, (console().width - margin) // wide)
     lines = [Text(f"Down: {heat.y_axis}. Across: {heat.x_axis}.")]
     for start in range(0, len(heat.xs), fit):
@@ -210,7 +212,9 @@ def _heat(heat: Heat) -> Table:
         for y, row in zip(heat.ys, heat.rows, strict=True):
             cells = [(c.text.rjust(wide), _shade(c.heat)) if c else " " * wide for c in row[block]]
             lines.append(Text.assemble((f"{y} ".rjust(margin), "dim"), *cells))
-    return _titled(heat.title, *lines, *[heat.legend] * bool(heat.legend))
+    if heat.legend:
+        lines.append(Text(heat.legend))
+    return _titled(heat.title, *lines)
 
 
 def _shade(heat: float) -> str:
@@ -219,12 +223,12 @@ def _shade(heat: float) -> str:
 
 def tell(lines: Sequence[Line], struck: bool = False) -> None:
     """Log lines, with each rule's number in the margin."""
-    rows = [
-        (
-            Text(line.rule.ljust(3), "dim"),
-            Text("(undone) " * struck + line.text, "dim strike" if struck else STYLES[line.kind]),
-        )
-        for line in lines
-    ]
+    rows = []
+    for line in lines:
+        if struck:
+            text = Text(f"(undone) {line.text}", "dim strike")
+        else:
+            text = Text(line.text, STYLES[line.kind])
+        rows.append((Text(line.rule.ljust(3), "dim"), text))
     if rows:
         _print(_columns(rows))

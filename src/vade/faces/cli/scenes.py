@@ -4,15 +4,20 @@ import sys
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from vade.core.errors import BadInput, located
-from vade.faces.cli import options
+from vade.faces.cli import opening, options, output
+
+if TYPE_CHECKING:
+    from vade.faces.cli.session import Session
+    from vade.inputs.drafts import Draft
 
 
 @click.command()
-@options.a_scene
+@options.scene_to_ask_about
 @click.option(
     "--map", "with_map", is_flag=True, help="Add a map of the best move at every pair of tallies."
 )
@@ -25,21 +30,20 @@ def odds(
     """
     from vade.solver.odds import odds
 
-    what = options.what_if(scene, sets, path, err=as_json)
+    what = opening.what_if(scene, sets, path, err=as_json)
     made = what.scene()
     if as_json:
-        with options.progress():
+        with output.progress_bar():
             found = odds(made)
-        return options.print_json(found.as_json())
+        output.print_json(found.as_json())
+        return
     from vade.app.reports import odds_report
     from vade.core.views.shapes import Remark
     from vade.inputs.drafts import title
 
     heading = [Remark(str(title(made)))]
     maps = odds_report.best_play_maps(made) if with_map else ()
-    return options.show(
-        chain(heading, odds_report.plain_odds(made)), odds_report.best_odds(made), maps
-    )
+    output.show(chain(heading, odds_report.plain_odds(made)), odds_report.best_odds(made), maps)
 
 
 @click.command()
@@ -74,24 +78,21 @@ def play(
 
     Example: vade play exorcism --dice table --campaign chronicle.vade
     """
-    from vade.app import data_folder
     from vade.core.moves import Set
     from vade.core.schema.changes import read_change
-    from vade.faces.cli import script
     from vade.faces.cli.session import Session
 
     if scene and number:
         raise BadInput("Name a SCENE to start, or --scene N to go on with, but not both.")
     at_prompt = sys.stdin.isatty()
-    draft = options.read_draft(scene, sets) if scene else None
-    if not path and not (draft and not at_prompt):
-        path = data_folder.new_game(draft.system.name) if draft else _last_game(at_prompt)
-    if is_new := bool(draft and path and not path.exists()):
-        assert draft
+    draft = opening.read_draft(scene, sets) if scene else None
+    path = path or _unnamed_campaign(draft, at_prompt)
+    is_new = path is not None and not path.exists()
+    if draft and is_new:
         draft.scene()  # a bad scene must leave no file behind
-    with options.to_change(path, create=bool(draft), seed=seed) as campaign:
+    with opening.campaign_to_change(path, create=bool(draft), seed=seed) as campaign:
         started = campaign.start(draft) if draft else None
-        number = started.scene if started else number or options.latest(campaign)
+        number = started.scene if started else number or opening.latest_scene(campaign)
         session = Session(
             campaign, number, real_dice=dice == "table", quiet=as_json and not at_prompt
         )
@@ -102,22 +103,31 @@ def play(
         elif sets:
             with located("--set"):
                 session.play(Set, {"changes": [*map(read_change, sets)]}, [])
-        if at_prompt:
-            from vade.faces.cli import prompt
-
-            prompt.run(session, resumed=not started)
-        else:
-            script.run(session, sys.stdin.buffer)
+        _take_lines(session, at_prompt, resumed=not started)
         if as_json:
-            options.print_json(session.as_json())
+            output.print_json(session.as_json())
 
 
-def _last_game(at_prompt: bool) -> Path:
+def _unnamed_campaign(draft: "Draft | None", at_prompt: bool) -> Path | None:
+    """With no campaign named, a game at the prompt is saved all the same, and a script is not."""
     from vade.app import data_folder
 
-    if not at_prompt:
+    if at_prompt:
+        return data_folder.new_game(draft.system.name) if draft else data_folder.last_game()
+    if not draft:
         raise BadInput("Name a scene to play, or --campaign FILE to go on with one.")
-    return data_folder.last_game()
+    return None
+
+
+def _take_lines(session: "Session", at_prompt: bool, resumed: bool) -> None:
+    if at_prompt:
+        from vade.faces.cli import prompt
+
+        prompt.run(session, resumed)
+    else:
+        from vade.faces.cli import script
+
+        script.run(session, sys.stdin.buffer)
 
 
 @click.command()
@@ -158,15 +168,14 @@ def rules(system: str | None, topic: str | None) -> None:
     from vade.core.views.shapes import Fact
 
     if not system:
-        return options.show(Fact(name, systems.find(name).summary) for name in systems.names())
+        output.show(Fact(name, systems.find(name).summary) for name in systems.names())
+        return
     found = systems.find(system)
-    return options.show(
-        rules_report.look_up(found, topic) if topic else rules_report.everything(found)
-    )
+    output.show(rules_report.look_up(found, topic) if topic else rules_report.everything(found))
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.argument("file", type=options.PATH)
 @options.as_json
 def sheet(file: Path, as_json: bool) -> None:
     """Show what vade reads from a Hero Designer file, and what to check.
@@ -179,11 +188,12 @@ def sheet(file: Path, as_json: bool) -> None:
     with located(str(file)):
         imported = scene_files.sheet_reader().read(scene_files.read_bytes(file), file.name)
     if as_json:
-        return options.print_json({**imported.fields, "notes": imported.notes})
+        output.print_json({**imported.fields, "notes": imported.notes})
+        return
     held = {
         key: "yes" if value is True else value for key, value in imported.fields.items() if value
     }
-    return options.show(
+    output.show(
         [*(Fact(key, str(value)) for key, value in held.items()), *map(Remark, imported.notes)]
     )
 

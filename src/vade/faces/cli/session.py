@@ -1,10 +1,10 @@
 """Carrying out typed lines, for the prompt and for scripts alike."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
-from vade.app.reports import odds_report, rules_report, transcripts
-from vade.app.seat_view import Screen, lines_of, log, preview, screen
+from vade.app import transcripts
+from vade.app.reports import odds_report, rules_report
+from vade.app.seat_view import OpenMove, Screen, lines_of, log, preview, screen
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import Entry
 from vade.campaign.reader import Position
@@ -15,7 +15,7 @@ from vade.core.text import fold
 from vade.core.views.log import Line
 from vade.core.views.shapes import Fact, Grid, Remark, Shape
 from vade.core.views.visibility import GM, Sight
-from vade.faces.cli import options
+from vade.faces.cli import opening, output
 from vade.inputs import command_line
 
 COMMANDS = {
@@ -31,6 +31,7 @@ COMMANDS = {
     "help": "Show this. Also help MOVE, help RULE and help FIELD.",
     "quit": "Stop. Every move is already saved.",
 }
+TAKE_NOTHING = ("undo", "redo", "roll", "quit", "exit", "status", "map", "log")
 LOG_SHOWN = 20
 GM_SIGHT = Sight(None)
 
@@ -51,52 +52,47 @@ class Session:
         """Carry out a line that is not empty, and say whether it changed anything."""
         word, rest = [*line.split(None, 1), ""][:2]
         word, at = fold(word[:100]), self.position
-        if word in (
-            "undo",
-            "redo",
-            "roll",
-            "quit",
-            "exit",
-            "status",
-            "map",
-            "log",
-        ) and command_line.words(rest):
+        if word in TAKE_NOTHING and command_line.words(rest):
             raise BadInput(f"{word} takes nothing after it.")
         if word in ("undo", "redo"):
             step = self.campaign.undo if word == "undo" else self.campaign.redo
-            self._stepped(step(at.number, follows=at.head))
-        elif word == "roll" or word[:1].isdigit():
-            if not at.waiting:
-                raise IllegalMove(
-                    "No die has been asked for. Dice go after their move, as in: MOVE 11 9"
-                )
-            self.tell(
-                self.campaign.answer(
-                    at.number,
-                    command_line.read_dice(line) if word != "roll" else [],
-                    follows=at.head,
-                )
-            )
+            self._tell_undo(step(at.number, follows=at.head))
+        elif word == "roll":
+            self._answer_die("")
+        elif word[:1].isdigit():
+            self._answer_die(line)
         elif word == "next":
-            changes = options.read_files(at.scene, command_line.read_changes(rest), err=self.quiet)
+            changes = opening.read_files(at.scene, command_line.read_changes(rest), err=self.quiet)
             self.tell(self.campaign.start(self.campaign.follow_on(at.number, changes)))
         elif word == "assume":
-            if fold(rest) not in ("best", "best_play", "tactics"):
-                raise BadInput("Say which: assume best, or assume tactics.")
-            self.campaign.assume_best_play(fold(rest) != "tactics")
-            self.refresh()
+            self._assume(fold(rest))
         elif word in COMMANDS or word in ("exit", "?"):
             self.over = word in ("quit", "exit")
-            self._look(word, rest)
+            self._look_up(word, rest)
             return False
         else:
             self.play(*command_line.parse(at.system, line, tuple(COMMANDS)))
         return True
 
+    def _answer_die(self, typed: str) -> None:
+        """With nothing typed, vade rolls it."""
+        at = self.position
+        if not at.waiting:
+            raise IllegalMove(
+                "No die has been asked for. Dice go after their move, as in: MOVE 11 9"
+            )
+        self.tell(self.campaign.answer(at.number, command_line.read_dice(typed), follows=at.head))
+
+    def _assume(self, which: str) -> None:
+        if which not in ("best", "best_play", "tactics"):
+            raise BadInput("Say which: assume best, or assume tactics.")
+        self.campaign.assume_best_play(which != "tactics")
+        self.refresh()
+
     def play(self, move: type[Move], args: Raw, dice: list[str]) -> None:
         at = self.position
         if move is Set:
-            args = {"changes": options.read_files(at.scene, args["changes"], err=self.quiet)}
+            args = {"changes": opening.read_files(at.scene, args["changes"], err=self.quiet)}
         ask = list(at.system.sides) if self._real_dice else []
         self.tell(
             self.campaign.play(
@@ -110,7 +106,7 @@ class Session:
         self._told = len(told) if entry.wanted else 0
         self.refresh(entry.scene)
 
-    def _stepped(self, entry: Entry) -> None:
+    def _tell_undo(self, entry: Entry) -> None:
         done = {"cancel": "Cancelled", "undo": "Undone", "redo": "Redone"}[entry.kind]
         self._say([Line(f"{done}: {entry.verb}.", "T4", "notice")])
         self._told = 0
@@ -124,9 +120,9 @@ class Session:
 
     def show(self, shapes: Iterable[Shape]) -> None:
         if not self.quiet:
-            options.show(shapes)
+            output.show(shapes)
 
-    def _look(self, word: str, rest: str) -> None:
+    def _look_up(self, word: str, rest: str) -> None:
         at = self.position
         if word == "odds":
             self.show(self._odds(rest))
@@ -143,7 +139,7 @@ class Session:
         at = self.position
         try:
             if not (words := command_line.words(rest)) or "=" in words[0]:
-                changes = options.read_files(at.scene, command_line.read_changes(rest), err=False)
+                changes = opening.read_files(at.scene, command_line.read_changes(rest), err=False)
                 yield from odds_report.full_odds(self.campaign.what_if(at.number).scene(changes))
             else:
                 move, args, _ = command_line.parse(at.system, rest)
@@ -154,12 +150,11 @@ class Session:
 
     def _help(self, topic: str) -> Iterator[Shape]:
         system = self.position.system
+        if topic in COMMANDS:
+            yield Fact(topic, COMMANDS[topic])
+            return
         if topic:
-            yield from (
-                [Fact(topic, COMMANDS[topic])]
-                if topic in COMMANDS
-                else rules_report.look_up(system, topic)
-            )
+            yield from rules_report.look_up(system, topic)
             return
         yield rules_report.moves((*system.turn(self.position.scene).moves, *SHARED_MOVES))
         yield Grid("Commands", ("Command", "Does"), list(COMMANDS.items()))
@@ -177,7 +172,7 @@ class Session:
         from vade.faces.cli import rendering
 
         try:
-            with options.progress():
+            with output.progress_bar():
                 seen = screen(self.position, GM)
         except KeyboardInterrupt:
             seen = screen(self.position, GM, with_odds=False)
@@ -185,7 +180,7 @@ class Session:
         moves = _open_moves(seen)
         rendering.draw([*seen.shapes, *seen.odds, *moves], most_rows)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         at = self.position
         return {
             "system": at.system.name,
@@ -203,19 +198,19 @@ def _open_moves(seen: Screen) -> Iterator[Shape]:
     if seen.waiting:
         yield Grid(heading, ("Waiting",), [(seen.waiting.text,)])
         return
-    theirs = [choice for choice in seen.choices if not choice.of_gm]
-    rows = [
-        (
-            choice.verb + " (best)" * choice.best,
-            ", ".join(f"{bar.label} {bar.text}" for bar in choice.chances.bars)
-            if choice.chances
-            else choice.move.help(),
-        )
-        for choice in theirs
-    ]
-    judged = "Then" if any(choice.chances for choice in theirs) else ""
+    theirs = [open_move for open_move in seen.open_moves if not open_move.of_gm]
+    rows = [_move_row(open_move) for open_move in theirs]
+    judged = "Then" if any(open_move.chances for open_move in theirs) else ""
     yield Grid(heading, ("Move", judged), rows or [("next", COMMANDS["next"])])
-    commands = [choice.verb for choice in seen.choices if choice.of_gm]
+    commands = [open_move.verb for open_move in seen.open_moves if open_move.of_gm]
     if seen.switch:
         commands.append("assume best" if seen.switch.to_best_play else "assume tactics")
     yield Fact("GM:", ", ".join([*commands, "undo", "help"]))
+
+
+def _move_row(open_move: OpenMove) -> tuple[str, str]:
+    """A move, with its odds or else what it does."""
+    name = f"{open_move.verb} (best)" if open_move.best else open_move.verb
+    if open_move.chances:
+        return name, odds_report.in_words(open_move.chances)
+    return name, open_move.move.help()

@@ -17,8 +17,9 @@ from vade.faces.discord import (
     undo_redo,
 )
 from vade.faces.discord.context import Context
-from vade.faces.discord.dispatch import Desk, Lane, apologise
-from vade.faces.discord.replies import Control, Reply
+from vade.faces.discord.controls import Control
+from vade.faces.discord.dispatch import Dispatcher, DispatchingClient, Workload, apologise
+from vade.faces.discord.replies import Reply
 from vade.faces.discord.sending import Sender
 
 PERMISSIONS = discord.Permissions(
@@ -29,24 +30,24 @@ PERMISSIONS = discord.Permissions(
     attach_files=True,
 )
 
-ACTIONS: dict[str, tuple[Lane, Callable[[Context, Control], Reply]]] = {
-    "move": (Lane.WRITE, play.filled),
-    "form": (Lane.GLANCE, play.open_form),
-    "options": (Lane.GLANCE, play.open_form),
-    "type": (Lane.GLANCE, play.open_die),
-    "die": (Lane.WRITE, play.answer),
-    "undo": (Lane.WRITE, undo_redo.pressed),
-    "redo": (Lane.WRITE, undo_redo.pressed),
-    "list": (Lane.READ, queries.picker),
-    "pick": (Lane.WRITE, play.picked),
-    "seat": (Lane.WRITE, seats.claim),
-    "gm": (Lane.SOLVE, queries.gm_panel),
-    "assume": (Lane.WRITE, queries.assume),
-    "look": (Lane.SOLVE, queries.panel),
-    "accept": (Lane.WRITE, duels.accept),
-    "decline": (Lane.WRITE, duels.decline),
-    "fighter": (Lane.GLANCE, duels.open_fighter),
-    "terms": (Lane.WRITE, duels.change_fighter),
+ACTIONS: dict[str, tuple[Workload, Callable[[Context, Control], Reply]]] = {
+    "move": (Workload.WRITE, play.make_move),
+    "form": (Workload.QUICK, play.open_form),
+    "options": (Workload.QUICK, play.open_form),
+    "type": (Workload.QUICK, play.open_die),
+    "die": (Workload.WRITE, play.answer_die),
+    "undo": (Workload.WRITE, undo_redo.pressed),
+    "redo": (Workload.WRITE, undo_redo.pressed),
+    "list": (Workload.READ, queries.picker),
+    "pick": (Workload.WRITE, play.change_list),
+    "seat": (Workload.WRITE, seats.claim),
+    "gm": (Workload.LIVE_ODDS, queries.gm_panel),
+    "assume": (Workload.WRITE, queries.assume),
+    "look": (Workload.LIVE_ODDS, queries.panel),
+    "accept": (Workload.WRITE, duels.accept),
+    "decline": (Workload.WRITE, duels.decline),
+    "fighter": (Workload.QUICK, duels.open_fighter),
+    "terms": (Workload.WRITE, duels.change_fighter),
 }
 
 
@@ -57,14 +58,14 @@ class Tree(app_commands.CommandTree["Bot"]):
         await apologise(Sender(interaction), error)
 
 
-class Bot(discord.Client):
+class Bot(DispatchingClient):
     def __init__(self, folder: Path) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
         )
-        self.folder, self.desk = folder, Desk(folder)
+        self.folder, self.dispatcher = folder, Dispatcher(folder)
         self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -79,6 +80,10 @@ class Bot(discord.Client):
         print(f"Campaigns are kept in {self.folder}")
         print(f"To add the bot to a server, open {invite}", flush=True)
 
+    async def close(self) -> None:
+        self.dispatcher.workers.close("The bot is stopping.")
+        await super().close()
+
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         """Every control says in its id what it does, so all of them outlive a restart."""
         kinds = (discord.InteractionType.component, discord.InteractionType.modal_submit)
@@ -87,7 +92,9 @@ class Bot(discord.Client):
         data = dict(interaction.data or {})
         control = Control.read(str(data.get("custom_id")), forms.submitted(data))
         if control and control.action in ACTIONS:
-            lane, step = ACTIONS[control.action]
-            await self.desk.serve(interaction, lane, lambda context: step(context, control))
+            workload, step = ACTIONS[control.action]
+            await self.dispatcher.serve(
+                interaction, workload, lambda context: step(context, control)
+            )
         else:
-            await self.desk.serve(interaction, Lane.READ, queries.out_of_date)
+            await self.dispatcher.serve(interaction, Workload.READ, queries.out_of_date)

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from pydantic import BaseModel
 
+from vade.app.runner import Runner
 from vade.campaign import records
 from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
@@ -14,9 +15,10 @@ from vade.core.errors import BadInput, Conflict, IllegalMove
 from vade.core.scene import Scene
 from vade.core.system import System
 from vade.core.views.visibility import Seat, Sight
-from vade.faces.discord.replies import Control, File
+from vade.faces.discord.controls import Control
+from vade.faces.discord.messages import File
 
-K = TypeVar("K", bound=BaseModel)
+K = TypeVar("K", bound="Stored")
 
 MOST_UNPOSTED = 20
 NO_SCENE_HERE = "No scene is being played in this channel. /help says how to start one."
@@ -24,22 +26,33 @@ DUEL_CLOSED = "This duel is closed: a GM has taken one of its characters into an
 GM_ONLY = "Only a GM can do that. A server manager names them with /gm add."
 
 
-class Staff(BaseModel):
+class Stored(BaseModel):
+    """What the bot keeps among a campaign's settings. Files rely on its `kind` and its fields."""
+
+    kind: ClassVar[str]
+
+
+class GameMasters(Stored):
     """A server's GMs."""
 
+    kind = "staff"
     users: set[int] = set()
     roles: set[int] = set()
 
 
-class Channel(BaseModel):
+class ChannelRecord(Stored):
+    """A channel's scene, and what has been posted of it."""
+
+    kind = "channel"
     scene: int | None = None
     card: int | None = None  # the message that has the live card
     unposted: list[str] = []  # news that Discord did not take, to go before the next
 
 
-class Seats(BaseModel):
+class Seats(Stored):
     """Where a scene is played, and by whom."""
 
+    kind = "seats"
     channel: int = 0
     players: dict[str, int] = {}
     duel: bool = False
@@ -60,68 +73,75 @@ class Caller:
 
 @dataclass
 class Context:
+    """What a step is given. `solve` runs the solver in a worker that suits the request."""
+
     campaign: Campaign
     caller: Caller
+    solve: Runner
     uploads: Mapping[str, File] = field(default_factory=dict)
 
-    def recall(self, model: type[K], key: object = "") -> K | None:
+    def load(self, model: type[K], key: object = "") -> K | None:
         doc = self.campaign.setting(_key(model, key))
         return None if doc is None else model.model_validate(doc)
 
-    def keep(self, record: BaseModel, key: object = "") -> None:
+    def save(self, record: Stored, key: object = "") -> None:
         self.campaign.put_setting(_key(type(record), key), record.model_dump(mode="json"))
 
-    def forget(self, model: type[BaseModel], key: object) -> None:
+    def delete(self, model: type[Stored], key: object) -> None:
         self.campaign.put_setting(_key(model, key), None)
 
     @cached_property
     def is_gm(self) -> bool:
-        staff = self.recall(Staff) or Staff()
-        return self.caller.user in staff.users or bool(self.caller.roles & staff.roles)
+        gms = self.load(GameMasters) or GameMasters()
+        return self.caller.user in gms.users or bool(self.caller.roles & gms.roles)
 
     def require_gm(self) -> None:
         if not self.is_gm:
             raise IllegalMove(GM_ONLY)
 
     @property
-    def channel(self) -> Channel:
-        return self.recall(Channel, self.caller.channel) or Channel()
+    def channel(self) -> ChannelRecord:
+        return self.load(ChannelRecord, self.caller.channel) or ChannelRecord()
 
     def swap_card(self, message: int | None) -> int | None:
         """Note which message has the live card, and give the one that had it."""
         channel = self.channel
-        self.note(card=message)
+        self.update_channel(card=message)
         return channel.card
 
     def swap_unposted(self, texts: list[str]) -> list[str]:
         """Note what the channel has yet to be told, and give what was noted before."""
         before = self.channel.unposted
         if texts != before:
-            self.note(unposted=texts[-MOST_UNPOSTED:])
+            self.update_channel(unposted=texts[-MOST_UNPOSTED:])
         return before
 
-    def note(self, **changes: object) -> None:
-        self.keep(self.channel.model_copy(update=changes), self.caller.channel)
+    def update_channel(self, **changes: object) -> None:
+        self.save(self.channel.model_copy(update=changes), self.caller.channel)
 
     def host(self, number: int, seats: Seats) -> "ChannelScene":
         """Make this the channel's scene. A scene is played in one channel at a time."""
         channel = self.caller.channel
-        self.keep(seats.model_copy(update={"channel": channel}), number)
-        self.note(scene=number)
+        self.save(seats.model_copy(update={"channel": channel}), number)
+        self.update_channel(scene=number)
         return self.scene()
 
     def scene_if_any(self) -> "ChannelScene | None":
         number = self.channel.scene
-        seats = self.recall(Seats, number)
+        seats = self.load(Seats, number)
         if not (number and seats and seats.channel == self.caller.channel):
             return None
         try:
             position = self.campaign.position(number)
         except BadInput:  # discarded from the command line
             return None
-        return None if seats.duel and self._recast(number) else ChannelScene(self, position, seats)
+        return (
+            None
+            if seats.duel and self._has_lost_a_character(number)
+            else ChannelScene(self, position, seats)
+        )
 
-    def _recast(self, number: int) -> bool:
+    def _has_lost_a_character(self, number: int) -> bool:
         """Whether a GM's scene has since taken one of a duel's characters.
 
         That closes the duel, which could otherwise kill them or show their new figures.
@@ -133,8 +153,8 @@ class Context:
     def scene(self, control: Control | None = None, *, fresh: bool = True) -> "ChannelScene":
         """The channel's scene. Raises Conflict if the control is from another, or is stale."""
         if not (here := self.scene_if_any()):
-            seats = self.recall(Seats, self.channel.scene)
-            closed = seats and seats.duel and seats.channel == self.caller.channel
+            seats = self.load(Seats, self.channel.scene)
+            closed = seats is not None and seats.duel and seats.channel == self.caller.channel
             raise IllegalMove(DUEL_CLOSED if closed else NO_SCENE_HERE)
         if control and control.scene != here.number:
             raise Conflict("That was for an earlier scene, so nothing was changed.")
@@ -143,13 +163,13 @@ class Context:
         return here
 
 
-def _key(model: type[BaseModel], key: object) -> str:
-    return f"discord/{model.__name__.lower()}/{key}"
+def _key(model: type[Stored], key: object) -> str:
+    return f"discord/{model.kind}/{key}"
 
 
 @dataclass(frozen=True)
 class ChannelScene:
-    """A visitor at the channel's scene, as it stood when they looked."""
+    """The channel's scene as it stood when it was read, and the caller's place in it."""
 
     context: Context
     position: Position
@@ -198,5 +218,5 @@ class ChannelScene:
             )
             raise IllegalMove(f"You have no seat in this scene.{hint}")
 
-    def save(self) -> None:
-        self.context.keep(self.seats, self.number)
+    def save_seats(self) -> None:
+        self.context.save(self.seats, self.number)

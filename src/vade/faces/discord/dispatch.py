@@ -5,8 +5,7 @@ import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Hashable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, asynccontextmanager, nullcontext, suppress
-from dataclasses import replace
+from contextlib import asynccontextmanager, nullcontext, suppress
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -14,43 +13,49 @@ from typing import TypeVar
 
 import discord
 
+from vade.app.worker_process import Cancelled
+from vade.app.workers import Workers
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, Conflict, IllegalMove, TooLarge, VadeError
 from vade.core.features import LARGEST_FILE
 from vade.faces.discord import queries
 from vade.faces.discord.context import Caller, Context
-from vade.faces.discord.markup import plain
-from vade.faces.discord.replies import File, Post, Reply, Step, whisper
-from vade.faces.discord.sending import NOT_SENT, Sender
-from vade.solver.progress import time_limit
+from vade.faces.discord.delivery import Delivery
+from vade.faces.discord.markup import escape
+from vade.faces.discord.messages import File, Post
+from vade.faces.discord.replies import Reply, Step, private_reply
+from vade.faces.discord.sending import NOT_SENT, Sender, is_on_private_message
 
 T = TypeVar("T")
 Attached = Mapping[str, discord.Attachment | None]
 
 SOLVER_SECONDS = 15
-GLANCE_SECONDS = 2  # of the 3 that Discord waits for a first response
-MOST_WAITING = 3  # of one user's requests, in one lane
+SOLVERS = 3  # worker processes, at most, for each workload that solves
+QUICK_SECONDS = 2  # of the 3 that Discord waits for a first response
+MOST_WAITING = 3  # of one user's requests, of one workload
 BUSY = "You have several requests under way. Wait for those, then try again."
 SLOW = "The bot is busy just now, so nothing was changed. Try again."
-NOT_POSTED = (
-    "That is saved, but Discord did not take the post. "
-    "It will come with the next one, or when anyone uses `/scene`."
-)
+REPLACED = "You asked again, so this one was dropped."
 FAILED = "Something went wrong, and the bot's log says what. `/scene` shows how things stand."
 
 log = logging.getLogger("discord.vade")  # under the logger that the library prints
 
 
-class Lane(Enum):
-    """Each lane has threads of its own, and a user gets one of them at a time."""
+class Workload(Enum):
+    """A kind of request. Each has threads of its own, and a user gets one of them at a time."""
 
-    GLANCE = auto()  # a form or suggestions, which Discord does not let a bot defer
+    QUICK = auto()  # a form or suggestions, which Discord does not let a bot defer
     READ = auto()
     WRITE = auto()
-    SOLVE = auto()
+    LIVE_ODDS = auto()  # a private panel
+    PLANNING = auto()  # /odds, which may ask about any scene at all
+
+    @property
+    def solves(self) -> bool:
+        return self in (Workload.LIVE_ODDS, Workload.PLANNING)
 
 
-class Queues:
+class KeyedLocks:
     """A lock for each key, kept only while someone holds it or waits for it."""
 
     def __init__(self) -> None:
@@ -76,15 +81,15 @@ def _caller(interaction: discord.Interaction) -> Caller:
         interaction.permissions.manage_guild or interaction.permissions.administrator,
         interaction.channel_id or 0,
         interaction.id,
-        bool(interaction.message and interaction.message.flags.ephemeral),
+        is_on_private_message(interaction),
     )
 
 
 def _refusal(error: VadeError) -> Post:
     if isinstance(error, CampaignError):  # it names a path on the host, so only the log gets it all
         log.error("%s", error)
-        return Post(f"This server's campaign file has a fault. {plain(error.message)}")
-    return Post(plain(str(error), 1900))
+        return Post(f"This server's campaign file has a fault. {escape(error.message)}")
+    return Post(escape(str(error), 1900))
 
 
 def _answer(step: Step, writes: bool, context: Context) -> Reply:
@@ -99,7 +104,7 @@ def _answer(step: Step, writes: bool, context: Context) -> Reply:
 async def apologise(sender: Sender, error: BaseException) -> None:
     log.error("A request failed.", exc_info=error)
     with suppress(*NOT_SENT):
-        await sender.whisper(Post(FAILED))
+        await sender.send_private(Post(FAILED))
 
 
 async def _download(attached: Attached) -> dict[str, File]:
@@ -113,17 +118,23 @@ async def _fetch(attachment: discord.Attachment) -> File:
     return File(attachment.filename, await attachment.read())
 
 
-class Desk:
+class Dispatcher:
+    """Runs each request's step in a thread, with its server's campaign, and sends the reply."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._threads = {lane: ThreadPoolExecutor(3 if lane is Lane.SOLVE else 8) for lane in Lane}
+        self._threads = {
+            workload: ThreadPoolExecutor(SOLVERS if workload.solves else 8) for workload in Workload
+        }
+        self.workers = Workers(live=SOLVERS, planning=SOLVERS)
+        self._latest_plans: dict[int, int] = {}  # each user's latest request for planning
         self._opened: set[Path] = set()
-        self._users, self._channels = Queues(), Queues()
+        self._users, self._channels = KeyedLocks(), KeyedLocks()
 
     async def serve(
         self,
         interaction: discord.Interaction,
-        lane: Lane,
+        workload: Workload,
         step: Step,
         attached: Attached | None = None,
     ) -> None:
@@ -131,63 +142,79 @@ class Desk:
         sender = Sender(interaction)
         try:
             try:
-                await self._serve(sender, lane, step, attached or {})
+                await self._serve(sender, workload, step, attached or {})
             except VadeError as error:
-                await sender.whisper(_refusal(error))
+                await sender.send_private(_refusal(error))
             await sender.finish()
         except Exception as error:
             await apologise(sender, error)
 
-    async def _serve(self, sender: Sender, lane: Lane, step: Step, attached: Attached) -> None:
-        interaction = sender.interaction
-        if lane is Lane.GLANCE:
-            reply = await self.glance(interaction, partial(_answer, step, False), whisper(SLOW))
-            if reply.form:
-                return await sender.ask(reply.form)
-            await sender.defer()
-            await self._send(sender, reply)
+    async def _serve(
+        self, sender: Sender, workload: Workload, step: Step, attached: Attached
+    ) -> None:
+        if workload is Workload.QUICK:
+            reply = await self._serve_quickly(sender, step)
         else:
-            await sender.defer(slow=lane is Lane.SOLVE)
-            async with self._turn(interaction, lane):
-                uploads, writes = await _download(attached), lane is Lane.WRITE
-                # So that a channel's moves are posted in the order in which they were made.
-                async with self._channels.turn(interaction.channel_id) if writes else nullcontext():
-                    work = partial(_answer, step, writes)
-                    reply = await self._visit(interaction, lane, work, uploads)
-                    await self._send(sender, reply)
+            reply = await self._serve_deferred(sender, workload, step, attached)
         if reply.then:
-            await self._serve(
-                sender, Lane.SOLVE if reply.then_solves else Lane.WRITE, reply.then, {}
-            )
-        return None
+            following = Workload.LIVE_ODDS if reply.then_solves else Workload.WRITE
+            await self._serve(sender, following, reply.then, {})
 
-    async def glance(
+    async def _serve_quickly(self, sender: Sender, step: Step) -> Reply:
+        work = partial(_answer, step, False)
+        reply = await self.run_quickly(sender.interaction, work, private_reply(SLOW))
+        if reply.form:
+            await sender.ask(reply.form)
+        else:
+            await sender.defer()
+            await self._deliver(sender, reply)
+        return reply
+
+    async def _serve_deferred(
+        self, sender: Sender, workload: Workload, step: Step, attached: Attached
+    ) -> Reply:
+        interaction, writes = sender.interaction, workload is Workload.WRITE
+        await sender.defer(slow=workload.solves)
+        async with self._turn(interaction, workload):
+            uploads = await _download(attached)
+            # So that a channel's moves are posted in the order in which they were made.
+            async with self._channels.turn(interaction.channel_id) if writes else nullcontext():
+                work = partial(_answer, step, writes)
+                reply = await self._run_in_thread(interaction, workload, work, uploads)
+                await self._deliver(sender, reply)
+        return reply
+
+    async def run_quickly(
         self, interaction: discord.Interaction, work: Callable[[Context], T], otherwise: T
     ) -> T:
         """The work's result, or `otherwise` if Discord would not wait for it."""
 
         async def look() -> T:
-            async with self._turn(interaction, Lane.GLANCE):
-                return await self._visit(interaction, Lane.GLANCE, work)
+            async with self._turn(interaction, Workload.QUICK):
+                return await self._run_in_thread(interaction, Workload.QUICK, work)
 
         try:
             # Shielded, so that the user's turn lasts as long as their thread does.
-            return await asyncio.wait_for(asyncio.shield(look()), GLANCE_SECONDS)
+            return await asyncio.wait_for(asyncio.shield(look()), QUICK_SECONDS)
         except TimeoutError:
             return otherwise
 
     @asynccontextmanager
-    async def _turn(self, interaction: discord.Interaction, lane: Lane) -> AsyncIterator[None]:
-        key = interaction.user.id, lane
+    async def _turn(
+        self, interaction: discord.Interaction, workload: Workload
+    ) -> AsyncIterator[None]:
+        key = interaction.user.id, workload
         if self._users.waiting[key] >= MOST_WAITING:
             raise TooLarge(BUSY)
+        if workload is Workload.PLANNING:
+            self._latest_plans[interaction.user.id] = interaction.id
         async with self._users.turn(key):
             yield
 
-    async def _visit(
+    async def _run_in_thread(
         self,
         interaction: discord.Interaction,
-        lane: Lane,
+        workload: Workload,
         work: Callable[[Context], T],
         uploads: Mapping[str, File] | None = None,
     ) -> T:
@@ -195,57 +222,42 @@ class Desk:
             raise IllegalMove("vade is played in a server's channels, not in direct messages.")
         # Discord names the server, so nothing that a user sends can lead to another's file.
         path, caller = self._folder / f"{interaction.guild_id}.vade", _caller(interaction)
+        solve = partial(self._solve, workload, caller)
 
-        def context() -> T:
+        def run() -> T:
             # A file that was there a moment ago may be with a sync tool, so no new one is begun.
             create = path not in self._opened
-            with Campaign(path, create=create) as campaign, time_limit(SOLVER_SECONDS):
+            with Campaign(path, create=create) as campaign:
                 self._opened.add(path)
-                return work(Context(campaign, caller, uploads or {}))
+                return work(Context(campaign, caller, solve, uploads or {}))
 
-        return await asyncio.get_running_loop().run_in_executor(self._threads[lane], context)
+        return await asyncio.get_running_loop().run_in_executor(self._threads[workload], run)
 
-    async def _send(self, sender: Sender, reply: Reply) -> None:
-        """Each part is tried, whatever becomes of the others: its move is saved already."""
-        async with AsyncExitStack() as parts:  # which runs them last to first
-            if reply.panel:
-                show = sender.update if sender.in_private else sender.whisper
-                parts.push_async_callback(show, reply.panel)
-            if reply.card:
-                parts.push_async_callback(self._replace_card, sender, reply.card)
-            if reply.public:
-                parts.push_async_callback(self._announce, sender, reply.public)
-            if reply.private:
-                parts.push_async_callback(sender.whisper, reply.private)
-            if reply.update:
-                parts.push_async_callback(sender.update, reply.update)
+    async def _deliver(self, sender: Sender, reply: Reply) -> None:
+        in_thread = partial(self._run_in_thread, sender.interaction, Workload.WRITE)
+        await Delivery(sender, in_thread).send(reply)
 
-    async def _announce(self, sender: Sender, post: Post) -> int | None:
-        """Post after any earlier news that Discord did not take. What it refuses now is kept."""
-        context = partial(self._visit, sender.interaction, Lane.WRITE)
-        earlier = await context(lambda here: here.swap_unposted([]))
+    def _solve(self, workload: Workload, caller: Caller, work: Callable[[], T]) -> T:
+        if workload is not Workload.PLANNING:
+            return self.workers.live.run(work, SOLVER_SECONDS)
+
+        def asked_again() -> bool:
+            return self._latest_plans[caller.user] != caller.request
+
         try:
-            while earlier:
-                await sender.announce(Post(earlier[0]))
-                del earlier[0]
-            return await sender.announce(post)
-        except NOT_SENT as error:
-            log.warning("A post failed: %s", error)
-            unposted = [text for text in (*earlier, post.text) if text]
-            await context(lambda here: here.swap_unposted(unposted))
-        await sender.whisper(Post(NOT_POSTED))
-        return None
+            return self.workers.planning.run(work, SOLVER_SECONDS, asked_again)
+        except Cancelled:
+            if asked_again():
+                raise Cancelled(REPLACED) from None
+            raise
 
-    async def _replace_card(self, sender: Sender, card: Post) -> None:
-        """The old card goes and its text stays, so the channel reads as a log."""
-        context = partial(self._visit, sender.interaction, Lane.WRITE)
-        live = await context(lambda here: here.channel.card)
-        if not card.text:
-            if live and await sender.redraw(live, card):
-                return
-            card = replace(card, text="-# The scene, as it stands")
-        if message := await self._announce(sender, card):
-            if old := await context(lambda here: here.swap_card(message)):
-                await sender.redraw(old, Post())
-        elif live:
-            await sender.redraw(live, card)
+
+class DispatchingClient(discord.Client):
+    """A client whose commands can find its dispatcher."""
+
+    dispatcher: Dispatcher
+
+
+def dispatcher_of(interaction: discord.Interaction) -> Dispatcher:
+    assert isinstance(interaction.client, DispatchingClient)
+    return interaction.client.dispatcher

@@ -2,39 +2,45 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
-from pydantic import BaseModel
+from pydantic import Field
 
 from vade import systems
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.features import attachments_of
 from vade.core.scene import Character, Scene
 from vade.core.schema.changes import Change, Changes, setting
+from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Spec, specs
 from vade.core.system import System
 from vade.core.text import counted, listed, sentence
 from vade.core.views.shapes import Card, Fact, Grid
 from vade.faces.discord import forms, new_scenes, uploads
-from vade.faces.discord.context import Context, Seats
-from vade.faces.discord.markup import mention, plain
-from vade.faces.discord.rendering import report
-from vade.faces.discord.replies import Control, File, Form, Post, Reply
+from vade.faces.discord.context import Context, Seats, Stored
+from vade.faces.discord.controls import Control
+from vade.faces.discord.markup import escape, mention
+from vade.faces.discord.messages import File, Form, Post
+from vade.faces.discord.rendering import shapes_post
+from vade.faces.discord.replies import Reply
 from vade.inputs import command_line, scene_files
 from vade.inputs.attachments import Notes
 from vade.inputs.drafts import Draft
 
 
-class Challenge(BaseModel):
-    """`revision` changes with the terms, so that nobody accepts any that they have not seen."""
+class Challenge(Stored):
+    """The terms of a duel that has yet to begin.
 
+    `revision` changes with them, so that nobody accepts any that they have not seen.
+    """
+
+    kind = "challenge"
     game: str
     challenger: int
     players: dict[str, int]
-    values: dict[str, Any]
+    values: Raw
     revision: int
     accepted: set[int]
-    notes: Notes = []
+    notes: Notes = Field(default_factory=list)
 
     @property
     def system(self) -> System[Scene]:
@@ -48,8 +54,9 @@ class Challenge(BaseModel):
         return next(side for side, player in self.players.items() if player == user)
 
 
-def roles() -> dict[str, tuple[System[Scene], str]]:
-    return {key: role for key, role in new_scenes.every_side().items() if role[0].duel}
+def open_sides() -> dict[str, new_scenes.GameSide]:
+    """The sides of the games that can be played with no GM."""
+    return {key: role for key, role in new_scenes.every_side().items() if role.system.duel}
 
 
 def challenge(
@@ -60,7 +67,7 @@ def challenge(
     settings: str,
     real_dice: bool,
 ) -> Reply:
-    user, (system, side) = context.caller.user, roles()[role]
+    user, (system, side) = context.caller.user, open_sides()[role]
     if opponent is None or opponent == user:
         raise BadInput("Challenge another person: not yourself, and not a bot.")
     _require_room(context)
@@ -99,16 +106,16 @@ def _propose(context: Context, terms: Challenge, changes: Changes) -> Post:
     """New terms, which only their author has accepted so far."""
     draft = scene_files.overridden(terms.draft, changes)
     values, terms.notes = draft.values, list(draft.notes)
-    if any(values.get(key) != terms.values.get(key) for key in values.keys() - _open(terms)):
+    if any(values.get(key) != terms.values.get(key) for key in values.keys() - _negotiable(terms)):
         raise BadInput("A duel's terms are its two characters and its rulings, and nothing else.")
     terms.values, terms.revision = values, context.caller.request
     terms.accepted = {context.caller.user}
     post = _post(terms)
-    context.keep(terms, _key(context, terms.challenger))
+    context.save(terms, _key(context, terms.challenger))
     return post
 
 
-def _open(terms: Challenge) -> set[str]:
+def _negotiable(terms: Challenge) -> set[str]:
     return {*terms.players, "rulings"}
 
 
@@ -124,7 +131,9 @@ def _figures(model: Character) -> Iterator[Fact]:
             continue
         if isinstance(value, tuple):
             value = counted(len(value), "entry", "entries")
-        yield Fact(spec.label, ("yes" if value else "no") if spec.kind == "bool" else str(value))
+        elif spec.kind == "bool":
+            value = "yes" if value else "no"
+        yield Fact(spec.label, str(value))
 
 
 def _card(who: Character) -> Card:
@@ -155,7 +164,7 @@ def _post(terms: Challenge) -> Post:
     shapes.append(Fact("Dice", "real, and typed in" if scene.table.real_dice else "the bot's"))
     shapes += _what_was_read(terms)
     seats = [
-        f"{mention(user)} as the {plain(side)}: "
+        f"{mention(user)} as the {escape(side)}: "
         + ("✅ accepts" if user in terms.accepted else "has yet to accept")
         for side, user in terms.players.items()
     ]
@@ -167,11 +176,11 @@ def _post(terms: Challenge) -> Post:
     ]
     rule = "-# No GM and no secrets. Undoing takes both of you."
     text = "\n".join([f"{mention(terms.challenger)} calls for a duel.", *seats, rule])
-    return replace(report(f"{system.title}: a challenge", shapes), text=text, rows=[buttons])
+    return replace(shapes_post(f"{system.title}: a challenge", shapes), text=text, rows=[buttons])
 
 
 def _terms(context: Context, control: Control) -> Challenge:
-    if not (terms := context.recall(Challenge, _key(context, control.scene))):
+    if not (terms := context.load(Challenge, _key(context, control.scene))):
         raise IllegalMove("That challenge has been answered already.")
     if context.caller.user not in terms.players.values():
         pair = listed([f"the {side}" for side in terms.players])
@@ -186,12 +195,12 @@ def accept(context: Context, control: Control) -> Reply:
         return Reply(update=_post(terms), private=changed)
     terms.accepted.add(context.caller.user)
     if not terms.accepted.issuperset(terms.players.values()):
-        context.keep(terms, _key(context, terms.challenger))
+        context.save(terms, _key(context, terms.challenger))
         return Reply(
             update=_post(terms), private=Post("You have accepted. Now your opponent must.")
         )
     _require_room(context)
-    context.forget(Challenge, _key(context, terms.challenger))
+    context.delete(Challenge, _key(context, terms.challenger))
     # With fresh names, a duel can neither harm a GM's character nor show their figures.
     entry = context.campaign.start(terms.draft, fresh_names=True)
     reply = new_scenes.opened(
@@ -205,7 +214,7 @@ def decline(context: Context, control: Control) -> Reply:
     if control.head != terms.revision:
         changed = Post("The terms have changed. Read them again, then decide.")
         return Reply(update=_post(terms), private=changed)
-    context.forget(Challenge, _key(context, terms.challenger))
+    context.delete(Challenge, _key(context, terms.challenger))
     verb = "withdraws" if context.caller.user == terms.challenger else "declines"
     return Reply(update=Post(f"{mention(context.caller.user)} {verb} the challenge."))
 
@@ -233,6 +242,6 @@ def change_fighter(context: Context, control: Control) -> Reply:
     post = _propose(context, terms, [change.within(side) for change in setting(given)])
     if unseen:  # the other player changed the terms while this form was open
         terms.accepted = set()
-        context.keep(terms, _key(context, terms.challenger))
+        context.save(terms, _key(context, terms.challenger))
         post = _post(terms)
     return Reply(update=post)

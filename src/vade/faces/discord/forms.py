@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from vade.app.seat_view import Choice
+from vade.app.seat_view import OpenMove
 from vade.core.errors import BadInput
 from vade.core.moves import Move, Reveal, Set
 from vade.core.schema.coerce import Raw
@@ -14,13 +14,13 @@ from vade.core.schema.fields import Spec
 from vade.core.text import listed, sentence
 from vade.core.views.visibility import NOTES, ODDS
 from vade.faces.discord.context import ChannelScene
+from vade.faces.discord.controls import MOST_OPTIONS, Control, Given, select_option
 from vade.faces.discord.markup import clip
-from vade.faces.discord.replies import MOST_OPTIONS, Control, Form, option
+from vade.faces.discord.messages import Form
 from vade.inputs import command_line
 
 MOST_INPUTS = 5
 MORE, DICE = "+more", "+dice"  # no field can have these keys
-Given = Mapping[str, str | list[str]]
 
 
 def submitted(node: Mapping[str, Any]) -> dict[str, str | list[str]]:
@@ -50,7 +50,7 @@ def text_input(
 def _select(spec: Spec, labels: Mapping[str, str], value: object, required: bool) -> ui.Label[Any]:
     item = ui.Select[Any](
         custom_id=spec.key,
-        options=[option(text, key, default=key == value) for key, text in labels.items()],
+        options=[select_option(text, key, default=key == value) for key, text in labels.items()],
         required=required,
         min_values=int(required),
         max_values=len(labels) if spec.kind in ("texts", "choices") else 1,
@@ -92,21 +92,23 @@ def _argument(here: ChannelScene, move: type[Move], spec: Spec) -> ui.Label[Any]
     return input_for(spec)
 
 
-def move_form(here: ChannelScene, choice: Choice, *, full: bool, needed: str = "") -> Form | None:
+def move_form(
+    here: ChannelScene, open_move: OpenMove, *, full: bool, needed: str = ""
+) -> Form | None:
     """None if there is nothing to ask. Arguments that find no room share the last input."""
-    args = [spec for spec in choice.args if not spec.hidden]
+    args = [spec for spec in open_move.args if not spec.hidden]
     args.sort(key=lambda spec: (not spec.required, spec.key != needed, spec.rare))
     if not (full or needed or any(not spec.rare for spec in args)):
         return None
-    room = MOST_INPUTS - full
+    room = MOST_INPUTS - 1 if full else MOST_INPUTS  # the dice take one
     asked = args if len(args) <= room else args[: room - 1]
-    inputs = [_argument(here, choice.move, spec) for spec in asked]
+    inputs = [_argument(here, open_move.move, spec) for spec in asked]
     if rest := [spec.key for spec in args[len(asked) :]]:
         inputs.append(text_input(MORE, "More, as key=value", listed(rest, "or", 12), f"{rest[0]}="))
     if full:
         help = "In the order that they are rolled. vade rolls any that you leave out."
         inputs.append(text_input(DICE, "Dice rolled at the table", help, "11 6+5+1"))
-    return Form(choice.label, here.control("move", choice.verb), inputs)
+    return Form(open_move.label, here.control("move", open_move.verb), inputs)
 
 
 def values(fields: Sequence[Spec], given: Given) -> Raw:

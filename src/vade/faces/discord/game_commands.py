@@ -15,14 +15,14 @@ from vade.core.schema.fields import Model, Spec, specs
 from vade.core.system import System
 from vade.faces.discord import new_scenes, suggestions
 from vade.faces.discord.commands import SETTINGS
-from vade.faces.discord.dispatch import Lane
+from vade.faces.discord.controls import MOST_OPTIONS
+from vade.faces.discord.dispatch import Workload, dispatcher_of
 from vade.faces.discord.markup import clip
-from vade.faces.discord.replies import MOST_OPTIONS
 
 LONGEST_NAME = 32
 
 
-class Option(NamedTuple):
+class SlashOption(NamedTuple):
     name: str
     path: str
     kind: Any
@@ -49,25 +49,27 @@ def _kind(spec: Spec) -> Any:
     return bool if spec.kind == "bool" else str
 
 
-def _options(system: System[Scene]) -> list[Option]:
+def _options(system: System[Scene]) -> list[SlashOption]:
     options = []
     for path, spec in _main_fields(system.scene):
         side = path.removesuffix(".name")
         if side in system.sides:
             help = "A new name, or a character whom the campaign knows"
-            options.append(Option(side, path, str, help))
+            options.append(SlashOption(side, path, str, help))
         else:
             help = f"{spec.label}: {spec.help}" if spec.help else spec.label
-            options.append(Option(path.replace(".", "_"), path, _kind(spec), help))
+            options.append(SlashOption(path.replace(".", "_"), path, _kind(spec), help))
     if first_date_of(system):  # a game that would not otherwise start in the present
         help = "The date, such as 2027-03-01 21:30, if the campaign has none yet"
-        options.append(Option("now", "calendar.now", str, help))
+        options.append(SlashOption("now", "calendar.now", str, help))
     for each in attachments_of(system):
         help = f"{each.label} ({', '.join(each.suffixes)})"
-        options.append(Option(each.path.replace(".", "_"), each.path, discord.Attachment, help))
+        options.append(
+            SlashOption(each.path.replace(".", "_"), each.path, discord.Attachment, help)
+        )
     # Whatever finds no room can still be given in settings.
     fit = [each for each in options if len(each.name) <= LONGEST_NAME and each.name != "settings"]
-    return [*fit[: MOST_OPTIONS - 1], Option("settings", "", str, SETTINGS)]
+    return [*fit[: MOST_OPTIONS - 1], SlashOption("settings", "", str, SETTINGS)]
 
 
 def _command(system: System[Scene]) -> app_commands.Command[Any, ..., None]:
@@ -78,9 +80,9 @@ def _command(system: System[Scene]) -> app_commands.Command[Any, ..., None]:
         values = {options[name].path: value for name, value in given.items() if value is not None}
         attached = {k: v for k, v in values.items() if isinstance(v, discord.Attachment)}
         changes = {path: value for path, value in values.items() if path not in attached}
-        await suggestions.desk(interaction).serve(
+        await dispatcher_of(interaction).serve(
             interaction,
-            Lane.WRITE,
+            Workload.WRITE,
             lambda context: new_scenes.from_options(context, system, setting(changes), settings),
             attached,
         )
@@ -101,7 +103,7 @@ def _command(system: System[Scene]) -> app_commands.Command[Any, ..., None]:
     for side in system.sides:
         if side in options and options[side].kind is str:
             command.autocomplete(side)(
-                suggestions.offering(suggestions.characters(system.name, side))
+                suggestions.suggesting(suggestions.characters(system.name, side))
             )
     return command
 

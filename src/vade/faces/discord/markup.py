@@ -21,7 +21,7 @@ def clip(text: str, most: int) -> str:
     return text.encode("utf-16-le", "replace")[: 2 * most - 2].decode("utf-16-le", "ignore") + "…"
 
 
-def plain(text: str, most: int = 900) -> str:
+def escape(text: str, most: int = 900) -> str:
     """One line that shows as it was written: no formatting, link or mention."""
     text = _NUMBERED.sub(r"\1\\.", _MARKS.sub(r"\\\g<0>", " ".join(text.split())))
     text = _LIVE.sub("\\g<0>\u200b", text)

@@ -1,6 +1,7 @@
 """Starting scenes, and keeping the characters that they draw on."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from vade import systems
 from vade.app.reports import campaign_report
@@ -17,7 +18,7 @@ from vade.core.views.visibility import Sight
 from vade.faces.discord import cards, queries, uploads
 from vade.faces.discord.context import Context, Seats
 from vade.faces.discord.markup import mention
-from vade.faces.discord.rendering import report, story
+from vade.faces.discord.rendering import log_post, shapes_post
 from vade.faces.discord.replies import Reply
 from vade.inputs import command_line, scene_files
 from vade.inputs.attachments import Notes
@@ -30,12 +31,12 @@ def opened(context: Context, entry: Entry, seats: Seats, caption: str) -> Reply:
     if before and not before.system.turn(before.position.scene).outcome:
         caption += f" · scene {before.number} is put away, unfinished"
     public = lines_of(entry, here.position.players_see)
-    card = cards.card(here, story(caption, public))
+    card = cards.card(here, log_post(caption, public))
     if not here.seat.gm:
         return Reply(card=card)
     # Such as what was read from a file for one of the GM's sides.
     secrets = [line for line in lines_of(entry, here.sight) if line not in public]
-    private = story("As only GMs see it", secrets) if secrets else None
+    private = log_post("As only GMs see it", secrets) if secrets else None
     return Reply(card=card, private=private, then=queries.panel, then_solves=True)
 
 
@@ -92,17 +93,26 @@ def follow_on(context: Context, written: str) -> Reply:
     return _start(context, draft, "", Seats(players=here.seats.players))
 
 
-def every_side() -> dict[str, tuple[System[Scene], str]]:
-    """By GAME.SIDE."""
+class GameSide(NamedTuple):
+    system: System[Scene]
+    side: str
+
+
+def every_side() -> dict[str, GameSide]:
+    """Each side of each game, by GAME.SIDE."""
     games = map(systems.find, systems.names())
-    return {f"{system.name}.{side}": (system, side) for system in games for side in system.sides}
+    return {
+        f"{system.name}.{side}": GameSide(system, side) for system in games for side in system.sides
+    }
 
 
 def character(context: Context, name: str, role: str | None, written: str) -> Reply:
     """Show a character, after any changes. One who is new needs a `role`."""
     context.require_gm()
     if not (written or context.uploads or (role and role not in _roles(context, name))):
-        return Reply(private=report("Character", campaign_report.sheets(context.campaign, name)))
+        return Reply(
+            private=shapes_post("Character", campaign_report.sheets(context.campaign, name))
+        )
     system, side = _role(context, name, role)
     changes, notes = list[Change](), Notes()
     if file := context.uploads.get("file"):
@@ -116,8 +126,8 @@ def character(context: Context, name: str, role: str | None, written: str) -> Re
     changes, notes = changes + typed, notes + typed_notes
     fields = [change.inside(side) for change in changes]
     entry = context.campaign.edit(system.name, side, name, fields, [note for _, note in notes])
-    sheet = report("Character", campaign_report.sheets(context.campaign, name))
-    told = story("", lines_of(entry, Sight(None)))
+    sheet = shapes_post("Character", campaign_report.sheets(context.campaign, name))
+    told = log_post("", lines_of(entry, Sight(None)))
     return Reply(private=replace(sheet, text=told.text, file=told.file or sheet.file))
 
 
@@ -126,7 +136,7 @@ def _roles(context: Context, name: str) -> list[str]:
     return [f"{member.system.name}.{member.character.side}" for member in found]
 
 
-def _role(context: Context, name: str, role: str | None) -> tuple[System[Scene], str]:
+def _role(context: Context, name: str, role: str | None) -> GameSide:
     found = [role] if role else _roles(context, name)
     if len(found) != 1:
         why = "That name has several roles" if found else "That name is new to the campaign"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from vade.app.seat_view import Choice, lines_of, screen
+from vade.app.seat_view import OpenMove, lines_of, screen
 from vade.campaign.journal import NO_SCENE, Entry
 from vade.core.errors import BadInput, IllegalMove, Missing
 from vade.core.moves import Advance, Move, Set
@@ -13,11 +13,13 @@ from vade.core.schema.fields import specs
 from vade.core.text import fold, listed, sentence
 from vade.core.views.log import Line
 from vade.core.views.visibility import GM, Seat, Sight
-from vade.faces.discord import cards, forms, queries, uploads
+from vade.faces.discord import cards, forms, pickers, queries, uploads
 from vade.faces.discord.context import ChannelScene, Context
-from vade.faces.discord.markup import mention, plain
-from vade.faces.discord.rendering import story
-from vade.faces.discord.replies import Control, Form, Post, Reply, whisper
+from vade.faces.discord.controls import Control
+from vade.faces.discord.markup import escape, mention
+from vade.faces.discord.messages import Form, Post
+from vade.faces.discord.rendering import log_post
+from vade.faces.discord.replies import Reply, private_reply
 from vade.inputs import command_line, scene_files
 from vade.inputs.attachments import Notes
 
@@ -34,19 +36,19 @@ def caption(context: Context, what: str) -> str:
     return f"{sentence(what.replace('_', ' '))} · {mention(context.caller.user)}"
 
 
-def told(before: ChannelScene, entry: Entry) -> Reply:
+def report_move(before: ChannelScene, entry: Entry) -> Reply:
     """The channel gets what players may know, and a GM the rest in private."""
     context, waited = before.context, before.position.waiting
     now = context.scene()
     public = _news(entry, waited, now.position.players_see)
     news = None  # a move that is all secret only changes the card where it is
     if public or not now.seat.gm:
-        news = story(caption(context, entry.verb), public)
+        news = log_post(caption(context, entry.verb), public)
     elif entry.wanted:
         news = Post("-# A die is wanted")
     reply = with_card(now, news)
     if not reply.then and (own := _news(entry, waited, now.sight)) != public:
-        return replace(reply, private=story("As only GMs see it", own))
+        return replace(reply, private=log_post("As only GMs see it", own))
     return reply
 
 
@@ -64,7 +66,7 @@ def _play(
     entry = here.context.campaign.play(
         here.number, move, dice, seat=seat or here.seat, follows=here.position.head
     )
-    return told(here, entry)
+    return report_move(here, entry)
 
 
 def _play_parsed(here: ChannelScene, parsed: command_line.Parsed) -> Reply:
@@ -77,17 +79,17 @@ def _play_parsed(here: ChannelScene, parsed: command_line.Parsed) -> Reply:
 def _noted(reply: Reply, notes: Notes) -> Reply:
     """The GM alone is shown what was read."""
     checks = [Line(note) for _, note in notes]
-    return replace(reply, private=story("Check these", checks)) if checks else reply
+    return replace(reply, private=log_post("Check these", checks)) if checks else reply
 
 
-def _choice(here: ChannelScene, verb: str) -> Choice:
+def _open_move(here: ChannelScene, verb: str) -> OpenMove:
     here.require_seat()
     seen = screen(here.position, here.seat, with_odds=False)
     if seen.waiting:
         raise IllegalMove("A move is waiting for a die. Roll it, or undo.")
-    if not (choice := next((each for each in seen.choices if each.verb == verb), None)):
+    if not (open_move := next((each for each in seen.open_moves if each.verb == verb), None)):
         raise IllegalMove(f"That move is not open to you now. {seen.prompt}.")
-    return choice
+    return open_move
 
 
 # Buttons, selects and forms
@@ -97,23 +99,23 @@ def open_form(context: Context, control: Control) -> Reply:
     """Or make the move at once, if this seat has nothing to fill in."""
     here = context.scene(control)
     verb, _, needed = (control.arg or control.picked[0]).partition(".")
-    choice = _choice(here, verb)
-    if form := forms.move_form(here, choice, full=control.action == "options", needed=needed):
+    open_move = _open_move(here, verb)
+    if form := forms.move_form(here, open_move, full=control.action == "options", needed=needed):
         return Reply(form=form)
-    return Reply(then=partial(filled, control=control.to("move", verb)))
+    return Reply(then=partial(make_move, control=control.to("move", verb)))
 
 
-def filled(context: Context, control: Control) -> Reply:
+def make_move(context: Context, control: Control) -> Reply:
     """Make the move, with whatever its form was given."""
     here = context.scene(control)
-    choice = _choice(here, control.arg)
+    open_move = _open_move(here, control.arg)
     try:
-        return _play_parsed(here, forms.read_move(here, choice.move, choice.args, control))
+        return _play_parsed(here, forms.read_move(here, open_move.move, open_move.args, control))
     except Missing as error:
-        if not (spec := specs(choice.move).get(error.field or "")):
+        if not (spec := specs(open_move.move).get(error.field or "")):
             raise
-        again = here.control("form", f"{choice.verb}.{spec.key}")
-        text = f"**{plain(spec.label)}**: {plain(error.message)}"
+        again = here.control("form", f"{open_move.verb}.{spec.key}")
+        text = f"**{escape(spec.label)}**: {escape(error.message)}"
         return Reply(private=Post(text, rows=[[again.button("Fill it in", "primary")]]))
 
 
@@ -128,35 +130,35 @@ def open_die(context: Context, control: Control) -> Reply:
     return Reply(form=Form("Your roll", here.control("die"), [entry]))
 
 
-def answer(context: Context, control: Control) -> Reply:
+def answer_die(context: Context, control: Control) -> Reply:
     here = context.scene(control)
     dice = command_line.read_dice(str(control.given.get(forms.DICE, "")))
     if control.given and not dice:
         raise BadInput("Type the number that you rolled.")
     entry = context.campaign.answer(here.number, dice, seat=here.seat, follows=control.head)
-    return told(here, entry)
+    return report_move(here, entry)
 
 
-def picked(context: Context, control: Control) -> Reply:
+def change_list(context: Context, control: Control) -> Reply:
     """One select of a list has changed. The choices in the others stay as they are."""
     here = context.scene(control)
     here.require_gm()
     which, page = map(int, control.arg.split("."))
-    path, spec = cards.lists(here)[which]
-    had, offered = cards.held(here, path), cards.pages(spec)[page]
+    path, spec = pickers.list_fields(here)[which]
+    had, offered = pickers.ticked_in(here, path), pickers.pages(spec)[page]
     ticked = [word for word in control.picked if word not in had]
     unticked = [word for word in offered if word in had and word not in control.picked]
     changes = [
         each for each in (Change.add(path, ticked), Change.remove(path, unticked)) if each.value
     ]
     card = _play(here, Set.of(changes)).card if changes else None
-    return Reply(card=card, panel=cards.picker(context.scene(), which))
+    return Reply(card=card, panel=pickers.picker(context.scene(), which))
 
 
 # Slash commands
 
 
-def typed(context: Context, line: str, dice: str = "") -> Reply:
+def make_typed_move(context: Context, line: str, dice: str = "") -> Reply:
     here = context.scene()
     here.require_seat()
     parsed = command_line.parse(here.system, line)
@@ -193,8 +195,8 @@ def _outside_scenes(context: Context, move: Move) -> Reply:
     entry = context.campaign.play(NO_SCENE, move)
     public, own = lines_of(entry, EVERYONE), lines_of(entry, GM_SIGHT)
     return Reply(
-        public=story(caption(context, entry.verb), public) if public else None,
-        private=story("As only GMs see it", own) if own != public else None,
+        public=log_post(caption(context, entry.verb), public) if public else None,
+        private=log_post("As only GMs see it", own) if own != public else None,
     )
 
 
@@ -211,10 +213,10 @@ def real_dice(context: Context, real: bool, side: str | None) -> Reply:
         raise IllegalMove("You can choose only for your own side.")
     had = set(here.position.scene.table.real_dice)
     if (wanted := had | sides if real else had - sides) == had:
-        return whisper("That is how it is already.")
+        return private_reply("That is how it is already.")
     _play(here, Set.of([Change.set("table.real_dice", sorted(wanted))]), seat=GM)
-    whose = plain(listed([here.called(each) for each in every if each in sides]))
-    news = story(
+    whose = escape(listed([here.called(each) for each in every if each in sides]))
+    news = log_post(
         caption(context, "real dice" if real else "the bot's dice") + f" · for {whose}", []
     )
     return with_card(context.scene(), news)

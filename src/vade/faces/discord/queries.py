@@ -1,20 +1,25 @@
 """Everything that is only looked at. All of it goes privately to the one who asked."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from vade import systems
-from vade.app.reports import campaign_report, odds_report, rules_report, transcripts
+from vade.app import transcripts
+from vade.app.reports import campaign_report, odds_report, rules_report
+from vade.app.runner import gathered
 from vade.app.seat_view import odds_of, preview, screen
 from vade.core.errors import BadInput, IllegalMove, VadeError
 from vade.core.scene import Scene
 from vade.core.schema.changes import Changes
 from vade.core.views.shapes import Shape
 from vade.core.views.visibility import GM, ODDS, SPECTATOR
-from vade.faces.discord import cards
+from vade.faces.discord import cards, panels, pickers
 from vade.faces.discord.context import ChannelScene, Context
-from vade.faces.discord.markup import plain
-from vade.faces.discord.rendering import report
-from vade.faces.discord.replies import Control, File, Post, Reply, whisper
+from vade.faces.discord.controls import Control
+from vade.faces.discord.markup import escape
+from vade.faces.discord.messages import File, Post
+from vade.faces.discord.rendering import shapes_post
+from vade.faces.discord.replies import Reply, private_reply
 from vade.inputs import command_line
 from vade.inputs.drafts import Running
 
@@ -36,11 +41,11 @@ The **GM** button opens your private panel: hidden figures, odds, advice and you
 
 
 def help_(context: Context) -> Reply:
-    return whisper(HELP.format(games=" · ".join(f"`/{name}`" for name in systems.names())))
+    return private_reply(HELP.format(games=" · ".join(f"`/{name}`" for name in systems.names())))
 
 
 def panel(context: Context, control: Control | None = None, notice: str = "") -> Reply:
-    return Reply(panel=cards.panel(context.scene(control, fresh=False), notice))
+    return Reply(panel=panels.panel(context.scene(control, fresh=False), notice))
 
 
 def gm_panel(context: Context, control: Control) -> Reply:
@@ -57,7 +62,7 @@ def assume(context: Context, control: Control) -> Reply:
 def picker(context: Context, control: Control) -> Reply:
     here = context.scene(control, fresh=False)
     here.require_gm()
-    return Reply(panel=cards.picker(here, int(control.arg)))
+    return Reply(panel=pickers.picker(here, int(control.arg)))
 
 
 def out_of_date(
@@ -65,16 +70,16 @@ def out_of_date(
 ) -> Reply:
     """The answer to a stale control: the present card, or the present panel."""
     if not (here := context.scene_if_any()):
-        return whisper(plain(why))
+        return private_reply(escape(why))
     if context.caller.in_private:
-        return Reply(then=lambda later: panel(later, notice=plain(why)), then_solves=True)
-    return Reply(private=cards.card(here, Post(f"{plain(why)} This is how it stands.")))
+        return Reply(then=lambda later: panel(later, notice=escape(why)), then_solves=True)
+    return Reply(private=cards.card(here, Post(f"{escape(why)} This is how it stands.")))
 
 
 def status(context: Context) -> Reply:
     here = context.scene()
     seen = screen(here.position, here.seat, with_odds=False)
-    return Reply(private=report(seen.title, seen.shapes))
+    return Reply(private=shapes_post(seen.title, seen.shapes))
 
 
 def odds(context: Context, what_if: str, move: str, best_moves: bool) -> Reply:
@@ -87,22 +92,24 @@ def odds(context: Context, what_if: str, move: str, best_moves: bool) -> Reply:
         raise BadInput("Ask about a move on its own, without what_if or best_moves.")
     title = f"If {what_if}" if what_if else here.position.title
     try:
-        return Reply(private=report(title, _odds(here, what_if, move, best_moves)))
+        return Reply(private=shapes_post(title, _odds(here, what_if, move, best_moves)))
     except VadeError as error:
         raise here.sight.refusal(error) from None
 
 
 def _odds(here: ChannelScene, what_if: str, move: str, best_moves: bool) -> Iterable[Shape]:
-    position, seat = here.position, here.seat
+    position, seat, solve = here.position, here.seat, here.context.solve
     if move:
         kind, args, _ = command_line.parse(here.system, move)
-        if shapes := preview(position, command_line.make_move(kind, args), seat):
+        if shapes := preview(position, command_line.make_move(kind, args), seat, solve):
             return shapes
         raise BadInput("That move has no odds of its own. Ask for the odds without it.")
     scene = _what_if(here, command_line.read_changes(what_if))
     if best_moves:
-        return odds_report.best_play_maps(scene)
-    return odds_report.full_odds(scene) if seat.gm else odds_of(position, scene, seat)
+        return solve(partial(gathered, odds_report.best_play_maps, scene))
+    if seat.gm:
+        return solve(partial(gathered, odds_report.full_odds, scene))
+    return odds_of(position, scene, seat, solve)
 
 
 def _what_if(here: ChannelScene, changes: Changes) -> Scene:
@@ -117,7 +124,7 @@ def _what_if(here: ChannelScene, changes: Changes) -> Scene:
 
 def campaign(context: Context) -> Reply:
     context.require_gm()
-    return Reply(private=report("The campaign", campaign_report.everything(context.campaign)))
+    return Reply(private=shapes_post("The campaign", campaign_report.everything(context.campaign)))
 
 
 def rules(context: Context, topic: str, game: str | None) -> Reply:
@@ -128,15 +135,20 @@ def rules(context: Context, topic: str, game: str | None) -> Reply:
     else:
         raise BadInput("No scene is being played here, so say which game.")
     shapes = rules_report.look_up(system, topic) if topic else rules_report.everything(system)
-    return Reply(private=report(system.title, shapes))
+    return Reply(private=shapes_post(system.title, shapes))
 
 
 def transcript(context: Context, form: str, for_players: bool, whole: bool) -> Reply:
     if whole:
         context.require_gm()  # other scenes may be in channels that a player cannot see
-    number, seat = (None, GM) if whole else ((here := context.scene()).number, here.seat)
-    seat, kind = SPECTATOR if for_players else seat, transcripts.FORMATS[form]
+        number, seat, stem = None, GM, "campaign"
+    else:
+        here = context.scene()
+        number, seat, stem = here.number, here.seat, f"scene-{here.number}"
+    if for_players:
+        seat = SPECTATOR
+    kind = transcripts.FORMATS[form]
     text = transcripts.transcript(context.campaign, number, seat, form)
-    name = ("campaign" if whole else f"scene-{number}") + "-gm" * seat.gm + kind.suffix
+    name = f"{stem}-gm{kind.suffix}" if seat.gm else stem + kind.suffix
     about = "This has the GM's secrets in it." if seat.gm else "This has only what players know."
     return Reply(private=Post(about, file=File(name, text.encode(kind.encoding)).sendable()))

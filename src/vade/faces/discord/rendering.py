@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import assert_never
+from math import ceil
+from typing import NamedTuple, assert_never
 
 import discord
 
@@ -21,13 +22,12 @@ from vade.core.views.shapes import (
     Timeline,
     Tug,
 )
-from vade.faces.discord.markup import MESSAGE, clip, code, fitting, plain, size
-from vade.faces.discord.replies import File, Post
+from vade.faces.discord.markup import MESSAGE, clip, code, escape, fitting, size
+from vade.faces.discord.messages import File, Post
 
 COLOUR = discord.Colour(0x7B5EA7)
 WIDEST_TABLE = 56  # what an embed shows without wrapping
 FENCE = "```"
-CUT = "… and"
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,8 @@ class Block:
         lines = self.lines[:most]
         rest = len(self.lines) - len(lines)
         body = [FENCE, *lines, FENCE] if self.fixed and lines else lines
-        return "\n".join(filter(None, [self.title, *body, f"{CUT} {rest:,} more" * bool(rest)]))
+        more = f"… and {rest:,} more" if rest else ""
+        return "\n".join(filter(None, [self.title, *body, more]))
 
     def within(self, room: int, most: int) -> str:
         if len(self.lines) <= most and size(whole := self.text()) <= room:
@@ -54,24 +55,26 @@ class Block:
 def block(shape: Shape) -> Block:
     match shape:
         case Fact():
-            return Block("", [f"{_bold(shape.label)}: {plain(shape.value)}"])
+            return Block("", [f"{_bold(shape.label)}: {escape(shape.value)}"])
         case Remark():
-            return Block("", ["⚠️ " * shape.warning + plain(shape.text)])
+            sign = "⚠️ " if shape.warning else ""
+            return Block("", [sign + escape(shape.text)])
         case Meter():
             bar = f" {_bar(shape.value / shape.most)}" if shape.most else ""
             return Block("", [f"{_bold(shape.label)}{bar} {shape.reading}"])
         case Tug():
             return _tug(shape)
         case Card():
-            facts = [f"{plain(fact.label)} {_bold(fact.value)}" for fact in shape.facts]
-            lines = [" · ".join(facts)] * bool(facts) + [f"- {plain(m, 200)}" for m in shape.marks]
-            return Block(f"{_bold(shape.title)} · {plain(shape.subtitle)}", lines)
+            facts = [f"{escape(fact.label)} {_bold(fact.value)}" for fact in shape.facts]
+            lines = [" · ".join(facts)] if facts else []
+            lines += [f"- {escape(mark, 200)}" for mark in shape.marks]
+            return Block(f"{_bold(shape.title)} · {escape(shape.subtitle)}", lines)
         case Grid():
             return _grid(shape)
         case Timeline():
             return _timeline(shape)
         case Bars():
-            lines = [f"{_bar(b.chance)} {_bold(b.text)} {plain(b.label)}" for b in shape.bars]
+            lines = [f"{_bar(b.chance)} {_bold(b.text)} {escape(b.label)}" for b in shape.bars]
             return Block(_bold(shape.title), lines)
         case Curve():
             return _curve(shape)
@@ -81,7 +84,7 @@ def block(shape: Shape) -> Block:
 
 
 def _bold(text: str) -> str:
-    return f"**{said}**" if (said := plain(text, 210)) else ""
+    return f"**{said}**" if (said := escape(text, 210)) else ""
 
 
 def _bar(share: float) -> str:
@@ -113,25 +116,25 @@ def _grid(grid: Grid) -> Block:
     if max(map(len, table)) <= WIDEST_TABLE:
         return Block(_bold(grid.title), table, fixed=True)
     lines = [
-        " · ".join([_bold(first), *(plain(cell, 600) or "-" for cell in rest)])
+        " · ".join([_bold(first), *(escape(cell, 600) or "-" for cell in rest)])
         for first, *rest in grid.rows
     ]
-    return Block(f"{_bold(grid.title)} ({plain(' · '.join(grid.columns))})", lines)
+    return Block(f"{_bold(grid.title)} ({escape(' · '.join(grid.columns))})", lines)
 
 
 def _timeline(timeline: Timeline) -> Block:
     stops = timeline.stops
     if timeline.strip:
         rows = [[s.label for s in stops], [s.text or "." for s in stops]]
-        rows.append(["^" * stop.now for stop in stops])
+        rows.append(["^" if stop.now else "" for stop in stops])
         return Block(_bold(timeline.title), _columns(rows, " ", right=True), fixed=True)
-    lines = [f"{'★' if s.now else '-'} {plain(s.label)}: {plain(s.text)}" for s in stops]
+    lines = [f"{'★' if s.now else '-'} {escape(s.label)}: {escape(s.text)}" for s in stops]
     return Block(_bold(timeline.title), lines or ["Nothing."])
 
 
 def _curve(curve: Curve) -> Block:
     """As a table of a dozen points at most, with the last among them."""
-    stride = max(1, -(-len(curve.xs) // 12))
+    stride = max(1, ceil(len(curve.xs) / 12))
     say = percent if curve.chances else "{:.2f}".format
     rows = [
         [curve.xs[at], *(say(values[at]) for values in curve.series.values())]
@@ -145,7 +148,7 @@ def _heat(heat: Heat) -> Block:
         [y, *(cell.text if cell else "" for cell in row)]
         for y, row in zip(heat.ys, heat.rows, strict=True)
     ]
-    key = plain(f"Across: {heat.x_axis}. Down: {heat.y_axis}. {heat.legend}")
+    key = escape(f"Across: {heat.x_axis}. Down: {heat.y_axis}. {heat.legend}")
     table = _columns([["", *heat.xs], *rows], " ", right=True)
     return Block(f"{_bold(heat.title)}\n{key}", table, fixed=True)
 
@@ -154,13 +157,18 @@ def _joined(blocks: Sequence[Block], texts: Sequence[str]) -> str:
     joined, before = "", None
     for each, text in zip(blocks, texts, strict=True):
         if text:
-            tight = before and (before.fixed or not (before.title or each.title))
+            tight = before is not None and (before.fixed or not (before.title or each.title))
             joined += ("\n" if tight else "\n\n") + text
             before = each
     return joined.strip()
 
 
-def draw(shapes: Iterable[Shape], room: int, most_lines: int = 100) -> str:
+class Drawn(NamedTuple):
+    text: str
+    is_cut: bool  # some of the shapes' lines found no room
+
+
+def draw(shapes: Iterable[Shape], room: int, most_lines: int = 100) -> Drawn:
     """The small shapes whole, and the large ones cut to share the room that is left."""
     blocks = list(map(block, shapes))
     texts = [""] * len(blocks)
@@ -168,35 +176,36 @@ def draw(shapes: Iterable[Shape], room: int, most_lines: int = 100) -> str:
     for done, at in enumerate(order):
         texts[at] = blocks[at].within(room // (len(order) - done) - 2, most_lines)
         room -= size(texts[at]) + 2 if texts[at] else 0
-    return _joined(blocks, texts)
+    return Drawn(_joined(blocks, texts), texts != [each.text() for each in blocks])
 
 
-def report(title: str, shapes: Iterable[Shape]) -> Post:
+def shapes_post(title: str, shapes: Iterable[Shape]) -> Post:
     """Shapes in a message of their own. If they do not fit, a file has them all."""
     shapes = list(shapes)
     blocks = list(map(block, shapes))
     whole, file = _joined(blocks, [each.text() for each in blocks]), None
     if size(whole) > 4000:
-        whole, file = draw(shapes, 4000), File("in-full.md", whole.encode()).sendable()
-    embed = discord.Embed(title=plain(title, 250), description=whole, colour=COLOUR)
+        whole, file = draw(shapes, 4000).text, File("in-full.md", whole.encode()).sendable()
+    embed = discord.Embed(title=escape(title, 250), description=whole, colour=COLOUR)
     return Post(embeds=[embed], file=file)
 
 
-def _told(line: Line) -> str:
-    text = plain(line.text, 1200)
+def _log_line(line: Line) -> str:
+    text = escape(line.text, 1200)
     text = {"roll": f"🎲 {text}", "ending": f"**{text}**", "note": f"📝 {text}"}.get(
         line.kind, text
     )
     return f"{text} `{code(clip(line.rule, 20))}`" if line.rule else text
 
 
-def story(caption: str, lines: Sequence[Line], struck: bool = False) -> Post:
+def log_post(caption: str, lines: Sequence[Line], struck: bool = False) -> Post:
     """Log lines under a caption, which is markup already. If they do not fit, a file has them."""
-    texts = [f"~~{text}~~" if struck else text for text in map(_told, lines)]
-    texts = [f"-# {caption}"] * bool(caption) + texts
+    texts = [f"~~{text}~~" if struck else text for text in map(_log_line, lines)]
+    if caption:
+        texts.insert(0, f"-# {caption}")
     if fitting(texts, MESSAGE) == len(texts):
         return Post("\n".join(texts))
     count = fitting(texts, MESSAGE - 60)
-    rest = f"{CUT} {counted(len(texts) - count, 'more line')}, in the file."
+    rest = f"… and {counted(len(texts) - count, 'more line')}, in the file."
     whole = "\n".join(line.text for line in lines)
     return Post("\n".join([*texts[:count], rest]), file=File("move.txt", whole.encode()).sendable())

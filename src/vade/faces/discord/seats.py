@@ -3,28 +3,35 @@
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.text import fold, nearest, quoted
 from vade.faces.discord import cards
-from vade.faces.discord.context import ChannelScene, Context, Seats, Staff
-from vade.faces.discord.markup import MESSAGE, fitting, mention, plain
-from vade.faces.discord.replies import Control, Post, Reply, whisper
+from vade.faces.discord.context import ChannelScene, Context, GameMasters, Seats
+from vade.faces.discord.controls import Control
+from vade.faces.discord.markup import MESSAGE, escape, fitting, mention
+from vade.faces.discord.messages import Post
+from vade.faces.discord.replies import Reply, private_reply
 
 
 def appoint(context: Context, who: int, is_role: bool, is_gm: bool) -> Reply:
     if not context.caller.manager:
         raise IllegalMove("Only someone who can manage this server says who its GMs are.")
-    staff = context.recall(Staff) or Staff()
-    group = staff.roles if is_role else staff.users
-    (group.add if is_gm else group.discard)(who)
-    context.keep(staff)
+    gms = context.load(GameMasters) or GameMasters()
+    group = gms.roles if is_role else gms.users
+    if is_gm:
+        group.add(who)
+    else:
+        group.discard(who)
+    context.save(gms)
     return list_gms(context)
 
 
 def list_gms(context: Context) -> Reply:
-    staff = context.recall(Staff) or Staff()
-    names = [*map(mention, sorted(staff.users)), *(f"<@&{role}>" for role in sorted(staff.roles))]
+    gms = context.load(GameMasters) or GameMasters()
+    names = [*map(mention, sorted(gms.users)), *(f"<@&{role}>" for role in sorted(gms.roles))]
     if not names:
-        return whisper("This server has no GM. Name one with `/gm add`.")
+        return private_reply("This server has no GM. Name one with `/gm add`.")
     shown = names[: fitting(names, MESSAGE - 100)]
-    return whisper(f"This server's GMs: {' '.join(shown)}{' …' * (shown != names)}")
+    if shown != names:
+        shown.append("…")
+    return private_reply(f"This server's GMs: {' '.join(shown)}")
 
 
 def _side(here: ChannelScene, written: str) -> str:
@@ -52,12 +59,12 @@ def _seat(here: ChannelScene, written: str, user: int, oust: bool = False) -> Re
             "The GM runs that side, in secret. "
             f"A GM can open it to the players with: /set table.players+={side}"
         )
-    holder, name = here.seats.players.get(side), plain(here.called(side), 210)
+    holder, name = here.seats.players.get(side), escape(here.called(side), 210)
     if holder == user or (holder and not (oust and here.seat.gm)):
         text = f"{mention(holder)} already plays {name}."
         return Reply(private=cards.card(here, Post(text)))
     here.seats.players[side] = user
-    here.save()
+    here.save_seats()
     return Reply(card=cards.card(here, Post(f"-# {mention(user)} plays {name}.")))
 
 
@@ -68,8 +75,8 @@ def unseat(context: Context, written: str) -> Reply:
         raise IllegalMove("Nobody has that seat.")
     if holder != context.caller.user:
         context.require_gm()
-    here.save()
-    text = f"-# {mention(holder)} no longer plays {plain(here.called(side), 210)}."
+    here.save_seats()
+    text = f"-# {mention(holder)} no longer plays {escape(here.called(side), 210)}."
     return Reply(card=cards.card(here, Post(text)))
 
 
@@ -78,7 +85,7 @@ def show(context: Context, number: int | None) -> Reply:
     if number is not None:
         context.require_gm()
         context.campaign.position(number)  # or refuse, if there is no such scene
-        context.host(number, context.recall(Seats, number) or Seats())
+        context.host(number, context.load(Seats, number) or Seats())
     here = context.scene()
     return Reply(card=cards.card(here, Post(f"-# Scene {here.number}, as it stands")))
 
@@ -87,6 +94,6 @@ def close(context: Context) -> Reply:
     if not context.caller.manager:
         context.require_gm()
     number = context.scene().number
-    context.note(scene=None)
+    context.update_channel(scene=None)
     text = f"-# Scene {number} is put away. A GM can bring it back with `/scene number:{number}`."
     return Reply(card=Post(text))

@@ -9,7 +9,7 @@ import discord
 from discord import ui
 
 from vade.faces.discord.markup import clip
-from vade.faces.discord.replies import Form, Post
+from vade.faces.discord.messages import Form, Post
 
 NOT_SENT = (discord.HTTPException, aiohttp.ClientError, OSError)
 
@@ -33,13 +33,17 @@ def _new(post: Post) -> dict[str, Any]:
     return {key: part for key, part in parts.items() if part} | {"view": _view(post)}
 
 
+def is_on_private_message(interaction: discord.Interaction) -> bool:
+    return interaction.message is not None and interaction.message.flags.ephemeral
+
+
 class Sender:
     """Answers one interaction."""
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
         self.channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
-        self.in_private = bool(interaction.message and interaction.message.flags.ephemeral)
+        self.in_private = is_on_private_message(interaction)
         self._thinking = False  # a private "thinking…" waits to be replaced
 
     async def defer(self, slow: bool = False) -> None:
@@ -55,7 +59,7 @@ class Sender:
         modal.stop()
         await self.interaction.response.send_modal(modal)
 
-    async def whisper(self, post: Post) -> None:
+    async def send_private(self, post: Post) -> None:
         if not self.interaction.response.is_done():
             await self.interaction.response.send_message(**_new(post), ephemeral=True)
         elif self._thinking:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Coroutine, Iterable
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -13,28 +13,23 @@ from vade.core.features import attachments_of
 from vade.core.schema.fields import leaves
 from vade.core.text import fold
 from vade.faces.discord.context import Context
-from vade.faces.discord.dispatch import Desk
+from vade.faces.discord.controls import MOST_OPTIONS
+from vade.faces.discord.dispatch import dispatcher_of
 from vade.faces.discord.markup import clip, size
-from vade.faces.discord.replies import MOST_OPTIONS
-
-if TYPE_CHECKING:
-    from vade.faces.discord.client import Bot
 
 # Gives values, each with a hint, for what has been typed so far.
-Source = Callable[[Context, str], Iterable[tuple[str, str]]]
+Suggester = Callable[[Context, str], Iterable[tuple[str, str]]]
 Choices = list[app_commands.Choice[str]]
 
 
-def desk(interaction: discord.Interaction) -> Desk:
-    return cast("Bot", interaction.client).desk
-
-
-def picked(text: str) -> str:
+def without_hint(text: str) -> str:
     """A suggestion that was edited after it was picked arrives with its hint."""
     return re.sub(r"^([\w.]+) · .*", r"\1", text)
 
 
-def offering(source: Source) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, Choices]]:
+def suggesting(
+    source: Suggester,
+) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, Choices]]:
     async def suggest(interaction: discord.Interaction, typed: str) -> Choices:
         def matches(context: Context) -> Choices:
             found = dict(source(context, typed))
@@ -47,14 +42,14 @@ def offering(source: Source) -> Callable[[discord.Interaction, str], Coroutine[A
             ][:MOST_OPTIONS]
 
         try:
-            return await desk(interaction).glance(interaction, matches, [])
+            return await dispatcher_of(interaction).run_quickly(interaction, matches, [])
         except VadeError:
             return []
 
     return suggest
 
 
-def characters(game: str = "", side: str = "") -> Source:
+def characters(game: str = "", side: str = "") -> Suggester:
     """Everyone or, for one side of a game, the living who have played it."""
 
     def source(context: Context, typed: str) -> Iterable[tuple[str, str]]:
@@ -69,8 +64,8 @@ def characters(game: str = "", side: str = "") -> Source:
 
 def moves(context: Context, typed: str) -> Iterable[tuple[str, str]]:
     here = context.scene()
-    for choice in screen(here.position, here.seat, with_odds=False).choices:
-        yield choice.verb, " ".join(f"{spec.key}=" for spec in choice.args)
+    for open_move in screen(here.position, here.seat, with_odds=False).open_moves:
+        yield open_move.verb, " ".join(f"{spec.key}=" for spec in open_move.args)
 
 
 def sides(context: Context, typed: str) -> Iterable[tuple[str, str]]:

@@ -6,16 +6,18 @@ from vade.app.seat_view import lines_of
 from vade.campaign.journal import NO_SCENE, Entry
 from vade.core.errors import IllegalMove
 from vade.faces.discord.context import ChannelScene, Context
+from vade.faces.discord.controls import Control
+from vade.faces.discord.messages import Post
 from vade.faces.discord.play import EVERYONE, caption, with_card
-from vade.faces.discord.rendering import story
-from vade.faces.discord.replies import Control, Post, Reply, whisper
+from vade.faces.discord.rendering import log_post
+from vade.faces.discord.replies import Reply, private_reply
 
 
 def pressed(context: Context, control: Control) -> Reply:
-    return take_back(context, control.action, control)
+    return in_scene(context, control.action, control)
 
 
-def take_back(context: Context, kind: str, control: Control | None = None) -> Reply:
+def in_scene(context: Context, kind: str, control: Control | None = None) -> Reply:
     """`kind` is undo or redo."""
     here = context.scene(control)
     if not here.seats.duel:
@@ -27,7 +29,7 @@ def take_back(context: Context, kind: str, control: Control | None = None) -> Re
     target = here.position.waiting or _target(context, entry)
     public = lines_of(target, here.position.players_see)
     done = _done(entry)
-    news = story(caption(context, done), public, kind == "undo") if public else None
+    news = log_post(caption(context, done), public, kind == "undo") if public else None
     reply = with_card(context.scene(), news)
     return reply if news or reply.then else replace(reply, private=Post(f"{done}."))
 
@@ -40,11 +42,13 @@ def _consent(kind: str, here: ChannelScene) -> Reply | None:
         raise IllegalMove(f"There is no move to {kind}.")
     if asked and asked[:2] == (kind, position.head):
         return (
-            whisper("You have asked. Now your opponent must agree.") if asked[2] == user else None
+            private_reply("You have asked. Now your opponent must agree.")
+            if asked[2] == user
+            else None
         )
     here.seats.asked = kind, position.head, user
-    here.save()
-    return with_card(here, story(caption(here.context, f"asks to {kind}"), []))
+    here.save_seats()
+    return with_card(here, log_post(caption(here.context, f"asks to {kind}"), []))
 
 
 def _target(context: Context, entry: Entry) -> Entry:
@@ -56,10 +60,10 @@ def _done(entry: Entry) -> str:
     return f"{done}: {entry.verb.replace('_', ' ')}"
 
 
-def outside(context: Context, kind: str) -> Reply:
+def outside_scenes(context: Context, kind: str) -> Reply:
     """Of what was done to the campaign itself: a character's edit, or an advance in no scene."""
     context.require_gm()
     entry = (context.campaign.undo if kind == "undo" else context.campaign.redo)(NO_SCENE)
     if public := lines_of(_target(context, entry), EVERYONE):
-        return Reply(public=story(caption(context, _done(entry)), public, kind == "undo"))
-    return whisper(f"{_done(entry)}.")
+        return Reply(public=log_post(caption(context, _done(entry)), public, kind == "undo"))
+    return private_reply(f"{_done(entry)}.")

@@ -9,7 +9,7 @@ from vade.core.schema.changes import Change
 from vade.core.schema.coerce import Raw
 from vade.core.system import System
 from vade.core.text import listed, quoted
-from vade.faces.discord.replies import File
+from vade.faces.discord.messages import File
 from vade.inputs import attachments
 from vade.inputs.attachments import Notes
 

@@ -1,12 +1,13 @@
-"""A scene laid out for one link. All that it holds has come through `faces.screen` (T9)."""
+"""A scene laid out for one link. All that it holds has come through `app.seat_view` (T9)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
-from time import thread_time
 
 from vade.app import seat_view
-from vade.app.seat_view import Choice, Logged, Screen
+from vade.app.runner import Runner
+from vade.app.seat_view import LoggedMove, OpenMove, Screen
+from vade.app.worker_process import Cancelled
 from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
 from vade.core.errors import VadeError
@@ -16,47 +17,48 @@ from vade.core.views.log import Line
 from vade.core.views.shapes import Bars, Card, Curve, Grid, Shape, Timeline
 from vade.core.views.visibility import NOTES, ODDS, Seat
 from vade.faces.web import forms
-from vade.faces.web.fields import Filler, Group
+from vade.faces.web.fields import FormBuilder, Group
 from vade.faces.web.links import Link
-from vade.faces.web.request import Sent
-from vade.solver import progress
+from vade.faces.web.request import FormValues
 
 LOG_MOVES = 25
-HURRY = 0.01  # seconds of work for which a move is held back for its odds
 MOST_BUTTONS = 4  # a side with more moves than this has them folded
 RECENT_SCENES = 12  # how far back a player's running scene is looked for
 
 
 @dataclass(frozen=True)
-class Attempt:
+class ReturnedForm:
     """A form that comes back: refused with a `fault`, or with the `odds` that it asked for."""
 
     verb: str = ""
-    sent: Sent = field(default_factory=Sent)
+    sent: FormValues = field(default_factory=FormValues)
     fault: VadeError | None = None
     odds: Sequence[Shape] = ()
 
 
 @dataclass(frozen=True)
-class Offer:
-    """A move's form. A `large` one is a button, and the others unfold."""
+class MoveForm:
+    """A move's form. A `large` one is a button. One that `aims` shows its odds as it is filled."""
 
-    choice: Choice
+    open_move: OpenMove
     form: Group
-    attempt: Attempt
+    returned: ReturnedForm
     large: bool
     rolls: bool
     aims: bool
 
     @property
     def chances(self) -> Bars | None:
-        aimed = (shape for shape in self.attempt.odds if isinstance(shape, Bars))
-        return next(aimed, self.choice.chances)
+        aimed = (shape for shape in self.returned.odds if isinstance(shape, Bars))
+        return next(aimed, self.open_move.chances)
 
 
 @dataclass(frozen=True)
 class Board:
-    """`lead` goes above the moves on a phone, and `rest` below. `pending` parts are yet to come."""
+    """The live part of a scene's page.
+
+    `lead` goes above the moves on a phone, and `rest` below. `pending` parts are yet to come.
+    """
 
     screen: Screen
     game: str
@@ -64,11 +66,11 @@ class Board:
     plays: bool
     lead: Sequence[Shape]
     rest: Sequence[Shape]
-    swing: Curve | None
+    trend: Curve | None
     pending: Sequence[str]
-    offers: Sequence[Offer]
-    log: Sequence[Logged]
-    attempt: Attempt
+    move_forms: Sequence[MoveForm]
+    log: Sequence[LoggedMove]
+    returned: ReturnedForm
     can_undo: bool
     can_redo: bool
     real_dice: Sequence[str]
@@ -83,75 +85,76 @@ class Board:
     @property
     def stray_fault(self) -> VadeError | None:
         """A refusal whose form is no longer there to show it."""
-        forms = [offer.choice.verb for offer in self.offers]
-        forms += ["roll"] * bool(self.screen.waiting and self.screen.waiting.yours)
-        return None if self.attempt.verb in forms else self.attempt.fault
+        forms = [move_form.open_move.verb for move_form in self.move_forms]
+        if self.screen.waiting and self.screen.waiting.yours:
+            forms.append("roll")
+        return None if self.returned.verb in forms else self.returned.fault
 
 
-def current(campaign: Campaign, key: Link) -> int | None:
+def current_scene(campaign: Campaign, link: Link) -> int | None:
     """The latest scene or, for a player, the latest that their character is still playing."""
-    for number in campaign.scenes()[: -RECENT_SCENES - 1 : -1] if key.side else ():
+    if not link.side:
+        return campaign.latest()
+    for number in reversed(campaign.scenes()[-RECENT_SCENES:]):
         position = campaign.position(number)
-        if key.plays_in(position) and not position.system.turn(position.scene).outcome:
+        if link.plays_in(position) and not position.system.turn(position.scene).outcome:
             return number
     return campaign.latest()
 
 
 def board(
     campaign: Campaign,
-    key: Link,
+    link: Link,
     number: int | None,
-    attempt: Attempt | None = None,
+    run: Runner,
+    returned: ReturnedForm | None = None,
     *,
     hurried: bool = False,
 ) -> Board | None:
-    """With no `number`, the current scene, if there is one. In a hurry, slow parts are left out."""
+    """Lay out a scene or, with no `number`, the current one, if there is one.
+
+    A `hurried` board leaves the trend pending, and the odds too if `run` gives up on them.
+    """
     with campaign.reading():
-        if (number := current(campaign, key) if number is None else number) is None:
+        if (number := current_scene(campaign, link) if number is None else number) is None:
             return None
         position, entries = campaign.position(number), campaign.log(number, LOG_MOVES)
-    seat, attempt = key.seat(position), attempt or Attempt()
-    sight = position.sight(seat)
-    seen, late = (
-        _in_a_hurry(position, seat) if hurried else (seat_view.screen(position, seat), False)
-    )
-    lead = _lead(seen.shapes)
+    seat, returned = link.seat(position), returned or ReturnedForm()
+    seen, trend, pending = _solved(campaign, position, seat, run, hurried)
+    sight, lead = position.sight(seat), _lead(seen.shapes)
     return Board(
-        seen,
-        position.system.name,
-        position.system.title,
-        bool(seat.sides),
-        lead,
-        seen.shapes[len(lead) :],
-        None if hurried else seat_view.swing(campaign, position, seat),
-        ["swing"] * (hurried and sight.sees(ODDS) and not isinstance(position.system, NeverEnds))
-        + ["odds"] * late,
-        [_offer(choice, seen, position, attempt, sight.sees(ODDS)) for choice in seen.choices],
-        seat_view.log(entries, sight)[::-1],
-        attempt,
-        key.gm and position.can_undo,
-        key.gm and position.can_redo,
-        position.scene.table.real_dice if key.gm else (),
+        screen=seen,
+        game=position.system.name,
+        game_title=position.system.title,
+        plays=bool(seat.sides),
+        lead=lead,
+        rest=seen.shapes[len(lead) :],
+        trend=trend,
+        pending=pending,
+        move_forms=[
+            _move_form(each, seen, position, returned, sight.sees(ODDS)) for each in seen.open_moves
+        ],
+        log=seat_view.log(entries, sight)[::-1],
+        returned=returned,
+        can_undo=link.gm and position.can_undo,
+        can_redo=link.gm and position.can_redo,
+        real_dice=position.scene.table.real_dice if link.gm else (),
     )
 
 
-class _Late(Exception):
-    pass
-
-
-def _in_a_hurry(position: Position, seat: Seat) -> tuple[Screen, bool]:
-    """The screen, and whether its odds were too slow to be in it."""
-    deadline = thread_time() + HURRY
-
-    def check(done: float) -> None:
-        if thread_time() > deadline:
-            raise _Late
-
+def _solved(
+    campaign: Campaign, position: Position, seat: Seat, run: Runner, hurried: bool
+) -> tuple[Screen, Curve | None, list[str]]:
+    """The screen, the trend of its odds, and the parts that are yet to come."""
+    if not hurried:
+        seen = seat_view.screen(position, seat, run=run)
+        trend = None if seen.odds_too_large else seat_view.trend(campaign, position, seat, run)
+        return seen, trend, []
+    pending = ["trend"] if seat_view.has_trend(position, seat) else []
     try:
-        with progress.watched(check):
-            return seat_view.screen(position, seat), False
-    except _Late:
-        return seat_view.screen(position, seat, with_odds=False), True
+        return seat_view.screen(position, seat, run=run), None, pending
+    except Cancelled:
+        return seat_view.screen(position, seat, with_odds=False), None, [*pending, "odds"]
 
 
 def _lead(shapes: Sequence[Shape]) -> list[Shape]:
@@ -162,17 +165,19 @@ def _lead(shapes: Sequence[Shape]) -> list[Shape]:
     return brief or list(takewhile(lambda shape: isinstance(shape, Card), shapes))
 
 
-def _offer(choice: Choice, seen: Screen, position: Position, attempt: Attempt, odds: bool) -> Offer:
-    attempt = attempt if attempt.verb == choice.verb else Attempt()
-    args = [] if choice.move is Set else [spec for spec in choice.args if not spec.hidden]
-    topics = {"what": [*seen.names, ODDS, NOTES]} if choice.move is Reveal else {}
-    filler = Filler(choice.verb, attempt.fault, offers=topics, names=seen.names)
-    few = sum(not each.of_gm for each in seen.choices) <= MOST_BUTTONS
-    return Offer(
-        choice,
-        filler.group(args, forms.read(choice.move, attempt.sent)),
-        attempt,
-        large=choice.obvious or (few and not choice.of_gm),
-        rolls=choice.move.takes_dice,
-        aims=odds and choice.obvious and isinstance(position.system, NeverEnds),
+def _move_form(
+    open_move: OpenMove, seen: Screen, position: Position, returned: ReturnedForm, odds: bool
+) -> MoveForm:
+    returned = returned if returned.verb == open_move.verb else ReturnedForm()
+    args = [] if open_move.move is Set else [spec for spec in open_move.args if not spec.hidden]
+    topics = {"what": [*seen.names, ODDS, NOTES]} if open_move.move is Reveal else {}
+    builder = FormBuilder(open_move.verb, returned.fault, tickable=topics, names=seen.names)
+    few = sum(not each.of_gm for each in seen.open_moves) <= MOST_BUTTONS
+    return MoveForm(
+        open_move,
+        builder.group(args, forms.read(open_move.move, returned.sent)),
+        returned,
+        large=open_move.obvious or (few and not open_move.of_gm),
+        rolls=open_move.move.takes_dice,
+        aims=odds and open_move.obvious and isinstance(position.system, NeverEnds),
     )

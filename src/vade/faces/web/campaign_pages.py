@@ -6,9 +6,9 @@ from tempfile import TemporaryDirectory
 from starlette.responses import Response
 
 from vade import systems
-from vade.app import seat_view
+from vade.app import seat_view, transcripts
 from vade.app.reports import campaign_report as reports
-from vade.app.reports import rules_report, transcripts
+from vade.app.reports import rules_report
 from vade.campaign import audit
 from vade.campaign import backup as backups
 from vade.campaign import export as exports
@@ -24,7 +24,7 @@ from vade.core.views.shapes import Grid
 from vade.core.views.visibility import GM, SPECTATOR, Sight
 from vade.faces.web import forms
 from vade.faces.web.editor import Editor
-from vade.faces.web.fields import Filler
+from vade.faces.web.fields import FormBuilder
 from vade.faces.web.request import PageRequest, download
 from vade.inputs import command_line
 
@@ -36,7 +36,7 @@ def overview(request: PageRequest) -> Response:
     campaign, fault = request.campaign, None
     if request.posted:
         try:
-            _act(request)
+            _change_campaign(request)
             return request.go("campaign")
         except VadeError as error:
             fault = error
@@ -49,8 +49,8 @@ def overview(request: PageRequest) -> Response:
         now=calendar.place.say(calendar.now),
         head=campaign.head(NO_SCENE),
         copies=backups.copies_of(request.site.path),
-        advance=Filler("advance", fault).group(forms.shown(Advance), dict(request.sent)),
-        place=Filler("place", fault).group([specs(Calendar)[key] for key in PLACE], place),
+        advance=FormBuilder("advance", fault).group(forms.shown(Advance), dict(request.sent)),
+        place=FormBuilder("place", fault).group([specs(Calendar)[key] for key in PLACE], place),
         due=reports.due(campaign),
         members=[
             (member, conditions_of(member.system, member.character, calendar))
@@ -63,7 +63,7 @@ def overview(request: PageRequest) -> Response:
     )
 
 
-def _act(request: PageRequest) -> None:
+def _change_campaign(request: PageRequest) -> None:
     campaign, follows = request.campaign, request.follows
     match request.text("do"):
         case "undo":
@@ -122,7 +122,7 @@ def transcript(request: PageRequest) -> Response:
     name = request.text("format") or "markdown"
     if not (form := transcripts.FORMATS.get(name)):
         raise BadInput(f"The formats are {', '.join(transcripts.FORMATS)}.")
-    seat = GM if request.key.gm and request.text("secrets") else SPECTATOR
+    seat = GM if request.link.gm and request.text("secrets") else SPECTATOR
     text = transcripts.transcript(request.campaign, request.whole("scene"), seat, name)
     return download(text.encode(form.encoding), f"transcript{form.suffix}", form.media_type)
 

@@ -3,10 +3,11 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from starlette.responses import Response
 
-from vade.app.reports import odds_report, plan_report
+from vade.app import plans
 from vade.core.errors import BadFields, Missing, VadeError
 from vade.core.features import Attachment
 from vade.core.scene import Character, Scene
@@ -19,23 +20,23 @@ from vade.core.text import fold
 from vade.core.views.shapes import Shape
 from vade.core.views.visibility import NOTES, ODDS
 from vade.faces.web import forms
-from vade.faces.web.fields import Filler
-from vade.faces.web.request import ODDS_SECONDS, PageRequest, Sent
-from vade.faces.web.uploads import FILE, PASTE, Source
+from vade.faces.web.fields import FormBuilder
+from vade.faces.web.request import FormValues, PageRequest
+from vade.faces.web.uploads import FILE, PASTE, FileInput
 from vade.inputs.attachments import name_key
 from vade.inputs.drafts import WhatIf
-from vade.solver import goals, progress, tuning
-from vade.solver.odds import odds
+from vade.solver import goals
 
 WAS, NOTED = "_was", "_notes"
 
 
 @dataclass
 class Editor:
-    """`save` gives the page to go to. `what_if` gives the scene that the form would make.
+    """Answers one request for such a form: opening it, changing it, or saving it.
 
-    `files` are the uploads, by the path that their fields go beside. A list in `fixed` keeps its
-    rows.
+    `save` gives the page to go to. `what_if` gives the scene that the form would make. `files` are
+    the uploads, by the path that their fields go beside. A list in `fixed` keeps its rows. `was` is
+    what the form showed when it was opened.
     """
 
     request: PageRequest
@@ -54,7 +55,7 @@ class Editor:
     tuned: Sequence[Shape] = ()
 
     def __post_init__(self) -> None:
-        self.sources = [Source(path, attachment) for path, attachment in self.files.items()]
+        self.file_inputs = [FileInput(path, attachment) for path, attachment in self.files.items()]
 
     @property
     def changes(self) -> Changes:
@@ -66,10 +67,12 @@ class Editor:
         action, _, path = self.request.text("do").partition(" ")
         self._read(path if action == "remove" else "")
         try:
-            loaded = [self._pick(), self._load()]
+            loaded = [self._pick_characters(), self._load_files()]
             if action == "add":
                 self._add_row(path, {})
-            if action in ("save", "tune") or any(source.fault for source in self.sources):
+            if action in ("save", "tune") or any(
+                file_input.fault for file_input in self.file_inputs
+            ):
                 self._check(whole=action in ("save", "tune"))
             if action == "save" and not any(loaded):  # what a file gave is seen before it is used
                 return self.request.go(self.save(self))
@@ -88,7 +91,7 @@ class Editor:
     def _read(self, without_row: str) -> None:
         rows, _, number = without_row.rpartition(".")
         pairs = self.request.sent.multi_items()
-        sent = Sent([pair for pair in pairs if pair != (rows + forms.ROWS, number)])
+        sent = FormValues([pair for pair in pairs if pair != (rows + forms.ROWS, number)])
         self.values, self.was = forms.read(self.model, sent), forms.carried(sent, WAS, dict)
         noted = (each.partition(" ") for each in sent.getlist(NOTED))
         self.notes = [(side, note) for side, _, note in noted]
@@ -100,13 +103,9 @@ class Editor:
             held[key] = [*rows, row] if len(rows) < forms.MOST_ROWS else [row, *rows]
 
     def _tune(self, what: WhatIf) -> None:
-        path, wanted = (
-            self.request.text("_field"),
-            goals.read_chance(self.request.text("_chance")),
-        )
-        with self.request.site.planning():
-            tuned = tuning.tune(what, path, wanted)
-            self.tuned = list(plan_report.tuned_shapes(what, tuned))
+        path = self.request.text("_field")
+        wanted = goals.read_chance(self.request.text("_chance"))
+        tuned, self.tuned = self.request.solve_plan(partial(plans.tune, what, path, wanted))
         for change in tuned.changes:
             held, key = forms.holder(self.values, str(change.path))
             held[key] = change.value
@@ -118,7 +117,7 @@ class Editor:
         sides = [side for side in self.system.sides if side not in self.fixed]
         return {side: [who for who in ours if who.side == side] for side in sides}
 
-    def _pick(self) -> bool:
+    def _pick_characters(self) -> bool:
         picked = [
             who
             for side, cast in self._known().items()
@@ -131,25 +130,25 @@ class Editor:
                 self._add_row(who.side, record)
             else:
                 self.values[who.side] = record
-                self._renote(who.side, [])
+                self._replace_notes(who.side, [])
         return bool(picked)
 
-    def _load(self) -> bool:
+    def _load_files(self) -> bool:
         """Bring in files and pasted tables, and say whether there were any."""
-        for source in self.sources:
-            source.load(self.request, self.values)
-            if source.changed:
-                self._renote(source.side, source.notes)
-        return any(source.notes for source in self.sources)
+        for file_input in self.file_inputs:
+            file_input.load(self.request, self.values)
+            if file_input.changed:
+                self._replace_notes(file_input.side, file_input.notes)
+        return any(file_input.notes for file_input in self.file_inputs)
 
-    def _renote(self, side: str, notes: Sequence[str]) -> None:
+    def _replace_notes(self, side: str, notes: Sequence[str]) -> None:
         """Replace what is noted about a side, now that its values have been replaced."""
         others = [(about, note) for about, note in self.notes if about != side]
         self.notes = others + [(side, note) for note in notes]
 
     def _check(self, whole: bool) -> None:
         """Raise all the form's faults together. Only a form that should be `whole` has gaps."""
-        faults = [source.fault for source in self.sources if source.fault]
+        faults = [file_input.fault for file_input in self.file_inputs if file_input.fault]
         found = faults_in(self.model, self.values)
         faults += [fault for fault in found if not isinstance(fault, Missing)]
         if whole:
@@ -170,33 +169,29 @@ class Editor:
         try:
             self._check(whole=True)
             scene = self.what_if(self).scene()
-            with progress.time_limit(ODDS_SECONDS):  # afresh, since tuning may have taken longer
-                shapes = [
-                    *odds_report.odds_shapes(scene, odds(scene)),
-                    *odds_report.best_play_warning(scene),
-                ]
-            workings = [shown.item for shown in self.system.workings(scene)]
-            return [*shapes, *workings], None
+            return self.request.solve_form(partial(plans.balance, scene)), None
         except VadeError as error:
             return [], error
 
     def _page(self, fault: VadeError | None = None) -> Response:
         sides = list(self.system.sides)
-        offers = dict.fromkeys(["table.players", "table.real_dice"], sides)
-        offers["table.reveal"] = [*sides, ODDS, NOTES]
-        filler = Filler("f", fault, self.request.campaign.calendar().place.zone, offers)
-        form = filler.group(forms.shown(self.model), self.values)
-        controls = [kind + source.path for source in self.sources for kind in (FILE, PASTE)]
-        source_errors = {name: filler.error_at(name) for name in controls}
+        tickable = dict.fromkeys(["table.players", "table.real_dice"], sides)
+        tickable["table.reveal"] = [*sides, ODDS, NOTES]
+        builder = FormBuilder("f", fault, self.request.campaign.calendar().place.zone, tickable)
+        form = builder.group(forms.shown(self.model), self.values)
+        controls = [
+            kind + file_input.path for file_input in self.file_inputs for kind in (FILE, PASTE)
+        ]
+        file_errors = {name: builder.error_at(name) for name in controls}
         shapes, no_odds = self._odds()
         return self.request.page(
             "editor.html",
             fault,
             editor=self,
             form=form,
-            source_errors=source_errors,
-            unplaced=filler.unplaced,
-            given=" ".join(filler.given),
+            file_errors=file_errors,
+            unplaced=builder.unplaced,
+            given=" ".join(builder.given),
             was=json.dumps(self.was),
             known=self._known(),
             odds=shapes,

@@ -1,11 +1,11 @@
 """A model's fields as controls, filled in, with any fault beside the one that it is about."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import tzinfo
-from typing import Any
 
 from vade.core.errors import VadeError
+from vade.core.phrases import BY_LABEL
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Meaning, Spec
 from vade.faces.web import forms
@@ -15,7 +15,9 @@ MOST_TICKS = 30  # more names than this are typed
 
 
 @dataclass(frozen=True)
-class Option:
+class FieldChoice:
+    """One value that a select or a list of tick boxes offers."""
+
     value: str
     label: str
     meaning: str = ""
@@ -24,12 +26,14 @@ class Option:
 
 @dataclass(frozen=True)
 class Field:
+    """A field as a form shows it. `control` is the kind of input, and `value` its text."""
+
     path: str
     id: str
     spec: Spec
     control: str
     value: str
-    options: Sequence[Option]
+    options: Sequence[FieldChoice]
     error: str
 
     @property
@@ -62,6 +66,7 @@ class Group:
     rows: Sequence["Group"] = ()
     rest: str = ""
     unseen: int = 0
+    unnamed: bool = False  # a row that is labelled by its number
     control = "group"
 
     @property
@@ -78,13 +83,13 @@ class Group:
 
 
 @dataclass
-class Filler:
-    """Makes one form's controls. `offers` are words to tick, by path, and `names` by side."""
+class FormBuilder:
+    """Makes one form's controls. `tickable` are words to tick, by path, and `names` by side."""
 
     form: str
     fault: VadeError | None = None
     zone: tzinfo | None = None
-    offers: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    tickable: Mapping[str, Sequence[str]] = field(default_factory=dict)
     names: Mapping[str, Sequence[str]] = field(default_factory=dict)
     given: list[str] = field(default_factory=list)
     placed: set[VadeError] = field(default_factory=set)
@@ -97,7 +102,7 @@ class Filler:
         faults = self.fault.faults if self.fault else ()
         ours = [fault for fault in faults if f"{fault.field}.".startswith(f"{path}.")]
         self.placed.update(ours[:1])
-        return ours[0].message if ours else ""
+        return ours[0].worded(BY_LABEL) if ours else ""
 
     @property
     def unplaced(self) -> list[VadeError]:
@@ -115,25 +120,27 @@ class Filler:
             elif spec.kind == "sections":
                 parts.append(self._list(spec, path, value or []))
             else:
-                self.given += [path] * (spec.key in values)
+                if spec.key in values:
+                    self.given.append(path)
                 parts.append(self._field(spec, path, values.get(spec.key, forms.default(spec))))
         return parts
 
     def _list(self, spec: Spec, path: str, items: Sequence[Raw]) -> Group:
         known, rest = forms.shown(spec.model), items[forms.MOST_ROWS :]
-        rows = [
-            self.group(known, item, f"{path}.{n}", forms.text(item.get("name")) or f"No. {n}")
-            for n, item in enumerate(items[: forms.MOST_ROWS], 1)
-        ]
+        rows = []
+        for number, item in enumerate(items[: forms.MOST_ROWS], 1):
+            name = forms.text(item.get("name"))
+            row = self.group(known, item, f"{path}.{number}", name or f"No. {number}")
+            rows.append(replace(row, unnamed=not name))
         carried = forms.unseen_rows(items, self.zone)
         return Group(path, spec.label, spec, (), rows, carried, len(rest))
 
-    def _field(self, spec: Spec, path: str, value: Any) -> Field:
-        offered = self.names.get(spec.names, ()) if spec.names else self.offers.get(path, ())
+    def _field(self, spec: Spec, path: str, value: object) -> Field:
+        offered = self.names.get(spec.names, ()) if spec.names else self.tickable.get(path, ())
         if len(offered) > MOST_TICKS:
             offered = ()
         error = self.error_at(path)
-        options = [Option(text, text if spec.names else words(text)) for text in offered]
+        options = [FieldChoice(text, text if spec.names else words(text)) for text in offered]
         control = "ticks" if offered else _control(spec)
         written = forms.text(value, self.zone)
         return Field(
@@ -154,11 +161,11 @@ def _control(spec: Spec) -> str:
     return "text"
 
 
-def _options(spec: Spec) -> list[Option]:
+def _options(spec: Spec) -> list[FieldChoice]:
     if spec.kind == "bool":
-        return [Option("true", "Yes"), Option("false", "No")]
+        return [FieldChoice("true", "Yes"), FieldChoice("false", "No")]
     options = []
     for choice in map(str, spec.choices):
         meaning = spec.meanings.get(choice, Meaning(""))
-        options.append(Option(choice, words(choice), meaning.text, meaning.worth))
+        options.append(FieldChoice(choice, words(choice), meaning.text, meaning.worth))
     return options

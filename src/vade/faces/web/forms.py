@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, tzinfo
-from typing import Any
+from typing import Any, TypeVar
 from zlib import crc32
 
 from vade.core.errors import BadFields, BadInput
@@ -11,7 +11,9 @@ from vade.core.schema.changes import Change, How
 from vade.core.schema.coerce import Raw
 from vade.core.schema.faults import faults_in
 from vade.core.schema.fields import Model, Spec, specs
-from vade.faces.web.request import Sent
+from vade.faces.web.request import FormValues
+
+T = TypeVar("T")
 
 MOST_ROWS = 30  # of a list; those after them are carried along unseen
 GIVEN, ROWS, REST, TICKS = "_given", "._rows", "._rest", "._ticks"
@@ -22,11 +24,11 @@ def shown(model: type[Model]) -> list[Spec]:
     return [spec for spec in specs(model).values() if not spec.hidden]
 
 
-def default(spec: Spec) -> Any:
+def default(spec: Spec) -> object:
     return None if spec.kind == "moment" else spec.default
 
 
-def text(value: Any, zone: tzinfo | None = None) -> str:
+def text(value: object, zone: tzinfo | None = None) -> str:
     """A value as a form holds it. A list has an item on each line."""
     match value:
         case None:
@@ -45,7 +47,7 @@ def text(value: Any, zone: tzinfo | None = None) -> str:
     return str(value)
 
 
-def read(model: type[Model], sent: Sent, prefix: str = "") -> Raw:
+def read(model: type[Model], sent: FormValues, prefix: str = "") -> Raw:
     """What a form gives. A field left at its default gives nothing, unless it came filled in.
 
     That is how a known character's record fills the gaps (T6).
@@ -66,7 +68,8 @@ def read(model: type[Model], sent: Sent, prefix: str = "") -> Raw:
                 values[spec.key] = value
             elif path in given and not spec.required:
                 cleared = value if path + TICKS in sent else default(spec)
-                values |= {spec.key: cleared} if cleared is not None or spec.optional else {}
+                if cleared is not None or spec.optional:
+                    values[spec.key] = cleared
     return values
 
 
@@ -83,7 +86,7 @@ def _value(spec: Spec, written: list[str]) -> str | list[str]:
     return [line.strip() for each in written for line in each.splitlines() if line.strip()]
 
 
-def _rows(spec: Spec, sent: Sent, path: str) -> list[Raw]:
+def _rows(spec: Spec, sent: FormValues, path: str) -> list[Raw]:
     numbers = [n for n in sent.getlist(path + ROWS)[: MOST_ROWS + 1] if n.isdecimal()]
     rows = [read(spec.model, sent, f"{path}.{number}.") for number in numbers]
     rest = carried(sent, path + REST, list)
@@ -96,7 +99,7 @@ def unseen_rows(rows: Sequence[Raw], zone: tzinfo | None) -> str:
     return json.dumps(rest, default=lambda value: text(value, zone)) if rest else ""
 
 
-def carried(sent: Sent, name: str, kind: type[Any]) -> Any:
+def carried(sent: FormValues, name: str, kind: type[T]) -> T:
     """What a form has carried in a hidden field."""
     try:
         value = json.loads(sent[name]) if sent.get(name) else kind()
@@ -115,8 +118,9 @@ def _walk(model: type[Model], values: Raw, prefix: str = "") -> Iterator[tuple[s
             yield from _walk(spec.model, value or {}, f"{path}.")
             continue
         yield path, spec, value
-        for number, row in enumerate(value[:MOST_ROWS] if spec.kind == "sections" else (), 1):
-            yield from _walk(spec.model, row, f"{path}.{number}.")
+        if spec.kind == "sections":
+            for number, row in enumerate(value[:MOST_ROWS], 1):
+                yield from _walk(spec.model, row, f"{path}.{number}.")
 
 
 def _state(spec: Spec, value: Any, zone: tzinfo | None) -> str:

@@ -23,6 +23,8 @@ HEADERS = {
 
 
 class Guard:
+    """Refuses requests for other hosts, from other sites, or that come too fast."""
+
     def __init__(self, app: ASGIApp, shared: bool) -> None:
         self._app, self._shared = app, shared
         machine = socket.gethostname().lower()
@@ -31,7 +33,8 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -41,7 +44,7 @@ class Guard:
                 headers["Cache-Control"] = "no-cache" if static else "no-store"
             await send(message)
 
-        return await (self._refusal(scope) or self._app)(scope, receive, send_guarded)
+        await (self._refusal(scope) or self._app)(scope, receive, send_guarded)
 
     def _refusal(self, scope: Scope) -> PlainTextResponse | None:
         headers = Headers(scope=scope)
@@ -69,8 +72,9 @@ class Guard:
         now = monotonic()
         left, then = self._allowance.get(address, (BURST, now))
         left = min(BURST, left + (now - then) * PER_SECOND)
-        self._allowance[address] = (left - (left >= 1), now)
-        return left >= 1
+        allowed = left >= 1
+        self._allowance[address] = (left - 1 if allowed else left, now)
+        return allowed
 
 
 def _is_cross_site(headers: Headers) -> bool:

@@ -47,6 +47,8 @@ class Link(BaseModel, frozen=True):
 
 
 class Links(BaseModel):
+    """All of a table's links. Campaigns store the fields of this and of Link by name."""
+
     gm: Link = Field(default_factory=lambda: Link(gm=True))
     spectator: Link = Field(default_factory=Link)
     seats: list[Link] = []
@@ -54,10 +56,13 @@ class Links(BaseModel):
     def find(self, token: str) -> Link | None:
         given = token.encode(errors="replace")
         every = (self.gm, self.spectator, *self.seats)
-        return next((k for k in every if secrets.compare_digest(k.token.encode(), given)), None)
+        return next(
+            (each for each in every if secrets.compare_digest(each.token.encode(), given)), None
+        )
 
 
-def ring(campaign: Campaign, otherwise: Links | None = None) -> Links:
+def load(campaign: Campaign, otherwise: Links | None = None) -> Links:
+    """The campaign's links. If it has none, it is given the `otherwise`, or new ones."""
     if kept := campaign.setting(SETTING):
         return Links.model_validate(kept)
     with changing(campaign, otherwise) as made:
@@ -66,6 +71,7 @@ def ring(campaign: Campaign, otherwise: Links | None = None) -> Links:
 
 @contextmanager
 def changing(campaign: Campaign, otherwise: Links | None = None) -> Iterator[Links]:
+    """The campaign's links, which are saved with whatever is done to them."""
     with campaign.writing():
         held = Links.model_validate(campaign.setting(SETTING) or otherwise or {})
         yield held

@@ -1,43 +1,67 @@
 """Keeping every open page up to date, whoever moved and in whichever process."""
 
 import asyncio
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from time import monotonic
+from typing import NamedTuple
 
 from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
+from vade.app.worker_process import Cancelled
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, Conflict, VadeError
 from vade.faces.web import board, links
 from vade.faces.web.links import Link
 from vade.faces.web.rendering import render
-from vade.faces.web.request import ODDS_SECONDS, Site
-from vade.solver import progress
+from vade.faces.web.site import ODDS_SECONDS, Site
 
 POLL_SECONDS = 0.25  # for moves made by other processes
-BREATH = 0.1  # between the two drawings of a move, so that everyone has the first
-GLANCE = 0.02
+HURRY_SECONDS = 0.05  # for which a move is held back for its odds
+PAUSE_SECONDS = 0.1  # between the two drawings of a move, so that everyone has the first
 MOST_VIEWERS = 200
 GONE = ServerSentEvent("gone", event="gone").encode()
 AWAY = ServerSentEvent("away", event="away").encode()
 
-View = tuple[bytes, bool]  # an event, and whether it leaves nothing out
+
+class View(NamedTuple):
+    """What is to be drawn, for whom. With no `number`, it is the current scene."""
+
+    link: Link
+    number: int | None
+    hurried: bool
 
 
-class Hub:
-    """Each view is drawn once for all who share it, and no event depends on the last."""
+class Drawn(NamedTuple):
+    event: bytes
+    whole: bool = True  # nothing in it is pending
+
+
+@dataclass
+class Drawing:
+    """A view that is drawn once for all its viewers. It is `abandoned` when the last leaves."""
+
+    task: asyncio.Task[Drawn]
+    abandoned: threading.Event
+    viewers: int = 0
+
+
+class Broadcaster:
+    """Sends each open page its scene whenever that changes. No event depends on the last."""
 
     def __init__(self, site: Site) -> None:
         self._site, self._viewers = site, 0
         self._failed = False  # a view could not be drawn, so it is to be tried again
-        self._nudged, self._changed = asyncio.Event(), asyncio.Event()
-        self._views: dict[tuple[Link, int | None, bool], asyncio.Task[View]] = {}
+        self._check_now, self._changed = asyncio.Event(), asyncio.Event()
+        self._drawings: dict[View, Drawing] = {}
 
-    def nudge(self) -> None:
-        """Look for a change now."""
-        self._nudged.set()
+    def check_now(self) -> None:
+        self._check_now.set()
 
     @asynccontextmanager
     async def watching(self) -> AsyncIterator[None]:
@@ -49,62 +73,84 @@ class Hub:
         seen = None
         while True:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._nudged.wait(), POLL_SECONDS)
-            self._nudged.clear()
-            now = await run_in_threadpool(self._stands)
+                await asyncio.wait_for(self._check_now.wait(), POLL_SECONDS)
+            self._check_now.clear()
+            now = await run_in_threadpool(self._revision)
             if now != seen or (self._failed and now):
-                seen, self._views, self._failed = now, {}, False
+                seen, self._drawings, self._failed = now, {}, False
                 self._changed.set()
                 self._changed = asyncio.Event()
 
-    def _stands(self) -> object:
+    def _revision(self) -> object:
         with suppress(VadeError), Campaign(self._site.path) as campaign:
             return campaign.revision(), campaign.setting(links.SETTING)
         return None
 
-    def stream(self, key: Link, number: int | None) -> EventSourceResponse:
-        if self._viewers >= MOST_VIEWERS and not key.gm:
+    def stream(self, link: Link, number: int | None) -> EventSourceResponse:
+        if self._viewers >= MOST_VIEWERS and not link.gm:
             raise HTTPException(503, "The table is full.")
-        return EventSourceResponse(self._follow(key, number), send_timeout=30)
+        return EventSourceResponse(self._follow(link, number), send_timeout=30)
 
-    async def _follow(self, key: Link, number: int | None) -> AsyncIterator[bytes]:
+    async def _follow(self, link: Link, number: int | None) -> AsyncIterator[bytes]:
         """Each change in a hurry and then, if that left anything out, in full."""
         self._viewers += 1
         sent, hurried = b"", True
         try:
             while sent != GONE:
                 changed = self._changed
-                drawing = self._view(key, number, hurried)
-                # Slow odds are not waited for once play has moved on.
-                while not drawing.done() and (hurried or not changed.is_set()):
-                    await asyncio.wait([drawing], timeout=None if hurried else GLANCE)
-                view, whole = drawing.result() if drawing.done() else (sent, True)
-                if view != sent:
-                    yield (sent := view)
+                drawn = await self._drawn(View(link, number, hurried), changed) or Drawn(sent)
+                if drawn.event != sent:
+                    sent = drawn.event
+                    yield sent
                 if sent != GONE:
                     with suppress(TimeoutError):
-                        await asyncio.wait_for(changed.wait(), None if whole else BREATH)
+                        timeout = None if drawn.whole else PAUSE_SECONDS
+                        await asyncio.wait_for(changed.wait(), timeout)
                 hurried = changed.is_set()
         finally:
             self._viewers -= 1
 
-    def _view(self, key: Link, number: int | None, hurried: bool) -> asyncio.Task[View]:
-        if len(self._views) > 2 * MOST_VIEWERS:
-            self._views.clear()
-        if (asked := (key, number, hurried)) not in self._views:
-            self._views[asked] = asyncio.create_task(run_in_threadpool(self._draw, *asked))
-        return self._views[asked]
-
-    def _draw(self, key: Link, number: int | None, hurried: bool) -> View:
+    async def _drawn(self, view: View, changed: asyncio.Event) -> Drawn | None:
+        """None if play moved on while slow odds were being waited for."""
+        drawing, moved_on = self._drawing(view), asyncio.create_task(changed.wait())
+        drawing.viewers += 1
         try:
-            with Campaign(self._site.path) as campaign, progress.time_limit(ODDS_SECONDS):
-                if not self._site.ring(campaign).find(key.token):
-                    return GONE, True
-                seen = board.board(campaign, key, number, hurried=hurried)
+            ends = [drawing.task] if view.hurried else [drawing.task, moved_on]
+            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+            return drawing.task.result() if drawing.task.done() else None
+        finally:
+            moved_on.cancel()
+            drawing.viewers -= 1
+            if not (drawing.viewers or drawing.task.done()):
+                drawing.abandoned.set()
+
+    def _drawing(self, view: View) -> Drawing:
+        if len(self._drawings) > 2 * MOST_VIEWERS:
+            self._drawings.clear()
+        if view not in self._drawings or self._drawings[view].abandoned.is_set():
+            abandoned = threading.Event()
+            task = asyncio.create_task(run_in_threadpool(self._draw, view, abandoned))
+            self._drawings[view] = Drawing(task, abandoned)
+        return self._drawings[view]
+
+    def _draw(self, view: View, abandoned: threading.Event) -> Drawn:
+        deadline = monotonic() + HURRY_SECONDS
+
+        def gone() -> bool:
+            return abandoned.is_set() or (view.hurried and monotonic() > deadline)
+
+        run = partial(self._site.workers.live.run, seconds=ODDS_SECONDS, gone=gone)
+        try:
+            with Campaign(self._site.path) as campaign:
+                if not self._site.links_in(campaign).find(view.link.token):
+                    return Drawn(GONE)
+                seen = board.board(campaign, view.link, view.number, run, hurried=view.hurried)
+        except Cancelled:
+            return Drawn(AWAY)
         except (CampaignError, Conflict):  # a sync tool may have the file for a moment
             self._failed = True
-            return AWAY, True
+            return Drawn(AWAY)
         except VadeError:  # its scene has been discarded
-            return GONE, True
-        html = render("board.html", key=key, board=seen)
-        return ServerSentEvent(html, retry=1000).encode(), not (seen and seen.pending)
+            return Drawn(GONE)
+        html = render("board.html", link=view.link, board=seen)
+        return Drawn(ServerSentEvent(html, retry=1000).encode(), not (seen and seen.pending))

@@ -1,12 +1,15 @@
 """The planning tools, on a scene as it stands or on a game's example."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from starlette.responses import Response
 
 from vade import systems
-from vade.app.reports import campaign_report, odds_report, plan_report
+from vade.app import plans
+from vade.app.reports import campaign_report, odds_report
+from vade.app.runner import gathered
 from vade.core.errors import BadFields, BadInput, VadeError
 from vade.core.features import HasBestPlay, HasForecast, NeverEnds
 from vade.core.scene import Scene
@@ -14,53 +17,59 @@ from vade.core.schema.faults import faults_in
 from vade.core.system import System
 from vade.core.views.shapes import Shape
 from vade.faces.web import forms
-from vade.faces.web.fields import Filler
+from vade.faces.web.fields import FormBuilder
 from vade.faces.web.request import PageRequest, download, read_number
 from vade.inputs import scene_files
 from vade.inputs.drafts import WhatIf
-from vade.solver import forecast, goals, ranking, sweeps, tuning
+from vade.solver import forecast, goals, sweeps
 
 MOST_CELLS = 2500  # more would not be legible on a page
 
 
-def _swept(request: PageRequest, what: WhatIf) -> tuple[list[sweeps.Axis], plan_report.Swept]:
+def _axes(request: PageRequest, what: WhatIf) -> list[sweeps.Axis]:
     axes, cells = [], 1
-    for axis in ("x", "y"):
-        if path := request.text(axis):
+    for path_box, values_box in (("x", "xs"), ("y", "ys")):
+        if path := request.text(path_box):
             try:
-                axes.append(sweeps.read_axis(what.system, f"{path}={request.text(axis + 's')}"))
-                if (cells := cells * len(axes[-1].values)) > MOST_CELLS:
-                    raise BadInput(f"A chart has room for {MOST_CELLS:,} points. Ask for fewer.")
+                axes.append(sweeps.read_axis(what.system, f"{path}={request.text(values_box)}"))
             except VadeError as error:
-                raise BadInput(error.message, field=axis + "s") from None
+                raise BadInput(error.phrase, field=values_box) from None
+            cells *= len(axes[-1].values)
+            if cells > MOST_CELLS:
+                message = f"A chart has room for {MOST_CELLS:,} points. Ask for fewer."
+                raise BadInput(message, field=values_box)
     if not axes:
         raise BadInput("Choose a field to vary.", field="xs")
-    return axes, sweeps.sweep(what, axes)
+    return axes
 
 
-def _sweep(request: PageRequest, what: WhatIf) -> Iterable[Shape]:
-    if request.text("x"):
-        axes, swept = _swept(request, what)
-        goal = goals.goal_named(what.system, request.text("outcome"))
-        yield plan_report.sweep_shape(what.system, axes, swept, goal)
-        yield from plan_report.sweep_caveats(what, swept)
+def _sweep(request: PageRequest, what: WhatIf) -> list[Shape]:
+    if not request.text("x"):
+        return []
+    axes, goal = _axes(request, what), goals.goal_named(what.system, request.text("outcome"))
+    return request.solve_plan(partial(plans.sweep, what, axes, goal))
 
 
-def _tune(request: PageRequest, what: WhatIf) -> Iterable[Shape]:
-    if request.text("x"):
-        wanted = goals.read_chance(request.text("chance"))
-        tuned = tuning.tune(what, request.text("x"), wanted, request.text("outcome"))
-        yield from plan_report.tuned_shapes(what, tuned)
+def _tune(request: PageRequest, what: WhatIf) -> list[Shape]:
+    if not (path := request.text("x")):
+        return []
+    wanted, outcome = goals.read_chance(request.text("chance")), request.text("outcome")
+    _, shapes = request.solve_plan(partial(plans.tune, what, path, wanted, outcome))
+    return shapes
 
 
-def _matters(request: PageRequest, what: WhatIf) -> Iterable[Shape]:
-    yield from plan_report.matters_shapes(
-        what.system, *ranking.matters(what, request.text("outcome"))
-    )
-    yield from plan_report.caveats(what.scene())
+def _matters(request: PageRequest, what: WhatIf) -> list[Shape]:
+    return request.solve_plan(partial(plans.matters, what, request.text("outcome")))
 
 
-def _forecast(request: PageRequest, what: WhatIf) -> Iterable[Shape]:
+def _report(
+    report: Callable[[Scene], Iterable[Shape]], request: PageRequest, what: WhatIf
+) -> list[Shape]:
+    """A tool that asks for nothing but the scene."""
+    return request.solve_plan(partial(gathered, report, what.scene()))
+
+
+def _forecast(request: PageRequest, what: WhatIf) -> list[Shape]:
     if "risk" not in request.sent:  # it is slow, so it waits to be asked
         return []
     scene, model = what.scene(), forecast.forecaster(what.system).plan
@@ -74,39 +83,41 @@ def _forecast(request: PageRequest, what: WhatIf) -> Iterable[Shape]:
         raise BadFields(faults)
     given = forecast.read_plan(scene, values)
     if not (risk := request.text("risk")):
-        return plan_report.forecast_shapes(forecast.forecast(scene, given))
-    return plan_report.smallest_shapes(forecast.smallest(scene, given, risk, under), risk, under)
+        return request.solve_plan(partial(plans.forecast, scene, given))
+    return request.solve_plan(partial(plans.smallest, scene, given, risk, under))
 
 
-class Tool(NamedTuple):
+class PlanTool(NamedTuple):
+    """A tab of the Plan page, which is offered for the games that it `suits`."""
+
     label: str
     help: str
-    work: Callable[[PageRequest, WhatIf], Iterable[Shape]]
-    suits: Callable[[System[Scene]], object] = bool
+    work: Callable[[PageRequest, WhatIf], list[Shape]]
+    suits: Callable[[System[Scene]], bool] = lambda system: True
 
 
 TOOLS = {
-    "odds": Tool(
+    "odds": PlanTool(
         "Odds",
         "The exact odds, and the sums behind them.",
-        lambda _, what: odds_report.full_odds(what.scene()),
+        partial(_report, odds_report.full_odds),
     ),
-    "sweep": Tool("Sweep", "The odds as fields vary: a curve for one, a map for two.", _sweep),
-    "tune": Tool("Tune", "The value of a field that comes nearest to a chance.", _tune),
-    "matters": Tool("What matters", "What each single change would do.", _matters),
-    "length": Tool(
+    "sweep": PlanTool("Sweep", "The odds as fields vary: a curve for one, a map for two.", _sweep),
+    "tune": PlanTool("Tune", "The value of a field that comes nearest to a chance.", _tune),
+    "matters": PlanTool("What matters", "What each single change would do.", _matters),
+    "length": PlanTool(
         "Length",
         "How soon it will be over.",
-        lambda _, what: odds_report.length_shapes(what.scene()),
+        partial(_report, odds_report.length_shapes),
         lambda system: not isinstance(system, NeverEnds),
     ),
-    "best": Tool(
+    "best": PlanTool(
         "Best play",
         "Which move each side should make, wherever the contest stands.",
-        lambda _, what: odds_report.best_play_maps(what.scene()),
+        partial(_report, odds_report.best_play_maps),
         lambda system: isinstance(system, HasBestPlay),
     ),
-    "forecast": Tool(
+    "forecast": PlanTool(
         "Forecast",
         "The weeks ahead, under a plan.",
         _forecast,
@@ -129,11 +140,10 @@ def plan(request: PageRequest) -> Response:
     tools = {name: tool for name, tool in TOOLS.items() if tool.suits(system)}
     chosen = request.text("tool") if request.text("tool") in tools else "odds"
     try:
-        with request.site.planning():
-            if request.text("csv"):
-                table = plan_report.sweep_csv(system, _swept(request, what)[1])
-                return download(table.encode("utf-8-sig"), "sweep.csv", "text/csv")
-            shapes = list(tools[chosen].work(request, what))
+        if request.text("csv"):
+            table = request.solve_plan(partial(plans.sweep_csv, what, _axes(request, what)))
+            return download(table.encode("utf-8-sig"), "sweep.csv", "text/csv")
+        shapes = tools[chosen].work(request, what)
     except VadeError as error:
         fault = error
     ahead = forms.shown(system.plan) if isinstance(system, HasForecast) else []
@@ -151,8 +161,6 @@ def plan(request: PageRequest) -> Response:
         games=[systems.find(name) for name in systems.names()],
         numbers=forms.numbers(system.scene, scene.model_dump()),
         variables=forms.variables(system.scene, scene.model_dump()),
-        ahead=Filler("plan", fault).group(ahead, dict(request.sent)),
-        risks=list(system.forecast(scene, system.plan()).risks)
-        if chosen == "forecast" and isinstance(system, HasForecast)
-        else [],
+        ahead=FormBuilder("plan", fault).group(ahead, dict(request.sent)),
+        risks=plans.risks(scene) if chosen == "forecast" else [],
     )

@@ -10,13 +10,13 @@ from vade.core.errors import BadInput, VadeError
 from vade.core.moves import Move, Set
 from vade.core.schema.changes import Change
 from vade.faces.web import forms, setup_pages
-from vade.faces.web.board import Attempt, board, current
+from vade.faces.web.board import ReturnedForm, board, current_scene
 from vade.faces.web.request import PageRequest
 from vade.inputs import command_line
 
 
 def home(request: PageRequest) -> Response:
-    if request.key.gm and request.campaign.latest() is None:
+    if request.link.gm and request.campaign.latest() is None:
         return setup_pages.games(request)
     return _page(request, None)
 
@@ -25,20 +25,22 @@ def show(request: PageRequest) -> Response:
     return _page(request, request.number)
 
 
-def _page(request: PageRequest, number: int | None, attempt: Attempt | None = None) -> Response:
-    seen = board(request.campaign, request.key, number, attempt)
+def _page(
+    request: PageRequest, number: int | None, returned: ReturnedForm | None = None
+) -> Response:
+    seen = board(request.campaign, request.link, number, request.solve_live, returned)
     here = "" if number is None else f"scene/{number}"
-    return request.page("scene.html", attempt.fault if attempt else None, board=seen, here=here)
+    return request.page("scene.html", returned.fault if returned else None, board=seen, here=here)
 
 
-def _attempt(
+def _carry_out(
     request: PageRequest, verb: str, act: Callable[[], object], then: str | None = None
 ) -> Response:
     """A refusal comes back with its form. Success reaches a scripted page by its stream."""
     try:
         act()
     except VadeError as error:
-        return _page(request, request.number, Attempt(verb, request.sent, error))
+        return _page(request, request.number, ReturnedForm(verb, request.sent, error))
     if request.scripted:
         return Response(status_code=204)
     return request.go(_back(request) if then is None else then)
@@ -46,7 +48,7 @@ def _attempt(
 
 def _back(request: PageRequest) -> str:
     """A page that follows the current scene goes on doing so."""
-    stays = request.key.gm or request.number != current(request.campaign, request.key)
+    stays = request.link.gm or request.number != current_scene(request.campaign, request.link)
     return f"scene/{request.number}" if stays else ""
 
 
@@ -61,7 +63,7 @@ def _read_move(request: PageRequest, position: Position) -> Move:
 
 def move(request: PageRequest) -> Response:
     position, verb = request.position(), request.params["verb"]
-    seat = request.key.seat(position)
+    seat = request.link.seat(position)
     if request.text("do") == "preview":
         return _preview(request, position)
 
@@ -75,59 +77,65 @@ def move(request: PageRequest) -> Response:
             follows=request.follows,
         )
 
-    return _attempt(request, verb, act)
+    return _carry_out(request, verb, act)
 
 
 def _preview(request: PageRequest, position: Position) -> Response:
-    verb, seat = request.params["verb"], request.key.seat(position)
+    verb, seat = request.params["verb"], request.link.seat(position)
     try:
-        offered = seat_view.screen(position, seat, with_odds=False).choices
+        offered = seat_view.screen(position, seat, with_odds=False).open_moves
         args = next(({s.key for s in each.args} for each in offered if each.verb == verb), None)
         aimed = _read_move(request, position)
         if args is None or not aimed.model_fields_set <= args:
             raise BadInput("That move is not open to you now.")
-        attempt = Attempt(verb, request.sent, odds=seat_view.preview(position, aimed, seat))
+        odds = seat_view.preview(position, aimed, seat, request.solve_live)
+        returned = ReturnedForm(verb, request.sent, odds=odds)
     except VadeError as error:
-        attempt = Attempt(verb, request.sent, error)
-    return _page(request, position.number, attempt)
+        returned = ReturnedForm(verb, request.sent, error)
+    return _page(request, position.number, returned)
 
 
 def roll(request: PageRequest) -> Response:
-    seat = request.key.seat(request.position())
+    seat = request.link.seat(request.position())
 
     def act() -> None:
-        dice = [] if request.text("do") == "leave" else command_line.read_dice(request.text("dice"))
-        if not (dice or request.text("do") == "leave"):
+        left_to_vade = request.text("do") == "leave"
+        dice = [] if left_to_vade else command_line.read_dice(request.text("dice"))
+        if not (dice or left_to_vade):
             raise BadInput("Type what the dice show, or let vade roll.", field="dice")
         request.campaign.answer(request.number, dice, seat=seat, follows=request.follows)
 
-    return _attempt(request, "roll", act)
+    return _carry_out(request, "roll", act)
 
 
 def undo(request: PageRequest) -> Response:
     follows = request.follows
-    return _attempt(request, "undo", lambda: request.campaign.undo(request.number, follows=follows))
+    return _carry_out(
+        request, "undo", lambda: request.campaign.undo(request.number, follows=follows)
+    )
 
 
 def redo(request: PageRequest) -> Response:
     follows = request.follows
-    return _attempt(request, "redo", lambda: request.campaign.redo(request.number, follows=follows))
+    return _carry_out(
+        request, "redo", lambda: request.campaign.redo(request.number, follows=follows)
+    )
 
 
 def real_dice(request: PageRequest) -> Response:
     """Say which sides roll real dice: each button of the form carries the whole new list."""
     change = Set.of([Change.set("table.real_dice", request.text("sides").split())])
     follows = request.follows
-    return _attempt(
+    return _carry_out(
         request, "", lambda: request.campaign.play(request.number, change, follows=follows)
     )
 
 
 def assume(request: PageRequest) -> Response:
     best = bool(request.text("best"))
-    return _attempt(request, "", lambda: request.campaign.assume_best_play(best))
+    return _carry_out(request, "", lambda: request.campaign.assume_best_play(best))
 
 
 def discard(request: PageRequest) -> Response:
     """A scripted page is led on by its stream, as every other page of the scene is."""
-    return _attempt(request, "", lambda: request.campaign.discard(request.number), then="")
+    return _carry_out(request, "", lambda: request.campaign.discard(request.number), then="")

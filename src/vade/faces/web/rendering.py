@@ -3,14 +3,16 @@
 from cmath import rect, tau
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
 from zlib import crc32
 
 import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from vade.core.errors import VadeError
+from vade.core.phrases import BY_LABEL, Phrase
 from vade.core.text import percent, sentence
+from vade.core.views.log import Line
 from vade.core.views.shapes import Curve, Grid, Heat, Shape
 from vade.faces import charts
 
@@ -20,6 +22,18 @@ STARS = [(7, 2), (7, 3), (8, 3), (9, 3), (9, 4), (11, 4), (12, 5)]  # points, an
 
 def words(key: object) -> str:
     return sentence(str(key).replace("_", " "))
+
+
+def by_label(said: VadeError | Line) -> str:
+    """A refusal or a log line as a page words it, with each field called by its label."""
+    if isinstance(said, VadeError):
+        return said.worded(BY_LABEL)
+    return Phrase.of(said.phrase).worded(BY_LABEL)
+
+
+def in_full(error: VadeError) -> str:
+    """With the file and the field that it is about, for where no control stands for those."""
+    return ": ".join(part for part in (error.where, error.field, by_label(error)) if part)
 
 
 def _runs(shapes: Sequence[Shape]) -> list[tuple[str, list[Shape]]]:
@@ -76,6 +90,8 @@ _templates = Environment(
 )
 _templates.filters |= {
     "words": words,
+    "by_label": by_label,
+    "in_full": in_full,
     "runs": _runs,
     "share": _share,
     "chart": _chart,
@@ -86,5 +102,5 @@ _templates.filters |= {
 }
 
 
-def render(template: str, **context: Any) -> str:
+def render(template: str, **context: object) -> str:
     return _templates.get_template(template).render(context)

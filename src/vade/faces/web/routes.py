@@ -1,5 +1,7 @@
 """The routes, and the way from a request to the function that answers it."""
 
+import asyncio
+import threading
 from collections.abc import Callable
 
 from starlette.applications import Starlette
@@ -13,24 +15,24 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from vade.app.worker_process import Cancelled
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, VadeError
 from vade.core.features import LARGEST_FILE
+from vade.core.phrases import BY_LABEL, Phrase
 from vade.faces.web import campaign_pages, plan_pages, play_pages, seat_pages, setup_pages
 from vade.faces.web.guard import Guard
 from vade.faces.web.links import Link
-from vade.faces.web.live import Hub
+from vade.faces.web.live import Broadcaster
 from vade.faces.web.rendering import render
 from vade.faces.web.request import (
-    ODDS_SECONDS,
+    FormValues,
     PageRequest,
-    Sent,
-    Site,
     Upload,
     read_number,
     status,
 )
-from vade.solver import progress
+from vade.faces.web.site import Site
 
 LARGEST_MOVE = 64_000  # bytes in a player's form
 LARGEST_FORM = 500_000_000  # in a GM's, so that a file far too large is still refused by its field
@@ -73,26 +75,22 @@ FOR_THE_GM: list[tuple[str, list[str], Page]] = [
 
 
 def build(site: Site) -> Starlette:
-    hub = Hub(site)
+    broadcaster = Broadcaster(site)
 
     def route(path: str, methods: list[str], page: Page, gm_only: bool) -> Route:
         async def endpoint(request: Request) -> Response:
-            key = await run_in_threadpool(_admit, site, request, gm_only)
-            if request.method != "POST":
-                return await run_in_threadpool(_answer, site, page, key, request, *_query(request))
-            site.make_way(key)
-            form = await _form(request, key)
-            response = await run_in_threadpool(_answer, site, page, key, request, *form)
-            site.make_way(key)
-            hub.nudge()
+            link = await run_in_threadpool(_admit, site, request, gm_only)
+            response = await _answer(site, page, link, request)
+            if request.method == "POST":
+                broadcaster.check_now()
             return response
 
         return Route(path, endpoint, methods=methods)
 
     async def events(request: Request) -> Response:
-        key = await run_in_threadpool(_admit, site, request, False)
+        link = await run_in_threadpool(_admit, site, request, False)
         number = request.path_params.get("number")
-        return hub.stream(key, read_number(number, "scene") if number else None)
+        return broadcaster.stream(link, read_number(number, "scene") if number else None)
 
     table = [route(*each, False) for each in FOR_ANYONE]
     table += [route(*each, True) for each in FOR_THE_GM]
@@ -104,29 +102,29 @@ def build(site: Site) -> Starlette:
         ],
         middleware=[Middleware(Guard, site.shared), Middleware(GZipMiddleware, compresslevel=4)],
         exception_handlers=dict.fromkeys([HTTPException, VadeError, ClientDisconnect], _refused),
-        lifespan=lambda _: hub.watching(),
+        lifespan=lambda _: broadcaster.watching(),
     )
 
 
 def _admit(site: Site, request: Request, gm_only: bool) -> Link:
     with Campaign(site.path) as campaign:
-        key = site.ring(campaign).find(request.path_params["token"])
-    if key is None:
+        link = site.links_in(campaign).find(request.path_params["token"])
+    if link is None:
         raise HTTPException(404)
-    request.state.key = key
-    if gm_only and not key.gm:
+    request.state.link = link
+    if gm_only and not link.gm:
         raise HTTPException(403, "Only the GM can do that.")
-    return key
+    return link
 
 
-def _query(request: Request) -> tuple[Sent, dict[str, Upload]]:
-    return Sent(request.query_params.multi_items()), {}
+def _query(request: Request) -> tuple[FormValues, dict[str, Upload]]:
+    return FormValues(request.query_params.multi_items()), {}
 
 
-async def _form(request: Request, key: Link) -> tuple[Sent, dict[str, Upload]]:
+async def _form(request: Request, link: Link) -> tuple[FormValues, dict[str, Upload]]:
     """The texts and files of a form. Of a huge file, only enough for its reader to refuse it."""
-    _refuse_large(request, key)
-    largest = LARGEST_FILE if key.gm else LARGEST_MOVE
+    _refuse_large(request, link)
+    largest = LARGEST_FILE if link.gm else LARGEST_MOVE
     texts, uploads = [], {}
     async with request.form(max_files=8, max_fields=MOST_FIELDS, max_part_size=largest) as form:
         for name, value in form.multi_items():
@@ -134,39 +132,55 @@ async def _form(request: Request, key: Link) -> tuple[Sent, dict[str, Upload]]:
                 texts.append((name, value))
             elif value.filename:
                 uploads[name] = Upload(value.filename, await value.read(LARGEST_FILE + 1))
-    return Sent(texts), uploads
+    return FormValues(texts), uploads
 
 
-def _refuse_large(request: Request, key: Link) -> None:
+def _refuse_large(request: Request, link: Link) -> None:
     size = int(request.headers.get("content-length", 0))
-    if not key.gm and size > LARGEST_MOVE:
+    if not link.gm and size > LARGEST_MOVE:
         raise HTTPException(413, f"That is over the limit of {LARGEST_MOVE // 1000:,} KB.")
     has_files = request.headers.get("content-type", "").startswith("multipart/")
     if size > (LARGEST_FORM if has_files else LARGEST_FILE):
         raise HTTPException(413, "That is far too large. Each file's limit is beside its field.")
 
 
-def _answer(
-    site: Site, page: Page, key: Link, request: Request, sent: Sent, uploads: dict[str, Upload]
-) -> Response:
-    path = request.url.path.removeprefix(key.home)
-    path += f"?{request.url.query}" * bool(request.url.query)
+async def _answer(site: Site, page: Page, link: Link, request: Request) -> Response:
+    """Call the page's function in a thread, and meanwhile watch for the browser to leave."""
     posted, scripted = request.method == "POST", "x-live" in request.headers
-    with Campaign(site.path) as campaign, progress.time_limit(ODDS_SECONDS):
-        params = request.path_params
-        return page(PageRequest(site, campaign, key, path, params, sent, uploads, posted, scripted))
+    sent, uploads = await _form(request, link) if posted else _query(request)
+    path, gone = request.url.path.removeprefix(link.home), threading.Event()
+    if request.url.query:
+        path += f"?{request.url.query}"
+
+    def call_page() -> Response:
+        with Campaign(site.path) as campaign:
+            asked = (link, path, request.path_params, sent, uploads, posted, scripted)
+            return page(PageRequest(site, campaign, *asked, gone))
+
+    watching = asyncio.create_task(_set_on_disconnect(request, gone))
+    try:
+        return await run_in_threadpool(call_page)
+    finally:
+        watching.cancel()
+
+
+async def _set_on_disconnect(request: Request, gone: threading.Event) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+    gone.set()
 
 
 def _refused(request: Request, error: Exception) -> Response:
-    key: Link | None = getattr(request.state, "key", None)
+    link: Link | None = getattr(request.state, "link", None)
     code, text = 400, "The form did not arrive whole."
     if isinstance(error, HTTPException):
-        code, text = error.status_code, UNKNOWN_LINK if error.status_code == 404 else error.detail
+        code = error.status_code
+        text = UNKNOWN_LINK if code == 404 else error.detail
     elif isinstance(error, VadeError):
+        is_missing = request.method != "POST" and not isinstance(error, CampaignError | Cancelled)
+        code = 404 if is_missing else status(error)
         # Its message alone: where it arose may be a path on the GM's machine.
-        public = (key and key.gm) or not error.about
-        text = error.message if public else str(error.otherwise)
-        code = (
-            status(error) if request.method == "POST" or isinstance(error, CampaignError) else 404
-        )
-    return HTMLResponse(render("refused.html", key=key, here="", text=text), code)
+        text = error.worded(BY_LABEL)
+        if error.about and not (link and link.gm):
+            text = Phrase.of(error.otherwise).worded(BY_LABEL)
+    return HTMLResponse(render("refused.html", link=link, here="", text=text), code)

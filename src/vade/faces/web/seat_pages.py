@@ -17,18 +17,17 @@ def seats(request: PageRequest) -> Response:
     position = campaign.position(number) if number else None
     if request.posted:
         try:
-            with links.changing(campaign) as ring:
-                _act(request, ring, position)
-            return RedirectResponse(ring.gm.home + request.path, 303)
+            with links.changing(campaign) as issued:
+                _hand_out_or_revoke(request, issued, position)
+            return RedirectResponse(issued.gm.home + request.path, 303)
         except VadeError as error:
             fault = error
-    ring = links.ring(campaign)
-    sides = [
-        (links.for_side(position, side), _holder(ring, position, side))
-        for side in (position.system.sides if position else ())
-        if position
-    ]
-    others = [key for key in ring.seats if all(key != held for _, held in sides)]
+    issued = links.load(campaign)
+    sides = []
+    if position:
+        for side in position.system.sides:
+            sides.append((links.for_side(position, side), _holder(issued, position, side)))
+    others = [link for link in issued.seats if all(link != held for _, held in sides)]
     return request.page(
         "seats.html",
         fault,
@@ -36,26 +35,28 @@ def seats(request: PageRequest) -> Response:
         position=position,
         sides=sides,
         others=others,
-        spectator=ring.spectator,
+        spectator=issued.spectator,
     )
 
 
-def _holder(ring: Links, position: Position, side: str) -> Link | None:
-    return next((key for key in ring.seats if key.side == side and key.plays_in(position)), None)
+def _holder(issued: Links, position: Position, side: str) -> Link | None:
+    return next(
+        (link for link in issued.seats if link.side == side and link.plays_in(position)), None
+    )
 
 
-def _act(request: PageRequest, ring: Links, position: Position | None) -> None:
+def _hand_out_or_revoke(request: PageRequest, issued: Links, position: Position | None) -> None:
     if token := request.text("revoke"):
-        ring.seats = [key for key in ring.seats if key.token != token]
-        if token == ring.spectator.token:
-            ring.spectator = Link()
-        if token == ring.gm.token:
-            ring.gm = Link(gm=True)
+        issued.seats = [link for link in issued.seats if link.token != token]
+        if token == issued.spectator.token:
+            issued.spectator = Link()
+        if token == issued.gm.token:
+            issued.gm = Link(gm=True)
         return
     side = request.text("side")
     if not position or side not in position.system.sides:
         raise BadInput("This scene has no such side.")
     if side not in position.scene.table.players:
         request.campaign.play(position.number, Set.of([Change.add("table.players", [side])]))
-    if not _holder(ring, position, side):
-        ring.seats.append(links.for_side(position, side))
+    if not _holder(issued, position, side):
+        issued.seats.append(links.for_side(position, side))

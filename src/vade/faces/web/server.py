@@ -19,10 +19,11 @@ from vade.campaign.campaign import Campaign
 from vade.core.errors import BadInput, VadeError
 from vade.core.features import HasBestPlay
 from vade.faces.web import routes
-from vade.faces.web.request import Site
+from vade.faces.web.site import Site
 from vade.inputs import scene_files
 
 LOOPBACK = "127.0.0.1"
+CLOSING = "The table is closing."
 
 
 def serve(path: Path, port: int, *, share: bool = False, demo: bool = False) -> None:
@@ -32,11 +33,13 @@ def serve(path: Path, port: int, *, share: bool = False, demo: bool = False) -> 
         site = Site(path, f"http://{_own_address() if share else LOOPBACK}:{port}", share)
         with Campaign(path, create=True) as campaign:
             backup.check(campaign.store)
-            ring = site.ring(campaign)
+            issued = site.links_in(campaign)
             if demo and campaign.latest() is None:
                 _start_examples(campaign)
-        gm_link = f"http://{LOOPBACK}:{port}{ring.gm.home}"
-        print(f"GM: {gm_link}\nPlayers: {site.origin}{ring.spectator.home}", flush=True)
+            if campaign.latest() is not None:  # the first page will want its odds
+                site.workers.live.warm_up()
+        gm_link = f"http://{LOOPBACK}:{port}{issued.gm.home}"
+        print(f"GM: {gm_link}\nPlayers: {site.origin}{issued.spectator.home}", flush=True)
         reach = "Phones on this network can join." if share else "Add --share to let phones join."
         opened = "Started a new campaign" if is_new else "Opened the campaign"
         print(f"{opened}: {path}\n{reach} Ctrl+C closes the table.", file=sys.stderr)
@@ -53,13 +56,13 @@ class _Server(uvicorn.Server):
         self._site = site
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._site.closing = True  # long work then stops, rather than being cut off
+        self._site.workers.close(
+            CLOSING
+        )  # first, so that requests which wait for them are answered
         await super().shutdown(sockets)
 
 
 def _run(site: Site, listener: socket.socket) -> None:
-    # A solver's thread would otherwise keep the interpreter for 5 ms at each write to a viewer.
-    sys.setswitchinterval(0.001)
     gc.freeze()  # what is loaded by now stays, so no collection need pause play to look at it
     config = uvicorn.Config(
         routes.build(site),

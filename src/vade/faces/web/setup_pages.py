@@ -39,7 +39,7 @@ def games(request: PageRequest) -> Response:
 
 
 def _start(request: PageRequest, draft: Draft, *, fresh_names: bool = False) -> str:
-    number = request.site.once(
+    number = request.site.start_once(
         request.text("once"), lambda: request.campaign.start(draft, fresh_names=fresh_names).scene
     )
     return f"scene/{number}"
@@ -82,7 +82,7 @@ def change(request: PageRequest) -> Response:
     system, underway = position.system, request.campaign.what_if(position.number)
 
     def save(editor: Editor) -> str:
-        request.site.once(request.text("once"), lambda: _set(request, editor.changes))
+        request.site.start_once(request.text("once"), lambda: _set(request, editor.changes))
         return f"scene/{position.number}"
 
     # A crowd changes by its own moves, which keep what the form does not show.

@@ -8,15 +8,16 @@ from vade.core.features import Attachment, Imported
 from vade.core.schema.coerce import Raw
 from vade.core.text import clean, listed
 from vade.faces.web import forms
+from vade.faces.web.rendering import in_full
 from vade.faces.web.request import PageRequest
 from vade.inputs import attachments
 
-# The names of a source's controls are these, each followed by its path.
+# The names of a FileInput's controls are these, each followed by its path.
 FILE, PASTE, REPLACE, SHOWN = "_file.", "_paste.", "_replace.", "_shown."
 
 
 @dataclass
-class Source:
+class FileInput:
     """A place in a form that takes a file. Its fields go beside `path`.
 
     After `load`, `notes` say what was read, or `fault` why nothing was. Either way the GM must
@@ -66,7 +67,7 @@ class Source:
         try:
             imported = read(request, control)
         except VadeError as error:
-            error.phrase, error.where, error.field = str(error), "", control
+            error.phrase, error.where, error.field = in_full(error), "", control
             self.fault = error
             return
         is_as_typed = [*imported.fields.values()] == [_lines(request, self.path)]

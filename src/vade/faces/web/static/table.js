@@ -5,7 +5,7 @@ import { morph, parse } from "./morph.js";
 const root = document.documentElement;
 const theme = document.getElementById("theme");
 const editor = document.getElementById("editor");
-let timer, asked = 0;
+let timer, asking;
 
 theme.ariaPressed = root.classList.contains("light");
 theme.onclick = () => {
@@ -28,12 +28,14 @@ document.addEventListener("change", ({ target }) => {
 });
 
 async function preview() {
-  const turn = ++asked;
+  asking?.abort(); // which cancels the solve that it was waiting for
+  const { signal } = (asking = new AbortController());
   const fields = [...new FormData(editor)].filter(([name]) => !/^_(file|paste|pick)\./.test(name));
   const action = new URL(editor.getAttribute("action"), document.baseURI);
-  const answer = await fetch(action, { method: "POST", body: new URLSearchParams(fields) });
-  const page = parse(await answer.text());
-  if (turn !== asked || !page.getElementById("preview")) return;
+  const answer = fetch(action, { method: "POST", body: new URLSearchParams(fields), signal });
+  const html = await answer.then((got) => got.text()).catch(() => "");
+  const page = parse(html);
+  if (signal.aborted || !page.getElementById("preview")) return;
   for (const id of ["preview", "headline"]) morph(document.getElementById(id), page.getElementById(id));
 }
 

@@ -1,14 +1,13 @@
 """A scene or a campaign as a document. In every format, what users wrote stays text."""
 
-import csv
 import html
-import io
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from vade.app.seat_view import Logged, log
+from vade.app.reports.csv_text import as_csv
+from vade.app.seat_view import LoggedMove, log
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import NO_SCENE
 from vade.core.views.log import Line
@@ -20,32 +19,28 @@ class Section(NamedTuple):
 
     scene: int
     title: str
-    moves: list[Logged]
+    moves: list[LoggedMove]
 
 
 def sections(campaign: Campaign, scene: int | None, seat: Seat) -> list[Section]:
-    """In the order played. For a player, only what T9 lets them see."""
+    """One scene's moves, or all, in the order played. A player gets only what they may see (T9)."""
+    titles, outside = {NO_SCENE: "The campaign"}, Sight(None if seat.gm else frozenset())
+    sights: dict[int, Sight] = {}
+    found: list[Section] = []
     with campaign.snapshot() as copy:
-        seen = {NO_SCENE: ("The campaign", Sight(None if seat.gm else frozenset()))}
         for position in map(copy.position, copy.scenes() if scene is None else [scene]):
-            seen[position.number] = (
-                f"Scene {position.number}. {position.title}",
-                position.sight(seat),
-            )
-        found: list[Section] = []
+            titles[position.number] = f"Scene {position.number}. {position.title}"
+            sights[position.number] = position.sight(seat)
         for entry in copy.log(scene):
-            title, sight = seen.get(entry.scene) or (
-                f"Scene {entry.scene}, discarded",
-                seen[NO_SCENE][1],
-            )
-            for move in log([entry], sight):
+            for move in log([entry], sights.get(entry.scene, outside)):
                 if not found or found[-1].scene != entry.scene:
+                    title = titles.get(entry.scene, f"Scene {entry.scene}, discarded")
                     found.append(Section(entry.scene, title, []))
                 found[-1].moves.append(move)
-        return found
+    return found
 
 
-def _said(line: Line) -> str:
+def _with_rule(line: Line) -> str:
     return f"{line.text} ({line.rule})" if line.rule else line.text
 
 
@@ -61,9 +56,11 @@ def _markdown(found: Sequence[Section]) -> str:
     for section in found:
         blocks.append(f"## {escape_markdown(section.title)}")
         for move in section.moves:
-            marks = "~~" * move.struck
+            marks = "~~" if move.struck else ""
             blocks.append(
-                "\n".join(f"- {marks}{escape_markdown(_said(line))}{marks}" for line in move.lines)
+                "\n".join(
+                    f"- {marks}{escape_markdown(_with_rule(line))}{marks}" for line in move.lines
+                )
             )
     return "\n\n".join(blocks) + "\n"
 
@@ -77,7 +74,7 @@ def _bbcode(found: Sequence[Section]) -> str:
     for section in found:
         blocks.append(f"[b]{escaped(section.title)}[/b]")
         for move in section.moves:
-            text = "\n".join(escaped(_said(line)) for line in move.lines)
+            text = "\n".join(escaped(_with_rule(line)) for line in move.lines)
             blocks.append(f"[s]{text}[/s]" if move.struck else text)
     return "\n\n".join(blocks) + "\n"
 
@@ -91,26 +88,22 @@ def _html(found: Sequence[Section]) -> str:
     for section in found:
         blocks.append(f"<h2>{html.escape(section.title)}</h2>")
         for move in section.moves:
-            text = "<br>\n".join(html.escape(_said(line)) for line in move.lines)
+            text = "<br>\n".join(html.escape(_with_rule(line)) for line in move.lines)
             blocks.append(f"<p><del>{text}</del></p>" if move.struck else f"<p>{text}</p>")
     return "\n".join(blocks) + "\n</html>\n"
 
 
-def as_csv(rows: Iterable[Sequence[object]]) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-
-    def inert(cell: object) -> object:
-        # Also after a semicolon, where some locales would split the row.
-        return re.sub(r"(^|;)(\s*[=+@-])", r"\1'\2", cell) if isinstance(cell, str) else cell
-
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in rows)
-    return text.getvalue()
-
-
 def _csv(found: Sequence[Section]) -> str:
     rows = [
-        (move.scene, move.id, "yes" * move.struck, line.kind, line.rule, line.total, line.text)
+        (
+            move.scene,
+            move.id,
+            "yes" if move.struck else "",
+            line.kind,
+            line.rule,
+            line.total,
+            line.text,
+        )
         for section in found
         for move in section.moves
         for line in move.lines
@@ -118,7 +111,7 @@ def _csv(found: Sequence[Section]) -> str:
     return as_csv([("scene", "entry", "undone", "kind", "rule", "rolled", "text"), *rows])
 
 
-def as_json(moves: Iterable[Logged]) -> list[dict[str, object]]:
+def as_json(moves: Iterable[LoggedMove]) -> list[dict[str, object]]:
     return [
         {
             "entry": move.id,

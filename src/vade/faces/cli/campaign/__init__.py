@@ -1,0 +1,13 @@
+"""`vade campaign`: looking after a campaign between scenes."""
+
+import click
+
+from vade.faces.cli.campaign import changes, files, reports
+
+
+@click.group("campaign", commands=[*files.COMMANDS, *changes.COMMANDS, *reports.COMMANDS])
+def group() -> None:
+    """Look after a campaign: its characters, clock, transcripts and copies.
+
+    Example: vade campaign show chronicle.vade
+    """

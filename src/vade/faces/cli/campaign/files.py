@@ -1,0 +1,92 @@
+"""The commands that make, copy and bring back a campaign's file."""
+
+from pathlib import Path
+
+import click
+
+from vade.core.errors import BadInput, located
+from vade.faces.cli import options, output
+from vade.faces.cli.campaign.shared import campaign_argument, open_campaign, to_file
+
+
+@click.command()
+@campaign_argument
+def new(file: Path) -> None:
+    """Begin an empty campaign.
+
+    Example: vade campaign new chronicle.vade
+    """
+    if file.exists():
+        raise BadInput(f"{file} exists already.")
+    open_campaign(file, create=True)
+    click.echo(f"Started a new campaign: {file}")
+
+
+@click.command()
+@campaign_argument
+@click.argument("copy", type=options.PATH)
+def backup(file: Path, copy: Path) -> None:
+    """Copy the campaign to a new file, safely, even while it is being played.
+
+    Example: vade campaign backup chronicle.vade chronicle-copy.vade
+    """
+    from vade.campaign.backup import save
+
+    save(open_campaign(file).store, copy)
+    click.echo(f"Backed up to {copy}.")
+
+
+@click.command()
+@campaign_argument
+@click.argument("copy", type=options.PATH, required=False)
+@click.option("--list", "only_list", is_flag=True, help="Only list the automatic copies.")
+def restore(file: Path, copy: Path | None, only_list: bool) -> None:
+    """Go back to a COPY, or to the latest automatic one. The file that it replaces is kept.
+
+    Example: vade campaign restore chronicle.vade
+    """
+    from vade.campaign import backup
+
+    automatic = [each.path for each in backup.copies_of(file)]
+    if not automatic and (only_list or not copy):
+        raise BadInput(f"There is no automatic copy in {backup.folder_of(file)}. Name a copy.")
+    if only_list:
+        click.echo("\n".join(map(str, automatic)))
+        return
+    copy = copy or automatic[0]
+    aside = backup.restore(file, copy)
+    click.echo(f"Restored {file} from {copy}.")
+    if aside:
+        click.echo(f"The file that it replaces is now {aside}.")
+
+
+@click.command()
+@campaign_argument
+@to_file
+def export(file: Path, target: Path | None) -> None:
+    """Write the whole campaign as JSON, secrets and all.
+
+    Example: vade campaign export chronicle.vade -o chronicle.json
+    """
+    from vade.campaign.export import export
+
+    output.write(target, list(export(open_campaign(file))))
+
+
+@click.command("import")
+@click.argument("exported", type=options.PATH)
+@campaign_argument
+def import_(exported: Path, file: Path) -> None:
+    """Make a new campaign FILE from an export.
+
+    Example: vade campaign import chronicle.json restored.vade
+    """
+    from vade.campaign.export import LARGEST_EXPORT, import_into
+    from vade.inputs.scene_files import read_bytes
+
+    with located(str(exported)):
+        import_into(file, read_bytes(exported, LARGEST_EXPORT))
+    click.echo(f"Imported into {file}.")
+
+
+COMMANDS = (new, backup, restore, export, import_)

@@ -1,0 +1,91 @@
+"""The commands that only read a campaign."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from vade.faces.cli import options, output
+from vade.faces.cli.campaign.shared import campaign_argument, open_campaign, to_file
+
+
+@click.command()
+@campaign_argument
+@click.argument("name", required=False)
+def show(file: Path, name: str | None) -> None:
+    """Show the clock, the characters, the scenes and what is due; or one character in full.
+
+    Example: vade campaign show chronicle.vade
+    """
+    from vade.app.reports import campaign_report
+
+    opened = open_campaign(file)
+    output.show(
+        campaign_report.sheets(opened, name) if name else campaign_report.everything(opened)
+    )
+
+
+@click.command()
+@campaign_argument
+@click.option("--scene", type=click.IntRange(1, 10**6), metavar="N", help="Only this scene.")
+@click.option("--players", is_flag=True, help="Leave out the GM's secrets.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["markdown", "bbcode", "html", "csv", "json"], case_sensitive=False),
+    help="Default: by the output's name, or markdown.",
+)
+@to_file
+def transcript(
+    file: Path, scene: int | None, players: bool, form: str | None, target: Path | None
+) -> None:
+    """Write out what was played.
+
+    Example: vade campaign transcript chronicle.vade --players --format bbcode
+    """
+    from vade.app.transcripts import FORMATS, transcript
+    from vade.core.views.visibility import GM, SPECTATOR
+
+    by_suffix = {each.suffix: name for name, each in FORMATS.items()}
+    form = form or by_suffix.get(target.suffix.lower() if target else "", "markdown")
+    text = transcript(open_campaign(file), scene, SPECTATOR if players else GM, form)
+    output.write(target, [text], FORMATS[form].encoding)
+
+
+@click.command()
+@campaign_argument
+@options.as_json
+def audit(file: Path, as_json: bool) -> None:
+    """Replay the journal, and report what today's rules would settle otherwise.
+
+    Example: vade campaign audit chronicle.vade
+    """
+    from vade.app.reports import campaign_report
+    from vade.campaign import audit
+
+    replayed, findings = audit.audit(open_campaign(file))
+    if as_json:
+        output.print_json({"replayed": replayed, "findings": [*map(asdict, findings)]})
+    else:
+        output.show(campaign_report.audit_shapes(replayed, findings))
+
+
+@click.command()
+@campaign_argument
+@options.as_json
+def dice(file: Path, as_json: bool) -> None:
+    """Set the faces that were rolled beside those expected, with typed dice apart.
+
+    Example: vade campaign dice chronicle.vade
+    """
+    from vade.app.reports import campaign_report
+    from vade.campaign import audit
+
+    tallies = audit.dice_report(open_campaign(file))
+    if as_json:
+        output.print_json([*map(asdict, tallies)])
+    else:
+        output.show(campaign_report.dice_shapes(tallies))
+
+
+COMMANDS = (show, transcript, audit, dice)

@@ -1,0 +1,129 @@
+"""`vade forecast`, whose options are the fields of the games' plans."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from vade.core.schema.changes import read_pair
+from vade.core.text import listed
+from vade.faces.cli import opening, options, output
+
+if TYPE_CHECKING:
+    from vade.core.features import HasForecast
+    from vade.core.scene import Scene
+    from vade.core.schema.fields import Model, Spec
+
+OF_PLAN = "plan_"  # starts a plan's options' names, so that none is also one of the command's own
+
+
+class _PlanCommand(click.Command):
+    """It loads the games only when it is run or explained, so that other commands start fast."""
+
+    def get_params(self, context: click.Context) -> list[click.Parameter]:
+        return [*self._from_games, *super().get_params(context)]
+
+    @cached_property
+    def _from_games(self) -> list[click.Parameter]:
+        from vade.core.schema.fields import specs
+
+        games = list(_games_with_forecasts())
+        made = [_plan_option(spec) for game in games for spec in specs(game.plan).values()]
+        taken = {spelling for param in self.params for spelling in param.opts}
+        by_spelling = {option.opts[0]: option for option in made if option.opts[0] not in taken}
+        return [*by_spelling.values(), _smallest_option(games)]
+
+
+def _games_with_forecasts() -> Iterator["HasForecast[Scene]"]:
+    from vade import systems
+    from vade.core.features import HasForecast
+
+    for name in systems.names():
+        with suppress(Exception):  # a house rule that will not load says why when it is named
+            if isinstance(game := systems.find(name), HasForecast):
+                yield game
+
+
+def _plan_option(spec: "Spec") -> click.Option:
+    help = f"{spec.help or spec.label}."
+    if spec.default is not None:
+        help += f" Default: {spec.default}."
+    spelling = "--" + spec.key.replace("_", "-")
+    metavar = "N" if spec.kind in ("int", "float") else "VALUE"
+    return click.Option([spelling, OF_PLAN + spec.key], metavar=metavar, help=help)
+
+
+def _smallest_option(games: Sequence["HasForecast[Scene]"]) -> click.Option:
+    from vade.app import plans
+    from vade.inputs import scene_files
+
+    sentences = []
+    for game in games:
+        risks = listed(plans.risks(scene_files.example(game.name).scene()), "or")
+        size = game.sized_by.replace("_", " ")
+        sentences.append(f"Find the smallest {size} that keeps {risks} under this.")
+    return click.Option(["--smallest"], metavar="RISK=PERCENT", help=" ".join(sentences))
+
+
+@click.command(cls=_PlanCommand)
+@options.scene_to_ask_about
+@click.option(
+    "--runs", type=int, default=400, metavar="N", help="Runs, if it must simulate. Default: 400."
+)
+@click.option("--seed", type=int, default=0, metavar="N", help="Their seed. Default: 0.")
+def forecast(
+    scene: str | None,
+    sets: Sequence[str],
+    path: Path | None,
+    as_json: bool,
+    smallest: str | None,
+    runs: int,
+    seed: int,
+    **of_plan: str | None,
+) -> None:
+    """Follow a Selenim's Pool and risks over the coming weeks.
+
+    Example: vade forecast assuaging --weeks 8 --spend 4
+    """
+    from vade.solver.forecast import read_plan
+
+    made = opening.what_if(scene, sets, path).scene()
+    given = {key.removeprefix(OF_PLAN): text for key, text in of_plan.items() if text is not None}
+    plan = read_plan(made, given)
+    if smallest:
+        _show_smallest(made, plan, smallest, runs, seed, as_json)
+    else:
+        _show_forecast(made, plan, runs, seed, as_json)
+
+
+def _show_forecast(scene: "Scene", plan: "Model", runs: int, seed: int, as_json: bool) -> None:
+    from vade.app.reports import plan_report
+    from vade.solver.forecast import forecast
+
+    with output.progress_bar():
+        found = forecast(scene, plan, runs, seed)
+    if as_json:
+        output.print_json(found.as_json())
+    else:
+        output.show(plan_report.forecast_shapes(found))
+
+
+def _show_smallest(
+    scene: "Scene", plan: "Model", aim: str, runs: int, seed: int, as_json: bool
+) -> None:
+    from vade.app.reports import plan_report
+    from vade.solver.forecast import smallest
+    from vade.solver.goals import read_chance
+
+    risk, level = read_pair(aim)
+    under = read_chance(level)
+    with output.progress_bar():
+        least = smallest(scene, plan, risk, under, runs, seed)
+    if as_json:
+        figures = least.forecast.as_json() if least.forecast else {}
+        output.print_json({least.field.key: least.size, **figures})
+    else:
+        output.show(plan_report.smallest_shapes(least, risk, under))

@@ -1,0 +1,93 @@
+"""Opening the scene or the campaign that a command names."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from vade.core.errors import BadInput, VadeError, located
+
+if TYPE_CHECKING:
+    from vade.campaign.campaign import Campaign
+    from vade.core.scene import Scene
+    from vade.core.schema.changes import Changes
+    from vade.inputs.drafts import Draft, WhatIf
+
+
+@contextmanager
+def campaign_to_change(
+    path: Path | None, create: bool = False, seed: int | None = None
+) -> Iterator["Campaign"]:
+    """A campaign that is checked before it is written to, and copied afterwards."""
+    from vade.campaign import backup
+    from vade.campaign.campaign import Campaign
+
+    with Campaign(path, create=create, seed=seed) as campaign:
+        backup.check(campaign.store)
+        before = campaign.revision()
+        try:
+            yield campaign
+        finally:
+            with suppress(VadeError):  # whatever stopped the command has been said already
+                has_changed = path is not None and campaign.revision() != before
+                if has_changed and (fault := backup.keep(campaign.store)):
+                    click.echo(f"No automatic copy was kept: {fault}", err=True)
+
+
+def read_draft(scene: str, sets: Sequence[str]) -> "Draft":
+    from vade.core.schema.changes import read_change
+    from vade.inputs import scene_files
+
+    draft = scene_files.open_scene(scene)
+    with located("--set"):
+        for change in sets:
+            draft = scene_files.overridden(draft, [read_change(change)], scene_files.folder(Path()))
+    return draft
+
+
+def latest_scene(campaign: "Campaign") -> int:
+    if (number := campaign.latest()) is None:
+        raise BadInput("This campaign has no scene yet. Name one to start it.")
+    return number
+
+
+def _tell_notes(notes: Iterable[tuple[str, str]], err: bool) -> None:
+    """Say what was read from files. With `err`, standard output is kept for the result."""
+    for _, note in notes:
+        click.echo(note, err=err)
+
+
+def what_if(
+    scene: str | None, sets: Sequence[str], path: Path | None, err: bool = True
+) -> "WhatIf":
+    """The scene to ask about. What was read from its files is told first, as `err` says."""
+    draft = read_draft(scene, sets) if scene else None
+    _tell_notes(draft.notes if draft else (), err)
+    if not path:
+        if not draft:
+            raise BadInput("Name a scene file, or a game for its example: vade odds exorcism")
+        return draft
+    from vade.campaign.campaign import Campaign
+    from vade.core.schema.changes import read_change
+
+    with Campaign(path) as campaign:
+        if draft:
+            unstarted = campaign.preview(draft)
+            _tell_notes([("", notice) for notice in unstarted.notices], err)
+            return unstarted
+        underway = campaign.what_if(latest_scene(campaign))
+    with located("--set"):
+        return underway.changed(read_files(underway.scene(), [*map(read_change, sets)], err))
+
+
+def read_files(scene: "Scene", changes: "Changes", err: bool) -> "Changes":
+    """Changes to a scene under way, with the files that they name read in and told."""
+    from vade.inputs import scene_files
+    from vade.inputs.drafts import system_of
+
+    opener = scene_files.folder(Path())
+    changes, notes = scene_files.with_files(system_of(scene), changes, opener, scene.model_dump())
+    _tell_notes(notes, err)
+    return changes

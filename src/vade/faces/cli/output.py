@@ -1,0 +1,90 @@
+"""Printing a result, writing it to a file, and showing progress on the way."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING
+
+import click
+
+from vade.core.errors import BadInput, located
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from vade.core.views.shapes import Shape
+
+PATIENCE = 0.7  # seconds of work before a progress bar appears
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value))
+
+
+def show(*parts: "Iterable[Shape]") -> None:
+    """Each part is drawn as soon as it is worked out, since a later one may take long."""
+    from vade.faces.cli import rendering
+
+    for number, part in enumerate(parts):
+        with progress_bar():
+            shapes = list(part)
+        if number and shapes:
+            rendering.say("")
+        rendering.draw(shapes)
+
+
+def write(path: Path | None, pieces: Iterable[str], encoding: str = "utf-8") -> None:
+    """To a file, which appears whole, or else to standard output."""
+    if path is None:
+        for piece in pieces:
+            click.echo(piece.encode("utf-8"), nl=False)
+        return
+    with located(str(path)):
+        try:
+            if _is_database(path):
+                raise BadInput("This is a campaign or a database, and vade will not write over it.")
+            with click.open_file(
+                path, "w", encoding, atomic=not path.exists() or path.is_file()
+            ) as file:
+                file.writelines(pieces)
+        except OSError as error:
+            raise BadInput(f"It cannot be written: {error.strerror}.") from None
+    click.echo(f"Wrote {path}.", err=True)
+
+
+def _is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(15) == b"SQLite format 3"
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """A bar on a terminal, once the solver has been at it for a moment."""
+    from vade.solver.progress import watched
+
+    started = monotonic()
+    bar: Progress | None = None
+
+    def watch(done: float) -> None:
+        nonlocal bar
+        if bar is None and monotonic() - started > PATIENCE and sys.stderr.isatty():
+            bar = stack.enter_context(_new_bar())
+        if bar is not None:
+            bar.update(bar.task_ids[0], completed=done)
+
+    with ExitStack() as stack, watched(watch):
+        yield
+
+
+def _new_bar() -> "Progress":
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True)
+    bar.add_task("Working (Ctrl-C stops)", total=1)
+    return bar

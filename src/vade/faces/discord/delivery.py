@@ -1,0 +1,74 @@
+"""Delivering a reply's parts, and keeping the channel's log and its one live card in order."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from typing import Protocol, TypeVar
+
+from vade.faces.discord.context import Context
+from vade.faces.discord.messages import Post
+from vade.faces.discord.replies import Reply
+from vade.faces.discord.sending import NOT_SENT, Sender
+
+T = TypeVar("T")
+NOT_POSTED = (
+    "That is saved, but Discord did not take the post. "
+    "It will come with the next one, or when anyone uses `/scene`."
+)
+
+log = logging.getLogger("discord.vade")
+
+
+class InThread(Protocol):
+    """Reads or writes the server's campaign, off the event loop."""
+
+    def __call__(self, work: Callable[[Context], T], /) -> Awaitable[T]: ...
+
+
+class Delivery:
+    def __init__(self, sender: Sender, in_thread: InThread) -> None:
+        self._sender, self._in_thread = sender, in_thread
+
+    async def send(self, reply: Reply) -> None:
+        """Each part is tried, whatever becomes of the others: its move is saved already."""
+        async with AsyncExitStack() as parts:  # which runs them last to first
+            if reply.panel:
+                show = self._sender.update if self._sender.in_private else self._sender.send_private
+                parts.push_async_callback(show, reply.panel)
+            if reply.card:
+                parts.push_async_callback(self._replace_card, reply.card)
+            if reply.public:
+                parts.push_async_callback(self._announce, reply.public)
+            if reply.private:
+                parts.push_async_callback(self._sender.send_private, reply.private)
+            if reply.update:
+                parts.push_async_callback(self._sender.update, reply.update)
+
+    async def _announce(self, post: Post) -> int | None:
+        """Post after any earlier news that Discord did not take. What it refuses now is kept."""
+        earlier = await self._in_thread(lambda context: context.swap_unposted([]))
+        try:
+            while earlier:
+                await self._sender.announce(Post(earlier[0]))
+                del earlier[0]
+            return await self._sender.announce(post)
+        except NOT_SENT as error:
+            log.warning("A post failed: %s", error)
+            unposted = [text for text in (*earlier, post.text) if text]
+            await self._in_thread(lambda context: context.swap_unposted(unposted))
+        await self._sender.send_private(Post(NOT_POSTED))
+        return None
+
+    async def _replace_card(self, card: Post) -> None:
+        """The old card goes and its text stays, so the channel reads as a log."""
+        live = await self._in_thread(lambda context: context.channel.card)
+        if not card.text:
+            if live and await self._sender.redraw(live, card):
+                return
+            card = replace(card, text="-# The scene, as it stands")
+        if message := await self._announce(card):
+            if old := await self._in_thread(lambda context: context.swap_card(message)):
+                await self._sender.redraw(old, Post())
+        elif live:
+            await self._sender.redraw(live, card)

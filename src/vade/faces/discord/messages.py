@@ -1,0 +1,47 @@
+"""Messages, files and pop-up forms, before they are sent."""
+
+import io
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import discord
+
+from vade.core.errors import TooLarge
+from vade.faces.discord.controls import Control, Row
+
+LARGEST_UPLOAD = 10 * 2**20
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes
+
+    def sendable(self) -> "File":
+        """Zipped, if Discord would not take it as it is."""
+        if len(self.data) <= LARGEST_UPLOAD:
+            return self
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(self.name, self.data)
+        if len(data := packed.getvalue()) > LARGEST_UPLOAD:
+            raise TooLarge(
+                "That is too large for Discord. The bot's host can use the vade command."
+            )
+        return File(f"{self.name}.zip", data)
+
+
+@dataclass(frozen=True)
+class Post:
+    text: str = ""
+    embeds: Sequence[discord.Embed] = ()
+    rows: Sequence[Row] = ()
+    file: File | None = None
+
+
+@dataclass(frozen=True)
+class Form:
+    title: str
+    control: Control
+    inputs: Row
