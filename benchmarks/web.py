@@ -55,7 +55,7 @@ async def has_seen(reader, entry):
 async def play(http, gm, viewers):
     """Milliseconds from sending each move until the last viewer has the whole of it."""
     page, took = (await http.get(gm)).text, []
-    head = int(re.search(r'name="follows" value="(\d+)"', page)[1])
+    head = max(map(int, re.findall(r'id="entry-(\d+)"', page)))
     for entry, (verb, dice) in enumerate(islice(cycle(ROUND), MOVES), head + 1):
         began = perf_counter()
         move = http.post(f"{gm}scene/1/move/{verb}", data={"dice": dice}, headers={"X-Live": "1"})
