@@ -153,3 +153,11 @@ def test_ctrl_c_reaches_the_whole_group_and_prints_nothing():
     os.killpg(server.pid, signal.SIGINT)
     assert server.communicate(timeout=AMPLE) == ("", "")
     assert server.returncode == 0
+
+
+def test_work_that_cannot_be_sent_to_a_worker_is_done_in_place(pool):
+    class MadeInAFunction:
+        def __call__(self):
+            return os.getpid()
+
+    assert pool.run(MadeInAFunction(), 5) == os.getpid()

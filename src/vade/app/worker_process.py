@@ -15,7 +15,7 @@ from time import monotonic
 from typing import Any, NamedTuple, Self
 
 from vade import systems
-from vade.core.errors import TooLarge, VadeError
+from vade.core.errors import VadeError
 from vade.core.system import System
 from vade.solver import progress
 
@@ -63,13 +63,6 @@ class Failed(NamedTuple):
 
 class _Stopped(BaseException):
     """Not an Exception, so that no handler in the work can swallow it."""
-
-
-def too_slow(seconds: float) -> TooLarge:
-    return TooLarge(
-        f"This takes more than the {seconds:g} seconds allowed here. "
-        "Ask for less, or use the vade command, which has no such limit."
-    )
 
 
 def load_solver() -> None:
@@ -121,7 +114,7 @@ class _Watcher:
     def __call__(self, done: float) -> None:
         now = monotonic()
         if now > self._started + self._seconds:
-            raise too_slow(self._seconds)
+            raise progress.too_slow(self._seconds)
         if now > self._reported + TICK:
             self._reported = now
             if self._pipe.poll():

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from math import inf
 from multiprocessing import resource_tracker
+from pickle import PicklingError
 from queue import LifoQueue
 from time import monotonic
 from typing import Any, TypeVar
@@ -17,7 +18,7 @@ from typing import Any, TypeVar
 from vade.app import worker_process
 from vade.app.worker_process import TICK, Answered, Cancelled, Failed, Order, Progress
 from vade.core.errors import TooLarge
-from vade.solver.progress import Watcher
+from vade.solver.progress import Watcher, time_limit, too_slow
 
 T = TypeVar("T")
 
@@ -54,12 +55,17 @@ class WorkerPool:
         gone: Callable[[], bool] = lambda: False,
         watcher: Watcher | None = None,
     ) -> T:
-        """Wait for `work()`, which must pickle. Those who ask for the same work share one job.
+        """Wait for `work()`. Those who ask for the same work share one job.
 
         Raises what the work raises, TooLarge once it has run for `seconds`, and Cancelled once the
         asker is `gone` or the pool is closed. The `watcher` gets its progress, in this thread.
         """
-        with self._asking(Order.of(work, seconds)) as job:
+        try:
+            order = Order.of(work, seconds)
+        except (PicklingError, AttributeError):  # a house rule has made its classes in a function
+            with time_limit(seconds):
+                return work()
+        with self._asking(order) as job:
             told = None
             while not wait([job.answer], TICK).done:
                 if self._closed_because or gone():
@@ -135,7 +141,7 @@ class WorkerPool:
                 kill_at, is_running = monotonic() + GRACE, False
             if monotonic() > kill_at:
                 worker.kill()
-                raise worker_process.too_slow(job.order.seconds)
+                raise too_slow(job.order.seconds)
         worker.kill()
         raise Cancelled(self._closed_because)
 

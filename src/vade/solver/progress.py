@@ -30,9 +30,21 @@ def watched(watcher: Watcher) -> Iterator[None]:
 def part(number: int, of: int) -> Iterator[None]:
     """What is reported inside counts as one of several equal parts."""
     outer = _watcher.get()
-    report(min(1, number / of))
-    with watched(lambda done: outer(min(1, (number + done) / of)) if outer else None):
+
+    def report_share(done: float) -> None:
+        if outer:
+            outer(min(1, (number + done) / of))
+
+    report_share(0)
+    with watched(report_share):
         yield
+
+
+def too_slow(seconds: float) -> TooLarge:
+    return TooLarge(
+        f"This takes more than the {seconds:g} seconds allowed here. "
+        "Ask for less, or use the vade command, which has no such limit."
+    )
 
 
 @contextmanager
@@ -42,10 +54,7 @@ def time_limit(seconds: float) -> Iterator[None]:
 
     def check(done: float) -> None:
         if monotonic() > deadline:
-            raise TooLarge(
-                f"This takes more than the {seconds:g} seconds allowed here. "
-                "Ask for less, or use the vade command, which has no such limit."
-            )
+            raise too_slow(seconds)
 
     with watched(check):
         yield

@@ -23,7 +23,7 @@ from vade.systems.assuaging.rules.chance import chance
 class Plan(Model):
     """Each night that her Pool is low, she tries her best open victims, one at a time."""
 
-    weeks: int = field(13, "Weeks", low=1, high=104)
+    weeks: int = field(13, "Weeks", "How far ahead", low=1, high=104)
     spend: int = field(
         0, "Weekly spend", "Points paid at each week's end, or all she has", low=0, high=800
     )
@@ -34,7 +34,7 @@ class Plan(Model):
         low=0,
         high=801,
     )
-    tries: int = field(1, "Tries a night", low=1, high=20)
+    tries: int = field(1, "Tries a night", "Victims that she tries in a night", low=1, high=20)
     herd: int | None = field(
         None,
         "Herd size",
