@@ -20,6 +20,9 @@ RULES = [
     lambda a, b: ceil(a / 2) + [5, 6, 7][b % 3],
     lambda a, b: {-1: 10, 2: 20}.get(a, b // 2),
     lambda a, b: len(f"{a}{b:+}") if a and not b >= 2 else 0,
+    lambda a, b: (a > 0) + (a > 2) - (b > 0) + -(b > 1) + (True - (a > b)),
+    lambda a, b: 10 // a + 7 % a + round(9 / a) if a else b**2,
+    lambda a, b: 2 ** abs(b) if (a > 0) & (b > 0) | (a < -2) else round(a / 2),
 ]
 
 

@@ -200,6 +200,17 @@ def test_a_few_dated_copies_are_kept_as_play_goes_on(path, monkeypatch):
     assert notes(kept[0].path)[-1] == "7 55"
 
 
+def test_copies_that_a_wrong_clock_dated_ahead_push_out_no_others(path, monkeypatch):
+    shutil.rmtree(backup.folder_of(path))
+    today = datetime(2027, 3, 1, 20).astimezone()
+    ahead = [today + timedelta(days=1000 + day) for day in range(5)]
+    for now in (*ahead, today, today + timedelta(minutes=1)):
+        monkeypatch.setattr(backup, "_now", lambda now=now: now)
+        with Campaign(path) as campaign:
+            campaign.play(1, Note(text="on"))
+    assert [copy.made for copy in backup.copies_of(path)] == [today, *reversed(ahead)]
+
+
 def test_play_goes_on_when_no_copy_can_be_kept_and_says_so(path):
     shutil.rmtree(backup.folder_of(path))
     backup.folder_of(path).write_text("in the way")

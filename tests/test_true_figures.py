@@ -94,6 +94,23 @@ def test_a_known_victim_brings_their_own_figures():
     assert (victim.name, victim.solar_ka, victim.emotion, victim.distance) == ("Ann", 17, "joy", 0)
 
 
+def herd(game):
+    return [(each.name, each.solar_ka, each.black_moon) for each in game.position.scene.victims]
+
+
+def test_a_name_that_moves_to_another_row_takes_its_own_figures_along():
+    game = Game("assuaging").play("set victims.Porter.black_moon=3")
+    porter, odile, *rest = herd(game)
+    game.play(f"set victims.2.name=Porter victims.1.name={odile[0]}")
+    assert herd(game) == [odile, porter, *rest]
+
+
+def test_a_figure_typed_with_a_known_victims_name_is_kept():
+    game = Game("assuaging").play("meet Ann solar_ka=17 emotion=joy", "leave Ann")
+    game.play("set victims.1.name=Ann victims.1.black_moon=2")
+    assert herd(game)[0] == ("Ann", 17, 2)
+
+
 # Planning
 
 

@@ -15,26 +15,26 @@ from vade.core.moves import Advance
 from vade.core.phrases import Mention, Phrase, listing
 from vade.core.scene import Scene
 from vade.core.table import Table
-from vade.core.time import clock
 from vade.core.time.calendar import Calendar, destination
 from vade.core.time.chronicle import Chronicle
+from vade.core.time.dues import Timed, run
 from vade.core.views.log import Effect, Line
 from vade.core.views.visibility import GM_ONLY, Shown
 from vade.inputs.drafts import system_of
 
 
-def _everyone(world: World, scene: Scene | None) -> Iterator[tuple[str, clock.Timed]]:
+def _everyone(world: World, scene: Scene | None) -> Iterator[tuple[str, Timed]]:
     """The scene's cast in its own order, then every other character, each with their game."""
     on_stage = set()
     if scene:
         dues = partial(dues_of, system_of(scene), scene.rulings)
         for who in scene.cast():
             on_stage.add((scene.system, who.side, who.name))
-            yield scene.system, clock.Timed(who, dues)
+            yield scene.system, Timed(who, dues)
     for member in records.members(world):
         who, game = member.character, member.system
         if (game.name, who.side, who.name) not in on_stage:
-            yield game.name, clock.Timed(who, partial(dues_of, game, member.rulings), offstage=True)
+            yield game.name, Timed(who, partial(dues_of, game, member.rulings), offstage=True)
 
 
 def advance(
@@ -44,7 +44,7 @@ def advance(
     until = destination(calendar, move.to, move.by)
     everyone = list(_everyone(world, scene))
     chronicle = Chronicle(table, calendar.place)
-    after, now = clock.run([timed for _, timed in everyone], calendar, until, table, chronicle)
+    after, now = run([timed for _, timed in everyone], calendar, until, table, chronicle)
     calendar, cast = calendar.but(now=now), []
     records.put_calendar(world, calendar, now_given=True)
     moved_on = []
@@ -94,7 +94,7 @@ def upcoming(world: World, calendar: Calendar) -> list[Upcoming]:
     return _upcoming([timed for _, timed in _everyone(world, None)], calendar)
 
 
-def _upcoming(cast: list[clock.Timed], calendar: Calendar) -> list[Upcoming]:
+def _upcoming(cast: list[Timed], calendar: Calendar) -> list[Upcoming]:
     found: dict[tuple[datetime, str, str, tuple[str, ...]], list[Mention]] = {}
     place = calendar.place
     for timed in cast:

@@ -57,8 +57,8 @@ def check(store: Store) -> None:
 
 def save(store: Store, path: Path) -> None:
     """Copy a campaign to a new file. A damaged one is refused."""
-    with store.checked_copy() as copy, new_file(path) as draft:
-        copy.save_as(draft)
+    with store.checked_copy() as checked, new_file(path) as draft:
+        checked.save_as(draft)
 
 
 # Automatic copies
@@ -69,12 +69,19 @@ def folder_of(campaign: Path) -> Path:
 
 
 def copies_of(campaign: Path) -> list[Copy]:
-    """The automatic copies, the newest first."""
+    """The automatic copies, the newest first. Any that a wrong clock dated ahead come last."""
     found = []
     for path in folder_of(campaign).glob("*.vade"):
         with suppress(ValueError):  # a file with another kind of name is not ours to remove
             found.append(Copy(datetime.strptime(path.stem, _DATED), path))
-    return sorted(found, reverse=True)
+    now = _now()
+    return sorted(found, key=lambda copy: (copy.made <= now, copy), reverse=True)
+
+
+def _past_copies(campaign: Path) -> list[Copy]:
+    """Only these count, or one dated ahead would pass for the newest and push out the real ones."""
+    now = _now()
+    return [copy for copy in copies_of(campaign) if copy.made <= now]
 
 
 def before_writing(store: Store) -> None:
@@ -82,35 +89,44 @@ def before_writing(store: Store) -> None:
     if not store.path:
         return
     if store.format < FORMAT:
-        with store.checked_copy() as copy:
-            _keep_as(copy, folder_of(store.path) / f"format {store.format}.vade")
-    copies = copies_of(store.path)
-    if not copies or abs(_now() - copies[0].made) >= INTERVAL:
+        _keep_old_format(store, folder_of(store.path) / f"format {store.format}.vade")
+    copies = _past_copies(store.path)
+    if not copies or _now() - copies[0].made >= INTERVAL:
         keep(store)
+
+
+def _keep_old_format(store: Store, path: Path) -> None:
+    """Unlike a dated copy this one must be written, since an upgrade cannot be undone."""
+    with store.checked_copy() as checked:
+        try:
+            _keep_as(checked, path)
+        except CampaignError as fault:
+            why = "vade keeps a copy of a campaign before it upgrades its format."
+            raise CampaignError(f"{why} {fault} Nothing was changed.") from None
 
 
 def keep(store: Store) -> CampaignError | None:
     """Add a dated copy, and drop old ones. Failing to write it stops no play, so is returned."""
     assert store.path
-    with store.checked_copy() as copy:
-        with copy.transaction(write=False):
-            if next(copy.entries(), None) is None:
+    with store.checked_copy() as checked:
+        with checked.transaction(write=False):
+            if next(checked.entries(), None) is None:
                 return None  # there is nothing to lose yet
         try:
-            _keep_as(copy, folder_of(store.path) / f"{_now().strftime(_DATED)}.vade")
+            _keep_as(checked, folder_of(store.path) / f"{_now().strftime(_DATED)}.vade")
         except CampaignError as fault:
             return fault
-    for old in _surplus(copies_of(store.path)):
+    for old in _surplus(_past_copies(store.path)):
         with suppress(OSError):
             old.path.unlink()
     return None
 
 
-def _keep_as(copy: Store, path: Path) -> None:
+def _keep_as(checked: Store, path: Path) -> None:
     with suppress(OSError):  # the draft then fails, and says why
         path.parent.mkdir(exist_ok=True)
     with _draft_beside(path) as draft:
-        copy.save_as(draft)
+        checked.save_as(draft)
         draft.replace(path)
 
 

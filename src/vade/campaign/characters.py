@@ -53,10 +53,10 @@ def with_records(
             return given
         model, zone = system.sides[side].role, calendar.place.zone
         _refuse_the_dead(roster, doc["name"], path)
-        merged = _known(model, doc, given)
-        ours = build(model, merged, zone, path)
-        theirs = build(model, own_fields(model, doc) | given, zone, path)
-        notices.extend((side, text) for text in _differences(ours, theirs, given))
+        merged = _over_record(model, doc, given)
+        kept = build(model, merged, zone, path)
+        as_given = build(model, own_fields(model, doc) | given, zone, path)
+        notices.extend((side, text) for text in _differences(kept, as_given, given))
         return merged
 
     values = _each(system, values, merge)
@@ -75,7 +75,7 @@ def _refuse_the_dead(roster: Roster, name: str, path: str) -> None:
         raise BadInput(f"{name} is dead, and cannot be in a scene (T7).", field=f"{path}.name")
 
 
-def _known(model: type[Model], doc: Raw, given: Raw) -> Raw:
+def _over_record(model: type[Model], doc: Raw, given: Raw) -> Raw:
     """What is given goes over the record, and the record's running figures over that."""
     record = own_fields(model, doc)
     return record | given | _lasting(model, record) | {"name": doc["name"]}
@@ -91,17 +91,17 @@ def _unscathed(model: type[Model], character: Raw, given: Raw) -> Raw:
     return {key: value for key, value in character.items() if key not in befallen}
 
 
-def _differences(ours: Character, theirs: Character, given: Raw) -> Iterator[Phrase]:
-    for key, spec in specs(type(ours)).items():
-        value = getattr(ours, key)
-        if spec.lasting and value != getattr(theirs, key):
+def _differences(kept: Character, as_given: Character, given: Raw) -> Iterator[Phrase]:
+    for key, spec in specs(type(kept)).items():
+        value = getattr(kept, key)
+        if spec.lasting and value != getattr(as_given, key):
             held = f"{value} " if type(value) is int else ""
-            yield Phrase("{} keeps the campaign's {}{}, not the scene's.", ours, held, spec.label)
+            yield Phrase("{} keeps the campaign's {}{}, not the scene's.", kept, held, spec.label)
         elif spec.passing and key not in given and value != spec.default:
             shown = listed(value, most=12) if isinstance(value, tuple) else value
             yield Phrase(
                 "{} still has {} = {} from an earlier scene.",
-                ours,
+                kept,
                 FieldName(key, spec.label),
                 shown,
             )
@@ -115,11 +115,13 @@ def changed(world: World, system: System[Scene], values: Raw, changes: Changes) 
     """
     after = paths.changed(system.scene, values, changes)
     roster = Roster(world, system.name)
-    present = {fold(one.get("name") or "") for one in _by_path(system, values).values()}
+    names = {path: fold(one.get("name") or "") for path, one in _by_path(system, values).items()}
+    present, places = set(names.values()), _places_kept(system, values, changes)
     newcomers = {}
     for path, character in _by_path(system, after).items():
-        name = character.get("name")
-        if name and fold(name) not in present and (doc := roster.doc(name)):
+        name = character.get("name") or ""
+        is_new = fold(name) != names[path] if path in places else fold(name) not in present
+        if name and is_new and (doc := roster.doc(name)):
             _refuse_the_dead(roster, doc["name"], path)
             newcomers[path] = doc
     if not newcomers:
@@ -129,18 +131,36 @@ def changed(world: World, system: System[Scene], values: Raw, changes: Changes) 
         """The newcomer under the old name, by which the changes may refer to this place."""
         if path not in newcomers:
             return old
-        return _known(system.sides[side].role, newcomers[path], {}) | {"name": old.get("name")}
+        return _over_record(system.sides[side].role, newcomers[path], {}) | {
+            "name": old.get("name")
+        }
 
     def as_recorded(side: str, path: str, character: Raw) -> Raw:
         if path not in newcomers:
             return character
-        known = _known(system.sides[side].role, newcomers[path], character)
-        if path != side:  # a row that joins a list keeps the campaign's running figures (T7)
-            return known
+        known = _over_record(system.sides[side].role, newcomers[path], character)
+        if path != side and path not in places:
+            return known  # a row that joins a list keeps the campaign's running figures (T7)
         return known | character | {"name": known["name"]}
 
     after = paths.changed(system.scene, _each(system, values, stand_in), changes)
     return _each(system, after, as_recorded)
+
+
+def _places_kept(system: System[Scene], values: Raw, changes: Changes) -> set[str]:
+    """The paths of the characters, but for those in a list that the changes give afresh."""
+    given = {
+        paths.full_path(system.scene, change.path).steps
+        for change in changes
+        if change.how is How.SET
+    }
+    afresh = {fold(steps[0]) for steps in given if len(steps) == 1}
+    kept = {
+        side: values[side]
+        for side, spec in system.sides.items()
+        if side in values and not (spec.is_list and side in afresh)
+    }
+    return set(_by_path(system, kept))
 
 
 def _by_path(system: System[Scene], values: Raw) -> dict[str, Raw]:
@@ -180,7 +200,7 @@ def without_recorded(world: World, system: System[Scene], values: Raw) -> Raw:
     return _each(system, values, slimmed)
 
 
-def _given(model: type[Scene], side: str, changes: Changes) -> Raw:
+def _fields_given(model: type[Scene], side: str, changes: Changes) -> Raw:
     """The fields of one side that the changes give."""
     whole = [each for each in changes if len(each.path.steps) <= 2 and each.how is not How.REMOVE]
     given: Raw = paths.changed(model, {}, whole).get(side, {})
@@ -196,7 +216,7 @@ def follow_on(world: World, before: Scene, changes: Changes) -> Raw:
     def survivor(side: str, path: str, character: Raw) -> Raw | None:
         if _record_of(roster, character):
             return None if path != side and roster.is_dead(character["name"]) else character
-        given = _given(type(before), side, changes) if path == side else character
+        given = _fields_given(type(before), side, changes) if path == side else character
         return _unscathed(system.sides[side].role, character, given)
 
     return _each(system, values, survivor)

@@ -100,7 +100,7 @@ class Entry(_Stored):
     id: int = 0
     scene: int
     kind: EntryKind
-    standing: Literal["live", "undone", "dropped", ""] = ""
+    standing: Literal["live", "undone", "dropped", ""] = ""  # "" for what cannot be undone
     at: datetime
     verb: str
     args: Doc = {}

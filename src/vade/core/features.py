@@ -14,7 +14,7 @@ from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Model
 from vade.core.system import S, System
 from vade.core.time.calendar import Calendar
-from vade.core.time.clock import Due
+from vade.core.time.dues import Due
 from vade.core.time.place import Place
 
 LARGEST_FILE = 10_000_000  # of any kind that a scene takes

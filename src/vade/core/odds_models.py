@@ -44,8 +44,9 @@ class Each:
     problems: Sequence[tuple[str, "tuple[Chain, Mapping[str, int]] | str"]]
 
 
-# A position of a Cycle, or what a move's dice came to: a NamedTuple of whole numbers and switches.
+# A position of a Cycle, and what a move's dice came to: NamedTuples of whole numbers and switches.
 Position = tuple[int, ...]
+Result = tuple[int, ...]
 # A range for each figure of a position.
 Box = tuple[range, ...]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from vade.core.phrases import Mention, Phrase, listing
 from vade.core.table import Table
 from vade.core.text import listed
-from vade.core.time.clock import Due, Timed
+from vade.core.time.dues import Due, Timed
 from vade.core.time.place import Place
 from vade.core.views.log import Effect, Event, Line, Roll
 from vade.core.views.visibility import GM_ONLY, Shown

@@ -31,7 +31,7 @@ def _expected(move: Transitions, after: Prospects) -> Floats:
     """The prospects before a move, in each state where it is open."""
     reached = after.take(move.following, axis=0).reshape(len(move.chances), -1)
     rows: Floats = (move.chances @ reached).reshape(-1, after.shape[1])
-    rows[:, -1] += move.count
+    rows[:, -1] += move.adds_to_mean
     return rows
 
 
@@ -116,10 +116,10 @@ def weigh(spot: Spot) -> list[Weighed]:
     """Each move that is open here, with what it leads to."""
     graph, side = spot.graph, spot.present[spot.phase]
     after, rows = present_turn(spot).prospects[spot.phase + 1], {}
-    for move in (*graph.chosen[side], *graph.departures[side]):
+    for move in (*graph.chosen[side], *graph.unchosen[side]):
         for column in np.flatnonzero(move.states == spot.state):
             rows[move.move] = move.chances @ after[move.following[:, column]]
-            rows[move.move][-1] += move.count
+            rows[move.move][-1] += move.adds_to_mean
     worth = {move: graph.aims[side] * row[:-1] @ graph.stakes for move, row in rows.items()}
     best = next(move for move in rows if worth[move] >= max(worth.values()) - TIE)
     return [Weighed(move, solved(spot, row), move == best) for move, row in rows.items()]

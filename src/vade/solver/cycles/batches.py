@@ -3,6 +3,7 @@
 The rule is given arrays where it expects numbers. When it asks a question whose answer is not the
 same for them all, it goes on with those that say yes, and is run again for the rest. So a rule may
 depend on any figure of a position, and the result is as if it had been run on each alone.
+What `Figures` cannot do raises TypeError, and never gives another answer.
 """
 
 import operator
@@ -46,12 +47,23 @@ class _Path:
 Operation = Callable[[Any, Any], Any]
 
 
-def _forward(operation: Operation) -> Callable[["Figures", Any], Any]:
-    return lambda self, other: Figures(operation(self.values, column_of(other)), self.path)
+def _number(column: Column) -> Column:
+    """Yes and no as 1 and 0, as Python adds them. NumPy would take their sum for an `or`."""
+    is_switch = isinstance(column, np.ndarray) and column.dtype == bool
+    return column.astype(np.intp) if is_switch else column
+
+
+def _direct(operation: Operation) -> Callable[["Figures", Any], Any]:
+    return lambda self, other: Figures(operation(_number(self.values), column_of(other)), self.path)
 
 
 def _reflected(operation: Operation) -> Callable[["Figures", Any], Any]:
-    return lambda self, other: Figures(operation(other, self.values), self.path)
+    return lambda self, other: Figures(operation(other, _number(self.values)), self.path)
+
+
+def _one_by_one(operation: Operation) -> Callable[["Figures", Any], Any]:
+    """For an operation that might fail on a position which has left the path, as 1 // 0 does."""
+    return lambda self, other: operation(other, self.path.value(self.values))
 
 
 class Figures:
@@ -62,16 +74,21 @@ class Figures:
     def __init__(self, values: Column, path: _Path) -> None:
         self.values, self.path = values, path
 
-    __add__, __radd__ = _forward(operator.add), _reflected(operator.add)
-    __sub__, __rsub__ = _forward(operator.sub), _reflected(operator.sub)
-    __mul__, __rmul__ = _forward(operator.mul), _reflected(operator.mul)
-    __truediv__, __floordiv__ = _forward(operator.truediv), _forward(operator.floordiv)
-    __mod__, __eq__, __ne__ = _forward(operator.mod), _forward(operator.eq), _forward(operator.ne)
-    __lt__, __le__ = _forward(operator.lt), _forward(operator.le)
-    __gt__, __ge__ = _forward(operator.gt), _forward(operator.ge)
+    __add__, __radd__ = _direct(operator.add), _reflected(operator.add)
+    __sub__, __rsub__ = _direct(operator.sub), _reflected(operator.sub)
+    __mul__, __rmul__ = _direct(operator.mul), _reflected(operator.mul)
+    __truediv__, __rtruediv__ = _direct(operator.truediv), _one_by_one(operator.truediv)
+    __floordiv__, __rfloordiv__ = _direct(operator.floordiv), _one_by_one(operator.floordiv)
+    __mod__, __rmod__ = _direct(operator.mod), _one_by_one(operator.mod)
+    __pow__, __rpow__ = _direct(operator.pow), _one_by_one(operator.pow)
+    __and__, __rand__ = _direct(operator.and_), _reflected(operator.and_)
+    __or__, __ror__ = _direct(operator.or_), _reflected(operator.or_)
+    __eq__, __ne__ = _direct(operator.eq), _direct(operator.ne)
+    __lt__, __le__ = _direct(operator.lt), _direct(operator.le)
+    __gt__, __ge__ = _direct(operator.gt), _direct(operator.ge)
 
     def __neg__(self) -> "Figures":
-        return Figures(-self.values, self.path)
+        return Figures(-_number(self.values), self.path)
 
     def __abs__(self) -> "Figures":
         return Figures(abs(self.values), self.path)
@@ -84,6 +101,9 @@ class Figures:
 
     def __float__(self) -> float:
         return float(self.path.value(self.values))
+
+    def __round__(self, digits: int | None = None) -> Any:
+        return round(self.path.value(self.values), digits)
 
     def __hash__(self) -> int:
         return hash(self.path.value(self.values))

@@ -18,6 +18,7 @@ from vade.solver.cycles.transitions import Floats, Graph, Spot, Transitions
 from vade.solver.progress import report
 
 LEFT_OVER = 1e-11  # the most that may be left running, and called UNDECIDED
+MEAN_LEFT_OUT = 9e-10  # the largest share of the mean that may be missed; the odds promise 1e-9
 
 
 def _taken(graph: Graph, side: str, policy: Policy) -> Iterator[Transitions]:
@@ -66,7 +67,7 @@ class _Phase:
             here = met.take(move.states)
             flows = np.outer(move.chances, here).ravel()
             found[:-1] += np.bincount(move.following.ravel(), flows, size + outcomes)[size:]
-            found[-1] += move.count * here.sum()
+            found[-1] += move.adds_to_mean * here.sum()
         return found
 
 
@@ -107,7 +108,9 @@ class _Walk:
             self.running = float(chances.sum())
             yield
             most_unseen = self.running * len(spot.order) * (spot.horizon - done)  # of the mean
-            if self.running < LEFT_OVER and most_unseen < 9e-10 * max(1, self._least_mean()):
+            if self.running < LEFT_OVER and most_unseen < MEAN_LEFT_OUT * max(
+                1, self._least_mean()
+            ):
                 return
 
     def _least_mean(self) -> float:

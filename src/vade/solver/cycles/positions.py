@@ -69,17 +69,17 @@ class Positions:
                 kept |= mask
         return every.compress(kept, axis=1)
 
-    def moves(self, side: str, all_open: bool) -> list[OpenMove]:
+    def moves(self, side: str, in_play: bool) -> list[OpenMove]:
         """The moves that the side's tactic may choose, or all that are open."""
-        if (side, all_open) not in self._moves:
-            self._moves[side, all_open] = self._find_moves(side, all_open)
-        return self._moves[side, all_open]
+        if (side, in_play) not in self._moves:
+            self._moves[side, in_play] = self._find_moves(side, in_play)
+        return self._moves[side, in_play]
 
-    def _find_moves(self, side: str, all_open: bool) -> list[OpenMove]:
+    def _find_moves(self, side: str, in_play: bool) -> list[OpenMove]:
         def offered(*figures: Any) -> list[tuple[type[Move], bool]]:
             position = self.kind(*figures)
             chosen = self.flow.chosen_moves(position, side)
-            moves = self.flow.open_moves(position, side) if all_open else chosen
+            moves = self.flow.open_moves(position, side) if in_play else chosen
             return [(move, move in chosen) for move in moves]
 
         masks: dict[tuple[type[Move], bool], Mask] = {}

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from vade.core.dice.enumeration import Spread, cached_spread
 from vade.core.moves import Move
-from vade.core.odds_models import Cycle, Position, Region
+from vade.core.odds_models import Cycle, Position, Region, Result
 from vade.solver.cycles.batches import column_of, columns_in, run
 from vade.solver.cycles.positions import UNKNOWN, Ints, Positions, Unforeseen
 
@@ -25,7 +25,7 @@ class Transitions:
     states: Ints
     following: Ints
     chances: Floats
-    count: float  # what it adds to the mean
+    adds_to_mean: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class Graph:
 
     positions: Positions
     chosen: Mapping[str, Sequence[Transitions]]
-    departures: Mapping[str, Sequence[Transitions]]
+    unchosen: Mapping[str, Sequence[Transitions]]
     stakes: tuple[float, ...]
     aims: Mapping[str, int]
 
@@ -83,8 +83,8 @@ class _Thrown(NamedTuple):
     move: type[Move]
     chosen: bool
     states: bytes
-    spread: Spread[Position]
-    counted: int
+    spread: Spread[Result]
+    adds_to_mean: int
 
 
 def _spot(cycle: Cycle, region: Region, in_play: bool) -> Spot:
@@ -99,12 +99,12 @@ def _spot(cycle: Cycle, region: Region, in_play: bool) -> Spot:
     return Spot(graph, state, cycle.present, cycle.phase, cycle.order, cycle.horizon, cycle.mean)
 
 
-def _thrown(cycle: Cycle, positions: Positions, side: str, all_open: bool) -> list[_Thrown]:
+def _thrown(cycle: Cycle, positions: Positions, side: str, in_play: bool) -> list[_Thrown]:
     """Each move's dice, worked out once for each set of states in which they are the same."""
     thrown, preference = [], list(cycle.moves)
-    for at in sorted(positions.moves(side, all_open), key=lambda at: preference.index(at.move)):
+    for at in sorted(positions.moves(side, in_play), key=lambda at: preference.index(at.move)):
 
-        def spread(*figures: Any, move: type[Move] = at.move) -> Spread[Position]:
+        def spread(*figures: Any, move: type[Move] = at.move) -> Spread[Result]:
             throw = cycle.throw(positions.kind(*figures), side, move)
             return cached_spread(throw.rule, *throw.args)
 
@@ -121,19 +121,19 @@ def _graph(
     aims: tuple[tuple[str, int], ...],
 ) -> Graph:
     chosen: dict[str, list[Transitions]] = {side: [] for side, _ in aims}
-    departures: dict[str, list[Transitions]] = {side: [] for side, _ in aims}
+    unchosen: dict[str, list[Transitions]] = {side: [] for side, _ in aims}
     for each in thrown:
         following = _following(positions, each.side, each.move, each.states, each.spread.results)
         chances = np.array(each.spread.weights, float) / each.spread.total
         states = np.frombuffer(each.states, np.intp)
-        transitions = Transitions(each.move.verb(), states, following, chances, each.counted)
-        (chosen if each.chosen else departures)[each.side].append(transitions)
-    return Graph(positions, chosen, departures, stakes, dict(aims))
+        transitions = Transitions(each.move.verb(), states, following, chances, each.adds_to_mean)
+        (chosen if each.chosen else unchosen)[each.side].append(transitions)
+    return Graph(positions, chosen, unchosen, stakes, dict(aims))
 
 
 @lru_cache(maxsize=64)
 def _following(
-    positions: Positions, side: str, move: type[Move], states: bytes, results: tuple[Position, ...]
+    positions: Positions, side: str, move: type[Move], states: bytes, results: tuple[Result, ...]
 ) -> Ints:
     """A row for each result of the dice, and a column for each state."""
     before = positions.figures.take(np.frombuffer(states, np.intp), axis=1)

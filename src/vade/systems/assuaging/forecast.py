@@ -11,8 +11,8 @@ from vade.core.errors import BadInput
 from vade.core.odds_models import Process
 from vade.core.schema.fields import Model, Named, field
 from vade.core.table import Table
-from vade.core.time import clock
 from vade.core.time.dates import LAST_YEAR, OUT_OF_RANGE, Span
+from vade.core.time.dues import Timed, run
 from vade.core.views.log import total
 from vade.systems.assuaging.fields import Assuaging, Selenim, Victim
 from vade.systems.assuaging.moves import Feed
@@ -148,7 +148,7 @@ def _until_something_is_due(scene: Assuaging, latest: datetime, table: Table) ->
     """The scene after the next thing that time does, or at `latest` if that comes sooner."""
     calendar = scene.calendar
     place, dues = calendar.place, partial(time.dues, scene.rulings)
-    cast = [clock.Timed(who, dues) for who in scene.cast()]
+    cast = [Timed(who, dues) for who in scene.cast()]
     moments = [
         due.when for timed in cast for due in timed.dues(timed.character, place, calendar.now)
     ]
@@ -157,7 +157,7 @@ def _until_something_is_due(scene: Assuaging, latest: datetime, table: Table) ->
     if until not in moments:
         return scene
     table.clock_stopped = False
-    after, _ = clock.run(cast, calendar, until, table)
+    after, _ = run(cast, calendar, until, table)
     return scene.recast(after)
 
 

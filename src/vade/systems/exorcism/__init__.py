@@ -16,13 +16,13 @@ from vade.core.features import (
 from vade.core.odds_models import UNDECIDED
 from vade.core.schema.changes import Change, Changes
 from vade.core.time.calendar import Calendar
-from vade.core.time.clock import Due
+from vade.core.time.dues import Due
 from vade.core.time.place import Place
 from vade.core.views.log import total
 from vade.systems.exorcism import levers, moves, odds, view
 from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Contender, Exorcism
 from vade.systems.exorcism.rule_text import RULES
-from vade.systems.exorcism.rules import drains, play, setup, targets
+from vade.systems.exorcism.rules import drains, play, setup, target_numbers
 from vade.systems.exorcism.rules.in_scene import contest_of, matchup_of
 
 
@@ -86,9 +86,9 @@ class ExorcismSystem(
     def facts(self, scene: Exorcism) -> dict[str, int]:
         matchup, contest = matchup_of(scene), contest_of(scene.state)
         return {
-            "exorcist_roll": total(targets.roll_terms(matchup, contest, EXORCIST)),
-            "possessor_roll": total(targets.roll_terms(matchup, contest, POSSESSOR)),
-            "possessor_defence": total(targets.defence_terms(matchup, contest)),
+            "exorcist_roll": total(target_numbers.roll_terms(matchup, contest, EXORCIST)),
+            "possessor_roll": total(target_numbers.roll_terms(matchup, contest, POSSESSOR)),
+            "possessor_defence": total(target_numbers.defence_terms(matchup, contest)),
         }
 
     def completed(self, character: Contender, rulings: object, calendar: Calendar) -> Contender:

@@ -14,7 +14,7 @@ from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import LONGEST_NAME, specs
 from vade.core.text import clean, quoted
 from vade.systems.exorcism.fields import Contender
-from vade.systems.exorcism.rules.targets import characteristic_roll, nearest
+from vade.systems.exorcism.rules.target_numbers import characteristic_roll, nearest
 
 LARGEST, DEEPEST, MOST_ELEMENTS, MOST_NOTES = 10_000_000, 50, 100_000, 100
 CHARACTERISTICS = ("EGO", "DEX", "SPD", "DCV", "INT")

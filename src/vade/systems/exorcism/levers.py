@@ -9,7 +9,7 @@ from vade.core.schema.fields import specs
 from vade.core.time.calendar import Calendar
 from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Contender, Exorcism
 from vade.systems.exorcism.rules.drains import cost_of_ego, ego
-from vade.systems.exorcism.rules.targets import characteristic_roll
+from vade.systems.exorcism.rules.target_numbers import characteristic_roll
 
 LEVELS = {
     "ego_roll_levels": 2,

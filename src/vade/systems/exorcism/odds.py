@@ -80,6 +80,7 @@ def problem(scene: Exorcism, horizon: int = HORIZON) -> Problem:
 # Which positions to solve. These are guesses for speed, and the solver checks them.
 
 NO, YES, EITHER = range(1), range(1, 2), range(2)
+MOST_PHASES = 12  # in a Turn, which is the longest that an initiation takes
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,18 @@ def _only(value: int) -> range:
     return range(value, value + 1)
 
 
+def _box(
+    tallies: tuple[range, range],
+    *,
+    initiation_left: range,
+    begun: range,
+    is_open: range,
+    disrupted: range,
+) -> Box:
+    """In the order of a Contest's fields. One that is broken off has ended, so is in no box."""
+    return *tallies, initiation_left, begun, is_open, disrupted, NO
+
+
 def _tallies(ground: GroundRules, lowest_sum: int) -> tuple[range, range]:
     """Each side's tallies in a contest that has not ended."""
     exorcist = 0 if ground.exorcist_has_equilibrium else lowest_sum - ground.possessor_goal + 1
@@ -104,26 +117,29 @@ def _tallies(ground: GroundRules, lowest_sum: int) -> tuple[range, range]:
     return range(exorcist, ground.exorcist_goal), range(possessor, ground.possessor_goal)
 
 
-def _regions(scene: Exorcism, start: Contest, any_moves: bool) -> Iterator[Region]:
-    yield _likely(scene, start, any_moves)
+def _regions(scene: Exorcism, start: Contest, in_play: bool) -> Iterator[Region]:
+    yield _likely(scene, start, in_play)
     tallies = _tallies(rules_of(scene), STALEMATE_BELOW)
-    yield Region(((*tallies, range(13), EITHER, EITHER, EITHER, NO),), STALEMATE_BELOW)
+    left = range(MOST_PHASES + 1)
+    every = _box(tallies, initiation_left=left, begun=EITHER, is_open=EITHER, disrupted=EITHER)
+    yield Region((every,), STALEMATE_BELOW)
 
 
-def _likely(scene: Exorcism, start: Contest, any_moves: bool) -> Region:
-    """What the tactics can lead to or, with `any_moves`, what play and the GM can.
+def _likely(scene: Exorcism, start: Contest, in_play: bool) -> Region:
+    """What the tactics can lead to or, with `in_play`, what play and the GM can.
 
     Only a disruption lowers the sum of the tallies, and only the possessor's own rolls its tally.
     """
     tactic, can_strike = scene.tactics.possessor, scene.possessor.ocv is not None
-    disruptions = any_moves or start.disrupted or (can_strike and tactic in ("strike", "best"))
+    disruptions = in_play or start.disrupted or (can_strike and tactic in ("strike", "best"))
     sum_falls = disruptions or start.exorcist_tally + start.possessor_tally < 0
     lowest_sum = STALEMATE_BELOW if sum_falls else 0
     exorcist, possessor = _tallies(rules_of(scene), lowest_sum)
-    if not any_moves and tactic in ("act", "strike") and start.possessor_tally >= 0:
+    if not in_play and tactic in ("act", "strike") and start.possessor_tally >= 0:
         possessor = range(possessor.stop)
     disrupted = EITHER if disruptions else NO
-    opened = exorcist, possessor, NO, YES, YES, disrupted, NO
+    tallies = exorcist, possessor
+    opened = _box(tallies, initiation_left=_only(0), begun=YES, is_open=YES, disrupted=disrupted)
     unopened = _before_the_opening(scene, start, exorcist.start, disrupted)
     return Region((opened, *unopened), lowest_sum)
 
@@ -138,11 +154,11 @@ def _before_the_opening(
     tallies = range(lowest_tally, max(start.exorcist_tally, 0) + 1), _only(start.possessor_tally)
     length = max(length, start.initiation_left)
     if start.initiation_left < length and start.begun:
-        first = _only(length), NO
+        left, begun = _only(length), NO
     else:
-        first = _only(start.initiation_left), _only(start.begun)
-    yield (*tallies, *first, NO, disrupted, NO)
-    yield (*tallies, range(length), YES, NO, disrupted, NO)
+        left, begun = _only(start.initiation_left), _only(start.begun)
+    yield _box(tallies, initiation_left=left, begun=begun, is_open=NO, disrupted=disrupted)
+    yield _box(tallies, initiation_left=range(length), begun=YES, is_open=NO, disrupted=disrupted)
 
 
 def _plane(scene: Exorcism, ground: GroundRules) -> Plane:

@@ -14,7 +14,7 @@ from vade.systems.exorcism.fields import (
     Exorcist,
     Possessor,
 )
-from vade.systems.exorcism.rules import targets
+from vade.systems.exorcism.rules import target_numbers
 from vade.systems.exorcism.rules.contest import BASE_GOAL
 from vade.systems.exorcism.rules.drains import ego, outstanding
 from vade.systems.exorcism.rules.in_scene import contest_of, matchup_of, rules_of
@@ -70,10 +70,10 @@ def _strip(scene: Exorcism) -> Timeline:
 
 def _card(scene: Exorcism, side: str) -> Card:
     who, matchup, contest = scene.contender(side), matchup_of(scene), contest_of(scene.state)
-    terms = targets.roll_terms(matchup, contest, side)
+    terms = target_numbers.roll_terms(matchup, contest, side)
     facts = [Fact("Roll", f"{total(terms)}- ({spelled(terms)})")]
     if side == POSSESSOR:
-        facts.append(Fact("Defence", f"{total(targets.defence_terms(matchup, contest))}-"))
+        facts.append(Fact("Defence", f"{total(target_numbers.defence_terms(matchup, contest))}-"))
     if who.faith_skill:
         facts.append(Fact("Faith", f"{who.faith_skill}-"))
     dcv = _dcv(scene, side)
@@ -92,8 +92,10 @@ def _dcv(scene: Exorcism, side: str) -> int:
     if scene.state.outcome:
         return scene.contender(side).dcv
     if side == EXORCIST:
-        return targets.exorcist_dcv(scene.exorcist, contest_of(scene.state))
-    return targets.halved(scene.possessor.dcv) if scene.state.exposed else scene.possessor.dcv
+        return target_numbers.exorcist_dcv(scene.exorcist, contest_of(scene.state))
+    return (
+        target_numbers.halved(scene.possessor.dcv) if scene.state.exposed else scene.possessor.dcv
+    )
 
 
 def conditions(who: Contender, calendar: Calendar) -> Iterator[str]:

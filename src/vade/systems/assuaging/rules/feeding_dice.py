@@ -49,14 +49,15 @@ def roll_intensity(table: Table) -> int:
 
 def roll_feeding(dice: FeedingDice, table: Table) -> tuple[Grade, int]:
     """Roll for the grade, and for the amount that she drains or loses (A6, A7, A11)."""
-    amount = dice.lowest_rated_intensity
+    intensity = dice.lowest_rated_intensity
     if dice.has_random_intensity:
-        amount = min(amount, roll_intensity(table))
+        intensity = min(intensity, roll_intensity(table))
     grade: Grade = "success" if dice.automatic else table.settle(check, dice.check)
     if dice.kind != "mortal":
         grade = _against_an_immortal(grade, dice.kind, table)
     if grade == "failure":
         return grade, 0
+    amount = intensity
     if dice.is_group:
         amount += table.roll(D6, dice.check.by, "for the group", "A11")
     if grade == "critical":

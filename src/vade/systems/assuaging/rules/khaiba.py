@@ -5,7 +5,7 @@ from datetime import datetime
 from vade.core.dice.rolls import Die
 from vade.core.phrases import Mention, Phrase
 from vade.core.table import Table
-from vade.core.time.clock import Due
+from vade.core.time.dues import Due
 from vade.core.views.log import Term
 from vade.systems.assuaging.fields import SELENIM, Assuaging, Selenim
 from vade.systems.assuaging.rules.percentile import D100

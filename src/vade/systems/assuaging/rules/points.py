@@ -42,9 +42,10 @@ def deal(points: int, limits: Sequence[int]) -> list[int]:
         with_room = [at for at, limit in enumerate(limits) if shares[at] < limit]
         if not with_room:
             break
-        for at in with_room[:points]:
+        this_round = with_room[:points]
+        for at in this_round:
             shares[at] += 1
-            points -= 1
+        points -= len(this_round)
     return shares
 
 

@@ -5,8 +5,8 @@ from datetime import datetime
 from vade.core.phrases import Phrase
 from vade.core.table import Table
 from vade.core.time.calendar import Calendar
-from vade.core.time.clock import Due
 from vade.core.time.dates import WEEKDAYS
+from vade.core.time.dues import Due
 from vade.core.time.place import Place
 from vade.systems.assuaging.fields import VICTIMS, Victim
 

@@ -7,8 +7,8 @@ from functools import partial
 from vade.core.dice.rolls import Die
 from vade.core.phrases import Phrase
 from vade.core.table import Table
-from vade.core.time.clock import Due
 from vade.core.time.dates import Span
+from vade.core.time.dues import Due
 from vade.core.time.place import Place
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, AssuagingRulings, Selenim, Victim
 from vade.systems.assuaging.rules import khaiba, recovery

@@ -9,8 +9,8 @@ from vade.core.phrases import Phrase
 from vade.core.table import Table
 from vade.core.text import counted
 from vade.core.time.calendar import Calendar
-from vade.core.time.clock import Due
 from vade.core.time.dates import Span
+from vade.core.time.dues import Due
 from vade.core.time.place import Place
 from vade.systems.exorcism.fields import Contender, Drain
 

@@ -2,7 +2,7 @@
 
 from vade.systems.exorcism.fields import Exorcism, State
 from vade.systems.exorcism.rules.contest import Contest, GroundRules, ground_rules
-from vade.systems.exorcism.rules.targets import Matchup
+from vade.systems.exorcism.rules.target_numbers import Matchup
 
 
 def matchup_of(scene: Exorcism) -> Matchup:

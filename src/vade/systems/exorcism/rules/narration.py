@@ -5,7 +5,7 @@ from vade.core.phrases import Phrase, joined
 from vade.core.table import Table
 from vade.systems.exorcism.moves import Act, Contesting, Disengage, Fight, Initiate, Recover, Strike
 from vade.systems.exorcism.rules.contest import Contest, Swing
-from vade.systems.exorcism.rules.targets import Matchup
+from vade.systems.exorcism.rules.target_numbers import Matchup
 
 
 def tell_phase(

@@ -14,9 +14,9 @@ from vade.core.table import Table
 from vade.core.views.log import Term, total
 from vade.systems.exorcism.fields import EXORCIST, Contender, ExorcismRulings, other
 from vade.systems.exorcism.moves import Contesting, Disengage, Press, Strike
-from vade.systems.exorcism.rules import targets
+from vade.systems.exorcism.rules import target_numbers
 from vade.systems.exorcism.rules.contest import DISRUPTION, NOTHING, Contest, Swing
-from vade.systems.exorcism.rules.targets import Matchup
+from vade.systems.exorcism.rules.target_numbers import Matchup
 
 THREE_D6, D100 = Die(6, 3), Die(100)
 
@@ -71,22 +71,26 @@ def gain(points: int) -> Swing:
     return Swing(mover=points)
 
 
-def exchange(rulings: ExorcismRulings, attack: int, defence: int) -> Swing:
+def exchange(rulings: ExorcismRulings, attack_margin: int, defence_margin: int) -> Swing:
     """What `press` or `fight` does to the tallies, given the two margins (X10)."""
-    if attack < 0:
-        return failure(-attack)
-    if attack < defence:
-        return failure(defence - attack) if rulings.lost_exchange == "failure" else NOTHING
-    if defence < 0 and rulings.defender_failure == "ignored":
-        return gain(attack)
-    return gain(attack - defence)
+    if attack_margin < 0:
+        return failure(-attack_margin)
+    if attack_margin < defence_margin:
+        return (
+            failure(defence_margin - attack_margin)
+            if rulings.lost_exchange == "failure"
+            else NOTHING
+        )
+    if defence_margin < 0 and rulings.defender_failure == "ignored":
+        return gain(attack_margin)
+    return gain(attack_margin - defence_margin)
 
 
-def break_off(rulings: ExorcismRulings, attack: int, defence: int) -> Swing:
+def break_off(rulings: ExorcismRulings, attack_margin: int, defence_margin: int) -> Swing:
     """Whether `disengage` ends the contest, given the two margins (X14)."""
-    if attack < 0:
-        return NOTHING if rulings.failed_disengage == "free" else failure(-attack)
-    return Swing(disengages=True) if attack > defence else NOTHING
+    if attack_margin < 0:
+        return NOTHING if rulings.failed_disengage == "free" else failure(-attack_margin)
+    return Swing(disengages=True) if attack_margin > defence_margin else NOTHING
 
 
 def opposed_roll(
@@ -126,7 +130,7 @@ def _no_roll(table: Table) -> Swing:
 def throw(matchup: Matchup, contest: Contest, side: str, move: Move) -> Throw[Swing]:
     """The dice of a Phase's move. Play rolls them, and the odds try every way they can fall."""
     if isinstance(move, Strike):
-        terms = [*targets.strike_terms(matchup, contest), this_move(move.bonus)]
+        terms = [*target_numbers.strike_terms(matchup, contest), this_move(move.bonus)]
         attack = _roll(matchup.possessor, terms, None, "to strike", move)
         return Throw(blow, (attack, matchup.possessor.hurts))
     if isinstance(move, Contesting):
@@ -145,9 +149,9 @@ def _roll(
 
 def _aggressor(matchup: Matchup, contest: Contest, side: str, move: Contesting) -> SuccessRoll:
     who = matchup.contender(side)
-    terms = [*targets.roll_terms(matchup, contest, side), this_move(move.bonus)]
+    terms = [*target_numbers.roll_terms(matchup, contest, side), this_move(move.bonus)]
     if isinstance(move, Disengage):
-        terms.append(targets.disengage_penalty(matchup, side))
+        terms.append(target_numbers.disengage_penalty(matchup, side))
     return _roll(who, terms, _faith_skill(who, move), f"to {move.verb()}", move)
 
 
@@ -166,7 +170,7 @@ def _faith_skill(who: Contender, move: Contesting) -> int | None:
 def _defender(matchup: Matchup, contest: Contest, side: str, move: Contesting) -> SuccessRoll:
     who = matchup.contender(side)
     if isinstance(move, Press):
-        terms = targets.defence_terms(matchup, contest)
+        terms = target_numbers.defence_terms(matchup, contest)
     else:
-        terms = targets.roll_terms(matchup, contest, side)
+        terms = target_numbers.roll_terms(matchup, contest, side)
     return _roll(who, [*terms, this_move(move.against)], who.faith_skill, "to defend", move)

@@ -1,4 +1,7 @@
-"""The circumstances of P5: what each is worth to the target's save, and when it applies."""
+"""The circumstances of P5: what each is worth to the target's save, and when it applies.
+
+Sleep and the other modifiers of the save are in `modifier`.
+"""
 
 from typing import TYPE_CHECKING, Literal
 
