@@ -105,7 +105,7 @@ def test_undo_and_redo_restore_every_position(name, seed):
 @every_system
 def test_a_spectator_can_make_no_move(name):
     game = Game(name)
-    assert seat_view.screen(game.position, SPECTATOR).choices == []
+    assert seat_view.screen(game.position, SPECTATOR).open_moves == []
     for move in (*game.position.system.moves, *SHARED_MOVES):
         for line, _ in lines_for(game.scene, move):
             with pytest.raises(IllegalMove):
