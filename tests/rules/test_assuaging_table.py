@@ -18,6 +18,7 @@ from rules.tables import (
 )
 from rules.told import effects, known_to_players, lines
 
+from vade.core.schema.changes import from_json
 from vade.core.views.shapes import Fact, Grid, Meter, Remark, Timeline
 from vade.inputs.command_line import make_move
 from vade.systems.assuaging.moves import Feed, Spend
@@ -46,6 +47,30 @@ def test_t5_who_was_tried_today():
     assert game.play("advance 1d", "set selenim.pool=9", "feed 50").state["pool"] == 13
     game.play("undo", "feed 90", "set victims.Ann.tried_today=false")
     refuse_move(game.play("feed 90", "set selenim.pool=9"), "feed", "already tried")
+
+
+def test_t5_who_was_tried_today_can_be_said_outside_the_scene():
+    game = Game(assuaging())
+    game.campaign.edit("assuaging", "victims", "Ann", from_json({"tried_today": True}))
+    game.campaign.edit("assuaging", "victims", "Ann", from_json({"stranger": False}))
+    refuse_move(game, "feed", "already tried")
+    game.campaign.edit("assuaging", "victims", "Ann", from_json({"tried_today": False}))
+    assert game.play("feed 50").state["pool"] == 14
+
+
+def test_a15_a_skill_that_is_given_once_is_remembered():
+    game = Game(assuaging()).play("dowse Ann casual_magic=45 40")
+    assert game.scene.selenim.casual_magic == 45
+
+
+def test_a5_a_feeding_is_on_the_usual_victims_unless_others_are_named():
+    game = Game(assuaging(victim(), victim("Bo"), feeding={"victims": ["Bo"]})).play("feed 50")
+    assert [each.solar_ka for each in game.scene.victims] == [10, 6]
+
+
+def test_t7_a_known_name_with_a_comma_is_one_victim():
+    game = Game(assuaging(victim(), victim("Roe, Jo"))).play('leave "Roe, Jo"', 'meet "Roe, Jo"')
+    assert [each.name for each in game.scene.victims] == ["Ann", "Roe, Jo"]
 
 
 def test_t5_when_things_began():
