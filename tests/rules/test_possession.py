@@ -152,8 +152,8 @@ def test_p8_wounds():
     bands = {20: 0, 11: 0, 10: -3, 5: -3, 4: -4, 0: -4, -3: -4}
     assert {hp: modifier(hp=hp, max_hp=20) for hp in bands} == bands
     assert [modifier(hp=hp, max_hp=21) for hp in (11, 10, 6, 5)] == [0, -3, -3, -4]
-    refuse(possession({"hp": 3}), "both", "target.max_hp")
-    refuse(possession({"max_hp": 3}), "both", "target.hp")
+    refuse(possession({"hp": 3}), "as well as", "target.max_hp")
+    assert modifier(max_hp=3) == 0
 
 
 def test_p8_illness_adds_to_wounds():

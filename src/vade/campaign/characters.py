@@ -97,7 +97,7 @@ def _differences(kept: Character, as_given: Character, given: Raw) -> Iterator[P
         if spec.lasting and value != getattr(as_given, key):
             held = f"{value} " if type(value) is int else ""
             yield Phrase("{} keeps the campaign's {}{}, not the scene's.", kept, held, spec.label)
-        elif spec.passing and key not in given and value != spec.default:
+        elif spec.situation and key not in given and value != spec.default:
             shown = listed(value, most=12) if isinstance(value, tuple) else value
             yield Phrase(
                 "{} still has {} = {} from an earlier scene.",

@@ -117,7 +117,7 @@ SHARED_MOVES: tuple[type[Move], ...] = (Set, Note, Advance, Reveal)
 class Turn:
     """Who is to move, and what is open.
 
-    `moves` gives the sides that may make each open move, and none for a move of the GM's. The GM
+    `moves` gives the parts that may make each open move, and none for a move of the GM's. The GM
     may make them all. `prompt` is public. `obvious` is what Enter does. `closed` says why a move
     that might be expected is not open.
     """

@@ -4,15 +4,21 @@ from collections.abc import Iterator, Sequence
 from string import Formatter
 from typing import NamedTuple, Protocol, runtime_checkable
 
+from vade.core.parts import part_of
 from vade.core.text import listed, sentence
 
 
 class Mention(NamedTuple):
-    """Someone who is spoken of. If they are not `named`, they are `called` by their part."""
+    """Someone who is spoken of. If they are not `named`, they are `called` by their side."""
 
     side: str
     called: str
     named: bool = False
+    in_list: bool = False  # their side holds several
+
+    @property
+    def part(self) -> str:
+        return part_of(self.side, self.called) if self.in_list else self.side
 
 
 class FieldName(NamedTuple):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar, Self
 
+from vade.core.parts import ANYONE
 from vade.core.phrases import Mention
 from vade.core.schema.fields import LONGEST_NAME, Model, field, specs
 from vade.core.text import sentence
@@ -16,8 +17,18 @@ class Character(Model):
 
     side: ClassVar[str]  # the scene's field that holds them
     unnamed: ClassVar[str] = ""  # what to call one with no name, if not "the" and the side
+    in_list: ClassVar[bool] = False  # their side holds several
 
     name: str | None = field(None, "Name", "A named character is remembered", longest=LONGEST_NAME)
+    alias: str | None = field(
+        None,
+        "Alias",
+        "All that players know them by, until you reveal names (T15)",
+        longest=LONGEST_NAME,
+        rare=True,
+        shared=True,
+    )
+    notes: str | None = field(None, "Notes", "For the GM alone", rare=True, shared=True)
 
     @property
     def called(self) -> str:
@@ -30,7 +41,12 @@ class Character(Model):
 
     @property
     def mention(self) -> Mention:
-        return Mention(self.side, self.called, named=bool(self.name))
+        return Mention(self.side, self.called, bool(self.name), self.in_list)
+
+    @property
+    def part(self) -> str:
+        """What a seat, a move or a secret of theirs goes by."""
+        return self.mention.part
 
     @property
     def roller(self) -> Mention:
@@ -50,15 +66,19 @@ class Rulings(Model):
 class Seating(Model):
     players: tuple[str, ...] = field(
         (),
-        "Sides that players run",
-        "The GM runs the others, in secret; each game has its default (T9)",
-        longest=20,
+        "Run by players",
+        "Sides or names. The GM runs the others, in secret; each game has its default (T9)",
+        longest=50,
+        names=ANYONE,
     )
     reveal: tuple[str, ...] = field(
-        (), "Secrets opened", "Sides, odds or notes that players may see", longest=20
+        (), "Secrets opened", "Sides, odds, notes or names that players may see", longest=20
     )
     real_dice: tuple[str, ...] = field(
         (), "Sides that roll real dice", "vade asks for their dice", longest=20
+    )
+    hidden: bool = field(
+        False, "Hidden", "Players learn nothing of it until you reveal it (T15)", shared=True
     )
 
 

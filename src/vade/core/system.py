@@ -76,7 +76,7 @@ class System(ABC, Generic[S]):
             figures = [
                 Fact(spec.label, str(getattr(character, key)))
                 for key, spec in specs(type(character)).items()
-                if key != "name"
+                if key != "name" and not spec.shared
             ]
             yield secret(Card(character.title, sentence(character.side), figures), character.side)
 

@@ -8,6 +8,7 @@ from random import Random, SystemRandom
 from typing import NamedTuple
 
 from vade.core.errors import BadInput, Conflict
+from vade.core.parts import covers
 from vade.core.phrases import Mention
 from vade.core.text import quoted
 
@@ -122,10 +123,10 @@ class Dice:
             if self._replay[0].die != die:
                 raise Conflict("The dice already rolled no longer fit this move. Cancel it.")
             return self._replay.popleft()
-        if self._typed and (self._typist is None or by.side in self._typist):
+        if self._typed and (self._typist is None or covers(self._typist, by.part)):
             if text := self._typed.popleft():
                 return Rolled(die, read_faces(text, die), by.side, typed=True)
-        elif by.side in self._ask:
+        elif covers(self._ask, by.part):
             raise DieWanted(die, by, why)
         faces = tuple(self._random.randint(1, die.sides) for _ in range(die.number))
         return Rolled(die, faces, by.side, typed=False)

@@ -120,12 +120,14 @@ def _named(spec: Spec, value: Any, path: str) -> Raw:
         pairs = _items(spec, list(value.items()), path)
     else:
         raise _wrong(spec, value, path)
-    read, named = _moment if spec.kind == "moments" else _whole, {}
+    read = _moment if spec.kind == "moments" else _whole
+    named: Raw = {}
     for pair in pairs:
         if len(pair) != 2 or len(pair[0]) > LONGEST_NAME:
             raise _wrong(spec, value, path)
-        name = fold(clean(pair[0]))
-        if name in named:
+        # The GM's own modifiers are shown as they were written.
+        name = clean(pair[0]) if spec.shared else fold(clean(pair[0]))
+        if fold(name) in map(fold, named) if spec.shared else name in named:
             raise BadInput("This is given twice. Keep one.", field=f"{path}.{name}")
         named[name] = read(spec, pair[1], f"{path}.{name}")
     return named

@@ -63,7 +63,9 @@ class Meaning(NamedTuple):
 class _Marks:
     rare: bool
     lasting: bool
-    passing: bool
+    situation: bool
+    on_sheet: tuple[str, ...]
+    shared: bool
     stored: bool
     along: str
     gm: bool
@@ -82,7 +84,9 @@ def field(
     longest: int | None = None,
     rare: bool = False,
     lasting: bool = False,
-    passing: bool = False,
+    situation: bool = False,
+    on_sheet: tuple[str, ...] = (),
+    shared: bool = False,
     stored: bool = True,
     along: str = "",
     gm: bool = False,
@@ -92,16 +96,19 @@ def field(
 ) -> Any:
     """Declare a field. A `default` of `...` makes it required, and a class makes one of those.
 
-    `rare` folds it away in forms and `hidden` leaves it out. `lasting` is a running figure of a
-    character (T7). `passing` is a circumstance, so the GM is told when a record brings it into
-    a new scene. One that is not `stored` is a way to say something that is kept otherwise.
+    `rare` folds it away in forms and `hidden` leaves it out. A character's field is on their
+    sheet unless it is `lasting` (T7) or belongs to the `situation` of one scene (T6); of a
+    situation's choices, those `on_sheet` describe the person. A `shared` field is one that vade
+    gives to every game. One that is not `stored` is a way to say something that is kept otherwise.
     `along` is a field beside it that planning moves too, while the two are equal.
-    `gm` is a move's argument that no player may give. `names` is the side whose
-    characters it names. `meanings` explains each choice.
+    `gm` is a move's argument that no player may give. `names` is the side whose characters it
+    names, so that it follows a new name or an alias. `meanings` explains each choice.
     """
     made = {"default_factory": default} if isinstance(default, type) else {"default": default}
     info: Any = Field(**made, title=label, description=help, ge=low, le=high, max_length=longest)
-    marks = _Marks(rare, lasting, passing, stored, along, gm, hidden, names, meanings or {})
+    marks = _Marks(
+        rare, lasting, situation, on_sheet, shared, stored, along, gm, hidden, names, meanings or {}
+    )
     info.metadata.append(marks)
     return info
 
@@ -135,7 +142,9 @@ class Spec:
     longest: int | None = None
     rare: bool = False
     lasting: bool = False
-    passing: bool = False
+    situation: bool = False
+    on_sheet: tuple[str, ...] = ()
+    shared: bool = False
     stored: bool = True
     along: str = ""
     gm: bool = False
@@ -150,6 +159,7 @@ class Spec:
         span += "" if self.high is None else f" to {self.high:,}"
         words = [str(choice) for choice in self.choices]
         most = self.longest or LONGEST_LIST
+        ratings = "holy water:2, the bells:-1" if self.shared else "fear:12, desire:5"
         return {
             "int": " or ".join([f"a whole number{span}", *words]),
             "float": f"a number{span}",
@@ -159,7 +169,7 @@ class Spec:
             "choice": listed(words, "or", most=12),
             "choices": f"any of {listed(words, most=12)}",
             "texts": f"a list of up to {most:,} short texts",
-            "ratings": f"names with whole numbers{span}, such as fear:12, desire:5",
+            "ratings": f"names with whole numbers{span}, such as {ratings}",
             "moments": "names with dates",
             "section": "a group of fields",
             "sections": f"a list of up to {most:,} groups of fields",

@@ -13,7 +13,8 @@ def full_path(model: type[Model], path: FieldPath) -> FieldPath:
     """The whole path of a field that is given by its last part alone, if only one fits."""
     if len(path.steps) > 1 or path.head in specs(model):
         return path
-    fits = [whole for whole, _ in leaves(model) if whole.endswith(f".{path.head}")]
+    found = {whole: spec for whole, spec in leaves(model) if whole.endswith(f".{path.head}")}
+    fits = [whole for whole, spec in found.items() if not spec.shared] or list(found)
     fits = [whole for whole in fits if not whole.startswith("rulings.")] or fits
     if len(fits) > 1:
         raise BadInput(f"Say which: {listed(fits, 'or')}.", field=str(path))
@@ -58,7 +59,7 @@ def value_at(model: type[Model], tidied: Raw, path: FieldPath) -> object:
         return value_at(spec.model, row, FieldPath((rest[-1],)))
     if spec.kind == "section":
         return value_at(spec.model, value or {}, FieldPath(tuple(rest)))
-    return (value or {}).get(fold(rest[0]), 0)
+    return {fold(name): each for name, each in (value or {}).items()}.get(fold(rest[0]), 0)
 
 
 def changed(model: type[Model], tidied: Raw, changes: Changes) -> Raw:
@@ -85,7 +86,8 @@ def _changed(
         row = _row_number(new, ".".join(rest[:-1]), path)  # a name may have dots in it
         new[row] = _changed(spec.model, new[row], rest[-1:], change, f"{path}.{row + 1}")
     elif spec.kind in ("ratings", "moments"):
-        new = (old or {}) | tidy_value(spec, {".".join(rest): change.value}, path)
+        name = next((each for each in old or () if fold(each) == fold(".".join(rest))), None)
+        new = (old or {}) | tidy_value(spec, {name or ".".join(rest): change.value}, path)
     elif spec.kind == "sections":
         raise BadInput(f"Say whose, and which field: {path}.NAME.FIELD=VALUE.", field=path)
     else:
@@ -99,6 +101,9 @@ def _combined(spec: Spec, old: Any, how: How, given: Any, path: str) -> object:
         return (old or {}) | given if spec.kind == "section" else given
     if how is How.ADD and spec.kind in ("sections", "texts"):
         return [*(old or ()), *given]
+    if how is How.ADD and spec.kind == "ratings":
+        replaced = set(map(fold, given))
+        return {name: n for name, n in (old or {}).items() if fold(name) not in replaced} | given
     if how is How.ADD and spec.kind == "choices":
         return list(dict.fromkeys([*(old or ()), *given]))
     if how is How.REMOVE and spec.kind in ("choices", "texts"):

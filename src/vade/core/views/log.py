@@ -60,10 +60,10 @@ class Roll:
 
     def line(self) -> Shown[Line]:
         """Those who may know the roller but not those other sides get it without the sums."""
-        whole = Shown(self._line(self._sums()), (self.by.side, *self.about))
+        whole = Shown(self._line(self._sums()), (self.by.part, *self.about))
         if not self.about:
             return whole
-        return first_of(whole, Shown(self._line(""), (self.by.side,)))
+        return first_of(whole, Shown(self._line(""), (self.by.part,)))
 
     def _line(self, sums: str) -> Line:
         rolled, shown = self.rolled, str(self.rolled.total)

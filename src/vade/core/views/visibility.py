@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from vade.core.errors import VadeError
+from vade.core.parts import covers
 
 T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
@@ -45,7 +46,7 @@ class Sight:
     topics: frozenset[str] | None
 
     def sees(self, *topics: str) -> bool:
-        return self.topics is None or self.topics.issuperset(topics)
+        return self.topics is None or all(covers(self.topics, topic) for topic in topics)
 
     def admit(self, offered: Iterable[Shown[T]]) -> list[T]:
         admitted = []
@@ -64,7 +65,7 @@ class Sight:
 
 @dataclass(frozen=True)
 class Seat:
-    """Who is acting: the GM, a player of some sides or, with none, a spectator."""
+    """Who is acting: the GM, a player of some parts or, with none, a spectator."""
 
     sides: frozenset[str] = frozenset()
     gm: bool = False

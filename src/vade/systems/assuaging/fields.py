@@ -86,7 +86,7 @@ class Selenim(Character):
 
 
 class Victim(Character):
-    side = VICTIMS
+    side, in_list = VICTIMS, True
     name: str = field(REQUIRED, "Name", "Unique", longest=LONGEST_NAME)
     solar_ka: int = field(
         REQUIRED,
@@ -108,10 +108,14 @@ class Victim(Character):
     )
     emotion: str | None = field(None, "Emotion", "Any name", longest=LONGEST_NAME)
     intensity: Intensity = field("random", "Intensity", INTENSITY_HELP)
-    distance: float = field(0.0, "Distance", "Metres, rounded up", low=0, high=100_000)
-    visible: bool = field(True, "Visible", "She must see them to feed (A2)", rare=True)
-    stranger: bool = field(False, "Stranger", "A complete stranger: -20 (A4)")
-    willing: bool = field(False, "Willing", "Aware and willing (A5)")
+    distance: float = field(
+        0.0, "Distance", "Metres, rounded up", low=0, high=100_000, situation=True
+    )
+    visible: bool = field(
+        True, "Visible", "She must see them to feed (A2)", rare=True, situation=True
+    )
+    stranger: bool = field(False, "Stranger", "A complete stranger: -20 (A4)", situation=True)
+    willing: bool = field(False, "Willing", "Aware and willing (A5)", situation=True)
     dreaming: bool = field(False, "Dreaming", "Asleep or drugged (A15)", rare=True)
     kind: Kind = field("mortal", "Kind", "Only mortals yield anything (A12, A13)", rare=True)
     black_moon: int = field(
@@ -147,7 +151,7 @@ class Victim(Character):
         stored=False,
     )
     tried: Annotated[dict[str, Moment], AfterValidator(Named)] = field(
-        Named(), "Last tried by each Selenim", hidden=True, lasting=True
+        Named(), "Last tried by each Selenim", hidden=True, lasting=True, names=SELENIM
     )
 
     @property

@@ -43,7 +43,7 @@ class Contender(Character):
     faith_skill: int | None = field(
         None, "Faith skill", "Believers only: 12 for a KS of 12- (X4)", low=1, high=50, rare=True
     )
-    bonus: int = field(0, "Bonus", "For the circumstances", low=-100, high=100, passing=True)
+    bonus: int = field(0, "Bonus", "For the circumstances", low=-100, high=100, situation=True)
     escape: bool = _talent("Exorcism Escape", "An exorcist disengages at -1, not -5 (X14)")
     equilibrium: bool = _talent("Exorcism Equilibrium", "The tally never falls below 0 (X11)")
     rapid: bool = _talent("Rapid Exorcism", "Initiates in one Phase (X8)")
@@ -71,10 +71,16 @@ class Contender(Character):
 class Exorcist(Contender):
     side = EXORCIST
     contact: Literal["sight", "mental", "none"] = field(
-        "sight", "Contact", "With the host (X1)", rare=True
+        "sight", "Contact", "With the host (X1)", rare=True, situation=True
     )
     possessed_by: str | None = field(
-        None, "Possessed by", "After a jump (X16)", longest=LONGEST_NAME, rare=True, lasting=True
+        None,
+        "Possessed by",
+        "After a jump (X16)",
+        longest=LONGEST_NAME,
+        rare=True,
+        lasting=True,
+        names=POSSESSOR,
     )
 
 
@@ -84,13 +90,21 @@ class Possessor(Contender):
         0, "Mind Control", "The effect that it achieved on its host (X5)", low=0, high=1000
     )
     ocv: int | None = field(None, "OCV", "Give it only if it can strike (X12)", low=0, high=100)
-    hurts: int = field(100, "Hits that hurt", "A percentage (X12)", low=0, high=100, rare=True)
+    hurts: int = field(
+        100, "Hits that hurt", "A percentage (X12)", low=0, high=100, rare=True, situation=True
+    )
     can_jump: bool = field(True, "Can jump", "It can change host (X16)", rare=True)
     power: Literal["possession", "mind_control"] = field(
         "possession", "Power", "How it holds a host (X16)", rare=True
     )
     host: str | None = field(
-        None, "Host", "Whom it possesses", longest=LONGEST_NAME, rare=True, lasting=True
+        None,
+        "Host",
+        "Whom it possesses",
+        longest=LONGEST_NAME,
+        rare=True,
+        lasting=True,
+        names=EXORCIST,
     )
 
 

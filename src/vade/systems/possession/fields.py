@@ -11,6 +11,11 @@ Alignment = Literal[
     "principled", "scrupulous", "unprincipled", "anarchist", "miscreant", "aberrant", "diabolic",
     "good", "selfish", "evil",
 ]  # fmt: skip
+# The circumstances that describe a person, and so go with them from scene to scene (T6).
+PERSONAL = (
+    "strong_willed", "fought_off_before", "willing_servant", "weak_willed", "phobia", "child",
+    "minor_insanity", "noncombatant_woman",
+)  # fmt: skip
 Outcome = Literal["possessed", "resisted"]
 
 
@@ -20,11 +25,11 @@ class Entity(Character):
         None, "Alignment", "With both given, they modify the save (P6)"
     )
     form: Literal["energy", "fragment", "physical"] = field(
-        "energy", "Form", "It cannot possess in physical form (P1)", rare=True
+        "energy", "Form", "It cannot possess in physical form (P1)", rare=True, situation=True
     )
-    adjacent: bool = field(True, "Next to the target", "It must be (P1)", rare=True)
+    adjacent: bool = field(True, "Next to the target", "It must be (P1)", rare=True, situation=True)
     bonus: int = field(
-        0, "Bonus", "The GM's addition to its roll", low=-100, high=100, passing=True, rare=True
+        0, "Bonus", "The GM's addition to its roll", low=-100, high=100, situation=True, rare=True
     )
 
 
@@ -38,12 +43,13 @@ class Target(Character):
         (),
         "Circumstances",
         "Only those that are ticked count (P5)",
-        passing=True,
+        situation=True,
+        on_sheet=PERSONAL,
         meanings={key: Meaning(when, worth) for key, (worth, when) in CIRCUMSTANCES.items()},
     )
     living: bool = field(True, "Living", "A living person or animal (P1)", rare=True)
     hours_awake: int = field(
-        0, "Hours awake", "A penalty from 12 hours (P7)", low=0, high=10_000, passing=True
+        0, "Hours awake", "A penalty from 12 hours (P7)", low=0, high=10_000, situation=True
     )
     exhaustion: int = field(
         0,
@@ -51,16 +57,24 @@ class Target(Character):
         "The size of the penalty, from another cause (P7)",
         low=0,
         high=4,
-        passing=True,
+        situation=True,
         rare=True,
     )
     hp: int | None = field(
-        None, "Hit points", "A penalty at half or less (P8)", low=-100_000, high=100_000, rare=True
+        None,
+        "Hit points",
+        "A penalty at half or less (P8)",
+        low=-100_000,
+        high=100_000,
+        rare=True,
+        situation=True,
     )
     max_hp: int | None = field(
-        None, "Full hit points", "Give both or neither (P8)", low=1, high=100_000, rare=True
+        None, "Full hit points", "Needed with hit points (P8)", low=1, high=100_000, rare=True
     )
-    illness: Literal[0, 2, 3, 4] = field(0, "Illness", "The size of the penalty (P8)", rare=True)
+    illness: Literal[0, 2, 3, 4] = field(
+        0, "Illness", "The size of the penalty (P8)", rare=True, situation=True
+    )
     rituals: Literal["none", "days", "weeks", "months", "years"] = field(
         "none", "Softened up for", "By rituals, drugs or spells (P9)", rare=True
     )
@@ -70,7 +84,7 @@ class Target(Character):
         "Its will-controlling spells, in 72 hours (P9)",
         low=0,
         high=1000,
-        passing=True,
+        situation=True,
         rare=True,
     )
     possessed_by: str | None = field(
@@ -80,6 +94,7 @@ class Target(Character):
         longest=LONGEST_NAME,
         rare=True,
         lasting=True,
+        names=ENTITY,
     )
     threw_off: bool = field(
         False,

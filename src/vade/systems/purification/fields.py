@@ -35,7 +35,7 @@ class Attacker(Fighter):
     side = ATTACKER
     pact: bool = field(False, "Angelic Pact", "Of a kind that can purify (U1)")
     intent: Literal["purify", "kill"] | None = field(
-        None, "Intent", "If not given: purify with a pact, else kill"
+        None, "Intent", "If not given: purify with a pact, else kill", situation=True
     )
 
     @property

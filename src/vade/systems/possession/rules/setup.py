@@ -4,7 +4,8 @@ from vade.core.errors import BadInput
 from vade.core.phrases import Phrase
 from vade.core.schema.fields import field_name
 from vade.core.table import Table
-from vade.systems.possession.fields import TARGET, Possession, Target
+from vade.core.views.visibility import GM_ONLY
+from vade.systems.possession.fields import Possession, Target
 from vade.systems.possession.rules import attempt, modifier
 from vade.systems.possession.rules.play import freed, possessor_of
 
@@ -41,15 +42,10 @@ def _check_it_can_possess(scene: Possession) -> None:
 
 
 def _check_hit_points(target: Target) -> None:
-    """Wounds are a share of full hit points, so neither figure is any use alone (P8)."""
-    if target.hp is None and target.max_hp is not None:
-        missing = "target.hp"
-    elif target.hp is not None and target.max_hp is None:
-        missing = "target.max_hp"
-    else:
-        return
-    hp, max_hp = field_name(Target, "hp"), field_name(Target, "max_hp")
-    raise BadInput(Phrase("Give both {} and {}, or neither (P8).", hp, max_hp), field=missing)
+    """Wounds are a share of full hit points, so they mean nothing without that figure (P8)."""
+    if target.hp is not None and target.max_hp is None:
+        hp, max_hp = field_name(Target, "hp"), field_name(Target, "max_hp")
+        raise BadInput(Phrase("Give {} as well as {} (P8).", max_hp, hp), field="target.max_hp")
 
 
 def _check_circumstances(scene: Possession) -> None:
@@ -81,10 +77,10 @@ def _recall_past_possessions(target: Target, table: Table) -> None:
     if target.threw_off and "fought_off_before" not in target.circumstances:
         command = "set target.circumstances+=fought_off_before"
         hint = Phrase("{} has thrown off a possession: consider {}", target, command)
-        table.tell("T7", hint, about=(TARGET,), kind="notice")
+        table.tell("T7", hint, about=(GM_ONLY,), kind="notice")
     if target.possessed_by:
         news = Phrase("{} is already possessed by {}.", target, possessor_of(target))
-        table.tell("T7", news, about=(TARGET,), kind="notice")
+        table.tell("T7", news, about=(GM_ONLY,), kind="notice")
 
 
 def _was_freed(before: Target, after: Target) -> bool:

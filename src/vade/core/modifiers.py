@@ -1,0 +1,30 @@
+"""The GM's own named modifiers for a character in one scene (T11)."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
+
+from vade.core.schema.fields import Named, field
+from vade.core.views.log import Term
+
+MOST_MODIFIERS = 20
+
+
+def _in_force(given: Mapping[str, int]) -> Named[int]:
+    """Setting one to 0 takes it away."""
+    if "" in given:
+        raise ValueError("Each modifier needs a name, as in holy water:2.")
+    return Named({name: value for name, value in given.items() if value})
+
+
+Modifiers = Annotated[dict[str, Annotated[int, Field(ge=-100, le=100)]], AfterValidator(_in_force)]
+
+
+def modifiers_field() -> Any:
+    help = "Your own, by name, such as holy water:2, the bells:-1 (T11)"
+    return field(Named(), "Modifiers", help, longest=MOST_MODIFIERS, situation=True, shared=True)
+
+
+def modifier_terms(modifiers: Mapping[str, int]) -> list[Term]:
+    return [Term(name.replace("_", " "), value) for name, value in modifiers.items()]
