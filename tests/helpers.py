@@ -22,7 +22,7 @@ VADE = [sys.executable, "-m", "vade"]
 
 def environment(**more):
     """For a real process, with the toy system installed as an outside one would be."""
-    path = os.pathsep.join([str(TESTS / "toy"), str(TESTS / "strict")])
+    path = os.pathsep.join([str(ROOT / "src"), str(TESTS / "toy"), str(TESTS / "strict")])
     return os.environ | {"PYTHONPATH": path, "PYTHONUTF8": "1"} | more
 
 

@@ -75,11 +75,6 @@ def test_t6_a_scene_takes_what_it_lacks_and_updates_what_it_gives(campaign):
     assert [member.character.name for member in campaign.members()] == ["Ada"]
 
 
-def test_t6_a_circumstance_that_comes_from_the_record_is_pointed_out(campaign):
-    Game(ADA, campaign).play("set exorcist.bonus=2")
-    assert "Ada still has bonus = 2" in Game(exorcism(), campaign).log()
-
-
 def test_t7_a_scenes_running_figure_counts_only_for_a_newcomer(campaign):
     Game(feeding("Ysolde", solar_ka=11, intensity=4), campaign).play("feed 50")
     again = Game(feeding("Ysolde", solar_ka=11), campaign)

@@ -218,9 +218,11 @@ def exported(path):
 def test_an_export_imports_to_an_equal_campaign(old, tmp_path):
     vade("campaign", "export", old, "-o", tmp_path / "all.json")
     vade("campaign", "import", tmp_path / "all.json", new := tmp_path / "new.vade")
-    assert exported(new) == exported(old)
     with Campaign(old) as first, Campaign(new) as second:
-        assert first.log(None) == second.log(None)
+        with first.writing():  # which upgrades it, as the import did
+            assert first.store.documents() == second.documents().documents()
+        played = [[e for e in each.log(None) if e.kind != "upgrade"] for each in (first, second)]
+        assert played[0] == played[1]
         assert [first.position(n) for n in first.scenes()] == [
             second.position(n) for n in second.scenes()
         ]

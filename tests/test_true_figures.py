@@ -74,7 +74,7 @@ def party(tmp_path):
 @pytest.mark.parametrize("scene", [[], ["possession"]], ids=["under way", "from a file"])
 def test_a_known_name_brings_its_record_to_every_question(party, scene):
     swept = vade_json("sweep", *scene, "-c", party, "--vary", "target.name=Reyes,Mira,Kit")
-    assert [cell["facts"]["modifier"] for cell in swept] == [11, 5, -6]
+    assert [cell["facts"]["modifier"] for cell in swept] == [4, 5, -6]
     asked = ["odds", *scene, "-c", party, "--set", "target.name=kit"]
     assert vade_json(*asked)["facts"] == {"modifier": -6}
     assert vade_json(*asked, "--set", "target.circumstances+=circle")["facts"] == {"modifier": 0}

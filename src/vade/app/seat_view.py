@@ -1,7 +1,7 @@
 """A scene as one seat sees it. Whatever a face shows a player comes through here (T9)."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from vade.app import live_odds
@@ -15,11 +15,12 @@ from vade.campaign.reader import Position
 from vade.core.errors import TooLarge, VadeError
 from vade.core.features import HasBestPlay, NeverEnds
 from vade.core.moves import SHARED_MOVES, Move, Turn
+from vade.core.parts import covers
 from vade.core.scene import Scene
 from vade.core.schema.fields import Spec, specs
-from vade.core.text import sentence
+from vade.core.text import sentence, stored_key
 from vade.core.views.log import Line
-from vade.core.views.shapes import Bars, Curve, Remark, Shape
+from vade.core.views.shapes import Bars, Curve, Grid, Remark, Shape
 from vade.core.views.visibility import ODDS, Seat, Sight
 from vade.solver.odds import Advice
 
@@ -91,17 +92,20 @@ class Screen:
     open_moves: Sequence[OpenMove]
     waiting: WaitingMove | None
     switch: AssumptionSwitch | None
+    secrecy: str  # the GM's standing sign of what players can see
 
 
 def screen(
     position: Position, seat: Seat, *, with_odds: bool = True, run: Runner = run_here
 ) -> Screen:
     """What this seat sees. Its odds may take long, so a server has a worker `run` the solver."""
-    scene, system, sight = position.scene, position.system, position.sight(seat)
+    scene, system, sight = position.seen_by(seat), position.system, position.sight(seat)
     turn, shapes = system.turn(scene), sight.admit(system.view(scene))
+    if seat.gm:
+        shapes += _notes(position.scene)
     solved = LiveOdds()
     if with_odds and sight.sees(ODDS) and not turn.outcome:
-        solved = _solve(position, run)
+        solved = _solve(position, scene, run)
     odds = [shape for shape in sight.admit(solved.shapes) if shape not in shapes]
     if solved.too_large:
         odds.append(Remark(solved.too_large.message, warning=True))
@@ -110,7 +114,7 @@ def screen(
     return Screen(
         number=position.number,
         head=position.head,
-        title=position.title,
+        title=position.title_for(seat),
         prompt=turn.prompt,
         side=turn.side,
         outcome=odds_report.label(system, turn.outcome) if turn.outcome else None,
@@ -121,12 +125,31 @@ def screen(
         open_moves=[] if waiting else _open_moves(position, turn, seat, solved.advice),
         waiting=waiting,
         switch=AssumptionSwitch(not position.assumes_best_play) if can_switch else None,
+        secrecy=_secrecy(position) if seat.gm else "",
     )
 
 
-def _solve(position: Position, run: Runner) -> LiveOdds:
+def _notes(scene: Scene) -> list[Shape]:
+    """The GM's notes on the characters, and the aliases by which players know them."""
+    rows = [
+        (who.called, who.goes_by or "-", who.notes or "-")
+        for who in scene.cast()
+        if who.goes_by or (who.notes and specs(type(who))["notes"].shared)
+    ]
+    return [Grid("For you alone", ("Name", "Alias", "Notes"), rows)] if rows else []
+
+
+def _secrecy(position: Position) -> str:
+    if position.hidden:
+        return "This scene is hidden: players know nothing of it."
+    if not position.open_to_players:
+        return "Players see nobody's figures."
+    return f"Open to players: {'; '.join(position.open_to_players)}."
+
+
+def _solve(position: Position, scene: Scene, run: Runner) -> LiveOdds:
     try:
-        return run(partial(live_odds.with_advice, position.scene, position.assumes_best_play))
+        return run(partial(live_odds.with_advice, scene, position.assumes_best_play))
     except TooLarge as error:  # its worker had to be killed
         return LiveOdds(too_large=error)
 
@@ -144,7 +167,7 @@ def preview(position: Position, move: Move, seat: Seat, run: Runner = run_here) 
     if not isinstance(position.system, NeverEnds):
         return []
     try:
-        aimed = position.system.aimed(position.scene, move)
+        aimed = position.system.aimed(position.seen_by(seat), move)
         return odds_of(position, aimed, seat, run) if aimed else []
     except VadeError as error:
         raise position.sight(seat).refusal(error) from None
@@ -153,10 +176,11 @@ def preview(position: Position, move: Move, seat: Seat, run: Runner = run_here) 
 def _open_moves(
     position: Position, turn: Turn, seat: Seat, advised: Mapping[str, Advice]
 ) -> list[OpenMove]:
-    offered = {**turn.moves, **dict.fromkeys(SHARED_MOVES, ())}
+    # Not `turn`'s own moves, which a finished scene or an alias would make a little different.
+    offered = {**position.system.turn(position.scene).moves, **dict.fromkeys(SHARED_MOVES, ())}
     ours, found = seated(position.scene, seat), []
     for move, movers in offered.items():
-        if not (seat.gm or ours.intersection(movers)):
+        if not (seat.gm or any(covers(ours, part) for part in movers)):
             continue
         args = [spec for spec in specs(move).values() if seat.gm or not spec.gm]
         chances, best = None, False
@@ -172,21 +196,36 @@ def _waiting(position: Position, seat: Seat) -> WaitingMove | None:
         return None
     sight = position.sight(seat)
     seen = seat.gm or (wanted.side != "" and sight.sees(wanted.side))
-    yours = seat.gm or wanted.side in seated(position.scene, seat)
+    yours = seat.gm or covers(seated(position.scene, seat), wanted.side)
+    if sight.aliases:
+        name = sight.aliases.by_name.get(stored_key(wanted.name), wanted.name)
+        why = str(sight.aliases.in_line(wanted.why))
+        wanted = wanted.model_copy(update={"name": name, "why": why})
     return WaitingMove(
         position.waiting.verb, wanted if seen else None, yours, lines_of(position.waiting, sight)
     )
 
 
 def lines_of(entry: Entry, sight: Sight) -> list[Line]:
-    return sight.admit(told.shown() for told in entry.lines)
+    lines = sight.admit(told.shown(sight.renames) for told in entry.lines)
+    if not sight.aliases:
+        return lines
+    typed = str(entry.args) if entry.mover else ""
+
+    def disguised(line: Line) -> Line:
+        if line.kind == "note":
+            return replace(line, phrase=sight.aliases.in_prose(line.phrase))
+        return replace(line, phrase=sight.aliases.in_line(line.phrase, typed=typed))
+
+    return list(map(disguised, lines))
 
 
 @dataclass(frozen=True)
 class LoggedMove:
-    """One move of the log. An undone one is `struck`."""
+    """One move of the log. An undone one is `struck`. A page tells it from others by `stamp`."""
 
     id: int
+    stamp: int
     scene: int
     struck: bool
     lines: Sequence[Line]
@@ -195,7 +234,8 @@ class LoggedMove:
 def log(entries: Iterable[Entry], sight: Sight) -> list[LoggedMove]:
     """The moves of which this audience may know anything."""
     told = (
-        LoggedMove(entry.id, entry.scene, entry.struck, lines_of(entry, sight)) for entry in entries
+        LoggedMove(entry.id, entry.stamp, entry.scene, entry.struck, lines_of(entry, sight))
+        for entry in entries
     )
     return [logged for logged in told if logged.lines]
 

@@ -3,7 +3,9 @@
 import html
 import json
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from vade.app.reports.csv_text import as_csv
@@ -11,7 +13,7 @@ from vade.app.seat_view import LoggedMove, log
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import NO_SCENE
 from vade.core.views.log import Line
-from vade.core.views.visibility import Seat, Sight
+from vade.core.views.visibility import GM, Seat, Sight
 
 
 class Section(NamedTuple):
@@ -24,19 +26,26 @@ class Section(NamedTuple):
 
 def sections(campaign: Campaign, scene: int | None, seat: Seat) -> list[Section]:
     """One scene's moves, or all, in the order played. A player gets only what they may see (T9)."""
-    titles, outside = {NO_SCENE: "The campaign"}, Sight(None if seat.gm else frozenset())
-    sights: dict[int, Sight] = {}
+    titles, sights = {NO_SCENE: "The campaign"}, dict[int, Sight]()
     found: list[Section] = []
     with campaign.snapshot() as copy:
-        for position in map(copy.position, copy.scenes() if scene is None else [scene]):
-            titles[position.number] = f"Scene {position.number}. {position.title}"
-            sights[position.number] = position.sight(seat)
+        for number in copy.scenes() if scene is None else [scene]:
+            position = copy.position(number, GM if scene is None else seat)
+            sights[number] = position.sight(seat)
+            if seat.gm or not position.hidden:
+                titles[number] = f"Scene {number}. {position.title_for(seat)}"
+        sights[NO_SCENE] = copy.gm_sight() if seat.gm else Sight(frozenset())
+        concealed = [] if seat.gm else copy.concealed_ids()
         for entry in copy.log(scene):
-            for move in log([entry], sights.get(entry.scene, outside)):
+            if entry.kind == "echo" and seat.gm and scene is None:
+                continue  # the advance itself has told all of it
+            if not (entry.scene in sights or seat.gm or entry.is_old):
+                continue  # a discarded scene may have been hidden, or had aliases
+            for move in log([entry], sights.get(entry.scene, sights[NO_SCENE])):
                 if not found or found[-1].scene != entry.scene:
                     title = titles.get(entry.scene, f"Scene {entry.scene}, discarded")
                     found.append(Section(entry.scene, title, []))
-                found[-1].moves.append(move)
+                found[-1].moves.append(replace(move, id=move.id - bisect(concealed, move.id)))
     return found
 
 

@@ -1,27 +1,30 @@
-"""Who may make a move, and who may know what (T9)."""
+"""Who may make a move (T9), and whom a player's move can name (T15)."""
 
-from vade.campaign.records import REVEALED
+from vade.campaign import records
+from vade.campaign.roster import Roster
+from vade.campaign.seating import run_by_players
 from vade.campaign.world import World
 from vade.core.errors import BadInput, IllegalMove
-from vade.core.moves import SHARED_MOVES, Move, Reveal
+from vade.core.moves import SHARED_MOVES, Move
+from vade.core.parts import covers, side_of
 from vade.core.scene import Scene, sides
 from vade.core.schema.fields import specs
-from vade.core.table import Table
-from vade.core.text import listed
-from vade.core.views.visibility import NOTES, ODDS, Seat, Sight
-from vade.inputs import drafts
+from vade.core.schema.names import pick_names
+from vade.core.text import fold, stored_key
+from vade.core.views.aliases import Aliases
+from vade.core.views.visibility import Seat
 from vade.inputs.drafts import system_of
 
 
 def mover(scene: Scene, move: Move, seat: Seat) -> str | None:
-    """The side for which this seat makes the move, or None for the GM. Raises IllegalMove."""
+    """The part for which this seat makes the move, or None for the GM. Raises IllegalMove."""
     if seat.gm:
         return None
-    if isinstance(move, SHARED_MOVES):
+    if type(move) in SHARED_MOVES:
         raise IllegalMove(f"Only the GM can {move.verb()}.")
-    turn = system_of(scene).turn(scene)
+    turn, ours = system_of(scene).turn(scene), seated(scene, seat)
     # Whether another side's move is open may be a secret, so every refusal reads the same.
-    theirs = [side for side in turn.moves.get(type(move), ()) if side in seated(scene, seat)]
+    theirs = [part for part in turn.moves.get(type(move), ()) if covers(ours, part)]
     if not theirs:
         raise IllegalMove(f"That move is not open to you now. {turn.prompt}.")
     for key, spec in specs(type(move)).items():
@@ -31,39 +34,42 @@ def mover(scene: Scene, move: Move, seat: Seat) -> str | None:
 
 
 def seated(scene: Scene, seat: Seat) -> frozenset[str]:
-    """A seat counts only for a side that players run."""
-    return seat.sides.intersection(scene.table.players)
+    """A seat counts only for a part that players run."""
+    run = run_by_players(scene)
+    within = {part for part in run if side_of(part) in seat.sides}
+    return frozenset({part for part in seat.sides if covers(run, part)} | within)
 
 
-def sight(world: World, scene: Scene | None, seat: Seat) -> Sight:
-    """What this seat may know of the scene. Every player knows the same."""
-    if seat.gm:
-        return Sight(None)
-    if scene is None:
-        return Sight(frozenset())
-    known = {*scene.table.players, *scene.table.reveal, *_revealed(world, scene)}
-    if known >= sides(type(scene)).keys():  # they could work the odds out for themselves
-        known.add(ODDS)
-    return Sight(frozenset(known))
+def with_true_names(world: World, scene: Scene, move: Move, aliases: Aliases) -> Move:
+    """A player's move, in which characters go by the names that players know.
+
+    Any other name is refused in the same words, whether it is a true one, a hidden one or nobody's.
+    """
+    for key, spec in specs(type(move)).items():
+        if not (spec.names and (value := getattr(move, key))):
+            continue
+        cast = scene.cast() if isinstance(value, str) else scene.characters(spec.names)
+        known = {aliases.by_name.get(stored_key(who.called), who.called): who for who in cast}
+        written = [value] if isinstance(value, str) else value
+        try:
+            picked = [known[name].called for name in pick_names(written, list(known), key)]
+        except BadInput:
+            if fold(written[0]) in sides(type(scene)):
+                continue
+            picked = [_known_elsewhere(world, scene, ", ".join(written), aliases)]
+            if not picked[0]:
+                raise
+        move = move.but(**{key: picked[0] if isinstance(value, str) else tuple(picked)})
+    return move
 
 
-def _revealed(world: World, scene: Scene) -> list[str]:
-    """What the GM has opened for good, in this scene's game."""
-    return list((world.document(REVEALED) or {}).get(scene.system, ()))
-
-
-def reveal(world: World, scene: Scene, move: Reveal, table: Table) -> Scene:
-    what = set(drafts.topics(move.what, [*sides(type(scene)), ODDS, NOTES], "what"))
-    if not what:
-        raise BadInput("Say what: a side, odds, notes or all.", field="what")
-    here, always = set(scene.table.reveal), set(_revealed(world, scene))
-    if move.hide:
-        here, always, verb = here - what, always - what, "hides again"
-    elif move.for_good:
-        always, verb = always | what, "opens for good"
-    else:
-        here, verb = here | what, "opens"
-    if always != set(_revealed(world, scene)):
-        world.put(REVEALED, (world.document(REVEALED) or {}) | {scene.system: sorted(always)})
-    table.tell("T9", f"The GM {verb}: {listed(sorted(what))}.")
-    return scene.but(table=scene.table.but(reveal=tuple(sorted(here))))
+def _known_elsewhere(world: World, scene: Scene, written: str, aliases: Aliases) -> str:
+    """The true name of someone whom players have met under this one in any scene, or ""."""
+    roster = Roster(world, scene.system)
+    meant = [name for name, alias in aliases.by_name.items() if fold(alias) == fold(written)]
+    if stored_key(written) not in aliases.by_name:
+        meant.append(written)
+    for doc in filter(None, map(roster.doc, meant)):
+        if records.latest_open_scene(world, roster.key(doc["name"])):
+            return roster.called(doc)
+    return ""

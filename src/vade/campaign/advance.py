@@ -1,67 +1,116 @@
 """Time passing for the whole campaign (T8)."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
 from vade.campaign import records
-from vade.campaign.journal import Entry
-from vade.campaign.records import Roster
+from vade.campaign.journal import NO_SCENE, Entry
+from vade.campaign.roster import Roster, are_alike, members
 from vade.campaign.world import World
 from vade.core.errors import IllegalMove
 from vade.core.features import dues_of
 from vade.core.moves import Advance
 from vade.core.phrases import Mention, Phrase, listing
-from vade.core.scene import Scene
+from vade.core.scene import Character, Scene
 from vade.core.table import Table
 from vade.core.time.calendar import Calendar, destination
 from vade.core.time.chronicle import Chronicle
-from vade.core.time.dues import Timed, run
+from vade.core.time.dues import Due, Timed, run
 from vade.core.views.log import Effect, Line
 from vade.core.views.visibility import GM_ONLY, Shown
 from vade.inputs.drafts import system_of
 
+MOST_NEXT = 3
+Lines = list[Shown[Line]]
 
-def _everyone(world: World, scene: Scene | None) -> Iterator[tuple[str, Timed]]:
-    """The scene's cast in its own order, then every other character, each with their game."""
-    on_stage = set()
+
+class _OnClock(NamedTuple):
+    """A character, their game, and the scenes in which what happens to them is told (T8)."""
+
+    game: str
+    timed: Timed
+    told_in: tuple[int, ...]
+
+
+def _everyone(world: World, scene: Scene | None) -> Iterator[_OnClock]:
+    """The scene's cast in its own order, then every other character who is not retired."""
+    on_stage: dict[tuple[str, str | None], Character] = {}
+    everyone = list(members(world))
+    latest = {(each.system.name, each.character.name): each.scene for each in everyone}
     if scene:
         dues = partial(dues_of, system_of(scene), scene.rulings)
         for who in scene.cast():
-            on_stage.add((scene.system, who.side, who.name))
-            yield scene.system, Timed(who, dues)
-    for member in records.members(world):
+            on_stage[scene.system, who.name] = who
+            last = latest.get((scene.system, who.name), NO_SCENE)
+            yield _OnClock(scene.system, Timed(who, dues), _told_in(world, scene.system, who, last))
+    for member in everyone:
         who, game = member.character, member.system
-        if (game.name, who.side, who.name) not in on_stage:
-            yield game.name, Timed(who, partial(dues_of, game, member.rulings), offstage=True)
+        here = on_stage.get((game.name, who.name))
+        if not (member.retired or (here and are_alike(type(here), type(who)))):
+            timed = Timed(who, partial(dues_of, game, member.rulings), offstage=True)
+            yield _OnClock(game.name, timed, _told_in(world, game.name, who, member.scene))
+
+
+def _told_in(world: World, game: str, who: Character, latest: int) -> tuple[int, ...]:
+    """Their latest scene and, if that is hidden, the latest that their player can read."""
+    if latest == NO_SCENE:
+        return ()
+    if records.is_hidden(world, latest):
+        roster = Roster(world, game)
+        record = roster.key(roster.required(who.called)["name"])
+        if in_view := records.latest_open_scene(world, record):
+            return latest, in_view
+    return (latest,)
 
 
 def advance(
-    world: World, scene: Scene | None, calendar: Calendar, move: Advance, table: Table
-) -> tuple[Scene | None, list[Shown[Line]]]:
-    """The scene afterwards, and the story of what happened."""
+    world: World, number: int, scene: Scene | None, calendar: Calendar, move: Advance, table: Table
+) -> tuple[Scene | None, dict[int, Lines]]:
+    """The scene afterwards, and the story of what happened, for that scene and for each other."""
     until = destination(calendar, move.to, move.by)
     everyone = list(_everyone(world, scene))
-    chronicle = Chronicle(table, calendar.place)
-    after, now = run([timed for _, timed in everyone], calendar, until, table, chronicle)
-    calendar, cast = calendar.but(now=now), []
+    told_in = {id(each.timed): each.told_in for each in everyone}
+    chronicles = defaultdict(lambda: Chronicle(calendar.place), {number: Chronicle(calendar.place)})
+
+    def watch(timed: Timed, due: Due) -> None:
+        events, table.events = table.events, []
+        chronicles[number].add(timed, due, events)
+        for other in told_in[id(timed)]:
+            if other != number:
+                chronicles[other].add(timed._replace(offstage=False), due, events)
+
+    after, now = run([each.timed for each in everyone], calendar, until, table, watch)
+    calendar, cast, moved_on = calendar.but(now=now), [], []
     records.put_calendar(world, calendar, now_given=True)
-    moved_on = []
-    for (game, timed), who in zip(everyone, after, strict=True):
+    rosters = {game: Roster(world, game) for game in {each.game for each in everyone}}
+    for (game, timed, _), who in zip(everyone, after, strict=True):
         moved_on.append(timed._replace(character=who))
         if not timed.offstage:
             cast.append(who)
         elif who is not timed.character:
-            Roster(world, game).keep(who)
-    lines = [*chronicle.lines(), Effect("T8", f"It is now {calendar.place.say(now)}.").line()]
-    for next_ in _upcoming(moved_on, calendar)[:3]:
-        when = calendar.place.say(next_.when)
-        text = Phrase("Next, {}: {}: {}.", when, next_.what, listing(next_.names))
-        lines.append(Effect(next_.rule, text, next_.about, kind="notice").line())
+            rosters[game].keep(who)
+    time_now = Effect("T8", f"It is now {calendar.place.say(now)}.").line()
+    stories = {told: [*chronicle.lines(), time_now] for told, chronicle in chronicles.items()}
+    stories[number] += _what_comes_next(moved_on, calendar)
     if scene:
         scene = scene.recast(cast).but(calendar=calendar)
-    return scene, lines
+    return scene, stories
+
+
+def _what_comes_next(cast: list[Timed], calendar: Calendar) -> Lines:
+    """Those on stage are always told theirs, so that no hidden character crowds them out."""
+    coming, lines = _upcoming(cast, calendar), []
+    on_stage = [each for each in coming if GM_ONLY not in each.about][:MOST_NEXT]
+    for next_ in coming:
+        if next_ in on_stage or next_ in coming[:MOST_NEXT]:
+            when = calendar.place.say(next_.when)
+            text = Phrase("Next, {}: {}: {}.", when, next_.what, listing(next_.names))
+            lines.append(Effect(next_.rule, text, next_.about, kind="notice").line())
+    return lines
 
 
 def refuse_if_held_up(world: World, waiting: Sequence[Entry]) -> None:
@@ -91,7 +140,7 @@ class Upcoming:
 
 def upcoming(world: World, calendar: Calendar) -> list[Upcoming]:
     """What falls due next for each character, soonest first."""
-    return _upcoming([timed for _, timed in _everyone(world, None)], calendar)
+    return _upcoming([each.timed for each in _everyone(world, None)], calendar)
 
 
 def _upcoming(cast: list[Timed], calendar: Calendar) -> list[Upcoming]:

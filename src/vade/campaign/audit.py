@@ -4,12 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from vade.campaign import referee
+from vade.campaign import characters, field_kinds, records, referee
 from vade.campaign.campaign import Campaign
-from vade.campaign.journal import Entry
+from vade.campaign.journal import NO_SCENE, Doc, Entry
+from vade.campaign.keys import CHARACTERS, CLOCK, SCENES, scene_key
+from vade.campaign.roster import LAST_SCENE, Roster
+from vade.campaign.stored import stored_system
+from vade.campaign.upgrade import AsItWas
 from vade.campaign.world import World
 from vade.core.dice.rolls import Dice, Die, ways
 from vade.core.errors import VadeError
+from vade.core.scene import Character
+from vade.core.schema.fields import specs
 from vade.core.text import listed, quoted
 
 
@@ -30,7 +36,7 @@ def audit(campaign: Campaign) -> tuple[int, list[Finding]]:
             if past.misfit(entry.changes):
                 broken = "It does not follow from the entries before it, so the audit stops here."
                 return replayed, [*findings, Finding(entry.id, entry.scene, entry.verb, broken)]
-            if entry.standing:
+            if entry.kind in ("start", "move", "aside"):
                 replayed += 1
                 if difference := _replay(past, entry):
                     findings.append(Finding(entry.id, entry.scene, entry.verb, difference))
@@ -46,7 +52,7 @@ def audit(campaign: Campaign) -> tuple[int, list[Finding]]:
 
 
 def _replay(past: World, entry: Entry) -> str:
-    world, dice = World(past), Dice(replay=entry.rolls)
+    world, dice = World(AsItWas(past) if entry.is_old else past), Dice(replay=entry.rolls)
     try:
         referee.perform(world, entry, dice, [])
     except VadeError as error:
@@ -56,9 +62,36 @@ def _replay(past: World, entry: Entry) -> str:
     recorded = World(past)
     recorded.apply(entry.changes)
     said: list[str] = []
-    for key in sorted(world.diff().keys() | entry.changes.keys()):
-        said += _differences(key, recorded.document(key), world.document(key))
+    keys = world.diff().keys() | entry.changes.keys()
+    if entry.is_old and entry.scene != NO_SCENE:
+        keys |= {scene_key(entry.scene)}
+    for key in sorted(keys):
+        read = _comparable if entry.is_old else World.document
+        said += _differences(key, read(recorded, key), read(world, key))
     return listed(said, most=4)
+
+
+def _comparable(world: World, key: str) -> Doc | None:
+    """A document without what the formats keep differently. A scene has its situations."""
+    if not (doc := world.document(key)) or key == CLOCK:
+        return doc
+    if key.startswith(SCENES):
+        system = stored_system(doc["system"])
+        values = records.stored_values(world, int(key.removeprefix(SCENES)))
+        situations = {
+            path: field_kinds.situation(system.sides[path.partition(".")[0]].role, who)
+            for path, who in characters.by_path(system, values).items()
+        }
+        return doc | {"table": None, "situations": list(situations.values())}
+    if not key.startswith(CHARACTERS):
+        return None
+    for role in Roster(world, key.split("/")[1]).roles(doc):
+        doc = {key: value for key, value in doc.items() if not _is_situation(role, key)}
+    return doc | {LAST_SCENE: None}
+
+
+def _is_situation(role: type[Character], key: str) -> bool:
+    return key in specs(role) and specs(role)[key].situation
 
 
 def _differences(path: str, then: object, now: object) -> Iterator[str]:

@@ -7,7 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from vade.campaign.store import FORMAT, Store
+from vade.campaign.journal import FORMAT
+from vade.campaign.store import Store
 from vade.core.errors import BadInput, CampaignError, located
 
 INTERVAL = timedelta(minutes=15)  # of play, between automatic copies

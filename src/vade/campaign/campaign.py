@@ -8,15 +8,41 @@ from secrets import randbelow
 
 from pydantic_core import to_jsonable_python
 
-from vade.campaign import access, advance, backup, characters, records, referee, undo
-from vade.campaign.journal import NO_SCENE, NONCES, Diff, Doc, Entry, EntryKind, StoredLine, Wanted
+from vade.campaign import (
+    access,
+    advance,
+    backup,
+    characters,
+    clock,
+    editing,
+    prepared,
+    records,
+    referee,
+    secrecy,
+    undo,
+    upgrade,
+)
+from vade.campaign.journal import (
+    FORMAT,
+    NO_SCENE,
+    NONCES,
+    Diff,
+    Doc,
+    Entry,
+    EntryKind,
+    StoredLine,
+    Wanted,
+)
+from vade.campaign.names import renames
 from vade.campaign.reader import BEST_PLAY, CampaignReader
 from vade.campaign.world import World, inverse
 from vade.core.dice.rolls import Dice, Die, DieWanted, one_roll
 from vade.core.errors import Conflict, IllegalMove, VadeError, located
 from vade.core.moves import Advance, Move, Set
+from vade.core.parts import covers
 from vade.core.phrases import Phrase
-from vade.core.schema.changes import Changes, as_json
+from vade.core.schema.changes import Change, Changes, as_json
+from vade.core.schema.coerce import Raw
 from vade.core.views.log import Line
 from vade.core.views.visibility import GM, Seat, Shown
 from vade.inputs.drafts import Draft, present
@@ -37,7 +63,18 @@ class Campaign(CampaignReader):
         if not self.store.in_transaction:
             backup.before_writing(self.store)
         with self.store.transaction(write=True):
+            if self.store.format < FORMAT:
+                self.upgrade()
             yield World(self.store)
+
+    def upgrade(self) -> None:
+        """Bring the documents up to this format, as part of the transaction that is open."""
+        world = World(self.store)
+        upgrade.upgrade(self.store, world)
+        self.store.mark_upgraded()
+        if changes := self._write(world, NO_SCENE):
+            result = {"standing": "aside", "changes": changes}
+            self.store.append(_entry(NO_SCENE, "upgrade", "upgrade").model_copy(update=result))
 
     def put_setting(self, key: str, doc: Doc | None) -> None:
         with self.writing():
@@ -56,22 +93,80 @@ class Campaign(CampaignReader):
                 values = characters.overridden(world, draft)
             values = characters.without_recorded(world, draft.system, values)
             args = {"system": draft.system.name, "values": values, "notes": draft.notes}
+            if draft.prepared:
+                args["prepared"] = draft.prepared
             entry = _entry(self.store.newest_scene() + 1, "start", referee.START, args)
             return self._perform(world, entry, Dice(random=self._random), ())
 
+    # What is done outside any scene. `undo(NO_SCENE)` takes each of these back.
+
     def edit(
-        self, system: str, side: str, name: str, changes: Changes, notes: Sequence[str] = ()
+        self,
+        system: str,
+        side: str,
+        name: str,
+        changes: Changes,
+        notes: Sequence[str] = (),
+        *,
+        new: bool = False,
+        portrait: str | None = None,
     ) -> Entry:
-        """Add a character, or change one. `undo(NO_SCENE)` takes it back."""
-        args = {
-            "system": system,
-            "side": side,
-            "name": name,
-            "changes": as_json(changes),
-            "notes": notes,
-        }
+        """Change a character, or add one. One who is `new` must not be known already."""
+        args: Doc = {"system": system, "side": side, "name": name, "changes": as_json(changes)}
+        return self._outside(
+            editing.EDIT, args | {"notes": notes, "new": new, "portrait": portrait}
+        )
+
+    def rename(self, system: str, name: str, to: str) -> Entry:
+        return self._outside(editing.RENAME, {"system": system, "name": name, "to": to})
+
+    def retire(self, system: str, name: str, retired: bool = True) -> Entry:
+        return self._outside(editing.RETIRE, {"system": system, "name": name, "retired": retired})
+
+    def set_portrait(self, system: str, name: str, image: str | None) -> Entry:
+        return self._outside(editing.PORTRAIT, {"system": system, "name": name, "image": image})
+
+    def set_date(self, given: Raw) -> Entry:
+        """Put the clock to the `now` that is given, and the campaign in any place that is (T8)."""
+        with self.writing():
+            if self.has_advanced():
+                raise IllegalMove(
+                    "Time has passed in this campaign, so its date is fixed (T8). Advance to a "
+                    "later one, or undo the advances first."
+                )
+            return self._outside(clock.DATE, given)
+
+    def prepare(self, title: str, draft: Draft, *, replaces: str = "") -> Entry:
+        """Keep a scene for later. What it leaves to the records, it takes from them then (T16)."""
+        with self.writing() as world, located(draft.origin):
+            self.preview(draft).scene()  # or refuse it now, and not on the night
+            values = characters.overridden(world, draft)
+            values = characters.without_recorded(world, draft.system, values, sheets_too=True)
+            args = {"title": title, "replaces": replaces, "system": draft.system.name}
+            return self._outside(prepared.PREPARE, args | {"values": values, "notes": draft.notes})
+
+    def delete_prepared(self, title: str) -> Entry:
+        return self._outside(prepared.UNPREPARE, {"title": title})
+
+    def _outside(self, verb: str, args: Doc) -> Entry:
         with self._moving(NO_SCENE, None) as world:
-            return self._perform(world, _entry(NO_SCENE, "move", referee.EDIT, args), Dice(), ())
+            return self._perform(world, _entry(NO_SCENE, "move", verb, args), Dice(), ())
+
+    # The controls of a page or of Discord, which undo passes over (T4).
+
+    def hand_over(self, number: int, part: str, to_players: bool = True) -> Entry:
+        """Have a player run this part, in that character's later scenes too, or take it back."""
+        return self._aside(number, referee.SEAT, {"part": part, "to_players": to_players})
+
+    def use_real_dice(self, number: int, sides: Sequence[str]) -> Entry:
+        change = Set.of([Change.set("table.real_dice", list(sides))])
+        return self._aside(number, Set.verb(), change.model_dump())
+
+    def _aside(self, number: int, verb: str, args: Doc) -> Entry:
+        with self._moving(number, None) as world:
+            return self._perform(world, _entry(number, "aside", verb, args), Dice(), ())
+
+    # Play
 
     def play(
         self,
@@ -98,8 +193,12 @@ class Campaign(CampaignReader):
             if number != NO_SCENE:
                 scene = records.load(world, number)
                 mover = access.mover(scene, move, seat)
-                typist = None if seat.gm else access.seated(scene, seat)
-                ask = {*scene.table.real_dice, *(s for s in ask if typist is None or s in typist)}
+                if not seat.gm:
+                    aliases = secrecy.players_sight(world, scene).aliases
+                    move = access.with_true_names(world, scene, move, aliases)
+                    typist = access.seated(scene, seat)
+                    ask = typist if ask else ()
+                ask = {*scene.table.real_dice, *ask}
             elif not (seat.gm and isinstance(move, Advance | Set)):
                 raise IllegalMove("That move needs a scene.")
             if isinstance(move, Advance):  # now, and not once its dice have been asked for
@@ -117,7 +216,7 @@ class Campaign(CampaignReader):
             if not ((last := self.last(number)) and (wanted := last.wanted)):
                 raise IllegalMove("No move is waiting for a die.")
             typist = None if seat.gm else access.seated(records.load(world, number), seat)
-            if typist is not None and wanted.side not in typist:
+            if typist is not None and not covers(typist, wanted.side):
                 raise IllegalMove("That is not your roll.")
             typed = one_roll(dice, Die.read(wanted.die))
             source = Dice(
@@ -156,32 +255,46 @@ class Campaign(CampaignReader):
     @contextmanager
     def _moving(self, number: int, follows: int | None, seat: Seat = GM) -> Iterator[World]:
         with self.writing() as world:
+            if not seat.gm and records.is_hidden(world, number):
+                raise records.no_such_scene(number)
             if follows is not None and follows != self.head(number):
                 raise Conflict("Someone else has moved in this scene. Look again, then move.")
             try:
                 yield world
             except VadeError as error:
-                if seat.gm or not error.about:
+                if seat.gm or number == NO_SCENE:
                     raise
                 raise self.position(number).sight(seat).refusal(error) from None
 
     def _perform(self, world: World, entry: Entry, dice: Dice, ask: Collection[str]) -> Entry:
         log: list[Shown[Line]] = []
         result: Doc
+        echoes: dict[int, list[Shown[Line]]] = {}
         try:
-            referee.perform(world, entry, dice, log)
-            result = {"standing": "live", "changes": self._write(world, entry.scene)}
-            self.store.drop_undone(entry.scene)
+            echoes = referee.perform(world, entry, dice, log)
+            result = {"standing": "aside", "changes": self._write(world, entry.scene)}
+            if entry.kind != "aside":
+                result["standing"] = "live"
+                self.store.drop_undone(entry.scene)
         except DieWanted as wanted:
             result = {"kind": "wait", "wanted": self._wanted(entry.scene, wanted, ask)}
         dice.refuse_leftovers()
-        result |= {"rolls": tuple(dice.rolled), "lines": tuple(map(StoredLine.of, log))}
-        return self.store.append(entry.model_copy(update=result))
+        as_filed = renames(world, have="name", want="filed")
+
+        def stored(lines: list[Shown[Line]]) -> tuple[StoredLine, ...]:
+            return tuple(StoredLine.of(line, as_filed) for line in lines)
+
+        result |= {"rolls": tuple(dice.rolled), "lines": stored(log)}
+        entry = self.store.append(entry.model_copy(update=result))
+        for number, lines in sorted(echoes.items()):
+            echo = {"standing": "aside", "lines": stored(lines), "target": entry.id}
+            self.store.append(_entry(number, "echo", entry.verb).model_copy(update=echo))
+        return entry
 
     def _wanted(self, number: int, wanted: DieWanted, ask: Collection[str]) -> Wanted:
         # An advance also rolls for characters of other scenes, who are not these players' to roll.
         cast = records.load(World(self.store), number).cast() if number != NO_SCENE else ()
-        side = wanted.by.side if any(who.roller == wanted.by for who in cast) else ""
+        side = wanted.by.part if any(who.roller == wanted.by for who in cast) else ""
         return Wanted(
             die=str(wanted.die),
             side=side,
@@ -205,9 +318,14 @@ class Campaign(CampaignReader):
     def _restand(
         self, world: World, entry: Entry, kind: EntryKind, diff: Diff, standing: str
     ) -> Entry:
+        diff = undo.past_asides(world, entry, diff)
         undo.refuse_if_blocked(self.store, world, entry, diff, kind)
         world.apply(diff)
+        undo.refuse_namesakes(world, diff, kind)
         self.store.restand(entry, standing)
+        self.store.restand_echoes(entry, "aside" if standing == "live" else "struck")
+        if entry.is_old:
+            upgrade.after_undo_or_redo(self.store, world, entry)
         result = {"changes": self._write(world, entry.scene), "target": entry.id}
         return self.store.append(_entry(entry.scene, kind, entry.verb).model_copy(update=result))
 
@@ -222,5 +340,6 @@ def _entry(
         verb=verb,
         args=to_jsonable_python(args or {}),
         mover=mover,
-        nonce=randbelow(NONCES),
+        nonce=1 + randbelow(NONCES - 1),
+        format=FORMAT,
     )

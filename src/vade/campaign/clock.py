@@ -1,16 +1,26 @@
 """The campaign's one calendar, which the first scene to give one sets (T8)."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from vade.campaign import advance, records
-from vade.campaign.records import CLOCK
+from vade.campaign.journal import Entry
+from vade.campaign.keys import CHARACTERS, CLOCK, FINALS, SCENES
+from vade.campaign.roster import Roster
+from vade.campaign.stored import stored_system
 from vade.campaign.world import World
+from vade.core.errors import BadInput
+from vade.core.rewriting import shifted
 from vade.core.scene import Scene
-from vade.core.schema.coerce import Raw
+from vade.core.schema.changes import from_json
+from vade.core.schema.coerce import Raw, tidy
+from vade.core.schema.paths import changed
 from vade.core.system import System
 from vade.core.table import Table
 from vade.core.time.calendar import Calendar
+from vade.core.time.cities import place_name
 from vade.inputs.drafts import checked_calendar, first_calendar
+
+DATE = "date"
 
 
 def calendar_for(
@@ -64,6 +74,53 @@ def _taken_from(
 
 def _anything_due(world: World, calendar: Calendar) -> bool:
     """Whether the clock has been relied on, so that it can no longer be set."""
-    numbers = (int(key.removeprefix(records.SCENES)) for key in world.documents(records.SCENES))
-    in_scenes = any(advance.has_dues(records.load(world, number)) for number in numbers)
+    in_scenes = any(advance.has_dues(records.load(world, n)) for n in records.numbers(world))
     return in_scenes or bool(advance.upcoming(world, calendar))
+
+
+def is_settled(world: World) -> bool:
+    """Whether the GM has given the campaign a date, or time has passed in it."""
+    return bool((world.document(CLOCK) or {}).get("now_given"))
+
+
+def move_campaign(world: World, entry: Entry, table: Table) -> None:
+    """Outside any scene, the only field to set is the place."""
+    before = calendar_for(world, None, {}, entry.at, table)
+    changes = [change.inside("calendar") for change in from_json(entry.args["changes"])]
+    after = checked_calendar(changed(Calendar, before.model_dump(), changes))
+    if after.now != before.now:
+        raise BadInput("Only advance moves the clock (T8).", field="now")
+    records.put_calendar(world, before.moved_to(after), place_given=True)
+    table.tell("T8", f"The campaign is now at {place_name(after.position)}.")
+
+
+def set_date(world: World, entry: Entry, table: Table) -> None:
+    """Put the clock to any date, and perhaps the place too. What is dated moves with it (T8)."""
+    given = tidy(Calendar, entry.args)
+    before = records.calendar(world) or first_calendar(None, {}, entry.at)
+    local = {"now": before.place.local(before.now), "stays": ()}
+    after = checked_calendar(before.model_dump() | local | given)
+    marks = {"now_given": True} if "now" in given else {}
+    if given.keys() - {"now"}:
+        marks["place_given"] = True
+    records.put_calendar(world, after, **marks)
+    _shift_dates(world, after.now - before.now, after)
+    place = place_name(after.position)
+    table.tell("T8", f"The campaign stands at {after.place.say(after.now)}, in {place}.")
+
+
+def _shift_dates(world: World, by: timedelta, calendar: Calendar) -> None:
+    for key, doc in world.documents(CHARACTERS).items():
+        moved = dict(doc)
+        for role in Roster(world, key.split("/")[1]).roles(doc):
+            moved |= {name: new for name, new in shifted(role, doc, by).items() if new != doc[name]}
+        world.put(key, moved)
+    for key, doc in world.documents(SCENES).items():
+        system = stored_system(doc["system"])
+        world.put(key, shifted(system.scene, doc, by))
+        if kept := world.document(final := key.replace(SCENES, FINALS)):
+            cast = {
+                path: shifted(system.sides[path.partition(".")[0]].role, who, by)
+                for path, who in kept["cast"].items()
+            }
+            world.put(final, {"calendar": calendar.model_dump(mode="json"), "cast": cast})

@@ -1,7 +1,6 @@
 """The JSON export that imports back to an equal campaign."""
 
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,23 +9,24 @@ from pydantic import ValidationError
 
 from vade.campaign import backup
 from vade.campaign.campaign import Campaign
-from vade.campaign.journal import Entry
-from vade.campaign.store import FORMAT
+from vade.campaign.journal import ASIDE_KINDS, FORMAT, Entry
+from vade.campaign.keys import ANY_KEY
 from vade.campaign.world import World
 from vade.core.errors import BadInput, TooLarge, VadeError
 from vade.core.text import is_clean
+from vade.core.views.visibility import SPECTATOR
 from vade.inputs.scene_files import refuse_depth
 
 KIND = "vade campaign"
 LARGEST_EXPORT = 500_000_000
-_KEY = re.compile(r"clock|revealed|scene/[1-9][0-9]{0,5}|character/\w+/.+")
 
 
 def export(campaign: Campaign) -> Iterator[str]:
     """The journal and where it has led, as pieces of one JSON object. Seats stay behind."""
     with campaign.store.checked_copy() as copy, copy.transaction(write=False):
         documents = json.dumps(copy.documents(), indent=1, sort_keys=True)
-        yield f'{{"kind": "{KIND}", "format": {FORMAT},\n"documents": {documents},\n"journal": ['
+        yield f'{{"kind": "{KIND}", "format": {copy.format},\n'
+        yield f'"documents": {documents},\n"journal": ['
         for number, entry in enumerate(copy.entries()):
             separator = ",\n" if number else "\n"
             yield separator + json.dumps(entry.model_dump(mode="json", exclude_defaults=True))
@@ -49,7 +49,7 @@ def import_into(path: Path, data: bytes) -> None:
                 )
             for key, doc in world.documents().items():
                 campaign.store.put_document(key, doc)
-        _try_out(campaign)
+        _try_out(campaign, exported["format"])
 
 
 def _read(data: bytes) -> dict[str, Any]:
@@ -82,9 +82,10 @@ def _entry(number: int, written: object, world: World) -> Entry:
     sound = (
         entry.id == number
         and 0 <= entry.scene <= number
-        and (entry.kind in ("start", "move")) == bool(entry.standing)
+        and (entry.kind in ("start", "move", *ASIDE_KINDS)) == bool(entry.standing)
+        and (entry.kind in ASIDE_KINDS) == (entry.standing in ("aside", "struck"))
         and (entry.kind == "wait") == bool(entry.wanted)
-        and all(map(_KEY.fullmatch, entry.changes))
+        and all(map(ANY_KEY.fullmatch, entry.changes))
         and all(
             0 < rolled.die.sides * rolled.die.number**2 <= 10_000 and rolled.die.number > 0
             for rolled in entry.rolls
@@ -107,13 +108,17 @@ def _texts(value: object) -> Iterator[str]:
             yield from _texts(item)
 
 
-def _try_out(campaign: Campaign) -> None:
-    """Whatever is imported must open."""
+def _try_out(campaign: Campaign, format: int) -> None:
+    """Bring what is imported up to date. It must then open."""
     try:
+        if format < FORMAT:
+            with campaign.store.transaction(write=True):
+                campaign.upgrade()
         campaign.upcoming()
+        campaign.prepared()
         for number in campaign.scenes():
             position = campaign.position(number)
             position.system.turn(position.scene)
-            list(position.system.view(position.scene))
-    except (VadeError, LookupError, TypeError, ValueError):
+            list(position.system.view(position.seen_by(SPECTATOR)))
+    except (VadeError, LookupError, TypeError, ValueError, AttributeError):
         raise BadInput("The export has a scene or a character that cannot be opened.") from None

@@ -7,16 +7,21 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from vade.core.dice.rolls import Rolled
 from vade.core.phrases import PLAIN, FieldName, Mention, Part, Phrase, word
+from vade.core.text import stored_key
 from vade.core.views.log import Line, LineKind
-from vade.core.views.visibility import Shown
+from vade.core.views.visibility import Renames, Shown
 
 Doc = dict[str, Any]
 # For each document, what changed, before and after (see `differences`). None is no document.
 Diff = dict[str, tuple[Doc | None, Doc | None]]
-EntryKind = Literal["start", "move", "wait", "cancel", "undo", "redo"]
+# An aside is passed over by undo, and makes no move stale (T4). An echo tells a scene what an
+# advance elsewhere did to its characters (T8).
+EntryKind = Literal["start", "move", "wait", "cancel", "undo", "redo", "aside", "echo", "upgrade"]
+ASIDE_KINDS = ("aside", "echo", "upgrade")
+FORMAT = 3
 
 NO_SCENE = 0  # what is done to the campaign itself is journalled under this number
-NONCES = 10**6
+NONCES = 10**15
 
 
 class _Stored(BaseModel):
@@ -31,10 +36,27 @@ class Reference(_Stored):
     side: str = ""
     named: bool = False
     label: str = ""  # of a field
+    filed: str = ""  # the name that a character is filed under, if it is not the one in the text
 
-    def part(self, text: str) -> Mention | FieldName:
+    def part(self, text: str, names: Renames | None) -> Mention | FieldName:
         said = text[self.start : self.end]
-        return FieldName(said, self.label) if self.label else Mention(self.side, said, self.named)
+        if self.label:
+            return FieldName(said, self.label)
+        if self.named and names is not None:
+            said = _other_name(self.side, self.filed or said, names)
+        return Mention(self.side, said, self.named)
+
+
+def _other_name(side: str, name: str, names: Renames) -> str:
+    return names.get((side, stored_key(name)), name) if names else name
+
+
+def _other_topics(topics: tuple[str, ...], names: Renames | None) -> tuple[str, ...]:
+    """The topics, with other names for those that are characters in a list."""
+    if not names:
+        return topics
+    halves = (topic.partition("/") for topic in topics)
+    return tuple(side + slash + _other_name(side, name, names) for side, slash, name in halves)
 
 
 class StoredLine(_Stored):
@@ -49,13 +71,20 @@ class StoredLine(_Stored):
     otherwise: "StoredLine | None" = None
 
     @classmethod
-    def of(cls, shown: Shown[Line]) -> "StoredLine":
+    def of(cls, shown: Shown[Line], as_filed: Renames) -> "StoredLine":
         line, text, references = shown.item, "", []
         for part in Phrase.of(line.phrase).parts():
             start, text = len(text), text + word(part, PLAIN)
             if isinstance(part, Mention):
+                filed = _other_name(part.side, part.called, as_filed)
                 references.append(
-                    Reference(start=start, end=len(text), side=part.side, named=part.named)
+                    Reference(
+                        start=start,
+                        end=len(text),
+                        side=part.side,
+                        named=part.named,
+                        filed="" if filed == part.called else filed,
+                    )
                 )
             elif isinstance(part, FieldName):
                 references.append(Reference(start=start, end=len(text), label=part.label))
@@ -65,22 +94,24 @@ class StoredLine(_Stored):
             rule=line.rule,
             kind=line.kind,
             total=line.total,
-            about=shown.about,
-            otherwise=cls.of(shown.otherwise) if shown.otherwise else None,
+            about=_other_topics(shown.about, as_filed),
+            otherwise=cls.of(shown.otherwise, as_filed) if shown.otherwise else None,
         )
 
-    def shown(self) -> Shown[Line]:
+    def shown(self, names: Renames | None = None) -> Shown[Line]:
+        """With `names`, characters who have since been renamed go by their present names."""
         parts: list[Part] = []
         done = 0
         for reference in self.references:
-            parts += [self.text[done : reference.start], reference.part(self.text)]
+            parts += [self.text[done : reference.start], reference.part(self.text, names)]
             done = reference.end
         line = Line(Phrase.of(*parts, self.text[done:]), self.rule, self.kind, self.total)
-        return Shown(line, self.about, self.otherwise.shown() if self.otherwise else None)
+        stand_in = self.otherwise.shown(names) if self.otherwise else None
+        return Shown(line, _other_topics(self.about, names), stand_in)
 
 
 class Wanted(_Stored):
-    """The real die that a move waits for. `side` is empty when only the GM may roll it."""
+    """The real die that a move waits for. `side` is a part, or empty if only the GM may roll."""
 
     die: str = Field(pattern=r"^([1-9][0-9]{0,3})?d[1-9][0-9]{0,5}$")
     side: str
@@ -94,13 +125,13 @@ class Wanted(_Stored):
 
 class Entry(_Stored):
     """One thing that was done. Only `standing` ever changes: an undone entry can be redone
-    until a new move drops it.
+    until a new move drops it, and an echo is struck while its advance is undone.
     """
 
     id: int = 0
     scene: int
     kind: EntryKind
-    standing: Literal["live", "undone", "dropped", ""] = ""  # "" for what cannot be undone
+    standing: Literal["live", "undone", "dropped", "aside", "struck", ""] = ""
     at: datetime
     verb: str
     args: Doc = {}
@@ -109,17 +140,24 @@ class Entry(_Stored):
     lines: tuple[StoredLine, ...] = ()
     changes: Diff = {}
     wanted: Wanted | None = None
-    target: int | None = None  # what an undo or a redo is of
+    target: int | None = None  # what an undo, a redo or an echo is of
     nonce: int = Field(0, ge=0, lt=NONCES)
+    format: int = 1  # or 2, which did not say
+
+    @property
+    def is_old(self) -> bool:
+        """Whether it is from when records held situations too."""
+        return self.format < 3
 
     @property
     def stamp(self) -> int:
         """Like `id`, but not shared by another entry in a copy of the file that has gone its way.
 
-        It is random rather than a checksum, which would let players work out hidden dice.
+        It is random rather than a checksum, which would let players work out hidden dice. Nor
+        does it hold the id, which counts the moves of hidden scenes.
         """
-        return self.nonce * 10**9 + self.id
+        return self.nonce * 10**9 + self.id if self.is_old else self.nonce
 
     @property
     def struck(self) -> bool:
-        return self.standing in ("undone", "dropped")
+        return self.standing in ("undone", "dropped", "struck")

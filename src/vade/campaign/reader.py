@@ -1,6 +1,6 @@
 """All that a face can look up in a campaign. Nothing here changes it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
@@ -8,19 +8,35 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from vade.campaign import access, advance, characters, clock, records
-from vade.campaign.journal import NO_SCENE, Doc, Entry
+from vade.campaign import (
+    advance,
+    characters,
+    clock,
+    finished,
+    prepared,
+    records,
+    roster,
+    seating,
+    secrecy,
+    upgrade,
+)
+from vade.campaign.journal import FORMAT, NO_SCENE, Doc, Entry
+from vade.campaign.keys import CLOCK, FINALS, NAMES, PORTRAITS, SITUATIONS, scene_key
+from vade.campaign.names import renames
+from vade.campaign.prepared import Prepared
+from vade.campaign.secrecy import Disguise
 from vade.campaign.store import Store
 from vade.campaign.what_if import Underway, Unstarted
 from vade.campaign.world import World, inverse
 from vade.core.dice.rolls import Dice
 from vade.core.errors import located
-from vade.core.scene import Scene
+from vade.core.moves import Advance
+from vade.core.scene import Character, Scene
 from vade.core.schema.changes import Changes
 from vade.core.system import System
 from vade.core.table import Table
 from vade.core.time.calendar import Calendar
-from vade.core.views.visibility import Seat, Sight
+from vade.core.views.visibility import GM, SPECTATOR, Seat, Sight
 from vade.inputs.drafts import Draft, first_calendar, present, system_of, title
 
 BEST_PLAY = "best play"
@@ -28,7 +44,10 @@ BEST_PLAY = "best play"
 
 @dataclass(frozen=True)
 class Position:
-    """A scene as it stands. A move that `follows` another entry than `head` is stale."""
+    """A scene as it stands. A move that `follows` another entry than `head` is stale.
+
+    Moves are made in `scene`. What a page shows of it comes from `seen_by`.
+    """
 
     number: int
     scene: Scene
@@ -36,7 +55,10 @@ class Position:
     waiting: Entry | None
     can_undo: bool
     can_redo: bool
+    gm_sees: Sight
     players_see: Sight
+    shown: Disguise
+    open_to_players: Sequence[str]
     assumes_best_play: bool  # of the odds on its screens; otherwise they take the scene's tactics
 
     @property
@@ -45,10 +67,30 @@ class Position:
 
     @property
     def title(self) -> str:
-        return str(title(self.scene))
+        return self.title_for(GM)
+
+    @property
+    def hidden(self) -> bool:
+        return self.scene.table.hidden
+
+    def title_for(self, seat: Seat) -> str:
+        return str(title(self.seen_by(seat)))
 
     def sight(self, seat: Seat) -> Sight:
-        return Sight(None) if seat.gm else self.players_see
+        return self.gm_sees if seat.gm else self.players_see
+
+    def seen_by(self, seat: Seat) -> Scene:
+        """With the figures that it ended on, if it has, and as players know it (T6, T15)."""
+        if seat.gm:
+            return self.shown.truth
+        if self.hidden:
+            raise records.no_such_scene(self.number)
+        return self.shown.scene
+
+    def as_seen_by(self, seat: Seat, character: Character) -> Character:
+        """One of the scene's cast, as that seat knows them."""
+        at = [who.part for who in self.scene.cast()].index(character.part)
+        return list(self.seen_by(seat).cast())[at]
 
 
 class CampaignReader:
@@ -78,32 +120,43 @@ class CampaignReader:
     def documents(self) -> World:
         """The clock, scenes and characters as they are now, to use with no lock held."""
         with self.reading():
-            return World.of(self.store.documents())
+            world = World.of(self.store.documents(without=PORTRAITS))
+            if self.store.format < FORMAT:
+                upgrade.keep_starts(self.store, world)
+            return world
 
     def revision(self) -> object:
         """Changes whenever a screen would, whichever process or swap of the file is the cause."""
         with self.reading():
-            return self.head(None), self.setting(BEST_PLAY)
+            newest = next(self.store.entries(newest_first=True), None)
+            return newest and newest.stamp, self.setting(BEST_PLAY)
 
-    def head(self, number: int | None) -> int:
+    def head(self, number: int) -> int:
         """What the next move in a scene `follows`."""
         last = self.last(number)
         return last.stamp if last else 0
 
-    def scenes(self) -> list[int]:
+    def scenes(self, seat: Seat = GM) -> list[int]:
         with self.reading() as world:
-            return sorted(
-                int(key.removeprefix(records.SCENES)) for key in world.documents(records.SCENES)
-            )
+            return [n for n in records.numbers(world) if seat.gm or not records.is_hidden(world, n)]
 
-    def latest(self) -> int | None:
+    def latest(self, seat: Seat = GM) -> int | None:
+        """For a player, the latest scene that is not hidden (T15)."""
         with self.reading() as world:
-            numbers = range(self.store.newest_scene(), NO_SCENE, -1)
-            return next((n for n in numbers if world.document(records.scene_key(n))), None)
+            for number in range(self.store.newest_scene(), NO_SCENE, -1):
+                if world.document(scene_key(number)) and (
+                    seat.gm or not records.is_hidden(world, number)
+                ):
+                    return number
+            return None
 
-    def position(self, number: int) -> Position:
+    def position(self, number: int, seat: Seat = GM) -> Position:
+        """To anyone but the GM, a hidden scene is one that does not exist."""
         with self.reading() as world:
+            if not seat.gm and records.is_hidden(world, number):
+                raise records.no_such_scene(number)
             scene, last, top = records.load(world, number), self.last(number), self.top(number)
+            players_see = secrecy.players_sight(world, scene)
             return Position(
                 number,
                 scene,
@@ -111,14 +164,42 @@ class CampaignReader:
                 last if last and last.wanted else None,
                 bool(top and top.kind == "move"),
                 next(self.store.entries(number, "undone"), None) is not None,
-                access.sight(world, scene, Seat()),
+                Sight(None, renames(world)),
+                players_see,
+                Disguise.of(world, finished.as_played(world, number, scene), players_see.aliases),
+                secrecy.what_is_open(world, scene),
                 bool(self.store.setting(BEST_PLAY)),
             )
 
-    def last(self, number: int | None) -> Entry | None:
-        """The scene's newest entry, of any kind."""
+    def gm_sight(self) -> Sight:
+        with self.reading() as world:
+            return Sight(None, renames(world))
+
+    def last(self, number: int) -> Entry | None:
+        """The scene's newest entry, but for asides."""
         with self.reading():
-            return next(self.store.entries(number, newest_first=True), None)
+            return self.store.last(number)
+
+    def ended_at(self, number: int) -> int:
+        """The id of the move that ended a scene, or 0 if that was under an earlier format."""
+        key = scene_key(number, FINALS)
+        with self.reading():
+            for entry in self.store.entries(number, "live", newest_first=True):
+                if entry.is_old:
+                    break
+                if key in entry.changes and entry.changes[key][0] is None:
+                    return entry.id
+        return 0
+
+    def concealed_ids(self) -> list[int]:
+        """The entries of hidden, discarded and prepared scenes, which players must not count."""
+        with self.reading():
+            in_view = set(self.scenes(SPECTATOR))
+            hidden = [n for n in range(1, self.store.newest_scene() + 1) if n not in in_view]
+            ids = [each for number in hidden for each in self.store.new_ids(number)]
+            for verb in (prepared.PREPARE, prepared.UNPREPARE):
+                ids += self.store.new_ids(NO_SCENE, verb)
+            return sorted(ids)
 
     def log(self, number: int | None, most: int | None = None) -> list[Entry]:
         """The last starts and moves of a scene, or of them all, oldest first. Undone ones too."""
@@ -130,9 +211,16 @@ class CampaignReader:
         """The scene before each of its last moves, and as it is now."""
         with self.reading() as world:
             entries = list(islice(self.store.entries(number, "live", newest_first=True), most))
-            keys = {records.CLOCK, records.scene_key(number), *records.cast_keys(world, number)}
+            keys = {
+                CLOCK,
+                scene_key(number),
+                scene_key(number, SITUATIONS),
+                *world.documents(NAMES),
+            }
+            keys.update(records.cast_keys(world, number))
             keys.update(key for entry in entries for key in entry.changes)
             past = World.of({key: world.document(key) for key in keys})
+            finished.put_back(world, past, number)
         scenes = [records.load(past, number)]
         for entry in entries:
             undone = inverse(entry.changes)
@@ -147,8 +235,43 @@ class CampaignReader:
         with self.reading() as world:
             return records.calendar(world) or first_calendar(None, {}, present())
 
-    def members(self) -> list[records.Member]:
-        return list(records.members(self.documents()))
+    def date_is_given(self) -> bool:
+        with self.reading() as world:
+            return clock.is_settled(world)
+
+    def has_advanced(self) -> bool:
+        """Until it has, the clock can be put to any date (T8)."""
+        with self.reading():
+            return self.store.has_live(Advance.verb())
+
+    def members(self) -> list[roster.Member]:
+        return list(roster.members(self.documents()))
+
+    def filed_name(self, system: str, name: str) -> str | None:
+        """What picks out a known character for ever, whatever they come to be called (T6)."""
+        with self.reading() as world:
+            doc = roster.Roster(world, system).doc(name)
+            return str(doc["name"]) if doc else None
+
+    def present_name(self, system: str, filed: str) -> str:
+        with self.reading() as world:
+            return roster.Roster(world, system).names.called(filed)
+
+    def portrait(self, system: str, name: str | None) -> str | None:
+        """A character's portrait, as `inputs.portraits` made it."""
+        with self.reading() as world:
+            known = roster.Roster(world, system)
+            doc = known.doc(name) if name else None
+            held = world.document(known.key(doc["name"], PORTRAITS)) if doc else None
+            return str(held["image"]) if held else None
+
+    def prepared(self) -> list[Prepared]:
+        with self.reading() as world:
+            return prepared.everything(world)
+
+    def prepared_as(self, title: str) -> Prepared:
+        with self.reading() as world:
+            return prepared.find(world, title)
 
     def upcoming(self) -> list[advance.Upcoming]:
         return advance.upcoming(self.documents(), self.calendar())
@@ -174,7 +297,9 @@ class CampaignReader:
         """A draft of the next scene, to `start` (T10)."""
         with self.reading() as world:
             scene = records.load(world, number)
-            return Draft(system_of(scene), characters.follow_on(world, scene, changes))
+            values = characters.follow_on(world, scene, changes)
+            values = seating.after_recasting(world, scene, values, changes, follows_on=True)
+            return Draft(system_of(scene), values)
 
     def setting(self, key: str) -> Doc | None:
         with self.reading():

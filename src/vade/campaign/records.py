@@ -1,194 +1,142 @@
-"""Scenes and characters as documents. A scene keeps only the names of its named characters (T6)."""
+"""Scenes as documents. Of a named character, a scene keeps the name and the situation (T6)."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
-from pydantic import ValidationError
-
-from vade import systems
-from vade.campaign.database import DAMAGED
+from vade.campaign import field_kinds
 from vade.campaign.journal import Doc
+from vade.campaign.keys import CLOCK, SCENES, SITUATIONS, character_key, scene_key
+from vade.campaign.roster import Roster
+from vade.campaign.stored import dumped, own_fields, restored, stored_system
 from vade.campaign.world import World
-from vade.core.errors import BadInput, CampaignError
-from vade.core.scene import Character, Rulings, Scene, sides
-from vade.core.schema.coerce import build
-from vade.core.schema.fields import Model, specs
-from vade.core.system import System
-from vade.core.text import fold, stored_key
+from vade.core.errors import BadInput
+from vade.core.rewriting import renamed
+from vade.core.scene import Character, Scene, sides
 from vade.core.time.calendar import Calendar
-
-M = TypeVar("M", bound=Model)
-C = TypeVar("C", bound=Character)
-
-CLOCK, REVEALED, SCENES, CHARACTERS = "clock", "revealed", "scene/", "character/"
-# Beside a character's fields: the sides that they have played, and their latest scene.
-ROLES, LAST_SCENE = "_roles", "_scene"
-
-
-def scene_key(number: int) -> str:
-    return f"{SCENES}{number}"
-
-
-def character_key(system: str, name: str) -> str:
-    return f"{CHARACTERS}{system}/{stored_key(name)}"
-
-
-def own_fields(model: type[Model], doc: Doc) -> Doc:
-    known = specs(model)
-    return {key: value for key, value in doc.items() if key in known and known[key].stored}
-
-
-def _stored(model: type[M], values: Doc) -> M:
-    try:
-        return model.model_validate(values)
-    except ValidationError as error:
-        field = ".".join(map(str, error.errors()[0]["loc"]))
-        raise CampaignError(
-            f"A stored value, {field}, does not fit the rules that are installed. Either it is "
-            "from a newer vade or a house rule that has since changed, or the file is damaged."
-        ) from None
-
-
-def _system(name: object) -> System[Scene]:
-    try:
-        return systems.find(str(name))
-    except BadInput:
-        raise CampaignError(f"This campaign has a game, {name}, that is not installed.") from None
 
 
 def calendar(world: World) -> Calendar | None:
     doc = world.document(CLOCK)
-    return _stored(Calendar, own_fields(Calendar, doc)) if doc else None
+    return restored(Calendar, own_fields(Calendar, doc)) if doc else None
 
 
 def put_calendar(world: World, new: Calendar, **given: bool) -> None:
     """`now_given` and `place_given` say that the GM has settled these, and no scene may (T8)."""
-    world.put(CLOCK, (world.document(CLOCK) or {}) | new.model_dump(mode="json") | given)
+    values = own_fields(Calendar, new.model_dump(mode="json"))
+    world.put(CLOCK, (world.document(CLOCK) or {}) | values | given)
 
 
-@dataclass(frozen=True)
-class Roster:
-    """The records of one game's characters."""
-
-    world: World
-    system: str
-
-    def doc(self, name: str) -> Doc | None:
-        """The record of this name, whichever kind of apostrophe either has."""
-        if doc := self.world.document(character_key(self.system, name)):
-            return doc
-        stem, *quoted = re.split("['\"]", fold(name), maxsplit=1)
-        alike = self.world.documents(character_key(self.system, stem)) if quoted else {}
-        return next((doc for doc in alike.values() if fold(doc["name"]) == fold(name)), None)
-
-    def required(self, name: str) -> Doc:
-        """The record of someone whom a stored scene names."""
-        if not (doc := self.doc(name)):
-            raise CampaignError(DAMAGED)
-        return doc
-
-    def is_dead(self, name: str) -> bool:
-        roles = (side.role for side in _system(self.system).sides.values())
-        return any(who.is_dead for role in roles if (who := self.recall(role, name)))
-
-    def recall(self, role: type[C], name: str) -> C | None:
-        doc = self.doc(name)
-        return _stored(role, own_fields(role, doc)) if doc and role.side in doc[ROLES] else None
-
-    def keep(self, character: Character, scene: int | None = None) -> None:
-        assert character.name
-        key = character_key(self.system, character.name)
-        doc = self.world.document(key) or {ROLES: [], LAST_SCENE: 0}
-        roles = list(dict.fromkeys([*doc[ROLES], character.side]))
-        marks = {ROLES: roles, LAST_SCENE: scene or doc[LAST_SCENE]}
-        self.world.put(key, doc | _dumped(character, character.side) | marks)
-
-
-def _dumped(model: Model, at: str) -> Doc:
-    """Checked again, so that play can never store what could not be opened."""
-    doc = model.model_dump(mode="json")
-    build(type(model), doc, at=at)
-    return doc
+def no_such_scene(number: int) -> BadInput:
+    return BadInput(f"This campaign has no scene {number}.", field="scene")
 
 
 def scene_doc(world: World, number: int) -> Doc:
     if not (doc := world.document(scene_key(number))):
-        raise BadInput(f"This campaign has no scene {number}.", field="scene")
+        raise no_such_scene(number)
     return doc
 
 
+def numbers(world: World) -> list[int]:
+    return sorted(int(key.removeprefix(SCENES)) for key in world.documents(SCENES))
+
+
+def is_hidden(world: World, number: int) -> bool:
+    doc = world.document(scene_key(number)) or {}
+    return bool(doc.get("table", {}).get("hidden"))
+
+
 def load(world: World, number: int) -> Scene:
+    return from_values(world, stored_values(world, number))
+
+
+def stored_values(world: World, number: int) -> Doc:
+    """A scene's values with its characters' records in place, all under their filed names."""
     doc = scene_doc(world, number)
-    system = _system(doc.get("system"))
+    system = stored_system(doc.get("system"))
     roster, values = Roster(world, system.name), doc | {"calendar": calendar(world)}
+    situations = world.document(scene_key(number, SITUATIONS))
+
+    def character(role: type[Character], filed: str) -> Doc:
+        record = roster.filed_as(filed)
+        # A scene of format 1 or 2 has its situation in the records, until that is changed.
+        given = situations["of"].get(filed, {}) if situations else record
+        return field_kinds.in_situation(role, record, given)
+
     for side in system.sides.values():
-        cast = [
-            own_fields(side.role, roster.required(one)) if isinstance(one, str) else one
-            for one in _listed(doc.get(side.key))
-        ]
+        held = as_list(doc.get(side.key, [] if side.is_list else {}))
+        cast = [character(side.role, one) if isinstance(one, str) else one for one in held]
         values[side.key] = cast if side.is_list else cast[0]
-    scene: Scene = _stored(system.scene, values)
+    return values
+
+
+def from_values(world: World, values: Doc) -> Scene:
+    system = stored_system(values["system"])
+    names = Roster(world, system.name).names.as_called
+    scene: Scene = restored(system.scene, renamed(system.scene, values, names, system.sides))
     return scene
 
 
-def _listed(held: Any) -> list[Any]:
+def as_list(held: Any) -> list[Any]:
     return held if isinstance(held, list) else [held]
 
 
 def save(world: World, number: int, scene: Scene, before: Scene | None) -> None:
-    held = sides(type(scene))
-    doc = scene.model_dump(mode="json", exclude={"calendar", *held})
-    if state := getattr(scene, "state", None):
-        _dumped(state, "state")
-    roster = Roster(world, scene.system)
+    roster, held = Roster(world, scene.system), sides(type(scene))
     was = {character.name: character for character in before.cast()} if before else {}
+    changed = [
+        who
+        for who in scene.cast()
+        if who.name and (old := was.get(who.name)) is not who and old != who
+    ]
+    for character in changed:
+        roster.keep(character, number)
+    if state := getattr(scene, "state", None):
+        dumped(state, "state")
+    doc = scene.model_dump(mode="json", exclude={"calendar", *held})
+    doc = renamed(type(scene), doc, roster.names.as_filed, held)
     for side, spec in held.items():
-        cast = [who.name or _dumped(who, side) for who in scene.characters(side)]
+        cast = [
+            roster.names.file(who.name) if who.name else roster.stored(who)
+            for who in scene.characters(side)
+        ]
         doc[side] = cast if spec.is_list else cast[0]
-    for character in scene.cast():
-        old = was.get(character.name)
-        if character.name and old is not character and old != character:
-            roster.keep(character, number)
     world.put(scene_key(number), doc)
+    _save_situations(roster, number, scene, before, changed)
+
+
+def _save_situations(
+    roster: Roster, number: int, scene: Scene, before: Scene | None, changed: list[Character]
+) -> None:
+    key = scene_key(number, SITUATIONS)
+    held = roster.world.document(key)
+    had = held["of"] if held else _situations(roster, list(before.cast()) if before else [])
+    fresh = {roster.names.file(who.name) for who in changed if who.name}
+    staying = {roster.names.file(who.name) for who in scene.cast() if who.name} - fresh
+    now = {filed: had[filed] for filed in had if filed in staying} | _situations(roster, changed)
+    if now != had or before is None:
+        roster.world.put(key, {"of": now})
+
+
+def _situations(roster: Roster, cast: list[Character]) -> dict[str, Doc]:
+    return {
+        roster.names.file(who.name): situation
+        for who in cast
+        if who.name and (situation := field_kinds.situation(type(who), who.model_dump(mode="json")))
+    }
 
 
 def cast_keys(world: World, number: int) -> set[str]:
     """The records that a scene uses."""
     if not (doc := world.document(scene_key(number))):
         return set()
-    held = (_listed(doc.get(side)) for side in _system(doc.get("system")).sides)
+    held = (as_list(doc.get(side)) for side in stored_system(doc.get("system")).sides)
     return {
         character_key(doc["system"], one) for side in held for one in side if isinstance(one, str)
     }
 
 
-@dataclass(frozen=True)
-class Member:
-    """A character in one of their roles, under the rulings of their latest scene."""
-
-    system: System[Scene]
-    character: Character
-    rulings: Rulings
-
-
-def members(world: World, prefix: str = CHARACTERS) -> Iterator[Member]:
-    rulings: dict[tuple[str, int], Rulings] = {}
-    for key, doc in world.documents(prefix).items():
-        system = _system(key.split("/")[1])
-        try:
-            if (last := (system.name, doc[LAST_SCENE])) not in rulings:
-                rulings[last] = rulings_of(world, system, doc[LAST_SCENE])
-            models = [system.sides[side].role for side in doc[ROLES]]
-        except (KeyError, TypeError):
-            raise CampaignError(DAMAGED) from None
-        for model in models:
-            yield Member(system, _stored(model, own_fields(model, doc)), rulings[last])
-
-
-def rulings_of(world: World, system: System[Scene], scene: int) -> Rulings:
-    doc = world.document(scene_key(scene)) or {}
-    rulings = _stored(system.rulings, doc.get("rulings", {}))
-    assert isinstance(rulings, Rulings)
-    return rulings
+def latest_open_scene(world: World, record: str) -> int | None:
+    """The latest scene that uses the record with this key, of those that are not hidden."""
+    for number in reversed(numbers(world)):
+        if not is_hidden(world, number) and record in cast_keys(world, number):
+            return number
+    return None

@@ -1,52 +1,87 @@
 """What each entry does to the world. Play runs this once, and an audit runs it again."""
 
+from collections.abc import Callable
+
 from vade import systems
-from vade.campaign import access, advance, characters, clock, editing, records
+from vade.campaign import (
+    advance,
+    characters,
+    clock,
+    editing,
+    finished,
+    prepared,
+    records,
+    seating,
+    secrecy,
+)
+from vade.campaign.advance import Lines
 from vade.campaign.journal import NO_SCENE, Entry
-from vade.campaign.records import Roster
+from vade.campaign.roster import Roster
 from vade.campaign.world import World
 from vade.core.dice.rolls import Dice
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.moves import Advance, Move, Note, Reveal, Set, Turn
 from vade.core.phrases import FieldName, Phrase
-from vade.core.scene import Scene, sides
-from vade.core.schema.changes import Change, Changes, How
+from vade.core.scene import Scene, places, sides
+from vade.core.schema.changes import Change, Changes, FieldPath, How
 from vade.core.schema.coerce import build, tidy
 from vade.core.schema.paths import label_at, spec_at
 from vade.core.table import Table
-from vade.core.text import clean, listed, quoted
-from vade.core.views.log import Effect, Line
-from vade.core.views.visibility import GM_ONLY, NOTES, Shown
+from vade.core.text import clean, fold, listed, quoted
+from vade.core.views.log import Effect
+from vade.core.views.visibility import GM_ONLY, NOTES
 from vade.inputs import drafts
 from vade.inputs.command_line import find_move, make_move
 from vade.inputs.drafts import system_of, title
 
-START, EDIT = "start", "edit"
+START, SEAT = "start", "seat"
+OUTSIDE_ANY_SCENE: dict[str, Callable[[World, Entry, Table], None]] = {
+    editing.EDIT: editing.edit_character,
+    editing.RENAME: editing.rename,
+    editing.RETIRE: editing.retire,
+    editing.PORTRAIT: editing.set_portrait,
+    clock.DATE: clock.set_date,
+    Set.verb(): clock.move_campaign,
+    prepared.PREPARE: prepared.keep,
+    prepared.UNPREPARE: prepared.delete,
+}
 
 
-def perform(world: World, entry: Entry, dice: Dice, log: list[Shown[Line]]) -> None:
-    """Change the world as the entry says. `log` gets what was told, even if a die is wanted."""
+def perform(world: World, entry: Entry, dice: Dice, log: Lines) -> dict[int, Lines]:
+    """Change the world as the entry says, and give what other scenes are to be told of it.
+
+    `log` gets what was told here, even if a die is wanted.
+    """
     number, args = entry.scene, entry.args
-    scene = records.load(world, number) if entry.verb != START and number != NO_SCENE else None
+    scene = records.load(world, number) if entry.kind != "start" and number != NO_SCENE else None
     game = scene.system if scene else args.get("system", "")
     table = Table(dice, Roster(world, game), entry.mover)
-    after, story = scene, list[Shown[Line]]()
+    after, stories = scene, dict[int, Lines]()
     try:
-        if entry.verb == START:
+        if entry.kind == "start":
             after = _start(world, entry, table)
-        elif entry.verb == EDIT:
-            editing.edit_character(world, entry, table)
         elif entry.verb == Advance.verb():
             calendar = clock.calendar_for(world, None, {}, entry.at, table)
-            after, story = advance.advance(world, scene, calendar, build(Advance, args), table)
+            move = build(Advance, args)
+            after, stories = advance.advance(world, number, scene, calendar, move, table)
+        elif scene and entry.kind == "aside" and entry.verb == SEAT:
+            after = seating.hand_over(world, scene, args["part"], args["to_players"], table)
+            _tell_if_odds_opened(world, scene, after, table)
         elif scene:
             after = _move(world, scene, _stored_move(scene, entry), table)
         else:
-            editing.move_campaign(world, entry, table)
+            OUTSIDE_ANY_SCENE[entry.verb](world, entry, table)
     finally:
-        log += [event.line() for event in table.events] + story
+        log += [event.line() for event in table.events] + stories.pop(number, [])
     if after:
         records.save(world, number, after, scene)
+        finished.keep(world, number, after, scene)
+    return stories
+
+
+def _tell_if_odds_opened(world: World, before: Scene, after: Scene, table: Table) -> None:
+    was, now = (secrecy.known_topics(world, scene) for scene in (before, after))
+    secrecy.tell_if_odds_opened(was, now, table)
 
 
 def _stored_move(scene: Scene, entry: Entry) -> Move:
@@ -59,15 +94,17 @@ def _start(world: World, entry: Entry, table: Table) -> Scene:
     values = tidy(system.scene, entry.args["values"])
     calendar = clock.calendar_for(world, system, values.get("calendar", {}), entry.at, table)
     values = characters.with_records(world, system, values, calendar, table)
-    scene = drafts.make(system, values, calendar, table)
+    scene = drafts.make(system, seating.with_usual_players(world, system, values), calendar, table)
+    if title_kept := entry.args.get("prepared"):
+        prepared.remove(world, title_kept)
     for character in scene.cast():
         if character.is_dead and not system.sides[character.side].is_list:
             raise BadInput(
                 Phrase("{} is dead, and cannot be in a scene (T7).", character),
                 field=character.side,
             )
-    for side, note in entry.args.get("notes", ()):
-        table.tell("", note, about=(side,), kind="notice")
+    for _, note in entry.args.get("notes", ()):  # they name files, and may hold true names
+        table.tell("", note, about=(GM_ONLY,), kind="notice")
     table.events.insert(0, Effect("", Phrase("{}.", title(scene))))
     return scene
 
@@ -80,7 +117,7 @@ def _move(world: World, scene: Scene, move: Move, table: Table) -> Scene:
             table.tell("T3", move.text, about=(NOTES,), kind="note")
             return scene
         case Reveal():
-            return access.reveal(world, scene, move, table)
+            return secrecy.reveal(world, scene, move, table)
     system = system_of(scene)
     _refuse_if_closed(system.turn(scene), type(move))
     after: Scene = system.play(scene, move, table)
@@ -101,16 +138,40 @@ def _refuse_if_closed(turn: Turn, move: type[Move]) -> None:
 
 def _set(world: World, scene: Scene, changes: Changes, table: Table) -> Scene:
     values = characters.changed(world, system_of(scene), scene.model_dump(), changes)
+    values = seating.after_recasting(world, scene, values, changes, follows_on=False)
     for change in changes:
-        path, _ = spec_at(type(scene), change.path)
-        topic = path.head if path.head in sides(type(scene)) else GM_ONLY
-        table.tell(
-            "T1", _told(change, FieldName(str(path), label_at(type(scene), path))), about=(topic,)
-        )
+        _tell_change(scene, change, table)
     after = drafts.remake(scene, values, table)
+    _tell_newcomers(scene, after, table)
+    _tell_if_odds_opened(world, scene, after, table)
     if after.calendar != scene.calendar:
         records.put_calendar(world, after.calendar, place_given=True)
     return after
+
+
+def _tell_change(scene: Scene, change: Change, table: Table) -> None:
+    path, spec = spec_at(type(scene), change.path)
+    is_theirs = path.head in sides(type(scene)) and spec.key not in ("name", "alias", "notes")
+    is_whole = spec.kind in ("section", "sections")  # it may hold any of those
+    topic = _part_at(scene, path) if is_theirs and not is_whole else GM_ONLY
+    field = FieldName(str(path), label_at(type(scene), path))
+    table.tell("T1", _told(change, field), about=(topic,))
+
+
+def _part_at(scene: Scene, path: FieldPath) -> str:
+    """The part whose field this is."""
+    side, row = path.head, fold(".".join(path.steps[1:-1]))
+    for number, who in enumerate(scene.characters(side), 1):
+        if who.in_list and row in (fold(who.called), str(number)):
+            return who.part
+    return side
+
+
+def _tell_newcomers(before: Scene, after: Scene, table: Table) -> None:
+    was = places(before)
+    for path, who in places(after).items():
+        if path in sides(type(after)) and (old := was[path]).name and old.name != who.name:
+            table.tell("T6", Phrase("{} takes the place of {}.", who, old))
 
 
 def _told(change: Change, field: FieldName) -> Phrase:

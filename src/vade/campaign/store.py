@@ -5,6 +5,7 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,10 @@ from pydantic import ValidationError
 
 from vade.campaign import database
 from vade.campaign.database import DAMAGED, REPLACED
-from vade.campaign.journal import Doc, Entry
+from vade.campaign.journal import FORMAT, Doc, Entry
 from vade.core.errors import CampaignError, Conflict
 
 APPLICATION_ID = 0x56414445  # "VADE"
-FORMAT = 2
 LARGEST_PAGE = 256  # entries fetched at once
 
 _SCHEMA = (
@@ -34,6 +34,8 @@ _SCHEMA = (
 _JSON_COLUMNS = {"journal": "entry", "documents": "value", "settings": "value"}
 # JSON is fetched as bytes, so that bytes which are not UTF-8 show as damage when it is parsed.
 _ENTRIES = "SELECT id, scene, standing, CAST(entry AS BLOB) FROM journal"
+_NO_ASIDE = "standing NOT IN ('aside', 'struck')"
+_VERB = "json_extract(entry, '$.verb')"
 
 
 class Store:
@@ -105,13 +107,14 @@ class Store:
             db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             self._refuse_unless_ours()
             self._refuse_if_cut_short(opened)
-            if write and self.format < FORMAT:
-                # Format 2 only adds a shorter way to write a difference.
-                db.execute(f"PRAGMA user_version = {FORMAT}")
             yield
             if write:
                 self._same_file(opened)
             db.execute("COMMIT")
+
+    def mark_upgraded(self) -> None:
+        self._rows(f"PRAGMA user_version = {FORMAT}")
+        self.format = FORMAT
 
     def _refuse_unless_ours(self) -> None:
         if self._value("PRAGMA application_id") != APPLICATION_ID:
@@ -152,9 +155,11 @@ class Store:
     def document(self, key: str) -> Doc | None:
         return self._get("documents", key)
 
-    def documents(self, prefix: str = "") -> dict[str, Doc]:
+    def documents(self, prefix: str = "", without: str = "\U0010ffff") -> dict[str, Doc]:
+        """Those whose keys start with `prefix`, and do not start with `without`."""
         sql = "SELECT key, CAST(value AS BLOB) FROM documents WHERE key >= ? AND key < ?"
-        rows = self._rows(f"{sql} ORDER BY key", prefix, prefix + "\U0010ffff")
+        sql += " AND instr(key, ?) != 1 ORDER BY key"
+        rows = self._rows(sql, prefix, prefix + "\U0010ffff", without)
         return {key: _parsed(data) for key, data in rows}
 
     def put_document(self, key: str, doc: Doc | None) -> None:
@@ -192,6 +197,31 @@ class Store:
         sql = "UPDATE journal SET standing = 'dropped' WHERE scene = ? AND standing = 'undone'"
         self._rows(sql, scene)
 
+    def restand_echoes(self, entry: Entry, standing: str) -> None:
+        """An entry's echoes come straight after it."""
+        for echo in takewhile(lambda each: each.kind == "echo", self.entries(after=entry.id)):
+            self.restand(echo, standing)
+
+    def last(self, scene: int) -> Entry | None:
+        """The scene's newest entry, but for asides."""
+        rows = self._rows(
+            f"{_ENTRIES} WHERE scene = ? AND {_NO_ASIDE} ORDER BY id DESC LIMIT 1", scene
+        )
+        return _entry(*rows[0]) if rows else None
+
+    def has_live(self, verb: str) -> bool:
+        return bool(
+            self._value(
+                f"SELECT 1 FROM journal WHERE standing = 'live' AND {_VERB} = ? LIMIT 1", verb
+            )
+        )
+
+    def new_ids(self, scene: int, verb: str | None = None) -> list[int]:
+        """Those of a scene's entries since format 3, before which players could count them all."""
+        sql = f"SELECT id FROM journal WHERE scene = ?1 AND (?2 IS NULL OR {_VERB} = ?2)"
+        sql += " AND json_extract(entry, '$.format') IS NOT NULL"
+        return [number for (number,) in self._rows(sql, scene, verb)]
+
     def newest_scene(self) -> int:
         return int(self._value("SELECT max(scene) FROM journal") or 0)
 
@@ -219,7 +249,7 @@ class Store:
 
     def waiting(self) -> list[Entry]:
         """The moves that wait for a die, in every scene."""
-        newest = "SELECT max(id) FROM journal GROUP BY scene"
+        newest = f"SELECT max(id) FROM journal WHERE {_NO_ASIDE} GROUP BY scene"
         rows = self._rows(f"{_ENTRIES} WHERE standing = '' AND id IN ({newest}) ORDER BY id")
         return [entry for row in rows if (entry := _entry(*row)).wanted]
 

@@ -1,12 +1,13 @@
 """Undo and redo, and what blocks them (T4)."""
 
-from vade.campaign import records
+from vade.campaign import differences, records
 from vade.campaign.journal import NO_SCENE, Diff, Entry
-from vade.campaign.records import CHARACTERS, CLOCK
+from vade.campaign.keys import CHARACTERS, CLOCK, NAMES, OF_SCENE, scene_key
+from vade.campaign.roster import Roster
 from vade.campaign.store import Store
 from vade.campaign.world import World
 from vade.core.errors import IllegalMove
-from vade.core.text import listed
+from vade.core.text import fold, listed
 from vade.core.views.visibility import GM_ONLY
 
 
@@ -34,15 +35,59 @@ def refuse_if_blocked(store: Store, world: World, entry: Entry, diff: Diff, verb
             if moves_clock(other.changes):
                 raise _blocked(verb, other, "moved the clock")
             if shared:
-                names = sorted(str((world.document(key) or {}).get("name", key)) for key in shared)
+                names = sorted(_called(world, key) for key in shared)
                 raise _blocked(verb, other, f"used {listed(names)}")
             if moves_clock(entry.changes):
                 raise _blocked(verb, other, "been played by that clock")
     if key := world.misfit(diff):
-        name = (world.document(key) or {}).get("name", f"the {key.partition('/')[0]}")
+        name = _called(world, key)
         raise IllegalMove(
             f"Cannot {verb}: another scene has since changed {name} (T4).", about=(GM_ONLY,)
         )
+
+
+def _called(world: World, key: str) -> str:
+    doc = world.document(key)
+    if doc and key.startswith(CHARACTERS):
+        return Roster(world, key.split("/")[1]).called(doc)
+    return f"the {key.partition('/')[0]}"
+
+
+def refuse_namesakes(world: World, diff: Diff, verb: str) -> None:
+    """Once the difference is made: it may have brought back a name that another has since taken."""
+    for game in {key.split("/")[1] for key in diff if key.startswith((NAMES, CHARACTERS))}:
+        roster = Roster(world, game)
+        if not (roster.names.as_called or any(key.startswith(NAMES) for key in diff)):
+            continue
+        seen: set[str] = set()
+        for name in map(roster.called, roster.docs()):
+            if fold(name) in seen:
+                message = f"Cannot {verb}: two characters would be called {name} (T6)."
+                raise IllegalMove(message, about=(GM_ONLY,))
+            seen.add(fold(name))
+
+
+def past_asides(world: World, entry: Entry, diff: Diff) -> Diff:
+    """The difference, given that asides may since have changed the scene's seats or dice (T4)."""
+    if entry.kind == "start":  # the scene goes, however it stands
+        keys = [scene_key(entry.scene, kind) for kind in OF_SCENE]
+        return diff | {key: (doc, None) for key in keys if (doc := world.document(key))}
+    key = scene_key(entry.scene)
+    before, after = diff.get(key, (None, None))
+    if before is None or after is None:
+        return diff
+    overtaken = {
+        field
+        for field in before
+        if field.startswith("/table/")
+        and not differences.fits(
+            world.document(key) or {}, {field: before[field]}, {field: after.get(field)}
+        )
+    }
+    before, after = (
+        {k: v for k, v in half.items() if k not in overtaken} for half in (before, after)
+    )
+    return diff | {key: (before, after)}
 
 
 def _blocked(verb: str, other: Entry, deed: str) -> IllegalMove:

@@ -102,10 +102,12 @@ class Advance(Move):
 
 
 class Reveal(Diceless):
-    """Let the players see a side's figures, the odds, the notes, or all."""
+    """Let the players see a side's figures, the odds, the notes, true names or a hidden scene."""
 
     rule, bare = "T9", "what"
-    what: tuple[str, ...] = field(REQUIRED, "What", "Sides, odds, notes or all", longest=20)
+    what: tuple[str, ...] = field(
+        REQUIRED, "What", "Sides, odds, notes, names, scene or all", longest=20
+    )
     for_good: bool = field(False, "For good", "In every scene of the campaign")
     hide: bool = field(False, "Hide again", rare=True)
 
@@ -138,14 +140,20 @@ TABLE_RULES = {
     "T4": "undo takes back a scene's last move and its consequences, and redo restores it with its "
     "dice. Undo is refused if another scene has since used those characters or moved the clock.",
     "T5": "A scene can start wherever play could have got to: tallies, Drains, injuries, Khaiba.",
-    "T6": "In one campaign and one game, a name is a character. A scene fills its gaps from their "
-    "record and writes back what it gives. An unnamed side is not remembered.",
+    "T6": "In one campaign and one game, a name is a character, and can be changed by a rename. "
+    "Their record keeps their sheet and what has befallen them. How things stand, such as a bonus "
+    "or a distance, stays in its scene. An unnamed side is not remembered.",
     "T7": "Drains, possession, injuries, death, a Selenim's figures and her victims' losses last. "
     "A scene's value for one counts only for a new character. The dead cannot join a scene.",
     "T8": "A campaign has one clock and one place, from the first calendar that it is given. Only "
-    "advance moves the clock, and it does so for everyone.",
+    "advance moves the clock, and it does so for everyone. Until the first advance, the date can "
+    "be put to any other.",
     "T9": "Players see names, turns, moves, tallies, injuries, outcomes and their own sides. The "
     "figures and dice of the GM's sides, all that is worked out from them, and the GM's notes "
     "stay hidden until the GM reveals them.",
     "T10": "next starts a follow-on scene from this one, with only what differs: next PATH=VALUE.",
+    "T15": "Players learn nothing of a hidden scene until the GM reveals it, and know a character "
+    "who has an alias by that alone until the GM reveals names.",
+    "T16": "A prepared scene is kept for later under a title. It is hidden, and touches no record "
+    "and no clock until it is started.",
 }

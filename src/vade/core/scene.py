@@ -35,6 +35,11 @@ class Character(Model):
         return self.name or self.unnamed or f"the {self.side}"
 
     @property
+    def goes_by(self) -> str | None:
+        """Their alias (T15). A house rule's own field of that name means something else."""
+        return self.alias if self.alias and specs(type(self))["alias"].shared else None
+
+    @property
     def title(self) -> str:
         """What they are called, at the start of a sentence."""
         return self.name or sentence(self.called)
@@ -124,3 +129,19 @@ def sides(model: type[Scene]) -> Mapping[str, Side]:
         for key, spec in specs(model).items()
         if issubclass(spec.model, Character)
     }
+
+
+def places(scene: Scene) -> dict[str, Character]:
+    """The cast by their paths, such as `exorcist` and `victims.3`."""
+    return {
+        f"{key}.{number}" if side.is_list else key: character
+        for key, side in sides(type(scene)).items()
+        for number, character in enumerate(scene.characters(key), 1)
+    }
+
+
+@cache
+def ties(role: type[Character]) -> tuple[str, ...]:
+    """The fields that bind a character to another beyond the scene, such as who possesses them."""
+    known = specs(role).values()
+    return tuple(spec.key for spec in known if spec.lasting and spec.names and spec.kind == "text")

@@ -19,7 +19,8 @@ from vade.core.system import System
 from vade.core.table import Table, Unlogged
 from vade.core.text import fold, nearest, quoted
 from vade.core.time.calendar import PARIS, Calendar
-from vade.core.views.visibility import NOTES, ODDS
+from vade.core.time.cities import city_named
+from vade.core.views.visibility import TOPICS
 
 EVERYTHING = "all"
 
@@ -49,6 +50,7 @@ class Draft:
     origin: str = ""
     written: Raw | None = None  # the values before the `overrides`, if there are any
     overrides: Changes = ()
+    prepared: str = ""  # the title under which the campaign keeps it, until it starts (T16)
 
     def changed(self, changes: Changes) -> "Draft":
         return replace(
@@ -94,11 +96,16 @@ class WhatIf(Protocol):
 
 def first_calendar(system: System[Scene] | None, given: Raw, now: datetime) -> Calendar:
     """The calendar of a new campaign, or of a scene outside one (T8)."""
+    if given.get("city") and given.keys() & {"latitude", "longitude", "timezone"}:
+        message = "Give a city, or the latitude, longitude and time zone, but not both."
+        raise BadInput(message, field="calendar.city")
     return checked_calendar({"now": first_date_of(system) or now} | given)
 
 
 def checked_calendar(values: Raw) -> Calendar:
     """A calendar whose date, if it has no zone of its own, is read as local to its place."""
+    if city := values.get("city"):
+        values = values | city_named(city, "calendar.city").position | {"city": None}
     zone = PARIS
     if values.get("timezone", PARIS) != PARIS:
         zone = build(Calendar, {"timezone": values["timezone"]}, at="calendar").timezone
@@ -124,10 +131,12 @@ def _checked(
         raise BadInput("A scene cannot change its game. Start another.", field="system")
     values = values | {"system": system.name, "calendar": calendar}
     scene: Scene = build(system.scene, values, calendar.place.zone)
-    _refuse_namesakes(scene, before)
+    # A stored scene may have two names that differ only in their apostrophes.
+    if not before or _names(before) != _names(scene):
+        refuse_namesakes(scene)
     if isinstance(system, HasConditions):
         scene = scene.recast(list(_completed(system, scene)))
-    return system.ready(scene.but(table=_seating(system, scene.table)), before, table)
+    return system.ready(scene.but(table=_seating(system, scene, before)), before, table)
 
 
 def _completed(system: HasConditions[Scene], scene: Scene) -> Iterator[Character]:
@@ -138,29 +147,55 @@ def _completed(system: HasConditions[Scene], scene: Scene) -> Iterator[Character
             yield character
 
 
-def _refuse_namesakes(scene: Scene, before: Scene | None) -> None:
-    if before and [who.name for who in before.cast()] == [who.name for who in scene.cast()]:
-        return  # a stored scene may have two names that differ only in their apostrophes
-    seen = set()
+def _names(scene: Scene) -> list[tuple[str | None, str | None]]:
+    return [(who.name, who.goes_by) for who in scene.cast()]
+
+
+def refuse_namesakes(scene: Scene) -> None:
+    """Neither the GM nor the players could tell such characters apart."""
+    seen: dict[str, Character] = {}
     for character in scene.cast():
-        if character.name and fold(character.name) in seen:
-            message = Phrase(
-                "Two characters are called {}. A name is one character (T6).", character
-            )
+        for name in filter(None, (character.name, character.goes_by)):
+            if (other := seen.setdefault(fold(name), character)) is character:
+                continue
+            if name == character.name and fold(other.name or "") == fold(name):
+                message = Phrase(
+                    "Two characters are called {}. A name is one character (T6).", character
+                )
+            else:
+                template = "{} and {} would both go by {}. Give one of them another alias (T15)."
+                message = Phrase(template, other, character, name)
             raise BadInput(message, field=character.side)
-        seen.add(fold(character.name or ""))
 
 
-def _seating(system: System[Scene], given: Seating) -> Seating:
-    every = list(system.sides)
+def _seating(system: System[Scene], scene: Scene, before: Scene | None) -> Seating:
+    every, given = list(system.sides), scene.table
     players: Sequence[str] = given.players
     if "players" not in given.model_fields_set:
         players = [side for side in every if side not in system.gm_sides]
     return given.but(
-        players=topics(players, every, "table.players"),
-        reveal=topics(given.reveal, [*every, ODDS, NOTES], "table.reveal"),
+        players=_players(scene, players, before.table.players if before else ()),
+        reveal=topics(given.reveal, [*every, *TOPICS], "table.reveal"),
         real_dice=topics(given.real_dice, every, "table.real_dice"),
     )
+
+
+def _players(scene: Scene, written: Sequence[str], before: Sequence[str]) -> tuple[str, ...]:
+    """Sides, and the names of those in a list. Someone listed `before` may since have left."""
+    every = list(system_of(scene).sides)
+    cast = {fold(who.name): who for who in scene.cast() if who.name}
+    sides, names = [], []
+    for word in written:
+        if fold(word) in (*every, EVERYTHING):
+            sides.append(word)
+        elif (who := cast.get(fold(word))) and who.in_list:
+            names.append(who.called)
+        elif who:
+            sides.append(who.side)
+        elif word not in before:
+            hint = nearest(word, [*every, EVERYTHING, *(who.called for who in cast.values())])
+            raise BadInput(f"{quoted(word)} is not known here. {hint}", field="table.players")
+    return (*topics(sides, every, "table.players"), *dict.fromkeys(names))
 
 
 def topics(written: Sequence[str], valid: Sequence[str], field: str) -> tuple[str, ...]:

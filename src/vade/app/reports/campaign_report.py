@@ -7,7 +7,7 @@ from math import ceil
 from vade.app.reports.odds_report import label
 from vade.campaign.audit import Finding, Tally
 from vade.campaign.campaign import Campaign
-from vade.campaign.records import Member
+from vade.campaign.roster import Member
 from vade.core.errors import BadInput
 from vade.core.features import conditions_of
 from vade.core.phrases import listing

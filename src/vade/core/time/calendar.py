@@ -78,6 +78,14 @@ class Stay(Model):
 
 class Calendar(Model):
     now: Moment = field(datetime(2000, 1, 1, tzinfo=UTC), "Date and time", "Local time")
+    city: str | None = field(
+        None,
+        "City",
+        "Sets the latitude, longitude and time zone",
+        longest=100,
+        stored=False,
+        shared=True,
+    )
     latitude: float = field(48.85, "Latitude", "Degrees north", low=-90, high=90)
     longitude: float = field(2.35, "Longitude", "Degrees east", low=-180, high=180)
     timezone: Zone = field(PARIS, "Time zone", "Such as Europe/Paris, or just Paris", longest=60)

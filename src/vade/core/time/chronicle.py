@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import NamedTuple
 
 from vade.core.phrases import Mention, Phrase, listing
-from vade.core.table import Table
 from vade.core.text import listed
 from vade.core.time.dues import Due, Timed
 from vade.core.time.place import Place
@@ -34,15 +33,14 @@ class _Run:
 
 
 class Chronicle:
-    """Watches an advance. A rule keeps a line out of the folds by telling it as a notice."""
+    """One scene's account. A rule keeps a line out of the folds by telling it as a notice."""
 
-    def __init__(self, table: Table, place: Place) -> None:
-        self._table, self._place = table, place
+    def __init__(self, place: Place) -> None:
+        self._place = place
         self._runs: dict[tuple[tuple[str, ...], str], _Run] = {}
         self._landmarks: list[_Happening] = []
 
-    def __call__(self, timed: Timed, due: Due) -> None:
-        events, self._table.events = self._table.events, []
+    def add(self, timed: Timed, due: Due, events: list[Event]) -> None:
         hidden = (GM_ONLY,) if timed.offstage else ()
         if any(isinstance(event, Effect) and event.kind != "effect" for event in events):
             self._landmarks.append(self._happening(due.when, events, hidden))

@@ -1,19 +1,23 @@
 """Who may know what (T9). Nothing reaches a player unless it is let in here."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 from vade.core.errors import VadeError
 from vade.core.parts import covers
+from vade.core.views.aliases import Aliases
 
 T_co = TypeVar("T_co", covariant=True)
 T = TypeVar("T")
 
-# The topics that are not a side. The GM can reveal the first two.
-ODDS = "odds"
-NOTES = "notes"
+ODDS, NOTES, NAMES = "odds", "notes", "names"
+TOPICS = (ODDS, NOTES, NAMES)  # what the GM can reveal, besides a side and a hidden SCENE
+SCENE = "scene"
 GM_ONLY = "gm"
+
+# Another name for each of some characters, by their side and the `stored_key` of the one they had.
+Renames = Mapping[tuple[str, str], str]
 
 
 @dataclass(frozen=True)
@@ -41,11 +45,20 @@ def first_of(first: Shown[T], *rest: Shown[T]) -> Shown[T]:
 
 @dataclass(frozen=True)
 class Sight:
-    """The topics that an audience may know. None is the GM, who knows all."""
+    """The topics that an audience may know. None is the GM, who knows all.
+
+    `renames` brings the log's names up to date, and `aliases` then hides the true ones. Players
+    are `blind` to a hidden scene: not even what is public in it is let in.
+    """
 
     topics: frozenset[str] | None
+    renames: Renames | None = None
+    aliases: Aliases = field(default_factory=Aliases)
+    blind: bool = False
 
     def sees(self, *topics: str) -> bool:
+        if self.blind:
+            return False
         return self.topics is None or all(covers(self.topics, topic) for topic in topics)
 
     def admit(self, offered: Iterable[Shown[T]]) -> list[T]:
@@ -60,7 +73,12 @@ class Sight:
 
     def refusal(self, error: VadeError) -> VadeError:
         """The error as this audience may hear it."""
-        return error if self.sees(*error.about) else type(error)(error.otherwise)
+        if not self.sees(*error.about):
+            error = type(error)(error.otherwise)
+        if self.aliases:
+            error.phrase = self.aliases.in_refusal(error.phrase)
+            error.args = (error.message,)
+        return error
 
 
 @dataclass(frozen=True)

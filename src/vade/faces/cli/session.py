@@ -33,7 +33,6 @@ COMMANDS = {
 }
 TAKE_NOTHING = ("undo", "redo", "roll", "quit", "exit", "status", "map", "log")
 LOG_SHOWN = 20
-GM_SIGHT = Sight(None)
 
 
 class Session:
@@ -101,7 +100,7 @@ class Session:
         )
 
     def tell(self, entry: Entry) -> None:
-        told = lines_of(entry, GM_SIGHT)
+        told = lines_of(entry, Sight(None))
         self._say(told[self._told :])
         self._told = len(told) if entry.wanted else 0
         self.refresh(entry.scene)
@@ -163,7 +162,7 @@ class Session:
         )
 
     def show_log(self, most: int) -> None:
-        for logged in log(self.campaign.log(self.position.number, most), GM_SIGHT):
+        for logged in log(self.campaign.log(self.position.number, most), self.position.gm_sees):
             self._say(list(logged.lines), logged.struck)
 
     def status(self, most_rows: int | None) -> None:
@@ -189,7 +188,7 @@ class Session:
             "facts": at.system.facts(at.scene),
             "scene": at.number,
             "waiting": str(at.waiting.wanted) if at.waiting else None,
-            "log": transcripts.as_json(log(self.campaign.log(at.number, 1000), GM_SIGHT)),
+            "log": transcripts.as_json(log(self.campaign.log(at.number, 1000), at.gm_sees)),
         }
 
 

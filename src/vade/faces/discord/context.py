@@ -11,6 +11,7 @@ from vade.app.runner import Runner
 from vade.campaign import records
 from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
+from vade.campaign.roster import LAST_SCENE
 from vade.core.errors import BadInput, Conflict, IllegalMove
 from vade.core.scene import Scene
 from vade.core.system import System
@@ -148,7 +149,7 @@ class Context:
         """
         with self.campaign.reading() as world:
             cast = filter(None, map(world.document, records.cast_keys(world, number)))
-            return any(doc[records.LAST_SCENE] != number for doc in cast)
+            return any(doc[LAST_SCENE] != number for doc in cast)
 
     def scene(self, control: Control | None = None, *, fresh: bool = True) -> "ChannelScene":
         """The channel's scene. Raises Conflict if the control is from another, or is stale."""
