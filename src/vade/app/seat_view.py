@@ -8,13 +8,13 @@ from vade.app import live_odds
 from vade.app.live_odds import LiveOdds
 from vade.app.reports import odds_report
 from vade.app.runner import Runner, run_here
-from vade.campaign.access import seated
+from vade.campaign.access import may_interrupt, seated
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import Entry, Wanted
 from vade.campaign.reader import Position
 from vade.core.errors import TooLarge, VadeError
 from vade.core.features import HasBestPlay, NeverEnds
-from vade.core.moves import SHARED_MOVES, Move, Turn
+from vade.core.moves import SHARED_MOVES, TALK, Mend, Move, Turn, shared_moves
 from vade.core.parts import covers
 from vade.core.scene import Scene
 from vade.core.schema.fields import Spec, specs
@@ -60,6 +60,11 @@ class WaitingMove:
     def text(self) -> str:
         return str(self.wanted) if self.wanted else "Waiting for the GM's dice"
 
+    @property
+    def misfit(self) -> str:
+        """Why what this seat typed for the die would not do (T13)."""
+        return self.wanted.misfit if self.wanted and self.yours else ""
+
 
 @dataclass(frozen=True)
 class AssumptionSwitch:
@@ -90,6 +95,7 @@ class Screen:
     odds: Sequence[Shape]
     odds_too_large: bool
     open_moves: Sequence[OpenMove]
+    talk: Sequence[OpenMove]  # which may be made at any time
     waiting: WaitingMove | None
     switch: AssumptionSwitch | None
     secrecy: str  # the GM's standing sign of what players can see
@@ -122,7 +128,8 @@ def screen(
         shapes=shapes,
         odds=odds,
         odds_too_large=solved.too_large is not None,
-        open_moves=[] if waiting else _open_moves(position, turn, seat, solved.advice),
+        open_moves=_open_moves(position, turn, seat, solved.advice),
+        talk=_talk(position, seat),
         waiting=waiting,
         switch=AssumptionSwitch(not position.assumes_best_play) if can_switch else None,
         secrecy=_secrecy(position) if seat.gm else "",
@@ -177,18 +184,39 @@ def _open_moves(
     position: Position, turn: Turn, seat: Seat, advised: Mapping[str, Advice]
 ) -> list[OpenMove]:
     # Not `turn`'s own moves, which a finished scene or an alias would make a little different.
-    offered = {**position.system.turn(position.scene).moves, **dict.fromkeys(SHARED_MOVES, ())}
-    ours, found = seated(position.scene, seat), []
+    offered = dict(position.system.turn(position.scene).moves)
+    for move in shared_moves(position.system.moves):
+        if move in SHARED_MOVES or (move is Mend and position.can_mend):
+            offered[move] = ()
+    ours, waiting, found = seated(position.scene, seat), position.waiting, []
     for move, movers in offered.items():
-        if not (seat.gm or any(covers(ours, part) for part in movers)):
+        theirs = [part for part in movers if covers(ours, part)]
+        if not (seat.gm or theirs):
             continue
-        args = [spec for spec in specs(move).values() if seat.gm or not spec.gm]
+        if (
+            waiting
+            and move is not Mend
+            and not may_interrupt(waiting, move, next(iter(theirs), None))
+        ):
+            continue
+        args = _arguments(move, seat)
         chances, best = None, False
         if after := advised.get(move.verb()):
             chances = odds_report.bars(position.system, after.odds.outcomes, move.verb())
             best = bool(after.best) and len(advised) > 1
         found.append(OpenMove(move, args, not movers, move is turn.obvious, chances, best))
     return found
+
+
+def _arguments(move: type[Move], seat: Seat) -> list[Spec]:
+    return [spec for spec in specs(move).values() if seat.gm or not spec.gm]
+
+
+def _talk(position: Position, seat: Seat) -> list[OpenMove]:
+    if not (seat.gm or seated(position.scene, seat)):
+        return []
+    moves = [move for move in shared_moves(position.system.moves) if move in TALK]
+    return [OpenMove(move, _arguments(move, seat), of_gm=False, obvious=False) for move in moves]
 
 
 def _waiting(position: Position, seat: Seat) -> WaitingMove | None:
@@ -201,9 +229,9 @@ def _waiting(position: Position, seat: Seat) -> WaitingMove | None:
         name = sight.aliases.by_name.get(stored_key(wanted.name), wanted.name)
         why = str(sight.aliases.in_line(wanted.why))
         wanted = wanted.model_copy(update={"name": name, "why": why})
-    return WaitingMove(
-        position.waiting.verb, wanted if seen else None, yours, lines_of(position.waiting, sight)
-    )
+    # Whoever may still flee must not choose by the other's die (T14).
+    lines = [] if wanted.ask_once and not seat.gm else lines_of(position.waiting, sight)
+    return WaitingMove(position.waiting.verb, wanted if seen else None, yours, lines)
 
 
 def lines_of(entry: Entry, sight: Sight) -> list[Line]:
@@ -213,7 +241,7 @@ def lines_of(entry: Entry, sight: Sight) -> list[Line]:
     typed = str(entry.args) if entry.mover else ""
 
     def disguised(line: Line) -> Line:
-        if line.kind == "note":
+        if line.kind == "note" or (line.kind == "said" and not entry.mover):
             return replace(line, phrase=sight.aliases.in_prose(line.phrase))
         return replace(line, phrase=sight.aliases.in_line(line.phrase, typed=typed))
 

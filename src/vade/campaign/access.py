@@ -1,11 +1,14 @@
 """Who may make a move (T9), and whom a player's move can name (T15)."""
 
+from collections.abc import Collection
+
 from vade.campaign import records
+from vade.campaign.journal import Entry
 from vade.campaign.roster import Roster
 from vade.campaign.seating import run_by_players
 from vade.campaign.world import World
 from vade.core.errors import BadInput, IllegalMove
-from vade.core.moves import SHARED_MOVES, Move
+from vade.core.moves import SHARED_MOVES, TALK, Mend, Move
 from vade.core.parts import covers, side_of
 from vade.core.scene import Scene, sides
 from vade.core.schema.fields import specs
@@ -20,11 +23,12 @@ def mover(scene: Scene, move: Move, seat: Seat) -> str | None:
     """The part for which this seat makes the move, or None for the GM. Raises IllegalMove."""
     if seat.gm:
         return None
-    if type(move) in SHARED_MOVES:
+    if type(move) in (*SHARED_MOVES, Mend):
         raise IllegalMove(f"Only the GM can {move.verb()}.")
     turn, ours = system_of(scene).turn(scene), seated(scene, seat)
+    movers = sorted(ours) if type(move) in TALK else turn.moves.get(type(move), ())
     # Whether another side's move is open may be a secret, so every refusal reads the same.
-    theirs = [part for part in turn.moves.get(type(move), ()) if covers(ours, part)]
+    theirs = [part for part in movers if covers(ours, part)]
     if not theirs:
         raise IllegalMove(f"That move is not open to you now. {turn.prompt}.")
     for key, spec in specs(type(move)).items():
@@ -38,6 +42,22 @@ def seated(scene: Scene, seat: Seat) -> frozenset[str]:
     run = run_by_players(scene)
     within = {part for part in run if side_of(part) in seat.sides}
     return frozenset({part for part in seat.sides if covers(run, part)} | within)
+
+
+def waited_for(
+    scene: Scene, move: Move, with_seats: Collection[str], mover: str | None
+) -> set[str]:
+    """The parts whose players roll for themselves in this move. Its mover has tapped (T14)."""
+    if not (move.waits_for_players and scene.table.players_roll):
+        return set()
+    theirs = seated(scene, Seat(frozenset(with_seats)))
+    return {who.part for who in scene.cast() if covers(theirs, who.part) and who.part != mover}
+
+
+def may_interrupt(waiting: Entry, move: type[Move], mover: str | None) -> bool:
+    """A player who has yet to roll may flee or submit instead (T14)."""
+    assert waiting.wanted
+    return not move.takes_dice and mover in waiting.wanted.ask_once
 
 
 def with_true_names(world: World, scene: Scene, move: Move, aliases: Aliases) -> Move:

@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from vade.campaign import characters, field_kinds, records, referee
+from vade.campaign import characters, field_kinds, mending, records, referee
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import NO_SCENE, Doc, Entry
 from vade.campaign.keys import CHARACTERS, CLOCK, SCENES, scene_key
 from vade.campaign.roster import LAST_SCENE, Roster
+from vade.campaign.store import Store
 from vade.campaign.stored import stored_system
 from vade.campaign.upgrade import AsItWas
 from vade.campaign.world import World
@@ -17,6 +18,8 @@ from vade.core.errors import VadeError
 from vade.core.scene import Character
 from vade.core.schema.fields import specs
 from vade.core.text import listed, quoted
+
+LARGEST_TOTAL = 10_000  # sides times number squared: what it costs to expect a typed total
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ def audit(campaign: Campaign) -> tuple[int, list[Finding]]:
                 return replayed, [*findings, Finding(entry.id, entry.scene, entry.verb, broken)]
             if entry.kind in ("start", "move", "aside"):
                 replayed += 1
-                if difference := _replay(past, entry):
+                if difference := _replay(copy, past, entry):
                     findings.append(Finding(entry.id, entry.scene, entry.verb, difference))
             past.apply(entry.changes)
         kept, told = copy.documents(), past.documents()
@@ -51,10 +54,10 @@ def audit(campaign: Campaign) -> tuple[int, list[Finding]]:
         return replayed, findings
 
 
-def _replay(past: World, entry: Entry) -> str:
+def _replay(store: Store, past: World, entry: Entry) -> str:
     world, dice = World(AsItWas(past) if entry.is_old else past), Dice(replay=entry.rolls)
     try:
-        referee.perform(world, entry, dice, [])
+        referee.perform(world, mending.rewind(store, world, entry), dice, [])
     except VadeError as error:
         return f"It would now be refused: {error}"
     if len(dice.rolled) != len(entry.rolls):
@@ -122,10 +125,14 @@ def dice_report(campaign: Campaign) -> list[Tally]:
         for entry in copy.store.entries():
             if not entry.standing:  # a waiting move's dice are in the move that it becomes
                 continue
-            for rolled in entry.rolls:
+            fresh = Counter(entry.rolls)
+            if mended := mending.mended_by(copy.store, entry):  # whose dice it has kept
+                fresh -= Counter(mended.rolls)
+            for rolled in fresh.elements():
                 as_faces = len(rolled.faces) == rolled.die.number
                 die = Die(rolled.die.sides) if as_faces else rolled.die
-                seen[rolled.typed, die].update(rolled.faces)
+                if die.sides * die.number**2 <= LARGEST_TOTAL or as_faces:
+                    seen[rolled.typed, die].update(rolled.faces)
     return [
         Tally(
             str(die),

@@ -15,6 +15,7 @@ from vade.campaign import (
     characters,
     clock,
     editing,
+    mending,
     prepared,
     records,
     referee,
@@ -36,9 +37,9 @@ from vade.campaign.journal import (
 from vade.campaign.names import renames
 from vade.campaign.reader import BEST_PLAY, CampaignReader
 from vade.campaign.world import World, inverse
-from vade.core.dice.rolls import Dice, Die, DieWanted, one_roll
+from vade.core.dice.rolls import Dice, Die, DieWanted, one_roll, read_faces
 from vade.core.errors import Conflict, IllegalMove, VadeError, located
-from vade.core.moves import Advance, Move, Set
+from vade.core.moves import TALK, Advance, Mend, Move, Set
 from vade.core.parts import covers
 from vade.core.phrases import Phrase
 from vade.core.schema.changes import Change, Changes, as_json
@@ -46,6 +47,8 @@ from vade.core.schema.coerce import Raw
 from vade.core.views.log import Line
 from vade.core.views.visibility import GM, Seat, Shown
 from vade.inputs.drafts import Draft, present
+
+SWITCHES = ("real_dice", "players_roll", "foe_plays")
 
 
 class Campaign(CampaignReader):
@@ -96,7 +99,7 @@ class Campaign(CampaignReader):
             if draft.prepared:
                 args["prepared"] = draft.prepared
             entry = _entry(self.store.newest_scene() + 1, "start", referee.START, args)
-            return self._perform(world, entry, Dice(random=self._random), ())
+            return self._perform(world, entry, Dice(random=self._random))
 
     # What is done outside any scene. `undo(NO_SCENE)` takes each of these back.
 
@@ -150,7 +153,7 @@ class Campaign(CampaignReader):
 
     def _outside(self, verb: str, args: Doc) -> Entry:
         with self._moving(NO_SCENE, None) as world:
-            return self._perform(world, _entry(NO_SCENE, "move", verb, args), Dice(), ())
+            return self._perform(world, _entry(NO_SCENE, "move", verb, args), Dice())
 
     # The controls of a page or of Discord, which undo passes over (T4).
 
@@ -158,13 +161,16 @@ class Campaign(CampaignReader):
         """Have a player run this part, in that character's later scenes too, or take it back."""
         return self._aside(number, referee.SEAT, {"part": part, "to_players": to_players})
 
-    def use_real_dice(self, number: int, sides: Sequence[str]) -> Entry:
-        change = Set.of([Change.set("table.real_dice", list(sides))])
-        return self._aside(number, Set.verb(), change.model_dump())
+    def switch(self, number: int, key: str, value: object) -> Entry:
+        """Say who rolls real dice, whether players are waited for, or if the foe plays itself."""
+        assert key in SWITCHES
+        return self._aside(
+            number, Set.verb(), Set.of([Change.set(f"table.{key}", value)]).model_dump()
+        )
 
     def _aside(self, number: int, verb: str, args: Doc) -> Entry:
         with self._moving(number, None) as world:
-            return self._perform(world, _entry(number, "aside", verb, args), Dice(), ())
+            return self._perform(world, _entry(number, "aside", verb, args), Dice())
 
     # Play
 
@@ -176,20 +182,19 @@ class Campaign(CampaignReader):
         *,
         ask: Collection[str] = (),
         seat: Seat = GM,
+        seated: Collection[str] = (),
         follows: int | None = None,
     ) -> Entry:
         """Make a move with the `dice` that were typed. A player's go to their own rolls.
 
         If a side in `ask`, or in the scene's `table.real_dice`, has a roll left, the entry that
-        comes back is `wanted`, and the move waits for `answer`. NO_SCENE takes Advance, and Set
-        for the place.
+        comes back is `wanted`, and the move waits for `answer`. Some moves wait too for the parts
+        whose players are `seated` (T14). NO_SCENE takes Advance, and Set for the place.
         """
-        with self._moving(number, follows, seat) as world:
-            if (last := self.last(number)) and last.wanted:
-                raise IllegalMove(
-                    f"{last.verb} is waiting for a die. Roll it, or have the GM cancel."
-                )
-            mover, typist = None, None
+        with self._moving(number, None if type(move) in TALK else follows, seat) as world:
+            if number == NO_SCENE and not (seat.gm and isinstance(move, Advance | Set)):
+                raise IllegalMove("That move needs a scene.")
+            mover, typist, once = None, None, set[str]()
             if number != NO_SCENE:
                 scene = records.load(world, number)
                 mover = access.mover(scene, move, seat)
@@ -199,14 +204,35 @@ class Campaign(CampaignReader):
                     typist = access.seated(scene, seat)
                     ask = typist if ask else ()
                 ask = {*scene.table.real_dice, *ask}
-            elif not (seat.gm and isinstance(move, Advance | Set)):
-                raise IllegalMove("That move needs a scene.")
+                once = access.waited_for(scene, move, seated, mover)
+            entry = _entry(number, "move", move.verb(), move.model_dump(exclude_unset=True), mover)
+            if type(move) in TALK:
+                source = Dice(dice, random=self._random)
+                return self._perform(world, entry.model_copy(update={"kind": "aside"}), source)
+            source = Dice(dice, ask=ask, ask_once=once, typist=typist, random=self._random)
+            if isinstance(move, Mend):
+                return self._mend(world, entry, source)
+            last = self.last(number)
+            if last and last.wanted and not access.may_interrupt(last, type(move), mover):
+                raise IllegalMove(
+                    f"{last.verb} is waiting for a die. Roll it, or have the GM cancel."
+                )
             if isinstance(move, Advance):  # now, and not once its dice have been asked for
                 self._refuse_if_clock_held(number)
-            entry = _entry(number, "move", move.verb(), move.model_dump(exclude_unset=True), mover)
-            return self._perform(
-                world, entry, Dice(dice, ask=ask, typist=typist, random=self._random), ask
+            return self._perform(world, entry, source, by_player=not seat.gm)
+
+    def _mend(self, world: World, entry: Entry, dice: Dice) -> Entry:
+        last = self.last(entry.scene)
+        target = last if last and last.wanted else self.top(entry.scene)
+        if not (target and mending.can_be_mended(target)):
+            raise IllegalMove(
+                "Nobody typed a die in the last move. Those that vade rolled stand (T13)."
             )
+        if target.wanted:
+            dice.ask, dice.ask_once = target.wanted.ask, set(target.wanted.ask_once)
+        entry = entry.model_copy(update={"target": target.id})
+        mending.refuse_if_built_on(self.store, world, entry)
+        return self._perform(world, entry, dice)
 
     def answer(
         self, number: int, dice: Sequence[str], *, seat: Seat = GM, follows: int | None = None
@@ -218,13 +244,20 @@ class Campaign(CampaignReader):
             typist = None if seat.gm else access.seated(records.load(world, number), seat)
             if typist is not None and not covers(typist, wanted.side):
                 raise IllegalMove("That is not your roll.")
-            typed = one_roll(dice, Die.read(wanted.die))
+            if typed := one_roll(dice, die := Die.read(wanted.die)):
+                read_faces(typed[0], die)  # no other die is at stake yet, so it can be refused
             source = Dice(
-                typed or [""], replay=last.rolls, ask=wanted.ask, typist=typist, random=self._random
+                typed or [""],
+                replay=last.rolls,
+                ask=wanted.ask,
+                ask_once=wanted.ask_once,
+                typist=typist,
+                held=wanted.held,
+                random=self._random,
             )
-            return self._perform(
-                world, _entry(number, "move", last.verb, last.args, last.mover), source, wanted.ask
-            )
+            entry = _entry(number, "move", last.verb, last.args, last.mover)
+            entry = entry.model_copy(update={"target": last.target})
+            return self._perform(world, entry, source, by_player=not seat.gm)
 
     def undo(self, number: int, *, follows: int | None = None) -> Entry:
         """Take back the last move or, if one is waiting for a die, cancel that."""
@@ -266,19 +299,21 @@ class Campaign(CampaignReader):
                     raise
                 raise self.position(number).sight(seat).refusal(error) from None
 
-    def _perform(self, world: World, entry: Entry, dice: Dice, ask: Collection[str]) -> Entry:
+    def _perform(self, world: World, entry: Entry, dice: Dice, by_player: bool = False) -> Entry:
         log: list[Shown[Line]] = []
         result: Doc
         echoes: dict[int, list[Shown[Line]]] = {}
         try:
-            echoes = referee.perform(world, entry, dice, log)
+            echoes = referee.perform(world, self._to_settle(world, entry, dice, log), dice, log)
             result = {"standing": "aside", "changes": self._write(world, entry.scene)}
             if entry.kind != "aside":
                 result["standing"] = "live"
                 self.store.drop_undone(entry.scene)
+                self._restand_mended(entry, "struck")
         except DieWanted as wanted:
-            result = {"kind": "wait", "wanted": self._wanted(entry.scene, wanted, ask)}
-        dice.refuse_leftovers()
+            result = {"kind": "wait", "wanted": self._wanted(entry.scene, wanted, dice)}
+        if not by_player:  # who could otherwise have the hidden dice rolled again (T13)
+            dice.refuse_leftovers()
         as_filed = renames(world, have="name", want="filed")
 
         def stored(lines: list[Shown[Line]]) -> tuple[StoredLine, ...]:
@@ -291,7 +326,21 @@ class Campaign(CampaignReader):
             self.store.append(_entry(number, "echo", entry.verb).model_copy(update=echo))
         return entry
 
-    def _wanted(self, number: int, wanted: DieWanted, ask: Collection[str]) -> Wanted:
+    def _to_settle(self, world: World, entry: Entry, dice: Dice, log: list[Shown[Line]]) -> Entry:
+        """The entry or, for a mend, the move that it mends, with the world and dice made ready."""
+        if not mending.is_mend(entry):
+            return entry
+        move = mending.rewind(self.store, world, entry)
+        kept, told = mending.kept_dice(self.store, world, move, entry)
+        dice.keep(kept)
+        log.append(told)
+        return move
+
+    def _restand_mended(self, entry: Entry, standing: str) -> None:
+        if mended := mending.mended_by(self.store, entry):
+            self.store.restand_echoes(mended, standing)
+
+    def _wanted(self, number: int, wanted: DieWanted, dice: Dice) -> Wanted:
         # An advance also rolls for characters of other scenes, who are not these players' to roll.
         cast = records.load(World(self.store), number).cast() if number != NO_SCENE else ()
         side = wanted.by.part if any(who.roller == wanted.by for who in cast) else ""
@@ -300,7 +349,10 @@ class Campaign(CampaignReader):
             side=side,
             name=str(Phrase.of(wanted.by).as_sentence()),
             why=wanted.why,
-            ask=tuple(sorted(ask)),
+            ask=tuple(sorted(dice.ask)),
+            ask_once=tuple(sorted(dice.ask_once)),
+            held=dice.unused,
+            misfit=wanted.misfit,
         )
 
     def _refuse_if_clock_held(self, number: int) -> None:
@@ -324,6 +376,7 @@ class Campaign(CampaignReader):
         undo.refuse_namesakes(world, diff, kind)
         self.store.restand(entry, standing)
         self.store.restand_echoes(entry, "aside" if standing == "live" else "struck")
+        self._restand_mended(entry, "struck" if standing == "live" else "aside")
         if entry.is_old:
             upgrade.after_undo_or_redo(self.store, world, entry)
         result = {"changes": self._write(world, entry.scene), "target": entry.id}

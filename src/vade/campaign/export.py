@@ -82,12 +82,13 @@ def _entry(number: int, written: object, world: World) -> Entry:
     sound = (
         entry.id == number
         and 0 <= entry.scene <= number
+        and (entry.target or 0) < number
         and (entry.kind in ("start", "move", *ASIDE_KINDS)) == bool(entry.standing)
         and (entry.kind in ASIDE_KINDS) == (entry.standing in ("aside", "struck"))
         and (entry.kind == "wait") == bool(entry.wanted)
         and all(map(ANY_KEY.fullmatch, entry.changes))
         and all(
-            0 < rolled.die.sides * rolled.die.number**2 <= 10_000 and rolled.die.number > 0
+            0 < rolled.die.sides <= 10_000 and 0 < rolled.die.number <= 100
             for rolled in entry.rolls
         )
         and all(map(is_clean, _texts(entry.model_dump(exclude={"args"}))))

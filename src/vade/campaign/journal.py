@@ -118,6 +118,9 @@ class Wanted(_Stored):
     name: str
     why: str
     ask: tuple[str, ...]
+    ask_once: tuple[str, ...] = ()  # the parts whose players have yet to roll (T14)
+    held: dict[str, tuple[str, ...]] = {}  # what others have typed for their rolls to come
+    misfit: str = ""  # why what was typed for it would not do
 
     def __str__(self) -> str:
         return f"{self.name} rolls {self.die} {self.why}"
@@ -140,7 +143,7 @@ class Entry(_Stored):
     lines: tuple[StoredLine, ...] = ()
     changes: Diff = {}
     wanted: Wanted | None = None
-    target: int | None = None  # what an undo, a redo or an echo is of
+    target: int | None = None  # what an undo, a redo, an echo or a mend is of
     nonce: int = Field(0, ge=0, lt=NONCES)
     format: int = 1  # or 2, which did not say
 

@@ -13,6 +13,7 @@ from vade.campaign import (
     characters,
     clock,
     finished,
+    mending,
     prepared,
     records,
     roster,
@@ -55,6 +56,7 @@ class Position:
     waiting: Entry | None
     can_undo: bool
     can_redo: bool
+    can_mend: bool
     gm_sees: Sight
     players_see: Sight
     shown: Disguise
@@ -164,6 +166,7 @@ class CampaignReader:
                 last if last and last.wanted else None,
                 bool(top and top.kind == "move"),
                 next(self.store.entries(number, "undone"), None) is not None,
+                mending.can_be_mended(last if last and last.wanted else top),
                 Sight(None, renames(world)),
                 players_see,
                 Disguise.of(world, finished.as_played(world, number, scene), players_see.aliases),
@@ -205,7 +208,11 @@ class CampaignReader:
         """The last starts and moves of a scene, or of them all, oldest first. Undone ones too."""
         with self.reading():
             entries = self.store.entries(number, newest_first=True)
-            return list(islice((entry for entry in entries if entry.standing), most))[::-1]
+            found = list(islice((entry for entry in entries if entry.standing), most))[::-1]
+            live = (entry for entry in found if entry.standing == "live")
+            mended = {old.id for entry in live if (old := mending.mended_by(self.store, entry))}
+        struck = {"standing": "struck"}
+        return [each.model_copy(update=struck) if each.id in mended else each for each in found]
 
     def history(self, number: int, most: int) -> list[Scene]:
         """The scene before each of its last moves, and as it is now."""

@@ -13,6 +13,7 @@ from vade.campaign import (
     records,
     seating,
     secrecy,
+    talk,
 )
 from vade.campaign.advance import Lines
 from vade.campaign.journal import NO_SCENE, Entry
@@ -20,7 +21,7 @@ from vade.campaign.roster import Roster
 from vade.campaign.world import World
 from vade.core.dice.rolls import Dice
 from vade.core.errors import BadInput, IllegalMove
-from vade.core.moves import Advance, Move, Note, Reveal, Set, Turn
+from vade.core.moves import SHARED_MOVES, Advance, Move, Note, Reveal, RollDice, Say, Set, Turn
 from vade.core.phrases import FieldName, Phrase
 from vade.core.scene import Scene, places, sides
 from vade.core.schema.changes import Change, Changes, FieldPath, How
@@ -60,7 +61,7 @@ def perform(world: World, entry: Entry, dice: Dice, log: Lines) -> dict[int, Lin
     try:
         if entry.kind == "start":
             after = _start(world, entry, table)
-        elif entry.verb == Advance.verb():
+        elif entry.verb == Advance.verb() and (not scene or _stored_kind(scene, entry) is Advance):
             calendar = clock.calendar_for(world, None, {}, entry.at, table)
             move = build(Advance, args)
             after, stories = advance.advance(world, number, scene, calendar, move, table)
@@ -68,12 +69,12 @@ def perform(world: World, entry: Entry, dice: Dice, log: Lines) -> dict[int, Lin
             after = seating.hand_over(world, scene, args["part"], args["to_players"], table)
             _tell_if_odds_opened(world, scene, after, table)
         elif scene:
-            after = _move(world, scene, _stored_move(scene, entry), table)
+            after = _move(world, scene, _stored_move(scene, entry), dice, table)
         else:
             OUTSIDE_ANY_SCENE[entry.verb](world, entry, table)
     finally:
         log += [event.line() for event in table.events] + stories.pop(number, [])
-    if after:
+    if after and (after is not scene or entry.kind != "aside"):
         records.save(world, number, after, scene)
         finished.keep(world, number, after, scene)
     return stories
@@ -84,8 +85,14 @@ def _tell_if_odds_opened(world: World, before: Scene, after: Scene, table: Table
     secrecy.tell_if_odds_opened(was, now, table)
 
 
+def _stored_kind(scene: Scene, entry: Entry) -> type[Move]:
+    """A game's own move wins over a shared one of its name, but did not in an old entry."""
+    shared = {move.verb(): move for move in SHARED_MOVES if entry.is_old or entry.kind == "aside"}
+    return shared.get(entry.verb) or find_move(system_of(scene), entry.verb)
+
+
 def _stored_move(scene: Scene, entry: Entry) -> Move:
-    move = find_move(system_of(scene), entry.verb)
+    move = _stored_kind(scene, entry)
     return build(Set, entry.args) if move is Set else make_move(move, entry.args)
 
 
@@ -109,12 +116,18 @@ def _start(world: World, entry: Entry, table: Table) -> Scene:
     return scene
 
 
-def _move(world: World, scene: Scene, move: Move, table: Table) -> Scene:
+def _move(world: World, scene: Scene, move: Move, dice: Dice, table: Table) -> Scene:
     match move:
         case Set():
             return _set(world, scene, move.parsed, table)
         case Note():
             table.tell("T3", move.text, about=(NOTES,), kind="note")
+            return scene
+        case Say():
+            talk.say(scene, move, table)
+            return scene
+        case RollDice():
+            talk.roll(scene, move, dice, table)
             return scene
         case Reveal():
             return secrecy.reveal(world, scene, move, table)

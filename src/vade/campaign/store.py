@@ -202,6 +202,11 @@ class Store:
         for echo in takewhile(lambda each: each.kind == "echo", self.entries(after=entry.id)):
             self.restand(echo, standing)
 
+    def entry(self, number: int) -> Entry:
+        if not (rows := self._rows(f"{_ENTRIES} WHERE id = ?", number)):
+            raise CampaignError(DAMAGED)
+        return _entry(*rows[0])
+
     def last(self, scene: int) -> Entry | None:
         """The scene's newest entry, but for asides."""
         rows = self._rows(

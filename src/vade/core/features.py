@@ -86,6 +86,10 @@ class HasTactics(System[S]):
     def assumption(self, scene: S) -> str:
         """What the odds take the sides to do, as a clause: "both fight to the end"."""
 
+    def gives_up(self, scene: S, part: str) -> Move | None:
+        """The move by which this part's tactic now ends the scene, out of turn, if it does."""
+        return None
+
 
 class HasBestPlay(HasTactics[S]):
     """Its sides choose between moves, and play for stakes."""

@@ -1,7 +1,7 @@
 """Moves, those that every game shares (T1-T3, T8, T9), and whose turn it is."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from dataclasses import field as data_field
 from functools import cache
@@ -26,6 +26,7 @@ class Move(Model):
     rule: ClassVar[str] = ""
     bare: ClassVar[str] = ""  # the argument that may be given without its key
     takes_dice: ClassVar[bool] = True  # it may roll, so a face offers a place for real dice
+    waits_for_players: ClassVar[bool] = False  # each who has a seat rolls for themselves (T14)
     aliases: ClassVar[Mapping[str, str]] = {}  # other keys that a line may use
 
     @classmethod
@@ -112,7 +113,47 @@ class Reveal(Diceless):
     hide: bool = field(False, "Hide again", rare=True)
 
 
+class Say(Diceless):
+    """Add a line that everyone reads."""
+
+    rule, bare = "T12", "text"
+    text: str = field(REQUIRED, "Words")
+
+
+class RollDice(Move):
+    """Roll any dice, such as 8d6 or d20+3. It changes nothing else."""
+
+    rule, bare = "T12", "what"
+    aliases: ClassVar = {"for": "why"}
+    what: str = field(REQUIRED, "Dice", "8d6, d20+3 or 2d6+1d4-1", longest=200)
+    why: str | None = field(None, "For", "Such as Horror Factor", longest=200)
+    secret: bool = field(False, "In secret", gm=True)
+
+    @classmethod
+    def verb(cls) -> str:
+        return "roll"
+
+
+class Mend(Move):
+    """Correct a typed die of the last move, and settle it again. Its other dice stand."""
+
+    rule = "T13"
+    old: str = field(REQUIRED, "Was typed", longest=300)
+    new: str = field(REQUIRED, "Should be", longest=300)
+    die: int | None = field(
+        None, "Which typed die", "If two show the same: 1 is the first", low=1, high=1000, rare=True
+    )
+
+
 SHARED_MOVES: tuple[type[Move], ...] = (Set, Note, Advance, Reveal)
+TALK: tuple[type[Move], ...] = (Say, RollDice)  # open to players too, and passed over by undo
+
+
+def shared_moves(own: Iterable[type[Move]]) -> tuple[type[Move], ...]:
+    """The moves of every table, but for those of which a game has its `own` of the same name."""
+    taken = {move.verb() for move in own}
+    every: list[type[Move]] = [*SHARED_MOVES, Mend, *TALK]
+    return tuple(move for move in every if move.verb() not in taken)
 
 
 @dataclass(frozen=True)
@@ -138,7 +179,8 @@ TABLE_RULES = {
     "T2": "On a move that rolls, bonus=N helps the mover and against=N their opponent, just once.",
     "T3": "odds, status and help only look. note TEXT writes in the log.",
     "T4": "undo takes back a scene's last move and its consequences, and redo restores it with its "
-    "dice. Undo is refused if another scene has since used those characters or moved the clock.",
+    "dice. Undo is refused if another scene has since used those characters or moved the clock. "
+    "It passes over say, roll, and the controls for seats and real dice.",
     "T5": "A scene can start wherever play could have got to: tallies, Drains, injuries, Khaiba.",
     "T6": "In one campaign and one game, a name is a character, and can be changed by a rename. "
     "Their record keeps their sheet and what has befallen them. How things stand, such as a bonus "
@@ -152,6 +194,13 @@ TABLE_RULES = {
     "figures and dice of the GM's sides, all that is worked out from them, and the GM's notes "
     "stay hidden until the GM reveals them.",
     "T10": "next starts a follow-on scene from this one, with only what differs: next PATH=VALUE.",
+    "T11": "modifiers holds up to 20 of the GM's own for a character in this scene, each by name.",
+    "T12": "say TEXT adds a line that everyone reads. roll 2d6+3 rolls any dice and changes "
+    "nothing. The GM and seated players may do both at any time.",
+    "T13": "A die once rolled stands. mend OLD NEW corrects a typed die of the last move, and its "
+    "other dice fall as they did. A player's dice that are not needed are left unused.",
+    "T14": "Where players have seats, a possession waits for its target's player, and an exchange "
+    "for both fighters' players. The GM can roll for anyone, or switch the waiting off.",
     "T15": "Players learn nothing of a hidden scene until the GM reveals it, and know a character "
     "who has an alias by that alone until the GM reveals names.",
     "T16": "A prepared scene is kept for later under a title. It is hidden, and touches no record "

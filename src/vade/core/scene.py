@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self
 
 from vade.core.parts import ANYONE
 from vade.core.phrases import Mention
@@ -84,6 +84,18 @@ class Seating(Model):
     )
     hidden: bool = field(
         False, "Hidden", "Players learn nothing of it until you reveal it (T15)", shared=True
+    )
+    players_roll: bool = field(
+        True,
+        "Wait for players' dice",
+        "A possession or an exchange waits for those who have seats (T14)",
+        shared=True,
+    )
+    foe_plays: Literal["no", "tactic", "best"] = field(
+        "no",
+        "The foe plays itself",
+        "The GM's side follows its tactic, or its best play",
+        shared=True,
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from vade.core.errors import BadInput, TooLarge
-from vade.core.moves import SHARED_MOVES, Advance, Move, Note, Set
+from vade.core.moves import Advance, Mend, Move, Note, RollDice, Say, Set, shared_moves
 from vade.core.scene import Scene
 from vade.core.schema.changes import Changes, from_json, read_change, read_pair
 from vade.core.schema.coerce import Raw, build, tidy
@@ -18,6 +18,7 @@ LONGEST_LINE = 100_000
 _LITERAL = re.compile(r"""(?<=\w)'(?=\w)|(?<=\S)#|\\(?![ "'])""")
 _HIDE, _SHOW = str.maketrans("'#\\", "\1\2\3"), str.maketrans("\1\2\3", "'#\\")
 _STRAIGHT = str.maketrans("“”\xa0", '"" ')
+_HANDFUL = re.compile(r"(?i)^[0-9d%]+( *[-+−] *[0-9d%]+)+")
 _DIE = re.compile(r"[-+]?\d[-+\d.,]*")
 
 
@@ -28,7 +29,7 @@ class Parsed(NamedTuple):
 
 
 def moves_of(system: System[Scene]) -> dict[str, type[Move]]:
-    return {move.verb(): move for move in (*system.moves, *SHARED_MOVES)}
+    return {move.verb(): move for move in (*system.moves, *shared_moves(system.moves))}
 
 
 def find_move(system: System[Scene], verb: str, also: tuple[str, ...] = ()) -> type[Move]:
@@ -70,9 +71,11 @@ def parse(system: System[Scene], line: str, also: tuple[str, ...] = ()) -> Parse
     """`also` are the face's own commands, to offer for a misspelt move."""
     verb, rest = [*line.split(None, 1), "", ""][:2]
     move = find_move(system, verb[:100], also)
-    if move is Note:
+    if move in (Note, Say):
         whole = re.fullmatch(r"""\s*(?:text=)?(["'])(.*)\1\s*""", rest)
         return Parsed(move, {"text": whole[2] if whole else rest} if rest else {}, [])
+    if move is RollDice:  # 2d6 + 3 is one sum, and its 3 is no typed die
+        rest = _HANDFUL.sub(lambda sum_: sum_[0].replace(" ", ""), rest.strip(), count=1)
     return arguments(move, words(rest))
 
 
@@ -103,6 +106,10 @@ def arguments(move: type[Move], given: Sequence[str]) -> Parsed:
 
 def _bare(move: type[Move], bare: list[str], dice: list[str], args: Raw) -> Raw:
     """The argument that came without its key: `feed Ann`, `advance 3d` or `spend 2`."""
+    if move is Mend:
+        return {key: dice.pop(0) for key in ("old", "new") if key not in args and dice}
+    if move is RollDice and not bare and move.bare not in args and dice:
+        bare.append(dice.pop(0))  # which is then refused as no dice
     if move.bare and move.bare not in args and dice and specs(move)[move.bare].kind == "int":
         bare.append(dice.pop(0))
     if bare and move.bare in args:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from vade.core.errors import BadInput
 from vade.core.features import attachments_of
-from vade.core.moves import SHARED_MOVES, TABLE_RULES, Move
+from vade.core.moves import TABLE_RULES, Move, shared_moves
 from vade.core.scene import Scene
 from vade.core.schema.fields import Model, Spec, leaves, specs
 from vade.core.system import System
@@ -79,7 +79,7 @@ def everything(system: System[Scene]) -> Iterator[Shape]:
     if system.source:
         yield Fact("Source", system.source)
     yield Grid("Rules", ("Rule", "Says"), list(system.rules.items()))
-    yield moves((*system.moves, *SHARED_MOVES))
+    yield moves((*system.moves, *shared_moves(system.moves)))
     yield fields(system)
     yield from lists(system)
     yield rulings(system)
@@ -91,7 +91,7 @@ def look_up(system: System[Scene], topic: str) -> list[Shape]:
     found: list[Shape] = [
         Fact(number, text) for number, text in rules.items() if fold(number) == word
     ]
-    for move in (*system.moves, *SHARED_MOVES):
+    for move in (*system.moves, *shared_moves(system.moves)):
         if move.verb() == word:
             found.append(Fact(move.verb(), move.help()))
             found += [Fact(f"{spec.key}=", _meaning(spec)) for spec in specs(move).values()]

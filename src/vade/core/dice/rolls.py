@@ -1,8 +1,8 @@
 """Dice, and where their faces come from: a journal, the table or a generator."""
 
 import re
-from collections import Counter, deque
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from random import Random, SystemRandom
 from typing import NamedTuple
@@ -57,15 +57,26 @@ class Rolled(NamedTuple):
 class DieWanted(Exception):
     """The move must wait for someone to roll a real die."""
 
-    def __init__(self, die: Die, by: Mention, why: str) -> None:
-        self.die, self.by, self.why = die, by, why
+    def __init__(self, die: Die, by: Mention, why: str, misfit: str = "") -> None:
+        self.die, self.by, self.why, self.misfit = die, by, why, misfit
+
+
+class Purpose(NamedTuple):
+    """Who rolls what, and what for."""
+
+    by: Mention
+    die: Die
+    why: str
+
+
+Kept = Sequence[tuple[Purpose, Rolled]]
 
 
 def read_faces(text: str, die: Die) -> tuple[int, ...]:
     """A typed total (`17`) or faces (`6+5+6`), if the die can show them."""
     if die == Die(100) and text == "00":
         return (100,)
-    if re.fullmatch(r"[0-9]{1,4}(\+[0-9]{1,4}){0,99}", text):
+    if re.fullmatch(r"[0-9]{1,6}(\+[0-9]{1,4}){0,99}", text):
         faces = tuple(int(face) for face in text.split("+"))
         if len(faces) == 1 and die.number <= faces[0] <= die.number * die.sides:
             return faces
@@ -94,10 +105,12 @@ def one_roll(typed: Sequence[str], die: Die) -> list[str]:
 
 
 class Dice:
-    """The dice of one move: first those replayed, then those typed, then new ones.
+    """The dice of one move: first those replayed, then those `kept`, those typed, and new ones.
 
-    Typed dice go to the rolls of the sides in `typist` (None is every side), and an empty one
-    leaves that roll to vade. A new roll for a side in `ask` raises DieWanted.
+    A kept die falls again for the same roller and purpose (T13). Typed dice go to the rolls of the
+    parts in `typist` (None is every part), and an empty one leaves that roll to vade. `held` are
+    those that a part typed before the move came to wait for another. A new roll raises DieWanted
+    for a part in `ask`, and so does the first roll of one in `ask_once`.
     """
 
     def __init__(
@@ -106,30 +119,70 @@ class Dice:
         *,
         replay: Iterable[Rolled] = (),
         ask: Collection[str] = (),
+        ask_once: Collection[str] = (),
         typist: Collection[str] | None = None,
+        held: Mapping[str, Sequence[str]] | None = None,
         random: Random | None = None,
     ) -> None:
         self._typed, self._replay = deque(typed), deque(replay)
-        self._ask, self._typist = ask, typist
+        self.ask, self.ask_once, self._typist = ask, set(ask_once), typist
+        self._held = {part: deque(theirs) for part, theirs in (held or {}).items()}
         self._random = random or SystemRandom()
+        self._kept: defaultdict[Purpose, deque[Rolled]] = defaultdict(deque)
         self.rolled: list[Rolled] = []
+        self.purposes: list[Purpose] = []
+
+    def keep(self, kept: Kept) -> None:
+        for purpose, rolled in kept:
+            self._kept[purpose].append(rolled)
 
     def roll(self, die: Die, by: Mention, why: str) -> Rolled:
-        self.rolled.append(self._next(die, by, why))
+        purpose = Purpose(by, die, why)
+        self.rolled.append(self._next(purpose))
+        self.purposes.append(purpose)
+        if self.ask_once:
+            self.ask_once.discard(by.part)
         return self.rolled[-1]
 
-    def _next(self, die: Die, by: Mention, why: str) -> Rolled:
+    def _next(self, purpose: Purpose) -> Rolled:
+        by, die, why = purpose
+        kept = self._kept[purpose].popleft() if self._kept.get(purpose) else None
         if self._replay:
             if self._replay[0].die != die:
                 raise Conflict("The dice already rolled no longer fit this move. Cancel it.")
             return self._replay.popleft()
-        if self._typed and (self._typist is None or covers(self._typist, by.part)):
-            if text := self._typed.popleft():
-                return Rolled(die, read_faces(text, die), by.side, typed=True)
-        elif covers(self._ask, by.part):
+        if kept:
+            return kept
+        if theirs := self._typed_by(by):
+            if text := theirs.popleft():
+                return Rolled(die, self._read(text, purpose, theirs), by.side, typed=True)
+        elif (self.ask or self.ask_once) and (
+            covers(self.ask, by.part) or by.part in self.ask_once
+        ):
             raise DieWanted(die, by, why)
         faces = tuple(self._random.randint(1, die.sides) for _ in range(die.number))
         return Rolled(die, faces, by.side, typed=False)
+
+    def _typed_by(self, by: Mention) -> deque[str] | None:
+        if self._typed and (self._typist is None or covers(self._typist, by.part)):
+            return self._typed
+        return self._held.get(by.part) if self._held else None
+
+    def _read(self, text: str, purpose: Purpose, rest: deque[str]) -> tuple[int, ...]:
+        """To refuse a player's die would let them have the move's other dice rolled again (T13)."""
+        try:
+            return read_faces(text, purpose.die)
+        except BadInput as error:
+            if self._typist is None and rest is self._typed:
+                raise
+            rest.clear()
+            raise DieWanted(purpose.die, purpose.by, purpose.why, error.message) from None
+
+    @property
+    def unused(self) -> dict[str, tuple[str, ...]]:
+        """What each player has typed that no roll has come to yet."""
+        held = self._held | dict.fromkeys(self._typist or (), self._typed)
+        return {part: tuple(theirs) for part, theirs in held.items() if theirs}
 
     def refuse_leftovers(self) -> None:
         if left := [text for text in self._typed if text]:

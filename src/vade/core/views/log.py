@@ -9,7 +9,7 @@ from vade.core.phrases import Mention, Phrase, Text
 from vade.core.text import sentence
 from vade.core.views.visibility import Shown, first_of, public
 
-LineKind = Literal["roll", "effect", "ending", "note", "notice"]
+LineKind = Literal["roll", "effect", "ending", "note", "notice", "said"]
 
 
 class Term(NamedTuple):
@@ -94,6 +94,7 @@ class Effect(NamedTuple):
     about: tuple[str, ...] = ()
     otherwise: Text = ""
     kind: LineKind = "effect"
+    total: int | None = None
 
     def line(self) -> Shown[Line]:
         stand_in = public(self._line(self.otherwise)) if self.otherwise else None
@@ -102,7 +103,7 @@ class Effect(NamedTuple):
     def _line(self, text: Text) -> Line:
         if self.kind == "note":  # the GM's own words
             return Line(text, self.rule, self.kind)
-        return Line(Phrase.of(text).as_sentence(), self.rule, self.kind)
+        return Line(Phrase.of(text).as_sentence(), self.rule, self.kind, self.total)
 
 
 Event = Roll | Effect

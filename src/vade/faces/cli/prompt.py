@@ -8,7 +8,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from vade.core.errors import Conflict, Missing, VadeError
-from vade.core.moves import SHARED_MOVES
+from vade.core.moves import shared_moves
 from vade.core.schema.fields import Spec, leaves, specs
 from vade.core.text import fold
 from vade.faces.cli import rendering
@@ -42,7 +42,7 @@ class LineCompleter(Completer):
 
     def _verbs(self) -> list[str]:
         at = self._session.position
-        moves = (*at.system.turn(at.scene).moves, *SHARED_MOVES)
+        moves = (*at.system.turn(at.scene).moves, *shared_moves(at.system.moves))
         return [*(move.verb() for move in moves), *COMMANDS]
 
     def _after(self, verb: str) -> list[str]:
@@ -116,7 +116,7 @@ def _carry_out(session: Session, line: str) -> bool:
     try:
         return session.run(line)
     except Missing as first:
-        if fold(line.split()[0]) in COMMANDS:
+        if fold(line.split()[0]) in COMMANDS.keys() - {"roll"}:
             raise
         missing = first
     move, args, dice = command_line.parse(session.position.system, line)

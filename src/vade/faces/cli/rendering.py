@@ -28,6 +28,7 @@ from vade.core.views.shapes import (
 WIDEST, BAR, HALF_ROPE = 100, 30, 14
 STYLES = {
     "roll": "",
+    "said": "italic",
     "effect": "cyan",
     "ending": "bold yellow",
     "note": "italic",

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 
-from vade.app import transcripts
+from vade.app import foe, transcripts
 from vade.app.reports import odds_report, rules_report
 from vade.app.seat_view import OpenMove, Screen, lines_of, log, preview, screen
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import Entry
 from vade.campaign.reader import Position
 from vade.core.errors import BadInput, IllegalMove
-from vade.core.moves import SHARED_MOVES, Move, Set
+from vade.core.moves import Move, Set, shared_moves
 from vade.core.schema.coerce import Raw
 from vade.core.text import fold
 from vade.core.views.log import Line
 from vade.core.views.shapes import Fact, Grid, Remark, Shape
-from vade.core.views.visibility import GM, Sight
+from vade.core.views.visibility import GM, SPECTATOR, Sight
 from vade.faces.cli import opening, output
 from vade.inputs import command_line
 
@@ -27,11 +27,12 @@ COMMANDS = {
     "map": "Show the best move at every pair of tallies.",
     "log": "Show the last moves.",
     "next": "Start a follow-on scene from this one: next PATH=VALUE.",
-    "roll": "Let vade roll the die that it asked for.",
+    "roll": "Alone, let vade roll the die that it asked for.",
+    "players": "Show the scene as the players see it.",
     "help": "Show this. Also help MOVE, help RULE and help FIELD.",
     "quit": "Stop. Every move is already saved.",
 }
-TAKE_NOTHING = ("undo", "redo", "roll", "quit", "exit", "status", "map", "log")
+TAKE_NOTHING = ("undo", "redo", "players", "quit", "exit", "status", "map", "log")
 LOG_SHOWN = 20
 
 
@@ -56,7 +57,7 @@ class Session:
         if word in ("undo", "redo"):
             step = self.campaign.undo if word == "undo" else self.campaign.redo
             self._tell_undo(step(at.number, follows=at.head))
-        elif word == "roll":
+        elif word == "roll" and at.waiting and not command_line.words(rest):
             self._answer_die("")
         elif word[:1].isdigit():
             self._answer_die(line)
@@ -65,7 +66,7 @@ class Session:
             self.tell(self.campaign.start(self.campaign.follow_on(at.number, changes)))
         elif word == "assume":
             self._assume(fold(rest))
-        elif word in COMMANDS or word in ("exit", "?"):
+        elif word != "roll" and (word in COMMANDS or word in ("exit", "?")):
             self.over = word in ("quit", "exit")
             self._look_up(word, rest)
             return False
@@ -81,6 +82,17 @@ class Session:
                 "No die has been asked for. Dice go after their move, as in: MOVE 11 9"
             )
         self.tell(self.campaign.answer(at.number, command_line.read_dice(typed), follows=at.head))
+        self.let_foe_play()
+
+    def let_foe_play(self) -> None:
+        at = self.position
+        if at.scene.table.foe_plays != "no":
+            for entry in foe.play_on(self.campaign, at.number, ask=self._asked):
+                self.tell(entry)
+
+    @property
+    def _asked(self) -> list[str]:
+        return list(self.position.system.sides) if self._real_dice else []
 
     def _assume(self, which: str) -> None:
         if which not in ("best", "best_play", "tactics"):
@@ -92,17 +104,19 @@ class Session:
         at = self.position
         if move is Set:
             args = {"changes": opening.read_files(at.scene, args["changes"], err=self.quiet)}
-        ask = list(at.system.sides) if self._real_dice else []
-        self.tell(
-            self.campaign.play(
-                at.number, command_line.make_move(move, args), dice, ask=ask, follows=at.head
-            )
-        )
+        made = command_line.make_move(move, args)
+        self.tell(self.campaign.play(at.number, made, dice, ask=self._asked, follows=at.head))
+        self.let_foe_play()
 
     def tell(self, entry: Entry) -> None:
         told = lines_of(entry, Sight(None))
-        self._say(told[self._told :])
-        self._told = len(told) if entry.wanted else 0
+        if entry.kind == "aside":
+            self._say(told)
+        else:
+            waited = self.position.waiting
+            goes_on = waited is not None and (waited.verb, waited.args) == (entry.verb, entry.args)
+            self._say(told[self._told :] if goes_on else told)
+            self._told = len(told) if entry.wanted else 0
         self.refresh(entry.scene)
 
     def _tell_undo(self, entry: Entry) -> None:
@@ -127,12 +141,24 @@ class Session:
             self.show(self._odds(rest))
         elif word == "status":
             self.status(most_rows=None)
+        elif word == "players":
+            self._show_players_view()
         elif word == "map":
             self.show(odds_report.best_play_maps(at.scene))
         elif word == "log":
             self.show_log(LOG_SHOWN)
         elif word in ("help", "?"):
             self.show(self._help(rest.strip()))
+
+    def _show_players_view(self) -> None:
+        at = self.position
+        if at.hidden:
+            self.show([Remark("This scene is hidden. To show it to the players: reveal scene")])
+            return
+        for logged in log(self.campaign.log(at.number, LOG_SHOWN), at.players_see):
+            self._say(list(logged.lines), logged.struck)
+        seen = screen(at, SPECTATOR)
+        self.show([Fact(seen.title, seen.prompt), *seen.shapes, *seen.odds])
 
     def _odds(self, rest: str) -> Iterator[Shape]:
         at = self.position
@@ -155,7 +181,9 @@ class Session:
         if topic:
             yield from rules_report.look_up(system, topic)
             return
-        yield rules_report.moves((*system.turn(self.position.scene).moves, *SHARED_MOVES))
+        yield rules_report.moves(
+            (*system.turn(self.position.scene).moves, *shared_moves(system.moves))
+        )
         yield Grid("Commands", ("Command", "Does"), list(COMMANDS.items()))
         yield Remark(
             "A line is a move, any key=value arguments, then any dice that you rolled yourself."
@@ -177,7 +205,8 @@ class Session:
             seen = screen(self.position, GM, with_odds=False)
         rendering.say("")
         moves = _open_moves(seen)
-        rendering.draw([*seen.shapes, *seen.odds, *moves], most_rows)
+        sign = [Remark(seen.secrecy)] if most_rows is None or self.position.hidden else []
+        rendering.draw([*seen.shapes, *seen.odds, *sign, *moves], most_rows)
 
     def as_json(self) -> dict[str, object]:
         at = self.position
@@ -204,7 +233,7 @@ def _open_moves(seen: Screen) -> Iterator[Shape]:
     commands = [open_move.verb for open_move in seen.open_moves if open_move.of_gm]
     if seen.switch:
         commands.append("assume best" if seen.switch.to_best_play else "assume tactics")
-    yield Fact("GM:", ", ".join([*commands, "undo", "help"]))
+    yield Fact("GM:", ", ".join([*commands, *(each.verb for each in seen.talk), "undo", "help"]))
 
 
 def _move_row(open_move: OpenMove) -> tuple[str, str]:

@@ -1,0 +1,74 @@
+"""Letting the GM's side play itself, so that the GM can talk while the players roll."""
+
+from collections.abc import Collection
+from functools import partial
+
+from vade.app.runner import Runner, run_here
+from vade.campaign.campaign import Campaign
+from vade.campaign.journal import Entry
+from vade.campaign.reader import Position
+from vade.campaign.seating import run_by_players
+from vade.core.errors import VadeError
+from vade.core.features import HasTactics, NeverEnds
+from vade.core.moves import Move
+from vade.core.parts import covers
+from vade.core.schema.fields import specs
+from vade.solver.odds import advice, at_best
+
+MOST_MOVES = 24  # in a row, for a scene in which no player has a turn
+
+
+def play_on(
+    campaign: Campaign,
+    number: int,
+    *,
+    ask: Collection[str] = (),
+    seated: Collection[str] = (),
+    run: Runner = run_here,
+) -> list[Entry]:
+    """Make the foe's moves until a player is to move, a die is wanted or the GM must decide.
+
+    A face calls this after a move, but not after an undo, which the foe would only undo in turn.
+    """
+    made: list[Entry] = []
+    while len(made) < MOST_MOVES:
+        try:
+            position = campaign.position(number)
+            if not (move := _next_move(position, run)):
+                break
+            made.append(campaign.play(number, move, ask=ask, seated=seated, follows=position.head))
+        except VadeError:  # someone else moved first, or the choice is the GM's after all
+            break
+    return made
+
+
+def _next_move(position: Position, run: Runner) -> Move | None:
+    scene, system = position.scene, position.system
+    if scene.table.foe_plays == "no" or position.waiting or isinstance(system, NeverEnds):
+        return None
+    turn, players = system.turn(scene), run_by_players(scene)
+    if turn.outcome:
+        return None
+    if isinstance(system, HasTactics):
+        for who in scene.cast():
+            if not covers(players, who.part) and (way_out := system.gives_up(scene, who.part)):
+                return way_out
+    movers = turn.moves.get(turn.obvious, ()) if turn.obvious else ()
+    if not (turn.obvious and movers) or any(covers(players, part) for part in movers):
+        return None
+    if any(spec.required for spec in specs(turn.obvious).values()):
+        return None
+    return (_best(position, run) or turn.obvious)()
+
+
+def _best(position: Position, run: Runner) -> type[Move] | None:
+    """The best move, if the foe is to play its best and the scene is one that has such a thing."""
+    scene, system = position.scene, position.system
+    turn = system.turn(scene)
+    side = turn.side or ""
+    if not (side in system.sides and (playing_best := at_best(scene, [side]))):
+        return None
+    if scene.table.foe_plays != "best" and playing_best != scene:  # best may be its very tactic
+        return None
+    best = [verb for verb, each in run(partial(advice, playing_best)).items() if each.best]
+    return next((move for move in turn.moves if move.verb() in best), None)

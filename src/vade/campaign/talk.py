@@ -1,0 +1,49 @@
+"""Speaking, and rolling dice that no rule asks for. Neither changes anything (T12)."""
+
+from vade.core.dice.notation import read_handful
+from vade.core.dice.rolls import Dice, Rolled
+from vade.core.errors import Missing
+from vade.core.moves import RollDice, Say
+from vade.core.phrases import Mention, Phrase
+from vade.core.scene import Scene
+from vade.core.table import Table
+from vade.core.views.log import Effect
+from vade.core.views.visibility import GM_ONLY
+
+THE_GM = Mention(GM_ONLY, "the GM")
+
+
+def _speaker(scene: Scene, part: str | None) -> Mention:
+    if part is None:
+        return THE_GM
+    theirs = (who.mention for who in scene.cast() if who.part == part)
+    return next(theirs, Mention(part, f"the {part}"))
+
+
+def say(scene: Scene, move: Say, table: Table) -> None:
+    if not move.text:
+        raise Missing("Say something.", field="text")
+    table.tell("", Phrase("{}: {}", _speaker(scene, table.mover), move.text), kind="said")
+
+
+def roll(scene: Scene, move: RollDice, dice: Dice, table: Table) -> None:
+    """Everyone sees it, even a roll of the GM's, unless that is secret."""
+    handful, by = read_handful(move.what, "what"), _speaker(scene, table.mover)
+    why = f" for {move.why}" if move.why else ""
+    rolled = [(sign, dice.roll(die, by, why)) for sign, die in handful.dice]
+    total = handful.plus + sum(sign * each.total for sign, each in rolled)
+    terms = [f"{'+' if sign > 0 else '-'} {_faces(each)}" for sign, each in rolled]
+    if handful.plus:
+        terms.append(f"{'+' if handful.plus > 0 else '-'} {abs(handful.plus)}")
+    sums = " ".join(terms).removeprefix("+ ")
+    result = sums if sums == str(total) else f"{sums} = {total}"
+    typed = " (typed)" if any(each.typed for _, each in rolled) else ""
+    secretly = " in secret" if move.secret else ""
+    text = Phrase("{} rolls {}{}{}: {}{}.", by, str(handful), why, secretly, result, typed)
+    about = (GM_ONLY,) if move.secret else ()
+    table.events.append(Effect("T12", text, about, kind="roll", total=total))
+
+
+def _faces(rolled: Rolled) -> str:
+    faces = "+".join(map(str, rolled.faces))
+    return f"({faces})" if len(rolled.faces) > 1 else faces
