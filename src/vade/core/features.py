@@ -59,6 +59,15 @@ class Imported:
 
 
 @dataclass(frozen=True)
+class BuiltIn:
+    """What vade ships for an attachment. A scene gives its `name` in place of a file's."""
+
+    name: str
+    label: str
+    read: Callable[[], Imported] = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Attachment:
     """A file that a scene may name at `path`. Its fields go beside that key.
 
@@ -71,6 +80,7 @@ class Attachment:
     read: Callable[[bytes, str], Imported] = field(repr=False)
     largest: int = LARGEST_FILE
     is_sheet: bool = False  # it holds a whole character
+    built_in: tuple[BuiltIn, ...] = ()
 
 
 class ReadsFiles(System[S]):

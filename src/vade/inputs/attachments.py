@@ -54,7 +54,10 @@ def is_file_name(attachment: Attachment, value: object) -> bool:
 
 
 def read_written_out(attachment: Attachment, value: object) -> Imported | None:
-    """A table that stands in place of a file's name: several lines, or a list with its rolls."""
+    """A table in place of a file's name: a built-in one, several lines, or a list with rolls."""
+    for ours in attachment.built_in:
+        if isinstance(value, str) and fold(value[:100]) == ours.name:
+            return ours.read()
     if not can_be_pasted(attachment):
         return None
     if isinstance(value, str) and "\n" in value.strip():

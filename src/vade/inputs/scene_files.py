@@ -17,7 +17,7 @@ from vade.core.schema.coerce import Raw, tidy
 from vade.core.spreadsheets.text import LARGEST_TEXT, read_text
 from vade.core.system import System
 from vade.core.text import fold, listed, nearest, quoted
-from vade.inputs import attachments
+from vade.inputs import attachments, bestiary
 from vade.inputs.attachments import Notes, Opener
 from vade.inputs.drafts import Draft
 
@@ -153,7 +153,7 @@ def draft(written: object, opener: Opener = no_files) -> Draft:
             del holder[key]
             holder |= {key: v for key, v in imported.fields.items() if not _key(holder, key)}
             notes += attachments.notes_of(attachment, imported, {})
-    return Draft(system, tidy(system.scene, values), notes)
+    return Draft(system, tidy(system.scene, bestiary.in_values(system, values)), notes)
 
 
 def _key(values: Mapping[str, Any], folded: str) -> str | None:
@@ -184,7 +184,7 @@ def with_files(
             notes += attachments.notes_of(attachment, imported, before or {})
         else:
             others.append(change)
-    return files + others, notes
+    return bestiary.in_changes(system, files + others, before), notes
 
 
 def _attachment_at(system: System[Scene], path: FieldPath) -> Attachment | None:

@@ -8,7 +8,7 @@ import sys
 import click
 
 from vade.core.errors import VadeError
-from vade.faces.cli import campaign, forecast, planning, scenes, servers
+from vade.faces.cli import bestiary, campaign, forecast, planning, scenes, servers
 
 FAULT = "This is a fault in vade, and no move was lost. PYTHONDEVMODE=1 shows where it is:"
 
@@ -25,6 +25,7 @@ def vade() -> None:
 
 for command in (
     *scenes.COMMANDS,
+    bestiary.bestiary,
     *planning.COMMANDS,
     forecast.forecast,
     campaign.group,

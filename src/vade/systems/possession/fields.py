@@ -24,6 +24,14 @@ class Entity(Character):
     alignment: Alignment | None = field(
         None, "Alignment", "With both given, they modify the save (P6)"
     )
+    might: int = field(
+        0,
+        "Might",
+        "Added to its roll in every scene. Ours: the source has none",
+        low=-100,
+        high=100,
+        rare=True,
+    )
     form: Literal["energy", "fragment", "physical"] = field(
         "energy", "Form", "It cannot possess in physical form (P1)", rare=True, situation=True
     )

@@ -40,6 +40,8 @@ def workings(scene: Possession) -> Iterator[Shown[Shape]]:
         secret(Grid(title, COLUMNS, whole), TARGET, *modifier.gives_away(scene)),
         secret(Grid(title, COLUMNS, own), TARGET),
     )
+    if scene.entity.might:
+        yield secret(Fact(f"{scene.entity.title}'s might", f"{scene.entity.might:+}"), ENTITY)
     if scene.entity.bonus:
         yield secret(Fact(f"{scene.entity.title}'s bonus", f"{scene.entity.bonus:+}"), ENTITY)
 

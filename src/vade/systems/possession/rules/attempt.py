@@ -30,7 +30,11 @@ def contest(scene: Possession, move: Attempt) -> Contest:
     """What each side adds to its d20: the entity its bonus, and the target their modifier (P3)."""
     return Contest(
         entity=scene.entity.roller,
-        attack=(Term("bonus", scene.entity.bonus), this_move(move.bonus)),
+        attack=(
+            Term("might", scene.entity.might),
+            Term("bonus", scene.entity.bonus),
+            this_move(move.bonus),
+        ),
         target=scene.target.roller,
         defence=(*modifier.terms(scene), this_move(move.against)),
         twenty_wins=scene.rulings.natural_20 == "wins",

@@ -3,12 +3,13 @@
 from itertools import groupby
 
 from vade.core.errors import BadInput
-from vade.core.features import Attachment, Imported
+from vade.core.features import Attachment, BuiltIn, Imported
 from vade.core.spreadsheets import SUFFIXES, read_sheet
 from vade.core.spreadsheets.rows import abridged
 from vade.core.spreadsheets.text import LARGEST_TEXT
 from vade.systems.purification.fields import ATTACKER, POSSESSED
 from vade.systems.purification.importers import columns, die, lines
+from vade.systems.purification.rules.injuries import our_table
 
 MOST_LINES = 5 * die.MOST_FACES  # room for titles, and for injuries that take several lines
 
@@ -28,8 +29,14 @@ def read(data: bytes, file_name: str) -> Imported:
     return Imported({"injury_table": injuries}, [*_shown(injuries), *table.notes, *sheet.notes])
 
 
+def _read_ours() -> Imported:
+    injuries = list(our_table())
+    return Imported({"injury_table": injuries}, _shown(injuries))
+
+
+OURS = (BuiltIn("vade", "vade's own table, which is not the source's", _read_ours),)
 ATTACHMENTS = tuple(
-    Attachment(f"{side}.injury_table", "Injury table", SUFFIXES, read, LARGEST_TEXT)
+    Attachment(f"{side}.injury_table", "Injury table", SUFFIXES, read, LARGEST_TEXT, built_in=OURS)
     for side in (ATTACKER, POSSESSED)
 )
 

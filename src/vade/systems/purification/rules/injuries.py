@@ -1,5 +1,9 @@
 """What an injury is: a row of the loser's table, or what the GM says (U5)."""
 
+import tomllib
+from functools import cache
+from pathlib import Path
+
 from vade.core.dice.rolls import Die
 from vade.core.errors import IllegalMove
 from vade.core.phrases import Phrase
@@ -8,6 +12,13 @@ from vade.systems.purification.fields import Fighter, Purification
 from vade.systems.purification.moves import Describe
 
 UNDESCRIBED = "An injury"
+
+
+@cache
+def our_table() -> tuple[str, ...]:
+    """A table of our own making, since the source publishes none (U5)."""
+    bestiary = Path(__file__).parent.with_name("bestiary.toml")
+    return tuple(tomllib.loads(bestiary.read_text("utf-8"))["injury_table"])
 
 
 def injured(loser: Fighter, table: Table) -> Fighter:
