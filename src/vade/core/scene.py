@@ -96,6 +96,8 @@ class Scene(Model):
     rulings: Rulings = field(Rulings, "Rulings", rare=True)
 
     def characters(self, side: str) -> tuple[Character, ...]:
+        if side == ANYONE:
+            return tuple(self.cast())
         held: Character | tuple[Character, ...] = getattr(self, side)
         return held if isinstance(held, tuple) else (held,)
 

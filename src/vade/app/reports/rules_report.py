@@ -51,8 +51,10 @@ def fields(system: System[Scene]) -> Grid:
 
 
 def lists(system: System[Scene]) -> Iterator[Grid]:
+    shown = []  # several fields may share one list
     for _, spec in _paths(system.scene):
-        if spec.meanings:
+        if spec.meanings and spec.meanings not in shown:
+            shown.append(spec.meanings)
             yield Grid(
                 spec.label,
                 ("Key", "Meaning"),
