@@ -116,6 +116,29 @@ EXORCISM = Playbook(
 
 # Possession
 
+
+def attempt(scene):
+    yield "attempt", True
+    yield "attempt bonus=2 against=1", True
+    yield "attempt at=Bo", bool(scene.others)
+
+
+def fail(scene):
+    yield "fail spell", True
+    yield "fail save=horror at=Cy", bool(scene.others)
+
+
+def throw_off(scene):
+    for who in (scene.target, *scene.others):
+        yield f'throw_off "{who.called}"', bool(who.possessed_by)
+
+
+def who_was_tried(step):
+    return [roll.by.called for roll in step.rolls]
+
+
+PARTY = """'others=[{name="Bo", save=4, alignment="evil"}, {name="Cy", save=5}]'"""
+
 POSSESSION = Playbook(
     scenes={
         "example": "",
@@ -123,12 +146,16 @@ POSSESSION = Playbook(
         "rulings": "attempts=6 entity.bonus=2 target.hp=5 target.max_hp=24 target.illness=2 "
         "target.rituals=days target.failed_spells=1 target.save=8 rulings.natural_20=wins "
         "rulings.wounds_and_illness=worse rulings.softening=both",
+        "party": f"attempts=8 {PARTY} surroundings=sanctuary tactics.entity=weakest "
+        "entity.might=-2 entity.modifiers=eclipse:1 others.Bo.modifiers=amulet:3",
+        "one body": f'attempts=5 {PARTY} "others.Cy.possessed_by=The Whisperer"',
     },
-    lines={"attempt": always("attempt", "attempt bonus=2 against=1")},
+    lines={"attempt": attempt, "fail": fail, "throw_off": throw_off},
     seldom=("withdraw",),
     counted=growth("attempts"),
     fixed=("adjacent",),
-    secret_values={"attempts": [20]},
+    secret_values={"attempts": [20], "tactics.entity": ["target", "weakest"]},
+    learned=who_was_tried,
 )
 
 
@@ -160,7 +187,8 @@ def who_landed_a_blow(step):
 PURIFICATION = Playbook(
     scenes={
         "example": "",
-        "no pact": "attacker.pact=no rulings.effect_on=natural tactics.possessed_flees_after=3",
+        "no pact": "attacker.pact=no rulings.effect_on=natural tactics.possessed_flees_after=3 "
+        "attacker.modifiers=ambush:2 possessed.modifiers=daylight:-1",
         "tactics": "rulings.effect_on=any tactics.attacker_flees_after=3 "
         "tactics.possessed_submits_after=2",
     },

@@ -10,7 +10,7 @@ from vade.core.schema.fields import specs
 
 NUMBERS = {
     "exorcism": ("X", 21),
-    "possession": ("P", 10),
+    "possession": ("P", 12),
     "purification": ("U", 9),
     "assuaging": ("A", 25),
 }

@@ -103,7 +103,7 @@ def test_p4_resisted_when_the_attempts_run_out_or_the_entity_withdraws():
     game = Game(possession()).play("attempt 2 2")
     assert (game.turn.outcome, endings(game)) == ("resisted", [["Ann"]])
     game = Game(possession(attempts=5))
-    assert movers(game) == {"attempt": ("entity",), "withdraw": ()}
+    assert movers(game) == {"attempt": ("entity",), "withdraw": (), "fail": ()}
     assert (game.play("withdraw").turn.outcome, moves(game)) == ("resisted", set())
     assert endings(game) == [["Imp", "Ann"]]
 

@@ -274,3 +274,13 @@ def test_a_card_shows_the_last_twelve_injuries(count, first):
     game = Game(purification({"injuries": [str(n + 1) for n in range(count)]}))
     marks = shapes(game, Card)[0].marks
     assert (marks[0], marks[-1], len(marks)) == (first, str(count), count)
+
+
+def test_t11_each_named_modifier_is_in_the_sums():
+    ours, theirs = {"modifier": 1, "modifiers": {"ambush": 2}}, {"modifiers": {"daylight": -1}}
+    game = Game(purification(ours, theirs))
+    assert game.odds == odds_of(purification({"modifier": 3}, {"modifier": -1}))
+    log = game.play("exchange 5 9").log()
+    assert "+1 modifier, +2 ambush, makes 8" in log and "-1 daylight, makes 8" in log
+    assert Fact("Daylight", "-1") in shapes(game)[1].facts
+    assert "daylight" not in str(known_to_players(game)).lower()

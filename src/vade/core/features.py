@@ -16,6 +16,7 @@ from vade.core.system import S, System
 from vade.core.time.calendar import Calendar
 from vade.core.time.dues import Due
 from vade.core.time.place import Place
+from vade.core.views.log import Effect
 
 LARGEST_FILE = 10_000_000  # of any kind that a scene takes
 
@@ -48,6 +49,14 @@ class KeepsTime(System[S]):
     @abstractmethod
     def dues(self, rulings: Any, character: Any, place: Place, after: datetime, /) -> Sequence[Due]:
         """The next thing of each kind that time will do to a character."""
+
+
+class HasReminders(System[S]):
+    """Some of its figures are about time, and yet only the GM changes them."""
+
+    @abstractmethod
+    def reminders(self, scene: S) -> Iterable[Effect]:
+        """What to log after an advance in this scene."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +122,14 @@ class HasRounds(System[S]):
     """It lasts a set number of rounds at most, so its odds come with the chance after each."""
 
 
+class HasHosts(System[S]):
+    """A scene may offer several people to try, so its odds come with a row for each."""
+
+    @abstractmethod
+    def hosts(self, scene: S) -> Sequence[Mapping[str, Any]] | None:
+        """The rows, as JSON, or None if there is only one person."""
+
+
 class Goal(NamedTuple):
     """What a planner follows: one outcome, or several together."""
 
@@ -159,6 +176,10 @@ def dues_of(
     system: System[Scene], rulings: Rulings, character: Character, place: Place, after: datetime
 ) -> Sequence[Due]:
     return system.dues(rulings, character, place, after) if isinstance(system, KeepsTime) else ()
+
+
+def reminders_of(system: System[Scene], scene: Scene) -> list[Effect]:
+    return list(system.reminders(scene)) if isinstance(system, HasReminders) else []
 
 
 def first_date_of(system: System[Scene] | None) -> datetime | None:

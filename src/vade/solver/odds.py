@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from vade.core.dice.enumeration import spread
 from vade.core.errors import BadInput, VadeError
-from vade.core.features import HasBestPlay, NeverEnds
+from vade.core.features import HasBestPlay, HasHosts, NeverEnds
 from vade.core.moves import Move
 from vade.core.odds_models import Chain, Cycle, Each, Ended, Problem
 from vade.core.scene import Scene
@@ -24,7 +24,8 @@ class Odds:
     """Exact odds from a position. An outcome that is left out has chance 0.
 
     `value` is None in a game without stakes. When the odds are those of several characters, each
-    alone, `outcomes` is empty and `each` has an entry for every one.
+    alone, `outcomes` is empty and `each` has an entry for every one. `hosts` is None unless a
+    scene offers several people to try.
     """
 
     system: str
@@ -34,6 +35,7 @@ class Odds:
     facts: Mapping[str, int]
     rulings: Mapping[str, str]
     each: Mapping[str, Sequence[Mapping[str, Any]]] = field(default_factory=dict)
+    hosts: Sequence[Mapping[str, Any]] | None = None
 
     def as_json(self) -> dict[str, Any]:
         figures = {key: value for key, value in vars(self).items() if value is not None}
@@ -67,6 +69,7 @@ def _odds(scene: Scene, solved: Solved, each: Each | None = None) -> Odds:
         system.facts(scene),
         scene.rulings.model_dump(),
         {each.side: list(_each(each))} if each else {},
+        system.hosts(scene) if isinstance(system, HasHosts) else None,
     )
 
 

@@ -4,16 +4,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar
 
-from vade.core.features import HasConditions, HasRounds
+from vade.core.features import HasConditions, HasHosts, HasReminders, HasRounds, HasTactics
 from vade.core.odds_models import Lever
 from vade.systems.possession import odds, view
 from vade.systems.possession.fields import ENTITY, Possession
-from vade.systems.possession.moves import Attempt, ThrowOff, Withdraw
+from vade.systems.possession.moves import Attempt, Fail, Free, ThrowOff, Withdraw
 from vade.systems.possession.rule_text import RULES
-from vade.systems.possession.rules import play, setup
+from vade.systems.possession.rules import failed_saves, play, setup
 
 
-class PossessionSystem(HasRounds[Possession], HasConditions[Possession]):
+class PossessionSystem(
+    HasRounds[Possession],
+    HasConditions[Possession],
+    HasTactics[Possession],
+    HasHosts[Possession],
+    HasReminders[Possession],
+):
     name = "possession"
     title = "Possession"
     summary = (
@@ -27,18 +33,22 @@ class PossessionSystem(HasRounds[Possession], HasConditions[Possession]):
     rules = RULES
     gm_sides = (ENTITY,)
     unit = "round"
-    moves = (Attempt, Withdraw, ThrowOff)
+    moves = (Attempt, Withdraw, Fail, Free, ThrowOff)
     outcomes: ClassVar = {"possessed": "Possessed", "resisted": "Resisted"}
     means: ClassVar = {"attempts": "Attempts to come"}
 
     turn = staticmethod(play.turn)
     play = staticmethod(play.play)
     ready = staticmethod(setup.ready)
+    completed = staticmethod(setup.completed)
+    reminders = staticmethod(failed_saves.reminders)
     state = staticmethod(view.state)
     conditions = staticmethod(view.conditions)
     workings = staticmethod(view.workings)
     view = staticmethod(view.view)
     facts = staticmethod(odds.facts)
+    hosts = staticmethod(odds.hosts)
+    assumption = staticmethod(odds.assumption)
     problem = staticmethod(odds.problem)
 
     def levers(self, scene: Possession) -> Iterator[Lever]:

@@ -2,11 +2,16 @@
 
 from typing import Literal
 
+from vade.core.modifiers import Modifiers, modifiers_field
+from vade.core.parts import ANYONE
 from vade.core.scene import Character, Rulings, Scene
-from vade.core.schema.fields import LONGEST_NAME, Meaning, Model, field
+from vade.core.schema.fields import LONGEST_LIST, LONGEST_NAME, REQUIRED, Meaning, Model, field
+from vade.core.time.calendar import Moment
 from vade.systems.possession.rules.circumstances import CIRCUMSTANCES, Circumstance
 
-ENTITY, TARGET = "entity", "target"
+ENTITY, TARGET, OTHERS = "entity", "target", "others"
+MOST_OTHERS = 20
+MEANINGS = {key: Meaning(when, worth) for key, (worth, when) in CIRCUMSTANCES.items()}
 Alignment = Literal[
     "principled", "scrupulous", "unprincipled", "anarchist", "miscreant", "aberrant", "diabolic",
     "good", "selfish", "evil",
@@ -17,6 +22,7 @@ PERSONAL = (
     "minor_insanity", "noncombatant_woman",
 )  # fmt: skip
 Outcome = Literal["possessed", "resisted"]
+Save = Literal["spell", "horror"]
 
 
 class Entity(Character):
@@ -39,10 +45,33 @@ class Entity(Character):
     bonus: int = field(
         0, "Bonus", "The GM's addition to its roll", low=-100, high=100, situation=True, rare=True
     )
+    modifiers: Modifiers = modifiers_field()
+    hosts: tuple[str, ...] = field(
+        (),
+        "Hosts",
+        "Whom it holds (P12)",
+        longest=LONGEST_LIST,
+        rare=True,
+        lasting=True,
+        names=ANYONE,
+    )
 
 
-class Target(Character):
-    side = TARGET
+class FailedSave(Model):
+    save: Save = field(REQUIRED, "Against", "A will-controlling spell, or horror")
+    date: Moment | None = field(None, "Date", "The scene's start if not given")
+    caster: str | None = field(
+        None,
+        "Whose spell",
+        "The scene's entity if not given",
+        longest=LONGEST_NAME,
+        names=ENTITY,
+    )
+
+
+class Person(Character):
+    """Someone whom the entity could take. One record serves them on either side (P11)."""
+
     alignment: Alignment | None = field(
         None, "Alignment", "With both given, they modify the save (P6)"
     )
@@ -53,8 +82,9 @@ class Target(Character):
         "Only those that are ticked count (P5)",
         situation=True,
         on_sheet=PERSONAL,
-        meanings={key: Meaning(when, worth) for key, (worth, when) in CIRCUMSTANCES.items()},
+        meanings=MEANINGS,
     )
+    modifiers: Modifiers = modifiers_field()
     living: bool = field(True, "Living", "A living person or animal (P1)", rare=True)
     hours_awake: int = field(
         0, "Hours awake", "A penalty from 12 hours (P7)", low=0, high=10_000, situation=True
@@ -95,6 +125,14 @@ class Target(Character):
         situation=True,
         rare=True,
     )
+    failed_saves: tuple[FailedSave, ...] = field(
+        (),
+        "Failed saves",
+        "Dated, so they wear off (P12)",
+        longest=LONGEST_LIST,
+        rare=True,
+        lasting=True,
+    )
     possessed_by: str | None = field(
         None,
         "Possessed by",
@@ -113,6 +151,15 @@ class Target(Character):
     )
 
 
+class Target(Person):
+    side = TARGET
+
+
+class Other(Person):
+    side, in_list = OTHERS, True
+    name: str = field(REQUIRED, "Name", "Unique", longest=LONGEST_NAME)
+
+
 class PossessionRulings(Rulings):
     natural_20: Literal["plain", "wins"] = field(
         "plain", "Natural 20", "P3: a number like any other, or a win, the target's first"
@@ -125,14 +172,48 @@ class PossessionRulings(Rulings):
     )
 
 
+class Tactics(Model):
+    entity: Literal["target", "weakest"] = field(
+        "target", "Entity's tactic", "Whom it tries, unless an attempt says otherwise (P11)"
+    )
+
+
 class State(Model):
     attempts: int = field(0, "Attempts made", low=0, high=1000)
     outcome: Outcome | None = field(None, "Outcome", hidden=True)
+    host: str | None = field(None, "Host", longest=LONGEST_NAME, hidden=True, names=ANYONE)
 
 
 class Possession(Scene):
     attempts: int = field(1, "Attempts", "Melee rounds that it keeps trying (P2)", low=1, high=1000)
     entity: Entity = field(Entity, "Entity")
     target: Target = field(Target, "Target")
+    others: tuple[Other, ...] = field(
+        (), "Others", "More whom the entity could take (P11)", longest=MOST_OTHERS
+    )
+    surroundings: tuple[Circumstance, ...] = field(
+        (), "Surroundings", "Circumstances that count for everyone (P11)", meanings=MEANINGS
+    )
     rulings: PossessionRulings = field(PossessionRulings, "Rulings", rare=True)
+    tactics: Tactics = field(Tactics, "Tactics", rare=True)
     state: State = field(State, "A possession under way", rare=True)
+
+    @property
+    def people(self) -> tuple[Person, ...]:
+        return (self.target, *self.others)
+
+    @property
+    def taken(self) -> Person | None:
+        """Whoever the entity took in this scene, if they are still in it."""
+        if self.state.outcome != "possessed":
+            return None
+        if self.state.host is None:  # they had no name, or the scene is from before P11
+            return self.target
+        return next((who for who in self.people if who.name == self.state.host), None)
+
+    def with_person(self, changed: Person) -> "Possession":
+        """The scene with this person in place of the one of the same side and name."""
+        if isinstance(changed, Target):
+            return self.but(target=changed)
+        others = (changed if who.name == changed.name else who for who in self.others)
+        return self.but(others=tuple(others))

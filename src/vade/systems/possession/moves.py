@@ -1,12 +1,22 @@
-"""The moves of Possession."""
+"""The moves of Possession, and their arguments."""
+
+from typing import Any
 
 from vade.core.moves import Diceless, Opposed
+from vade.core.parts import ANYONE
+from vade.core.schema.fields import LONGEST_NAME, REQUIRED, field
+from vade.systems.possession.fields import Save
+
+
+def _at(label: str, help: str, rare: bool = True) -> Any:
+    return field(None, label, help, longest=LONGEST_NAME, rare=rare, names=ANYONE)
 
 
 class Attempt(Opposed):
     """The entity's try of this melee round."""
 
-    rule = "P3"
+    rule, bare = "P3", "at"
+    at: str | None = _at("On", "Whom it tries; by its tactic if not given (P11)")
 
 
 class Withdraw(Diceless):
@@ -15,7 +25,22 @@ class Withdraw(Diceless):
     rule = "P4"
 
 
-class ThrowOff(Diceless):
-    """The target is rid of the entity. The campaign remembers that they threw it off."""
+class Fail(Diceless):
+    """Someone has just failed a save, which counts against them until it wears off."""
 
-    rule = "T7"
+    rule, bare = "P12", "save"
+    save: Save = field(REQUIRED, "Against", "A will-controlling spell of the entity's, or horror")
+    at: str | None = _at("Who", "The target if not given", rare=False)
+
+
+class Free(Diceless):
+    """An entity in energy form leaves the host that it already held."""
+
+    rule = "P12"
+
+
+class ThrowOff(Diceless):
+    """A host is rid of the entity. The campaign remembers that they threw it off."""
+
+    rule, bare = "T7", "at"
+    at: str | None = _at("Who", "Whoever was taken in this scene if not given")

@@ -30,4 +30,14 @@ RULES = {
     "P10": "Our ruling: a scene may not contradict itself. vade refuses alone beside not_alone, "
     "among_friends or among_experts; both alignment rows at once; and an alignment row that "
     "disagrees with P6.",
+    "P11": "Our ruling: a scene may list up to 20 others whom the entity could take. Its "
+    "surroundings are circumstances that count for everyone, once each, and P10 covers them too. "
+    "Each round's attempt is on one person: whoever at=NAME says, or else the target or, with "
+    "the tactic weakest, the first of those with the lowest modifier. The odds follow the tactic. "
+    "The first success ends the scene.",
+    "P12": "A failed save against one of the entity's will-controlling spells counts for 72 hours, "
+    "and one against horror frightens for 24. Our ruling: the move fail dates such a save, and it "
+    "wears off by the campaign's clock. Figures that the GM typed do not age. An entity in energy "
+    "form has one body, so the GM is warned if it already holds a host, and may free them. A "
+    "fragment can hold several.",
 }

@@ -1,20 +1,24 @@
-"""What a possession looks like: the attempts made, and the modifier line by line."""
+"""What a possession looks like: the attempts made, who is most open, and the sums."""
 
 from collections.abc import Iterator, Sequence
 
+from vade.core.text import percent
 from vade.core.time.calendar import Calendar
-from vade.core.views.log import total
-from vade.core.views.shapes import Fact, Grid, Meter, Shape
-from vade.core.views.visibility import Shown, first_of, public, secret
-from vade.systems.possession.fields import ENTITY, TARGET, Entity, Possession, Target
-from vade.systems.possession.rules import modifier
+from vade.core.views.shapes import Fact, Grid, Meter, Remark, Shape
+from vade.core.views.visibility import GM_ONLY, Shown, first_of, public, secret
+from vade.systems.possession.fields import ENTITY, Entity, Person, Possession
+from vade.systems.possession.rules import attempt, failed_saves, hosts, modifier, party
 
 COLUMNS = ("Adds", "For", "Rule")
+Row = tuple[str, str, str]
 
 
-def state(scene: Possession) -> dict[str, int]:
+def state(scene: Possession) -> dict[str, object]:
     """The figures of `vade play --json`."""
-    return {"attempts": scene.state.attempts}
+    figures: dict[str, object] = {"attempts": scene.state.attempts}
+    if scene.others:
+        figures["host"] = scene.taken.called if scene.taken else scene.state.host
+    return figures
 
 
 def view(scene: Possession) -> Iterator[Shown[Shape]]:
@@ -24,36 +28,66 @@ def view(scene: Possession) -> Iterator[Shown[Shape]]:
         secret(Meter("Attempts made", made, scene.attempts), ENTITY),
         public(Meter("Attempts made", made, None)),
     )
-    if scene.target.possessed_by and scene.state.outcome == "possessed":
-        yield public(Fact(scene.target.title, f"Possessed by {scene.target.possessed_by}"))
+    if (host := scene.taken) and host.possessed_by:
+        yield Shown(
+            Fact(host.title, f"Possessed by {host.possessed_by}"), hosts.secrecy(scene, host)
+        )
     yield from workings(scene)
 
 
 def workings(scene: Possession) -> Iterator[Shown[Shape]]:
     """The sums of both sides. Players get no total that tells of the entity's alignment (T9)."""
-    title = f"{scene.target.title}'s modifier"
-    lines = modifier.lines(scene)
-    in_all = total([line.term for line in lines])
-    whole = [*_rows(lines), (f"{in_all:+}", "in all", "")]
-    own = [*_rows(modifier.lines_without_alignment(scene)), ("?", "alignment", "P6")]
-    yield first_of(
-        secret(Grid(title, COLUMNS, whole), TARGET, *modifier.gives_away(scene)),
-        secret(Grid(title, COLUMNS, own), TARGET),
-    )
-    if scene.entity.might:
-        yield secret(Fact(f"{scene.entity.title}'s might", f"{scene.entity.might:+}"), ENTITY)
-    if scene.entity.bonus:
-        yield secret(Fact(f"{scene.entity.title}'s bonus", f"{scene.entity.bonus:+}"), ENTITY)
+    if warning := hosts.one_body_warning(scene):
+        yield secret(Remark(str(warning), warning=True), GM_ONLY)
+    if scene.others:
+        yield secret(_ranking(scene), ENTITY, *(who.part for who in scene.people))
+    for who in scene.people:
+        shape = _in_a_line if scene.others else _line_by_line
+        title = f"{who.title}'s modifier"
+        whole = _rows(modifier.lines(scene, who))
+        whole.append((f"{modifier.in_all(scene, who):+}", "in all", ""))
+        own = [*_rows(modifier.lines_without_alignment(scene, who)), ("?", "alignment", "P6")]
+        yield first_of(
+            secret(shape(title, whole), who.part, *modifier.gives_away(scene, who)),
+            secret(shape(title, own), who.part),
+        )
+    for label, value in attempt.entity_terms(scene.entity):
+        if value:
+            yield secret(Fact(f"{scene.entity.title}'s {label}", f"{value:+}"), ENTITY)
 
 
-def _rows(lines: Sequence[modifier.ModifierLine]) -> list[tuple[str, str, str]]:
+def _ranking(scene: Possession) -> Grid:
+    rows = [
+        (who.title, f"{modifier.in_all(scene, who):+}", percent(attempt.chance(scene, who)))
+        for who in party.ranked(scene)
+    ]
+    return Grid("Who is most open", ("Name", "Modifier", "Taken in one attempt"), rows)
+
+
+def _rows(lines: Sequence[modifier.ModifierLine]) -> list[Row]:
     return [(f"{term.value:+}", term.label, rule) for rule, term in lines]
 
 
-def conditions(character: Entity | Target, calendar: Calendar) -> Iterator[str]:
+def _line_by_line(title: str, rows: Sequence[Row]) -> Shape:
+    return Grid(title, COLUMNS, rows)
+
+
+def _in_a_line(title: str, rows: Sequence[Row]) -> Shape:
+    """For a party, whose tables would fill the screen."""
+    return Fact(title, ", ".join(f"{adds} {label}" for adds, label, _ in rows))
+
+
+def conditions(character: Entity | Person, calendar: Calendar) -> Iterator[str]:
     """What has lasted of a possession, for the GM's view of the campaign (T7)."""
-    if isinstance(character, Target):
-        if character.possessed_by:
-            yield f"Possessed by {character.possessed_by}"
-        if character.threw_off:
-            yield "Has thrown off a possession"
+    if isinstance(character, Entity):
+        if character.hosts:
+            yield f"Holds {hosts.mentions(list(character.hosts))}"
+        return
+    if character.possessed_by:
+        yield f"Possessed by {character.possessed_by}"
+    if character.threw_off:
+        yield "Has thrown off a possession"
+    for failed in failed_saves.in_force(character, calendar.now):
+        what = f"a spell of {failed.caster}'s" if failed.caster else failed.save
+        until = calendar.place.say(failed_saves.wears_off(failed))
+        yield f"Failed a save against {what}, until {until}"

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
+from vade.core.modifiers import Modifiers, modifiers_field
 from vade.core.scene import Character, Rulings, Scene
 from vade.core.schema.fields import Model, field
 
@@ -18,6 +19,7 @@ Injury = Annotated[str, Field(max_length=LONGEST_INJURY)]
 
 class Fighter(Character):
     modifier: int = field(0, "Modifier", "All combat modifiers, summed", low=-100, high=100)
+    modifiers: Modifiers = modifiers_field()
     injury_table: Annotated[tuple[Injury, ...], Field(min_length=1, max_length=1000)] | None = (
         field(None, "Injury table", "The injuries that this side can suffer (U5)", rare=True)
     )

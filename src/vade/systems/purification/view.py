@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from vade.core.text import listed
+from vade.core.text import listed, sentence
 from vade.core.time.calendar import Calendar
 from vade.core.views.shapes import Card, Fact, Shape
 from vade.core.views.visibility import Shown, first_of, public, secret
@@ -14,6 +14,7 @@ from vade.systems.purification.fields import (
     Possessed,
     Purification,
 )
+from vade.systems.purification.rules import fight
 
 INJURIES_SHOWN = 12
 
@@ -45,7 +46,8 @@ def conditions(character: Fighter, calendar: Calendar) -> Iterator[str]:
 
 
 def _sheet(who: Fighter) -> Iterator[Fact]:
-    yield Fact("Modifier", f"{who.modifier:+}")
+    for term in fight.terms(who):
+        yield Fact(sentence(term.label), f"{term.value:+}")
     if isinstance(who, Attacker):
         yield Fact("Means to", "purify" if who.purifies else "kill")
 

@@ -1,18 +1,20 @@
 """One attempt: the opposed roll, and whether it ends the scene (P3, P4)."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
+from vade.core.dice.enumeration import spread
 from vade.core.dice.rolls import Die
+from vade.core.modifiers import modifier_terms
 from vade.core.moves import this_move
 from vade.core.phrases import Mention
 from vade.core.table import Table
 from vade.core.views.log import Term, total
-from vade.systems.possession.fields import ENTITY, TARGET, Outcome, Possession
+from vade.systems.possession.fields import ENTITY, TARGET, Entity, Outcome, Person, Possession
 from vade.systems.possession.moves import Attempt
 from vade.systems.possession.rules import modifier
 
 D20 = Die(20)
-BOTH = (ENTITY, TARGET)
 
 
 class Contest(NamedTuple):
@@ -26,40 +28,57 @@ class Contest(NamedTuple):
     about: tuple[str, ...]  # other sides whose figures are in the defence
 
 
-def contest(scene: Possession, move: Attempt) -> Contest:
-    """What each side adds to its d20: the entity its bonus, and the target their modifier (P3)."""
+def contest(scene: Possession, who: Person, move: Attempt) -> Contest:
+    """What each side adds to its d20: the entity its bonus, and the person their modifier (P3)."""
     return Contest(
         entity=scene.entity.roller,
-        attack=(
-            Term("might", scene.entity.might),
-            Term("bonus", scene.entity.bonus),
-            this_move(move.bonus),
-        ),
-        target=scene.target.roller,
-        defence=(*modifier.terms(scene), this_move(move.against)),
+        attack=(*entity_terms(scene.entity), this_move(move.bonus)),
+        target=who.roller,
+        defence=(*modifier.terms(scene, who), this_move(move.against)),
         twenty_wins=scene.rulings.natural_20 == "wins",
-        about=modifier.gives_away(scene),
+        about=modifier.gives_away(scene, who),
     )
+
+
+def entity_terms(entity: Entity) -> list[Term]:
+    """All that the entity adds to its d20 in every round."""
+    own = [Term("might", entity.might), Term("bonus", entity.bonus)]
+    return [*own, *modifier_terms(entity.modifiers)]
 
 
 def takes_over(contest: Contest, table: Table) -> bool:
     """Both roll, and the entity takes the body if it beats the target's total (P3)."""
+    both = (ENTITY, contest.target.part)
     attack = table.roll(D20, contest.entity, "to possess", "P3")
     table.explain(added=contest.attack)
     defence = table.roll(D20, contest.target, "to resist", "P3")
     table.explain(added=contest.defence, about=contest.about)
     if contest.twenty_wins and 20 in (attack, defence):
-        table.tell("P3", "A natural 20 decides it.", about=BOTH)
+        table.tell("P3", "A natural 20 decides it.", about=both)
         return defence != 20  # if both roll one, the target holds
     lead = (attack + total(contest.attack)) - (defence + total(contest.defence))
     if lead > 0:
-        table.tell("P3", f"The entity is ahead by {lead}.", about=BOTH)
+        table.tell("P3", f"The entity is ahead by {lead}.", about=both)
         return True
     if lead < 0:
-        table.tell("P3", f"The target is ahead by {-lead}.", about=BOTH)
+        table.tell("P3", f"The target is ahead by {-lead}.", about=both)
     else:
-        table.tell("P3", "A tie holds.", about=BOTH)
+        table.tell("P3", "A tie holds.", about=both)
     return False
+
+
+def chance(scene: Possession, who: Person) -> float:
+    """The chance that one attempt takes this person."""
+    sums = contest(scene, who, Attempt())
+    return _chance(total(sums.attack) - total(sums.defence), sums.twenty_wins)
+
+
+@lru_cache(maxsize=1024)
+def _chance(edge: int, twenty_wins: bool) -> float:
+    """Only the difference of the sums matters, so a party and a sweep share most of this work."""
+    entity, target = Mention(ENTITY, ""), Mention(TARGET, "")
+    bare = Contest(entity, (Term("", edge),), target, (), twenty_wins, ())
+    return dict(spread(takes_over, bare).chances()).get(True, 0.0)
 
 
 def outcome(taken: bool, made: int, allowed: int) -> Outcome | None:

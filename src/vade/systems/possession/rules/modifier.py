@@ -1,9 +1,11 @@
-"""The target's modifier, line by line (P5-P9)."""
+"""A person's modifier, line by line (P5-P9, P11, P12)."""
 
 from typing import NamedTuple
 
-from vade.core.views.log import Term
-from vade.systems.possession.fields import ENTITY, Possession, PossessionRulings, Target
+from vade.core.modifiers import modifier_terms
+from vade.core.views.log import Term, total
+from vade.systems.possession.fields import ENTITY, Person, Possession, PossessionRulings
+from vade.systems.possession.rules import failed_saves
 from vade.systems.possession.rules.circumstances import CIRCUMSTANCES, label
 
 GROUPS = {
@@ -22,32 +24,45 @@ class ModifierLine(NamedTuple):
     term: Term
 
 
-def terms(scene: Possession) -> tuple[Term, ...]:
-    """All that the target adds to their d20 (P3)."""
-    return tuple(line.term for line in lines(scene))
+def in_all(scene: Possession, who: Person) -> int:
+    return total(terms(scene, who))
 
 
-def lines(scene: Possession) -> list[ModifierLine]:
+def terms(scene: Possession, who: Person) -> tuple[Term, ...]:
+    """All that they add to their d20 (P3)."""
+    return tuple(line.term for line in lines(scene, who))
+
+
+def lines(scene: Possession, who: Person) -> list[ModifierLine]:
     """Each part of the modifier that is not 0. A circumstance counts only once (P5, P6)."""
-    circumstances = set(scene.target.circumstances)
-    if row := alignment_row(scene):
+    circumstances = _applying(scene, who)
+    if row := alignment_row(scene, who):
         circumstances.add(row)
-    return _lines(scene, circumstances)
+    return _lines(scene, who, circumstances)
 
 
-def lines_without_alignment(scene: Possession) -> list[ModifierLine]:
+def lines_without_alignment(scene: Possession, who: Person) -> list[ModifierLine]:
     """The parts of the modifier that tell nothing of the entity (T9)."""
-    return _lines(scene, set(scene.target.circumstances).difference(ALIGNMENT_ROWS))
+    return _lines(scene, who, _applying(scene, who).difference(ALIGNMENT_ROWS))
 
 
-def _lines(scene: Possession, circumstances: set[str]) -> list[ModifierLine]:
-    target, rulings = scene.target, scene.rulings
+def _applying(scene: Possession, who: Person) -> set[str]:
+    """Their own circumstances, the surroundings, and the fright of a recent horror (P11, P12)."""
+    circumstances = {*who.circumstances, *scene.surroundings}
+    if failed_saves.is_frightened(who, scene.calendar.now):
+        circumstances.add("frightened")
+    return circumstances
+
+
+def _lines(scene: Possession, who: Person, circumstances: set[str]) -> list[ModifierLine]:
+    spells = who.failed_spells + failed_saves.spells(who, scene.entity, scene.calendar.now)
     by_rule = {
-        "P3": [Term("save", target.save)],
+        "P3": [Term("save", who.save)],
         "P5": _circumstances(circumstances),
-        "P7": _weariness(target),
-        "P8": _wounds_and_illness(target, rulings),
-        "P9": _softening(target, rulings),
+        "P7": _weariness(who),
+        "P8": _wounds_and_illness(who, scene.rulings),
+        "P9": _softening(who, spells, scene.rulings),
+        "T11": modifier_terms(who.modifiers),
     }
     found = []
     for rule, its_terms in by_rule.items():
@@ -62,14 +77,14 @@ def _circumstances(keys: set[str]) -> list[Term]:
     return [Term(label(key), worth) for key, (worth, _) in CIRCUMSTANCES.items() if key in keys]
 
 
-def alignments_decide(scene: Possession) -> bool:
+def alignments_decide(scene: Possession, who: Person) -> bool:
     """The alignments decide the two alignment rows only when both are given (P6)."""
-    return scene.entity.alignment is not None and scene.target.alignment is not None
+    return scene.entity.alignment is not None and who.alignment is not None
 
 
-def alignment_row(scene: Possession) -> str | None:
+def alignment_row(scene: Possession, who: Person) -> str | None:
     """The circumstance that the two alignments give, if they give one (P6)."""
-    alignments = (scene.entity.alignment, scene.target.alignment)
+    alignments = (scene.entity.alignment, who.alignment)
     groups = [GROUPS[alignment] for alignment in alignments if alignment]
     if groups in (["good", "good"], ["selfish", "selfish"], ["evil", "evil"]):
         return "same_alignment"
@@ -78,18 +93,18 @@ def alignment_row(scene: Possession) -> str | None:
     return None
 
 
-def gives_away(scene: Possession) -> tuple[str, ...]:
+def gives_away(scene: Possession, who: Person) -> tuple[str, ...]:
     """The other sides whose secrets are in the modifier (T9).
 
     Alignments that add no row still tell of the entity's, by adding none.
     """
-    return (ENTITY,) if alignments_decide(scene) else ()
+    return (ENTITY,) if alignments_decide(scene, who) else ()
 
 
-def _weariness(target: Target) -> list[Term]:
+def _weariness(who: Person) -> list[Term]:
     """Only the worse of lack of sleep and other exhaustion counts (P7)."""
-    sleep = Term(f"{target.hours_awake} hours awake", _lack_of_sleep(target.hours_awake))
-    exhaustion = Term("exhaustion", -target.exhaustion)
+    sleep = Term(f"{who.hours_awake} hours awake", _lack_of_sleep(who.hours_awake))
+    exhaustion = Term("exhaustion", -who.exhaustion)
     return [_worse(sleep, exhaustion)]
 
 
@@ -106,30 +121,30 @@ def _lack_of_sleep(hours: int) -> int:
     return 0
 
 
-def _wounds_and_illness(target: Target, rulings: PossessionRulings) -> list[Term]:
+def _wounds_and_illness(who: Person, rulings: PossessionRulings) -> list[Term]:
     """Wounds and illness add up, unless the ruling is that only the worse counts (P8)."""
-    wounds = Term("wounds", _wounds(target))
-    illness = Term("illness", -target.illness)
+    wounds = Term("wounds", _wounds(who))
+    illness = Term("illness", -who.illness)
     if rulings.wounds_and_illness == "worse":
         return [_worse(wounds, illness)]
     return [wounds, illness]
 
 
-def _wounds(target: Target) -> int:
+def _wounds(who: Person) -> int:
     """The penalty with half their hit points left, or less than a quarter (P8)."""
-    if target.hp is None or target.max_hp is None:
+    if who.hp is None or who.max_hp is None:
         return 0
-    if target.hp < target.max_hp / 4:
+    if who.hp < who.max_hp / 4:
         return -4
-    if target.hp <= target.max_hp / 2:
+    if who.hp <= who.max_hp / 2:
         return -3
     return 0
 
 
-def _softening(target: Target, rulings: PossessionRulings) -> list[Term]:
+def _softening(who: Person, failed_spells: int, rulings: PossessionRulings) -> list[Term]:
     """The worse of rituals and failed spells counts, unless the ruling is that both do (P9)."""
-    rituals = Term(f"{target.rituals} of rituals", RITUALS[target.rituals])
-    spells = Term("failed spells", -target.failed_spells)
+    rituals = Term(f"{who.rituals} of rituals", RITUALS[who.rituals])
+    spells = Term("failed spells", -failed_spells)
     if rulings.softening == "both":
         return [rituals, spells]
     return [_worse(rituals, spells)]

@@ -1,23 +1,29 @@
-"""Which moves are open in a possession, and what each does (P2, P4, T7)."""
+"""Which moves are open in a possession, and what each does (P2, P4, P11, P12, T7)."""
 
+from vade.core.errors import IllegalMove, Missing
 from vade.core.moves import Move, Turn
-from vade.core.phrases import Mention, Phrase
+from vade.core.phrases import Phrase, listing
 from vade.core.table import Table
-from vade.systems.possession.fields import ENTITY, Possession, State, Target
-from vade.systems.possession.moves import Attempt, ThrowOff, Withdraw
-from vade.systems.possession.rules import attempt
+from vade.systems.possession.fields import ENTITY, Person, Possession, State
+from vade.systems.possession.moves import Attempt, Fail, Free, ThrowOff, Withdraw
+from vade.systems.possession.rules import attempt, failed_saves, hosts, party
+
+Movers = dict[type[Move], tuple[str, ...]]  # the sides that may make each move; none is the GM
 
 
 def turn(scene: Possession) -> Turn:
     """The entity has one attempt in each round, until there is an outcome (P2)."""
     state = scene.state
+    gms: Movers = {Free: ()} if hosts.held_besides(scene) else {}
     if state.outcome:
-        moves: dict[type[Move], tuple[str, ...]] = {}
-        if scene.target.possessed_by:
-            moves[ThrowOff] = ()
-        return Turn("The struggle is over", moves, outcome=state.outcome)
-    prompt = f"Round {state.attempts + 1}: {scene.entity.called} reaches for {scene.target.called}"
-    return Turn(prompt, {Attempt: (ENTITY,), Withdraw: ()}, side=ENTITY, obvious=Attempt)
+        if any(who.possessed_by for who in scene.people):
+            gms[ThrowOff] = ()
+        return Turn("The struggle is over", gms, outcome=state.outcome)
+    # Whom it will try is its secret, and so is who is weakest (T9).
+    sought = "a host" if scene.others else scene.target.called
+    prompt = f"Round {state.attempts + 1}: {scene.entity.called} reaches for {sought}"
+    moves: Movers = {Attempt: (ENTITY,), Withdraw: (), Fail: (), **gms}
+    return Turn(prompt, moves, side=ENTITY, obvious=Attempt)
 
 
 def play(scene: Possession, move: Move, table: Table) -> Possession:
@@ -27,46 +33,66 @@ def play(scene: Possession, move: Move, table: Table) -> Possession:
             return _attempt(scene, move, table)
         case Withdraw():
             return _withdraw(scene, table)
+        case Fail():
+            who = party.named(scene, move.at) if move.at else scene.target
+            return failed_saves.fail(scene, who, move.save, table)
+        case Free():
+            return hosts.free(scene, table)
         case ThrowOff():
-            return _throw_off(scene, table)
+            return _throw_off(scene, move, table)
     raise TypeError(f"{move.verb()} is no move of Possession")
 
 
 def _attempt(scene: Possession, move: Attempt, table: Table) -> Possession:
-    """Play one round. On a success the entity has the body at once (P3, P4)."""
-    entity, target = scene.entity, scene.target
+    """Play one round, against one person (P3, P4, P11)."""
+    who = party.named(scene, move.at) if move.at else party.aim(scene)
     made = scene.state.attempts + 1
-    taken = attempt.takes_over(attempt.contest(scene, move), table)
+    taken = attempt.takes_over(attempt.contest(scene, who, move), table)
     outcome = attempt.outcome(taken, made, scene.attempts)
-    if outcome == "possessed":
-        news = Phrase("{} possesses {}, and wholly controls the body.", entity, target)
-        table.tell("P4", news, kind="ending")
-        target = target.but(possessed_by=entity.called)
-    elif outcome == "resisted":
-        table.tell("P4", Phrase("{} holds, and has resisted.", target), kind="ending")
+    scene = scene.but(state=State(attempts=made, outcome=outcome, host=who.name if taken else None))
+    if taken:
+        return _possess(scene, who, table)
+    if outcome is None:
+        table.tell("P3", Phrase("{} holds, for this round.", who))
+    elif scene.others:
+        table.tell("P4", Phrase("{} holds, and everyone has resisted.", who), kind="ending")
     else:
-        table.tell("P3", Phrase("{} holds, for this round.", target))
-    return scene.but(target=target, state=State(attempts=made, outcome=outcome))
+        table.tell("P4", Phrase("{} holds, and has resisted.", who), kind="ending")
+    return scene
+
+
+def _possess(scene: Possession, who: Person, table: Table) -> Possession:
+    """The entity has the body at once (P4)."""
+    news = Phrase("{} possesses {}, and wholly controls the body.", scene.entity, who)
+    table.tell("P4", news, kind="ending")
+    hosts.strike_off(who, scene, table)
+    scene = scene.with_person(who.but(possessed_by=scene.entity.called))
+    return hosts.brought_up_to_date(scene, table)
 
 
 def _withdraw(scene: Possession, table: Table) -> Possession:
     """The entity gives up early, which counts as resisted (P4)."""
-    news = Phrase("{} withdraws: {} has resisted.", scene.entity, scene.target)
+    news = Phrase("{} withdraws: {}.", scene.entity, party.has_resisted(scene))
     table.tell("P4", news, kind="ending")
     return scene.but(state=scene.state.but(outcome="resisted"))
 
 
-def _throw_off(scene: Possession, table: Table) -> Possession:
-    """The target is rid of whatever holds them (T7)."""
-    table.tell("T7", Phrase("{} throws off {}.", scene.target, possessor_of(scene.target)))
-    return scene.but(target=freed(scene.target))
+def _throw_off(scene: Possession, move: ThrowOff, table: Table) -> Possession:
+    """Someone is rid of whatever holds them (T7)."""
+    who = party.named(scene, move.at) if move.at else _the_possessed(scene)
+    if not who.possessed_by:
+        raise IllegalMove(Phrase("{} is not possessed.", who), field="at")
+    news = Phrase("{} throws off {}.", who, hosts.possessor_of(who))
+    table.tell("T7", news, about=hosts.secrecy(scene, who))
+    hosts.strike_off(who, scene, table)
+    return hosts.brought_up_to_date(scene.with_person(hosts.thrown_off(who)), table)
 
 
-def possessor_of(target: Target) -> Mention:
-    """The entity that holds a possessed target. It need not be the one in this scene."""
-    return Mention(ENTITY, target.possessed_by or "", named=True)
-
-
-def freed(target: Target) -> Target:
-    """The target with no possessor, and remembered as having thrown one off (T7)."""
-    return target.but(possessed_by=None, threw_off=True)
+def _the_possessed(scene: Possession) -> Person:
+    """Whoever was taken here, or else the only one who is possessed."""
+    if scene.taken and scene.taken.possessed_by:
+        return scene.taken
+    possessed = [who for who in scene.people if who.possessed_by]
+    if len(possessed) > 1:
+        raise Missing(Phrase("Say who: {}.", listing(possessed, "or")), field="at")
+    return possessed[0]

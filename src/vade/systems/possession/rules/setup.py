@@ -1,13 +1,15 @@
-"""Checking a possession that starts, or that the GM has changed (P1, P8, P10, T7)."""
+"""Checking a possession that starts, or that the GM has changed (P1, P8, P10-P12, T7)."""
 
-from vade.core.errors import BadInput
+from collections.abc import Collection
+
+from vade.core.errors import BadInput, located
 from vade.core.phrases import Phrase
 from vade.core.schema.fields import field_name
 from vade.core.table import Table
+from vade.core.time.calendar import Calendar
 from vade.core.views.visibility import GM_ONLY
-from vade.systems.possession.fields import Possession, Target
-from vade.systems.possession.rules import attempt, modifier
-from vade.systems.possession.rules.play import freed, possessor_of
+from vade.systems.possession.fields import OTHERS, TARGET, Entity, Person, Possession
+from vade.systems.possession.rules import attempt, failed_saves, hosts, modifier, party
 
 CONTRADICTIONS = (
     ("alone", "not_alone"),
@@ -17,49 +19,79 @@ CONTRADICTIONS = (
 )
 
 
+def completed(who: Entity | Person, rulings: object, calendar: Calendar) -> Entity | Person:
+    """Date any failed save that came without a date (P12)."""
+    return failed_saves.dated(who, calendar) if isinstance(who, Person) else who
+
+
 def ready(scene: Possession, before: Possession | None, table: Table) -> Possession:
     """Check a scene that starts, or that `set` has changed from `before`, and complete it."""
-    _check_it_can_possess(scene)
-    _check_hit_points(scene.target)
-    _check_circumstances(scene)
+    _check_it_can_possess(scene.entity)
+    _check_contradictions(scene.surroundings, "surroundings")
+    for number, who in enumerate(scene.people):
+        with located(under=f"{OTHERS}.{number}" if number else TARGET):
+            _check_person(scene, who)
     _check_state(scene, before)
-    if before is None:
-        _recall_past_possessions(scene.target, table)
-    elif _was_freed(before.target, scene.target):
-        scene = scene.but(target=freed(scene.target))
+    earlier = {who.name: who for who in before.people} if before else {}
+    for who in scene.people:
+        who = failed_saves.with_casters(who, scene.entity)
+        if (was := earlier.get(who.name)) is None:
+            _recall_past_possessions(who, table)
+        elif was.possessed_by and was.possessed_by != who.possessed_by:
+            hosts.strike_off(was, scene, table)
+            who = who if who.possessed_by else hosts.thrown_off(who)
+        scene = scene.with_person(who)
+    scene = hosts.brought_up_to_date(scene, table)
+    warning = hosts.one_body_warning(scene)
+    if warning and not (before and hosts.one_body_warning(before) == warning):
+        table.tell("P12", warning, about=(GM_ONLY,), kind="notice")
     return _ended_if_out_of_attempts(scene, table)
 
 
-def _check_it_can_possess(scene: Possession) -> None:
-    """The entity must be energy or a fragment, and next to a living target (P1)."""
-    if scene.entity.form == "physical":
+def _check_it_can_possess(entity: Entity) -> None:
+    """The entity must be energy or a fragment, and next to its target (P1)."""
+    if entity.form == "physical":
         message = "It cannot possess in physical form, only as energy or through a fragment (P1)."
         raise BadInput(message, field="entity.form")
-    if not scene.entity.adjacent:
+    if not entity.adjacent:
         raise BadInput("It must be next to its target (P1).", field="entity.adjacent")
-    if not scene.target.living:
-        raise BadInput("The target must be a living person or animal (P1).", field="target.living")
 
 
-def _check_hit_points(target: Target) -> None:
+def _check_person(scene: Possession, who: Person) -> None:
+    if not who.living:
+        raise BadInput("The target must be a living person or animal (P1).", field="living")
+    _check_hit_points(who)
+    _check_contradictions(who.circumstances, "circumstances")
+    together = {*who.circumstances, *scene.surroundings}
+    _check_contradictions(together, "circumstances", ", and the surroundings count for everyone")
+    _check_alignment_rows(scene, who, together)
+
+
+def _check_hit_points(who: Person) -> None:
     """Wounds are a share of full hit points, so they mean nothing without that figure (P8)."""
-    if target.hp is not None and target.max_hp is None:
-        hp, max_hp = field_name(Target, "hp"), field_name(Target, "max_hp")
-        raise BadInput(Phrase("Give {} as well as {} (P8).", max_hp, hp), field="target.max_hp")
+    if who.hp is not None and who.max_hp is None:
+        hp, max_hp = field_name(Person, "hp"), field_name(Person, "max_hp")
+        raise BadInput(Phrase("Give {} as well as {} (P8).", max_hp, hp), field="max_hp")
 
 
-def _check_circumstances(scene: Possession) -> None:
-    """Refuse circumstances that contradict each other, or the alignments (P10)."""
-    ticked, at = scene.target.circumstances, "target.circumstances"
+def _check_contradictions(ticked: Collection[str], at: str, why: str = "") -> None:
+    """Refuse circumstances that contradict each other (P10)."""
     for one, other in CONTRADICTIONS:
         if one in ticked and other in ticked:
-            raise BadInput(f"{one} and {other} contradict each other (P10). Keep one.", field=at)
-    if not modifier.alignments_decide(scene):
+            message = f"{one} and {other} contradict each other{why} (P10). Keep one."
+            raise BadInput(message, field=at)
+
+
+def _check_alignment_rows(scene: Possession, who: Person, ticked: Collection[str]) -> None:
+    """Refuse an alignment row that the two alignments rule out (P10)."""
+    if not modifier.alignments_decide(scene, who):
         return
     for row in modifier.ALIGNMENT_ROWS:
-        if row in ticked and row != modifier.alignment_row(scene):
-            pair = f"{scene.entity.alignment} against {scene.target.alignment}"
-            raise BadInput(f"{row} contradicts the alignments, {pair} (P6, P10).", field=at)
+        if row in ticked and row != modifier.alignment_row(scene, who):
+            pair = f"{scene.entity.alignment} against {who.alignment}"
+            where = "" if row in who.circumstances else ", in the surroundings,"
+            message = f"{row}{where} contradicts the alignments, {pair} (P6, P10)."
+            raise BadInput(message, field="circumstances")
 
 
 def _check_state(scene: Possession, before: Possession | None) -> None:
@@ -67,27 +99,27 @@ def _check_state(scene: Possession, before: Possession | None) -> None:
     played_outcome = before.state.outcome if before else None
     if scene.state.outcome != played_outcome:
         raise BadInput("An outcome comes only from play.", field="state.outcome")
+    if scene.state.host and played_outcome != "possessed":
+        raise BadInput("A host is taken only in play.", field="state.host")
     if scene.state.attempts > scene.attempts:
         message = f"This cannot be fewer than the {scene.state.attempts} already made."
         raise BadInput(message, field="attempts")
 
 
-def _recall_past_possessions(target: Target, table: Table) -> None:
-    """Remind the GM of the target's record, since no circumstance is inferred (P5, T7)."""
-    if target.threw_off and "fought_off_before" not in target.circumstances:
-        command = "set target.circumstances+=fought_off_before"
-        hint = Phrase("{} has thrown off a possession: consider {}", target, command)
+def _recall_past_possessions(who: Person, table: Table) -> None:
+    """Remind the GM of a newcomer's record, since no circumstance is inferred (P5, T7).
+
+    Players are not told, as it may have happened in a hidden scene (T15).
+    """
+    if who.threw_off and "fought_off_before" not in who.circumstances:
+        change = Phrase("{}.{}" if who.in_list else "{}", who.side, who)
+        quote = '"' if who.in_list else ""
+        command = Phrase("set {q}{}.circumstances+=fought_off_before{q}", change, q=quote)
+        hint = Phrase("{} has thrown off a possession: consider {}", who, command)
         table.tell("T7", hint, about=(GM_ONLY,), kind="notice")
-    if target.possessed_by:
-        news = Phrase("{} is already possessed by {}.", target, possessor_of(target))
+    if who.possessed_by:
+        news = Phrase("{} is already possessed by {}.", who, hosts.possessor_of(who))
         table.tell("T7", news, about=(GM_ONLY,), kind="notice")
-
-
-def _was_freed(before: Target, after: Target) -> bool:
-    """Whether the GM has taken away a possessor, and not just brought in another target."""
-    if before.name != after.name:
-        return False
-    return bool(before.possessed_by) and not after.possessed_by
 
 
 def _ended_if_out_of_attempts(scene: Possession, table: Table) -> Possession:
@@ -97,5 +129,5 @@ def _ended_if_out_of_attempts(scene: Possession, table: Table) -> Possession:
     outcome = attempt.outcome(taken=False, made=scene.state.attempts, allowed=scene.attempts)
     if outcome is None:
         return scene
-    table.tell("P4", Phrase("No attempt is left: {} has resisted.", scene.target), kind="ending")
+    table.tell("P4", Phrase("No attempt is left: {}.", party.has_resisted(scene)), kind="ending")
     return scene.but(state=scene.state.but(outcome=outcome))

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from vade.core.dice.rolls import Die
+from vade.core.modifiers import modifier_terms
 from vade.core.moves import this_move
 from vade.core.phrases import Mention, Phrase
 from vade.core.table import Table
@@ -10,6 +11,7 @@ from vade.core.views.log import Term, total
 from vade.systems.purification.fields import (
     ATTACKER,
     POSSESSED,
+    Fighter,
     InjuryCounts,
     Outcome,
     Purification,
@@ -46,11 +48,16 @@ class Blow(NamedTuple):
     harm: Harm
 
 
+def terms(who: Fighter) -> list[Term]:
+    """What a fighter adds to their d20 in every exchange (U2, T11)."""
+    return [Term("modifier", who.modifier), *modifier_terms(who.modifiers)]
+
+
 def contest(scene: Purification, move: Exchange) -> Contest:
     """What each side adds to its d20, and whether it means to purify (U1, U2)."""
     attacker, possessed = scene.attacker, scene.possessed
-    attacker_terms = (Term("modifier", attacker.modifier), this_move(move.bonus))
-    possessed_terms = (Term("modifier", possessed.modifier), this_move(move.against))
+    attacker_terms = (*terms(attacker), this_move(move.bonus))
+    possessed_terms = (*terms(possessed), this_move(move.against))
     return Contest(
         Stance(attacker.roller, attacker_terms, purifies=attacker.purifies),
         Stance(possessed.roller, possessed_terms, purifies=False),
