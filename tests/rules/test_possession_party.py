@@ -132,6 +132,15 @@ def test_p11_only_the_gm_sees_who_is_most_open():
     assert known_to_players(game) == known_to_players(other)
 
 
+def test_p11_players_run_the_others_by_default():
+    assert Game(party()).scene.table.players == ("target", "others")
+    game = Game(possession())
+    assert game.scene.table.players == ("target",)
+    assert game.play("""set 'others+={name="Bo"}'""").scene.table.players == ("target", "others")
+    game.play("set table.players=target", """set 'others+={name="Cy"}'""")
+    assert game.scene.table.players == ("target",)
+
+
 def test_p11_others_whom_the_gm_runs_are_secret():
     game, other = (Game(party(bo={"save": n}, table={"players": ["target"]})) for n in (1, 5))
     game.play("fail horror at=Bo", "attempt Bo 1 9")
