@@ -22,7 +22,7 @@ TOURS = {
         "set state.possessor_tally=9 state.to_act=possessor",
         "fight 3 18",
     ],
-    "possession": ["attempt 20 1"],
+    "possession": ["set entity.hosts=Bo", "attempt 20 1"],
     "purification": ["exchange 20 1 17", "exchange 1 20 20"],
     "assuaging": [
         "set selenim.spells=create_living_dead,share_pool selenim.in_khaiba=true",
