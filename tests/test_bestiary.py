@@ -10,6 +10,7 @@ from helpers import ROOT, Game, draft, vade, vade_json
 from vade import systems
 from vade.app.reports.bestiary_report import against_example
 from vade.core.errors import BadInput
+from vade.core.moves import Set
 from vade.core.schema.fields import specs
 from vade.inputs import bestiary, command_line, scene_files
 from vade.solver.odds import odds
@@ -60,6 +61,7 @@ def test_fields_beside_an_entry_win():
 
 def test_nothing_is_left_of_the_sheet_of_whoever_stood_there():
     before = {"name": "Old", "ego": 9, "ocv": 4, "tenacity": 3, "alias": "It", "notes": "Lies"}
+    before |= {"host": "Pip", "drains": [{"points": 4}]}
     scene = {"system": "exorcism", "exorcist": {"ego": 10}, "possessor": before}
     fresh = draft(scene | {"possessor": {"bestiary": "Widow Ashlace"}}).scene()
     assert overridden(scene, 'possessor.bestiary="Widow Ashlace"').possessor == fresh.possessor
@@ -113,6 +115,20 @@ def test_set_next_and_add_bring_an_entry_in(tmp_path):
     for side, name in (("entity", "Pennywhistle Tam"), ("victim", "Old Fennimore")):
         added = vade("campaign", "add", file, side, f"bestiary={name}")
         assert f"{name} joins the campaign" in added.stdout
+
+
+def test_an_entry_that_the_campaign_knows_keeps_its_own_alias():
+    game = Game("exorcism")
+
+    def alias_after(line):
+        changes = command_line.read_changes(line)
+        changes, _ = scene_files.with_files(game.position.system, changes)
+        game.campaign.play(game.number, Set.of(changes))
+        return game.scene.possessor.alias
+
+    assert alias_after("possessor.bestiary=Gristlejack possessor.alias=It") == "It"
+    assert alias_after('possessor.bestiary="Widow Ashlace"') is None
+    assert alias_after("possessor.bestiary=Gristlejack") == "It"
 
 
 def test_the_command_shows_each_entry_with_its_odds():

@@ -172,6 +172,22 @@ def test_p11_one_record_serves_on_either_side():
     assert modifiers(third.play(command)) == [0, 5, 0]
 
 
+def test_t15_an_alias_hides_the_entity_and_its_spells_still_count():
+    game = Game(party(entity={"alias": "The Voice"}, bo={"alias": "Stranger"}))
+    game.play("fail spell at=Bo", "attempt Bo 20 1")
+    known = str(known_to_players(game))
+    assert "-1 failed spells, -1 in all" in known and "Possessed by The Voice" in known
+    assert "Imp" not in known and "Bo " not in known
+
+
+def test_t6_a_new_name_keeps_a_host_and_a_failed_spell():
+    campaign = Game(party()).play("fail spell", "attempt Bo 20 1").campaign
+    campaign.rename("possession", "Bo", "Boris")
+    campaign.rename("possession", "Imp", "Ghoul")
+    game = Game(possession(entity={"name": "Ghoul"}), campaign)
+    assert (game.scene.entity.hosts, game.facts["modifier"]) == (("Boris",), -1)
+
+
 def test_t7_with_several_possessed_the_gm_says_who_throws_it_off():
     held = {"possessed_by": "Ghoul"}
     game = Game(party(bo=held, cy=held)).play("withdraw")

@@ -10,10 +10,9 @@ from typing import Any
 from vade import systems
 from vade.core.errors import BadInput
 from vade.core.scene import Scene, Side
-from vade.core.schema.changes import Change, Changes, FieldPath, How
+from vade.core.schema.changes import Change, Changes, How
 from vade.core.schema.coerce import LONGEST_INLINE, Raw, tidy
 from vade.core.schema.fields import specs
-from vade.core.schema.paths import value_at
 from vade.core.system import System
 from vade.core.text import fold, listed, nearest, quoted
 
@@ -148,21 +147,30 @@ def _bringing(system: System[Scene], change: Change, before: Raw | None) -> list
     if change.how is not How.SET:
         raise BadInput(f"This takes no {change.how.value}=. Write {path}=ENTRY.", field=str(path))
     entry = find(system, side, change.value)
-    fields = entry.fields | dict.fromkeys(_left_behind(system, path, entry, before))
-    return [Change(path.beside(key), value) for key, value in fields.items()]
+    return [Change(path.beside(key), value) for key, value in entry.fields.items()]
 
 
-def _left_behind(
-    system: System[Scene], path: FieldPath, entry: Entry, before: Raw | None
-) -> list[str]:
-    """Which of an alias and notes must go with whoever stood there."""
-    if not before or path.head not in before:
-        return []
-    place = (path.head, *path.steps[1:-1])
-    held = {
-        key: value_at(system.scene, before, FieldPath((*place, key)))
-        for key in ("name", "alias", "notes")
-    }
-    if fold(str(held.pop("name"))) == fold(entry.name):
-        return []
-    return [key for key, value in held.items() if value]
+def vacated(system: System[Scene], values: Raw, changes: Changes) -> Raw:
+    """A draft's values without the alias, notes and history of anyone whom an entry replaces.
+
+    They are left out, and not set to nothing, so that an entry that a campaign knows keeps its own.
+    """
+    for change in changes:
+        key, steps = change.path.head, change.path.steps
+        if fold(steps[-1]) != KEY or not _has_key(system, key) or key not in values:
+            continue
+        side, held, which = system.sides[key], values[key], fold(".".join(steps[1:-1]))
+        if side.is_list:
+            held = [
+                _bare(side, who) if which in (fold(who.get("name", "")), str(number)) else who
+                for number, who in enumerate(held, 1)
+            ]
+        else:
+            held = _bare(side, held)
+        values = values | {key: held}
+    return values
+
+
+def _bare(side: Side, who: Raw) -> Raw:
+    known = specs(side.role)
+    return {key: value for key, value in who.items() if key == "name" or known[key].situation}

@@ -210,6 +210,7 @@ def overridden(draft: Draft, changes: Changes, opener: Opener = no_files) -> Dra
     given = (_attachment_at(draft.system, each.path) for each in changes if each.how is How.SET)
     replaced = {attachments.side_of(attachment) for attachment in given if attachment}
     kept = [(side, note) for side, note in draft.notes if side not in replaced]
+    draft = replace(draft, values=bestiary.vacated(draft.system, draft.values, changes))
     changes, notes = with_files(draft.system, changes, opener, draft.values)
     return replace(draft.changed(changes), notes=[*kept, *notes])
 

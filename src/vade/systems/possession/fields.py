@@ -155,7 +155,9 @@ class Target(Person):
     side = TARGET
 
 
-class Other(Person):
+class Other(Target):
+    """A kind of Target, so that the campaign takes both for one role."""
+
     side, in_list = OTHERS, True
     name: str = field(REQUIRED, "Name", "Unique", longest=LONGEST_NAME)
 
@@ -213,7 +215,7 @@ class Possession(Scene):
 
     def with_person(self, changed: Person) -> "Possession":
         """The scene with this person in place of the one of the same side and name."""
-        if isinstance(changed, Target):
+        if not changed.in_list:
             return self.but(target=changed)
         others = (changed if who.name == changed.name else who for who in self.others)
         return self.but(others=tuple(others))

@@ -7,7 +7,7 @@ from vade.core.phrases import Mention, Phrase, listing
 from vade.core.table import Table
 from vade.core.text import fold
 from vade.core.views.visibility import GM_ONLY
-from vade.systems.possession.fields import ENTITY, TARGET, Entity, Other, Person, Possession, Target
+from vade.systems.possession.fields import ENTITY, TARGET, Entity, Person, Possession, Target
 
 
 def possessor_of(who: Person) -> Mention:
@@ -34,7 +34,7 @@ def _holds(entity: Entity, who: Person) -> bool:
 def _find(name: str, scene: Possession, table: Table) -> Person | None:
     """Someone of the scene, or else of the campaign, on whichever side they have been."""
     here = next((who for who in scene.people if fold(who.name or "") == fold(name)), None)
-    return here or table.recall(Target, name) or table.recall(Other, name)
+    return here or table.recall(Target, name)
 
 
 def brought_up_to_date(scene: Possession, table: Table) -> Possession:
