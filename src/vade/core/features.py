@@ -16,6 +16,7 @@ from vade.core.system import S, System
 from vade.core.time.calendar import Calendar
 from vade.core.time.dues import Due
 from vade.core.time.place import Place
+from vade.core.views.log import Effect
 
 LARGEST_FILE = 10_000_000  # of any kind that a scene takes
 
@@ -50,12 +51,29 @@ class KeepsTime(System[S]):
         """The next thing of each kind that time will do to a character."""
 
 
+class HasReminders(System[S]):
+    """Some of its figures are about time, and yet only the GM changes them."""
+
+    @abstractmethod
+    def reminders(self, scene: S) -> Iterable[Effect]:
+        """What to log after an advance in this scene."""
+
+
 @dataclass(frozen=True)
 class Imported:
     """The fields that a file gave, and what the GM should check."""
 
     fields: Raw
     notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    """What vade ships for an attachment. A scene gives its `name` in place of a file's."""
+
+    name: str
+    label: str
+    read: Callable[[], Imported] = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -71,6 +89,7 @@ class Attachment:
     read: Callable[[bytes, str], Imported] = field(repr=False)
     largest: int = LARGEST_FILE
     is_sheet: bool = False  # it holds a whole character
+    built_in: tuple[BuiltIn, ...] = ()
 
 
 class ReadsFiles(System[S]):
@@ -105,6 +124,14 @@ class HasBestPlay(HasTactics[S]):
 
 class HasRounds(System[S]):
     """It lasts a set number of rounds at most, so its odds come with the chance after each."""
+
+
+class HasHosts(System[S]):
+    """A scene may offer several people to try, so its odds come with a row for each."""
+
+    @abstractmethod
+    def hosts(self, scene: S) -> Sequence[Mapping[str, Any]] | None:
+        """The rows, as JSON, or None if there is only one person."""
 
 
 class Goal(NamedTuple):
@@ -153,6 +180,10 @@ def dues_of(
     system: System[Scene], rulings: Rulings, character: Character, place: Place, after: datetime
 ) -> Sequence[Due]:
     return system.dues(rulings, character, place, after) if isinstance(system, KeepsTime) else ()
+
+
+def reminders_of(system: System[Scene], scene: Scene) -> list[Effect]:
+    return list(system.reminders(scene)) if isinstance(system, HasReminders) else []
 
 
 def first_date_of(system: System[Scene] | None) -> datetime | None:
