@@ -22,7 +22,7 @@ from vade.campaign import (
     upgrade,
 )
 from vade.campaign.journal import FORMAT, NO_SCENE, Doc, Entry
-from vade.campaign.keys import CLOCK, FINALS, NAMES, PORTRAITS, SITUATIONS, scene_key
+from vade.campaign.keys import CLOCK, FINALS, NAMES, PORTRAITS, SITUATIONS, character_key, scene_key
 from vade.campaign.names import renames
 from vade.campaign.prepared import Prepared
 from vade.campaign.secrecy import Disguise
@@ -263,6 +263,13 @@ class CampaignReader:
     def present_name(self, system: str, filed: str) -> str:
         with self.reading() as world:
             return roster.Roster(world, system).names.called(filed)
+
+    def may_have(self, number: int, system: str, filed: str | None) -> bool:
+        """Whether a scene is of this game, and has this character if one is named. It is quick."""
+        with self.reading() as world:
+            if records.scene_doc(world, number)["system"] != system:
+                return False
+            return filed is None or character_key(system, filed) in records.cast_keys(world, number)
 
     def portrait(self, system: str, name: str | None) -> str | None:
         """A character's portrait, as `inputs.portraits` made it."""

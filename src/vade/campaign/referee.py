@@ -21,6 +21,7 @@ from vade.campaign.roster import Roster
 from vade.campaign.world import World
 from vade.core.dice.rolls import Dice
 from vade.core.errors import BadInput, IllegalMove
+from vade.core.features import reminders_of
 from vade.core.moves import SHARED_MOVES, Advance, Move, Note, Reveal, RollDice, Say, Set, Turn
 from vade.core.phrases import FieldName, Phrase
 from vade.core.scene import Scene, places, sides
@@ -65,6 +66,8 @@ def perform(world: World, entry: Entry, dice: Dice, log: Lines) -> dict[int, Lin
             calendar = clock.calendar_for(world, None, {}, entry.at, table)
             move = build(Advance, args)
             after, stories = advance.advance(world, number, scene, calendar, move, table)
+            if after:
+                stories[number] += [each.line() for each in reminders_of(system_of(after), after)]
         elif scene and entry.kind == "aside" and entry.verb == SEAT:
             after = seating.hand_over(world, scene, args["part"], args["to_players"], table)
             _tell_if_odds_opened(world, scene, after, table)

@@ -103,8 +103,9 @@ def after_recasting(
         usual = usual_players(world, system, values)
         listed = [each for each in table["players"] if each not in recast]
         listed = [each for each in listed if each in system.sides or each in names]
-        joining = [each for each in usual if each in recast or each in names - old_names]
-        table["players"] = listed + joining
+        empty = [side for side in system.sides if not before.characters(side)]
+        joining = [each for each in usual if each in (*recast, *empty, *(names - old_names))]
+        table["players"] = list(dict.fromkeys(listed + joining))
     if given.isdisjoint({"table", "table.reveal"}):
         table["reveal"] = [] if follows_on else [x for x in table["reveal"] if x not in recast]
     return values | {"table": table}

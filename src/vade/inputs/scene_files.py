@@ -88,7 +88,7 @@ def read_scene(data: bytes, file_name: str, opener: Opener = no_files) -> Draft:
         raise BadInput("This is not a scene, which is TOML or JSON. Start one with: vade new GAME")
     text = read_text(data).replace("\xa0", " ")  # as pasted from a web page
     try:
-        written = read_json(text) if file_name.lower().endswith(".json") else _read_toml(text)
+        written = read_json(text) if file_name.lower().endswith(".json") else read_toml(text)
     except RecursionError:
         raise TooLarge(TOO_DEEP) from None
     refuse_depth(written)
@@ -110,7 +110,7 @@ def read_json(text: str) -> Any:
         raise BadInput(f"This is not JSON: {str(error)[:200]}.") from None
 
 
-def _read_toml(text: str) -> Raw:
+def read_toml(text: str) -> Raw:
     if _LONG_KEY.search(text):
         raise TooLarge(TOO_DEEP)
     try:

@@ -4,24 +4,27 @@ import json
 from collections.abc import Iterator, Sequence
 from math import ceil
 
+from vade.app.characters import roles
 from vade.app.reports.odds_report import label
 from vade.campaign.audit import Finding, Tally
 from vade.campaign.campaign import Campaign
+from vade.campaign.characters import by_path
 from vade.campaign.roster import Member
-from vade.core.errors import BadInput
 from vade.core.features import conditions_of
 from vade.core.phrases import listing
 from vade.core.schema.fields import specs
-from vade.core.text import counted, fold, nearest, quoted
+from vade.core.text import counted, listed
+from vade.core.time.calendar import Calendar
+from vade.core.time.cities import place_name
 from vade.core.views.shapes import Fact, Grid, Remark, Shape, Stop, Timeline
+from vade.core.views.visibility import GM, Seat
 
 MOST_DUES = 12
 
 
 def clock(campaign: Campaign) -> Fact:
     calendar = campaign.calendar()
-    place = f"{calendar.timezone}, at {calendar.latitude:g}, {calendar.longitude:g}"
-    return Fact("Now", f"{calendar.place.say(calendar.now)} ({place})")
+    return Fact("Now", f"{calendar.place.say(calendar.now)}, in {place_name(calendar.position)}")
 
 
 def characters(campaign: Campaign) -> Grid:
@@ -31,20 +34,18 @@ def characters(campaign: Campaign) -> Grid:
             member.character.called,
             member.system.title,
             member.character.side,
-            "; ".join(conditions_of(member.system, member.character, calendar)) or "-",
+            "; ".join(marks(member, calendar)) or "-",
         )
         for member in campaign.members()
     ]
     return Grid("Characters", ("Name", "Game", "Side", "Conditions"), rows)
 
 
-def roles(campaign: Campaign, name: str) -> list[Member]:
-    """The character of this name, in each game and on each side that they have played."""
-    members = campaign.members()
-    if found := [member for member in members if fold(member.character.called) == fold(name)]:
-        return found
-    hint = nearest(name, [member.character.called for member in members])
-    raise BadInput(f"The campaign has nobody called {quoted(name)}. {hint}")
+def marks(member: Member, calendar: Calendar) -> list[str]:
+    """What has befallen a character, and what the GM has made of them."""
+    who = member.character
+    alias = [f"Known to players as {who.goes_by}"] if who.goes_by else []
+    return [*["Retired"] * member.retired, *conditions_of(member.system, who, calendar), *alias]
 
 
 def sheets(campaign: Campaign, name: str) -> Iterator[Grid]:
@@ -59,21 +60,26 @@ def sheets(campaign: Campaign, name: str) -> Iterator[Grid]:
         yield Grid(f"{who.title}: {member.system.title}, {who.side}", ("Field", "Value"), rows)
 
 
-def scenes(campaign: Campaign) -> Grid:
+def scenes(campaign: Campaign, seat: Seat = GM) -> Grid:
     rows = []
     with campaign.snapshot() as copy:
-        positions = [copy.position(number) for number in copy.scenes()]
+        positions = [copy.position(number) for number in copy.scenes(seat)]
     for position in positions:
         outcome = position.system.turn(position.scene).outcome
-        running = "waiting for a die" if position.waiting else "running"
-        rows.append(
-            (
-                str(position.number),
-                position.title,
-                label(position.system, outcome) if outcome else running,
-            )
-        )
+        stands = "waiting for a die" if position.waiting else "running"
+        stands = label(position.system, outcome) if outcome else stands
+        hidden = ", hidden" if position.hidden else ""
+        rows.append((str(position.number), position.title_for(seat), stands + hidden))
     return Grid("Scenes", ("No.", "Scene", "Stands"), rows)
+
+
+def prepared(campaign: Campaign) -> Grid:
+    rows = []
+    for each in campaign.prepared():
+        draft = each.draft
+        names = [who.get("name") for who in by_path(draft.system, draft.values).values()]
+        rows.append((each.title, draft.system.title, listed(list(filter(None, names)), most=4)))
+    return Grid("Prepared scenes", ("Title", "Game", "With"), rows)
 
 
 def due(campaign: Campaign) -> Timeline:
@@ -86,7 +92,8 @@ def due(campaign: Campaign) -> Timeline:
 
 
 def everything(campaign: Campaign) -> list[Shape]:
-    return [clock(campaign), characters(campaign), scenes(campaign), due(campaign)]
+    kept = [grid for grid in [prepared(campaign)] if grid.rows]
+    return [clock(campaign), characters(campaign), scenes(campaign), *kept, due(campaign)]
 
 
 def audit_shapes(replayed: int, findings: Sequence[Finding]) -> Iterator[Shape]:

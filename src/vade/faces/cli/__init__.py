@@ -8,7 +8,7 @@ import sys
 import click
 
 from vade.core.errors import VadeError
-from vade.faces.cli import bestiary, campaign, forecast, planning, scenes, servers
+from vade.faces.cli import bestiary, campaign, forecast, planning, prep, scenes, servers
 
 FAULT = "This is a fault in vade, and no move was lost. PYTHONDEVMODE=1 shows where it is:"
 
@@ -29,6 +29,7 @@ for command in (
     *planning.COMMANDS,
     forecast.forecast,
     campaign.group,
+    prep.prep,
     *servers.COMMANDS,
 ):
     vade.add_command(command)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from vade.core.errors import BadInput, VadeError, located
+from vade.faces.cli import options
 
 if TYPE_CHECKING:
     from vade.campaign.campaign import Campaign
@@ -37,14 +38,35 @@ def campaign_to_change(
 
 
 def read_draft(scene: str, sets: Sequence[str]) -> "Draft":
+    from vade.inputs import scene_files
+
+    return with_sets(scene_files.open_scene(scene), sets)
+
+
+def read_prepared(path: Path | None, title: str, scene: str | None, sets: Sequence[str]) -> "Draft":
+    from vade.campaign.campaign import Campaign
+
+    if scene or not path:
+        raise BadInput("--prepared goes with --campaign FILE, in place of a SCENE.")
+    with Campaign(path) as campaign:
+        return with_sets(campaign.prepared_as(title).draft, sets)
+
+
+def with_sets(draft: "Draft", sets: Sequence[str], where: str = "--set") -> "Draft":
     from vade.core.schema.changes import read_change
     from vade.inputs import scene_files
 
-    draft = scene_files.open_scene(scene)
-    with located("--set"):
+    with located(where):
         for change in sets:
             draft = scene_files.overridden(draft, [read_change(change)], scene_files.folder(Path()))
     return draft
+
+
+def named_draft(scene: str | None, sets: Sequence[str], path: Path | None) -> "Draft | None":
+    """The SCENE or the --prepared scene that a command was given, if any."""
+    if title := click.get_current_context().meta.get(options.PREPARED):
+        return read_prepared(path, title, scene, sets)
+    return read_draft(scene, sets) if scene else None
 
 
 def latest_scene(campaign: "Campaign") -> int:
@@ -63,7 +85,7 @@ def what_if(
     scene: str | None, sets: Sequence[str], path: Path | None, err: bool = True
 ) -> "WhatIf":
     """The scene to ask about. What was read from its files is told first, as `err` says."""
-    draft = read_draft(scene, sets) if scene else None
+    draft = named_draft(scene, sets, path)
     _tell_notes(draft.notes if draft else (), err)
     if not path:
         if not draft:

@@ -50,6 +50,7 @@ def odds(
 @click.argument("scene", required=False)
 @options.overrides
 @options.campaign_file("Play in this campaign. With a SCENE, the file is made if need be.")
+@options.prepared
 @click.option(
     "--scene",
     "number",
@@ -82,10 +83,9 @@ def play(
     from vade.core.schema.changes import read_change
     from vade.faces.cli.session import Session
 
-    if scene and number:
+    at_prompt, draft = sys.stdin.isatty(), opening.named_draft(scene, sets, path)
+    if draft and number:
         raise BadInput("Name a SCENE to start, or --scene N to go on with, but not both.")
-    at_prompt = sys.stdin.isatty()
-    draft = opening.read_draft(scene, sets) if scene else None
     path = path or _unnamed_campaign(draft, at_prompt)
     is_new = path is not None and not path.exists()
     if draft and is_new:
@@ -96,8 +96,11 @@ def play(
         session = Session(
             campaign, number, real_dice=dice == "table", quiet=as_json and not at_prompt
         )
-        if is_new:
+        if is_new and path:
+            from vade.faces.cli import beginning
+
             click.echo(f"Started a new campaign: {path}", err=True)
+            beginning.tell_if_assumed(campaign, path)
         if started:
             session.tell(started)
         elif sets:

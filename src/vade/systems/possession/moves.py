@@ -16,6 +16,7 @@ class Attempt(Opposed):
     """The entity's try of this melee round."""
 
     rule, bare = "P3", "at"
+    waits_for_players = True
     at: str | None = _at("On", "Whom it tries; by its tactic if not given (P11)")
 
 

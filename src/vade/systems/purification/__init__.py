@@ -50,6 +50,7 @@ class PurificationSystem(
     conditions = staticmethod(view.conditions)
     view = staticmethod(view.view)
     assumption = staticmethod(odds.assumption)
+    gives_up = staticmethod(odds.way_out)
     problem = staticmethod(odds.problem)
 
 

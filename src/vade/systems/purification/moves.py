@@ -10,7 +10,7 @@ from vade.systems.purification.fields import LONGEST_INJURY, Side
 class Exchange(Opposed):
     """Both roll d20, and the higher total lands an attack. The bonus is the attacker's."""
 
-    rule = "U2"
+    rule, waits_for_players = "U2", True
 
 
 class Submit(Diceless):

@@ -1,10 +1,18 @@
 """The odds of a fight, in which each side follows its tactics (U8, U9)."""
 
+from vade.core.moves import Move
 from vade.core.odds_models import Chain, Ended, Problem, Step
 from vade.core.table import Table
 from vade.core.text import counted
-from vade.systems.purification.fields import InjuryCounts, Outcome, Purification, Tactics
-from vade.systems.purification.moves import Exchange
+from vade.systems.purification.fields import (
+    ATTACKER,
+    POSSESSED,
+    InjuryCounts,
+    Outcome,
+    Purification,
+    Tactics,
+)
+from vade.systems.purification.moves import Exchange, Flee, Submit
 from vade.systems.purification.rules import fight
 
 MEANS = ("exchanges", "attacker_injuries", "possessed_injuries")
@@ -55,6 +63,20 @@ def _gives_up(tactics: Tactics, injuries: InjuryCounts) -> Outcome | None:
         return "fled"
     if tactics.possessed_submits_after and injuries.possessed >= tactics.possessed_submits_after:
         return "submitted"
+    return None
+
+
+def way_out(scene: Purification, part: str) -> Move | None:
+    """The move by which this side's tactic ends the fight now, if it does (U8)."""
+    tactics = scene.tactics
+    own = Tactics(attacker_flees_after=tactics.attacker_flees_after)
+    if part != ATTACKER:
+        own = tactics.but(attacker_flees_after=None)
+    match _gives_up(own, scene.state.injuries):
+        case "fled":
+            return Flee(who=ATTACKER if part == ATTACKER else POSSESSED)
+        case "submitted":
+            return Submit()
     return None
 
 

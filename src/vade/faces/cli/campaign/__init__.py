@@ -2,10 +2,13 @@
 
 import click
 
-from vade.faces.cli.campaign import changes, files, reports
+from vade.faces.cli.campaign import changes, characters, files, reports
 
 
-@click.group("campaign", commands=[*files.COMMANDS, *changes.COMMANDS, *reports.COMMANDS])
+@click.group(
+    "campaign",
+    commands=[*files.COMMANDS, *characters.COMMANDS, *changes.COMMANDS, *reports.COMMANDS],
+)
 def group() -> None:
     """Look after a campaign: its characters, clock, transcripts and copies.
 

@@ -1,25 +1,41 @@
 """The commands that make, copy and bring back a campaign's file."""
 
+import sys
 from pathlib import Path
 
 import click
 
 from vade.core.errors import BadInput, located
 from vade.faces.cli import options, output
-from vade.faces.cli.campaign.shared import campaign_argument, open_campaign, to_file
+from vade.faces.cli.campaign.shared import campaign_argument, open_campaign, tell, to_file
 
 
 @click.command()
 @campaign_argument
-def new(file: Path) -> None:
+@click.option("--date", metavar="WHEN", help="When it begins. At a terminal, vade asks.")
+@click.option("--city", metavar="CITY", help="Where it begins. At a terminal, vade asks.")
+def new(file: Path, date: str | None, city: str | None) -> None:
     """Begin an empty campaign.
 
-    Example: vade campaign new chronicle.vade
+    Example: vade campaign new chronicle.vade --date 1926-10-31 --city Prague
     """
+    from vade.campaign.campaign import Campaign
+    from vade.faces.cli import beginning
+
     if file.exists():
         raise BadInput(f"{file} exists already.")
-    open_campaign(file, create=True)
+    given = {key: value for key, value in (("now", date), ("city", city)) if value}
+    if sys.stdin.isatty():
+        given = beginning.ask(given)
+    if given:
+        with Campaign() as trial:  # a bad date must leave no file behind
+            trial.set_date(given)
+    opened = open_campaign(file, create=True)
     click.echo(f"Started a new campaign: {file}")
+    if given:
+        tell(opened.set_date(given))
+    if "now" not in given:
+        click.echo(f"It has no date yet. {beginning.how_to_set(file)}")
 
 
 @click.command()

@@ -9,7 +9,9 @@ from vade.faces.cli import opening, options
 
 if TYPE_CHECKING:
     from vade.campaign.campaign import Campaign
+    from vade.campaign.journal import Entry
 
+field_changes = click.argument("changes", nargs=-1, metavar="[FIELD=VALUE]...")
 campaign_argument = click.argument("file", type=options.PATH)
 to_file = click.option(
     "-o", "--output", "target", type=options.PATH, metavar="FILE", help="Write to this file."
@@ -24,3 +26,9 @@ def open_campaign(path: Path, create: bool = False) -> "Campaign":
 
 def open_to_change(path: Path) -> "Campaign":
     return click.get_current_context().with_resource(opening.campaign_to_change(path))
+
+
+def tell(entry: "Entry") -> None:
+    from vade.faces.cli import rendering
+
+    rendering.tell([told.shown().item for told in entry.lines])
