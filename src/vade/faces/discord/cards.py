@@ -8,34 +8,57 @@ import discord
 from discord import ui
 
 from vade.app.seat_view import OpenMove, Screen, screen
+from vade.core.parts import covers
 from vade.core.schema.fields import specs
 from vade.core.text import sentence
 from vade.core.views.visibility import ODDS, Seat
+from vade.faces.discord import chairs, portraits
 from vade.faces.discord.context import ChannelScene
-from vade.faces.discord.controls import Row
-from vade.faces.discord.markup import clip, escape, mention, size
+from vade.faces.discord.controls import MOST_OPTIONS, Row, select_option
+from vade.faces.discord.markup import clip, escape, fitting, mention, size
 from vade.faces.discord.messages import Post
 from vade.faces.discord.rendering import COLOUR, draw
 
 ENDED = discord.Colour(0x80848E)
 BUTTONS_IN_ROW = 5
 LINES_ON_CARD = 13
+FIELD = 1024
 
 
 def card(here: ChannelScene, news: Post | None = None) -> Post:
     """Only what every player may know, with the moves of every side that players run."""
-    seen = screen(here.position, Seat(frozenset(here.player_sides)), with_odds=False)
-    moves = die_buttons(here, seen) or [move_button(here, each) for each in seen.open_moves]
-    free = [side for side in here.player_sides if side not in here.seats.players]
-    claims = [
-        here.control("seat", side).button(f"Play {clip(here.called(side), 40)}", "success")
-        for side in free[:BUTTONS_IN_ROW]
-        if not seen.outcome
-    ]
+    waiting = here.position.waiting
+    # While a die is wanted, only those who have yet to roll may do anything else (T14).
+    movers = frozenset(waiting.wanted.ask_once) if waiting and waiting.wanted else here.player_parts
+    seen = screen(here.position, Seat(movers), with_odds=False)
+    moves = [*die_buttons(here, seen), *(move_button(here, each) for each in seen.open_moves)]
+    claims = [] if seen.outcome else _claims(here)
     rows = [*in_rows(moves, 3), claims, list(_tools(here, seen, stuck=not moves))]
     embed = scene_embed(here, seen, 3800, LINES_ON_CARD)
     embed.add_field(name="Seats", value=_seats(here))
-    return replace(news or Post(), embeds=[embed], rows=rows)
+    pictures = portraits.on_card(embed, here)
+    return replace(news or Post(), embeds=[embed], rows=rows, pictures=pictures)
+
+
+def look_alike(one: Post | None, other: Post) -> bool:
+    def looks(post: Post) -> object:
+        controls = [item.to_component_dict() for row in post.rows for item in row]
+        return [embed.to_dict() for embed in post.embeds], controls, post.pictures
+
+    return one is not None and looks(one) == looks(other)
+
+
+def _claims(here: ChannelScene) -> Row:
+    """A button for each free seat or, if they would not fit in a row, a select."""
+    free = {
+        chair.path: f"Play {clip(here.called(chair.part), 40)}"
+        for chair in chairs.listed(here.position, here.chairs)
+        if chair.open and not here.player_of(chair.part)
+    }
+    if len(free) <= BUTTONS_IN_ROW:
+        return [here.control("seat", path).button(text, "success") for path, text in free.items()]
+    options = [select_option(text, path) for path, text in free.items()][:MOST_OPTIONS]
+    return [ui.Select(custom_id=here.control("seat").id, placeholder="Play…", options=options)]
 
 
 def scene_embed(here: ChannelScene, seen: Screen, room: int, most_lines: int) -> discord.Embed:
@@ -49,6 +72,8 @@ def scene_embed(here: ChannelScene, seen: Screen, room: int, most_lines: int) ->
     footer = f"Scene {seen.number}"
     if here.seats.duel:
         footer += " · a duel"
+    if here.position.hidden:
+        footer += " · hidden"
     if body.is_cut:
         footer += " · /status has the rest"
     return embed.set_footer(text=footer)
@@ -63,30 +88,32 @@ def _heading(here: ChannelScene, seen: Screen) -> Iterator[str]:
         side = seen.waiting.wanted.side if seen.waiting.wanted else None
         yield f"🎲 **{escape(seen.waiting.text, 450)}**{_whose(here, side)}"
     else:
-        yield f"**{escape(seen.prompt, 450)}**{_whose(here, seen.side)}"
+        mover = here.system.turn(here.position.scene).side  # seats go by true parts
+        yield f"**{escape(seen.prompt, 450)}**{_whose(here, mover)}"
     if (asked := here.seats.asked) and asked[1] == seen.head:
         kind, _, user = asked
         yield f"{mention(user)} asks to {kind}. To agree, press {sentence(kind)}."
 
 
-def _whose(here: ChannelScene, side: str | None) -> str:
-    return f" · {_player_of(here, side) or 'a free seat'}" if side else ""
+def _whose(here: ChannelScene, part: str | None) -> str:
+    return f" · {_player_of(here, part) or 'a free seat'}" if part else ""
 
 
-def _player_of(here: ChannelScene, side: str) -> str:
-    if side not in here.player_sides:
+def _player_of(here: ChannelScene, part: str) -> str:
+    if not covers(here.player_parts, part):
         return "the GM"
-    return mention(user) if (user := here.seats.players.get(side)) else ""
+    return mention(user) if (user := here.player_of(part)) else ""
 
 
 def _seats(here: ChannelScene) -> str:
     lines = []
-    for side in list(here.system.sides)[:9]:
-        line = f"{escape(sentence(here.called(side)), 60)}: {_player_of(here, side) or 'free'}"
-        if side in here.position.scene.table.real_dice:
-            line += ", with real dice"
-        lines.append(line)
-    return "\n".join(lines)
+    for chair in chairs.listed(here.position, here.chairs):
+        name = escape(sentence(here.called(chair.part)), 60)
+        dice = ", with real dice" if chair.side in here.position.scene.table.real_dice else ""
+        lines.append(f"{name}: {_player_of(here, chair.part) or 'free'}{dice}")
+    shown = fitting(lines, FIELD - 30)
+    more = [f"… and {len(lines) - shown} more"] if shown < len(lines) else []
+    return "\n".join([*lines[:shown], *more]) or "None"
 
 
 def in_rows(buttons: Sequence[ui.Item[Any]], most: int) -> list[Row]:
@@ -108,6 +135,8 @@ def move_button(here: ChannelScene, open_move: OpenMove, advised: bool = False) 
 def die_buttons(here: ChannelScene, seen: Screen) -> list[ui.Button[Any]]:
     if not seen.waiting:
         return []
+    if not here.may_type_dice:
+        return [here.control("die").button("Roll for me", "primary")]
     return [
         here.control("type").button("Type the roll", "primary"),
         here.control("die").button("Roll for me"),

@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 
 from vade.faces.discord import (
+    campaign_commands,
     commands,
     duels,
     forms,
@@ -21,6 +22,7 @@ from vade.faces.discord.controls import Control
 from vade.faces.discord.dispatch import Dispatcher, DispatchingClient, Workload, apologise
 from vade.faces.discord.replies import Reply
 from vade.faces.discord.sending import Sender
+from vade.faces.discord.slash import add_commands
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -44,6 +46,7 @@ ACTIONS: dict[str, tuple[Workload, Callable[[Context, Control], Reply]]] = {
     "gm": (Workload.LIVE_ODDS, queries.gm_panel),
     "assume": (Workload.WRITE, queries.assume),
     "look": (Workload.LIVE_ODDS, queries.panel),
+    "players": (Workload.READ, queries.as_players_see),
     "accept": (Workload.WRITE, duels.accept),
     "decline": (Workload.WRITE, duels.decline),
     "fighter": (Workload.QUICK, duels.open_fighter),
@@ -71,7 +74,7 @@ class Bot(DispatchingClient):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        commands.add_to(self.tree)
+        add_commands(self.tree, commands, campaign_commands)
         game_commands.add_to(self.tree)
 
     async def setup_hook(self) -> None:

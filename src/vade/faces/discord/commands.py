@@ -1,70 +1,84 @@
-"""The slash commands. Each only names its options, and the step that does the work."""
-
-from collections.abc import Callable, Mapping
-from typing import Any
+"""The slash commands of play. Each only names its options, and the step that does the work."""
 
 import discord
 from discord import Attachment, Interaction, app_commands
-from discord.app_commands import Choice, autocomplete, choices, command, describe
+from discord.app_commands import autocomplete, choices, command, describe, rename
 
-from vade import systems
 from vade.app.transcripts import FORMATS
-from vade.faces.discord import duels, new_scenes, play, queries, seats, suggestions, undo_redo
-from vade.faces.discord.controls import MOST_OPTIONS
-from vade.faces.discord.dispatch import Workload, dispatcher_of
-from vade.faces.discord.new_scenes import GameSide
-from vade.faces.discord.replies import Reply
+from vade.core.moves import Mend, RollDice, Say
+from vade.faces.discord import (
+    duels,
+    new_scenes,
+    play,
+    queries,
+    seats,
+    server,
+    suggestions,
+    switches,
+    undo_redo,
+)
+from vade.faces.discord.new_scenes import Opening
+from vade.faces.discord.slash import (
+    GAMES,
+    HIDDEN,
+    PLANNING,
+    PREPARE,
+    READ,
+    SETTINGS,
+    WRITE,
+    labelled,
+    serve,
+    serve_outside_scenes,
+    side_choices,
+)
 from vade.faces.discord.suggestions import suggesting, without_hint
 
-SETTINGS = "Any other fields, as PATH=VALUE with spaces between. /rules lists them"
-OUTSIDE = "Outside any scene: a character's edit, or an advance where no scene was"
-READ, WRITE, PLANNING = Workload.READ, Workload.WRITE, Workload.PLANNING
-
-
-def _choices(labels: Mapping[str, str]) -> list[Choice[str]]:
-    return [Choice(name=label, value=key) for key, label in labels.items()][:MOST_OPTIONS]
-
-
-def _side_choices(roles: Mapping[str, GameSide]) -> list[Choice[str]]:
-    return _choices({key: f"{system.title}: {side}" for key, (system, side) in roles.items()})
-
-
-GAMES = _choices({name: systems.find(name).title for name in systems.names()})
-
-
-async def _serve(
-    interaction: Interaction,
-    workload: Workload,
-    step: Callable[..., Reply],
-    *args: object,
-    file: Attachment | None = None,
-) -> None:
-    dispatcher = dispatcher_of(interaction)
-    await dispatcher.serve(
-        interaction, workload, lambda context: step(context, *args), {"file": file}
-    )
-
+OUTSIDE = "Outside any scene: what was done to a character, a prepared scene or the clock"
+TYPED = "What you rolled at the table, in order: 11 6+5+1"
 
 # Starting
 
 
 @command(description="GM: start a game's example scene")
-@describe(game="Which game", settings=SETTINGS)
+@describe(game="Which game", settings=SETTINGS, hidden=HIDDEN, prepare=PREPARE)
 @choices(game=GAMES)
-async def example(interaction: Interaction, game: str, settings: str = "") -> None:
-    await _serve(interaction, WRITE, new_scenes.from_example, game, settings)
+async def example(
+    interaction: Interaction,
+    game: str,
+    settings: str = "",
+    hidden: bool | None = None,
+    prepare: str | None = None,
+) -> None:
+    await serve(
+        interaction, WRITE, new_scenes.from_example, game, Opening(settings, hidden, prepare)
+    )
 
 
 @command(description="GM: start a scene from a file")
-@describe(file="A scene (.toml or .json)", settings=SETTINGS)
-async def load(interaction: Interaction, file: Attachment, settings: str = "") -> None:
-    await _serve(interaction, WRITE, new_scenes.from_file, settings, file=file)
+@describe(file="A scene (.toml or .json)", settings=SETTINGS, hidden=HIDDEN, prepare=PREPARE)
+async def load(
+    interaction: Interaction,
+    file: Attachment,
+    settings: str = "",
+    hidden: bool | None = None,
+    prepare: str | None = None,
+) -> None:
+    await serve(
+        interaction, WRITE, new_scenes.from_file, Opening(settings, hidden, prepare), file=file
+    )
 
 
 @command(name="next", description="GM: start a scene that follows on from this one")
-@describe(changes="Only what differs, as PATH=VALUE with spaces between")
-async def next_(interaction: Interaction, changes: str = "") -> None:
-    await _serve(interaction, WRITE, new_scenes.follow_on, changes)
+@describe(
+    changes="Only what differs, as PATH=VALUE with spaces between", hidden=HIDDEN, prepare=PREPARE
+)
+async def next_(
+    interaction: Interaction,
+    changes: str = "",
+    hidden: bool | None = None,
+    prepare: str | None = None,
+) -> None:
+    await serve(interaction, WRITE, new_scenes.follow_on, changes, Opening("", hidden, prepare))
 
 
 @command(description="Challenge another player to a fight with no GM")
@@ -76,7 +90,7 @@ async def next_(interaction: Interaction, changes: str = "") -> None:
     file="A table for both sides, such as their injuries",
     settings="Figures and rulings, as PATH=VALUE with spaces between",
 )
-@choices(side=_side_choices(duels.open_sides()))
+@choices(side=side_choices(duels.open_sides()))
 async def duel(
     interaction: Interaction,
     opponent: discord.Member,
@@ -87,7 +101,7 @@ async def duel(
     settings: str = "",
 ) -> None:
     rival = None if opponent.bot else opponent.id
-    await _serve(
+    await serve(
         interaction, WRITE, duels.challenge, rival, side, name, settings, real_dice, file=file
     )
 
@@ -100,87 +114,139 @@ async def duel(
 async def scene(
     interaction: Interaction, number: app_commands.Range[int, 1, 10**6] | None = None
 ) -> None:
-    await _serve(interaction, WRITE, seats.show, number)
+    await serve(interaction, WRITE, server.show, number)
 
 
 @command(description="GM: put this channel's scene away. Nothing is lost")
 async def close(interaction: Interaction) -> None:
-    await _serve(interaction, WRITE, seats.close)
+    await serve(interaction, WRITE, server.close)
 
 
-@command(description="Take a side in this scene")
-@describe(side="Which side", player="GM: give the seat to this player")
+@command(description="Play a character of this scene")
+@describe(side="Which side or character", player="GM: give it to this player, even a side of yours")
 @autocomplete(side=suggesting(suggestions.sides))
 async def seat(interaction: Interaction, side: str, player: discord.Member | None = None) -> None:
-    await _serve(interaction, WRITE, seats.seat, without_hint(side), player.id if player else None)
+    await serve(interaction, WRITE, seats.seat, without_hint(side), player.id if player else None)
 
 
 @command(description="Give up your seat. A GM can free anyone's")
-@describe(side="Which side")
+@describe(
+    side="Which side or character",
+    take_back="GM: run them yourself, in secret. True for a side that is usually yours",
+)
 @autocomplete(side=suggesting(suggestions.sides))
-async def unseat(interaction: Interaction, side: str) -> None:
-    await _serve(interaction, WRITE, seats.unseat, without_hint(side))
+async def unseat(interaction: Interaction, side: str, take_back: bool | None = None) -> None:
+    await serve(interaction, WRITE, seats.unseat, without_hint(side), take_back)
 
 
 @command(description="Make any move, with its options or your own dice")
 @describe(
     move="Which move",
     options="As key=value, with quotes around a value that has spaces",
-    dice="What you rolled at the table, in order: 11 6+5+1",
+    dice=TYPED,
 )
 @autocomplete(move=suggesting(suggestions.moves))
 async def move(interaction: Interaction, move: str, options: str = "", dice: str = "") -> None:
-    await _serve(interaction, WRITE, play.make_typed_move, f"{without_hint(move)} {options}", dice)
+    await serve(interaction, WRITE, play.make_typed_move, f"{without_hint(move)} {options}", dice)
+
+
+@command(description="Add a line to the scene's log, as your character or as the GM")
+@describe(text="The words")
+async def say(interaction: Interaction, text: str) -> None:
+    await serve(interaction, WRITE, play.make_table_move, Say, {"text": text})
+
+
+@command(description="Roll any dice or, with none named, the die that a move waits for")
+@describe(
+    what="8d6, d20+3 or 2d6+1d4-1",
+    why="Such as Horror Factor",
+    secret="GM: only you see it",
+    dice=TYPED,
+)
+@rename(why="for")
+async def roll(
+    interaction: Interaction,
+    what: str | None = None,
+    why: str | None = None,
+    secret: bool | None = None,
+    dice: str = "",
+) -> None:
+    given = {"what": what, "why": why, "secret": secret}
+    await serve(interaction, WRITE, play.make_table_move, RollDice, given, dice)
+
+
+@command(description="GM: correct a typed die of the last move. Its other dice stand")
+@describe(old="What was typed", new="What it should be", die="If two show the same: 1 is the first")
+async def mend(interaction: Interaction, old: str, new: str, die: int | None = None) -> None:
+    await serve(
+        interaction, WRITE, play.make_table_move, Mend, {"old": old, "new": new, "die": die}
+    )
+
+
+@command(description="GM: have the foe play itself, or stop waiting for players' dice")
+@describe(
+    players_roll="A possession or an exchange waits for those who have seats",
+    foe_plays="Who moves for the GM's side",
+)
+@choices(foe_plays=labelled(switches.FOE_PLAYS))
+async def switch(
+    interaction: Interaction, players_roll: bool | None = None, foe_plays: str | None = None
+) -> None:
+    await serve(interaction, WRITE, switches.switch, players_roll, foe_plays)
 
 
 @command(description="Roll real dice and type them in, or let the bot roll")
 @describe(real="True: the bot asks for each roll", side="GM: whose dice, if not the GM's own")
 @autocomplete(side=suggesting(suggestions.sides))
 async def dice(interaction: Interaction, real: bool, side: str | None = None) -> None:
-    await _serve(interaction, WRITE, play.real_dice, real, without_hint(side) if side else None)
+    await serve(interaction, WRITE, switches.real_dice, real, without_hint(side) if side else None)
 
 
 @command(name="set", description="GM: change any figure or ruling in this scene")
 @describe(changes="PATH=VALUE, with spaces between. A list takes += and -=")
 async def set_(interaction: Interaction, changes: str) -> None:
-    await _serve(interaction, WRITE, play.change, changes)
+    await serve(interaction, WRITE, play.change, changes)
 
 
 @command(description="GM: read a sheet, a table or a herd into this scene")
 @describe(what="What the file replaces", file="The file")
 @autocomplete(what=suggesting(suggestions.attachments))
 async def attach(interaction: Interaction, what: str, file: Attachment) -> None:
-    await _serve(interaction, WRITE, play.attach, without_hint(what), file=file)
+    await serve(interaction, WRITE, play.attach, without_hint(what), file=file)
 
 
 @command(description="GM: move the campaign's clock, for every character")
 @describe(by="3d, 2 weeks or 1 year", to="2027-03-01 21:30, sunset, sunday or full-moon")
 async def advance(interaction: Interaction, by: str | None = None, to: str | None = None) -> None:
-    await _serve(interaction, WRITE, play.advance, to, by)
+    await serve(interaction, WRITE, play.advance, to, by)
 
 
 @command(description="Take back the last move: a GM, or both players of a duel")
 @describe(campaign=OUTSIDE)
 async def undo(interaction: Interaction, campaign: bool = False) -> None:
-    await _serve(
-        interaction, WRITE, undo_redo.outside_scenes if campaign else undo_redo.in_scene, "undo"
-    )
+    await _take_back(interaction, "undo", campaign)
 
 
 @command(description="Restore the move that was undone, with the same dice")
 @describe(campaign=OUTSIDE)
 async def redo(interaction: Interaction, campaign: bool = False) -> None:
-    await _serve(
-        interaction, WRITE, undo_redo.outside_scenes if campaign else undo_redo.in_scene, "redo"
-    )
+    await _take_back(interaction, "redo", campaign)
+
+
+async def _take_back(interaction: Interaction, kind: str, outside: bool) -> None:
+    if outside:
+        await serve_outside_scenes(interaction, undo_redo.outside_scenes, kind)
+    else:
+        await serve(interaction, WRITE, undo_redo.in_scene, kind)
 
 
 # Looking
 
 
 @command(description="Privately: all that you may see of this scene, however long")
-async def status(interaction: Interaction) -> None:
-    await _serve(interaction, READ, queries.status)
+@describe(as_players="GM: what the players see in this channel")
+async def status(interaction: Interaction, as_players: bool = False) -> None:
+    await serve(interaction, READ, queries.status, as_players)
 
 
 @command(description="Privately: the odds from here, if you may know them")
@@ -188,11 +254,17 @@ async def status(interaction: Interaction) -> None:
     what_if="With these changes, as PATH=VALUE. Nothing is saved",
     move="Of this one move, with its options",
     best_moves="A map of each side's best move",
+    prepared="GM: of this prepared scene, and not the channel's",
 )
+@autocomplete(prepared=suggesting(suggestions.prepared))
 async def odds(
-    interaction: Interaction, what_if: str = "", move: str = "", best_moves: bool = False
+    interaction: Interaction,
+    what_if: str = "",
+    move: str = "",
+    best_moves: bool = False,
+    prepared: str = "",
 ) -> None:
-    await _serve(interaction, PLANNING, queries.odds, what_if, move, best_moves)
+    await serve(interaction, PLANNING, queries.odds, what_if, move, best_moves, prepared)
 
 
 @command(description="Privately: what was played, as a file")
@@ -201,14 +273,14 @@ async def odds(
     for_players="GM: leave out the secrets",
     campaign="GM: every scene, not just this one",
 )
-@choices(format=_choices({key: form.label for key, form in FORMATS.items()}))
+@choices(format=labelled({key: form.label for key, form in FORMATS.items()}))
 async def transcript(
     interaction: Interaction,
     format: str = "markdown",
     for_players: bool = False,
     campaign: bool = False,
 ) -> None:
-    await _serve(interaction, READ, queries.transcript, format, for_players, campaign)
+    await serve(interaction, READ, queries.transcript, format, for_players, campaign)
 
 
 @command(description="Privately: look up a rule, a move or a field")
@@ -216,69 +288,9 @@ async def transcript(
 @choices(game=GAMES)
 @autocomplete(topic=suggesting(suggestions.topics))
 async def rules(interaction: Interaction, topic: str = "", game: str | None = None) -> None:
-    await _serve(interaction, READ, queries.rules, without_hint(topic), game)
+    await serve(interaction, READ, queries.rules, without_hint(topic), game)
 
 
 @command(name="help", description="Privately: how to play here")
 async def help_(interaction: Interaction) -> None:
-    await _serve(interaction, READ, queries.help_)
-
-
-# The campaign and the server
-
-
-@command(description="GM: the clock, the characters, the scenes and what is due")
-async def campaign(interaction: Interaction) -> None:
-    await _serve(interaction, READ, queries.campaign)
-
-
-@command(description="GM: show, add or edit a character of the campaign")
-@describe(
-    name="Who",
-    changes="FIELD=VALUE, with spaces between",
-    side="Needed for someone new",
-    file="Their sheet or table",
-)
-@choices(side=_side_choices(new_scenes.every_side()))
-@autocomplete(name=suggesting(suggestions.characters()))
-async def character(
-    interaction: Interaction,
-    name: str,
-    changes: str = "",
-    side: str | None = None,
-    file: Attachment | None = None,
-) -> None:
-    await _serve(interaction, WRITE, new_scenes.character, name, side, changes, file=file)
-
-
-gm = app_commands.Group(
-    name="gm",
-    description="Say who this server's GMs are",
-    default_permissions=discord.Permissions(manage_guild=True),
-)
-
-
-@gm.command(description="Make a member, or everyone with a role, a GM. GMs see every secret")
-@describe(who="A member or a role")
-async def add(interaction: Interaction, who: discord.Member | discord.Role) -> None:
-    await _serve(interaction, WRITE, seats.appoint, who.id, isinstance(who, discord.Role), True)
-
-
-@gm.command(description="Take a member or a role off the list of GMs")
-@describe(who="A member or a role")
-async def remove(
-    interaction: Interaction, who: discord.User | discord.Member | discord.Role
-) -> None:
-    await _serve(interaction, WRITE, seats.appoint, who.id, isinstance(who, discord.Role), False)
-
-
-@gm.command(name="list", description="Show who the GMs are")
-async def list_(interaction: Interaction) -> None:
-    await _serve(interaction, READ, seats.list_gms)
-
-
-def add_to(tree: app_commands.CommandTree[Any]) -> None:
-    """Every command above."""
-    for each in globals().values():
-        if isinstance(each, app_commands.Command | app_commands.Group) and not each.parent:
-            tree.add_command(each)
+    await serve(interaction, READ, queries.help_)

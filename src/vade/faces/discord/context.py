@@ -3,66 +3,36 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar, TypeVar
-
-from pydantic import BaseModel
 
 from vade.app.runner import Runner
 from vade.campaign import records
 from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
 from vade.campaign.roster import LAST_SCENE
+from vade.campaign.seating import run_by_players
 from vade.core.errors import BadInput, Conflict, IllegalMove
+from vade.core.parts import side_of
 from vade.core.scene import Scene
 from vade.core.system import System
-from vade.core.views.visibility import Seat, Sight
+from vade.core.views.visibility import GM, SPECTATOR, Seat, Sight
+from vade.faces.discord import chairs, stored
+from vade.faces.discord.chairs import Chair
 from vade.faces.discord.controls import Control
 from vade.faces.discord.messages import File
-
-K = TypeVar("K", bound="Stored")
+from vade.faces.discord.stored import ChannelRecord, GameMasters, K, Seats, Stored
 
 MOST_UNPOSTED = 20
 NO_SCENE_HERE = "No scene is being played in this channel. /help says how to start one."
-DUEL_CLOSED = "This duel is closed: a GM has taken one of its characters into another scene."
+DUEL_CLOSED = "This duel is closed: a GM has taken over one of its characters."
 GM_ONLY = "Only a GM can do that. A server manager names them with /gm add."
-
-
-class Stored(BaseModel):
-    """What the bot keeps among a campaign's settings. Files rely on its `kind` and its fields."""
-
-    kind: ClassVar[str]
-
-
-class GameMasters(Stored):
-    """A server's GMs."""
-
-    kind = "staff"
-    users: set[int] = set()
-    roles: set[int] = set()
-
-
-class ChannelRecord(Stored):
-    """A channel's scene, and what has been posted of it."""
-
-    kind = "channel"
-    scene: int | None = None
-    card: int | None = None  # the message that has the live card
-    unposted: list[str] = []  # news that Discord did not take, to go before the next
-
-
-class Seats(Stored):
-    """Where a scene is played, and by whom."""
-
-    kind = "seats"
-    channel: int = 0
-    players: dict[str, int] = {}
-    duel: bool = False
-    asked: tuple[str, int, int] | None = None  # in a duel: undo or redo, at which head, by whom
 
 
 @dataclass(frozen=True)
 class Caller:
-    """`request` is unique to the interaction. `in_private` is a control on a private message."""
+    """`request` is unique to the interaction. `in_private` is a control on a private message.
+
+    `scene` is the one that a control was drawn for. A command has none.
+    """
 
     user: int
     roles: frozenset[int]
@@ -70,6 +40,7 @@ class Caller:
     channel: int
     request: int
     in_private: bool
+    scene: int | None
 
 
 @dataclass
@@ -82,14 +53,10 @@ class Context:
     uploads: Mapping[str, File] = field(default_factory=dict)
 
     def load(self, model: type[K], key: object = "") -> K | None:
-        doc = self.campaign.setting(_key(model, key))
-        return None if doc is None else model.model_validate(doc)
+        return stored.load(self.campaign, model, key)
 
     def save(self, record: Stored, key: object = "") -> None:
-        self.campaign.put_setting(_key(type(record), key), record.model_dump(mode="json"))
-
-    def delete(self, model: type[Stored], key: object) -> None:
-        self.campaign.put_setting(_key(model, key), None)
+        stored.save(self.campaign, record, key)
 
     @cached_property
     def is_gm(self) -> bool:
@@ -121,14 +88,36 @@ class Context:
         self.save(self.channel.model_copy(update=changes), self.caller.channel)
 
     def host(self, number: int, seats: Seats) -> "ChannelScene":
-        """Make this the channel's scene. A scene is played in one channel at a time."""
-        channel = self.caller.channel
-        self.save(seats.model_copy(update={"channel": channel}), number)
-        self.update_channel(scene=number)
-        return self.scene()
+        """Play a scene in this channel, and in no other. A hidden one leaves the players theirs."""
+        position, channel = self.campaign.position(number), self.channel
+        seats = seats.model_copy(update={"channel": self.caller.channel})
+        self.save(seats, number)
+        if position.hidden:
+            self.update_channel(hidden=number)
+            if channel.scene == number:
+                self.update_channel(scene=channel.earlier, earlier=None)
+            return ChannelScene(self, position, seats)
+        if channel.scene != number:
+            self.update_channel(scene=number, earlier=channel.scene)
+        if not seats.duel:  # which players start, and so must not put the GM's scene away
+            self.update_channel(hidden=None)
+        return ChannelScene(self, position, seats)
+
+    def players_scene(self) -> "ChannelScene | None":
+        here = self._hosted(self.channel.scene)
+        return here if here and not here.position.hidden else None
 
     def scene_if_any(self) -> "ChannelScene | None":
-        number = self.channel.scene
+        """The caller's scene. A GM's commands go to the hidden one, while there is one."""
+        if not self.is_gm:
+            return self.players_scene()
+        channel = self.channel
+        hidden = (
+            self._hosted(channel.hidden) if self.caller.scene in (None, channel.hidden) else None
+        )
+        return hidden or self._hosted(channel.scene)
+
+    def _hosted(self, number: int | None) -> "ChannelScene | None":
         seats = self.load(Seats, number)
         if not (number and seats and seats.channel == self.caller.channel):
             return None
@@ -136,11 +125,9 @@ class Context:
             position = self.campaign.position(number)
         except BadInput:  # discarded from the command line
             return None
-        return (
-            None
-            if seats.duel and self._has_lost_a_character(number)
-            else ChannelScene(self, position, seats)
-        )
+        if seats.duel and self._has_lost_a_character(number):
+            return None
+        return ChannelScene(self, position, seats)
 
     def _has_lost_a_character(self, number: int) -> bool:
         """Whether a GM's scene has since taken one of a duel's characters.
@@ -152,7 +139,7 @@ class Context:
             return any(doc[LAST_SCENE] != number for doc in cast)
 
     def scene(self, control: Control | None = None, *, fresh: bool = True) -> "ChannelScene":
-        """The channel's scene. Raises Conflict if the control is from another, or is stale."""
+        """The caller's scene. Raises Conflict if the control is from another, or is stale."""
         if not (here := self.scene_if_any()):
             seats = self.load(Seats, self.channel.scene)
             closed = seats is not None and seats.duel and seats.channel == self.caller.channel
@@ -164,17 +151,16 @@ class Context:
         return here
 
 
-def _key(model: type[Stored], key: object) -> str:
-    return f"discord/{model.kind}/{key}"
-
-
 @dataclass(frozen=True)
 class ChannelScene:
-    """The channel's scene as it stood when it was read, and the caller's place in it."""
+    """A scene of the channel as it stood when it was read, and the caller's place in it."""
 
     context: Context
     position: Position
     seats: Seats
+
+    def afresh(self) -> "ChannelScene":
+        return ChannelScene(self.context, self.context.campaign.position(self.number), self.seats)
 
     @property
     def number(self) -> int:
@@ -185,27 +171,49 @@ class ChannelScene:
         return self.position.system
 
     @property
-    def player_sides(self) -> tuple[str, ...]:
-        return self.position.scene.table.players
+    def player_parts(self) -> frozenset[str]:
+        return run_by_players(self.position.scene)
+
+    @cached_property
+    def chairs(self) -> list[Chair]:
+        return chairs.of_scene(self.context.campaign, self.position, self.seats)
+
+    def player_of(self, part: str) -> int | None:
+        users = {chair.part: chair.user for chair in self.chairs}
+        return users.get(part) or users.get(side_of(part))
+
+    @property
+    def waited_for(self) -> list[str]:
+        """The parts of the other players, who roll for themselves if they know of it (T14)."""
+        if self.position.hidden:
+            return []
+        caller = self.context.caller.user
+        return [chair.part for chair in self.chairs if chair.user not in (None, caller)]
 
     @property
     def seat(self) -> Seat:
         """A duel has no GM, even if one of the server's is there."""
-        held, user = self.seats.players, self.context.caller.user
-        sides = frozenset(side for side in self.player_sides if held.get(side) == user)
-        return Seat(sides, gm=self.context.is_gm and not self.seats.duel)
+        user = self.context.caller.user
+        parts = frozenset(chair.part for chair in self.chairs if chair.user == user)
+        return Seat(parts, gm=self.context.is_gm and not self.seats.duel)
 
     @property
     def sight(self) -> Sight:
         return self.position.sight(self.seat)
 
+    @property
+    def may_type_dice(self) -> bool:
+        return not self.seats.duel or bool(self.position.scene.table.real_dice)
+
     def control(self, action: str, arg: str = "") -> Control:
         return Control(action, self.number, self.position.head, arg)
 
-    def called(self, side: str) -> str:
-        """The side's one character, or the side itself if it is a crowd."""
-        several = self.system.sides[side].is_list
-        return f"the {side}" if several else self.position.scene.characters(side)[0].called
+    def called(self, part: str, seat: Seat = SPECTATOR) -> str:
+        """A character as players know them, or a list. Only GMs are told of a hidden scene."""
+        position = self.position
+        seen = position.seen_by(GM if position.hidden else seat).cast()
+        names = zip(position.scene.cast(), seen, strict=True)
+        return next((known.called for who, known in names if who.part == part), f"the {part}")
 
     def require_gm(self) -> None:
         if self.seats.duel:
@@ -221,3 +229,6 @@ class ChannelScene:
 
     def save_seats(self) -> None:
         self.context.save(self.seats, self.number)
+
+    def put_in(self, chair: Chair, user: int | None) -> None:
+        chairs.put(self.context.campaign, self.number, self.seats, chair, user)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from dataclasses import replace
+from functools import partial
 from typing import Protocol, TypeVar
 
 from vade.faces.discord.context import Context
@@ -12,6 +13,7 @@ from vade.faces.discord.replies import Reply
 from vade.faces.discord.sending import NOT_SENT, Sender
 
 T = TypeVar("T")
+AS_IT_STANDS = "-# The scene, as it stands"
 NOT_POSTED = (
     "That is saved, but Discord did not take the post. "
     "It will come with the next one, or when anyone uses `/scene`."
@@ -27,8 +29,8 @@ class InThread(Protocol):
 
 
 class Delivery:
-    def __init__(self, sender: Sender, in_thread: InThread) -> None:
-        self._sender, self._in_thread = sender, in_thread
+    def __init__(self, sender: Sender, channel: int, in_thread: InThread) -> None:
+        self._sender, self._channel, self._in_thread = sender, channel, in_thread
 
     async def send(self, reply: Reply) -> None:
         """Each part is tried, whatever becomes of the others: its move is saved already."""
@@ -50,9 +52,9 @@ class Delivery:
         earlier = await self._in_thread(lambda context: context.swap_unposted([]))
         try:
             while earlier:
-                await self._sender.announce(Post(earlier[0]))
+                await self._sender.announce(self._channel, Post(earlier[0]))
                 del earlier[0]
-            return await self._sender.announce(post)
+            return await self._sender.announce(self._channel, post)
         except NOT_SENT as error:
             log.warning("A post failed: %s", error)
             unposted = [text for text in (*earlier, post.text) if text]
@@ -63,12 +65,16 @@ class Delivery:
     async def _replace_card(self, card: Post) -> None:
         """The old card goes and its text stays, so the channel reads as a log."""
         live = await self._in_thread(lambda context: context.channel.card)
+        redraw = partial(self._sender.redraw, self._channel)
+        if card.file:  # which a redrawing would take away, along with the portraits
+            await self._announce(Post(card.text, file=card.file))
+            card = replace(card, text=AS_IT_STANDS, file=None)
         if not card.text:
-            if live and await self._sender.redraw(live, card):
+            if (live and await redraw(live, card)) or not card.embeds:
                 return
-            card = replace(card, text="-# The scene, as it stands")
+            card = replace(card, text=AS_IT_STANDS)
         if message := await self._announce(card):
             if old := await self._in_thread(lambda context: context.swap_card(message)):
-                await self._sender.redraw(old, Post())
+                await redraw(old, Post())
         elif live:
-            await self._sender.redraw(live, card)
+            await redraw(live, card)

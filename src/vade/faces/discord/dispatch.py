@@ -18,8 +18,9 @@ from vade.app.workers import Workers
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, Conflict, IllegalMove, TooLarge, VadeError
 from vade.core.features import LARGEST_FILE
-from vade.faces.discord import queries
+from vade.faces.discord import chairs, queries
 from vade.faces.discord.context import Caller, Context
+from vade.faces.discord.controls import Control
 from vade.faces.discord.delivery import Delivery
 from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import File, Post
@@ -74,14 +75,16 @@ class KeyedLocks:
                 del self.waiting[key], self._locks[key]
 
 
-def _caller(interaction: discord.Interaction) -> Caller:
+def _caller(interaction: discord.Interaction, channel: int | None) -> Caller:
+    control = Control.read(str(dict(interaction.data or {}).get("custom_id")), {})
     return Caller(
         interaction.user.id,
         frozenset(role.id for role in getattr(interaction.user, "roles", ())),
         interaction.permissions.manage_guild or interaction.permissions.administrator,
-        interaction.channel_id or 0,
+        channel or interaction.channel_id or 0,
         interaction.id,
         is_on_private_message(interaction),
+        control.scene if control else None,
     )
 
 
@@ -96,6 +99,8 @@ def _answer(step: Step, writes: bool, context: Context) -> Reply:
     """A step that writes is all or nothing. One that solves holds no lock meanwhile."""
     try:
         with context.campaign.writing() if writes else nullcontext():
+            if writes:
+                chairs.adopt_old_seats(context.campaign)
             return step(context)
     except Conflict as error:
         return queries.out_of_date(context, error.message)
@@ -156,6 +161,12 @@ class Dispatcher:
             reply = await self._serve_quickly(sender, step)
         else:
             reply = await self._serve_deferred(sender, workload, step, attached)
+        for channel, there in reply.elsewhere.items():
+            async with self._channels.turn(channel):
+                told = await self._run_in_thread(
+                    sender.interaction, Workload.WRITE, there, channel=channel
+                )
+                await self._deliver(sender, told, channel)
         if reply.then:
             following = Workload.LIVE_ODDS if reply.then_solves else Workload.WRITE
             await self._serve(sender, following, reply.then, {})
@@ -217,11 +228,12 @@ class Dispatcher:
         workload: Workload,
         work: Callable[[Context], T],
         uploads: Mapping[str, File] | None = None,
+        channel: int | None = None,
     ) -> T:
         if interaction.guild_id is None:
             raise IllegalMove("vade is played in a server's channels, not in direct messages.")
         # Discord names the server, so nothing that a user sends can lead to another's file.
-        path, caller = self._folder / f"{interaction.guild_id}.vade", _caller(interaction)
+        path, caller = self._folder / f"{interaction.guild_id}.vade", _caller(interaction, channel)
         solve = partial(self._solve, workload, caller)
 
         def run() -> T:
@@ -233,9 +245,12 @@ class Dispatcher:
 
         return await asyncio.get_running_loop().run_in_executor(self._threads[workload], run)
 
-    async def _deliver(self, sender: Sender, reply: Reply) -> None:
-        in_thread = partial(self._run_in_thread, sender.interaction, Workload.WRITE)
-        await Delivery(sender, in_thread).send(reply)
+    async def _deliver(self, sender: Sender, reply: Reply, channel: int | None = None) -> None:
+        channel = channel or sender.interaction.channel_id or 0
+        in_thread = partial(
+            self._run_in_thread, sender.interaction, Workload.WRITE, channel=channel
+        )
+        await Delivery(sender, channel, in_thread).send(reply)
 
     def _solve(self, workload: Workload, caller: Caller, work: Callable[[], T]) -> T:
         if workload is not Workload.PLANNING:

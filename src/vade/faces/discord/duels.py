@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, count
 
 from pydantic import Field
 
 from vade import systems
+from vade.campaign.characters import with_fresh_names
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.features import attachments_of
 from vade.core.scene import Character, Scene
@@ -13,15 +15,17 @@ from vade.core.schema.changes import Change, Changes, setting
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Spec, specs
 from vade.core.system import System
-from vade.core.text import counted, listed, sentence
+from vade.core.text import counted, fold, listed, sentence
 from vade.core.views.shapes import Card, Fact, Grid
-from vade.faces.discord import forms, new_scenes, uploads
-from vade.faces.discord.context import Context, Seats, Stored
+from vade.core.views.visibility import SPECTATOR
+from vade.faces.discord import forms, new_scenes, stored, uploads
+from vade.faces.discord.context import Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import escape, mention
 from vade.faces.discord.messages import File, Form, Post
 from vade.faces.discord.rendering import shapes_post
 from vade.faces.discord.replies import Reply
+from vade.faces.discord.stored import Seats, Stored
 from vade.inputs import command_line, scene_files
 from vade.inputs.attachments import Notes
 from vade.inputs.drafts import Draft
@@ -95,7 +99,7 @@ def _from_file(system: System[Scene], sides: list[str], file: File) -> tuple[lis
 
 
 def _require_room(context: Context) -> None:
-    if (here := context.scene_if_any()) and not here.system.turn(here.position.scene).outcome:
+    if (here := context.players_scene()) and not here.system.turn(here.position.scene).outcome:
         raise IllegalMove(
             "A scene is being played in this channel. Use another channel or a thread, "
             "or ask a GM to /close it."
@@ -200,13 +204,30 @@ def accept(context: Context, control: Control) -> Reply:
             update=_post(terms), private=Post("You have accepted. Now your opponent must.")
         )
     _require_room(context)
-    context.delete(Challenge, _key(context, terms.challenger))
+    stored.delete(context.campaign, Challenge, _key(context, terms.challenger))
     # With fresh names, a duel can neither harm a GM's character nor show their figures.
-    entry = context.campaign.start(terms.draft, fresh_names=True)
+    entry = context.campaign.start(_keeping_secrets(context, terms.draft), fresh_names=True)
     reply = new_scenes.opened(
         context, entry, Seats(players=terms.players, duel=True), "A duel begins"
     )
     return replace(reply, update=replace(_post(terms), rows=()))
+
+
+def _keeping_secrets(context: Context, draft: Draft) -> Draft:
+    """A duellist is Korvus 2 to players only if they know of a Korvus already (T15)."""
+    campaign, game, aliases = context.campaign, draft.system.name, []
+    in_view = (n for n in campaign.scenes(SPECTATOR) if campaign.may_have(n, game, None))
+    known = {
+        fold(who.called) for n in in_view for who in campaign.position(n).seen_by(SPECTATOR).cast()
+    }
+    fresh = with_fresh_names(campaign.documents(), draft.system, draft.values)
+    for who in draft.scene().cast():
+        if who.name and not who.goes_by:
+            numbered = chain([who.name], (f"{who.name[:190]} {n}" for n in count(2)))
+            expected = next(name for name in numbered if fold(name) not in known)
+            if expected != fresh[who.side]["name"]:
+                aliases.append(Change.set(f"{who.side}.alias", expected))
+    return draft.changed(aliases)
 
 
 def decline(context: Context, control: Control) -> Reply:
@@ -214,7 +235,7 @@ def decline(context: Context, control: Control) -> Reply:
     if control.head != terms.revision:
         changed = Post("The terms have changed. Read them again, then decide.")
         return Reply(update=_post(terms), private=changed)
-    context.delete(Challenge, _key(context, terms.challenger))
+    stored.delete(context.campaign, Challenge, _key(context, terms.challenger))
     verb = "withdraws" if context.caller.user == terms.challenger else "declines"
     return Reply(update=Post(f"{mention(context.caller.user)} {verb} the challenge."))
 

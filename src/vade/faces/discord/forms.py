@@ -9,10 +9,11 @@ from discord import ui
 from vade.app.seat_view import OpenMove
 from vade.core.errors import BadInput
 from vade.core.moves import Move, Reveal, Set
+from vade.core.scene import Character
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Spec
 from vade.core.text import listed, sentence
-from vade.core.views.visibility import NOTES, ODDS
+from vade.core.views.visibility import SCENE, TOPICS
 from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.controls import MOST_OPTIONS, Control, Given, select_option
 from vade.faces.discord.markup import clip
@@ -77,15 +78,20 @@ def input_for(spec: Spec, value: object = None) -> ui.Label[Any]:
     return _labelled(spec.label, spec.help, item)
 
 
+def _cast(here: ChannelScene, side: str) -> Sequence[Character]:
+    """Under the names that the caller knows (T15)."""
+    return here.position.seen_by(here.seat).characters(side)
+
+
 def _argument(here: ChannelScene, move: type[Move], spec: Spec) -> ui.Label[Any]:
     if move is Set:
         side = next(iter(here.system.sides))
         help = "PATH=VALUE, with spaces between changes. /rules lists the paths."
         return text_input(spec.key, spec.label, help, f'{side}.name="…"', required=True, long=True)
     if move is Reveal and spec.key == move.bare:
-        topics = [*here.system.sides, ODDS, NOTES]
+        topics = [*here.system.sides, *TOPICS, SCENE]
         return _select(spec, {topic: sentence(topic) for topic in topics}, None, True)
-    if spec.names and 0 < len(cast := here.position.scene.characters(spec.names)) <= MOST_OPTIONS:
+    if spec.names and 0 < len(cast := _cast(here, spec.names)) <= MOST_OPTIONS:
         # By place, as a name may be longer than a value can be.
         labels = {str(at): who.title for at, who in enumerate(cast)}
         return _select(spec, labels, "0" if len(cast) == 1 else None, spec.required)
@@ -134,7 +140,7 @@ def read_move(
         )
     for spec in fields:
         if spec.names and (places := control.given.get(spec.key)) and isinstance(places, list):
-            cast = here.position.scene.characters(spec.names)
+            cast = _cast(here, spec.names)
             names = [cast[int(at)].called for at in places]
             args[spec.key] = names if spec.kind == "texts" else names[0]
     typed = command_line.arguments(move, command_line.words(more))

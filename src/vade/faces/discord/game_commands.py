@@ -14,10 +14,12 @@ from vade.core.schema.changes import setting
 from vade.core.schema.fields import Model, Spec, specs
 from vade.core.system import System
 from vade.faces.discord import new_scenes, suggestions
-from vade.faces.discord.commands import SETTINGS
 from vade.faces.discord.controls import MOST_OPTIONS
 from vade.faces.discord.dispatch import Workload, dispatcher_of
 from vade.faces.discord.markup import clip
+from vade.faces.discord.new_scenes import Opening
+from vade.faces.discord.slash import HIDDEN, PREPARE, SETTINGS
+from vade.inputs import bestiary
 
 LONGEST_NAME = 32
 
@@ -69,21 +71,33 @@ def _options(system: System[Scene]) -> list[SlashOption]:
         )
     # Whatever finds no room can still be given in settings.
     fit = [each for each in options if len(each.name) <= LONGEST_NAME and each.name != "settings"]
+    taken = {each.name for each in fit}
+    fit += [each for each in _extras(system) if each.name not in taken]
     return [*fit[: MOST_OPTIONS - 1], SlashOption("settings", "", str, SETTINGS)]
+
+
+def _extras(system: System[Scene]) -> Iterator[SlashOption]:
+    """Those with no path are an `Opening`'s."""
+    yield SlashOption("prepare", "", str, PREPARE)
+    yield SlashOption("hidden", "", bool, HIDDEN)
+    for entry in bestiary.entries(system)[:1]:
+        help = f"A ready-made entry for the {entry.side}. /bestiary describes them"
+        yield SlashOption(bestiary.KEY, f"{entry.side}.{bestiary.KEY}", str, help)
 
 
 def _command(system: System[Scene]) -> app_commands.Command[Any, ..., None]:
     options = {each.name: each for each in _options(system)}
 
     async def start(interaction: discord.Interaction, **given: Any) -> None:
-        settings = given.pop("settings", None) or ""
-        values = {options[name].path: value for name, value in given.items() if value is not None}
+        given = {name: value for name, value in given.items() if value is not None}
+        opening = Opening(**{name: v for name, v in given.items() if not options[name].path})
+        values = {options[name].path: value for name, value in given.items() if options[name].path}
         attached = {k: v for k, v in values.items() if isinstance(v, discord.Attachment)}
         changes = {path: value for path, value in values.items() if path not in attached}
         await dispatcher_of(interaction).serve(
             interaction,
             Workload.WRITE,
-            lambda context: new_scenes.from_options(context, system, setting(changes), settings),
+            lambda context: new_scenes.from_options(context, system, setting(changes), opening),
             attached,
         )
 
@@ -105,6 +119,8 @@ def _command(system: System[Scene]) -> app_commands.Command[Any, ..., None]:
             command.autocomplete(side)(
                 suggestions.suggesting(suggestions.characters(system.name, side))
             )
+    if bestiary.KEY in options and bestiary.entries(system):
+        command.autocomplete(bestiary.KEY)(suggestions.suggesting(suggestions.beasts(system.name)))
     return command
 
 

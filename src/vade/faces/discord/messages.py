@@ -1,6 +1,7 @@
 """Messages, files and pop-up forms, before they are sent."""
 
 import io
+import re
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,12 +33,19 @@ class File(NamedTuple):
         return File(f"{self.name}.zip", data)
 
 
+def file_name(title: str, suffix: str) -> str:
+    return ("-".join(re.findall(r"\w+", title.lower()))[:60] or "saved") + suffix
+
+
 @dataclass(frozen=True)
 class Post:
+    """`pictures` are the files that its embeds show."""
+
     text: str = ""
     embeds: Sequence[discord.Embed] = ()
     rows: Sequence[Row] = ()
     file: File | None = None
+    pictures: Sequence[File] = ()
 
 
 @dataclass(frozen=True)

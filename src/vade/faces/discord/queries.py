@@ -1,6 +1,7 @@
 """Everything that is only looked at. All of it goes privately to the one who asked."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from vade import systems
@@ -11,16 +12,16 @@ from vade.app.seat_view import odds_of, preview, screen
 from vade.core.errors import BadInput, IllegalMove, VadeError
 from vade.core.scene import Scene
 from vade.core.schema.changes import Changes
-from vade.core.views.shapes import Shape
+from vade.core.views.shapes import Remark, Shape
 from vade.core.views.visibility import GM, ODDS, SPECTATOR
-from vade.faces.discord import cards, panels, pickers
-from vade.faces.discord.context import ChannelScene, Context
+from vade.faces.discord import cards, panels, pickers, prep
+from vade.faces.discord.context import NO_SCENE_HERE, ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import File, Post
 from vade.faces.discord.rendering import shapes_post
 from vade.faces.discord.replies import Reply, private_reply
-from vade.inputs import command_line
+from vade.inputs import bestiary, command_line, scene_files
 from vade.inputs.drafts import Running
 
 HELP = """\
@@ -28,14 +29,19 @@ HELP = """\
 Press **Play** on the scene's card to take a side, then press its moves.
 `/move` makes any move, with options or your own dice · `/dice` asks you for every roll
 `/scene` posts the card again · `/status` shows it in full · `/odds`, if you may know them
+`/say` speaks in character · `/roll` rolls any dice, or the die that is wanted
 `/duel` challenges another player, with no GM · `/transcript` · `/rules`
 **Starting a scene** (GMs)
-{games}: from options, a known character or a file
+{games}: from options, a known character, the `/bestiary` or a file
 `/example` · `/load` a scene file · `/next` follows on from this scene
+With `hidden`, you play it in private. With `prepare`, it is kept for `/prep`.
 **Running it** (GMs)
 The **GM** button opens your private panel: hidden figures, odds, advice and your moves.
-`/set` · `/attach` · `/advance` · `/undo` · `/redo` · `/seat` · `/unseat` · `/close`
-`/campaign` shows the clock, characters and scenes · `/character` shows, adds or edits one
+`/set` · `/attach` · `/advance` · `/mend` · `/undo` · `/redo` · `/seat` · `/unseat` · `/close`
+`/switch` has the foe play itself, or stops the waiting for players' dice
+**The campaign** (GMs)
+`/date` sets its date and city · `/campaign` shows the clock, characters and scenes
+`/character` shows or edits one · `/roster` adds, renames, copies, retires and saves them
 **The server** (managers)
 `/gm add` names a GM. Nobody is one until then."""
 
@@ -71,30 +77,60 @@ def out_of_date(
     """The answer to a stale control: the present card, or the present panel."""
     if not (here := context.scene_if_any()):
         return private_reply(escape(why))
-    if context.caller.in_private:
+    if context.caller.in_private or here.position.hidden:
         return Reply(then=lambda later: panel(later, notice=escape(why)), then_solves=True)
     return Reply(private=cards.card(here, Post(f"{escape(why)} This is how it stands.")))
 
 
-def status(context: Context) -> Reply:
+def status(context: Context, as_players: bool = False) -> Reply:
+    if as_players and context.is_gm:
+        return as_players_see(context)
     here = context.scene()
     seen = screen(here.position, here.seat, with_odds=False)
-    return Reply(private=shapes_post(seen.title, seen.shapes))
+    sign = [Remark(seen.secrecy)] if seen.secrecy else []
+    return Reply(private=shapes_post(seen.title, [*sign, *seen.shapes]))
 
 
-def odds(context: Context, what_if: str, move: str, best_moves: bool) -> Reply:
+def as_players_see(context: Context, control: Control | None = None) -> Reply:
+    """Every player of a scene knows the same, so one view serves for them all."""
+    context.require_gm()
+    if not (here := context.players_scene()):
+        return private_reply("Players see no scene in this channel.")
+    seen = screen(here.position, SPECTATOR, with_odds=False)
+    post = shapes_post(seen.title, seen.shapes)
+    return Reply(private=replace(post, text=f"-# Scene {here.number}, as players see it"))
+
+
+def odds(context: Context, what_if: str, move: str, best_moves: bool, prepared: str) -> Reply:
+    if move and (what_if or best_moves):
+        raise BadInput("Ask about a move on its own, without what_if or best_moves.")
+    if prepared:
+        return _prepared_odds(context, prepared, what_if, move, best_moves)
     here = context.scene()
     if not here.sight.sees(ODDS):
         raise IllegalMove("The odds would give away the GM's figures. The GM can reveal them.")
     if (what_if or best_moves) and not here.sight.sees(*here.system.sides):
         raise IllegalMove("That would give away the GM's figures. Ask for the odds alone.")
-    if move and (what_if or best_moves):
-        raise BadInput("Ask about a move on its own, without what_if or best_moves.")
-    title = f"If {what_if}" if what_if else here.position.title
+    title = f"If {what_if}" if what_if else here.position.title_for(here.seat)
     try:
         return Reply(private=shapes_post(title, _odds(here, what_if, move, best_moves)))
     except VadeError as error:
         raise here.sight.refusal(error) from None
+
+
+def _prepared_odds(
+    context: Context, title: str, what_if: str, move: str, best_moves: bool
+) -> Reply:
+    kept = prep.find(context, title)
+    if move:
+        raise BadInput("A prepared scene has no moves yet. Ask for its odds without one.")
+    draft = scene_files.overridden(kept.draft, command_line.read_changes(what_if))
+    scene = context.campaign.preview(draft).scene()
+    report = odds_report.best_play_maps if best_moves else odds_report.full_odds
+    shapes = context.solve(partial(gathered, report, scene))
+    return Reply(
+        private=shapes_post(f"{kept.title}, if {what_if}" if what_if else kept.title, shapes)
+    )
 
 
 def _odds(here: ChannelScene, what_if: str, move: str, best_moves: bool) -> Iterable[Shape]:
@@ -114,8 +150,9 @@ def _odds(here: ChannelScene, what_if: str, move: str, best_moves: bool) -> Iter
 
 def _what_if(here: ChannelScene, changes: Changes) -> Scene:
     if here.seat.gm:
-        return here.context.campaign.what_if(here.number).scene(changes)
-    now = here.position.scene
+        base = here.context.campaign.what_if(here.number)
+        return base.scene(bestiary.in_changes(here.system, changes, base.base.model_dump()))
+    now = here.position.seen_by(here.seat)
     scene = Running(now).scene(changes)
     if [who.name for who in scene.cast()] != [who.name for who in now.cast()]:
         raise IllegalMove("Only a GM can ask about another character, whose figures may be secret.")
@@ -143,7 +180,8 @@ def transcript(context: Context, form: str, for_players: bool, whole: bool) -> R
         context.require_gm()  # other scenes may be in channels that a player cannot see
         number, seat, stem = None, GM, "campaign"
     else:
-        here = context.scene()
+        if not (here := context.players_scene() if for_players else context.scene()):
+            raise IllegalMove(NO_SCENE_HERE)
         number, seat, stem = here.number, here.seat, f"scene-{here.number}"
     if for_players:
         seat = SPECTATOR

@@ -191,10 +191,10 @@ def shapes_post(title: str, shapes: Iterable[Shape]) -> Post:
 
 
 def _log_line(line: Line) -> str:
-    text = escape(line.text, 1200)
-    text = {"roll": f"🎲 {text}", "ending": f"**{text}**", "note": f"📝 {text}"}.get(
-        line.kind, text
-    )
+    # What someone said is never cut short: if it is too long for a message, the file has it.
+    text = escape(line.text, MESSAGE if line.kind == "said" else 1200)
+    marked = {"roll": "🎲 {}", "ending": "**{}**", "note": "📝 {}", "said": "💬 {}"}
+    text = marked.get(line.kind, "{}").format(text)
     return f"{text} `{code(clip(line.rule, 20))}`" if line.rule else text
 
 

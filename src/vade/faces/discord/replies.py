@@ -1,7 +1,7 @@
 """All that the bot has to say in answer to one request."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from vade.faces.discord.context import Context
 from vade.faces.discord.messages import Form, Post
@@ -14,6 +14,7 @@ class Reply:
     """`card` becomes the channel's one live card: in place if it has no text, else as a new post.
 
     `update` replaces the message that was clicked. `panel` does so only if that one is private.
+    `elsewhere` has a step for each channel whose players are affected, to be taken there.
     `then` is more to do once this is sent, and `then_solves` says that it may be slow.
     """
 
@@ -23,6 +24,7 @@ class Reply:
     panel: Post | None = None
     update: Post | None = None
     form: Form | None = None
+    elsewhere: Mapping[int, Step] = field(default_factory=dict)
     then: Step | None = None
     then_solves: bool = False
 

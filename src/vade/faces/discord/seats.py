@@ -1,99 +1,94 @@
-"""Who is a GM, who plays which side, and which scene a channel has."""
+"""Taking and leaving seats, and the GM's handing out of a side and taking it back."""
 
+from vade.campaign.journal import Entry
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.text import fold, nearest, quoted
-from vade.faces.discord import cards
-from vade.faces.discord.context import ChannelScene, Context, GameMasters, Seats
+from vade.core.views.visibility import SPECTATOR
+from vade.faces.discord import cards, foe, news
+from vade.faces.discord.chairs import Chair
+from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
-from vade.faces.discord.markup import MESSAGE, escape, fitting, mention
+from vade.faces.discord.markup import escape, mention
 from vade.faces.discord.messages import Post
-from vade.faces.discord.replies import Reply, private_reply
+from vade.faces.discord.rendering import log_post
+from vade.faces.discord.replies import Reply
 
 
-def appoint(context: Context, who: int, is_role: bool, is_gm: bool) -> Reply:
-    if not context.caller.manager:
-        raise IllegalMove("Only someone who can manage this server says who its GMs are.")
-    gms = context.load(GameMasters) or GameMasters()
-    group = gms.roles if is_role else gms.users
-    if is_gm:
-        group.add(who)
-    else:
-        group.discard(who)
-    context.save(gms)
-    return list_gms(context)
-
-
-def list_gms(context: Context) -> Reply:
-    gms = context.load(GameMasters) or GameMasters()
-    names = [*map(mention, sorted(gms.users)), *(f"<@&{role}>" for role in sorted(gms.roles))]
-    if not names:
-        return private_reply("This server has no GM. Name one with `/gm add`.")
-    shown = names[: fitting(names, MESSAGE - 100)]
-    if shown != names:
-        shown.append("…")
-    return private_reply(f"This server's GMs: {' '.join(shown)}")
-
-
-def _side(here: ChannelScene, written: str) -> str:
+def chair_named(here: ChannelScene, written: str) -> Chair:
+    """By its path, or by a name that the caller knows."""
     if here.seats.duel:
         raise IllegalMove("A duel's seats belong to the two who agreed to it.")
-    if (side := fold(written)) not in here.system.sides:
-        raise BadInput(f"{quoted(written)} is no side. {nearest(written, here.system.sides)}")
-    return side
+    known = {
+        here.called(chair.part, seat): chair
+        for seat in (SPECTATOR, here.seat)
+        for chair in here.chairs
+    }
+    known |= {chair.path: chair for chair in here.chairs}
+    if chair := {fold(name): each for name, each in known.items()}.get(fold(written)):
+        return chair
+    raise BadInput(f"{quoted(written)} is no side. {nearest(written, known)}")
 
 
 def claim(context: Context, control: Control) -> Reply:
-    return _seat(context.scene(control, fresh=False), control.arg, context.caller.user)
+    """The control must be fresh, or another character might be in that place."""
+    here = context.scene(control)
+    return _seat(here, chair_named(here, control.arg or control.picked[0]), context.caller.user)
 
 
 def seat(context: Context, side: str, player: int | None) -> Reply:
     if player not in (None, context.caller.user):
         context.require_gm()
-    return _seat(context.scene(), side, player or context.caller.user, oust=player is not None)
+    here = context.scene()
+    by_gm = player is not None and here.seat.gm
+    return _seat(here, chair_named(here, side), player or context.caller.user, by_gm)
 
 
-def _seat(here: ChannelScene, written: str, user: int, oust: bool = False) -> Reply:
-    side = _side(here, written)
-    if side not in here.player_sides:
+def _seat(here: ChannelScene, chair: Chair, user: int, by_gm: bool = False) -> Reply:
+    if not (chair.open or by_gm):
         raise IllegalMove(
-            "The GM runs that side, in secret. "
-            f"A GM can open it to the players with: /set table.players+={side}"
+            "The GM runs that side, in secret. A GM can hand it out by giving /seat a player."
         )
-    holder, name = here.seats.players.get(side), escape(here.called(side), 210)
-    if holder == user or (holder and not (oust and here.seat.gm)):
-        text = f"{mention(holder)} already plays {name}."
-        return Reply(private=cards.card(here, Post(text)))
-    here.seats.players[side] = user
-    here.save_seats()
-    return Reply(card=cards.card(here, Post(f"-# {mention(user)} plays {name}.")))
+    holder, name = here.player_of(chair.part), escape(here.called(chair.part), 210)
+    if holder == user or (holder and not by_gm):
+        text = Post(f"{mention(holder)} already plays {name}.")
+        return Reply(private=text if here.position.hidden else cards.card(here, text))
+    here.put_in(chair, user)
+    entry = here.context.campaign.hand_over(here.number, chair.part)
+    now = here.afresh()
+    return foe.follows(now, _announced(now, f"{mention(user)} plays {name}.", entry))
 
 
-def unseat(context: Context, written: str) -> Reply:
+def unseat(context: Context, written: str, take_back: bool | None) -> Reply:
+    """Unless they say otherwise, a GM takes back a side that is usually theirs."""
     here = context.scene()
-    side = _side(here, written)
-    if not (holder := here.seats.players.pop(side, None)):
+    chair = chair_named(here, written)
+    if take_back is None:
+        take_back = here.seat.gm and chair.side in here.system.gm_sides
+    if not (chair.user or (take_back and chair.open)):
         raise IllegalMove("Nobody has that seat.")
-    if holder != context.caller.user:
+    if take_back or chair.user != context.caller.user:
         context.require_gm()
-    here.save_seats()
-    text = f"-# {mention(holder)} no longer plays {escape(here.called(side), 210)}."
-    return Reply(card=cards.card(here, Post(text)))
+    here.put_in(chair, None)
+    name, entry = escape(here.called(chair.part), 210), None
+    text = f"{mention(chair.user)} no longer plays {name}." if chair.user else ""
+    if take_back:
+        entry = context.campaign.hand_over(here.number, chair.part, to_players=False)
+        text = f"{text} The GM runs {name}.".strip()
+    return _announced(here.afresh(), text, entry)
 
 
-def show(context: Context, number: int | None) -> Reply:
-    """Post the card again. A GM can bring any of the campaign's scenes to this channel."""
-    if number is not None:
-        context.require_gm()
-        context.campaign.position(number)  # or refuse, if there is no such scene
-        context.host(number, context.load(Seats, number) or Seats())
-    here = context.scene()
-    return Reply(card=cards.card(here, Post(f"-# Scene {here.number}, as it stands")))
+def _announced(now: ChannelScene, text: str, entry: Entry | None) -> Reply:
+    return news.with_card(
+        now, log_post(text, news.told(entry, now.position.players_see) if entry else [])
+    )
 
 
-def close(context: Context) -> Reply:
-    if not context.caller.manager:
-        context.require_gm()
-    number = context.scene().number
-    context.update_channel(scene=None)
-    text = f"-# Scene {number} is put away. A GM can bring it back with `/scene number:{number}`."
-    return Reply(card=Post(text))
+def follow_namings(before: ChannelScene, now: ChannelScene) -> ChannelScene:
+    """A player keeps the seat of a one-off who has just been given a name."""
+    was = {chair.part: chair.user for chair in before.chairs if not chair.claim.filed}
+    for chair in now.chairs:
+        if chair.open and chair.claim.filed and not chair.user and was.get(chair.part):
+            now.put_in(chair, was[chair.part])
+            now.context.campaign.hand_over(now.number, chair.part)
+            now = now.afresh()
+    return now

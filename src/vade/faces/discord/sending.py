@@ -25,7 +25,8 @@ def _view(post: Post) -> ui.View:
 
 
 def _files(post: Post) -> list[discord.File]:
-    return [discord.File(io.BytesIO(post.file.data), post.file.name)] if post.file else []
+    files = filter(None, [post.file, *post.pictures])
+    return [discord.File(io.BytesIO(file.data), file.name) for file in files]
 
 
 def _new(post: Post) -> dict[str, Any]:
@@ -42,7 +43,6 @@ class Sender:
 
     def __init__(self, interaction: discord.Interaction) -> None:
         self.interaction = interaction
-        self.channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
         self.in_private = is_on_private_message(interaction)
         self._thinking = False  # a private "thinking…" waits to be replaced
 
@@ -76,11 +76,14 @@ class Sender:
         )
         self._thinking = False
 
-    async def announce(self, post: Post) -> int:
-        """Post in the channel. If that fails, try a follow-up, which needs no permission."""
+    async def announce(self, channel: int, post: Post) -> int:
+        """Post in a channel. If the caller's own refuses, a follow-up needs no permission."""
+        place = self.interaction.client.get_partial_messageable(channel)
+        if channel != self.interaction.channel_id:
+            return (await place.send(**_new(post))).id
         if self.interaction.app_permissions.embed_links:
             with suppress(*NOT_SENT):
-                return (await self.channel.send(**_new(post))).id
+                return (await place.send(**_new(post))).id
         if self._thinking:
             await self.update(Post("Done."))
         message: discord.WebhookMessage = await self.interaction.followup.send(
@@ -88,11 +91,12 @@ class Sender:
         )
         return message.id
 
-    async def redraw(self, message: int, card: Post) -> bool:
+    async def redraw(self, channel: int, message: int, card: Post) -> bool:
         """Put a card in a message and keep its text. False if it is gone, or out of reach."""
+        place = self.interaction.client.get_partial_messageable(channel)
         try:
-            await self.channel.get_partial_message(message).edit(
-                embeds=card.embeds, view=_view(card)
+            await place.get_partial_message(message).edit(
+                embeds=card.embeds, attachments=_files(card), view=_view(card)
             )
         except NOT_SENT:
             return False

@@ -7,15 +7,18 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from vade import systems
 from vade.app.seat_view import screen
 from vade.core.errors import VadeError
 from vade.core.features import attachments_of
 from vade.core.schema.fields import leaves
 from vade.core.text import fold
+from vade.core.time.cities import cities
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import MOST_OPTIONS
 from vade.faces.discord.dispatch import dispatcher_of
 from vade.faces.discord.markup import clip, size
+from vade.inputs import bestiary
 
 # Gives values, each with a hint, for what has been typed so far.
 Suggester = Callable[[Context, str], Iterable[tuple[str, str]]]
@@ -38,7 +41,8 @@ def suggesting(
                     name=clip(f"{value} · {hint}" if hint else value, 100), value=value
                 )
                 for value, hint in found.items()
-                if fold(typed) in fold(value) and size(value) <= 100
+                if fold(typed) in fold(f"{value} {hint}" if source is sides else value)
+                and size(value) <= 100
             ][:MOST_OPTIONS]
 
         try:
@@ -50,13 +54,14 @@ def suggesting(
 
 
 def characters(game: str = "", side: str = "") -> Suggester:
-    """Everyone or, for one side of a game, the living who have played it."""
+    """Everyone or, for one side of a game, those who have played it and still can."""
 
     def source(context: Context, typed: str) -> Iterable[tuple[str, str]]:
         context.require_gm()
         for member in context.campaign.members():
             who = member.character
-            if not game or ((member.system.name, who.side) == (game, side) and not who.is_dead):
+            can_play = not (who.is_dead or member.retired)
+            if not game or ((member.system.name, who.side) == (game, side) and can_play):
                 yield who.called, ""
 
     return source
@@ -64,13 +69,34 @@ def characters(game: str = "", side: str = "") -> Suggester:
 
 def moves(context: Context, typed: str) -> Iterable[tuple[str, str]]:
     here = context.scene()
-    for open_move in screen(here.position, here.seat, with_odds=False).open_moves:
+    seen = screen(here.position, here.seat, with_odds=False)
+    for open_move in (*seen.open_moves, *seen.talk):
         yield open_move.verb, " ".join(f"{spec.key}=" for spec in open_move.args)
 
 
 def sides(context: Context, typed: str) -> Iterable[tuple[str, str]]:
     here = context.scene()
-    return [(side, here.called(side)) for side in here.system.sides]
+    return [(chair.path, here.called(chair.part, here.seat)) for chair in here.chairs]
+
+
+def prepared(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+    context.require_gm()
+    return [(each.title, "") for each in context.campaign.prepared()]
+
+
+def beasts(game: str = "") -> Suggester:
+    """The entries of one game's bestiary, or of them all."""
+
+    def source(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+        context.require_gm()
+        games = map(systems.find, [game] if game else systems.names())
+        return [(entry.name, "") for system in games for entry in bestiary.entries(system)]
+
+    return source
+
+
+def city_names(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+    return [(str(city), "") for city in cities()]
 
 
 def attachments(context: Context, typed: str) -> Iterable[tuple[str, str]]:

@@ -8,7 +8,7 @@ from vade.core.errors import IllegalMove
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.messages import Post
-from vade.faces.discord.play import EVERYONE, caption, with_card
+from vade.faces.discord.news import EVERYONE, caption, echoes, told, with_card
 from vade.faces.discord.rendering import log_post
 from vade.faces.discord.replies import Reply, private_reply
 
@@ -27,11 +27,12 @@ def in_scene(context: Context, kind: str, control: Control | None = None) -> Rep
     step = context.campaign.undo if kind == "undo" else context.campaign.redo
     entry = step(here.number, follows=here.position.head)
     target = here.position.waiting or _target(context, entry)
-    public = lines_of(target, here.position.players_see)
+    now = here.afresh()
+    public = told(target, now.position.players_see)
     done = _done(entry)
     news = log_post(caption(context, done), public, kind == "undo") if public else None
-    reply = with_card(context.scene(), news)
-    return reply if news or reply.then else replace(reply, private=Post(f"{done}."))
+    reply = replace(with_card(now, news), elsewhere=echoes(context, target, kind == "undo"))
+    return reply if news or context.caller.in_private else replace(reply, private=Post(f"{done}."))
 
 
 def _consent(kind: str, here: ChannelScene) -> Reply | None:
@@ -64,6 +65,8 @@ def outside_scenes(context: Context, kind: str) -> Reply:
     """Of what was done to the campaign itself: a character's edit, or an advance in no scene."""
     context.require_gm()
     entry = (context.campaign.undo if kind == "undo" else context.campaign.redo)(NO_SCENE)
-    if public := lines_of(_target(context, entry), EVERYONE):
-        return Reply(public=log_post(caption(context, _done(entry)), public, kind == "undo"))
+    target, undone = _target(context, entry), kind == "undo"
+    if public := lines_of(target, EVERYONE):
+        post = log_post(caption(context, _done(entry)), public, undone)
+        return Reply(public=post, elsewhere=echoes(context, target, undone))
     return private_reply(f"{_done(entry)}.")
