@@ -22,6 +22,18 @@ def own_data_folder(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path / "data"))
 
 
+@pytest.fixture
+def campaign(tmp_path):
+    """A campaign in memory. Whatever a test does in it must then pass the audit, and export."""
+    from helpers import assert_sound
+
+    from vade.campaign.campaign import Campaign
+
+    with Campaign(seed=0) as campaign:
+        yield campaign
+        assert_sound(campaign, tmp_path)
+
+
 def pytest_configure(config):
     for kind in ("DeprecationWarning", "PendingDeprecationWarning"):
         config.addinivalue_line("filterwarnings", rf"error::{kind}:vade(\..*)?")

@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from vade.app.seat_view import log
+from vade.app.transcripts import sections
+from vade.campaign import audit, export
 from vade.campaign.campaign import Campaign
-from vade.core.views.visibility import GM
+from vade.core.views.visibility import GM, SPECTATOR, Seat
 from vade.inputs import command_line, scene_files
 from vade.solver.odds import odds
 
@@ -62,8 +64,37 @@ def cases(*names):
 
 
 def draft(scene):
-    """From a game's name, for its example, or from a scene's values."""
-    return scene_files.example(scene) if isinstance(scene, str) else scene_files.draft(scene)
+    """From a scene's values, or a game's name for its example, with any PATH=VALUE after it."""
+    if not isinstance(scene, str):
+        return scene_files.draft(scene)
+    name, _, changes = scene.partition(" ")
+    example = scene_files.example(name)
+    return example.changed(command_line.read_changes(changes)) if changes else example
+
+
+def player(*parts):
+    return Seat(frozenset(parts))
+
+
+def member(campaign, name):
+    """A character as the campaign's record has them."""
+    return next(each.character for each in campaign.members() if each.character.name == name)
+
+
+def edit(campaign, name, changes):
+    known = next(each for each in campaign.members() if each.character.name == name)
+    changes = command_line.read_changes(changes)
+    return campaign.edit(known.system.name, known.character.side, name, changes)
+
+
+def assert_sound(campaign, folder):
+    """Its journal passes the audit, and its export imports to an equal campaign."""
+    assert audit.audit(campaign)[1] == []
+    export.import_into(path := folder / "imported.vade", "".join(export.export(campaign)).encode())
+    with Campaign(path) as imported:
+        assert imported.members() == campaign.members()
+        for seat in (GM, SPECTATOR):
+            assert sections(imported, None, seat) == sections(campaign, None, seat)
 
 
 def odds_of(scene):
@@ -77,16 +108,31 @@ class Game:
         self.campaign = campaign or Campaign(seed=seed)
         self.number = self.campaign.start(draft(scene)).scene
 
-    def play(self, *script, seat=GM, ask=()):
+    @staticmethod
+    def at(campaign, number):
+        """A scene that has started already."""
+        game = Game.__new__(Game)
+        game.campaign, game.number = campaign, number
+        return game
+
+    def play(self, *script, seat=GM, ask=(), seated=()):
         for line in script:
             if line in ("undo", "redo"):
                 getattr(self.campaign, line)(self.number)
             else:
                 move, args, dice = command_line.parse(self.position.system, line)
-                self.campaign.play(
-                    self.number, command_line.make_move(move, args), dice, seat=seat, ask=ask
-                )
+                made = command_line.make_move(move, args)
+                self.campaign.play(self.number, made, dice, seat=seat, ask=ask, seated=seated)
         return self
+
+    def answer(self, *dice, seat=GM):
+        self.campaign.answer(self.number, dice, seat=seat)
+        return self
+
+    def next(self, changes=""):
+        """The follow-on scene."""
+        following = self.campaign.follow_on(self.number, command_line.read_changes(changes))
+        return Game.at(self.campaign, self.campaign.start(following).scene)
 
     @property
     def position(self):
