@@ -97,22 +97,33 @@ class Form(HTMLParser):
 
     def __init__(self, html, id):
         super().__init__()
-        self.names, self.values = set(), {}
+        self.names, self.values, self.disabled = set(), {}, 0
         self.feed(re.search(rf'<form id="{id}".*?</form>', html, re.DOTALL)[0])
 
     def handle_starttag(self, tag, attrs):
         given, self.tag = dict(attrs), tag
         if tag == "form":
             self.action = given["action"]
+        elif tag == "fieldset" and (self.disabled or "disabled" in given):
+            self.disabled += 1
         elif tag in ("input", "select", "textarea"):
             self.name = given["name"]
             self.names.add(self.name)
         ticked = given.get("type") != "checkbox" or "checked" in given
-        if "value" in given and ((tag == "input" and ticked) or "selected" in given):
+        if (
+            "value" in given
+            and not self.disabled
+            and ((tag == "input" and ticked) or "selected" in given)
+        ):
             self.values.setdefault(self.name, []).append(given["value"])
 
+    def handle_endtag(self, tag):
+        self.tag = None
+        if tag == "fieldset" and self.disabled:
+            self.disabled -= 1
+
     def handle_data(self, data):
-        if self.tag == "textarea" and data.strip():
+        if self.tag == "textarea" and data.strip() and not self.disabled:
             self.values[self.name] = [data]
 
 
@@ -170,6 +181,9 @@ class Tab:
                 control.select_option(value)
             else:
                 control.fill(str(value))
+            if self.scripted and control.get_attribute("data-casts") is not None:
+                control.blur()
+                self["#editor:not([aria-busy])"].wait_for()
         return self
 
     def upload(self, name, path):

@@ -1,4 +1,4 @@
-"""Between scenes: the clock, the characters, transcripts, copies and the rules."""
+"""Between scenes: the clock, who and what there is, transcripts, copies and the rules."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -6,30 +6,24 @@ from tempfile import TemporaryDirectory
 from starlette.responses import Response
 
 from vade import systems
-from vade.app import seat_view, transcripts
+from vade.app import characters, seat_view, transcripts
 from vade.app.reports import campaign_report as reports
 from vade.app.reports import rules_report
 from vade.campaign import audit
 from vade.campaign import backup as backups
 from vade.campaign import export as exports
 from vade.campaign.journal import NO_SCENE
-from vade.core.errors import BadInput, Missing, VadeError
-from vade.core.features import attachments_of, conditions_of
-from vade.core.moves import TABLE_RULES, Advance, Set
-from vade.core.schema.changes import setting
-from vade.core.schema.fields import specs
-from vade.core.text import fold
-from vade.core.time.calendar import Calendar
+from vade.core.errors import BadInput, VadeError, located
+from vade.core.moves import TABLE_RULES, Advance
+from vade.core.time.cities import place_name
 from vade.core.views.shapes import Grid
-from vade.core.views.visibility import GM, SPECTATOR, Sight
-from vade.faces.web import forms
-from vade.faces.web.editor import Editor
+from vade.core.views.visibility import GM, SPECTATOR
+from vade.faces.web import clock_forms, forms
 from vade.faces.web.fields import FormBuilder
 from vade.faces.web.request import PageRequest, download
 from vade.inputs import command_line
 
 LOG_ENTRIES = 8
-PLACE = ("latitude", "longitude", "timezone")
 
 
 def overview(request: PageRequest) -> Response:
@@ -40,25 +34,30 @@ def overview(request: PageRequest) -> Response:
             return request.go("campaign")
         except VadeError as error:
             fault = error
-            fault.field = (fault.field or "").removeprefix("calendar.")
     calendar = campaign.calendar()
-    place = {key: request.sent.get(key, getattr(calendar, key)) for key in PLACE}
+    action = request.text("do")
     return request.page(
         "campaign.html",
         fault,
         now=calendar.place.say(calendar.now),
         head=campaign.head(NO_SCENE),
         copies=backups.copies_of(request.site.path),
-        advance=FormBuilder("advance", fault).group(forms.shown(Advance), dict(request.sent)),
-        place=FormBuilder("place", fault).group([specs(Calendar)[key] for key in PLACE], place),
+        where=place_name(calendar.position),
+        advance=FormBuilder("advance", None if action else fault).group(
+            forms.shown(Advance), dict(request.sent)
+        ),
+        place=clock_forms.place_form(request, fault),
+        date=None if campaign.has_advanced() else clock_forms.date_form(request, fault),
+        date_is_given=campaign.date_is_given(),
+        file_fault=fault if action == "load" else None,
         due=reports.due(campaign),
         members=[
-            (member, conditions_of(member.system, member.character, calendar))
-            for member in campaign.members()
+            (member, reports.marks(member, calendar))
+            for member in sorted(campaign.members(), key=lambda each: each.retired)
         ],
         games=[systems.find(name) for name in systems.names()],
         scenes=reports.scenes(campaign).rows[::-1],
-        log=seat_view.log(campaign.log(NO_SCENE, LOG_ENTRIES), Sight(None))[::-1],
+        log=seat_view.log(campaign.log(NO_SCENE, LOG_ENTRIES), campaign.gm_sight())[::-1],
         formats=transcripts.FORMATS,
     )
 
@@ -71,10 +70,14 @@ def _change_campaign(request: PageRequest) -> None:
         case "redo":
             campaign.redo(NO_SCENE, follows=follows)
         case "place":
-            place = Set.of(
-                setting(forms.checked(Calendar, {key: request.text(key) for key in PLACE}))
-            )
-            campaign.play(NO_SCENE, place, follows=follows)
+            clock_forms.set_place(request)
+        case "date":
+            clock_forms.set_date(request)
+        case "load":
+            if not (upload := request.uploads.get("character")):
+                raise BadInput("Choose a character's file first.")
+            with located(upload.name):
+                characters.from_file(campaign, upload.data, request.text("called") or None)
         case _:
             advance = command_line.make_move(
                 Advance, forms.checked(Advance, forms.read(Advance, request.sent))
@@ -82,38 +85,8 @@ def _change_campaign(request: PageRequest) -> None:
             campaign.play(NO_SCENE, advance, follows=follows)
 
 
-def character(request: PageRequest) -> Response:
-    """Add a character or, with a name in the query, edit one."""
-    system, side = systems.find(request.params["game"]), request.params["side"]
-    if side not in system.sides:
-        raise BadInput(f"{system.title} has no such side.")
-    name = request.text("_name")
-    cast = [m.character for m in request.campaign.members() if m.system is system]
-    found = [who for who in cast if who.side == side and fold(who.called) == fold(name)]
-
-    def save(editor: Editor) -> str:
-        if not (called := name or editor.values.get("name")):
-            raise Missing("The campaign remembers a character by name. Give one.", field="name")
-        notes = [note for _, note in editor.notes]
-        if changes := editor.changes:
-            request.campaign.edit(system.name, side, called, changes, notes)
-        return "campaign"
-
-    ours = [each for each in attachments_of(system) if each.path.startswith(f"{side}.")]
-    return Editor(
-        request,
-        system,
-        system.sides[side].role,
-        found[0].model_dump() if found else {},
-        name or f"A new character: {system.title}, {side}",
-        "Save",
-        save,
-        files={each.path.removeprefix(f"{side}."): each for each in ours},
-    ).answer()
-
-
 def scenes(request: PageRequest) -> Response:
-    rows = reports.scenes(request.campaign).rows[::-1]
+    rows = reports.scenes(request.campaign, request.link.audience).rows[::-1]
     return request.page("scenes.html", scenes=rows, formats=transcripts.FORMATS)
 
 

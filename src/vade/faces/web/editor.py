@@ -4,38 +4,48 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from starlette.responses import Response
 
 from vade.app import plans
 from vade.core.errors import BadFields, Missing, VadeError
 from vade.core.features import Attachment
-from vade.core.scene import Character, Scene
+from vade.core.scene import Scene
 from vade.core.schema.changes import Changes
 from vade.core.schema.coerce import Raw
 from vade.core.schema.faults import faults_in
 from vade.core.schema.fields import Model
 from vade.core.system import System
-from vade.core.text import fold
 from vade.core.views.shapes import Shape
-from vade.core.views.visibility import NOTES, ODDS
+from vade.core.views.visibility import TOPICS
 from vade.faces.web import forms
+from vade.faces.web.casting import Casting
 from vade.faces.web.fields import FormBuilder
 from vade.faces.web.request import FormValues, PageRequest
 from vade.faces.web.uploads import FILE, PASTE, FileInput
-from vade.inputs.attachments import name_key
+from vade.inputs import bestiary
 from vade.inputs.drafts import WhatIf
 from vade.solver import goals
 
-WAS, NOTED = "_was", "_notes"
+WAS, NOTED, TITLE = "_was", "_notes", "_title"
+PICK, BESTIARY = "_pick.", "_bestiary."
+
+
+class Save(NamedTuple):
+    """A button that uses the form. `carry_out` gives the page to go to."""
+
+    label: str
+    carry_out: Callable[["Editor"], str]
 
 
 @dataclass
 class Editor:
     """Answers one request for such a form: opening it, changing it, or saving it.
 
-    `save` gives the page to go to. `what_if` gives the scene that the form would make. `files` are
-    the uploads, by the path that their fields go beside. A list in `fixed` keeps its rows. `was` is
+    A scene's form has a `casting`, a `what_if` that gives the scene that it would make, and perhaps
+    a way to `prepare` that for later. `files` are the uploads, by the path that their fields go
+    beside. A list in `fixed` keeps its rows, and a group that is `left_out` is not shown. `was` is
     what the form showed when it was opened.
     """
 
@@ -44,49 +54,59 @@ class Editor:
     model: type[Model]
     values: Raw
     title: str
-    button: str
-    save: Callable[["Editor"], str]
+    save: Save
+    prepare: Save | None = None
+    casting: Casting | None = None
     what_if: Callable[["Editor"], WhatIf] | None = None
     files: Mapping[str, Attachment] = field(default_factory=dict)
     fixed: Sequence[str] = ()
-    example: bool = False
+    left_out: Sequence[str] = ()
+    template: str = "editor.html"
+    context: Mapping[str, object] = field(default_factory=dict)
     notes: list[tuple[str, str]] = field(default_factory=list)
     was: Mapping[str, str] = field(default_factory=dict)
     tuned: Sequence[Shape] = ()
 
     def __post_init__(self) -> None:
-        self.file_inputs = [FileInput(path, attachment) for path, attachment in self.files.items()]
+        self.zone = self.request.campaign.calendar().place.zone
+        lists = [key for key, side in self.system.sides.items() if side.is_list]
+        self.file_inputs = [
+            FileInput(path, each, each.is_sheet and path.partition(".")[0] in lists)
+            for path, each in self.files.items()
+        ]
 
     @property
     def changes(self) -> Changes:
-        return forms.changes(self.model, self.values, self.was)
+        return forms.changes(self.model, self.values, self.was, self.zone)
 
     def answer(self) -> Response:
         if not self.request.posted:
             return self.open()
         action, _, path = self.request.text("do").partition(" ")
         self._read(path if action == "remove" else "")
+        save = {"save": self.save, "prepare": self.prepare}.get(action)
         try:
-            loaded = [self._pick_characters(), self._load_files()]
+            is_unseen = self._bring_in(action, path)
             if action == "add":
                 self._add_row(path, {})
-            if action in ("save", "tune") or any(
-                file_input.fault for file_input in self.file_inputs
-            ):
-                self._check(whole=action in ("save", "tune"))
-            if action == "save" and not any(loaded):  # what a file gave is seen before it is used
-                return self.request.go(self.save(self))
+            if save or action == "tune" or any(each.fault for each in self.file_inputs):
+                self._check(whole=bool(save) or action == "tune")
+            if save and not is_unseen:  # what was brought in is seen before it is used
+                return self.request.go(save.carry_out(self))
             if action == "tune" and self.what_if:
                 self._tune(self.what_if(self))
         except VadeError as error:
             return self._page(error)
-        return self._page()
+        return self._page(stopped=bool(save))
 
-    def open(self) -> Response:
-        self.was = forms.snapshot(
-            self.model, self.values, self.request.campaign.calendar().place.zone
-        )
-        return self._page()
+    def open(self, fault: VadeError | None = None) -> Response:
+        try:
+            if self.casting:
+                self.casting.recast(self.values)
+        except VadeError as error:
+            fault = error
+        self.was = forms.snapshot(self.model, self.values, self.zone)
+        return self._page(fault)
 
     def _read(self, without_row: str) -> None:
         rows, _, number = without_row.rpartition(".")
@@ -95,6 +115,8 @@ class Editor:
         self.values, self.was = forms.read(self.model, sent), forms.carried(sent, WAS, dict)
         noted = (each.partition(" ") for each in sent.getlist(NOTED))
         self.notes = [(side, note) for side, _, note in noted]
+        if (calendar := self.values.get("calendar", {})).get("city"):  # which gives the rest
+            self.values["calendar"] = {k: v for k, v in calendar.items() if k in ("now", "city")}
 
     def _add_row(self, path: str, row: Raw) -> None:
         """At the end, unless it would be out of sight there."""
@@ -110,36 +132,30 @@ class Editor:
             held, key = forms.holder(self.values, str(change.path))
             held[key] = change.value
 
-    def _known(self) -> dict[str, list[Character]]:
-        """The campaign's living characters, for each side that one can be picked for."""
-        members = self.request.campaign.members() if self.what_if else []
-        ours = [m.character for m in members if m.system is self.system and not m.character.is_dead]
-        sides = [side for side in self.system.sides if side not in self.fixed]
-        return {side: [who for who in ours if who.side == side] for side in sides}
-
-    def _pick_characters(self) -> bool:
-        picked = [
-            who
-            for side, cast in self._known().items()
-            for who in cast
-            if fold(who.called) == fold(self.request.text(f"_pick.{side}"))
-        ]
-        for who in picked:
-            record = who.model_dump()
-            if self.system.sides[who.side].is_list:
-                self._add_row(who.side, record)
-            else:
-                self.values[who.side] = record
-                self._replace_notes(who.side, [])
-        return bool(picked)
-
-    def _load_files(self) -> bool:
-        """Bring in files and pasted tables, and say whether there were any."""
+    def _bring_in(self, action: str, path: str) -> bool:
+        """Take in files and characters, and say whether the form now shows anything new."""
         for file_input in self.file_inputs:
-            file_input.load(self.request, self.values)
+            file_input.load(self.request, self.values, action == "ours" and path == file_input.path)
             if file_input.changed:
                 self._replace_notes(file_input.side, file_input.notes)
-        return any(file_input.notes for file_input in self.file_inputs)
+        is_unseen = any(file_input.notes for file_input in self.file_inputs)
+        if not self.casting:
+            return is_unseen
+        for side in self.system.sides:
+            is_unseen |= self._pick(self.casting, side)
+        return self.casting.recast(self.values, named_last=action == "fill") or is_unseen
+
+    def _pick(self, casting: Casting, side: str) -> bool:
+        name, entry = (self.request.text(kind + side) for kind in (PICK, BESTIARY))
+        if side in self.fixed or not (name or entry):
+            return False
+        picked = {"name": name} if name else casting.from_bestiary(side, entry)
+        if self.system.sides[side].is_list:
+            self._add_row(side, picked)
+        else:
+            forms.give(self.values.setdefault(side, {}), picked)
+            self._replace_notes(side, [])
+        return True
 
     def _replace_notes(self, side: str, notes: Sequence[str]) -> None:
         """Replace what is noted about a side, now that its values have been replaced."""
@@ -152,20 +168,15 @@ class Editor:
         found = faults_in(self.model, self.values)
         faults += [fault for fault in found if not isinstance(fault, Missing)]
         if whole:
-            faults += self._unfilled([fault for fault in found if isinstance(fault, Missing)])
+            faults += [fault for fault in found if isinstance(fault, Missing)]
         if faults:
             raise BadFields(faults)
 
-    def _unfilled(self, gaps: list[Missing]) -> list[Missing]:
-        """The gaps but for those of known characters, which their records will fill (T6)."""
-        members = self.request.campaign.members() if gaps else []
-        known = {fold(each.character.called) for each in members if each.system is self.system}
-        holders = [forms.holder(self.values, gap.field or "")[0] for gap in gaps]
-        return [gap for gap, who in zip(gaps, holders, strict=True) if name_key(who) not in known]
-
-    def _odds(self) -> tuple[list[Shape], VadeError | None]:
+    def _odds(self, fault: VadeError | None) -> tuple[list[Shape], VadeError | None]:
         if not self.what_if:
             return [], None
+        if forms.has_unread_names(self.values):
+            return [], fault
         try:
             self._check(whole=True)
             scene = self.what_if(self).scene()
@@ -173,29 +184,39 @@ class Editor:
         except VadeError as error:
             return [], error
 
-    def _page(self, fault: VadeError | None = None) -> Response:
-        sides = list(self.system.sides)
-        tickable = dict.fromkeys(["table.players", "table.real_dice"], sides)
-        tickable["table.reveal"] = [*sides, ODDS, NOTES]
-        builder = FormBuilder("f", fault, self.request.campaign.calendar().place.zone, tickable)
-        form = builder.group(forms.shown(self.model), self.values)
-        controls = [
-            kind + file_input.path for file_input in self.file_inputs for kind in (FILE, PASTE)
-        ]
-        file_errors = {name: builder.error_at(name) for name in controls}
-        shapes, no_odds = self._odds()
+    def _builder(self, fault: VadeError | None) -> FormBuilder:
+        sides, listed = list(self.system.sides), self.values.get("table", {}).get("players", ())
+        tickable = {
+            "table.players": list(dict.fromkeys([*sides, *listed])),
+            "table.real_dice": sides,
+            "table.reveal": [*sides, *TOPICS],
+        }
+        return FormBuilder("f", fault, self.zone, tickable, casting=self.casting)
+
+    def _page(self, fault: VadeError | None = None, stopped: bool = False) -> Response:
+        builder = self._builder(fault)
+        shown = [spec for spec in forms.shown(self.model) if spec.key not in self.left_out]
+        form = builder.group(shown, self.values)
+        controls = [kind + each.path for each in self.file_inputs for kind in (FILE, PASTE)]
+        errors = {name: builder.error_at(name) for name in (*controls, "title")}
+        shapes, no_odds = self._odds(fault)
+        castable = [side for side in self.system.sides if self.casting and side not in self.fixed]
+        entries = bestiary.entries(self.system) if castable else []
         return self.request.page(
-            "editor.html",
+            self.template,
             fault,
             editor=self,
             form=form,
-            file_errors=file_errors,
+            errors=errors,
             unplaced=builder.unplaced,
+            stopped=stopped,
             given=" ".join(builder.given),
             was=json.dumps(self.was),
-            known=self._known(),
+            known={side: self.casting.offered(side) for side in castable if self.casting},
+            bestiary={side: [each for each in entries if each.side == side] for side in castable},
             odds=shapes,
             no_odds=no_odds,
             goal=goals.goal_named(self.system).label,
             numbers=forms.numbers(self.model, self.values),
+            **self.context,
         )

@@ -1,14 +1,18 @@
 """A model's fields as controls, filled in, with any fault beside the one that it is about."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 
 from vade.core.errors import VadeError
 from vade.core.phrases import BY_LABEL
+from vade.core.scene import Character
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Meaning, Spec
+from vade.core.text import listed
 from vade.faces.web import forms
+from vade.faces.web.casting import Casting
 from vade.faces.web.rendering import words
 
 MOST_TICKS = 30  # more names than this are typed
@@ -35,6 +39,8 @@ class Field:
     value: str
     options: Sequence[FieldChoice]
     error: str
+    is_set: bool = False  # to something other than its default
+    suggests: str = ""  # the id of a list of values to offer
 
     @property
     def ticked(self) -> list[str]:
@@ -67,11 +73,23 @@ class Group:
     rest: str = ""
     unseen: int = 0
     unnamed: bool = False  # a row that is labelled by its number
+    drawn: str = ""  # of a character: see `casting`
+    recorded: Sequence["Field | Group"] = ()  # what has befallen them, which the form cannot change
     control = "group"
 
     @property
     def error(self) -> str:
         return next((part.error for part in (*self.parts, *self.rows) if part.error), "")
+
+    @property
+    def is_set(self) -> bool:
+        return bool(self.rows) or any(part.is_set for part in self.parts)
+
+    @property
+    def label_of_set(self) -> str:
+        """What a closed fold holds that is out of the ordinary."""
+        labels = [part.spec.label for part in self.rare if part.spec and part.is_set]
+        return listed(labels, most=5)
 
     @property
     def common(self) -> list["Field | Group"]:
@@ -93,6 +111,7 @@ class FormBuilder:
     names: Mapping[str, Sequence[str]] = field(default_factory=dict)
     given: list[str] = field(default_factory=list)
     placed: set[VadeError] = field(default_factory=set)
+    casting: Casting | None = None
 
     def group(self, known: Iterable[Spec], values: Raw, path: str = "", label: str = "") -> Group:
         return Group(path, label, None, self._parts(known, values, path))
@@ -115,8 +134,7 @@ class FormBuilder:
         for spec in known:
             path, value = f"{at}.{spec.key}".lstrip("."), values.get(spec.key)
             if spec.kind == "section":
-                inner = self._parts(forms.shown(spec.model), value or {}, path)
-                parts.append(Group(path, spec.label, spec, inner))
+                parts.append(replace(self._section(spec, value or {}, path), spec=spec))
             elif spec.kind == "sections":
                 parts.append(self._list(spec, path, value or []))
             else:
@@ -125,27 +143,64 @@ class FormBuilder:
                 parts.append(self._field(spec, path, values.get(spec.key, forms.default(spec))))
         return parts
 
+    def _section(self, spec: Spec, values: Raw, path: str) -> Group:
+        group = self.group(forms.shown(spec.model), values, path, spec.label)
+        if not (self.casting and issubclass(spec.model, Character)):
+            return group
+        name = values.get("name")
+        drawn = values.get(forms.DRAWN) or {
+            "known": self.casting.is_known(name),
+            "texts": forms.texts(spec.model, values, self.zone),
+        }
+        parts = [
+            replace(part, suggests=f"known-{spec.key}")
+            if isinstance(part, Field) and part.spec.key == "name"
+            else part
+            for part in group.parts
+        ]
+        is_locked = forms.DRAWN not in values and self.casting.is_locked(name)
+        recorded = [part for part in parts if is_locked and part.spec and part.spec.lasting]
+        return replace(
+            group,
+            parts=[part for part in parts if part not in recorded],
+            recorded=[part for part in recorded if part.is_set],
+            drawn=json.dumps(drawn),
+        )
+
     def _list(self, spec: Spec, path: str, items: Sequence[Raw]) -> Group:
-        known, rest = forms.shown(spec.model), items[forms.MOST_ROWS :]
-        rows = []
+        rest, rows = items[forms.MOST_ROWS :], []
         for number, item in enumerate(items[: forms.MOST_ROWS], 1):
             name = forms.text(item.get("name"))
-            row = self.group(known, item, f"{path}.{number}", name or f"No. {number}")
-            rows.append(replace(row, unnamed=not name))
+            row = self._section(spec, item, f"{path}.{number}")
+            rows.append(replace(row, label=name or f"No. {number}", unnamed=not name))
         carried = forms.unseen_rows(items, self.zone)
         return Group(path, spec.label, spec, (), rows, carried, len(rest))
 
     def _field(self, spec: Spec, path: str, value: object) -> Field:
-        offered = self.names.get(spec.names, ()) if spec.names else self.tickable.get(path, ())
+        names = self._names(spec)
+        offered = self.tickable.get(path, names)
         if len(offered) > MOST_TICKS:
             offered = ()
-        error = self.error_at(path)
-        options = [FieldChoice(text, text if spec.names else words(text)) for text in offered]
-        control = "ticks" if offered else _control(spec)
-        written = forms.text(value, self.zone)
+        error, written = self.error_at(path), forms.text(value, self.zone)
+        options = [FieldChoice(text, text if names else words(text)) for text in offered]
+        control = _control(spec)
+        if offered:
+            control = "select" if spec.kind == "text" else "ticks"
         return Field(
-            path, f"{self.form}-{path}", spec, control, written, options or _options(spec), error
+            path,
+            f"{self.form}-{path}",
+            spec,
+            control,
+            written,
+            options or _options(spec),
+            error,
+            is_set=written != forms.text(forms.default(spec)),
+            suggests="cities" if spec.key == "city" and spec.shared else "",
         )
+
+    def _names(self, spec: Spec) -> Sequence[str]:
+        """Whom a move's argument can name."""
+        return self.names.get(spec.names, ()) if spec.names else ()
 
 
 def _control(spec: Spec) -> str:

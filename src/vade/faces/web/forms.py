@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 MOST_ROWS = 30  # of a list; those after them are carried along unseen
 GIVEN, ROWS, REST, TICKS = "_given", "._rows", "._rest", "._ticks"
+DRAWN = "_drawn"  # beside a character's fields: how the form showed them (see `casting`)
 LISTS = ("choices", "texts")
 
 
@@ -50,7 +51,7 @@ def text(value: object, zone: tzinfo | None = None) -> str:
 def read(model: type[Model], sent: FormValues, prefix: str = "") -> Raw:
     """What a form gives. A field left at its default gives nothing, unless it came filled in.
 
-    That is how a known character's record fills the gaps (T6).
+    That is how a scene's state tells a figure that was given from one that follows from the rest.
     """
     values: Raw = {}
     given = sent.get(GIVEN, "").split()
@@ -70,7 +71,37 @@ def read(model: type[Model], sent: FormValues, prefix: str = "") -> Raw:
                 cleared = value if path + TICKS in sent else default(spec)
                 if cleared is not None or spec.optional:
                     values[spec.key] = cleared
+    if prefix + DRAWN in sent and (values or not prefix.rstrip(".")[-1:].isdecimal()):
+        drawn = carried(sent, prefix + DRAWN, dict)
+        was = drawn.get("texts")
+        values[DRAWN] = {
+            "known": bool(drawn.get("known")),
+            "texts": {key: str(each) for key, each in was.items()} if isinstance(was, dict) else {},
+        }
     return values
+
+
+def texts(model: type[Model], values: Raw, zone: tzinfo | None) -> dict[str, str]:
+    """A group's fields as the form shows them, but for those that are at their defaults."""
+    found = {
+        spec.key: (text(values.get(spec.key, default(spec)), zone), spec) for spec in shown(model)
+    }
+    return {key: now or "-" for key, (now, spec) in found.items() if now != text(default(spec))}
+
+
+def give(character: Raw, fields: Raw) -> None:
+    """Put in what a file or a list gave. It counts as typed, even if the form had the same."""
+    character.update(fields)
+    if drawn := character.get(DRAWN):
+        drawn["given"] = [key for key in fields if key != "name"]
+
+
+def has_unread_names(values: Raw) -> bool:
+    """Whether a refused name has left some character's place as it was sent."""
+    groups = (
+        row for held in values.values() for row in (held if isinstance(held, list) else [held])
+    )
+    return any(isinstance(group, dict) and DRAWN in group for group in groups)
 
 
 def checked(model: type[Model], values: Raw) -> Raw:
@@ -134,11 +165,13 @@ def snapshot(model: type[Model], values: Raw, zone: tzinfo) -> dict[str, str]:
     return {path: _state(spec, value, zone) for path, spec, value in _walk(model, values)}
 
 
-def changes(model: type[Model], values: Raw, was: Mapping[str, object]) -> list[Change]:
+def changes(
+    model: type[Model], values: Raw, was: Mapping[str, object], zone: tzinfo
+) -> list[Change]:
     """Only what was edited since the snapshot, so that play meanwhile is not written over."""
     found: list[Change] = []
     for path, spec, value in _walk(model, values):
-        now, before = _state(spec, value, None), str(was.get(path, ""))
+        now, before = _state(spec, value, zone), str(was.get(path, ""))
         if now == before or any(path.startswith(f"{whole.path}.") for whole in found):
             continue
         if spec.kind == "choices":

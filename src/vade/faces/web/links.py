@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from pydantic import BaseModel, Field
 
+from vade.app.seats import Claim, Place
 from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
-from vade.core.text import fold
 from vade.core.views.visibility import GM, SPECTATOR, Seat
 
 SETTING = "web"
@@ -17,7 +17,7 @@ SETTING = "web"
 class Link(BaseModel, frozen=True):
     """The GM's, the spectators', or that of one character's player.
 
-    A seat follows a named character from scene to scene. With no name, it is for one `scene`.
+    A seat follows the character who is filed under its `name`. With none, it is for one `scene`.
     """
 
     token: str = Field(default_factory=lambda: secrets.token_urlsafe(16))
@@ -32,18 +32,38 @@ class Link(BaseModel, frozen=True):
     def home(self) -> str:
         return f"/t/{self.token}/"
 
-    def plays_in(self, position: Position) -> bool:
-        if self.system != position.system.name:
-            return False
-        if self.name is None:
-            return self.scene == position.number
-        cast = position.scene.characters(self.side)
-        return any(fold(who.name or "") == fold(self.name) for who in cast)
+    @classmethod
+    def of(cls, place: Place) -> "Link":
+        claim = place.claim
+        return cls(
+            label=place.label,
+            system=claim.system,
+            side=claim.side,
+            name=claim.filed,
+            scene=claim.scene,
+        )
 
-    def seat(self, position: Position) -> Seat:
-        if self.gm:
-            return GM
-        return Seat(frozenset([self.side])) if self.plays_in(position) else SPECTATOR
+    @property
+    def claim(self) -> Claim | None:
+        return Claim(self.system, self.side, self.name, self.scene) if self.side else None
+
+    @property
+    def audience(self) -> Seat:
+        """Every player knows the same, so this is enough to look by."""
+        return GM if self.gm else SPECTATOR
+
+    def label_in(self, campaign: Campaign) -> str:
+        """For the GM, since it may be a true name."""
+        if not self.side:
+            return "the spectators"
+        return campaign.present_name(self.system, self.name) if self.name else self.label
+
+    def part_in(self, campaign: Campaign, position: Position) -> str | None:
+        return self.claim.part_in(campaign, position) if self.claim else None
+
+    def seat(self, campaign: Campaign, position: Position) -> Seat:
+        part = self.part_in(campaign, position)
+        return Seat(frozenset([part])) if part else self.audience
 
 
 class Links(BaseModel):
@@ -78,10 +98,7 @@ def changing(campaign: Campaign, otherwise: Links | None = None) -> Iterator[Lin
         campaign.put_setting(SETTING, held.model_dump())
 
 
-def for_side(position: Position, side: str) -> Link:
-    """A new seat for whoever is on this side of the scene."""
-    cast, game = position.scene.characters(side), position.system
-    if not game.sides[side].is_list and (name := cast[0].name):
-        return Link(label=name, system=game.name, side=side, name=name)
-    label = f"The {side} of scene {position.number}"
-    return Link(label=label, system=game.name, side=side, scene=position.number)
+def seated(campaign: Campaign, position: Position) -> set[str]:
+    """The parts of a scene for which a link has been handed out."""
+    with campaign.reading():
+        return {part for link in load(campaign).seats if (part := link.part_in(campaign, position))}

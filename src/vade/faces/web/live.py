@@ -94,12 +94,16 @@ class Broadcaster:
     async def _follow(self, link: Link, number: int | None) -> AsyncIterator[bytes]:
         """Each change in a hurry and then, if that left anything out, in full."""
         self._viewers += 1
-        sent, hurried = b"", True
+        sent, last_hurried, hurried = b"", b"", True
         try:
             while sent != GONE:
                 changed = self._changed
                 drawn = await self._drawn(View(link, number, hurried), changed) or Drawn(sent)
-                if drawn.event != sent:
+                # A move in another scene, which may be hidden, must send nothing at all.
+                is_repeat = hurried and not drawn.whole and drawn.event == last_hurried
+                if hurried:
+                    last_hurried = drawn.event
+                if drawn.event != sent and not is_repeat:
                     sent = drawn.event
                     yield sent
                 if sent != GONE:

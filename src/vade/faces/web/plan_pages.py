@@ -23,6 +23,7 @@ from vade.inputs import scene_files
 from vade.inputs.drafts import WhatIf
 from vade.solver import forecast, goals, sweeps
 
+PREPARED = "prepared:"
 MOST_CELLS = 2500  # more would not be legible on a page
 
 
@@ -127,10 +128,13 @@ TOOLS = {
 
 
 def _subject(request: PageRequest) -> tuple[str, WhatIf]:
-    """A scene's number, or a game's name for its example."""
+    """A scene's number, a prepared scene's title, or a game's name for its example."""
     named = request.text("of") or str(request.campaign.latest() or systems.names()[0])
     if named.isdecimal():
         return named, request.campaign.what_if(read_number(named, "scene"))
+    if named.startswith(PREPARED):
+        kept = request.campaign.prepared_as(named.removeprefix(PREPARED))
+        return named, request.campaign.preview(kept.draft)
     return named, scene_files.example(named)
 
 
@@ -158,6 +162,7 @@ def plan(request: PageRequest) -> Response:
         shapes=shapes,
         sent=request.sent,
         scenes=campaign_report.scenes(request.campaign).rows[::-1],
+        prepared=[each.title for each in request.campaign.prepared()],
         games=[systems.find(name) for name in systems.names()],
         numbers=forms.numbers(system.scene, scene.model_dump()),
         variables=forms.variables(system.scene, scene.model_dump()),

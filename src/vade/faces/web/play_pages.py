@@ -5,19 +5,19 @@ from collections.abc import Callable
 from starlette.responses import Response
 
 from vade.app import seat_view
+from vade.campaign.campaign import SWITCHES
 from vade.campaign.reader import Position
 from vade.core.errors import BadInput, VadeError
-from vade.core.moves import Move, Set
-from vade.core.schema.changes import Change
-from vade.faces.web import forms, setup_pages
-from vade.faces.web.board import ReturnedForm, board, current_scene
+from vade.core.moves import TALK, Move, Set
+from vade.faces.web import forms, links, setup_pages
+from vade.faces.web.board import ANSWER, ReturnedForm, board, current_scene
 from vade.faces.web.request import PageRequest
 from vade.inputs import command_line
 
 
 def home(request: PageRequest) -> Response:
     if request.link.gm and request.campaign.latest() is None:
-        return setup_pages.games(request)
+        return setup_pages.games_page(request)
     return _page(request, None)
 
 
@@ -48,7 +48,9 @@ def _carry_out(
 
 def _back(request: PageRequest) -> str:
     """A page that follows the current scene goes on doing so."""
-    stays = request.link.gm or request.number != current_scene(request.campaign, request.link)
+    stays = (
+        request.link.gm or request.number != current_scene(request.campaign, request.link).number
+    )
     return f"scene/{request.number}" if stays else ""
 
 
@@ -63,25 +65,28 @@ def _read_move(request: PageRequest, position: Position) -> Move:
 
 def move(request: PageRequest) -> Response:
     position, verb = request.position(), request.params["verb"]
-    seat = request.link.seat(position)
+    seat = request.seat(position)
     if request.text("do") == "preview":
         return _preview(request, position)
 
     def act() -> None:
         request.campaign.play(
             position.number,
-            _read_move(request, position),
+            made := _read_move(request, position),
             command_line.read_dice(request.text("dice")),
             ask=position.system.sides if request.text("do") == "ask" else (),
             seat=seat,
+            seated=links.seated(request.campaign, position),
             follows=request.follows,
         )
+        if type(made) not in TALK:
+            request.let_foe_play(position.number)
 
     return _carry_out(request, verb, act)
 
 
 def _preview(request: PageRequest, position: Position) -> Response:
-    verb, seat = request.params["verb"], request.link.seat(position)
+    verb, seat = request.params["verb"], request.seat(position)
     try:
         offered = seat_view.screen(position, seat, with_odds=False).open_moves
         args = next(({s.key for s in each.args} for each in offered if each.verb == verb), None)
@@ -96,7 +101,7 @@ def _preview(request: PageRequest, position: Position) -> Response:
 
 
 def roll(request: PageRequest) -> Response:
-    seat = request.link.seat(request.position())
+    seat = request.seat(request.position())
 
     def act() -> None:
         left_to_vade = request.text("do") == "leave"
@@ -104,8 +109,9 @@ def roll(request: PageRequest) -> Response:
         if not (dice or left_to_vade):
             raise BadInput("Type what the dice show, or let vade roll.", field="dice")
         request.campaign.answer(request.number, dice, seat=seat, follows=request.follows)
+        request.let_foe_play(request.number)
 
-    return _carry_out(request, "roll", act)
+    return _carry_out(request, ANSWER, act)
 
 
 def undo(request: PageRequest) -> Response:
@@ -122,13 +128,16 @@ def redo(request: PageRequest) -> Response:
     )
 
 
-def real_dice(request: PageRequest) -> Response:
-    """Say which sides roll real dice: each button of the form carries the whole new list."""
-    change = Set.of([Change.set("table.real_dice", request.text("sides").split())])
-    follows = request.follows
-    return _carry_out(
-        request, "", lambda: request.campaign.play(request.number, change, follows=follows)
-    )
+def switch(request: PageRequest) -> Response:
+    """Each button carries its switch's whole new value."""
+
+    def act() -> None:
+        if (key := request.params["key"]) not in SWITCHES:
+            raise BadInput("There is no such switch.")
+        request.campaign.switch(request.number, key, ",".join(request.text("to").split()))
+        request.let_foe_play(request.number)
+
+    return _carry_out(request, "", act)
 
 
 def assume(request: PageRequest) -> Response:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from vade.core.errors import VadeError
 from vade.core.phrases import BY_LABEL, Phrase
 from vade.core.text import percent, sentence
+from vade.core.time.cities import cities
 from vade.core.views.log import Line
 from vade.core.views.shapes import Curve, Grid, Heat, Shape
 from vade.faces import charts
@@ -100,6 +101,9 @@ _templates.filters |= {
     "sigil": _sigil,
     "zip": zip,
 }
+
+
+_templates.globals["cities"] = cities
 
 
 def render(template: str, **context: object) -> str:

@@ -1,18 +1,23 @@
 """One request, as a page's function sees it: who is asking, what they sent, and the campaign."""
 
+import re
 import secrets
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
+from urllib.parse import parse_qs
 
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from vade.app import foe
 from vade.app.worker_process import Cancelled
 from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
 from vade.core.errors import BadInput, CampaignError, Conflict, FileTooLarge, VadeError
+from vade.core.views.visibility import Seat
+from vade.faces.web import links
 from vade.faces.web.links import Link
 from vade.faces.web.rendering import render
 from vade.faces.web.site import ODDS_SECONDS, PLAN_SECONDS, Site
@@ -51,7 +56,20 @@ class PageRequest:
         return read_number(self.params["number"], "scene")
 
     def position(self) -> Position:
-        return self.campaign.position(self.number)
+        return self.campaign.position(self.number, self.link.audience)
+
+    def seat(self, position: Position) -> Seat:
+        return self.link.seat(self.campaign, position)
+
+    def let_foe_play(self, number: int) -> None:
+        position = self.campaign.position(number)
+        if position.scene.table.foe_plays != "no":
+            seated = links.seated(self.campaign, position)
+            foe.play_on(self.campaign, number, seated=seated, run=self.solve_live)
+
+    def query(self, name: str) -> str:
+        """From the address, even of a form that was posted."""
+        return parse_qs(self.path.partition("?")[2]).get(name, [""])[0].strip()
 
     def text(self, name: str) -> str:
         return self.sent.get(name, "").strip()
@@ -102,6 +120,11 @@ def status(fault: VadeError | None) -> int:
         return 200
     codes = {Conflict: 409, Cancelled: 409, FileTooLarge: 413, CampaignError: 503}
     return codes.get(type(fault.faults[0]), 422)
+
+
+def file_name(title: str, suffix: str) -> str:
+    """A name that is safe in a header, and on any disk."""
+    return (re.sub(r"[^A-Za-z0-9]+", "-", title).strip("-")[:60] or "saved") + suffix
 
 
 def download(content: str | bytes, name: str, media_type: str) -> Response:

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -20,7 +20,15 @@ from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, VadeError
 from vade.core.features import LARGEST_FILE
 from vade.core.phrases import BY_LABEL, Phrase
-from vade.faces.web import campaign_pages, plan_pages, play_pages, seat_pages, setup_pages
+from vade.faces.web import (
+    campaign_pages,
+    character_pages,
+    plan_pages,
+    play_pages,
+    prep_pages,
+    seat_pages,
+    setup_pages,
+)
 from vade.faces.web.guard import Guard
 from vade.faces.web.links import Link
 from vade.faces.web.live import Broadcaster
@@ -38,7 +46,7 @@ LARGEST_MOVE = 64_000  # bytes in a player's form
 LARGEST_FORM = 500_000_000  # in a GM's, so that a file far too large is still refused by its field
 MOST_FIELDS = 5000
 GET, POST, BOTH = ["GET"], ["POST"], ["GET", "POST"]
-SCENE = "/scene/{number}"
+SCENE, CHARACTER = "/scene/{number}", "/character/{game}/{side}"
 UNKNOWN_LINK = "This link opens nothing. Ask the GM for yours, or use one that vade serve printed."
 
 Page = Callable[[PageRequest], Response]
@@ -48,6 +56,7 @@ FOR_ANYONE: list[tuple[str, list[str], Page]] = [
     (SCENE, GET, play_pages.show),
     (SCENE + "/move/{verb}", POST, play_pages.move),
     (SCENE + "/roll", POST, play_pages.roll),
+    (SCENE + "/portrait", GET, character_pages.portrait_in_scene),
     ("/scenes", GET, campaign_pages.scenes),
     ("/transcript", GET, campaign_pages.transcript),
     ("/rules/{game}", GET, campaign_pages.rules),
@@ -59,15 +68,22 @@ FOR_THE_GM: list[tuple[str, list[str], Page]] = [
     (SCENE + "/undo", POST, play_pages.undo),
     (SCENE + "/redo", POST, play_pages.redo),
     (SCENE + "/discard", POST, play_pages.discard),
-    (SCENE + "/real-dice", POST, play_pages.real_dice),
+    (SCENE + "/switch/{key}", POST, play_pages.switch),
     (SCENE + "/assume", POST, play_pages.assume),
     (SCENE + "/change", BOTH, setup_pages.change),
     (SCENE + "/next", BOTH, setup_pages.follow_on),
     (SCENE + "/seats", BOTH, seat_pages.seats),
     ("/seats", BOTH, seat_pages.seats),
+    ("/as/{seat}", GET, seat_pages.as_player),
+    ("/prepared", BOTH, prep_pages.edit),
+    ("/prepared/act", POST, prep_pages.act),
+    ("/prepared/file", GET, prep_pages.as_file),
     ("/plan", GET, plan_pages.plan),
     ("/campaign", BOTH, campaign_pages.overview),
-    ("/character/{game}/{side}", BOTH, campaign_pages.character),
+    (CHARACTER, BOTH, character_pages.character),
+    (CHARACTER + "/act", POST, character_pages.act),
+    (CHARACTER + "/file", GET, character_pages.as_file),
+    (CHARACTER + "/portrait", GET, character_pages.own_portrait),
     ("/checks", GET, campaign_pages.checks),
     ("/backup", GET, campaign_pages.backup),
     ("/export", GET, campaign_pages.export),
@@ -92,9 +108,32 @@ def build(site: Site) -> Starlette:
         number = request.path_params.get("number")
         return broadcaster.stream(link, read_number(number, "scene") if number else None)
 
+    async def events_as_player(request: Request) -> Response:
+        def seen() -> Link:
+            _admit(site, request, gm_only=True)
+            with Campaign(site.path) as campaign:
+                return seat_pages.seen_link(campaign, request.path_params["seat"])
+
+        return broadcaster.stream(await run_in_threadpool(seen), None)
+
+    async def replace_gm_link(request: Request) -> Response:
+        """The second of two clicks comes with the link that the first has just replaced."""
+        sent = request.path_params["token"], request.path_params["once"]
+        try:
+            link = await run_in_threadpool(_admit, site, request, True)
+        except HTTPException:
+            if not (fresh := await run_in_threadpool(site.replaced_by, *sent)):
+                raise
+            return RedirectResponse(f"{fresh.home}seats", 303)
+        return await _answer(site, seat_pages.replace_gm_link, link, request)
+
     table = [route(*each, False) for each in FOR_ANYONE]
     table += [route(*each, True) for each in FOR_THE_GM]
     table += [Route("/events", events), Route(SCENE + "/events", events)]
+    table += [
+        Route("/as/{seat}/events", events_as_player),
+        Route("/replace/{once}", replace_gm_link, methods=POST),
+    ]
     return Starlette(
         routes=[
             Mount("/t/{token}", routes=table),

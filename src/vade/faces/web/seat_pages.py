@@ -1,12 +1,16 @@
-"""Handing out seats, and taking them back."""
+"""Handing out seats, taking them back, and seeing the table as a player does."""
 
 from starlette.responses import RedirectResponse, Response
 
+from vade.app import seat_view
+from vade.app import seats as seating
+from vade.app.seats import Place
+from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
-from vade.core.errors import BadInput, VadeError
-from vade.core.moves import Set
-from vade.core.schema.changes import Change
+from vade.core.errors import BadInput, Conflict, VadeError
+from vade.core.views.visibility import GM
 from vade.faces.web import links
+from vade.faces.web.board import board
 from vade.faces.web.links import Link, Links
 from vade.faces.web.request import PageRequest
 
@@ -18,45 +22,73 @@ def seats(request: PageRequest) -> Response:
     if request.posted:
         try:
             with links.changing(campaign) as issued:
-                _hand_out_or_revoke(request, issued, position)
-            return RedirectResponse(issued.gm.home + request.path, 303)
+                _change(request, issued, position)
+            return request.go(request.path)
         except VadeError as error:
             fault = error
     issued = links.load(campaign)
-    sides = []
-    if position:
-        for side in position.system.sides:
-            sides.append((links.for_side(position, side), _holder(issued, position, side)))
-    others = [link for link in issued.seats if all(link != held for _, held in sides)]
+    offered = seating.places(campaign, position) if position else []
+    places = [(place, _holder(campaign, issued, position, place)) for place in offered]
+    others = [link for link in issued.seats if all(link != held for _, held in places)]
     return request.page(
         "seats.html",
         fault,
         site=request.site,
         position=position,
-        sides=sides,
-        others=others,
+        secrecy=seat_view.screen(position, GM, with_odds=False).secrecy if position else "",
+        places=places,
+        others=[(link, link.label_in(campaign)) for link in others],
         spectator=issued.spectator,
     )
 
 
-def _holder(issued: Links, position: Position, side: str) -> Link | None:
-    return next(
-        (link for link in issued.seats if link.side == side and link.plays_in(position)), None
+def _holder(
+    campaign: Campaign, issued: Links, position: Position | None, place: Place
+) -> Link | None:
+    theirs = (
+        link for link in issued.seats if position and link.part_in(campaign, position) == place.part
     )
+    return next(theirs, None)
 
 
-def _hand_out_or_revoke(request: PageRequest, issued: Links, position: Position | None) -> None:
+def _change(request: PageRequest, issued: Links, position: Position | None) -> None:
+    campaign = request.campaign
     if token := request.text("revoke"):
         issued.seats = [link for link in issued.seats if link.token != token]
         if token == issued.spectator.token:
             issued.spectator = Link()
-        if token == issued.gm.token:
-            issued.gm = Link(gm=True)
         return
-    side = request.text("side")
-    if not position or side not in position.system.sides:
-        raise BadInput("This scene has no such side.")
-    if side not in position.scene.table.players:
-        request.campaign.play(position.number, Set.of([Change.add("table.players", [side])]))
-    if not _holder(issued, position, side):
-        issued.seats.append(links.for_side(position, side))
+    offered = seating.places(campaign, position) if position else []
+    place = next((each for each in offered if each.part == request.text("side")), None)
+    # A page that was left open may show someone who has since been replaced.
+    if not (position and place) or request.sent.get("who", place.label) != place.label:
+        raise Conflict("That character is no longer there, so nothing was changed. Look again.")
+    to_players = request.text("do") != "take back"
+    campaign.hand_over(position.number, place.part, to_players)
+    if to_players and not _holder(campaign, issued, position, place):
+        issued.seats.append(Link.of(place))
+
+
+def replace_gm_link(request: PageRequest) -> Response:
+    """However often one form is sent, it leads to one new link."""
+
+    def replace() -> Link:
+        with links.changing(request.campaign) as issued:
+            issued.gm = Link(gm=True)
+        return issued.gm
+
+    fresh = request.site.replace_once(request.link.token, request.params["once"], replace)
+    return RedirectResponse(f"{fresh.home}seats", 303)
+
+
+def seen_link(campaign: Campaign, token: str) -> Link:
+    if not (link := links.load(campaign).find(token)) or link.gm:
+        raise BadInput("That seat has been revoked.")
+    return link
+
+
+def as_player(request: PageRequest) -> Response:
+    viewer = seen_link(request.campaign, request.params["seat"])
+    seen = board(request.campaign, viewer, None, request.solve_live)
+    label = viewer.label_in(request.campaign)
+    return request.page("scene.html", board=seen, viewer=viewer, viewer_label=label)

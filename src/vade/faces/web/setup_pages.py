@@ -5,15 +5,22 @@ from dataclasses import replace
 from starlette.responses import Response
 
 from vade import systems
+from vade.app.reports import campaign_report
+from vade.campaign import characters
+from vade.campaign.what_if import Underway
 from vade.core.errors import BadInput, VadeError
-from vade.core.features import attachments_of
+from vade.core.features import attachments_of, first_date_of
 from vade.core.moves import Set
 from vade.core.scene import Scene
-from vade.core.schema.changes import Changes
+from vade.core.schema.changes import Change, Changes
 from vade.core.schema.coerce import Raw, tidy
+from vade.core.schema.fields import specs
 from vade.core.spreadsheets.text import LARGEST_TEXT
 from vade.core.system import System
-from vade.faces.web.editor import Editor
+from vade.core.text import fold
+from vade.faces.web import clock_forms, forms
+from vade.faces.web.casting import Casting
+from vade.faces.web.editor import TITLE, Editor, Save
 from vade.faces.web.request import PageRequest
 from vade.inputs import scene_files
 from vade.inputs.drafts import Draft
@@ -22,105 +29,189 @@ from vade.inputs.drafts import Draft
 def games(request: PageRequest) -> Response:
     """The games on offer. A scene file sent here opens in its game's form."""
     fault = None
-    if request.posted:
-        try:
-            if not (upload := request.uploads.get("scene")):
-                raise BadInput("Choose a scene file first.")
-            draft = scene_files.read_scene(upload.data, upload.name)
-            at = replace(request, path=f"new/{draft.system.name}")
-            editor = _new_scene(at, draft.system, draft.values)
-            editor.notes = list(draft.notes)
-            return editor.open()
-        except VadeError as error:
-            fault = error
-    offered = [systems.find(name) for name in systems.names()]
-    first = request.campaign.latest() is None
-    return request.page("games.html", fault, games=offered, first=first, largest=LARGEST_TEXT)
+    try:
+        if request.posted and request.text("do") == "date":
+            clock_forms.set_date(request)
+            return request.go("new")
+        if request.posted:
+            return _open_file(request)
+    except VadeError as error:
+        fault = error
+    return games_page(request, fault)
 
 
-def _start(request: PageRequest, draft: Draft, *, fresh_names: bool = False) -> str:
-    number = request.site.start_once(
-        request.text("once"), lambda: request.campaign.start(draft, fresh_names=fresh_names).scene
+def games_page(request: PageRequest, fault: VadeError | None = None) -> Response:
+    campaign, is_of_date = request.campaign, request.text("do") == "date"
+    return request.page(
+        "games.html",
+        fault,
+        games=[systems.find(name) for name in systems.names()],
+        first=campaign.latest() is None,
+        largest=LARGEST_TEXT,
+        prepared=campaign_report.prepared(campaign).rows,
+        beginning=None if campaign.date_is_given() else clock_forms.date_form(request, fault),
+        file_fault=fault if request.path == "new" and not is_of_date else None,
     )
-    return f"scene/{number}"
+
+
+def _open_file(request: PageRequest) -> Response:
+    if not (upload := request.uploads.get("scene")):
+        raise BadInput("Choose a scene file first.")
+    draft = scene_files.read_scene(upload.data, upload.name)
+    at = replace(request, path=f"new/{draft.system.name}")
+    return scene_form(at, draft, f"A new {draft.system.title.lower()}").open()
+
+
+def start(request: PageRequest, draft: Draft, *, fresh_names: bool = False) -> str:
+    def start_it() -> int:
+        number = request.campaign.start(draft, fresh_names=fresh_names).scene
+        request.let_foe_play(number)
+        return number
+
+    return f"scene/{request.site.start_once(request.text('once'), start_it)}"
 
 
 def example(request: PageRequest) -> Response:
-    return request.go(
-        _start(request, scene_files.example(request.params["game"]), fresh_names=True)
-    )
+    return request.go(start(request, scene_files.example(request.params["game"]), fresh_names=True))
 
 
 def new_scene(request: PageRequest) -> Response:
     system = systems.find(request.params["game"])
-    values = scene_files.example(system.name).values if request.text("example") else {}
-    return _new_scene(request, system, values).answer()
+    draft = Draft(system, {side: [{}] for side in _crowds(system)})
+    if with_example := bool(request.text("example")):
+        values = scene_files.example(system.name).values
+        draft = Draft(
+            system, characters.with_fresh_names(request.campaign.documents(), system, values)
+        )
+    title = f"A new {system.title.lower()}"
+    return scene_form(request, draft, title, offers_example=not with_example).answer()
 
 
-def _new_scene(request: PageRequest, system: System[Scene], values: Raw) -> Editor:
-    def draft(editor: Editor) -> Draft:
-        return Draft(system, tidy(system.scene, editor.values), editor.notes)
+def follow_on(request: PageRequest) -> Response:
+    draft = request.campaign.follow_on(request.number, [])
+    return scene_form(request, draft, f"Follow on from scene {request.number}").answer()
+
+
+def _crowds(system: System[Scene]) -> list[str]:
+    """The lists that may be too long for a form."""
+    lists = (specs(system.scene)[key] for key, side in system.sides.items() if side.is_list)
+    return [spec.key for spec in lists if (spec.longest or 1000) > forms.MOST_ROWS]
+
+
+def scene_form(
+    request: PageRequest, draft: Draft, title: str, *, offers_example: bool = False
+) -> Editor:
+    """The form for a scene that is yet to start. All that it shows is given to that scene."""
+    campaign, system = request.campaign, draft.system
+    needs_date = not campaign.date_is_given()
+
+    def drafted(editor: Editor) -> Draft:
+        values = tidy(system.scene, editor.values)
+        if not needs_date:
+            values.pop("calendar", None)
+        return Draft(system, values, editor.notes, prepared=draft.prepared)
+
+    def start_now(editor: Editor) -> str:
+        ready = drafted(editor)
+        with campaign.writing():
+            if campaign.latest() and (calendar := ready.values.pop("calendar", None)):
+                campaign.set_date(calendar)  # which earlier scenes' dates must move with
+            return start(request, ready)
+
+    def keep(editor: Editor) -> str:
+        def prepare() -> int:
+            return campaign.prepare(
+                request.text(TITLE), drafted(editor), replaces=draft.prepared
+            ).id
+
+        request.site.start_once(f"prepare {request.text('once')}", prepare)
+        return "new#prepared"
 
     players = [side for side in system.sides if side not in system.gm_sides]
-    lists: Raw = {side: [{}] for side, spec in system.sides.items() if spec.is_list}
+    values = draft.values | {"table": {"players": players} | draft.values.get("table", {})}
+    if needs_date:
+        now = (not campaign.latest() and first_date_of(system)) or campaign.calendar().now
+        values["calendar"] = {"now": now} | draft.values.get("calendar", {})
+    notes = list(draft.notes)
+    if draft.values.get("calendar") and not needs_date:
+        notes.append(
+            ("calendar", "The campaign has its own date and place, so the scene's are left out.")
+        )
     return Editor(
         request,
         system,
         system.scene,
-        lists | values | {"table": {"players": players} | values.get("table", {})},
-        f"A new {system.title.lower()}",
-        "Start the scene",
-        save=lambda editor: _start(request, draft(editor)),
-        what_if=lambda editor: request.campaign.preview(draft(editor)),
+        values,
+        title,
+        save=Save("Start the scene", start_now),
+        prepare=Save("Save the changes" if draft.prepared else "Keep it for later", keep),
+        casting=Casting(campaign.documents(), system, campaign.calendar().place.zone),
+        what_if=lambda editor: campaign.preview(drafted(editor)),
         files={each.path: each for each in attachments_of(system)},
-        example=not values,
+        left_out=() if needs_date else ("calendar",),
+        notes=notes,
+        context={
+            "offers_example": offers_example,
+            "asks_date": needs_date,
+            "kept_as": draft.prepared,
+        },
     )
 
 
 def change(request: PageRequest) -> Response:
-    position = request.position()
-    system, underway = position.system, request.campaign.what_if(position.number)
+    campaign, position = request.campaign, request.position()
+    system, underway = position.system, campaign.what_if(position.number)
 
     def save(editor: Editor) -> str:
-        request.site.start_once(request.text("once"), lambda: _set(request, editor.changes))
+        request.site.start_once(
+            request.text("once"), lambda: _set(request, _changes(editor, underway))
+        )
         return f"scene/{position.number}"
 
     # A crowd changes by its own moves, which keep what the form does not show.
-    crowds = [side for side, spec in system.sides.items() if spec.is_list]
+    crowds, zone = _crowds(system), position.scene.calendar.place.zone
+    standing = {fold(who.name) for who in position.scene.cast() if who.name}
     return Editor(
         request,
         system,
         system.scene,
         position.scene.model_dump(),
         f"Change scene {position.number}",
-        "Make the changes",
-        save,
-        what_if=lambda editor: underway.changed(editor.changes),
+        save=Save("Make the changes", save),
+        casting=Casting(underway.world, system, zone, standing),
+        what_if=lambda editor: underway.changed(_changes(editor, underway)),
         files={each.path: each for each in attachments_of(system) if each.path not in crowds},
         fixed=crowds,
     ).answer()
 
 
+def _changes(editor: Editor, underway: Underway) -> Changes:
+    """What was edited. A newcomer's figures are set beside those that their name would bring."""
+    system, changes = editor.system, editor.changes
+    places = characters.by_path(system, editor.values)
+    names = [each for each in changes if str(each.path).removesuffix(".name") in places]
+    if not (names := [each for each in names if each.path.steps[-1] == "name"]):
+        return changes
+    brought = characters.changed(underway.world, system, underway.base.model_dump(), names)
+    recast = tuple(str(each.path).removesuffix("name") for each in names)
+    was = dict(editor.was) | _texts_under(recast, editor, tidy(system.scene, brought))
+    changes = forms.changes(system.scene, editor.values, was, editor.zone)
+    # A new name would otherwise put these back to the usual.
+    table = editor.values.get("table", {})
+    seats = [Change.set(f"table.{key}", table.get(key, [])) for key in ("players", "reveal")]
+    return [*(each for each in changes if all(each.path != seat.path for seat in seats)), *seats]
+
+
+def _texts_under(places: tuple[str, ...], editor: Editor, values: Raw) -> dict[str, str]:
+    texts = forms.snapshot(editor.model, values, editor.zone)
+    names = {f"{place}name" for place in places}
+    return {
+        path: text for path, text in texts.items() if path.startswith(places) and path not in names
+    }
+
+
 def _set(request: PageRequest, changes: Changes) -> int:
     if changes:
         request.campaign.play(request.number, Set.of(changes))
+        request.let_foe_play(request.number)
     return request.number
-
-
-def follow_on(request: PageRequest) -> Response:
-    campaign, system = request.campaign, request.position().system
-
-    def draft(editor: Editor) -> Draft:
-        return replace(campaign.follow_on(request.number, editor.changes), notes=editor.notes)
-
-    return Editor(
-        request,
-        system,
-        system.scene,
-        campaign.follow_on(request.number, []).values,
-        f"Follow on from scene {request.number}",
-        "Start the scene",
-        save=lambda editor: _start(request, draft(editor)),
-        what_if=lambda editor: campaign.preview(draft(editor)),
-        files={each.path: each for each in attachments_of(system)},
-    ).answer()

@@ -4,15 +4,17 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from time import monotonic
 
 from vade.app.workers import Workers
 from vade.campaign.campaign import Campaign
 from vade.core.errors import TooLarge
 from vade.faces.web import links
-from vade.faces.web.links import Links
+from vade.faces.web.links import Link, Links
 
 ODDS_SECONDS, PLAN_SECONDS = 5, 30
 REMEMBERED_FORMS = 100
+SECOND_CLICK_SECONDS = 30
 
 
 class Site:
@@ -23,8 +25,9 @@ class Site:
         # One plan runs at a time, which leaves the second planner free for a form's odds.
         self.workers = Workers(live=1, planning=2)
         self._links: Links | None = None
-        self._planning, self._starting = threading.Lock(), threading.Lock()
+        self._planning, self._starting = threading.Lock(), threading.RLock()
         self._started: dict[str, int] = {}
+        self._replaced: tuple[tuple[str, str], Link, float] | None = None
 
     def links_in(self, campaign: Campaign) -> Links:
         """The table's links. A file that is swapped in with none is given those in use."""
@@ -40,6 +43,24 @@ class Site:
             yield
         finally:
             self._planning.release()
+
+    def started_by(self, form: str) -> int | None:
+        with self._starting:
+            return self._started.get(form) if form else None
+
+    def replaced_by(self, token: str, form: str) -> Link | None:
+        """The GM's new link, for the very form that has just replaced the old one, and no other."""
+        with self._starting:
+            if self._replaced and self._replaced[0] == (token, form):
+                _, link, when = self._replaced
+                return link if monotonic() - when < SECOND_CLICK_SECONDS else None
+            return None
+
+    def replace_once(self, token: str, form: str, replace: Callable[[], Link]) -> Link:
+        with self._starting:
+            if not (link := self.replaced_by(token, form)):
+                self._replaced = (token, form), (link := replace()), monotonic()
+            return link
 
     def start_once(self, form: str, start: Callable[[], int]) -> int:
         """The scene that this form starts, however many times it is sent."""

@@ -26,6 +26,7 @@ class FileInput:
 
     path: str
     attachment: Attachment
+    adds_row: bool = False  # it is the sheet of one more character for a list
     notes: list[str] = field(default_factory=list)
     fault: VadeError | None = None
     changed: bool = False
@@ -46,17 +47,19 @@ class FileInput:
         """The rows that the form has here now."""
         *steps, key = self.path.split(".")
         for step in steps:
-            values = values.get(step, {})
+            values = {} if self.adds_row else values.get(step, {})
         return [row for row in values.get(key) or () if row]
 
     def shown(self, values: Raw) -> str:
         """What the field's own box shows, so that `load` can tell if that has been edited."""
         return forms.text(self.held(values))
 
-    def load(self, request: PageRequest, values: Raw) -> None:
-        """Put into the `values` what was uploaded, pasted, or written in the field's own box."""
+    def load(self, request: PageRequest, values: Raw, ours: bool = False) -> None:
+        """Put into the `values` what was uploaded, pasted or written, or else one of `ours`."""
         self.changed = self._is_edited(request)
-        if FILE + self.path in request.uploads:
+        if ours and self.attachment.built_in:
+            control, read = FILE + self.path, self._built_in
+        elif FILE + self.path in request.uploads:
             control, read = FILE + self.path, self._uploaded
         elif request.text(PASTE + self.path):
             control, read = PASTE + self.path, self._pasted
@@ -86,6 +89,9 @@ class FileInput:
             imported = attachments.read(self.attachment, upload.data, upload.name)
         return Imported(imported.fields, [f"Read from {clean(upload.name)}.", *imported.notes])
 
+    def _built_in(self, request: PageRequest, control: str) -> Imported:
+        return self.attachment.built_in[0].read()
+
     def _pasted(self, request: PageRequest, control: str) -> Imported:
         return attachments.read_pasted(self.attachment, request.sent[control])
 
@@ -98,7 +104,10 @@ class FileInput:
                 self.notes += attachments.left_out(before, read)
             else:
                 fields = {self.path: self._joined(before, read)}
-        forms.holder(values, self.path)[0].update(fields)
+        if self.adds_row:
+            values[self.side] = [*values.get(self.side, ()), dict(fields)]
+        else:
+            forms.give(forms.holder(values, self.path)[0], fields)
 
     def _joined(self, before: list[Raw], read: list[Raw]) -> list[Raw]:
         """Those in the form, then those read. Someone who is in both is as the file has them."""

@@ -35,7 +35,7 @@ function news() {
     const lines = [...move.querySelectorAll(".said")].map(text).join(" ");
     return [`${move.id} ${lines}`, lines];
   });
-  const calls = [...live.querySelectorAll("#prompt, .call")].map((node) => [text(node), text(node)]);
+  const calls = [...live.querySelectorAll("#prompt, .call, .call-out")].map((node) => [text(node), text(node)]);
   return new Map([...told, ...calls]);
 }
 

@@ -1,0 +1,135 @@
+"""A character's own page: their record, name and portrait, and taking them elsewhere (T6)."""
+
+from dataclasses import replace
+from urllib.parse import urlencode
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from vade import systems
+from vade.app import characters
+from vade.app.characters import Known
+from vade.core.errors import BadInput, Missing, VadeError, located
+from vade.core.features import attachments_of
+from vade.core.scene import Scene
+from vade.core.system import System
+from vade.core.text import clean
+from vade.faces.web import board
+from vade.faces.web.editor import Editor, Save
+from vade.faces.web.request import PageRequest, download, file_name
+from vade.inputs import portraits
+
+
+def address(game: str, side: str, name: str, page: str = "") -> str:
+    return f"character/{game}/{side}{page}?{urlencode({'_name': name})}"
+
+
+def _role(request: PageRequest) -> tuple[System[Scene], str]:
+    system, side = systems.find(request.params["game"]), request.params["side"]
+    if side not in system.sides:
+        raise BadInput(f"{system.title} has no such side.")
+    return system, side
+
+
+def _known(request: PageRequest) -> Known:
+    return characters.find(request.campaign, request.query("_name"), request.params["game"])
+
+
+def character(request: PageRequest) -> Response:
+    """Add a character or, with a name in the query, edit one."""
+    return _form(request).answer()
+
+
+def _form(request: PageRequest, refused: VadeError | None = None) -> Editor:
+    campaign, (system, side) = request.campaign, _role(request)
+    known = _known(request) if request.query("_name") else None
+    member = (
+        next((each for each in known.roles if each.character.side == side), None) if known else None
+    )
+
+    def save(editor: Editor) -> str:
+        if not (name := clean(editor.values.get("name") or "")):
+            raise Missing("The campaign remembers a character by name. Give one.", field="name")
+        changes = [change for change in editor.changes if not change.path.means("name")]
+        notes = [note for _, note in editor.notes]
+        with campaign.writing():
+            if known and name != known.name:
+                campaign.rename(system.name, known.name, name)
+            if changes or not member:
+                campaign.edit(system.name, side, name, changes, notes, new=not known)
+        return "campaign#characters"
+
+    ours = [each for each in attachments_of(system) if each.path.startswith(f"{side}.")]
+    return Editor(
+        request,
+        system,
+        system.sides[side].role,
+        member.character.model_dump() if member else {"name": known and known.name},
+        known.name if known else f"A new character: {system.title}, {side}",
+        Save("Save", save),
+        files={each.path.removeprefix(f"{side}."): each for each in ours},
+        template="character.html",
+        context={
+            "member": member,
+            "has_portrait": bool(known and campaign.portrait(system.name, known.name)),
+            "refused": refused,
+            "address": lambda page: address(system.name, side, request.query("_name"), page),
+        },
+    )
+
+
+def act(request: PageRequest) -> Response:
+    known, (system, side) = _known(request), _role(request)
+    try:
+        return request.go(address(system.name, side, _carry_out(request, known)))
+    except VadeError as error:
+        at = replace(request, path=address(system.name, side, known.name))
+        response = _form(at, error).open()
+        response.status_code = 422
+        return response
+
+
+def _carry_out(request: PageRequest, known: Known) -> str:
+    """Gives the name of the character whose page comes next."""
+    campaign = request.campaign
+    match request.text("do"):
+        case "copy":
+            if not (name := clean(request.text("copy"))):
+                raise BadInput("Give the copy a name of its own.")
+            characters.copy(campaign, known, name)
+            return name
+        case "retire" | "return" as action:
+            campaign.retire(known.game, known.name, retired=action == "retire")
+        case "no portrait":
+            campaign.set_portrait(known.game, known.name, None)
+        case _:
+            if not (upload := request.uploads.get("portrait")):
+                raise BadInput("Choose a picture first.")
+            with located(upload.name):
+                campaign.set_portrait(known.game, known.name, portraits.read(upload.data))
+    return known.name
+
+
+def as_file(request: PageRequest) -> Response:
+    known = _known(request)
+    text = characters.as_file(request.campaign, known)
+    return download(text, file_name(known.name, characters.SUFFIX), "application/toml")
+
+
+def own_portrait(request: PageRequest) -> Response:
+    return _image(request.campaign.portrait(request.params["game"], request.query("_name")))
+
+
+def portrait_in_scene(request: PageRequest) -> Response:
+    """Of whoever is at a place in the cast, unless the reader knows them only by an alias (T15)."""
+    position = request.position()
+    shown = board.portraits(request.campaign, position, request.link.audience).get(
+        request.whole("of") or 0
+    )
+    return _image(shown.image if shown else None)
+
+
+def _image(portrait: str | None) -> Response:
+    if not portrait:
+        raise HTTPException(404)
+    return Response(portraits.as_bytes(portrait), media_type=portraits.MEDIA_TYPE)
