@@ -359,7 +359,9 @@ def test_a_character_file_brings_its_portrait_and_its_dates_follow_the_clock(
     campaign, saved, encoding
 ):
     campaign.set_date({"now": "1926-01-31 12:00"})
-    characters.from_file(campaign, saved.replace(AGNES, "Zoë").replace("\n", "\r\n").encode(encoding))
+    characters.from_file(
+        campaign, saved.replace(AGNES, "Zoë").replace("\n", "\r\n").encode(encoding)
+    )
     assert campaign.calendar().now - member(campaign, "Zoë").drains[0].date == timedelta(days=10)
     assert campaign.portrait("exorcism", "Zoë")
 

@@ -83,7 +83,7 @@ def test_a_seat_follows_its_character_to_the_other_side(campaign):
 def test_a_herd_that_was_handed_out_does_not_expose_the_next_scenes_newcomers(campaign):
     first = Game("assuaging", campaign)
     campaign.hand_over(first.number, "victims")
-    second = first.next('victims+="{name=\'Spy\', solar_ka=9}"')
+    second = first.next("victims+=\"{name='Spy', solar_ka=9}\"")
     assert not sees(second, "victims/Spy")
 
 
@@ -222,12 +222,14 @@ def chronicle(daemon, entity, fiend, victim, hidden, prepared):
     campaign, got = Campaign(seed=0), []
     campaign.set_date({"now": "2027-01-04 22:00"})
     rite = Game(f'exorcism possessor.name="{daemon}" possessor.alias=Voice', campaign)
-    rite.play(*LOSES, "jump", f"note It is {daemon}.", f"say I am {daemon.upper()}!", "reveal notes")
+    rite.play(
+        *LOSES, "jump", f"note It is {daemon}.", f"say I am {daemon.upper()}!", "reveal notes"
+    )
     rite.play("reveal possessor", f'set exorcist.possessed_by="{daemon.lower()}"')
     rite.next("exorcist.name=Anselm").play("skip", "press 3 17", "mend 17 18")
     cellar = Game(f'possession entity.name="{entity}" entity.alias=Draught', campaign)
     cellar.play("fail save=spell", "reveal entity", f'roll d20 for="the dread of {entity}" 7')
-    cellar.play(f'set others+="{{name=\'{victim}\', alias=\'Guest\'}}"')
+    cellar.play(f"set others+=\"{{name='{victim}', alias='Guest'}}\"")
     cellar.play(f'attempt at="{victim}" 20', seated=[f"others/{victim}"])
     got.append(received(campaign))
     cellar.answer("1")

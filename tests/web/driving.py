@@ -71,9 +71,12 @@ class Server:
         return self.post(form.action, **form.values | {"do": "save"} | dict(changes))
 
     def seat(self, number, side):
+        """The link for a side, or for one of a list, such as allies/Tom."""
         self.post(f"scene/{number}/seats", side=side)
         page = self.get(f"scene/{number}/seats").text
-        return re.search(rf'id="seat-{side}".*?class="link" href="(.*?)"', page, re.DOTALL)[1]
+        return re.search(
+            rf'name="side" value="{side}".*?class="link" href="(.*?)"', page, re.DOTALL
+        )[1]
 
     @contextmanager
     def events(self, link, path=""):
@@ -98,7 +101,7 @@ class Form(HTMLParser):
     def __init__(self, html, id):
         super().__init__()
         self.names, self.values, self.disabled = set(), {}, 0
-        self.feed(re.search(rf'<form id="{id}".*?</form>', html, re.DOTALL)[0])
+        self.feed(re.search(rf'<form[^>]* id="{id}".*?</form>', html, re.DOTALL)[0])
 
     def handle_starttag(self, tag, attrs):
         given, self.tag = dict(attrs), tag
@@ -129,6 +132,13 @@ class Form(HTMLParser):
 
 def text_of(html):
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
+
+
+def alerts(answer):
+    """What a page has refused, or warns of."""
+    return [
+        text_of(each) for each in re.findall(r'role="alert"[^>]*>(.*?)</p>', answer.text, re.DOTALL)
+    ]
 
 
 class Tab:

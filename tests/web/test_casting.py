@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from web.driving import Form, text_of
+from web.driving import Form, alerts
 
 from vade.campaign.campaign import Campaign
 from vade.core.schema.changes import setting
@@ -95,7 +95,7 @@ def test_what_the_form_shows_is_what_is_played(known, game, way):
             key: value if isinstance(value, list) else [value] for key, value in typed.items()
         }
         answer = known.submit(page, typed)
-        assert answer.status_code == 303, text_of(answer.text)[:600]
+        assert answer.status_code == 303, alerts(answer)
 
         scene = known.position().scene
         who = scene.characters(place.partition(".")[0])[0]

@@ -121,7 +121,8 @@ def changed(
 
     Values that are `as_written` in a file describe anyone whom the campaign does not know.
     """
-    after = paths.changed(system.scene, values, changes)
+    # Only to learn the names: what is to be removed may be the newcomer's.
+    after = paths.changed(system.scene, values, [x for x in changes if x.how is not How.REMOVE])
     roster, before = Roster(world, system.name), by_path(system, values)
     present = {_name_of(who): who for who in before.values() if _name_of(who)}
     kept, asked = _places_kept(system, values, changes), by_path(system, after)
@@ -150,8 +151,7 @@ def changed(
             return who | {"name": record["name"]}
         return _over_record(role, record, who)  # a row that joins keeps its running figures (T7)
 
-    if any(_name_of(who) != _name_of(before[path]) for path, who in asked.items() if path in kept):
-        after = paths.changed(system.scene, each(system, values, stand_in), changes)
+    after = paths.changed(system.scene, each(system, values, stand_in), changes)
     return each(system, after, completed)
 
 

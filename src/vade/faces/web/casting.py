@@ -103,7 +103,9 @@ class Casting:
             own = who if is_same and drawn and drawn["known"] else typed
             return record | own | field_kinds.lasting(role, record) | {"name": record["name"]}
         if drawn and drawn["known"] and not is_same:
-            return field_kinds.likeness(role, who) | typed | {"name": name or None}
+            before = self._roster.doc(old_name)  # for a figure that is needed, and was not sent
+            sheet = (tidy(role, self._roster.values(role, before)) if before else {}) | who
+            return field_kinds.likeness(role, sheet) | typed | {"name": name or None}
         return dict(who)
 
     def _typed(
