@@ -13,7 +13,7 @@ from vade.campaign.campaign import Campaign
 from vade.campaign.journal import Entry, Wanted
 from vade.campaign.reader import Position
 from vade.core.errors import TooLarge, VadeError
-from vade.core.features import HasBestPlay, NeverEnds
+from vade.core.features import NeverEnds
 from vade.core.moves import SHARED_MOVES, TALK, Mend, Move, Turn, shared_moves
 from vade.core.parts import covers
 from vade.core.scene import Scene
@@ -22,7 +22,7 @@ from vade.core.text import sentence, stored_key
 from vade.core.views.log import Line
 from vade.core.views.shapes import Bars, Curve, Grid, Remark, Shape
 from vade.core.views.visibility import ODDS, Seat, Sight
-from vade.solver.odds import Advice
+from vade.solver.odds import Advice, at_best
 
 TREND_MOVES = 40
 
@@ -116,7 +116,7 @@ def screen(
     if solved.too_large:
         odds.append(Remark(solved.too_large.message, warning=True))
     waiting = _waiting(position, seat)
-    can_switch = seat.gm and isinstance(system, HasBestPlay) and not turn.outcome
+    can_switch = seat.gm and not turn.outcome and at_best(position.scene) is not None
     return Screen(
         number=position.number,
         head=position.head,

@@ -90,8 +90,8 @@ def whereabouts(campaign: Campaign, claim: Claim | None) -> Whereabouts:
         moved_to = [number for number, entry in since.items() if entry > ended]
         if not moved_to:
             return Whereabouts(over)
-        number = running or max(moved_to, key=since.__getitem__)
-        has_settled = number == running and _has_moves(campaign, number, after=ended, more_than=1)
+        number = running if running in moved_to else max(moved_to, key=since.__getitem__)
+        has_settled = _has_moves(campaign, number, after=ended, more_than=1)
         return Whereabouts(number, None if has_settled else over)
 
 

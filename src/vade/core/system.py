@@ -29,6 +29,7 @@ class System(ABC, Generic[S]):
     outcomes: ClassVar[Mapping[str, str]]  # labels by key
     example: ClassVar[str]  # a working scene, as TOML
 
+    party_example: ClassVar[str] = ""  # another, for a whole table of players
     gm_sides: ClassVar[tuple[str, ...]] = ()  # those that the GM runs by default (T9)
     duel: ClassVar[bool] = False  # two players can play it with no GM
     rules: ClassVar[Mapping[str, str]] = {}  # a sentence or two by rule number

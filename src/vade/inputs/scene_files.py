@@ -61,9 +61,15 @@ def no_files(name: str) -> bytes:
     raise BadInput("A file cannot be named here. Upload it instead.")
 
 
-def example(name: str) -> Draft:
+def example(name: str, *, party: bool = False) -> Draft:
     system = systems.find(name)
-    return Draft(system, tidy(system.scene, tomllib.loads(system.example)))
+    return Draft(system, tidy(system.scene, tomllib.loads(example_text(system, party))))
+
+
+def example_text(system: System[Scene], party: bool) -> str:
+    if party and not system.party_example:
+        raise BadInput(f"{system.title} has no example for a party.")
+    return system.party_example if party else system.example
 
 
 def open_scene(name: str | Path) -> Draft:

@@ -148,14 +148,16 @@ def demo(context: click.Context, system: str) -> None:
 
 @click.command()
 @click.argument("system")
-def new(system: str) -> None:
+@click.option("--party", is_flag=True, help="One for a whole table of players.")
+def new(system: str, party: bool) -> None:
     """Print a commented, working scene to edit.
 
     Example: vade new possession > cellar.toml
     """
     from vade import systems
+    from vade.inputs.scene_files import example_text
 
-    click.echo(systems.find(system).example, nl=False)
+    click.echo(example_text(systems.find(system), party), nl=False)
 
 
 @click.command()

@@ -15,7 +15,7 @@ from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
 from vade.core.errors import VadeError
 from vade.core.features import NeverEnds
-from vade.core.moves import Reveal, Set
+from vade.core.moves import TALK, Reveal, Set
 from vade.core.parts import ANYONE
 from vade.core.scene import Seating
 from vade.core.views.log import Line
@@ -52,6 +52,11 @@ class MoveForm:
     large: bool
     rolls: bool
     aims: bool
+
+    @property
+    def asks(self) -> bool:
+        """Whether it can wait for real dice."""
+        return self.open_move.move not in TALK
 
     @property
     def chances(self) -> Bars | None:
@@ -242,7 +247,7 @@ def _move_form(
         open_move,
         builder.group(args, forms.read(open_move.move, returned.sent)),
         returned,
-        large=open_move.obvious or (few and not open_move.of_gm and open_move not in seen.talk),
+        large=open_move.obvious or (few and not open_move.of_gm and open_move.move not in TALK),
         rolls=open_move.move.takes_dice,
         aims=odds and open_move.obvious and isinstance(position.system, NeverEnds),
     )

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -196,6 +196,8 @@ class Editor:
     def _page(self, fault: VadeError | None = None, stopped: bool = False) -> Response:
         builder = self._builder(fault)
         shown = [spec for spec in forms.shown(self.model) if spec.key not in self.left_out]
+        if not self.casting:  # a character's own page, where their alias and notes belong
+            shown = [replace(spec, rare=False) if spec.shared else spec for spec in shown]
         form = builder.group(shown, self.values)
         controls = [kind + each.path for each in self.file_inputs for kind in (FILE, PASTE)]
         errors = {name: builder.error_at(name) for name in (*controls, "title")}

@@ -110,3 +110,5 @@ def _start_examples(campaign: Campaign) -> None:
         systems.names(), key=lambda name: isinstance(systems.find(name), HasBestPlay)
     ):
         campaign.start(scene_files.example(name), fresh_names=True)
+        if systems.find(name).party_example:
+            campaign.start(scene_files.example(name, party=True), fresh_names=True)

@@ -72,7 +72,8 @@ def start(request: PageRequest, draft: Draft, *, fresh_names: bool = False) -> s
 
 
 def example(request: PageRequest) -> Response:
-    return request.go(start(request, scene_files.example(request.params["game"]), fresh_names=True))
+    draft = scene_files.example(request.params["game"], party=bool(request.text("party")))
+    return request.go(start(request, draft, fresh_names=True))
 
 
 def new_scene(request: PageRequest) -> Response:

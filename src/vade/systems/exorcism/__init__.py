@@ -46,6 +46,7 @@ class ExorcismSystem(
     summary = "An exorcist and a possessor trade opposed EGO rolls until one tally is full."
     source = "The Exorcism page of Here There Be Monsters, a setting for HERO System 6th edition"
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
+    party_example = Path(__file__).with_name("party.toml").read_text("utf-8")
     scene = Exorcism
     rules = RULES
     gm_sides = (POSSESSOR,)

@@ -20,7 +20,9 @@ async function preview() {
   const { signal } = (asking = new AbortController());
   const page = await ask(texts().filter(([name]) => !PICKS.test(name)), signal);
   if (signal.aborted || !page.getElementById("preview")) return;
-  for (const id of ["preview", "headline"]) morph(document.getElementById(id), page.getElementById(id));
+  for (const part of editor.querySelectorAll("#preview, #headline, small[id^=set-]")) {
+    if (page.getElementById(part.id)) morph(part, page.getElementById(part.id));
+  }
 }
 
 // Have the server draw the form afresh from these fields, and keep whatever is typed meanwhile.
