@@ -116,3 +116,24 @@ def test_a_herd_that_replaces_another_says_whom_it_leaves_out():
         scene_files.example("assuaging"), from_json({"victims": "h.csv"}), lambda name: text
     )
     assert changed.notes[-1][1].endswith("leaves out Cabbie and Lodger.")
+
+
+@pytest.mark.parametrize("heading", ["Notes", "Note", "Comments", "Remarks", "Description"])
+def test_a_column_of_notes_is_kept(heading):
+    victims = herd(f"Name,Solar-Ka,{heading}\nAnn,11,works nights\nBob,9,")
+    assert [victim.notes for victim in victims] == ["works nights", None]
+
+
+def test_several_columns_of_notes_are_joined_whatever_they_hold():
+    (ann,) = herd("Name,Notes,Solar-Ka,Notes,Remarks\nAnn,tall,11,,#N/A")
+    assert ann.notes == "tall; #N/A"
+
+
+def test_a_long_note_is_cut_and_never_repeated_in_the_log():
+    text = f"Name,Solar-Ka,Notes\nAnn,11,{'z' * 2000}\nBob,9,{'z' * 2001}"
+    assert [victim.notes for victim in herd(text)] == ["z" * 2000] * 2
+    assert importers.read(text.encode(), "h.csv").notes[1:] == [
+        "Ann: Solar-Ka 11, a note",
+        "Bob: Solar-Ka 9, a note",
+        "The note in row 3 is cut to 2,000 characters.",
+    ]

@@ -145,8 +145,8 @@ def test_a_herd(text):
 
 
 def test_a_herds_unread_columns_are_noted():
-    imported = herds.read(b"name,,Remarks\nAnn,,shy", "herd.csv")
-    assert imported.notes[-1] == 'The column "Remarks" is not read.'
+    imported = herds.read(b"name,,ID\nAnn,,7", "herd.csv")
+    assert imported.notes[-1] == 'The column "ID" is not read.'
 
 
 @pytest.mark.parametrize(

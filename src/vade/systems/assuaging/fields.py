@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from vade.core.modifiers import Modifiers, modifiers_field
 from vade.core.scene import Character, Rulings, Scene
 from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, Named, field
 from vade.core.text import fold
@@ -44,6 +45,7 @@ class Selenim(Character):
     casual_magic: int | None = field(
         None, "Casual Magic", "Her percent chance (A15)", low=0, high=500, rare=True
     )
+    modifiers: Modifiers = modifiers_field()
     spells: tuple[Spell, ...] = field((), "Spells", "Those that she knows (A16, A18)", rare=True)
     sheltered: bool = field(False, "Sheltered", "In a Plexus or Nexus: no entropy (A21)", rare=True)
     hibernating: bool = field(False, "Hibernating", "No feeding, entropy or hunger", rare=True)

@@ -1,7 +1,7 @@
 """Reading a herd from a spreadsheet: a header row of fields, and a victim in each row below."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from vade.core.errors import BadInput, Missing, TooLarge
@@ -13,7 +13,7 @@ from vade.core.spreadsheets import SUFFIXES, read_sheet
 from vade.core.spreadsheets.headers import Headed, find_header
 from vade.core.spreadsheets.rows import Row, abridged, refuse_formula_error, refuse_total
 from vade.core.spreadsheets.text import LARGEST_TEXT
-from vade.core.text import counted, fold, nearest, quoted
+from vade.core.text import clean, counted, fold, nearest, quoted
 from vade.systems.assuaging.fields import LARGEST_HERD, VICTIMS, Victim
 
 
@@ -25,8 +25,10 @@ def _squeezed(heading: str) -> str:
 FIELDS = {key: spec for key, spec in specs(Victim).items() if not spec.hidden}
 KEYS = {_squeezed(heading): key for key, spec in FIELDS.items() for heading in (key, spec.label)}
 KEYS |= {"victim": "name", "victimname": "name"}
+NOTES = ("note", "notes", "comment", "comments", "remarks", "description")
+LONGEST_NOTE = Victim.model_config["str_max_length"] or 0
 # Any other strange heading is refused, since it may be a misspelt field.
-IGNORED = ("", "id", "no", "note", "notes", "comment", "comments", "remarks", "description")
+IGNORED = ("", "id", "no")
 TICKS = ("✓", "✔", "☑", "✅", "√", "[x]")
 CROSSES = ("✗", "✘", "❌", "☒", "×")
 EMPTY_BOXES = ("☐", "[ ]")
@@ -46,7 +48,9 @@ def read(data: bytes, file_name: str) -> Imported:
     marks = {key: _marks(table, at) for key, at in columns.items() if FIELDS[key].kind == "bool"}
     victims = [_victim(row, columns, marks) for row in table.body]
     _refuse_namesakes(table, columns["name"])
-    notes = [*_shown(victims), *table.unread(columns.values()), *sheet.notes]
+    noted = [at for at, heading in enumerate(table.header.cells) if _squeezed(heading) in NOTES]
+    cuts = _add_notes(victims, table.body, noted)
+    notes = [*_shown(victims), *cuts, *table.unread([*columns.values(), *noted]), *sheet.notes]
     return Imported({"victims": victims}, notes)
 
 
@@ -61,11 +65,11 @@ def _columns(header: Row) -> dict[str, int]:
     """Where each field's column is, by the field's key."""
     columns: dict[str, int] = {}
     for at, heading in enumerate(header.cells):
-        if _squeezed(heading) in IGNORED:
+        if _squeezed(heading) in (*IGNORED, *NOTES):
             continue
         where = f"Row {header.number}"
         if not (key := KEYS.get(_squeezed(heading))):
-            hint = f"{nearest(heading, FIELDS)} To keep it unread, head it Notes."
+            hint = f"{nearest(heading, FIELDS)} To keep it as a note, head it Notes."
             raise BadInput(f"{where}: There is no column {quoted(heading)}. {hint}")
         if key in columns:
             raise BadInput(f"{where}: Two columns are headed {key}. Keep one.")
@@ -116,6 +120,18 @@ def _victim(row: Row, columns: Mapping[str, int], marks: Mapping[str, Mapping[st
     return tidy(Victim, given)
 
 
+def _add_notes(victims: list[Raw], rows: Sequence[Row], columns: Sequence[int]) -> list[str]:
+    """Give each victim what their row has in these columns, and say which had to be cut."""
+    cuts = []
+    for victim, row in zip(victims, rows, strict=True):
+        note = "; ".join(clean(row.cell(at)) for at in columns if row.cell(at))
+        if len(note) > LONGEST_NOTE:
+            cuts.append(f"The note in row {row.number} is cut to {LONGEST_NOTE:,} characters.")
+        if note:
+            victim["notes"] = note[:LONGEST_NOTE]
+    return abridged(cuts)
+
+
 def _refuse_thousands(row: Row, key: str, cell: str) -> None:
     """A point or a comma before three digits is read one way here, and another way abroad."""
     if match := re.fullmatch(r"([1-9][0-9]{0,2})[.,]([0-9]{3})", cell):
@@ -147,6 +163,8 @@ def _shown(victims: list[Raw]) -> list[str]:
 
 
 def _fact(spec: Spec, value: object) -> str:
+    if spec.key == "notes":  # these lines can be opened to players, and a note cannot
+        return "a note"
     if isinstance(value, bool):
         return spec.label.lower() if value else f"not {spec.label.lower()}"
     if isinstance(value, datetime):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from vade.core.modifiers import modifier_terms
 from vade.core.text import counted
 from vade.core.time.calendar import Calendar
 from vade.core.views.log import total
-from vade.core.views.shapes import Fact, Grid, Meter, Remark, Shape, Stop, Timeline
+from vade.core.views.shapes import Card, Fact, Grid, Meter, Remark, Shape, Stop, Timeline
 from vade.core.views.visibility import Shown, first_of, public, secret
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Selenim, Victim
 from vade.systems.assuaging.rules import khaiba, obstacles, recovery, tries
@@ -40,16 +41,33 @@ def view(scene: Assuaging) -> Iterator[Shown[Shape]]:
         secret(Grid("The herd", HERD_COLUMNS, rows), SELENIM, VICTIMS),
         public(Grid("The herd", ("Name", "Today"), public_rows)),
     )
+    for victim in scene.victims:
+        if victim.part in scene.table.players or victim.name in scene.table.players:
+            yield secret(_card(scene, victim), victim.part)
     yield public(_coming(scene.calendar))
 
 
-def _row(scene: Assuaging, victim: Victim) -> tuple[str, ...]:
+def _card(scene: Assuaging, victim: Victim) -> Card:
+    """The figures of a victim whom a player runs. Her chance on them is hers, and is left out."""
+    facts = [
+        Fact("Solar-Ka", _solar_ka(scene, victim)),
+        Fact("Black moon", str(victim.black_moon)),
+        Fact("Feels", _feeling(victim)),
+    ]
+    return Card(_marked_name(victim), "Victim", facts)
+
+
+def _feeling(victim: Victim) -> str:
     intensity = "d8" if victim.intensity == "random" else victim.intensity
+    return f"{victim.emotion or '-'} {intensity}"
+
+
+def _row(scene: Assuaging, victim: Victim) -> tuple[str, ...]:
     return (
         _marked_name(victim),
         _solar_ka(scene, victim),
         str(victim.black_moon) if victim.black_moon else "-",
-        f"{victim.emotion or '-'} {intensity}",
+        _feeling(victim),
         _her_chance(scene, victim),
         _when_open(scene, victim),
     )
@@ -123,6 +141,8 @@ def _her_marks(her: Selenim) -> Iterator[str]:
         yield f"In Khaiba, with a total of {her.khaiba}"
     elif her.khaiba:
         yield f"Khaiba {her.khaiba}"
+    for term in modifier_terms(her.modifiers):
+        yield f"{term.label} {term.value:+}"
     if her.sheltered:
         yield "Sheltered"
     if her.hibernating:

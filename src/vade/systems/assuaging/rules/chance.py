@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from vade.core.modifiers import modifier_terms
 from vade.core.views.log import Term
 from vade.systems.assuaging.fields import Assuaging, AssuagingRulings, Selenim, Victim
 from vade.systems.assuaging.rules.percentile import resistance
@@ -18,6 +19,7 @@ def chance(scene: Assuaging, victims: Sequence[Victim], bonus: int = 0) -> tuple
     metres = max(victim.metres for victim in victims)
     if is_far(metres):
         terms.append(Term(f"for {metres} metres", -_metres_that_count(metres, scene.rulings)))
+    terms += modifier_terms(her.modifiers)
     terms.append(Term("bonus", bonus))
     return tuple(terms)
 
