@@ -199,7 +199,7 @@ def test_the_smallest():
     scene = selenim(1, [{"solar_ka": 10, "intensity": 4, "willing": True}], sheltered=True)
     scene = scene.but(rulings=scene.rulings.but(willing="automatic"))
     plan = forecast.read_plan(scene, {"weeks": 3, "spend": 4})
-    _, size, found = forecast.smallest(scene, plan, "hunger", 0.05)
+    _, size, found, _ = forecast.smallest(scene, plan, "hunger", 0.05)
     assert (size, found.runs) == (3, None)
 
 

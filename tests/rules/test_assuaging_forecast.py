@@ -5,7 +5,9 @@ from helpers import draft
 from pytest import approx
 from rules.tables import assuaging, refused, victim
 
-from vade.solver.forecast import forecast, read_plan
+from vade.app.reports import plan_report
+from vade.inputs import scene_files
+from vade.solver.forecast import forecast, read_plan, smallest
 
 SHELTERED = {"sheltered": True}
 
@@ -85,3 +87,45 @@ def test_a_forecast_ends_with_the_calendar():
     assert pools(now="2200-12-20", feed_below=0, weeks=1) == [10]
     with refused("to 2200", "weeks"):
         weeks(now="2200-12-20", weeks=2)
+
+
+def least(risk, her, **plan):
+    scene = draft(assuaging(friend(), her=her, rulings={"willing": "automatic"})).scene()
+    return smallest(scene, read_plan(scene, {"weeks": 3} | plan), risk, 0.05)
+
+
+def test_a_herd_that_starves_her_is_not_offered_as_safe():
+    found = least("contamination", SHELTERED, spend=4)
+    shapes = plan_report.smallest_shapes(found, "contamination", 0.05)
+    (warning,) = [shape.text for shape in shapes if getattr(shape, "warning", False)]
+    assert warning.startswith("A herd of 0 is not safe: the chance of hunger by week 3 is 100%")
+
+
+def test_a_herd_of_0_always_has_a_warning_and_one_that_feeds_her_has_none():
+    assert "Pool averages 7.0 by week 3" in least("hunger", SHELTERED, spend=1).warnings[0]
+    fed = least("hunger", SHELTERED, spend=4)
+    assert (fed.size, fed.warnings) == (1, ())
+
+
+def test_the_smallest_herds_forecast_is_the_one_that_its_size_gives_alone():
+    scene = scene_files.example("assuaging").scene()
+    plan = read_plan(scene, {"weeks": 6, "spend": 6})
+    found = smallest(scene, plan, "hunger", 0.2, runs=60)
+    assert found.forecast == forecast(scene, plan.but(herd=found.size), runs=60)
+    fewer = forecast(scene, plan.but(herd=found.size - 1), runs=60)
+    assert fewer.periods[-1].risks["hunger"].high >= 0.2
+
+
+def test_a26_her_routine_is_the_plan_unless_the_gm_gives_another():
+    her = SHELTERED | {"routine": {"spend": 3, "feed_below": 0}}
+    assert pools(her=her) == [7, 4, 1]
+    assert pools(her=her, spend=1) == [9, 8, 7]
+    assert pools(her=her | {"hibernating": True}) == [10, 10, 10]
+    # She pays on Saturday, and so has fed again by Monday.
+    assert pools(friend(), her=her, feed_below=10, weeks=1) == [9]
+
+
+def test_a3_a_victim_tried_today_is_passed_over_until_sunrise():
+    tried = friend(intensity=0), friend("Bo", 1, tried_today=True)
+    assert pools(*tried, feed_below=11, tries=2, weeks=1) == [11]
+    assert pools(*tried, feed_below=11, tries=1, weeks=1) == [10]

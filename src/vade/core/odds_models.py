@@ -126,6 +126,7 @@ class Process:
 
     `step(state, table)` takes one small step, and `period(state)` counts the whole periods gone.
     `level` is the figure to follow, and each of `risks` says whether it has happened by then.
+    A step is fast to simulate if all its dice are rolled through `table.settle`.
     """
 
     start: Hashable
@@ -137,6 +138,8 @@ class Process:
     level_name: str
     level: Callable[[Any], float]
     risks: Mapping[str, Callable[[Any], bool]]
+    ruin: str  # the risk that makes a plan unsafe, whichever other is asked about
+    resized: Callable[[int], "Process"]  # at another size, sharing what has been worked out
 
 
 class Lever(NamedTuple):

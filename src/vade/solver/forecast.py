@@ -1,14 +1,11 @@
 """Following a life under a plan: exactly while the states are few, and by simulation beyond."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from math import sqrt
-from random import Random
 from typing import Any, NamedTuple
 
-from vade.core.dice.enumeration import spread
-from vade.core.dice.rolls import Dice
 from vade.core.errors import BadInput, TooLarge
 from vade.core.features import HasForecast
 from vade.core.odds_models import Process
@@ -16,18 +13,17 @@ from vade.core.scene import Scene
 from vade.core.schema.coerce import build, tidy
 from vade.core.schema.fields import Model, Spec, specs
 from vade.core.system import System
-from vade.core.table import Table, Unlogged
-from vade.core.text import fold, nearest, quoted
+from vade.core.text import fold, nearest, percent, quoted
 from vade.inputs.drafts import system_of
 from vade.solver import progress
+from vade.solver.lives import Ends, Reading, Sampler, Simulation, exactly
 
 EXACT_BUDGET = 20_000  # runs of a step
 RUNS, MOST_RUNS = 400, 10_000
 MOST_SIMULATED = 2_000_000  # runs x periods x characters
 Z = 1.96  # for 95% intervals
-
-# For each period, the chance of each state at its end.
-Ends = list[dict[Any, float]]
+SURE = 6.0  # for intervals that miss about once in a billion times
+LIKELY = 0.25  # a chance of ruin from which no size is offered without a warning
 
 
 @dataclass(frozen=True)
@@ -76,7 +72,37 @@ def read_plan(scene: Scene, values: Mapping[str, object]) -> Model:
 
 
 def forecast(scene: Scene, plan: Model, runs: int = RUNS, seed: int = 0) -> Forecast:
-    process = forecaster(system_of(scene)).forecast(scene, plan)
+    found = _follow(forecaster(system_of(scene)).forecast(scene, plan), Sampler(), runs, seed)
+    assert found is not None
+    return found
+
+
+def _follow(
+    process: Process,
+    sampler: Sampler,
+    runs: int,
+    seed: int,
+    aim: "_Aim | None" = None,
+) -> Forecast | None:
+    """The runs come first, as they are cheap and show whether an exact answer is worth trying.
+
+    They are given up, for None, once they show that the `aim` cannot be met.
+    """
+    _check_size(process, runs)
+    simulation = Simulation(process, sampler, EXACT_BUDGET)
+    counts: list[Counter[Reading]] = [Counter() for _ in range(process.periods)]
+    for readings in simulation.runs(runs, seed):
+        for counted, reading in zip(counts, readings, strict=True):
+            counted[reading] += 1
+        if aim and aim.is_lost(counts[-1], runs, simulation.may_be_exact):
+            return None
+    if simulation.may_be_exact and (exact := exactly(process, EXACT_BUDGET)):
+        return _summed_up(process, exact, None, None)
+    ends = [{reading: count / runs for reading, count in each.items()} for each in counts]
+    return _summed_up(process, ends, runs, seed)
+
+
+def _check_size(process: Process, runs: int) -> None:
     if not 2 <= runs <= MOST_RUNS:
         raise BadInput(f"Give a whole number from 2 to {MOST_RUNS:,}.", field="runs")
     if runs * process.periods * process.breadth > MOST_SIMULATED:
@@ -84,138 +110,126 @@ def forecast(scene: Scene, plan: Model, runs: int = RUNS, seed: int = 0) -> Fore
             f"Runs x {process.unit}s x characters may be at most {MOST_SIMULATED:,}. "
             f"Ask for fewer runs or {process.unit}s, or fewer characters."
         )
-    exact = _exactly(process)
-    sampled = None if exact else runs
-    ends = enumerate(exact or _simulated(process, runs, seed), 1)
-    periods = [_period(process, number, states, sampled) for number, states in ends]
-    return Forecast(process.unit, process.level_name, periods, sampled, None if exact else seed)
 
 
-class _OverBudget(Exception):
-    pass
+def _summed_up(process: Process, ends: Ends, runs: int | None, seed: int | None) -> Forecast:
+    periods = [_period(process, number, shares, runs) for number, shares in enumerate(ends, 1)]
+    return Forecast(process.unit, process.level_name, periods, runs, seed)
 
 
-def _exactly(process: Process) -> Ends | None:
-    spent = 0
-
-    def step(state: Hashable, table: Table) -> Hashable:
-        nonlocal spent
-        if (spent := spent + 1) > EXACT_BUDGET:
-            raise _OverBudget
-        return process.step(state, table)
-
-    ends: Ends = [{process.start: 1.0}]
-    try:
-        for period in range(1, process.periods + 1):
-            before, running = spent, ends[-1]
-            ends.append(defaultdict(float))
-            while running:
-                progress.report(0)
-                states, running = running, defaultdict(float)
-                for state, share in states.items():
-                    for after, chance in spread(step, state).chances():
-                        (ends[-1] if process.period(after) >= period else running)[after] += (
-                            share * chance
-                        )
-            if spent + (spent - before) * (process.periods - period) > EXACT_BUDGET:
-                return None  # it would not fit even if it grew no more
-    except (_OverBudget, TooLarge):
-        progress.report(0)  # a time limit that has run out says so again
-        return None
-    return ends[1:]
-
-
-class _Reading(NamedTuple):
-    level: float
-    risks: tuple[bool, ...]
-
-
-def _read(process: Process, state: Hashable) -> _Reading:
-    if isinstance(state, _Reading):
-        return state
-    return _Reading(process.level(state), tuple(risk(state) for risk in process.risks.values()))
-
-
-def _simulated(process: Process, runs: int, seed: int) -> Ends:
-    random = Random(seed)
-    ends: Ends = [defaultdict(float) for _ in range(process.periods)]
-    for run in range(runs):
-        progress.report(run / runs)
-        state, table = process.start, Unlogged(Dice(random=random))
-        for period, states in enumerate(ends, 1):
-            while process.period(state) < period:
-                state = process.step(state, table)
-            states[_read(process, state)] += 1 / runs
-    return ends
-
-
-def _period(process: Process, number: int, states: dict[Any, float], runs: int | None) -> Period:
-    readings = sorted((_read(process, state), share) for state, share in states.items())
+def _period(
+    process: Process, number: int, shares: Mapping[Reading, float], runs: int | None
+) -> Period:
+    readings = sorted(shares.items())
     mean = sum(reading.level * share for reading, share in readings)
     variance = sum((reading.level - mean) ** 2 * share for reading, share in readings)
     error = Z * sqrt(variance / (runs - 1)) if runs else 0.0
     risks = {}
     for at, name in enumerate(process.risks):
-        shares = [share for reading, share in readings if reading.risks[at]]
-        risks[name] = _chance(1.0 if len(shares) == len(readings) else sum(shares), runs)
+        met = [share for reading, share in readings if reading.risks[at]]
+        risks[name] = _chance(1.0 if len(met) == len(readings) else sum(met), runs)
     tenth, ninetieth = (next(_levels_past(readings, cut)) for cut in (0.1, 0.9))
     return Period(number, Figure(mean, mean - error, mean + error), tenth, ninetieth, risks)
 
 
-def _levels_past(readings: list[tuple[_Reading, float]], cut: float) -> Iterator[float]:
+def _levels_past(readings: list[tuple[Reading, float]], cut: float) -> Iterator[float]:
     below = 0.0
     for reading, share in readings:
         if (below := below + share) >= cut - 1e-12:
             yield reading.level
 
 
-def _chance(share: float, runs: int | None) -> Figure:
+def _chance(share: float, runs: int | None, z: float = Z) -> Figure:
     """With Wilson's interval, which stays honest when no run or every run met the risk."""
     if not runs:
         return Figure(share, share, share)
-    spreading = Z * Z / runs
+    spreading = z * z / runs
     middle = (share + spreading / 2) / (1 + spreading)
-    half = Z * sqrt(share * (1 - share) / runs + spreading / (4 * runs)) / (1 + spreading)
+    half = z * sqrt(share * (1 - share) / runs + spreading / (4 * runs)) / (1 + spreading)
     return Figure(share, max(0.0, middle - half), min(1.0, middle + half))
 
 
+class _Aim(NamedTuple):
+    """To keep the risk at this place among a reading's under a level."""
+
+    at: int
+    under: float
+
+    def is_lost(self, last: Counter[Reading], runs: int, may_be_exact: bool) -> bool:
+        """Whether the runs so far rule it out. An exact answer needs far more to be ruled out."""
+        met = sum(count for reading, count in last.items() if reading.risks[self.at])
+        if may_be_exact:
+            return _chance(met / last.total(), last.total(), SURE).low > self.under + 1e-9
+        self.check_runs(runs)
+        return _chance(met / runs, runs).high >= self.under
+
+    def check_runs(self, runs: int) -> None:
+        if self.under <= _chance(0, runs).high:
+            needed = int(Z * Z / max(self.under, 1e-9))
+            raise BadInput(f"To show a risk so small takes over {needed:,} runs.", field="runs")
+
+
 class Smallest(NamedTuple):
-    """The least safe value of the plan's `field`, with its forecast. None if there is none."""
+    """The least safe value of the plan's `field`, with its forecast. None if there is none.
+
+    `warnings` say why that value may be no answer, though it meets the level.
+    """
 
     field: Spec
     size: int | None
     forecast: Forecast | None
+    warnings: tuple[str, ...] = ()
 
 
 def smallest(
     scene: Scene, plan: Model, risk: str, under: float, runs: int = RUNS, seed: int = 0
 ) -> Smallest:
-    """The smallest size of the plan whose risk, at the top of its interval, is under the level.
-
-    It doubles the size and then halves the gap, which assumes that more is never riskier.
-    """
+    """The smallest size of the plan whose risk, at the top of its interval, is under the level."""
     system = forecaster(system_of(scene))
     field = specs(system.plan)[system.sized_by]
-    largest = int(field.high or 0)
-    risks = system.forecast(scene, plan.but(**{field.key: 0})).risks
-    if fold(risk) not in risks:
-        raise BadInput(f"{quoted(risk)} is no risk. {nearest(risk, risks)}", field="risk")
-    tried: dict[int, Forecast] = {}
+    process = system.forecast(scene, plan.but(**{field.key: 0}))
+    if fold(risk) not in process.risks:
+        raise BadInput(f"{quoted(risk)} is no risk. {nearest(risk, process.risks)}", field="risk")
+    aim, sampler = _Aim(list(process.risks).index(fold(risk)), under), Sampler()
+    tried: dict[int, Forecast | None] = {}
 
-    def safe(size: int) -> bool:
+    def is_safe(size: int) -> bool:
         with progress.part(len(tried), 8):
-            tried[size] = found = forecast(scene, plan.but(**{field.key: size}), runs, seed)
-        if found.runs and under <= _chance(0, runs).high:
-            needed = int(Z * Z / max(under, 1e-9))
-            raise BadInput(f"To show a risk so small takes over {needed:,} runs.", field="runs")
-        return found.periods[-1].risks[fold(risk)].high < under
+            tried[size] = found = _follow(process.resized(size), sampler, runs, seed, aim)
+        if found and found.runs:
+            aim.check_runs(runs)
+        return found is not None and found.periods[-1].risks[fold(risk)].high < under
 
+    size = _least(is_safe, int(field.high or 0))
+    if size is None or (found := tried[size]) is None:
+        return Smallest(field, None, None)
+    return Smallest(field, size, found, tuple(_warnings(field, size, found, process.ruin)))
+
+
+def _least(is_safe: Callable[[int], bool], largest: int) -> int | None:
+    """It doubles the size and then halves the gap, which assumes that more is never riskier."""
     unsafe, size = -1, 0
-    while not safe(size):
+    while not is_safe(size):
         if size == largest:
-            return Smallest(field, None, None)
+            return None
         unsafe, size = size, min(largest, 2 * size or 2)
     while size - unsafe > 1:
         middle = (size + unsafe) // 2
-        unsafe, size = (unsafe, middle) if safe(middle) else (middle, size)
-    return Smallest(field, size, tried[size])
+        unsafe, size = (unsafe, middle) if is_safe(middle) else (middle, size)
+    return size
+
+
+def _warnings(field: Spec, size: int, found: Forecast, ruin: str) -> Iterator[str]:
+    what, last = field.key.replace("_", " "), found.periods[-1]
+    by_then = f"by {found.unit} {last.number}"
+    if (chance := last.risks[ruin].value) >= LIKELY:
+        yield (
+            f"A {what} of {size} is not safe: the chance of {ruin} {by_then} is "
+            f"{percent(chance, certain=found.runs is None)}. "
+            f"Find the smallest {what} for {ruin} first."
+        )
+    elif size == 0:
+        yield (
+            f"A {what} of 0 only lives on what is in hand: the {found.level} averages "
+            f"{last.mean.value:.1f} {by_then}, and nothing refills it. Look further ahead."
+        )

@@ -200,4 +200,6 @@ def smallest_shapes(found: Smallest, risk: str, under: float) -> Iterator[Shape]
         yield Remark(text, warning=True)
         return
     yield Remark(f"The smallest {what} that {aim} is {found.size}.")
+    for warning in found.warnings:
+        yield Remark(warning, warning=True)
     yield from forecast_shapes(found.forecast)

@@ -14,8 +14,9 @@ DAY, MINUTE = timedelta(days=1), timedelta(minutes=1)
 JET_LAG = 4 * DAY  # by then, no event of a new place can have been passed at the old one
 
 Moon = Literal["full", "new"]
-# What comes round again and again: each sunrise, that of one weekday, midnight, or a moon's night.
-Series = Literal["sunrise", "midnight", "full", "new"] | int
+# What comes round again and again: each sunrise, that of one weekday, midnight, a moon's night,
+# or a time of day.
+Series = Literal["sunrise", "midnight", "full", "new"] | int | time
 
 
 class Arrival(NamedTuple):
@@ -65,6 +66,10 @@ class Place(NamedTuple):
 
     def next_midnight(self, after: datetime) -> datetime:
         return _next_event(self, "midnight", after).when
+
+    def next_daily(self, after: datetime, clock: time) -> tuple[date, datetime]:
+        """The date and moment of something that is done once a day, at this local time."""
+        return _next_event(self, clock, after)
 
     def next_sunrise(self, after: datetime, weekday: int | None = None) -> datetime:
         """When the next astrological day starts, or the next that is this weekday (A19)."""
@@ -116,11 +121,20 @@ def _events(place: Place, series: Series, day: date) -> Iterator[_Event]:
             day, eve = phase.date(), place.local(phase).date()
             midnights = place.at(eve), place.at(eve + DAY)
             yield _Event(day, min(midnights, key=lambda midnight: abs(midnight - phase)))
+        elif isinstance(series, time):
+            yield _Event(day, _first_moment_from(place, datetime.combine(day, series)))
         elif series == "midnight":
             yield _Event(day, place.at(day))
         elif series in ("sunrise", day.weekday()):
             yield _Event(day, _day_start(place, day))
         day += DAY
+
+
+def _first_moment_from(place: Place, local: datetime) -> datetime:
+    """A local time that a clock change skips means the first moment after the gap."""
+    while place.local(moment := place.instant(local)) != local:
+        local += MINUTE
+    return moment
 
 
 @lru_cache(maxsize=4096)

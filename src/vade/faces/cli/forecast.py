@@ -124,6 +124,6 @@ def _show_smallest(
         least = smallest(scene, plan, risk, under, runs, seed)
     if as_json:
         figures = least.forecast.as_json() if least.forecast else {}
-        output.print_json({least.field.key: least.size, **figures})
+        output.print_json({least.field.key: least.size, **figures, "warnings": least.warnings})
     else:
         output.show(plan_report.smallest_shapes(least, risk, under))

@@ -1,5 +1,7 @@
 """The fields of a Selenim and her herd."""
 
+import re
+from datetime import time
 from math import ceil
 from typing import Annotated, Literal
 
@@ -8,7 +10,7 @@ from pydantic import AfterValidator, Field
 from vade.core.modifiers import Modifiers, modifiers_field
 from vade.core.scene import Character, Rulings, Scene
 from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, Named, field
-from vade.core.text import fold
+from vade.core.text import fold, quoted
 from vade.core.time.calendar import Moment
 
 SELENIM, VICTIMS = "selenim", "victims"
@@ -23,6 +25,35 @@ INTENSITY_GUIDE = (
 )
 INTENSITY_HELP = f"{INTENSITY_GUIDE}; random is 1d8-1"
 SINCE_HELP = "The scene's start if not given"
+
+
+def _time_of_day(text: str) -> str:
+    if not (match := re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::00)?", text)):
+        raise ValueError(f"{quoted(text)} is no time of day. Give one from 00:00 to 23:59.")
+    return f"{match[1]:0>2}:{match[2]}"
+
+
+class Routine(Model):
+    """Her standing orders, for the nights that an advance passes over (A26)."""
+
+    at: Annotated[str, AfterValidator(_time_of_day)] = field(
+        "22:00", "Each night at", "Local time, such as 22:00"
+    )
+    feed_below: int | None = field(
+        None,
+        "Feeds below",
+        "She feeds while her Pool is under this; her Core if not given",
+        low=0,
+        high=801,
+    )
+    tries: int = field(1, "Tries a night", "Victims that she tries in a night", low=1, high=20)
+    spend: int = field(
+        0, "Weekly spend", "Points paid each Saturday, or all she has", low=0, high=800
+    )
+
+    @property
+    def clock(self) -> time:
+        return time.fromisoformat(self.at)
 
 
 class Selenim(Character):
@@ -46,6 +77,7 @@ class Selenim(Character):
         None, "Casual Magic", "Her percent chance (A15)", low=0, high=500, rare=True
     )
     modifiers: Modifiers = modifiers_field()
+    routine: Routine | None = field(None, "Routine", "How she feeds as time passes (A26)")
     spells: tuple[Spell, ...] = field((), "Spells", "Those that she knows (A16, A18)", rare=True)
     sheltered: bool = field(False, "Sheltered", "In a Plexus or Nexus: no entropy (A21)", rare=True)
     hibernating: bool = field(False, "Hibernating", "No feeding, entropy or hunger", rare=True)

@@ -82,4 +82,10 @@ RULES = {
     "In place of A21 she loses 1 point each midnight, or 2 at a full or new moon. Our ruling: "
     "lost Ch'awe returns at 1 an hour and does not count as recovering, rapacious feeding and "
     "sacrifice still take Solar-Ka, and A21's exemptions hold.",
+    "A26": "Our ruling: with a routine she feeds while time passes, unless she hibernates. Each "
+    "day at its hour, after anything else that is due, she first pays its spend if it is "
+    "Saturday. Then, for each of its tries while her Pool is under its level, she makes an "
+    "ordinary feeding on the open mortal of her latest scene whom she has the best chance "
+    "against. Selenim go in the order in which they joined the campaign, and Khaiba does not end "
+    "a routine.",
 }

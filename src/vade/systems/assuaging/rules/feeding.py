@@ -71,8 +71,19 @@ def victims_of(scene: Assuaging, feeding: Feeding) -> list[Victim]:
 def resolve(
     scene: Assuaging, victims: Sequence[Victim], dice: FeedingDice, rapacious: bool, table: Table
 ) -> Fed:
-    """Roll. A success or critical drains the amount, and a fumble loses it (A7)."""
-    grade, amount = table.settle(roll_feeding, dice)
+    """Roll a feeding's dice, and apply them."""
+    return result_of(scene, victims, table.settle(roll_feeding, dice), rapacious, table)
+
+
+def result_of(
+    scene: Assuaging,
+    victims: Sequence[Victim],
+    rolled: tuple[Grade, int],
+    rapacious: bool,
+    table: Table,
+) -> Fed:
+    """A success or critical drains the amount, and a fumble loses it (A7)."""
+    grade, amount = rolled
     table.tell("A6", Phrase("{} feeds on {}: a {}.", scene.selenim, listing(victims), grade))
     if grade == "failure":
         return Fed(scene.selenim, list(victims), grade)

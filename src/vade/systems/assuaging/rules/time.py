@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from functools import partial
+from functools import lru_cache, partial
 
 from vade.core.dice.rolls import Die
 from vade.core.phrases import Phrase
@@ -41,7 +41,7 @@ def _victims_dues(victim: Victim, place: Place, after: datetime) -> list[Due]:
         hour = _next_full_hour(victim.short_since, after)
         found.append(Due(hour, RECOVERY, "A25", "An hour brings back 1 Ch'awe", _regain_chawe))
     if victim.contaminated_since:
-        anniversary = _next_anniversary(victim.contaminated_since, place, after)
+        anniversary = next_anniversary(victim.contaminated_since, place, after)
         found.append(Due(anniversary, ANNIVERSARY, "A22", "Contamination fades by 1d4", _fade))
     return found
 
@@ -74,12 +74,17 @@ def _next_full_hour(since: datetime, after: datetime) -> datetime:
     return since + HOUR * (hours_gone + 1)
 
 
-def _next_anniversary(since: datetime, place: Place, after: datetime) -> datetime:
+def next_anniversary(since: datetime, place: Place, after: datetime) -> datetime:
     """The next moment with the same local date and time as `since` (A22)."""
     years = max(1, after.year - since.year - 1)  # one short, as the local year may not be UTC's
-    while (anniversary := place.after(since, Span(months=12 * years))) <= after:
+    while (anniversary := _years_after(since, years, place)) <= after:
         years += 1
     return anniversary
+
+
+@lru_cache(maxsize=4096)
+def _years_after(since: datetime, years: int, place: Place) -> datetime:
+    return place.after(since, Span(months=12 * years))
 
 
 def _regain_chawe(victim: Victim, due: Due, table: Table) -> Victim:

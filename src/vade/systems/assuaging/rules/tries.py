@@ -6,6 +6,7 @@ from datetime import datetime
 from vade.core.schema.fields import Named
 from vade.core.text import stored_key
 from vade.core.time.calendar import Calendar
+from vade.core.time.place import Place
 from vade.systems.assuaging.fields import Assuaging, Selenim, Victim
 
 EVERY_SELENIM = ""  # in a victim's `tried`, for a try that counts against them all
@@ -24,11 +25,16 @@ def tried_today_by_anyone(victim: Victim, calendar: Calendar) -> bool:
 
 
 def _end_of_day(tries: Collection[datetime], calendar: Calendar) -> datetime | None:
-    """The sunrise that ends the astrological day of the latest try, unless it has come (A19)."""
+    """When the latest of these tries stops counting, unless it has already."""
     if not tries:
         return None
-    sunrise = calendar.place.next_sunrise(max(tries))
+    sunrise = barred_until(max(tries), calendar.place)
     return sunrise if sunrise > calendar.now else None
+
+
+def barred_until(tried: datetime, place: Place) -> datetime:
+    """A try counts until the sunrise that ends its astrological day (A3, A19)."""
+    return place.next_sunrise(tried)
 
 
 def marked_tried(scene: Assuaging, victim: Victim) -> Victim:

@@ -1,0 +1,69 @@
+"""How long a forecast and a long routine take. Give another checkout's `src` to compare with it.
+
+Each figure is the least CPU time of three fresh processes, start-up aside.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from time import process_time
+
+OURS = Path(__file__).parents[1] / "src"
+REPEATS = 3
+
+
+def forecasting(herd=None, smallest=False):
+    import ephem  # noqa: F401  (start-up)
+
+    import vade
+    from vade.solver import forecast
+
+    scene = vade.load("assuaging")
+    plan = forecast.read_plan(scene, {"spend": 4, "herd": herd})
+    started = process_time()
+    if smallest:
+        if hasattr(forecast, "smallest_herd"):  # as release 1.0 has it
+            size = forecast.smallest_herd(scene, plan, "hunger", 0.05)[0]
+        else:
+            size = forecast.smallest(scene, plan, "hunger", 0.05).size
+        answer = f"a herd of {size}"
+    else:
+        found = forecast.forecast(scene, plan)
+        answer = f"hunger {found.periods[-1].risks['hunger'].value:.0%} in {found.runs} runs"
+    return process_time() - started, answer
+
+
+COMPARED = {
+    "forecast, 13 weeks, the example's herd of 4": forecasting,
+    "the same with a herd of 12": lambda: forecasting(herd=12),
+    "the smallest herd for hunger under 5%": lambda: forecasting(smallest=True),
+}
+
+
+def timed(name, source, repeats=REPEATS):
+    results = []
+    for _ in range(repeats):
+        command = [sys.executable, __file__, "--one", name]
+        env = os.environ | {"PYTHONPATH": str(source)}
+        printed = subprocess.run(command, env=env, capture_output=True, text=True, check=True)
+        seconds, answer = printed.stdout.strip().split(" ", 1)
+        results.append((float(seconds), answer))
+    return min(results)
+
+
+def main(other=None):
+    for name in COMPARED:
+        seconds, answer = timed(name, OURS)
+        line = f"{name}: {seconds:.2f} s ({answer})"
+        if other:
+            theirs, answer = timed(name, other)
+            line += f"; the other {theirs:.1f} s ({answer}): {theirs / seconds:.0f} times"
+        print(line, flush=True)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--one"]:
+        print(*COMPARED[sys.argv[2]]())
+    else:
+        main(*sys.argv[1:])
