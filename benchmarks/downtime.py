@@ -6,7 +6,9 @@ Each figure is the least CPU time of three fresh processes, start-up aside.
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import process_time
 
 OURS = Path(__file__).parents[1] / "src"
@@ -34,6 +36,30 @@ def forecasting(herd=None, smallest=False):
     return process_time() - started, answer
 
 
+def routine(years):
+    """She spends 6 a week and feeds on 12 victims, in a campaign file."""
+    import ephem  # noqa: F401  (start-up)
+
+    from vade.campaign.campaign import Campaign
+    from vade.core.moves import Advance
+    from vade.inputs import scene_files
+
+    victims = [
+        {"name": f"Victim {number}", "solar_ka": 8 + number % 7, "emotion": "fear"}
+        for number in range(12)
+    ]
+    her = {"name": "Ysolde", "core": 15, "routine": {"spend": 6, "tries": 2, "feed_below": 20}}
+    draft = scene_files.draft({"system": "assuaging", "selenim": her, "victims": victims})
+    with TemporaryDirectory() as folder, Campaign(Path(folder, "c"), create=True, seed=1) as game:
+        number, started = game.start(draft).scene, process_time()
+        entry = game.play(number, Advance(by=f"{years} years"))
+        seconds = process_time() - started
+    assert not entry.account.rest, "Khaiba stopped the clock"
+    size = len(entry.model_dump_json(exclude_defaults=True)) / 1000
+    return seconds, f"{len(entry.rolls):,} rolls, {len(entry.lines)} lines, {size:,.0f} kB"
+
+
+ALONE = {f"a routine, {years} years": partial(routine, years) for years in (1, 10, 20)}
 COMPARED = {
     "forecast, 13 weeks, the example's herd of 4": forecasting,
     "the same with a herd of 12": lambda: forecasting(herd=12),
@@ -53,10 +79,10 @@ def timed(name, source, repeats=REPEATS):
 
 
 def main(other=None):
-    for name in COMPARED:
+    for name in COMPARED | ALONE:
         seconds, answer = timed(name, OURS)
         line = f"{name}: {seconds:.2f} s ({answer})"
-        if other:
+        if other and name in COMPARED:
             theirs, answer = timed(name, other)
             line += f"; the other {theirs:.1f} s ({answer}): {theirs / seconds:.0f} times"
         print(line, flush=True)
@@ -64,6 +90,6 @@ def main(other=None):
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--one"]:
-        print(*COMPARED[sys.argv[2]]())
+        print(*(COMPARED | ALONE)[sys.argv[2]]())
     else:
         main(*sys.argv[1:])

@@ -1,42 +1,33 @@
 """Time passing for the whole campaign (T8)."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from typing import NamedTuple
 
-from vade.campaign import records
+from vade.campaign import records, routines
 from vade.campaign.journal import NO_SCENE, Entry
 from vade.campaign.roster import Roster, are_alike, members
+from vade.campaign.stored import stored_system
+from vade.campaign.stories import Lines, OnClock, Stories
 from vade.campaign.world import World
 from vade.core.errors import IllegalMove
-from vade.core.features import dues_of
+from vade.core.features import HasRoutines, dues_of
 from vade.core.moves import Advance
 from vade.core.phrases import Mention, Phrase, listing
 from vade.core.scene import Character, Scene
 from vade.core.table import Table
 from vade.core.time.calendar import Calendar, destination
-from vade.core.time.chronicle import Chronicle
-from vade.core.time.dues import Due, Timed, run
-from vade.core.views.log import Effect, Line
-from vade.core.views.visibility import GM_ONLY, Shown
+from vade.core.time.dues import Timed, run
+from vade.core.views.log import Effect
+from vade.core.views.visibility import GM_ONLY
 from vade.inputs.drafts import system_of
 
 MOST_NEXT = 3
-Lines = list[Shown[Line]]
+MOST_NEXT_NAMES = 100
 
 
-class _OnClock(NamedTuple):
-    """A character, their game, and the scenes in which what happens to them is told (T8)."""
-
-    game: str
-    timed: Timed
-    told_in: tuple[int, ...]
-
-
-def _everyone(world: World, scene: Scene | None) -> Iterator[_OnClock]:
+def _everyone(world: World, scene: Scene | None) -> Iterator[OnClock]:
     """The scene's cast in its own order, then every other character who is not retired."""
     on_stage: dict[tuple[str, str | None], Character] = {}
     everyone = list(members(world))
@@ -46,13 +37,15 @@ def _everyone(world: World, scene: Scene | None) -> Iterator[_OnClock]:
         for who in scene.cast():
             on_stage[scene.system, who.name] = who
             last = latest.get((scene.system, who.name), NO_SCENE)
-            yield _OnClock(scene.system, Timed(who, dues), _told_in(world, scene.system, who, last))
+            told_in = _told_in(world, scene.system, who, last)
+            yield OnClock(scene.system, Timed(who, dues), scene.rulings, told_in)
     for member in everyone:
         who, game = member.character, member.system
         here = on_stage.get((game.name, who.name))
         if not (member.retired or (here and are_alike(type(here), type(who)))):
             timed = Timed(who, partial(dues_of, game, member.rulings), offstage=True)
-            yield _OnClock(game.name, timed, _told_in(world, game.name, who, member.scene))
+            told_in = _told_in(world, game.name, who, member.scene)
+            yield OnClock(game.name, timed, member.rulings, told_in)
 
 
 def _told_in(world: World, game: str, who: Character, latest: int) -> tuple[int, ...]:
@@ -73,28 +66,22 @@ def advance(
     """The scene afterwards, and the story of what happened, for that scene and for each other."""
     until = destination(calendar, move.to, move.by)
     everyone = list(_everyone(world, scene))
-    told_in = {id(each.timed): each.told_in for each in everyone}
-    chronicles = defaultdict(lambda: Chronicle(calendar.place), {number: Chronicle(calendar.place)})
-
-    def watch(timed: Timed, due: Due) -> None:
-        events, table.events = table.events, []
-        chronicles[number].add(timed, due, events)
-        for other in told_in[id(timed)]:
-            if other != number:
-                chronicles[other].add(timed._replace(offstage=False), due, events)
-
-    after, now = run([each.timed for each in everyone], calendar, until, table, watch)
+    placed = routines.find(
+        world, number, scene, calendar, [(each.game, each.timed.character) for each in everyone]
+    )
+    watcher = Stories(number, everyone, placed, calendar, table)
+    on_clock, followers = [each.timed for each in everyone], [each.follower for each in placed]
+    after, now = run(on_clock, calendar, until, table, watcher, followers)
     calendar, cast, moved_on = calendar.but(now=now), [], []
     records.put_calendar(world, calendar, now_given=True)
     rosters = {game: Roster(world, game) for game in {each.game for each in everyone}}
-    for (game, timed, _), who in zip(everyone, after, strict=True):
+    for (game, timed, _, _), who in zip(everyone, after, strict=True):
         moved_on.append(timed._replace(character=who))
         if not timed.offstage:
             cast.append(who)
         elif who is not timed.character:
             rosters[game].keep(who)
-    time_now = Effect("T8", f"It is now {calendar.place.say(now)}.").line()
-    stories = {told: [*chronicle.lines(), time_now] for told, chronicle in chronicles.items()}
+    stories = watcher.told(now, until)
     stories[number] += _what_comes_next(moved_on, calendar)
     if scene:
         scene = scene.recast(cast).but(calendar=calendar)
@@ -108,9 +95,22 @@ def _what_comes_next(cast: list[Timed], calendar: Calendar) -> Lines:
     for next_ in coming:
         if next_ in on_stage or next_ in coming[:MOST_NEXT]:
             when = calendar.place.say(next_.when)
-            text = Phrase("Next, {}: {}: {}.", when, next_.what, listing(next_.names))
+            text = Phrase(
+                "Next, {}: {}: {}.", when, next_.what, listing(next_.names, most=MOST_NEXT_NAMES)
+            )
             lines.append(Effect(next_.rule, text, next_.about, kind="notice").line())
     return lines
+
+
+def warnings(world: World, number: int, calendar: Calendar, move: Advance) -> list[Phrase]:
+    """Whom this advance may ruin for want of a routine. It changes nothing, and rolls nothing."""
+    until = destination(calendar, move.to, move.by)
+    scene = records.load(world, number) if number != NO_SCENE else None
+    found = []
+    for each in _everyone(world, scene):
+        if isinstance(system := stored_system(each.game), HasRoutines):
+            found.append(system.neglect(each.timed.character, each.rulings, calendar, until))
+    return [warning for warning in found if warning]
 
 
 def refuse_if_held_up(world: World, waiting: Sequence[Entry]) -> None:
@@ -126,6 +126,8 @@ def refuse_if_held_up(world: World, waiting: Sequence[Entry]) -> None:
 def has_dues(scene: Scene) -> bool:
     """Whether time will do anything to someone in the scene."""
     system, place, now = system_of(scene), scene.calendar.place, scene.calendar.now
+    if isinstance(system, HasRoutines) and any(map(system.has_routine, scene.cast())):
+        return True
     return any(dues_of(system, scene.rulings, who, place, now) for who in scene.cast())
 
 

@@ -1,13 +1,14 @@
 """The journal's entries, as they are stored and exported."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, NaiveDatetime, model_validator
 
 from vade.core.dice.rolls import Rolled
 from vade.core.phrases import PLAIN, FieldName, Mention, Part, Phrase, word
 from vade.core.text import stored_key
+from vade.core.time.account import Account, ClosingLine
 from vade.core.views.log import Line, LineKind
 from vade.core.views.visibility import Renames, Shown
 
@@ -69,6 +70,7 @@ class StoredLine(_Stored):
     total: int | None = None
     about: tuple[str, ...]
     otherwise: "StoredLine | None" = None
+    account: "StoredAccount | None" = None  # on an advance's closing line
 
     @classmethod
     def of(cls, shown: Shown[Line], as_filed: Renames) -> "StoredLine":
@@ -88,6 +90,7 @@ class StoredLine(_Stored):
                 )
             elif isinstance(part, FieldName):
                 references.append(Reference(start=start, end=len(text), label=part.label))
+        account = line.account if isinstance(line, ClosingLine) else None
         return cls(
             text=text,
             references=tuple(references),
@@ -96,6 +99,7 @@ class StoredLine(_Stored):
             total=line.total,
             about=_other_topics(shown.about, as_filed),
             otherwise=cls.of(shown.otherwise, as_filed) if shown.otherwise else None,
+            account=StoredAccount.of(account, as_filed) if account else None,
         )
 
     def shown(self, names: Renames | None = None) -> Shown[Line]:
@@ -108,6 +112,37 @@ class StoredLine(_Stored):
         line = Line(Phrase.of(*parts, self.text[done:]), self.rule, self.kind, self.total)
         stand_in = self.otherwise.shown(names) if self.otherwise else None
         return Shown(line, _other_topics(self.about, names), stand_in)
+
+
+class StoredTrack(_Stored):
+    title: StoredLine
+    points: tuple[tuple[NaiveDatetime, int], ...] = Field(min_length=1)
+
+
+class StoredAccount(_Stored):
+    """An advance's `Account`, as it is stored."""
+
+    start: NaiveDatetime
+    end: NaiveDatetime
+    lines: tuple[StoredLine, ...] = ()
+    rows: tuple[tuple[NaiveDatetime, tuple[int, ...]], ...] = ()
+    tracks: tuple[StoredTrack, ...] = ()
+    rest: str = Field("", max_length=100)
+
+    @classmethod
+    def of(cls, account: Account, as_filed: Renames) -> "StoredAccount":
+        lines = [StoredLine.of(line, as_filed) for line in account.lines]
+        tracks = [
+            StoredTrack(title=StoredLine.of(title, as_filed), points=tuple(points))
+            for title, points in account.tracks
+        ]
+        return cls.model_validate(account._asdict() | {"lines": lines, "tracks": tracks})
+
+    @model_validator(mode="after")
+    def _has_every_line(self) -> Self:
+        if not all(0 <= at < len(self.lines) for _, row in self.rows for at in row):
+            raise ValueError("a row refers to a line that is not there")
+        return self
 
 
 class Wanted(_Stored):
@@ -160,6 +195,11 @@ class Entry(_Stored):
         does it hold the id, which counts the moves of hidden scenes.
         """
         return self.nonce * 10**9 + self.id if self.is_old else self.nonce
+
+    @property
+    def account(self) -> StoredAccount | None:
+        """The curves and every roll of an advance, or of its echo."""
+        return next((line.account for line in self.lines if line.account), None)
 
     @property
     def struck(self) -> bool:

@@ -124,11 +124,12 @@ def _situations(roster: Roster, cast: list[Character]) -> dict[str, Doc]:
     }
 
 
-def cast_keys(world: World, number: int) -> set[str]:
-    """The records that a scene uses."""
+def cast_keys(world: World, number: int, only: str = "") -> set[str]:
+    """The records that a scene uses, or `only` one side of it."""
     if not (doc := world.document(scene_key(number))):
         return set()
-    held = (as_list(doc.get(side)) for side in stored_system(doc.get("system")).sides)
+    wanted = [only] if only else list(stored_system(doc.get("system")).sides)
+    held = (as_list(doc.get(side)) for side in wanted)
     return {
         character_key(doc["system"], one) for side in held for one in side if isinstance(one, str)
     }

@@ -15,9 +15,9 @@ from vade.campaign import (
     secrecy,
     talk,
 )
-from vade.campaign.advance import Lines
 from vade.campaign.journal import NO_SCENE, Entry
 from vade.campaign.roster import Roster
+from vade.campaign.stories import Lines
 from vade.campaign.world import World
 from vade.core.dice.rolls import Dice
 from vade.core.errors import BadInput, IllegalMove

@@ -14,6 +14,7 @@ from vade.campaign.names import Names
 from vade.campaign.stored import dumped, restored, stored_system
 from vade.campaign.world import World
 from vade.core.errors import BadInput, CampaignError
+from vade.core.features import HasRoutines
 from vade.core.rewriting import renamed
 from vade.core.scene import Character, Rulings, Scene, ties
 from vade.core.schema.coerce import Raw
@@ -25,6 +26,7 @@ C = TypeVar("C", bound=Character)
 # Beside a character's fields: the sides that they have played, their latest scene, whether they
 # are retired, and the scene in which each of their ties was made.
 ROLES, LAST_SCENE, RETIRED, TIED_IN = "_roles", "_scene", "_retired", "_tied_in"
+JOINED = "_joined"  # their number in order of joining, if they could ever have a routine (A26)
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ class Roster:
         """Record all but their situation. With a `scene`, they are in that one."""
         model, values = type(character), self.stored(character)
         key = self.key(values["name"])
-        before = self.world.document(key) or {ROLES: [], LAST_SCENE: 0}
+        before = self.world.document(key) or self._new_record(character)
         doc = before | field_kinds.for_record(model, before, values)
         doc[ROLES] = list(dict.fromkeys([*before[ROLES], character.side]))
         doc[LAST_SCENE] = scene or before[LAST_SCENE]
@@ -117,6 +119,12 @@ class Roster:
         if character.goes_by or before.get("alias"):
             listed = {"filed": values["name"]} if character.goes_by else None
             self.world.put(self.key(values["name"], ALIASES), listed)
+
+    def _new_record(self, character: Character) -> Doc:
+        doc: Doc = {ROLES: [], LAST_SCENE: 0}
+        if isinstance(stored_system(self.system), HasRoutines) and not character.in_list:
+            doc[JOINED] = 1 + max((other.get(JOINED, 0) for other in self.docs()), default=0)
+        return doc
 
     def keep_start(self, character: Character) -> None:
         """Have their later scenes start in the situation that they are in (T6)."""

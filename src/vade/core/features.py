@@ -8,14 +8,17 @@ from typing import Any, ClassVar, NamedTuple
 
 from vade.core.moves import Move
 from vade.core.odds_models import Process
+from vade.core.phrases import Phrase
 from vade.core.scene import Character, Rulings, Scene
 from vade.core.schema.changes import Changes
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Model
 from vade.core.system import S, System
+from vade.core.time.account import Gauge
 from vade.core.time.calendar import Calendar
 from vade.core.time.dues import Due
 from vade.core.time.place import Place
+from vade.core.time.routines import Routine
 from vade.core.views.log import Effect
 
 LARGEST_FILE = 10_000_000  # of any kind that a scene takes
@@ -57,6 +60,30 @@ class HasReminders(System[S]):
     @abstractmethod
     def reminders(self, scene: S) -> Iterable[Effect]:
         """What to log after an advance in this scene."""
+
+
+class HasRoutines(KeepsTime[S]):
+    """Some of its characters have a gauge that time drains, and standing orders to keep it up."""
+
+    @abstractmethod
+    def has_routine(self, character: Any, /) -> bool: ...
+
+    @abstractmethod
+    def routine(self, scene: S, /) -> Routine:
+        """The orders of the scene's one character who has any, ready for an advance."""
+
+    @abstractmethod
+    def alone(self, character: Any, calendar: Calendar, /) -> S:
+        """Where someone who has been in no scene follows their routine."""
+
+    @abstractmethod
+    def gauge(self, character: Any, /) -> Gauge | None: ...
+
+    @abstractmethod
+    def neglect(
+        self, character: Any, rulings: Any, calendar: Calendar, until: datetime, /
+    ) -> Phrase | None:
+        """A warning, if time up to `until` may ruin a character for want of a routine."""
 
 
 @dataclass(frozen=True)

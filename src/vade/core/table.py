@@ -1,6 +1,7 @@
 """All that a rule can reach: dice, the log, and characters who are not in its scene."""
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Protocol, Self, TypeVar
 
 from vade.core.dice.rolls import Dice, Die
@@ -91,6 +92,10 @@ class Table:
         """Record a change to a character who is not in the scene."""
         if self._records:
             self._records.keep(character)
+
+    def never_asking(self) -> AbstractContextManager[None]:
+        """Inside this, a die that was not typed is rolled by vade, whoever rolls real dice."""
+        return self._dice.never_asking()
 
     def stop_clock(self) -> None:
         """End an advance at the present moment."""

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from random import Random, SystemRandom
 from typing import NamedTuple
@@ -183,6 +184,15 @@ class Dice:
         """What each player has typed that no roll has come to yet."""
         held = self._held | dict.fromkeys(self._typist or (), self._typed)
         return {part: tuple(theirs) for part, theirs in held.items() if theirs}
+
+    @contextmanager
+    def never_asking(self) -> Iterator[None]:
+        asked = self.ask, self.ask_once
+        self.ask, self.ask_once = (), set()
+        try:
+            yield
+        finally:
+            self.ask, self.ask_once = asked
 
     def refuse_leftovers(self) -> None:
         if left := [text for text in self._typed if text]:

@@ -98,7 +98,7 @@ def _changed(
 def _combined(spec: Spec, old: Any, how: How, given: Any, path: str) -> object:
     """A field's new value, from its old one and what a change gives."""
     if how is How.SET:
-        return (old or {}) | given if spec.kind == "section" else given
+        return (old or {}) | given if spec.kind == "section" and given is not None else given
     if how is How.ADD and spec.kind in ("sections", "texts"):
         return [*(old or ()), *given]
     if how is How.ADD and spec.kind == "ratings":

@@ -1,30 +1,41 @@
-"""Telling what an advance did, in order, with routine events folded together."""
+"""Telling what an advance did, in order, with what comes again and again folded together."""
 
 from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple
 
 from vade.core.phrases import Mention, Phrase, listing
+from vade.core.scene import Character
 from vade.core.text import listed
-from vade.core.time.dues import Due, Timed
-from vade.core.time.place import Place
+from vade.core.time.account import Account, Gauge, Track
+from vade.core.time.dues import Due
+from vade.core.time.place import Place, say_local
+from vade.core.time.routines import Routine
 from vade.core.views.log import Effect, Event, Line, Roll
-from vade.core.views.visibility import GM_ONLY, Shown
+from vade.core.views.visibility import Shown
 
 FOLD_FROM = 4  # this many of a kind in one advance become one line
+MOST_FACES = 24  # in a folded line; the account has every one
+
+Topics = tuple[str, ...]
 
 
 class _Happening(NamedTuple):
+    """`hidden` are the topics that its lines give away here, besides their own."""
+
     when: datetime
-    lines: list[Shown[Line]]
+    events: Sequence[Event]
+    hidden: Topics
+    turn: int = 0  # among those of one instant
 
 
 @dataclass
 class _Run:
     """All that happened of one kind, with the first few times in full."""
 
-    about: tuple[str, ...]
+    about: Topics
     first: Due
     last: datetime
     first_few: list[_Happening] = field(default_factory=list)
@@ -32,57 +43,160 @@ class _Run:
     faces: list[str] = field(default_factory=list)
 
 
+class _Nights(NamedTuple):
+    """The first few nights of a routine on which anything happened."""
+
+    who: Character
+    hidden: Topics
+    first_few: list[_Happening]
+
+    @property
+    def are_folded(self) -> bool:
+        return len(self.first_few) == FOLD_FROM
+
+
 class Chronicle:
-    """One scene's account. A rule keeps a line out of the folds by telling it as a notice."""
+    """One scene's story. A rule keeps a line out of the folds by telling it as a notice."""
 
     def __init__(self, place: Place) -> None:
         self._place = place
-        self._runs: dict[tuple[tuple[str, ...], str], _Run] = {}
+        self._runs: dict[tuple[Topics, str], _Run] = {}
+        self._nights: dict[Routine, _Nights] = {}
         self._landmarks: list[_Happening] = []
+        self._with_dice: list[_Happening] = []
+        self._tracks: dict[Mention, Track] = {}
+        self._turns = 0
 
-    def add(self, timed: Timed, due: Due, events: list[Event]) -> None:
-        hidden = (GM_ONLY,) if timed.offstage else ()
+    def add_due(self, who: Character, due: Due, events: list[Event], hidden: Topics) -> None:
+        happening = self._happening(due.when, events, hidden)
+        faces = [_face(event) for event in events if isinstance(event, Roll)]
+        if faces:
+            self._with_dice.append(happening)
         if any(isinstance(event, Effect) and event.kind != "effect" for event in events):
-            self._landmarks.append(self._happening(due.when, events, hidden))
+            self._landmarks.append(happening)
             return
-        about = (timed.character.side, *hidden)
+        about = (who.side, *hidden)
         if (about, due.what) not in self._runs:
             self._runs[about, due.what] = _Run(about, due, due.when)
         run = self._runs[about, due.what]
         run.last = due.when
-        run.times[timed.character.mention] += 1
-        run.faces += [_face(event) for event in events if isinstance(event, Roll)]
+        run.times[who.mention] += 1
+        run.faces += faces
         if len(run.first_few) < FOLD_FROM:
-            run.first_few.append(self._happening(due.when, events, hidden))
+            run.first_few.append(happening)
+
+    def add_night(
+        self, who: Character, routine: Routine, now: datetime, events: list[Event], hidden: Topics
+    ) -> None:
+        happening = self._happening(now, events, hidden)
+        self._with_dice.append(happening)
+        nights = self._nights.setdefault(routine, _Nights(who, hidden, []))
+        if not nights.are_folded:
+            nights.first_few.append(happening)
+
+    def add_gauge(self, who: Character, gauge: Gauge, now: datetime, hidden: Topics) -> None:
+        if (track := self._tracks.get(who.mention)) is None:
+            title = Line(Phrase("{}'s {}", who, gauge.name).as_sentence())
+            track = self._tracks[who.mention] = Track(Shown(title, (who.part, *hidden)), [])
+        if not track.points or track.points[-1][1] != gauge.value:
+            track.points.append((self._place.local(now), gauge.value))
+
+    def _happening(self, when: datetime, events: list[Event], hidden: Topics) -> _Happening:
+        self._turns += 1
+        return _Happening(when, events, hidden, self._turns)
 
     def lines(self) -> list[Shown[Line]]:
-        happenings = []
+        """What happened in order of time, and then each long routine in brief."""
+        happenings, summaries = list(self._landmarks), []
         for run in self._runs.values():
-            if len(run.first_few) == FOLD_FROM:
-                happenings.append(_Happening(run.first.when, [self._folded(run)]))
-            else:
+            if len(run.first_few) < FOLD_FROM:
                 happenings += run.first_few
-        happenings += self._landmarks
-        happenings.sort(key=lambda happening: happening.when)
-        return [line for happening in happenings for line in happening.lines]
+        for routine, nights in self._nights.items():
+            if nights.are_folded:
+                happenings += [
+                    _Happening(when, [effect], nights.hidden, self._turns + 1)
+                    for when, effect in routine.headlines
+                ]
+                summaries += [_hidden(each.line(), nights.hidden) for each in routine.summary()]
+                summaries += self._course(nights.who)
+            else:
+                happenings += nights.first_few
+        told = [(each.when, each.turn, self._dated(each)) for each in happenings]
+        told += [
+            (run.first.when, run.first_few[0].turn, [self._folded(run)])
+            for run in self._runs.values()
+            if len(run.first_few) == FOLD_FROM
+        ]
+        told.sort(key=lambda item: item[:2])
+        return [line for _, _, lines in told for line in lines] + summaries
 
-    def _happening(
-        self, when: datetime, events: list[Event], hidden: tuple[str, ...]
-    ) -> _Happening:
+    def _dated(self, happening: _Happening) -> list[Shown[Line]]:
         def dated(shown: Shown[Line]) -> Shown[Line]:
-            phrase = Phrase("{}: {}", self._place.say(when), shown.item.phrase)
+            phrase = Phrase("{}: {}", self._place.say(happening.when), shown.item.phrase)
             stand_in = dated(shown.otherwise) if shown.otherwise else None
-            return Shown(replace(shown.item, phrase=phrase), shown.about + hidden, stand_in)
+            return Shown(replace(shown.item, phrase=phrase), shown.about, stand_in)
 
-        return _Happening(when, [dated(event.line()) for event in events])
+        return [_hidden(dated(event.line()), happening.hidden) for event in happening.events]
 
     def _folded(self, run: _Run) -> Shown[Line]:
         first, last = self._place.say(run.first.when), self._place.say(run.last)
         span = first if first == last else f"{first} to {last}"
-        who = listing([Phrase("{} ×{}", each, times) for each, times in run.times.items()])
-        rolled = f" Rolled {listed(run.faces, most=24)}." if run.faces else ""
-        phrase = Phrase("{}: {}: {}.{}", span, run.first.what, who, rolled)
+        each = [Phrase("{} ×{}", who, times) for who, times in run.times.items()]
+        rolled = ""
+        if len(run.faces) > MOST_FACES:
+            rolled = f" The full account has its {len(run.faces):,} rolls."
+        elif run.faces:
+            rolled = f" Rolled {listed(run.faces, most=MOST_FACES)}."
+        phrase = Phrase(
+            "{}: {}: {}.{}", span, run.first.what, listing(each, most=len(each)), rolled
+        )
         return Shown(Line(phrase, run.first.rule), run.about)
+
+    def _course(self, who: Character) -> list[Shown[Line]]:
+        """Where their gauge began and ended, and its extremes."""
+        if (track := self._tracks.get(who.mention)) is None:
+            return []
+        title, points = track.title.item.phrase, track.points
+        low, high = (pick(points, key=lambda point: point[1]) for pick in (min, max))
+        phrase = Phrase("{} stayed at {}.", title, low[1])
+        if low != high:
+            template = "{} went from {} to {}. Its lowest was {}, on {}, and its highest {}, on {}."
+            extremes = low[1], say_local(low[0]), high[1], say_local(high[0])
+            phrase = Phrase(template, title, points[0][1], points[-1][1], *extremes)
+        return [Shown(Line(phrase, "T8"), track.title.about)]
+
+    def account(self, start: datetime, end: datetime, rest: str) -> Account | None:
+        """Every night and every roll, and each gauge that moved. None if there is nothing."""
+        local, rows = self._place.local, []
+        numbers: dict[Hashable, int] = {}
+        lines: list[Shown[Line]] = []
+        for when, events, hidden, _ in self._with_dice:
+            row = []
+            for event in events:
+                if (key := (_likeness(event), hidden)) not in numbers:
+                    numbers[key] = len(lines)
+                    lines.append(_hidden(event.line(), hidden))
+                row.append(numbers[key])
+            rows.append((local(when), tuple(row)))
+        tracks = [track for track in self._tracks.values() if len(track.points) > 1]
+        if not (rows or tracks or rest):
+            return None
+        return Account(local(start), local(end), lines, rows, tracks, rest)
+
+
+def _hidden(shown: Shown[Line], topics: Topics) -> Shown[Line]:
+    if not topics:
+        return shown
+    stand_in = _hidden(shown.otherwise, topics) if shown.otherwise else None
+    return Shown(shown.item, shown.about + topics, stand_in)
+
+
+def _likeness(event: Event) -> Hashable:
+    """The same for two events that make the same line."""
+    if isinstance(event, Roll):
+        sums = tuple(event.target), tuple(event.added), event.margin, event.verdict
+        return event.by, event.why, event.rule, event.rolled, event.about, sums
+    return event._replace(text=str(event.text), otherwise=str(event.otherwise))
 
 
 def _face(roll: Roll) -> str:

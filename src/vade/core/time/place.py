@@ -19,6 +19,10 @@ Moon = Literal["full", "new"]
 Series = Literal["sunrise", "midnight", "full", "new"] | int | time
 
 
+def say_local(local: datetime) -> str:
+    return f"{local:%a} {local.day} {local:%b} {local.year} {local:%H:%M}"
+
+
 class Arrival(NamedTuple):
     """When the campaign came to a place, and from where."""
 
@@ -40,8 +44,7 @@ class Place(NamedTuple):
         return (local if local.tzinfo else local.replace(tzinfo=self.zone)).astimezone(UTC)
 
     def say(self, moment: datetime) -> str:
-        local = self.local(moment)
-        return f"{local:%a} {local.day} {local:%b} {local.year} {local:%H:%M}"
+        return say_local(self.local(moment))
 
     def at(self, day: date, hour: int = 0) -> datetime:
         return self.instant(datetime.combine(day, time(hour)))

@@ -4,18 +4,18 @@ from datetime import datetime
 from pathlib import Path
 from typing import ClassVar
 
-from vade.core.features import Goal, HasConditions, HasForecast, KeepsTime, NeverEnds, ReadsFiles
+from vade.core.features import Goal, HasConditions, HasForecast, HasRoutines, NeverEnds, ReadsFiles
 from vade.systems.assuaging import forecast, importers, odds, view
 from vade.systems.assuaging.fields import VICTIMS, Assuaging
 from vade.systems.assuaging.moves import GMS_MOVES, HER_MOVES
 from vade.systems.assuaging.rule_text import RULES
-from vade.systems.assuaging.rules import play, setup, time
+from vade.systems.assuaging.rules import nights, play, setup, starving, time
 
 
 class AssuagingSystem(
     NeverEnds[Assuaging],
     HasConditions[Assuaging],
-    KeepsTime[Assuaging],
+    HasRoutines[Assuaging],
     HasForecast[Assuaging],
     ReadsFiles[Assuaging],
 ):
@@ -50,6 +50,11 @@ class AssuagingSystem(
     completed = staticmethod(setup.completed)
     edited = staticmethod(setup.edited)
     dues = staticmethod(time.dues)
+    has_routine = staticmethod(nights.has_routine)
+    routine = staticmethod(nights.of_scene)
+    alone = staticmethod(nights.alone)
+    neglect = staticmethod(starving.warning)
+    gauge = staticmethod(view.gauge)
     state = staticmethod(view.state)
     conditions = staticmethod(view.conditions)
     view = staticmethod(view.view)

@@ -77,7 +77,9 @@ class Selenim(Character):
         None, "Casual Magic", "Her percent chance (A15)", low=0, high=500, rare=True
     )
     modifiers: Modifiers = modifiers_field()
-    routine: Routine | None = field(None, "Routine", "How she feeds as time passes (A26)")
+    routine: Routine | None = field(
+        None, "Routine", "How she feeds as time passes (A26)", rare=True
+    )
     spells: tuple[Spell, ...] = field((), "Spells", "Those that she knows (A16, A18)", rare=True)
     sheltered: bool = field(False, "Sheltered", "In a Plexus or Nexus: no entropy (A21)", rare=True)
     hibernating: bool = field(False, "Hibernating", "No feeding, entropy or hunger", rare=True)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from vade.core.modifiers import modifier_terms
 from vade.core.text import counted
+from vade.core.time.account import Gauge
 from vade.core.time.calendar import Calendar
 from vade.core.views.log import total
 from vade.core.views.shapes import Card, Fact, Grid, Meter, Remark, Shape, Stop, Timeline
 from vade.core.views.visibility import Shown, first_of, public, secret
-from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Selenim, Victim
-from vade.systems.assuaging.rules import khaiba, obstacles, recovery, tries
+from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Routine, Selenim, Victim
+from vade.systems.assuaging.rules import khaiba, obstacles, recovery, routine, tries
 from vade.systems.assuaging.rules.chance import chance
 from vade.systems.assuaging.rules.points import chawe_left, most_pool
 
@@ -26,12 +27,19 @@ def state(scene: Assuaging) -> dict[str, object]:
     }
 
 
+def gauge(who: Selenim | Victim) -> Gauge | None:
+    """An advance's account follows her Pool."""
+    return Gauge("Pool", who.held) if isinstance(who, Selenim) else None
+
+
 def view(scene: Assuaging) -> Iterator[Shown[Shape]]:
     """The scene on a screen. Of the herd, players know only who is dead and who was tried (T9)."""
     her = scene.selenim
     yield secret(Meter(f"{her.title}'s Pool", her.held, most_pool(her, scene.rulings)), SELENIM)
     if marks := list(_her_marks(her)):
         yield secret(Fact(her.title, "; ".join(marks)), SELENIM)
+    if her.routine:
+        yield secret(Fact("Her routine", _routine(her, her.routine)), SELENIM)
     if khaiba.starving_since(her):
         warning = Remark("Her Pool is empty: every hour risks Khaiba (A23).", warning=True)
         yield secret(warning, SELENIM)
@@ -45,6 +53,12 @@ def view(scene: Assuaging) -> Iterator[Shown[Shape]]:
         if victim.part in scene.table.players or victim.name in scene.table.players:
             yield secret(_card(scene, victim), victim.part)
     yield public(_coming(scene.calendar))
+
+
+def _routine(her: Selenim, orders: Routine) -> str:
+    nightly = counted(orders.tries, "try", "tries")
+    feeds = f"{nightly} at {orders.at} while her Pool is under {routine.feeds_below(her, orders)}"
+    return f"{feeds}; spends {orders.spend} each Saturday" if orders.spend else feeds
 
 
 def _card(scene: Assuaging, victim: Victim) -> Card:

@@ -24,13 +24,16 @@ class Fed(NamedTuple):
 
 
 def feed(scene: Assuaging, move: Feed, table: Table) -> Assuaging:
-    """Play a feeding. Whatever its result, it uses up today's try on each victim (A3)."""
+    """Play the feeding that a move names."""
     feeding = as_moved(scene, move)
-    victims = victims_of(scene, feeding)
-    dice = dice_for(scene, victims, feeding.bonus)
-    fed = resolve(scene, victims, dice, feeding.rapacious, table)
-    tried = [tries.marked_tried(scene, victim) for victim in fed.victims]
-    return scene.but(selenim=fed.selenim).with_victims(*tried)
+    fed = feed_on(scene, victims_of(scene, feeding), feeding, table)
+    return scene.but(selenim=fed.selenim).with_victims(*fed.victims)
+
+
+def feed_on(scene: Assuaging, victims: Sequence[Victim], feeding: Feeding, table: Table) -> Fed:
+    """Whatever its result, a feeding uses up today's try on each victim (A3)."""
+    fed = resolve(scene, victims, dice_for(scene, victims, feeding.bonus), feeding.rapacious, table)
+    return fed._replace(victims=[tries.marked_tried(scene, victim) for victim in fed.victims])
 
 
 def as_moved(scene: Assuaging, move: Feed) -> Feeding:

@@ -41,6 +41,10 @@ def feeds_below(her: Selenim, routine: Routine) -> int:
     return her.core if routine.feed_below is None else routine.feed_below
 
 
+def wants_to_feed(her: Selenim, routine: Routine) -> bool:
+    return her.held < feeds_below(her, routine) and not her.hibernating
+
+
 def by_preference(scene: Assuaging, victims: Sequence[Victim]) -> list[int]:
     """Where the living mortals are listed: her best chance first, and the first of equals (A26).
 
@@ -71,7 +75,7 @@ def try_once(
 
     An advance and a forecast both come through here. Each knows a victim by their place in a list.
     """
-    if her.hibernating or her.held >= feeds_below(her, routine):
+    if not wants_to_feed(her, routine):
         return None
     for at in preferred:
         if is_open_at(at):

@@ -1,0 +1,79 @@
+"""Standing orders, which a character follows in their latest scene while time passes."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cache
+from typing import Any, NamedTuple, Protocol
+
+from vade.core.scene import Character
+from vade.core.schema.fields import specs
+from vade.core.table import Table
+from vade.core.views.log import Effect
+
+
+class Stage:
+    """A scene's cast as the clock has brought them, but in that scene's situation (T6).
+
+    `places` says where each of the cast is among all the characters who are on the clock.
+    """
+
+    def __init__(self, cast: Sequence[Character], places: Sequence[int]) -> None:
+        self.places, self._cast = places, cast
+        self._everyone: list[Character] = []
+        self._seen: dict[int, tuple[Character, Character]] = {}
+        self.changed: set[int] = set()
+
+    def open(self, everyone: list[Character]) -> None:
+        """Start a night, in which changes are made to `everyone` and noted in `changed`."""
+        self._everyone, self.changed = everyone, set()
+
+    def __getitem__(self, at: int) -> Any:
+        who = self._everyone[self.places[at]]
+        if (seen := self._seen.get(at)) is None or seen[0] is not who:
+            seen = self._seen[at] = who, _in_situation(who, self._cast[at])
+        return seen[1]
+
+    def __setitem__(self, at: int, who: Character) -> None:
+        place = self.places[at]
+        self._everyone[place] = _in_situation(who, self._everyone[place])
+        self.changed.add(place)
+
+
+def _in_situation(who: Character, of: Character) -> Character:
+    theirs = {key: getattr(of, key) for key in _situation_keys(type(who))}
+    return who if theirs.items() <= vars(who).items() else who.but(**theirs)
+
+
+@cache
+def _situation_keys(role: type[Character]) -> list[str]:
+    return [key for key, spec in specs(role).items() if spec.situation]
+
+
+class Headline(NamedTuple):
+    """Something of a night that is told however long the advance is."""
+
+    when: datetime
+    effect: Effect
+
+
+class Routine(Protocol):
+    """One character's standing orders, for the length of one advance."""
+
+    @property
+    def headlines(self) -> Sequence[Headline]: ...
+
+    def next_night(self, after: datetime, /) -> datetime: ...
+
+    def play(self, stage: Stage, table: Table, /) -> None:
+        """Play the night that `next_night` last gave."""
+
+    def summary(self) -> Sequence[Effect]:
+        """The nights so far, in a few lines."""
+
+
+class Follower(NamedTuple):
+    """A routine on the clock. `place` is where the one who follows it is among the characters."""
+
+    place: int
+    routine: Routine
+    stage: Stage
