@@ -72,9 +72,10 @@ def test_a26_she_pays_on_saturday_before_she_feeds():
 
 
 def test_a26_she_has_no_nights_while_she_hibernates_but_has_them_in_khaiba():
-    assert game(her={"hibernating": True}, routine={"spend": 1}).play("advance by=9d").state[
-        "pool"
-    ] == 5
+    assert (
+        game(her={"hibernating": True}, routine={"spend": 1}).play("advance by=9d").state["pool"]
+        == 5
+    )
     assert game(her={"in_khaiba": True}).play("advance by=1d 50").state["pool"] == 9
 
 
@@ -132,7 +133,10 @@ def test_a26_it_is_followed_in_her_latest_scene_from_any_other():
     latest.play("set rulings.willing=automatic")
     first.play("advance by=1d")
     assert (solar_ka(first), entry(first).rolls) == ([10, 6], ())
-    assert [(each.distance, each.willing) for each in first.scene.victims] == [(0, False), (7, False)]
+    assert [(each.distance, each.willing) for each in first.scene.victims] == [
+        (0, False),
+        (7, False),
+    ]
     assert "Sel feeds on Bo" in latest.log(PLAYERS)
     assert "Sel feeds on Bo" not in first.log(PLAYERS)
     assert solar_ka(first.play("set selenim.pool=1", "advance by=1d")) == [10, 6]
@@ -155,9 +159,9 @@ def test_a26_selenim_go_in_the_order_in_which_they_joined():
     assert (zoe.state["pool"], amy.state["pool"]) == (9, 5)
 
 
-def two_selenim(seed):
+def two_selenim(seed, sheltered=False):
     campaign, routine = Campaign(seed=seed), {"spend": 3, "tries": 2}
-    her = {"sheltered": False, "in_khaiba": True}  # so that nothing stops the clock
+    her = {"sheltered": sheltered, "in_khaiba": True}  # so that nothing stops the clock
     far = [each | {"distance": 3 * at} for at, each in enumerate(herd(6))]
     return [
         game(*herd(6), her=her | {"name": "Zoe"}, routine=routine, campaign=campaign),
@@ -171,8 +175,8 @@ def test_one_long_advance_equals_many_short_ones_with_two_selenim_and_one_herd(s
     long, short = two_selenim(seed), two_selenim(seed)
     before = [each.scene for each in long]
     long[seed].play("advance by=1480h")
-    for step in range(40):
-        short[step % 3].play("advance by=37h")
+    for _ in range(40):
+        short[seed].play("advance by=37h")
     assert [each.scene for each in long] == [each.scene for each in short] != before
     assert all(f"{name} kept her routine" in long[seed].log() for name in ("Zoe", "Amy"))
     assert audit.audit(long[0].campaign)[1] == []
@@ -180,19 +184,29 @@ def test_one_long_advance_equals_many_short_ones_with_two_selenim_and_one_herd(s
     assert [each.scene for each in long] == before
 
 
+def test_a26_the_nights_are_the_same_from_whichever_scene_the_clock_is_moved():
+    """They are sheltered, since the scene that advances rolls its own Selenim's entropy first."""
+    long, short = two_selenim(5, sheltered=True), two_selenim(5, sheltered=True)
+    long[2].play("advance by=777h")
+    for step in range(21):
+        short[step % 3].play("advance by=37h")
+    assert [each.scene for each in long] == [each.scene for each in short]
+
+
 @pytest.mark.parametrize(
-    ("her", "at", "rulings"),
-    [({"pool": 17}, "22:00", {}), ({"pool": 3, "in_khaiba": True}, "08:41", {"drain": "chawe"})],
+    ("pool", "intensity", "at", "drain"),
+    [(17, "random", "22:00", "solar_ka"), (3, 2, "08:00", "chawe")],
 )
-def test_a_forecast_is_every_way_that_an_advance_can_fall(her, at, rulings):
-    """At 08:41, the nights of 10 and 11 January have no sunrise between them, or only just."""
-    ann = victim(willing=True, intensity="random", chawe=3, solar_ka=9)
-    routine = {"at": at, "feed_below": 18 if her["pool"] > 9 else 1, "spend": 1}
-    her |= {"sheltered": not rulings}
-    rulings = rulings | {"willing": "automatic"}
-    start = draft(scene(ann, her=her, routine=routine, rulings=rulings, now="2027-01-08 12:00")).scene()
-    if rulings.get("drain"):
-        start = start.with_victims(start.victims[0].but(intensity=2))
+def test_a_forecast_is_every_way_that_an_advance_can_fall(pool, intensity, at, drain):
+    """In this week sunrise passes 08:00, so that two of those nights are in one day (A3)."""
+    written = scene(
+        victim(willing=True, intensity=intensity, chawe=3, solar_ka=9),
+        her={"pool": pool, "sheltered": drain == "solar_ka"},
+        routine={"at": at, "feed_below": 18, "spend": 1},
+        rulings={"willing": "automatic", "drain": drain},
+        now="2027-10-06 12:00",
+    )
+    start = draft(written).scene()
     end, cast = start.calendar.place.after(start.calendar.now, Span(days=7)), list(start.cast())
 
     def advance(table):
@@ -242,7 +256,10 @@ def test_the_account_has_her_curve_and_every_roll():
 
 def test_no_name_and_no_roll_is_dropped_from_a_year(tmp_path):
     with Campaign(tmp_path / "c.vade", create=True, seed=1) as campaign:
-        her, routine = {"sheltered": False, "in_khaiba": True, "core": 20}, {"spend": 30, "tries": 3}
+        her, routine = (
+            {"sheltered": False, "in_khaiba": True, "core": 20},
+            {"spend": 30, "tries": 3},
+        )
         played = game(*herd(12), her=her, routine=routine, campaign=campaign)
         log = played.play('advance by="1 year"').log()
         assert " more" not in log.split("\n", 1)[1]

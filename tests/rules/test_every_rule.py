@@ -12,7 +12,7 @@ NUMBERS = {
     "exorcism": ("X", 21),
     "possession": ("P", 12),
     "purification": ("U", 9),
-    "assuaging": ("A", 25),
+    "assuaging": ("A", 26),
 }
 each_game = pytest.mark.parametrize("name", NUMBERS)
 

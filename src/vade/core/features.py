@@ -10,7 +10,7 @@ from vade.core.moves import Move
 from vade.core.odds_models import Process
 from vade.core.phrases import Phrase
 from vade.core.scene import Character, Rulings, Scene
-from vade.core.schema.changes import Changes
+from vade.core.schema.changes import Changes, FieldPath
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Model
 from vade.core.system import S, System
@@ -172,6 +172,13 @@ class Goal(NamedTuple):
         return min(1.0, sum(chances.get(outcome, 0.0) for outcome in self.outcomes))
 
 
+class Focus(NamedTuple):
+    """The changes that leave a scene one set of odds, and a sentence that says whose they are."""
+
+    changes: Changes
+    note: str
+
+
 class NeverEnds(System[S]):
     """Its scenes go on for ever, so its odds and outcomes are those of one move."""
 
@@ -180,6 +187,10 @@ class NeverEnds(System[S]):
     @abstractmethod
     def aimed(self, scene: S, move: Move) -> S | None:
         """The scene whose odds are this move's, if the move has any."""
+
+    def focus(self, scene: S, varied: Sequence[FieldPath], /) -> Focus | None:
+        """Whom planners follow, if the scene has odds for each of several characters."""
+        return None
 
 
 class HasForecast(System[S]):

@@ -10,6 +10,7 @@ from vade.core.schema.changes import Change
 from vade.core.schema.fields import specs
 from vade.inputs.drafts import WhatIf
 from vade.solver import progress
+from vade.solver.focus import focused
 from vade.solver.goals import SAME, goal_named
 from vade.solver.odds import joint_odds
 
@@ -36,6 +37,7 @@ def _flips(scene: Scene) -> Iterator[Lever]:
 
 def matters(what: WhatIf, outcome: str | None = None) -> tuple[str, float, list[Weighed]]:
     """The outcome, its chance now, and each change that the rules allow, the largest first."""
+    what = focused(what)
     goal, scene = goal_named(what.system, outcome), what.scene()
     now = goal.chance(joint_odds(scene).outcomes)
     levers, weighed = [*what.system.levers(scene), *_flips(scene)], []

@@ -7,6 +7,7 @@ from math import prod
 from typing import NamedTuple
 
 from vade.core.errors import BadInput, TooLarge, located
+from vade.core.features import NeverEnds
 from vade.core.scene import Scene
 from vade.core.schema.changes import FieldPath, read_pair, setting
 from vade.core.schema.coerce import tidy_value
@@ -15,6 +16,7 @@ from vade.core.schema.paths import spec_at
 from vade.core.system import System
 from vade.inputs.drafts import WhatIf
 from vade.solver import progress
+from vade.solver.focus import focus_of, focused
 from vade.solver.goals import varied
 from vade.solver.odds import Odds, odds
 
@@ -54,8 +56,13 @@ def _plain(spec: Spec, word: str, path: str) -> object:
     return tidy_value(spec, word, path) if spec.kind in ("int", "choice") else word
 
 
-def sweep(what: WhatIf, axes: Sequence[Axis]) -> list[tuple[dict[str, object], Odds]]:
-    """The odds at each combination, with the last axis changing fastest."""
+def sweep(
+    what: WhatIf, axes: Sequence[Axis], *, each: bool = False
+) -> list[tuple[dict[str, object], Odds]]:
+    """The odds at each combination, with the last axis changing fastest.
+
+    Unless `each` character's own odds will do, it follows the one whom the game picks.
+    """
     paths, cells = [axis.path for axis in axes], prod(len(axis.values) for axis in axes)
     if len(set(paths)) < len(paths):
         raise BadInput("A field is varied twice. Keep one.")
@@ -68,11 +75,20 @@ def sweep(what: WhatIf, axes: Sequence[Axis]) -> list[tuple[dict[str, object], O
         dict(zip(paths, values, strict=True)) for values in product(*(a.values for a in axes))
     ]
     scene_at(what, places[-1])  # a range that runs too far fails now, not at the end
+    if not each and needs_focus(what, places):
+        what = focused(what, paths)
     swept = []
     for number, place in enumerate(places):
         with progress.part(number, cells):
             swept.append((place, odds(scene_at(what, place))))
     return swept
+
+
+def needs_focus(what: WhatIf, places: Sequence[dict[str, object]]) -> bool:
+    """Whether any combination has odds for each of several characters."""
+    return isinstance(what.system, NeverEnds) and any(
+        focus_of(scene_at(what, place), place) for place in places
+    )
 
 
 def scene_at(what: WhatIf, place: dict[str, object]) -> Scene:

@@ -9,6 +9,7 @@ from vade.core.schema.changes import Change, Changes, FieldPath
 from vade.core.schema.paths import spec_at, value_at
 from vade.inputs.drafts import WhatIf
 from vade.solver import progress
+from vade.solver.focus import focused
 from vade.solver.goals import SAME, goal_named, varied
 from vade.solver.odds import joint_odds
 
@@ -92,7 +93,8 @@ def tune(what: WhatIf, written: str, wanted: float, outcome: str | None = None) 
     path, spec = spec_at(type(scene), FieldPath.read(written))
     if spec.kind not in ("int", "float", "ratings") or spec.low is None or spec.high is None:
         raise BadInput("Only a number can be tuned. Sweep this one instead.", field=str(path))
-    joint_odds(scene)  # a scene without odds is refused for its own reason
+    what = focused(what, [str(path)])
+    joint_odds(what.scene())  # a scene without odds is refused for its own reason
     low, high, held = int(spec.low), int(spec.high), value_at(type(scene), scene.model_dump(), path)
     now = int(held) if isinstance(held, int | float) else low
     trials = _Trials(what, path, goal)

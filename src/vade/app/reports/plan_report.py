@@ -1,6 +1,6 @@
 """What the planning tools found, as shapes and as a spreadsheet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from vade.app.reports.csv_text import as_csv
 from vade.app.reports.odds_report import (
@@ -20,11 +20,12 @@ from vade.core.system import System
 from vade.core.text import counted, percent, sentence
 from vade.core.views.shapes import Cell, Curve, Fact, Grid, Heat, Remark, Shape
 from vade.inputs.drafts import WhatIf
+from vade.solver.focus import focus_of
 from vade.solver.forecast import Figure, Forecast, Smallest
 from vade.solver.goals import goal_named
 from vade.solver.odds import Odds
 from vade.solver.ranking import Weighed
-from vade.solver.sweeps import Axis, scene_at
+from vade.solver.sweeps import Axis, needs_focus, scene_at
 from vade.solver.tuning import Tuned
 
 Swept = Sequence[tuple[dict[str, object], Odds]]
@@ -73,6 +74,8 @@ def _chances(goal: Goal, swept: Swept) -> list[float]:
 
 def sweep_caveats(what: WhatIf, swept: Swept) -> Iterator[Shape]:
     """What the odds assume, unless that is itself something that was varied."""
+    if needs_focus(what, [at for at, _ in swept]):
+        yield from _whom(what.scene(), swept[0][0])
     first, last = (list(assumed(scene_at(what, at))) for at, _ in (swept[0], swept[-1]))
     if first == last:
         yield from first
@@ -102,10 +105,21 @@ def tuned_shapes(what: WhatIf, tuned: Tuned) -> Iterator[Shape]:
         why = f"Beyond that, the rules object: {tuned.barred}" if tuned.barred else ""
         text = f"This field gets no nearer to {100 * tuned.wanted:g}%. {why or 'Tune another too.'}"
         yield Remark(text, warning=True)
-    yield from caveats(what.scene(tuned.changes))
+    yield from _whom(what.scene(), [tuned.path])
+    yield from _assumptions(what.scene(tuned.changes))
+
+
+def _whom(scene: Scene, varied: Collection[str] = ()) -> Iterator[Shape]:
+    if focus := focus_of(scene, varied):
+        yield Remark(focus.note)
 
 
 def caveats(scene: Scene) -> Iterator[Shape]:
+    yield from _whom(scene)
+    yield from _assumptions(scene)
+
+
+def _assumptions(scene: Scene) -> Iterator[Shape]:
     """What a planner's figures assume, and whether the foe could do much better than that."""
     yield from assumed(scene)
     yield from best_play_warning(scene)

@@ -48,7 +48,7 @@ def sweep(
     axes = [sweeps.read_axis(what.system, text) for text in vary]
     goal = goals.goal_named(what.system, outcome)
     with output.progress_bar():
-        swept = sweeps.sweep(what, axes)
+        swept = sweeps.sweep(what, axes, each=as_json and not svg)
     if svg:
         chart = plan_report.sweep_shape(what.system, axes, swept, goal)
         assert not isinstance(chart, Grid)

@@ -59,6 +59,7 @@ class AssuagingSystem(
     conditions = staticmethod(view.conditions)
     view = staticmethod(view.view)
     aimed = staticmethod(odds.aimed)
+    focus = staticmethod(odds.focus)
     facts = staticmethod(odds.facts)
     problem = staticmethod(odds.problem)
     workings = staticmethod(odds.workings)

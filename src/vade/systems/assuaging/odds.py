@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from vade.core.dice.enumeration import spread
 from vade.core.errors import IllegalMove, Missing, VadeError
+from vade.core.features import Focus
 from vade.core.moves import Move
 from vade.core.odds_models import Chain, Each, Lever, Problem, Step
-from vade.core.schema.changes import Changes, setting
+from vade.core.schema.changes import Changes, FieldPath, setting
 from vade.core.table import Table
-from vade.core.text import listed, percent
+from vade.core.text import fold, listed, percent
 from vade.core.views.log import Term, total
 from vade.core.views.shapes import Fact, Grid, Remark, Shape
 from vade.core.views.visibility import Shown, secret
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Victim
 from vade.systems.assuaging.moves import Feed
-from vade.systems.assuaging.rules import feeding, obstacles, percentile
+from vade.systems.assuaging.rules import feeding, obstacles, percentile, routine
 from vade.systems.assuaging.rules.chance import chance, is_far
 from vade.systems.assuaging.rules.feeding_dice import FeedingDice, dice_for
 
@@ -36,6 +37,35 @@ def problem(scene: Assuaging) -> Problem:
         if not scene.victims:
             raise
     return Each(VICTIMS, [(victim.name, _alone(scene, victim)) for victim in scene.victims])
+
+
+def focus(scene: Assuaging, varied: Sequence[FieldPath]) -> Focus | None:
+    """In a herd that is no group: the one whose figures are varied, or else her routine's pick."""
+    if not _is_each_alone(scene) or any(path.means("feeding.victims") for path in varied):
+        return None
+    victims = scene.victims
+    rows = {fold(".".join(path.steps[1:-1])) for path in varied if path.head == VICTIMS}
+    theirs = [each for at, each in enumerate(victims, 1) if rows & {fold(each.name), str(at)}]
+    preferred = (victims[at] for at in routine.by_preference(scene, victims))
+    if len(theirs) == 1:
+        victim, why = theirs[0], "whose figures are varied"
+    elif best := next((each for each in preferred if routine.is_open(scene, each)), None):
+        victim, why = best, "whom her routine would pick (A26)"
+    else:
+        return None
+    note = (
+        f"The herd is no legal group, so these are her odds on {victim.name}, {why}. "
+        "For others, name them in feeding.victims."
+    )
+    return Focus(setting({"feeding.victims": [victim.name]}), note)
+
+
+def _is_each_alone(scene: Assuaging) -> bool:
+    try:
+        feeding.victims_of(scene, scene.feeding)
+    except VadeError as error:
+        return isinstance(error, Missing) and bool(scene.victims)
+    return False
 
 
 def _chain(scene: Assuaging, victims: Sequence[Victim]) -> Chain:
