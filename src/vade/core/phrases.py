@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from string import Formatter
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple
 
 from vade.core.parts import part_of
 from vade.core.text import listed, sentence
@@ -26,12 +26,6 @@ class FieldName(NamedTuple):
 
     path: str
     label: str
-
-
-@runtime_checkable
-class Mentionable(Protocol):
-    @property
-    def mention(self) -> Mention: ...
 
 
 Part = str | Mention | FieldName
@@ -124,11 +118,10 @@ def _parts_of(value: object, style: str) -> Iterator[Part]:
         yield from value.parts()
     elif isinstance(value, Mention | FieldName):
         yield value
-    elif isinstance(value, str | int | float) or not isinstance(value, Mentionable):
-        if text := format(value, style):
-            yield text
-    else:
-        yield value.mention
+    elif isinstance(mention := getattr(value, "mention", None), Mention):  # a character
+        yield mention
+    elif text := format(value, style):
+        yield text
 
 
 def listing(items: Sequence[object], joint: str = "and", most: int = 6) -> Phrase:

@@ -102,7 +102,7 @@ def _next_event(place: Place, series: Series, after: datetime) -> _Event:
     """The first of a series after a moment. A change of place neither repeats nor skips one."""
     arrival = place.arrival
     if arrival is None or after > arrival.when + JET_LAG:
-        events = _events(place, series, after.date() - 2 * DAY)
+        events = _events(place, series, _earliest_day(place, series, after))
         return next(event for event in events if event.when > after)
     owed = _next_event(arrival.origin, series, min(after, arrival.when))
     if owed.when <= arrival.when:
@@ -114,6 +114,13 @@ def _next_event(place: Place, series: Series, after: datetime) -> _Event:
         when = max(event.when, when + MINUTE)
         if when > after:
             return _Event(event.day, when)
+
+
+def _earliest_day(place: Place, series: Series, after: datetime) -> date:
+    """The first day whose event may still be to come. A sunrise is slow to work out."""
+    if series == "sunrise":
+        return place.local(after - MINUTE).date()
+    return after.date() - 2 * DAY
 
 
 def _events(place: Place, series: Series, day: date) -> Iterator[_Event]:
@@ -156,8 +163,16 @@ def _whole_minute(place: Place, moment: datetime) -> datetime:
     return moment + timedelta(seconds=60 - local.second, microseconds=-local.microsecond)
 
 
-@lru_cache(maxsize=4096)
 def _next_moon(day: date, moon: Moon) -> datetime:
+    """Sought from the first of the month, so that all its days share the work."""
+    phase = _moon_from(day.replace(day=1), moon)
+    while phase.date() < day:
+        phase = _moon_from((phase + 20 * DAY).date(), moon)
+    return phase
+
+
+@lru_cache(maxsize=4096)
+def _moon_from(day: date, moon: Moon) -> datetime:
     from vade.core.time import sky
 
     start = datetime.combine(day, time(), UTC)
