@@ -24,13 +24,16 @@ class Fed(NamedTuple):
 
 
 def feed(scene: Assuaging, move: Feed, table: Table) -> Assuaging:
-    """Play a feeding. Whatever its result, it uses up today's try on each victim (A3)."""
+    """Play the feeding that a move names."""
     feeding = as_moved(scene, move)
-    victims = victims_of(scene, feeding)
-    dice = dice_for(scene, victims, feeding.bonus)
-    fed = resolve(scene, victims, dice, feeding.rapacious, table)
-    tried = [tries.marked_tried(scene, victim) for victim in fed.victims]
-    return scene.but(selenim=fed.selenim).with_victims(*tried)
+    fed = feed_on(scene, victims_of(scene, feeding), feeding, table)
+    return scene.but(selenim=fed.selenim).with_victims(*fed.victims)
+
+
+def feed_on(scene: Assuaging, victims: Sequence[Victim], feeding: Feeding, table: Table) -> Fed:
+    """Whatever its result, a feeding uses up today's try on each victim (A3)."""
+    fed = resolve(scene, victims, dice_for(scene, victims, feeding.bonus), feeding.rapacious, table)
+    return fed._replace(victims=[tries.marked_tried(scene, victim) for victim in fed.victims])
 
 
 def as_moved(scene: Assuaging, move: Feed) -> Feeding:
@@ -71,8 +74,19 @@ def victims_of(scene: Assuaging, feeding: Feeding) -> list[Victim]:
 def resolve(
     scene: Assuaging, victims: Sequence[Victim], dice: FeedingDice, rapacious: bool, table: Table
 ) -> Fed:
-    """Roll. A success or critical drains the amount, and a fumble loses it (A7)."""
-    grade, amount = table.settle(roll_feeding, dice)
+    """Roll a feeding's dice, and apply them."""
+    return result_of(scene, victims, table.settle(roll_feeding, dice), rapacious, table)
+
+
+def result_of(
+    scene: Assuaging,
+    victims: Sequence[Victim],
+    rolled: tuple[Grade, int],
+    rapacious: bool,
+    table: Table,
+) -> Fed:
+    """A success or critical drains the amount, and a fumble loses it (A7)."""
+    grade, amount = rolled
     table.tell("A6", Phrase("{} feeds on {}: a {}.", scene.selenim, listing(victims), grade))
     if grade == "failure":
         return Fed(scene.selenim, list(victims), grade)
