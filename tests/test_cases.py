@@ -1,11 +1,13 @@
 """Odds and scripted games whose results come from a separate implementation."""
 
 import pytest
+from helpers import CASES as FOLDER
 from helpers import Game, cases, odds_of
 
 from vade.campaign.campaign import Campaign
 
-CASES = cases("exorcism", "possession", "purification", "assuaging", "calendar", "best-play")
+FILES = sorted(path.relative_to(FOLDER).with_suffix("") for path in FOLDER.rglob("*.jsonl"))
+CASES = cases(*(path.as_posix() for path in FILES))
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if "odds" in case.values[0]])
@@ -15,6 +17,8 @@ def test_odds(case):
         got = getattr(found, key)
         if key == "outcomes":
             wanted, got = dict.fromkeys(got, 0) | wanted, dict.fromkeys(wanted, 0) | got
+        elif key == "facts":
+            got = {fact: got[fact] for fact in wanted}
         assert got == pytest.approx(wanted, rel=1e-9, abs=1e-9)
     assert sum(found.outcomes.values()) == pytest.approx(1, abs=1e-11)
 

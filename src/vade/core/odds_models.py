@@ -73,6 +73,24 @@ class Flow(Hashable, Protocol):
 
     def ending(self, position: Any, /) -> str | None: ...
 
+    def parted(self, result: Any, /) -> tuple[Result, int]:
+        """What a result does to the position, and how much it takes from the Reserve."""
+
+
+class Reserve(Hashable, Protocol):
+    """A figure beside the position, such as STUN, that moves wear down and no roll depends on.
+
+    It is counted by how much is lost, from 0. Its ending comes before any of the position's.
+    """
+
+    @property
+    def full(self) -> int:
+        """The least loss that has an ending."""
+
+    def ending(self, lost: int, /) -> str | None: ...
+
+    def after_turn(self, lost: int, /) -> int: ...
+
 
 class Region(Hashable, Protocol):
     """Some positions: those in any of its boxes that it also `holds`. Boxes do not overlap."""
@@ -92,6 +110,8 @@ class Plane:
     y_axis: str
     ys: Sequence[int]
     position: Callable[[int, int], Position]
+    titles: Mapping[str, str]  # of whoever plays each side
+    caveat: str = ""  # what else holds at every position
 
 
 @dataclass(frozen=True)
@@ -105,19 +125,41 @@ class Cycle:
     flow: Flow
     throw: Callable[[Any, str, type[Move]], Throw[Any]]  # from a position, a side and its move
     start: Position
+    reserve: Reserve
+    lost: int  # of the reserve, so far
     regions: Callable[[bool], Iterator[Region]]
     moves: Mapping[type[Move], int]  # in order of preference, with what each adds to the mean
     stakes: Mapping[str, float]  # what each outcome is worth; UNDECIDED is one
     aims: Mapping[str, int]  # 1 for a side that wants the most worth, and -1 for the least
     present: tuple[str, ...]  # whose each Phase of this Turn is
     phase: int  # how many of those are over
+    mover: str | None  # whose Phase it is, or None while someone who changes nothing has theirs
     order: tuple[str, ...]  # whose each Phase of a later Turn is
     horizon: int  # in Turns after this one
     mean: str
     plane: Plane
 
 
-Problem = Chain | Ended | Each | Cycle
+@dataclass(frozen=True)
+class Party:
+    """Several Cycles without choices, whose second side is one foe that they share.
+
+    It faces the first contest that is not out. An outcome that is `leaving` takes a contest out,
+    and is the game's if it was the last; UNDECIDED makes it stand still; any other ends the game.
+    Only the foe wears a Reserve down. A Phase is a contest's number, or None for the foe's.
+    """
+
+    contests: tuple[Cycle | None, ...]  # None stands still already
+    leaving: tuple[frozenset[str], ...]
+    sides: tuple[str, str]
+    stakes: Mapping[str, float]
+    present: tuple[int | None, ...]  # the Phases left in this Turn
+    order: tuple[int | None, ...]
+    horizon: int
+    mean: str
+
+
+Problem = Chain | Ended | Each | Cycle | Party
 
 
 @dataclass(frozen=True)

@@ -88,9 +88,14 @@ def as_changes(attachment: Attachment, imported: Imported) -> list[Change]:
     return [Change(path.beside(key), value) for key, value in imported.fields.items()]
 
 
-def notes_of(attachment: Attachment, imported: Imported, before: Mapping[str, Any]) -> Notes:
-    """A file's notes, and who is left out if it replaces a crowd in the scene's values `before`."""
-    notes = list(imported.notes)
+def notes_of(
+    attachment: Attachment, imported: Imported, before: Mapping[str, Any], label: str = ""
+) -> Notes:
+    """A file's notes, and who is left out if it replaces a crowd in the scene's values `before`.
+
+    `label` says which of several files it is.
+    """
+    notes = [f"{label}: {note}" if label else note for note in imported.notes]
     side = side_of(attachment)
     if side == attachment.path:
         notes += left_out(before.get(side, ()), imported.fields.get(side, ()))

@@ -143,17 +143,32 @@ def draft(written: object, opener: Opener = no_files) -> Draft:
     notes: Notes = []
     for attachment in attachments_of(system):
         side, _, field = attachment.path.rpartition(".")
-        holder = values
-        if side:
-            if not isinstance(values.get(key := _key(values, side) or ""), Mapping):
-                continue
-            holder = values[key] = dict(values[key])
-        key = _key(holder, field) or ""
-        if imported := _import(attachment, holder.get(key), opener):
-            del holder[key]
-            holder |= {key: v for key, v in imported.fields.items() if not _key(holder, key)}
-            notes += attachments.notes_of(attachment, imported, {})
+        for label, holder in _holders(values, side):
+            key = _key(holder, field) or ""
+            with located(label):
+                imported = _import(attachment, holder.get(key), opener)
+            if imported:
+                del holder[key]
+                holder |= {key: v for key, v in imported.fields.items() if not _key(holder, key)}
+                notes += attachments.notes_of(attachment, imported, {}, label)
     return Draft(system, tidy(system.scene, bestiary.in_values(system, values)), notes)
+
+
+def _holders(values: Raw, side: str) -> list[tuple[str, Raw]]:
+    """The groups in which a side's file may be named, each with its label if it is one of a list.
+
+    They are copies, put in the place of the scene's own, so that they can be changed.
+    """
+    if not side:
+        return [("", values)]
+    held = values.get(key := _key(values, side) or "")
+    if isinstance(held, Mapping):
+        values[key] = dict(held)
+        return [("", values[key])]
+    if not isinstance(held, list):
+        return []
+    values[key] = [dict(row) if isinstance(row, Mapping) else row for row in held]
+    return [(f"{side}.{n}", row) for n, row in enumerate(values[key], 1) if isinstance(row, dict)]
 
 
 def _key(values: Mapping[str, Any], folded: str) -> str | None:
@@ -180,14 +195,33 @@ def with_files(
     for change in changes:
         attachment = _attachment_at(system, change.path)
         if attachment and (imported := _import_change(attachment, change, opener)):
-            files += attachments.as_changes(attachment, imported)
+            files += _as_changes(system, attachment, change.path, imported)
             notes += attachments.notes_of(attachment, imported, before or {})
         else:
             others.append(change)
     return bestiary.in_changes(system, files + others, before), notes
 
 
+def _is_of_one_of_several(system: System[Scene], attachment: Attachment) -> bool:
+    side = system.sides.get(attachments.side_of(attachment))
+    return attachment.is_sheet and side is not None and side.is_list
+
+
+def _as_changes(
+    system: System[Scene], attachment: Attachment, path: FieldPath, imported: Imported
+) -> list[Change]:
+    """In a list, `allies.sheet` adds a character, and `allies.NAME.sheet` gives one new figures."""
+    if not _is_of_one_of_several(system, attachment):
+        return attachments.as_changes(attachment, imported)
+    if path.means(attachment.path):
+        return [Change.add(path.head, [imported.fields])]
+    return [Change(path.beside(key), v) for key, v in imported.fields.items() if key != "name"]
+
+
 def _attachment_at(system: System[Scene], path: FieldPath) -> Attachment | None:
+    side = system.sides.get(path.head)
+    if side and side.is_list and len(path.steps) > 2:  # whichever one of the list it is for
+        path = FieldPath((path.head, path.steps[-1]))
     return next((each for each in attachments_of(system) if path.means(each.path)), None)
 
 
@@ -208,7 +242,11 @@ def _import_change(attachment: Attachment, change: Change, opener: Opener) -> Im
 def overridden(draft: Draft, changes: Changes, opener: Opener = no_files) -> Draft:
     """As `--set` changes a scene. The notes of a file that it replaces go with that file."""
     given = (_attachment_at(draft.system, each.path) for each in changes if each.how is How.SET)
-    replaced = {attachments.side_of(attachment) for attachment in given if attachment}
+    replaced = {
+        attachments.side_of(each)
+        for each in given
+        if each and not _is_of_one_of_several(draft.system, each)
+    }
     kept = [(side, note) for side, note in draft.notes if side not in replaced]
     draft = replace(draft, values=bestiary.vacated(draft.system, draft.values, changes))
     changes, notes = with_files(draft.system, changes, opener, draft.values)

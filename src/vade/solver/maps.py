@@ -9,7 +9,7 @@ from vade.core.scene import Scene
 from vade.inputs.drafts import system_of
 from vade.solver.cycles import backward, transitions
 from vade.solver.cycles.positions import UNKNOWN
-from vade.solver.odds import at_best
+from vade.solver.odds import playing_best
 
 
 class BestMove(NamedTuple):
@@ -28,7 +28,7 @@ class BestPlayMap(NamedTuple):
 
 
 def best_play_maps(scene: Scene) -> Iterator[BestPlayMap]:
-    best = at_best(scene)
+    best = playing_best(scene)
     cycle = system_of(scene).problem(best) if best else None
     if not isinstance(cycle, Cycle):
         raise BadInput("There is no map here: nobody has a choice of moves left to weigh.")

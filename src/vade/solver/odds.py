@@ -8,7 +8,7 @@ from vade.core.dice.enumeration import spread
 from vade.core.errors import BadInput, VadeError
 from vade.core.features import HasBestPlay, HasHosts, NeverEnds
 from vade.core.moves import Move
-from vade.core.odds_models import Chain, Cycle, Each, Ended, Problem
+from vade.core.odds_models import Chain, Cycle, Each, Ended, Party, Problem
 from vade.core.scene import Scene
 from vade.core.schema.fields import leaves, specs
 from vade.inputs.drafts import Running, system_of
@@ -43,15 +43,14 @@ class Odds:
         return figures | dict(self.each)
 
 
-def _solve(problem: Chain | Ended | Cycle, keep: bool = False) -> Solved:
+def _solve(problem: Chain | Ended | Cycle | Party, keep: bool = False) -> Solved:
     if isinstance(problem, Ended):
         return Solved({problem.outcome: 1.0}, dict.fromkeys(problem.means, 0.0))
     if isinstance(problem, Chain):
         return chain.solve(problem)
-    from vade.solver.cycles import backward, forward, transitions  # NumPy is slow to import
+    from vade.solver.cycles import solving  # NumPy is slow to import
 
-    spot = transitions.spot_of(problem, in_play=keep)
-    return backward.look_up(spot) if keep else forward.solve(spot)
+    return solving.solve(problem, keep)
 
 
 def _odds(scene: Scene, solved: Solved, each: Each | None = None) -> Odds:
@@ -101,7 +100,15 @@ def joint_odds(scene: Scene, *, keep: bool = False) -> Odds:
 
 
 def at_best(scene: Scene, sides: Iterable[str] | None = None) -> Scene | None:
-    """The scene with these sides, or all, playing their best, if they have choices to make."""
+    """The scene with these sides, or all, playing their best, if that can be worked out."""
+    try:
+        return playing_best(scene, sides)
+    except BadInput:
+        return None
+
+
+def playing_best(scene: Scene, sides: Iterable[str] | None = None) -> Scene | None:
+    """Like `at_best`, but raises BadInput where the rules refuse best play in this scene."""
     system = system_of(scene)
     if not isinstance(system, HasBestPlay):
         return None
@@ -134,11 +141,15 @@ def advice(scene: Scene) -> dict[str, Advice]:
 
 
 def _weighed(scene: Scene) -> dict[str, Advice]:
-    from vade.solver.cycles import backward, transitions
+    from vade.solver.cycles import solving
 
-    if not isinstance(cycle := system_of(scene).problem(scene), Cycle):
+    system = system_of(scene)
+    problem = system.problem(scene)
+    if not isinstance(problem, Cycle | Party):
         return {}
-    weighed = backward.weigh(transitions.spot_of(cycle, in_play=True))
+    # The problem looks past a choice that the tactics make for a side, to the moves after it.
+    offered = {move.verb() for move in system.turn(scene).moves}
+    weighed = [each for each in solving.weigh(problem) if each.move in offered]
     return {each.move: Advice(_odds(scene, each.then), each.is_best) for each in weighed}
 
 
@@ -172,10 +183,10 @@ def lengths(scene: Scene, most: int = 101, until: float = 0.999) -> list[SoFar]:
     if isinstance(system, NeverEnds):
         raise BadInput(f"A scene of {system.title} never ends. Ask for a forecast instead.")
     problem = system.problem(scene)
-    if isinstance(problem, Cycle):
-        from vade.solver.cycles import forward, transitions
+    if isinstance(problem, Cycle | Party):
+        from vade.solver.cycles import solving
 
-        steps = forward.endings(transitions.spot_of(problem, in_play=False))
+        steps = solving.endings(problem)
     elif isinstance(problem, Chain):
         steps = chain.endings(problem)
     else:

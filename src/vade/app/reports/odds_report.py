@@ -129,7 +129,11 @@ def plain_odds(scene: Scene) -> Iterator[Shape]:
 
 def best_odds(scene: Scene) -> Iterator[Shape]:
     if (best := at_best(scene)) and best != scene:
-        found = odds(best)
+        try:
+            found = odds(best)
+        except TooLarge as error:
+            yield Remark(error.message)
+            return
         yield bars(system_of(scene), found.outcomes, "With best play on both sides")
         yield Fact("Worth, at these stakes", f"{found.value:+.3f}")
 
@@ -156,14 +160,15 @@ def best_play_maps(scene: Scene) -> Iterator[Shape]:
     for side, plane, best in maps.best_play_maps(scene):
         rows = [[Cell(at.worth, at.move[0].upper()) if at else None for at in row] for row in best]
         used = sorted({at.move for row in best for at in row if at})
+        key = "; ".join(f"{move[0].upper()}: {move}" for move in used)
         yield Heat(
-            f"{scene.characters(side)[0].title}'s best move",
+            f"{plane.titles[side]}'s best move",
             plane.x_axis,
             [str(x) for x in plane.xs],
             plane.y_axis,
             [str(y) for y in plane.ys],
             rows,
-            "; ".join(f"{move[0].upper()}: {move}" for move in used),
+            ". ".join(filter(None, [key, plane.caveat])),
         )
 
 

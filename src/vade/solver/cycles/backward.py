@@ -1,8 +1,10 @@
-"""From the horizon back to now: the odds and the best move at every position at once.
+"""From the horizon back to now: the best move, and the odds, at every position at once.
 
-A Prospects array has a row for each state and outcome, with each outcome's chance, then the mean.
+An array here has a row for each state and outcome, some columns, and a cell for each level of the
+reserve. Best play needs one column, the worth. Prospects have each outcome's chance, then the mean.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,127 +13,209 @@ from numpy.typing import NDArray
 
 from vade.core.odds_models import UNDECIDED
 from vade.solver.chain import Solved
-from vade.solver.cycles.transitions import Floats, Graph, Spot, Transitions
-from vade.solver.progress import report
+from vade.solver.cycles.graph import Floats, Graph, Spot, Transitions
+from vade.solver.progress import part, report
 
 CONVERGED = 1e-13  # a Turn's change never grows, so the rest of the horizon adds under 1e-11
+SETTLED = 1e-15  # of the largest stake: a worth that changes less has only rounding left in it
 TIE = 1e-12
+AT_A_TIME = 2**15  # numbers gathered in one go, so that they are still in the CPU's cache when used
 
-Prospects = Floats
-# Which of its moves a side takes in each state. None when it never has a choice.
+# Which of its moves a side takes in each state, at each level. None when it never has a choice.
 Policy = NDArray[np.int8] | None
 
 
-def solved(spot: Spot, row: Floats) -> Solved:
-    *chances, mean = row.tolist()
-    return Solved(dict(zip(spot.graph.outcomes, chances, strict=True)), {spot.mean: mean})
+def solved(outcomes: Sequence[str], mean: str, row: Floats) -> Solved:
+    *chances, counted = row.tolist()
+    return Solved(dict(zip(outcomes, chances, strict=True)), {mean: counted})
 
 
-def _expected(move: Transitions, after: Prospects) -> Floats:
-    """The prospects before a move, in each state where it is open."""
-    reached = after.take(move.following, axis=0).reshape(len(move.chances), -1)
-    rows: Floats = (move.chances @ reached).reshape(-1, after.shape[1])
-    rows[:, -1] += move.adds_to_mean
-    return rows
+def _expected(graph: Graph, move: Transitions, after: Floats) -> Floats:
+    """The average after a move, from each state where it is open."""
+    results, width = len(move.chances), after[0].size
+    rows = np.empty((len(move.states), width))
+    step = max(1, AT_A_TIME // max(1, results * width))
+    for at in range(0, len(rows), step):
+        some = rows[at : at + step].reshape(-1)
+        reached = after.take(move.following[:, at : at + step], axis=0, mode="clip")
+        np.dot(move.chances, reached.reshape(results, len(some)), out=some)
+    expected = rows.reshape(-1, *after.shape[1:])
+    for following, harm in move.wounds:
+        reached = after.take(following, axis=0).reshape(-1, graph.levels)
+        expected += (reached @ harm.survived.T).reshape(expected.shape)
+        expected += after[graph.size + graph.outcomes.index(harm.ending)] * harm.fatal
+    return expected
 
 
-def _phase_back(graph: Graph, side: str, after: Prospects) -> tuple[Prospects, Policy]:
-    before, moves = after.copy(), graph.chosen[side]
+def _at_a_turns_end(graph: Graph, next_turn: Floats) -> Floats:
+    return next_turn.take(graph.rested, axis=2) if graph.reserve else next_turn
+
+
+# Best play
+
+
+def _best(graph: Graph, side: str, after: Floats) -> tuple[Floats, Policy]:
+    """The worth before a side's Phase, and the first of its best moves."""
+    before, moves, aim = after.copy(), graph.chosen[side], graph.aims[side]
     if not graph.has_choice(side):
         for move in moves:
-            before[move.states] = _expected(move, after)
+            before[move.states] = _expected(graph, move, after)
         return before, None
-    aim = graph.aims[side] * np.array([*graph.stakes, 0.0])
-    rows = np.empty((len(moves), graph.size, after.shape[1]))
-    worth = np.full((len(moves), graph.size), -np.inf)
+    worth = np.full((len(moves), graph.size, graph.levels), -np.inf)
+    aimed = after if aim == 1 else -after
     for number, move in enumerate(moves):
-        rows[number, move.states] = expected = _expected(move, after)
-        worth[number, move.states] = expected @ aim
-    policy = (worth >= worth.max(axis=0) - TIE).argmax(axis=0)
-    before[: graph.size] = rows[policy, np.arange(graph.size)]
-    return before, policy.astype(np.int8)
+        worth[number][move.states] = _expected(graph, move, aimed)[:, 0]
+    best = worth.max(axis=0)
+    np.multiply(best, aim, out=before[: graph.size, 0])
+    best -= TIE
+    policy, passed_over = np.zeros(best.shape, np.int8), np.ones(best.shape, bool)
+    for row in worth[:-1]:
+        passed_over &= row < best
+        policy += passed_over.view(np.int8)
+    return before, policy
 
 
-class SolvedTurn(NamedTuple):
-    """The prospects before each Phase and after the last, and the policy of each Phase."""
+class BestTurn(NamedTuple):
+    """The worth before each Phase and after the last, and the policy of each Phase."""
 
-    prospects: list[Prospects]
+    worth: list[Floats]
     policies: list[Policy]
 
 
-def _turn_back(graph: Graph, order: tuple[str, ...], after: Prospects) -> SolvedTurn:
-    turn = SolvedTurn([after], [])
+def _best_turn(graph: Graph, order: tuple[str, ...], next_turn: Floats) -> BestTurn:
+    turn = BestTurn([_at_a_turns_end(graph, next_turn)], [])
     for side in reversed(order):
-        before, policy = _phase_back(graph, side, turn.prospects[0])
-        turn.prospects.insert(0, before)
+        before, policy = _best(graph, side, turn.worth[0])
+        turn.worth.insert(0, before)
         turn.policies.insert(0, policy)
     return turn
 
 
-@lru_cache(maxsize=8)
-def later_turns(
+def _same(policy: Policy, other: Policy) -> bool:
+    return policy is not None and other is not None and np.array_equal(policy, other)
+
+
+@lru_cache(maxsize=4)
+def _best_later(
     graph: Graph, order: tuple[str, ...], horizon: int
-) -> tuple[Prospects, list[list[Policy]]]:
-    """The prospects at the end of the present Turn, and the policies of each Turn from the last."""
-    endings = len(graph.outcomes)
-    prospects = np.zeros((graph.size + endings, endings + 1))
-    prospects[: graph.size, graph.outcomes.index(UNDECIDED)] = 1
-    prospects[graph.size :, :endings] = np.eye(endings)
-    policies = []
+) -> tuple[Floats, list[list[Policy]]]:
+    """The worth as the next Turn starts, and the policies of each Turn from the last."""
+    worth = np.empty((graph.size + len(graph.outcomes), 1, graph.levels))
+    worth[: graph.size] = graph.stakes[graph.outcomes.index(UNDECIDED)]
+    worth[graph.size :] = np.reshape(graph.stakes, (-1, 1, 1))
+    turns: list[list[Policy]] = []
     for done in range(horizon):
         report(done / horizon)
-        turn = _turn_back(graph, order, prospects)
-        policies.append(turn.policies)
-        change = np.abs(turn.prospects[0] - prospects).max(axis=0)
-        prospects = turn.prospects[0]
-        if change[:-1].max() < CONVERGED and change[-1] < 10 * CONVERGED:
+        turn = _best_turn(graph, order, worth)
+        pairs = zip(turn.policies, turns[-1] if turns else turn.policies, strict=True)
+        turns.append([old if _same(new, old) else new for new, old in pairs])  # to save memory
+        change, worth = np.abs(turn.worth[0] - worth).max(), turn.worth[0]
+        if change <= SETTLED * max(map(abs, graph.stakes)):
             break
-    return prospects, policies
+    return worth, turns
 
 
-def present_turn(spot: Spot) -> SolvedTurn:
-    return _present_turn(spot.graph, spot.present, spot.order, spot.horizon)
+def later_policies(graph: Graph, order: tuple[str, ...], horizon: int) -> list[list[Policy]]:
+    """Those of each Turn, from the last. Earlier Turns than these have the same as the earliest."""
+    return _best_later(graph, order, horizon)[1] if graph.has_choices else [[None] * len(order)]
 
 
-@lru_cache(maxsize=8)
-def _present_turn(
+@lru_cache(maxsize=4)
+def _best_now(
     graph: Graph, present: tuple[str, ...], order: tuple[str, ...], horizon: int
-) -> SolvedTurn:
-    at_its_end, _ = later_turns(graph, order, horizon)
-    return _turn_back(graph, present, at_its_end)
+) -> BestTurn:
+    return _best_turn(graph, present, _best_later(graph, order, horizon)[0])
 
 
-def look_up(spot: Spot) -> Solved:
-    """The first call solves every position, and later ones only read."""
-    return solved(spot, present_turn(spot).prospects[spot.phase][spot.state])
-
-
-class Weighed(NamedTuple):
-    move: str
-    then: Solved
-    is_best: bool
-
-
-def weigh(spot: Spot) -> list[Weighed]:
-    """Each move that is open here, with what it leads to."""
-    graph, side = spot.graph, spot.present[spot.phase]
-    after, rows = present_turn(spot).prospects[spot.phase + 1], {}
-    for move in (*graph.chosen[side], *graph.unchosen[side]):
-        for column in np.flatnonzero(move.states == spot.state):
-            rows[move.move] = move.chances @ after[move.following[:, column]]
-            rows[move.move][-1] += move.adds_to_mean
-    worth = {move: graph.aims[side] * row[:-1] @ graph.stakes for move, row in rows.items()}
-    best = next(move for move in rows if worth[move] >= max(worth.values()) - TIE)
-    return [Weighed(move, solved(spot, row), move == best) for move, row in rows.items()]
+def present_policies(
+    graph: Graph, present: tuple[str, ...], order: tuple[str, ...], horizon: int
+) -> list[Policy]:
+    if not graph.has_choices:
+        return [None] * len(present)
+    return _best_now(graph, present, order, horizon).policies
 
 
 def best_moves(spot: Spot, side: str) -> tuple[list[str], list[float]]:
     """For every state, the side's best move at its next Phase in this Turn, and the worth there."""
-    graph, turn, rest = spot.graph, present_turn(spot), spot.present[spot.phase :]
-    phase = spot.phase + rest.index(side) if side in rest else spot.present.index(side)
+    graph, present, phase = spot.graph, spot.present, spot.phase
+    if side not in present:  # they have joined since this Turn began
+        present, phase = spot.order, 0
+    turn, rest = _best_now(graph, present, spot.order, spot.horizon), present[phase:]
+    phase = phase + rest.index(side) if side in rest else present.index(side)
     policy, best = turn.policies[phase], [""] * graph.size
     for number, move in enumerate(graph.chosen[side]):
         for state in move.states.tolist():
-            if policy is None or policy[state] == number:
+            if policy is None or policy[state, spot.level] == number:
                 best[state] = move.move
-    return best, (turn.prospects[phase][:, :-1] @ np.array(graph.stakes)).tolist()
+    return best, turn.worth[phase][:, 0, spot.level].tolist()
+
+
+# Every chance at every position, for looking up
+
+
+def _prospects_before(graph: Graph, side: str, policy: Policy, after: Floats) -> Floats:
+    before = after.copy()
+    for number, move in enumerate(graph.chosen[side]):
+        if policy is not None:
+            taken = policy.take(move.states, axis=0) == number
+            columns = np.flatnonzero(taken.any(axis=1))
+            move = move.only(columns) if len(columns) < len(taken) else move
+        expected = _expected(graph, move, after)
+        expected[:, -1] += move.adds_to_mean
+        if policy is not None and graph.reserve:
+            expected = np.where(taken[columns, None], expected, before[move.states])
+        before[move.states] = expected
+    return before
+
+
+def _turn_back(
+    graph: Graph, order: tuple[str, ...], policies: list[Policy], next_turn: Floats
+) -> list[Floats]:
+    """The prospects before each Phase, and after the last."""
+    prospects = [_at_a_turns_end(graph, next_turn)]
+    for side, policy in reversed(list(zip(order, policies, strict=True))):
+        prospects.insert(0, _prospects_before(graph, side, policy, prospects[0]))
+    return prospects
+
+
+@lru_cache(maxsize=8)
+def _later_prospects(graph: Graph, order: tuple[str, ...], horizon: int) -> Floats:
+    """As the next Turn starts."""
+    endings = len(graph.outcomes)
+    prospects = np.zeros((graph.size + endings, endings + 1, graph.levels))
+    prospects[: graph.size, graph.outcomes.index(UNDECIDED)] = 1
+    prospects[graph.size :, :endings] = np.eye(endings)[:, :, None]
+    with part(0, 4):
+        turns = later_policies(graph, order, horizon)
+    for done in range(horizon):
+        report(0.25 + 0.75 * done / horizon)
+        earlier = _turn_back(graph, order, turns[min(done, len(turns) - 1)], prospects)[0]
+        change, prospects = np.abs(earlier - prospects), earlier
+        if (
+            done + 1 >= len(turns)
+            and change.max() < 10 * CONVERGED
+            and change[:, :-1].max() < CONVERGED
+        ):
+            break
+    return prospects
+
+
+@lru_cache(maxsize=8)
+def _present_prospects(
+    graph: Graph, present: tuple[str, ...], order: tuple[str, ...], horizon: int
+) -> list[Floats]:
+    next_turn = _later_prospects(graph, order, horizon)
+    return _turn_back(graph, present, present_policies(graph, present, order, horizon), next_turn)
+
+
+def look_up(spot: Spot, first: Transitions | None = None) -> Solved:
+    """The odds, perhaps after a first move. One call solves every position, and later ones read."""
+    prospects = _present_prospects(spot.graph, spot.present, spot.order, spot.horizon)
+    if first is None:
+        row = prospects[spot.phase][spot.state, :, spot.level]
+    else:
+        chances = spot.after(first)
+        states, levels = chances.nonzero()
+        row = chances[states, levels] @ prospects[spot.phase + 1][states, :, levels]
+        row[-1] += first.adds_to_mean
+    return solved(spot.graph.outcomes, spot.mean, row)

@@ -1,69 +1,20 @@
-"""A cycle's rules as arrays: for each move, where each way that its dice can fall leads."""
+"""Running a cycle's rules on all its positions, to make its graph."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from vade.core.dice.enumeration import Spread, cached_spread
+from vade.core.errors import TooLarge
 from vade.core.moves import Move
-from vade.core.odds_models import Cycle, Position, Region, Result
+from vade.core.odds_models import Cycle, Position, Region, Reserve, Result
 from vade.solver.cycles.batches import column_of, columns_in, run
+from vade.solver.cycles.graph import Graph, Harm, Spot, Transitions, Wound
 from vade.solver.cycles.positions import UNKNOWN, Ints, Positions, Unforeseen
 
-Floats = NDArray[np.float64]
-
-
-@dataclass(frozen=True, eq=False)
-class Transitions:
-    """One move. From `states[j]` it leads to `following[i, j]` with `chances[i]`."""
-
-    move: str
-    states: Ints
-    following: Ints
-    chances: Floats
-    adds_to_mean: float
-
-
-@dataclass(frozen=True, eq=False)
-class Graph:
-    """All the moves of a cycle, by side: those that tactics may choose, and the other open ones."""
-
-    positions: Positions
-    chosen: Mapping[str, Sequence[Transitions]]
-    unchosen: Mapping[str, Sequence[Transitions]]
-    stakes: tuple[float, ...]
-    aims: Mapping[str, int]
-
-    @property
-    def size(self) -> int:
-        return self.positions.size
-
-    @property
-    def outcomes(self) -> tuple[str, ...]:
-        return self.positions.outcomes
-
-    def has_choice(self, side: str) -> bool:
-        return sum(len(each.states) for each in self.chosen[side]) > self.size
-
-    @property
-    def has_choices(self) -> bool:
-        return any(map(self.has_choice, self.chosen))
-
-
-class Spot(NamedTuple):
-    """A place in a graph: the state, the present Turn's order and how far it is, and the next's."""
-
-    graph: Graph
-    state: int
-    present: tuple[str, ...]
-    phase: int
-    order: tuple[str, ...]
-    horizon: int
-    mean: str
+# The most that one contest may have of positions x levels of its reserve x Phases in a Turn.
+LARGEST, LARGEST_WITH_CHOICES = 12_000_000, 4_000_000
 
 
 def spot_of(cycle: Cycle, *, in_play: bool) -> Spot:
@@ -85,6 +36,7 @@ class _Thrown(NamedTuple):
     states: bytes
     spread: Spread[Result]
     adds_to_mean: int
+    wounds: bool
 
 
 def _spot(cycle: Cycle, region: Region, in_play: bool) -> Spot:
@@ -93,10 +45,26 @@ def _spot(cycle: Cycle, region: Region, in_play: bool) -> Spot:
     if (state := int(positions.find(cycle.start))) == UNKNOWN:
         raise Unforeseen(cycle.start)
     thrown = [each for side in cycle.aims for each in _thrown(cycle, positions, side, in_play)]
-    graph = graphs(
-        positions, tuple(thrown), tuple(cycle.stakes.values()), tuple(cycle.aims.items())
-    )
-    return Spot(graph, state, cycle.present, cycle.phase, cycle.order, cycle.horizon, cycle.mean)
+    _refuse_if_too_large(cycle, positions, thrown)
+    reserve = cycle.reserve if any(each.wounds for each in thrown) else None
+    stakes, aims = tuple(cycle.stakes.values()), tuple(cycle.aims.items())
+    graph = graphs(positions, tuple(thrown), stakes, aims, reserve)
+    timing = cycle.present, cycle.phase, cycle.order, cycle.horizon
+    return Spot(graph, state, cycle.lost, *timing, cycle.mean)
+
+
+def _refuse_if_too_large(cycle: Cycle, positions: Positions, thrown: list[_Thrown]) -> None:
+    chosen = [each for each in thrown if each.chosen]
+    levels = cycle.reserve.full if any(each.wounds for each in chosen) else 1
+    options = sum(len(np.frombuffer(each.states, np.intp)) for each in chosen)
+    has_choices = options > positions.size * len(cycle.aims)
+    largest = LARGEST_WITH_CHOICES if has_choices else LARGEST
+    if (bulk := positions.size * levels * len(cycle.order)) > largest:
+        what = "Best play is" if has_choices else "These odds are"
+        raise TooLarge(
+            f"{what} too large to work out: a Turn of one contest has {bulk:,} positions, and the "
+            f"limit is {largest:,}. The scene can still be played."
+        )
 
 
 def _thrown(cycle: Cycle, positions: Positions, side: str, in_play: bool) -> list[_Thrown]:
@@ -110,7 +78,9 @@ def _thrown(cycle: Cycle, positions: Positions, side: str, in_play: bool) -> lis
 
         for mask, falls in run(spread, positions.columns, at.mask):
             states = mask.nonzero()[0].tobytes()
-            thrown.append(_Thrown(side, at.move, at.chosen, states, falls, cycle.moves[at.move]))
+            wounds = any(cycle.flow.parted(result)[1] for result in falls.results)
+            adds = cycle.moves[at.move]
+            thrown.append(_Thrown(side, at.move, at.chosen, states, falls, adds, wounds))
     return thrown
 
 
@@ -119,19 +89,38 @@ def _graph(
     thrown: tuple[_Thrown, ...],
     stakes: tuple[float, ...],
     aims: tuple[tuple[str, int], ...],
+    reserve: Reserve | None,
 ) -> Graph:
     chosen: dict[str, list[Transitions]] = {side: [] for side, _ in aims}
     unchosen: dict[str, list[Transitions]] = {side: [] for side, _ in aims}
     for each in thrown:
-        following = _following(positions, each.side, each.move, each.states, each.spread.results)
-        chances = np.array(each.spread.weights, float) / each.spread.total
-        states = np.frombuffer(each.states, np.intp)
-        transitions = Transitions(each.move.verb(), states, following, chances, each.adds_to_mean)
+        transitions = _transitions(positions, each, reserve)
         (chosen if each.chosen else unchosen)[each.side].append(transitions)
-    return Graph(positions, chosen, unchosen, stakes, dict(aims))
+    is_worn = any(each.wounds and each.chosen for each in thrown)
+    return Graph(positions, chosen, unchosen, stakes, dict(aims), reserve if is_worn else None)
 
 
-@lru_cache(maxsize=64)
+def _transitions(positions: Positions, thrown: _Thrown, reserve: Reserve | None) -> Transitions:
+    plain: dict[Result, float] = {}
+    losses: dict[Result, dict[int, float]] = {}
+    for whole, chance in thrown.spread.chances():
+        result, loss = positions.flow.parted(whole)
+        if loss:
+            losses.setdefault(result, {})[loss] = chance
+        else:
+            plain[result] = chance
+    following = _following(positions, thrown.side, thrown.move, thrown.states, (*plain, *losses))
+    wounds = tuple(
+        Wound(row, Harm(theirs, reserve))
+        for row, theirs in zip(following[len(plain) :], losses.values(), strict=True)
+        if reserve
+    )
+    states, chances = np.frombuffer(thrown.states, np.intp), np.array(list(plain.values()))
+    verb = thrown.move.verb()
+    return Transitions(verb, states, following[: len(plain)], chances, thrown.adds_to_mean, wounds)
+
+
+@lru_cache(maxsize=128)
 def _following(
     positions: Positions, side: str, move: type[Move], states: bytes, results: tuple[Result, ...]
 ) -> Ints:
@@ -152,4 +141,4 @@ def _following(
 
 # Each twice, so that a sweep does not push out the scenes that are being played.
 _positions, _positions_in_play = lru_cache(16)(Positions), lru_cache(16)(Positions)
-_graphs, _graphs_in_play = lru_cache(16)(_graph), lru_cache(16)(_graph)
+_graphs, _graphs_in_play = lru_cache(24)(_graph), lru_cache(24)(_graph)

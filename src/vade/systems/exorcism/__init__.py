@@ -20,16 +20,22 @@ from vade.core.time.dues import Due
 from vade.core.time.place import Place
 from vade.core.views.log import total
 from vade.systems.exorcism import levers, moves, odds, view
-from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Contender, Exorcism
+from vade.systems.exorcism.fields import ALLIES, EXORCIST, POSSESSOR, Contender, Exorcism
 from vade.systems.exorcism.rule_text import RULES
-from vade.systems.exorcism.rules import drains, play, setup, target_numbers
-from vade.systems.exorcism.rules.in_scene import contest_of, matchup_of
+from vade.systems.exorcism.rules import drains, party, play, setup, target_numbers
+from vade.systems.exorcism.rules.stun import stun_left
 
 
 def _read_sheet(data: bytes, file_name: str) -> Imported:
     from vade.systems.exorcism import importers  # the XML parser is slow to import
 
     return importers.read(data, file_name)
+
+
+def _read_possessor(data: bytes, file_name: str) -> Imported:
+    from vade.systems.exorcism import importers
+
+    return importers.read(data, file_name, can_be_struck=False)
 
 
 class ExorcismSystem(
@@ -47,19 +53,24 @@ class ExorcismSystem(
     moves = (
         moves.Initiate, moves.Press, moves.Fight, moves.Act, moves.Strike, moves.Disengage,
         moves.Recover, moves.Jump, moves.Stay,
-        moves.Skip, moves.Disrupt, moves.Pass, moves.Abandon,
+        moves.Skip, moves.Disrupt, moves.Hurt, moves.Pass, moves.Abandon, moves.Join,
     )  # fmt: skip
     outcomes: ClassVar = {
         "exorcised": "Exorcised",
         "failed": "Failed",
         "disengaged": "Disengaged",
         "abandoned": "Abandoned",
+        "knocked_out": "Knocked out",
         UNDECIDED: "Stalemate",
     }
     means: ClassVar = {"rolls": "Opposed rolls to come"}
     attachments = tuple(
-        Attachment(f"{side}.sheet", "Hero Designer file", (".hdc",), _read_sheet, is_sheet=True)
-        for side in (EXORCIST, POSSESSOR)
+        Attachment(f"{side}.sheet", "Hero Designer file", (".hdc",), read, is_sheet=True)
+        for side, read in (
+            (EXORCIST, _read_sheet),
+            (POSSESSOR, _read_possessor),
+            (ALLIES, _read_sheet),
+        )
     )
 
     turn = staticmethod(play.turn)
@@ -75,16 +86,27 @@ class ExorcismSystem(
     def state(self, scene: Exorcism) -> dict[str, Any]:
         state = scene.state
         figures = state.model_dump(include={"exorcist_tally", "possessor_tally"})
-        if not state.outcome:
-            figures |= state.model_dump(include={"turn", "segment", "to_act"})
-        elif state.outcome == "failed":
+        figures["stun_left"] = stun_left(scene.exorcist)
+        figures["allies"] = [
+            {
+                "name": ally.key,
+                "tally": ally.contest.exorcist_tally,
+                "possessor_tally": ally.contest.possessor_tally,
+                "stun_left": stun_left(ally.who),
+                "out": ally.out,
+            }
+            for ally in party.members(scene)[1:]
+        ]
+        if state.awaits_choice or not state.outcome:
+            to_act = POSSESSOR if state.awaits_choice else state.to_act
+            figures |= {"turn": state.turn, "segment": state.segment, "to_act": to_act}
+        if state.drain:
             figures |= {"drain": state.drain, "jumped": bool(state.jumped)}
-            if state.jumped is None:
-                figures |= {"turn": state.turn, "segment": state.segment, "to_act": POSSESSOR}
         return figures
 
     def facts(self, scene: Exorcism) -> dict[str, int]:
-        matchup, contest = matchup_of(scene), contest_of(scene.state)
+        exorcist = party.member(scene, EXORCIST)
+        matchup, contest = party.matchup_of(scene, exorcist), exorcist.contest
         return {
             "exorcist_roll": total(target_numbers.roll_terms(matchup, contest, EXORCIST)),
             "possessor_roll": total(target_numbers.roll_terms(matchup, contest, POSSESSOR)),
@@ -100,6 +122,7 @@ class ExorcismSystem(
         return drains.dues(character, place, after)
 
     def best_play(self, side: str) -> Changes:
+        side = POSSESSOR if side == POSSESSOR else EXORCIST  # whose tactic is the allies' too
         return [Change.set(f"tactics.{side}", "best")]
 
     def stakes(self, scene: Exorcism) -> Mapping[str, float]:

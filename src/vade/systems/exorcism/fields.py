@@ -1,16 +1,20 @@
 """The fields of an exorcism."""
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
+from vade.core.modifiers import Modifiers, modifiers_field
+from vade.core.parts import ANYONE
 from vade.core.scene import Character, Rulings, Scene
 from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, field
 from vade.core.time.calendar import Moment
 
 SideName = Literal["exorcist", "possessor"]
-Outcome = Literal["exorcised", "failed", "disengaged", "abandoned"]
+Out = Literal["failed", "disengaged", "abandoned", "knocked_out"]
+Outcome = Literal["exorcised", Out]
 EXORCIST: SideName = "exorcist"
 POSSESSOR: SideName = "possessor"
-MOST_DRAINS = 100
+ALLIES = "allies"
+MOST_DRAINS, MOST_ALLIES, MOST_STUN, MOST_LOST = 100, 5, 200, 2000
 
 
 def _levels(label: str, help: str, rare: bool = True) -> Any:
@@ -44,6 +48,7 @@ class Contender(Character):
         None, "Faith skill", "Believers only: 12 for a KS of 12- (X4)", low=1, high=50, rare=True
     )
     bonus: int = field(0, "Bonus", "For the circumstances", low=-100, high=100, situation=True)
+    modifiers: Modifiers = modifiers_field()
     escape: bool = _talent("Exorcism Escape", "An exorcist disengages at -1, not -5 (X14)")
     equilibrium: bool = _talent("Exorcism Equilibrium", "The tally never falls below 0 (X11)")
     rapid: bool = _talent("Rapid Exorcism", "Initiates in one Phase (X8)")
@@ -69,9 +74,17 @@ class Contender(Character):
 
 
 class Exorcist(Contender):
-    side = EXORCIST
+    side: ClassVar[str] = EXORCIST
     contact: Literal["sight", "mental", "none"] = field(
         "sight", "Contact", "With the host (X1)", rare=True, situation=True
+    )
+    stun: int = field(20, "STUN", "When unhurt (X24)", low=1, high=MOST_STUN, rare=True)
+    defence: int = field(
+        2, "Defence", "PD or ED against its blows, with armour (X24)", low=0, high=200, rare=True
+    )
+    rec: int = field(4, "REC", "STUN regained after each Turn (X25)", low=0, high=200, rare=True)
+    stun_lost: int = field(
+        0, "STUN lost", "So far (X24)", low=0, high=MOST_LOST, rare=True, situation=True
     )
     possessed_by: str | None = field(
         None,
@@ -84,12 +97,22 @@ class Exorcist(Contender):
     )
 
 
+class Ally(Exorcist):
+    side, in_list = ALLIES, True
+    bystander: bool = field(
+        False, "Bystander", "Can be struck, but never exorcises (X22)", situation=True
+    )
+
+
 class Possessor(Contender):
     side = POSSESSOR
     mind_control: int = field(
         0, "Mind Control", "The effect that it achieved on its host (X5)", low=0, high=1000
     )
     ocv: int | None = field(None, "OCV", "Give it only if it can strike (X12)", low=0, high=100)
+    damage: int | None = field(
+        None, "Damage", "Its blow, in dice of Normal Damage (X24)", low=1, high=20
+    )
     hurts: int = field(
         100, "Hits that hurt", "A percentage (X12)", low=0, high=100, rare=True, situation=True
     )
@@ -104,8 +127,14 @@ class Possessor(Contender):
         longest=LONGEST_NAME,
         rare=True,
         lasting=True,
-        names=EXORCIST,
+        names=ANYONE,
     )
+    times_cast_out: int = field(0, "Times cast out", low=0, high=10**6, hidden=True, lasting=True)
+
+
+class House(Model):
+    goal: int = field(10, "Goal", "The tally that wins, before Tenacity (X15)", low=1, high=30)
+    drain_dice: int = field(3, "Drain dice", "The d6 of a Drain (X16)", low=1, high=8)
 
 
 class ExorcismRulings(Rulings):
@@ -134,6 +163,7 @@ class Tactics(Model):
     possessor: Literal["fight", "act", "strike", "best"] = field(
         "fight", "Possessor's tactic", "For the odds (X19)"
     )
+    jumps: bool = field(True, "Jumps", "For the odds of a party: at its first chance (X26)")
 
     def of(self, side: str) -> str:
         return self.exorcist if side == EXORCIST else self.possessor
@@ -147,6 +177,13 @@ class Stakes(Model):
     exorcised: float = _stake(1.0, "exorcised")
     failed: float = _stake(-1.0, "failed")
     disengaged: float = _stake(0.0, "disengaged")
+    knocked_out: float = _stake(-1.0, "knocked out")
+
+
+class AllyOnChart(Model):
+    name: str = field(REQUIRED, "Ally", longest=LONGEST_NAME, hidden=True, names=ALLIES)
+    spd: int = field(2, "SPD", low=1, high=12, hidden=True)
+    ahead: int = field(0, "Those before them in a Segment", low=0, high=6, hidden=True)
 
 
 class Chart(Model):
@@ -154,26 +191,69 @@ class Chart(Model):
 
     exorcist_spd: int = field(2, "Exorcist's SPD", low=1, high=12, hidden=True)
     possessor_spd: int = field(2, "Possessor's SPD", low=1, high=12, hidden=True)
-    first: SideName = field(EXORCIST, "First in a shared Segment", hidden=True)
+    first: SideName = field(EXORCIST, "First of those two in a shared Segment", hidden=True)
+    allies: tuple[AllyOnChart, ...] = field((), "Allies", longest=MOST_ALLIES, hidden=True)
 
 
-class State(Model):
-    exorcist_tally: int = field(0, "Exorcist's tally", low=-(10**6), high=10**6)
-    possessor_tally: int = field(0, "Possessor's tally", low=-(10**6), high=10**6)
-    turn: int = field(1, "Turn", low=1, high=10**6)
-    segment: int = field(12, "Segment", low=1, high=12)
-    to_act: SideName = field(EXORCIST, "To act")
+def _tally(label: str) -> Any:
+    return field(0, label, low=-(10**6), high=10**6)
+
+
+class Standing(Model):
+    """How far one exorcist has got, tallies aside."""
+
     open: bool = field(False, "Contest is open", "A scene that gives tallies starts open (X8)")
     initiation_left: int = field(
         0, "Phases of initiation left", "Before the opening press (X8)", low=0, high=12
     )
     begun: bool = field(False, "Initiation has begun", "So the exorcist has half DCV (X9)")
     disrupted: bool = field(False, "Disrupted", "The exorcist's next Phase is lost (X13)")
+    out: Out | None = field(None, "Out", "How they left the scene, if they have (X23)")
+    stun_left: int | None = field(
+        None,
+        "STUN left",
+        "Another way to give their stun_lost",
+        low=-1000,
+        high=MOST_STUN,
+        stored=False,
+    )
+
+
+class AllyStanding(Standing):
+    name: str = field(REQUIRED, "Ally", longest=LONGEST_NAME, names=ALLIES)
+    tally: int = _tally("Ally's tally")
+    possessor_tally: int = _tally("Possessor's tally against them")
+
+
+class State(Standing):
+    """The exorcist's standing and each ally's, and whose Phase it is.
+
+    Someone is referred to by their key: `exorcist`, `possessor` or an ally's name.
+    """
+
+    exorcist_tally: int = _tally("Exorcist's tally")
+    possessor_tally: int = _tally("Possessor's tally")
+    turn: int = field(1, "Turn", low=1, high=10**6)
+    segment: int = field(12, "Segment", low=1, high=12)
+    to_act: str = field(
+        EXORCIST, "To act", "exorcist, possessor or an ally", longest=LONGEST_NAME, names=ALLIES
+    )
     exposed: bool = field(False, "Possessor has half DCV", "Until its next Phase (X9)")
+    allies: tuple[AllyStanding, ...] = field(
+        (), "Allies' contests", "Each by the ally's name (X22)", longest=MOST_ALLIES
+    )
     chart: Chart = field(Chart, "Speed Chart", hidden=True)
+    phase_spent: bool = field(False, "The Phase has been used", hidden=True)
     outcome: Outcome | None = field(None, "Outcome", hidden=True)
-    drain: int = field(0, "Drain", low=0, high=18, hidden=True)
+    beaten: str = field(EXORCIST, "Last to fail", longest=LONGEST_NAME, hidden=True, names=ALLIES)
+    drain: int = field(0, "Drain", low=0, high=48, hidden=True)
     jumped: bool | None = field(None, "Jumped", hidden=True)
+    cast_out_before: int = field(0, "Times cast out before", low=0, high=10**6, hidden=True)
+
+    @property
+    def awaits_choice(self) -> bool:
+        """Someone has failed, and the possessor has yet to jump or stay (X16)."""
+        return self.drain > 0 and self.jumped is None
 
 
 class Exorcism(Scene):
@@ -186,14 +266,15 @@ class Exorcism(Scene):
         rare=True,
     )
     exorcist: Exorcist = field(REQUIRED, "Exorcist")
+    allies: tuple[Ally, ...] = field(
+        (), "Allies", "The rest of the party, each with a name (X22)", longest=MOST_ALLIES
+    )
     possessor: Possessor = field(REQUIRED, "Possessor")
+    house: House = field(House, "House figures", rare=True)
     rulings: ExorcismRulings = field(ExorcismRulings, "Rulings", rare=True)
     tactics: Tactics = field(Tactics, "Tactics", rare=True)
     stakes: Stakes = field(Stakes, "Stakes", rare=True)
     state: State = field(State, "A contest under way", rare=True)
-
-    def contender(self, side: str) -> Contender:
-        return self.exorcist if side == EXORCIST else self.possessor
 
     def with_state(self, **changes: object) -> "Exorcism":
         return self.but(state=self.state.but(**changes))

@@ -13,11 +13,12 @@ from vade.core.features import Imported
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import LONGEST_NAME, specs
 from vade.core.text import clean, quoted
-from vade.systems.exorcism.fields import Contender
+from vade.systems.exorcism.fields import Contender, Exorcist
 from vade.systems.exorcism.rules.target_numbers import characteristic_roll, nearest
 
 LARGEST, DEEPEST, MOST_ELEMENTS, MOST_NOTES = 10_000_000, 50, 100_000, 100
-CHARACTERISTICS = ("EGO", "DEX", "SPD", "DCV", "INT")
+CHARACTERISTICS = ("EGO", "DEX", "SPD", "DCV", "INT", "STR", "CON", "BODY", "PD", "REC", "STUN")
+ARMOUR = ("FORCEFIELD", "ARMOR")
 LEVELS = (
     "ego_roll_levels",
     "all_ego_levels",
@@ -28,7 +29,8 @@ LEVELS = (
 TALENTS = ("escape", "equilibrium", "rapid", "tactical", "immunity", "tenacity", "fade")
 
 
-def read(data: bytes, file_name: str) -> Imported:
+def read(data: bytes, file_name: str, can_be_struck: bool = True) -> Imported:
+    """Nobody strikes a possessor, so its STUN, PD, REC and armour are left out."""
     root = _parse(data)
     if root.find("CHARACTERISTICS/EGO") is None:
         raise BadInput("This sheet has no EGO, so it is a vehicle, a base or the like.")
@@ -37,7 +39,11 @@ def read(data: bytes, file_name: str) -> Imported:
     name = clean(_at(root, "CHARACTER_INFO", "CHARACTER_NAME")) or clean(PurePath(file_name).stem)
     template = root.get("TEMPLATE", "") + _at(root, "BASIC_CONFIGURATION", "TEMPLATE")
     edition = "6e" if "6E" in (template + _at(root, "TEMPLATE", "extends")).upper() else "5e"
-    figures = _characteristics(root, counted, edition)
+    bought, figuring = _bought(root, counted)
+    figures = _characteristics(bought, figuring, edition)
+    if can_be_struck:
+        figures |= _within_limits(_toughness(bought, figuring, edition), notes)
+        notes += _armour(root)
     notes += _faith_candidates(counted, figures.pop("int"))
     fields: Raw = {"name": name[:LONGEST_NAME], "edition": edition, **figures}
     fields |= _levels(counted, notes) | _talents(counted)
@@ -90,10 +96,12 @@ def _at(root: Element, path: str, attribute: str) -> str:
     return "" if element is None else element.get(attribute, "")
 
 
-def _number(element: Element) -> int:
-    text = element.get("LEVELS", "0").strip() or "0"
+def _number(element: Element, attribute: str = "LEVELS") -> int:
+    text = element.get(attribute, "0").strip() or "0"
     if not re.fullmatch(r"[+-]?[0-9]{1,6}", text):
-        raise BadInput(f"{element.tag} has LEVELS of {quoted(text)}, which is not a whole number.")
+        raise BadInput(
+            f"{element.tag} has {attribute} of {quoted(text)}, which is not a whole number."
+        )
     return int(text)
 
 
@@ -136,18 +144,21 @@ def _described(part: Element) -> str:
     return f"{_number(part):+} {kind}{f' ({name})' if name else ''}"
 
 
-def _characteristics(root: Element, counted: list[Element], edition: str) -> dict[str, int]:
-    bought: Counter[str] = Counter()
-    unfigured = 0
+def _bought(root: Element, counted: list[Element]) -> tuple[Counter[str], Counter[str]]:
+    """The levels of each characteristic, and those of them that others are figured from in 5e."""
+    bought, figuring = Counter[str](), Counter[str]()
     for part in [*root.iterfind("CHARACTERISTICS/*"), *counted]:
         if part.tag in CHARACTERISTICS:
             bought[part.tag] += _number(part)
-            if part.tag == "DEX" and part.find("MODIFIER[@XMLID='NOFIGURED']") is not None:
-                unfigured += _number(part)
-    dex = 10 + bought["DEX"]
-    spd, dcv = (
-        (2, 3) if edition == "6e" else (1 + (dex - unfigured) // 10, nearest(dex, divided_by=3))
-    )
+            if part.find("MODIFIER[@XMLID='NOFIGURED']") is None:
+                figuring[part.tag] += _number(part)
+    return bought, figuring
+
+
+def _characteristics(bought: Counter[str], figuring: Counter[str], edition: str) -> dict[str, int]:
+    dex, spd, dcv = 10 + bought["DEX"], 2, 3
+    if edition == "5e":
+        spd, dcv = 1 + (10 + figuring["DEX"]) // 10, nearest(dex, divided_by=3)
     return {
         "ego": 10 + bought["EGO"],
         "dex": dex,
@@ -155,6 +166,38 @@ def _characteristics(root: Element, counted: list[Element], edition: str) -> dic
         "dcv": dcv + bought["DCV"],
         "int": 10 + bought["INT"],
     }
+
+
+def _toughness(bought: Counter[str], figuring: Counter[str], edition: str) -> dict[str, int]:
+    """STUN, PD and REC. In 5e each fraction is rounded by itself."""
+    stun, pd, rec = 20, 2, 4
+    if edition == "5e":
+        strength, con, body = (10 + figuring[tag] for tag in ("STR", "CON", "BODY"))
+        stun = body + nearest(strength, divided_by=2) + nearest(con, divided_by=2)
+        pd = nearest(strength, divided_by=5)
+        rec = nearest(strength, divided_by=5) + nearest(con, divided_by=5)
+    return {"stun": stun + bought["STUN"], "defence": pd + bought["PD"], "rec": rec + bought["REC"]}
+
+
+def _within_limits(figures: dict[str, int], notes: list[str]) -> dict[str, int]:
+    """A figure that matters only to blows should not keep a character out of a scene."""
+    held = {}
+    for key, value in figures.items():
+        spec = specs(Exorcist)[key]
+        held[key] = int(min(max(value, spec.low or 0), spec.high or value))
+        if held[key] != value:
+            notes.append(f"{spec.label} of {value} is past vade's limit, so {held[key]} is used.")
+    return held
+
+
+def _armour(root: Element) -> Iterator[str]:
+    """Whether a piece is worn, and counts against these blows, is for the GM to say."""
+    for section in (*root.iterfind("POWERS"), *root.iterfind("EQUIPMENT")):
+        for item in section:
+            for part in item.iter():
+                if part.get("XMLID") in ARMOUR and (pd := _number(part, "PDLEVELS")):
+                    name = _words(part, "NAME") or _words(item, "NAME") or _words(part, "ALIAS")
+                    yield f"Armour that you could add to defence: {name or 'unnamed'}, {pd:+} PD."
 
 
 def _levels(counted: list[Element], notes: list[str]) -> Raw:

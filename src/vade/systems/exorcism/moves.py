@@ -1,11 +1,24 @@
 """The moves of an exorcism."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from vade.core.moves import Diceless, Opposed, Rolling
-from vade.core.schema.fields import field
+from vade.core.parts import ANYONE
+from vade.core.schema.fields import LONGEST_NAME, REQUIRED, field, specs
+from vade.systems.exorcism.fields import Ally
+
+
+def _at(rare: bool = True) -> Any:
+    help = "Which of the party; if not given, the first exorcist who is not out (X22)"
+    return field(None, "At", help, longest=LONGEST_NAME, rare=rare, names=ANYONE)
+
+
+def _figure(key: str, rare: bool = True) -> Any:
+    """One of an ally's figures, which their record or its default gives if the move does not."""
+    spec = specs(Ally)[key]
+    return field(None, spec.label, spec.help, low=spec.low, high=spec.high, rare=rare)
 
 
 class Contesting(Opposed):
@@ -32,10 +45,11 @@ class Fight(Contesting):
     """The possessor's opposed EGO roll. It has half DCV until its next Phase."""
 
     rule = "X10"
+    at: str | None = _at()
 
 
 class Act(Diceless):
-    """The possessor does something else, which the table resolves."""
+    """The possessor, or an ally yet to begin, does something that the table resolves."""
 
     rule = "X12"
 
@@ -44,12 +58,14 @@ class Strike(Rolling):
     """The possessor attacks. A hit that hurts disrupts the exorcist."""
 
     rule = "X12"
+    at: str | None = _at()
 
 
 class Disengage(Contesting):
     """Try to break off the contest."""
 
     rule = "X14"
+    at: str | None = _at()
 
 
 class Recover(Diceless):
@@ -62,6 +78,9 @@ class Jump(Diceless):
     """The possessor leaves its host for the beaten exorcist."""
 
     rule = "X16"
+    mind_control: int | None = field(
+        None, "Mind Control", "Its effect on the new host", low=0, high=1000, rare=True, gm=True
+    )
 
 
 class Stay(Diceless):
@@ -80,6 +99,15 @@ class Disrupt(Diceless):
     """Damage or broken contact costs the exorcist 1 and their next Phase."""
 
     rule = "X13"
+    at: str | None = _at()
+
+
+class Hurt(Diceless):
+    """Record STUN lost to anything but a strike. It is a disruption too."""
+
+    rule, bare = "X24", "stun"
+    stun: int = field(REQUIRED, "STUN", "After defences", low=1, high=1000)
+    at: str | None = _at(rare=False)
 
 
 class Pass(Diceless):
@@ -89,6 +117,23 @@ class Pass(Diceless):
 
 
 class Abandon(Diceless):
-    """End it: the exorcist is knocked out or gives up. There is no Drain."""
+    """An exorcist gives up or is dragged away. There is no Drain."""
 
     rule = "X15"
+    at: str | None = _at()
+
+
+class Join(Diceless):
+    """An ally arrives. One whom the campaign knows needs only a name."""
+
+    rule, bare = "X22", "name"
+    name: str = field(REQUIRED, "Name", longest=LONGEST_NAME)
+    ego: int | None = _figure("ego", rare=False)
+    spd: int | None = _figure("spd", rare=False)
+    bystander: bool = field(False, "Bystander", "Can be struck, but never exorcises")
+    overall_levels: int | None = _figure("overall_levels")
+    dex: int | None = _figure("dex")
+    dcv: int | None = _figure("dcv")
+    stun: int | None = _figure("stun")
+    defence: int | None = _figure("defence")
+    rec: int | None = _figure("rec")

@@ -1,21 +1,28 @@
-"""An exorcism for the solver: the rules of its contest, its tactics and its bounds (X19-X21).
+"""An exorcism for the solver: the rules of its contests, tactics and bounds (X19-X21, X26).
 
 The Speed Chart is no part of a position, so one move's transitions serve all of a side's Phases.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar, get_args
 
+from vade.core.dice.rolls import Dice
 from vade.core.moves import Move
-from vade.core.odds_models import UNDECIDED, Box, Cycle, Ended, Plane, Problem
-from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Exorcism, Tactics
+from vade.core.odds_models import UNDECIDED, Box, Cycle, Ended, Party, Plane, Problem
+from vade.core.table import Unlogged
+from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Exorcism, Exorcist, Out, Tactics
 from vade.systems.exorcism.moves import Act, Disengage, Fight, Initiate, Press, Recover, Strike
 from vade.systems.exorcism.rules import contest as rules
+from vade.systems.exorcism.rules import endings, party
 from vade.systems.exorcism.rules.contest import Contest, GroundRules, Swing
-from vade.systems.exorcism.rules.in_scene import contest_of, matchup_of, rules_of
+from vade.systems.exorcism.rules.party import Member, matchup_of, rules_of
 from vade.systems.exorcism.rules.rolls import throw
-from vade.systems.exorcism.rules.speed_chart import chart, phase_number, phases
+from vade.systems.exorcism.rules.speed_chart import Phase, chart, moved_on, phase_number, phases
+from vade.systems.exorcism.rules.stun import stun_left, stun_of
+
+T = TypeVar("T")
 
 STALEMATE_BELOW = -20
 HORIZON = 100
@@ -52,28 +59,91 @@ class Flow:
             return UNDECIDED
         return None
 
+    def parted(self, swing: Swing) -> tuple[Swing, int]:
+        return (swing._replace(stun=0), swing.stun) if swing.stun else (swing, 0)
+
 
 def problem(scene: Exorcism, horizon: int = HORIZON) -> Problem:
-    state, stakes, matchup = scene.state, scene.stakes, matchup_of(scene)
-    flow = Flow(rules_of(scene), scene.tactics)
-    # Another scene may have given a side Equilibrium since this one's last move.
-    start = rules.with_equilibrium(flow.ground_rules, contest_of(state))
-    if outcome := state.outcome or flow.ending(start):
+    if outcome := scene.state.outcome:
         return Ended(outcome, (MEAN,))
+    if scene.state.awaits_choice:
+        if scene.tactics.jumps:
+            return Ended("failed", (MEAN,))
+        table = Unlogged(Dice())
+        scene = moved_on(endings.stay(scene, table), table)
+    running, last = [], ""
+    for theirs in party.exorcising(scene):
+        # Another scene may have changed a talent, a goal or STUN since this one's last move.
+        contest = rules.with_equilibrium(rules_of(scene, theirs), theirs.contest)
+        theirs = theirs._replace(contest=contest)
+        if not (outcome := endings.ending_of(scene, theirs)):
+            running.append(theirs)
+        elif (last := outcome) not in _leaving(scene, theirs):
+            return Ended(outcome, (MEAN,))
+    if len(running) > 1:
+        return _party(scene, running, horizon)
+    if not running:
+        return Ended(last, (MEAN,))
+    return _cycle(scene, running[0], horizon, is_faced=True) or Ended(UNDECIDED, (MEAN,))
+
+
+def _leaving(scene: Exorcism, theirs: Member) -> frozenset[str]:
+    """The endings of their contest after which the others go on (X23, X26)."""
+    jumps = scene.tactics.jumps and not endings.bar_to_jump(theirs.who, scene.possessor)
+    return frozenset(get_args(Out)) - ({"failed"} if jumps else set())
+
+
+def _stakes(scene: Exorcism) -> dict[str, float]:
+    """Of the outcomes that the moves can lead to."""
+    unreachable = set() if scene.possessor.damage else {"knocked_out"}
+    return {**scene.stakes.model_dump(exclude=unreachable), UNDECIDED: 0.0}
+
+
+def _turn(order: Sequence[Phase], players: Mapping[str, T]) -> tuple[T, ...]:
+    """Those of the Phases that belong to these keys, as what each key stands for."""
+    return tuple(players[phase.key] for phase in order if phase.key in players)
+
+
+def _party(scene: Exorcism, running: list[Member], horizon: int) -> Party:
+    numbers: dict[str, int | None] = {theirs.key: at for at, theirs in enumerate(running)}
+    numbers[POSSESSOR] = None
+    return Party(
+        contests=tuple(_cycle(scene, each, horizon, each is running[0]) for each in running),
+        leaving=tuple(_leaving(scene, each) for each in running),
+        sides=(EXORCIST, POSSESSOR),
+        stakes=_stakes(scene),
+        present=_turn(phases(scene.state.chart)[phase_number(scene.state) :], numbers),
+        order=_turn(phases(chart(scene)), numbers),
+        horizon=horizon,
+        mean=MEAN,
+    )
+
+
+def _cycle(scene: Exorcism, theirs: Member, horizon: int, is_faced: bool) -> Cycle | None:
+    """One exorcist's contest, or None if it is a stalemate already."""
+    state, matchup = scene.state, matchup_of(scene, theirs)
+    flow = Flow(rules_of(scene, theirs), scene.tactics)
+    if flow.ending(theirs.contest):
+        return None
+    sides = {theirs.key: EXORCIST, POSSESSOR: POSSESSOR}
+    this_turn, mover = phases(state.chart), sides.get(state.to_act)
     return Cycle(
         flow=flow,
         throw=lambda contest, side, move: throw(matchup, contest, side, move()),
-        start=start,
-        regions=partial(_regions, scene, start),
+        start=theirs.contest,
+        reserve=stun_of(theirs.who),
+        lost=theirs.who.stun_lost,
+        regions=partial(_regions, flow, theirs),
         moves=MOVES,
-        stakes={**stakes.model_dump(), UNDECIDED: 0.0},
+        stakes=_stakes(scene),
         aims={EXORCIST: 1, POSSESSOR: -1},
-        present=tuple(phase.side for phase in phases(state.chart)),
-        phase=phase_number(state),
-        order=tuple(phase.side for phase in phases(chart(scene))),
+        present=_turn(this_turn, sides),
+        phase=len(_turn(this_turn[: phase_number(state)], sides)),
+        mover=mover if is_faced or mover == EXORCIST else None,
+        order=_turn(phases(chart(scene)), sides),
         horizon=horizon,
         mean=MEAN,
-        plane=_plane(scene, flow.ground_rules),
+        plane=_plane(scene, theirs.who, flow.ground_rules),
     )
 
 
@@ -117,38 +187,39 @@ def _tallies(ground: GroundRules, lowest_sum: int) -> tuple[range, range]:
     return range(exorcist, ground.exorcist_goal), range(possessor, ground.possessor_goal)
 
 
-def _regions(scene: Exorcism, start: Contest, in_play: bool) -> Iterator[Region]:
-    yield _likely(scene, start, in_play)
-    tallies = _tallies(rules_of(scene), STALEMATE_BELOW)
+def _regions(flow: Flow, theirs: Member, in_play: bool) -> Iterator[Region]:
+    yield _likely(flow, theirs, in_play)
+    tallies = _tallies(flow.ground_rules, STALEMATE_BELOW)
     left = range(MOST_PHASES + 1)
     every = _box(tallies, initiation_left=left, begun=EITHER, is_open=EITHER, disrupted=EITHER)
     yield Region((every,), STALEMATE_BELOW)
 
 
-def _likely(scene: Exorcism, start: Contest, in_play: bool) -> Region:
+def _likely(flow: Flow, theirs: Member, in_play: bool) -> Region:
     """What the tactics can lead to or, with `in_play`, what play and the GM can.
 
     Only a disruption lowers the sum of the tallies, and only the possessor's own rolls its tally.
     """
-    tactic, can_strike = scene.tactics.possessor, scene.possessor.ocv is not None
+    start, tactic = theirs.contest, flow.tactics.possessor
+    can_strike = flow.ground_rules.possessor_can_strike
     disruptions = in_play or start.disrupted or (can_strike and tactic in ("strike", "best"))
     sum_falls = disruptions or start.exorcist_tally + start.possessor_tally < 0
     lowest_sum = STALEMATE_BELOW if sum_falls else 0
-    exorcist, possessor = _tallies(rules_of(scene), lowest_sum)
+    exorcist, possessor = _tallies(flow.ground_rules, lowest_sum)
     if not in_play and tactic in ("act", "strike") and start.possessor_tally >= 0:
         possessor = range(possessor.stop)
     disrupted = EITHER if disruptions else NO
     tallies = exorcist, possessor
     opened = _box(tallies, initiation_left=_only(0), begun=YES, is_open=YES, disrupted=disrupted)
-    unopened = _before_the_opening(scene, start, exorcist.start, disrupted)
+    unopened = _before_the_opening(theirs.who, start, exorcist.start, disrupted)
     return Region((opened, *unopened), lowest_sum)
 
 
 def _before_the_opening(
-    scene: Exorcism, start: Contest, lowest_tally: int, disrupted: range
+    who: Exorcist, start: Contest, lowest_tally: int, disrupted: range
 ) -> Iterator[Box]:
     """Until the contest opens, the exorcist's tally can only fall and the possessor's stays."""
-    length = rules.initiation(scene.exorcist)
+    length = rules.initiation(who)
     if start.open:  # the usual boxes all the same, so that what was solved before still serves
         start = Contest(0, 0, length, begun=False, open=False, disrupted=False)
     tallies = range(lowest_tally, max(start.exorcist_tally, 0) + 1), _only(start.possessor_tally)
@@ -161,12 +232,14 @@ def _before_the_opening(
     yield _box(tallies, initiation_left=range(length), begun=YES, is_open=NO, disrupted=disrupted)
 
 
-def _plane(scene: Exorcism, ground: GroundRules) -> Plane:
+def _plane(scene: Exorcism, who: Exorcist, ground: GroundRules) -> Plane:
     """The open contest at each pair of tallies, for the map of best play."""
     return Plane(
-        x_axis=f"{scene.exorcist.title}'s tally",
+        x_axis=f"{who.title}'s tally",
         xs=range(-9, ground.exorcist_goal),
         y_axis=f"{scene.possessor.title}'s tally",
         ys=range(ground.possessor_goal - 1, -10, -1),
         position=lambda x, y: Contest(x, y, 0, begun=True, open=True, disrupted=False),
+        titles={EXORCIST: who.title, POSSESSOR: scene.possessor.title},
+        caveat=f"With {stun_left(who)} STUN left" if scene.possessor.damage else "",
     )

@@ -5,7 +5,7 @@ RULES = {
     "they can see them or have mental contact. Exorcism Levels and a faith skill are for "
     "Believers alone.",
     "X2": "Each side makes an EGO Roll: 9 + EGO/5, to the nearest whole number. All five kinds of "
-    "skill level add to it, and so does the GM's bonus.",
+    "skill level add to it, and so do the GM's bonus and named modifiers.",
     "X3": "Roll 3d6 at or under the target; the margin is the target minus the dice. A 3 never "
     "fails and an 18 never succeeds. Our ruling: a 3 is worth a margin of 0 or better, and an 18 "
     "of -1 or worse, on every 3d6 roll in this game.",
@@ -35,8 +35,8 @@ RULES = {
     "at 0, whatever the cause, while the opponent still gains in full.",
     "X12": "The possessor may spend a Phase on any ordinary action (act), an attack included "
     "(strike): 3d6 against 11 + OCV - DCV. A hit that hurts is a disruption. Our ruling: all hits "
-    "hurt, or with hurts below 100, those for which a d100 then rolls hurts or less. Damage is "
-    "left to the table, and the odds ignore knock-outs.",
+    "hurt, or with hurts below 100, those for which a d100 then rolls hurts or less. Unless the "
+    "possessor has damage (X24), the odds know nothing of knock-outs.",
     "X13": "Damage, lost contact or any other upset is a disruption: the exorcist's tally drops "
     "by 1 and their next Phase goes on recover, but the exorcism continues. Our ruling: several "
     "disruptions cost 1 each and only that one Phase, which does not count toward initiating. "
@@ -48,10 +48,12 @@ RULES = {
     "nothing.",
     "X15": "The first tally to reach 10, plus the opponent's Exorcist Tenacity, wins on the spot, "
     "even if it was the opponent's failure that raised it. Our ruling: the GM's abandon ends it, "
-    "with no Drain, for an exorcist who is knocked out or gives up before the opening.",
+    "with no Drain, for an exorcist who gives up or is dragged away. house.goal replaces the 10.",
     "X16": "A beaten exorcist takes a 3d6 Drain of EGO, with no defence. The possessor may then "
     "jump into them or stay where it is. It must stay if it cannot change host, or if it uses the "
-    "Possession Power and the exorcist has Possession Immunity.",
+    "Possession Power and the exorcist has Possession Immunity. Our ruling: "
+    "jump mind_control=N gives its effect on the new host, and without that the old figure stays. "
+    "house.drain_dice replaces the 3d6.",
     "X17": "The Drain is in Character Points, not halved, and all Drains add up: 1 EGO is lost "
     "for each point in 6e, and for each full 2 in 5e. EGO counts as no less than 0. Later scenes "
     "use the lowered EGO, and returning points count at once.",
@@ -63,11 +65,34 @@ RULES = {
     "or best. The possessor's is fight (with act before the opening), act, strike (on every "
     "Phase, and it needs an OCV) or best.",
     "X20": "Our ruling: the stakes give each ending a worth to the exorcist, by default 1 for "
-    "exorcised, -1 for failed and 0 for disengaged, and value is their average by chance. With "
+    "exorcised, -1 for failed or knocked out and 0 for disengaged, and value is their average by "
+    "chance. With "
     "best, the exorcist plays for the highest value and the possessor for the lowest, both "
     "knowing everything. Of equal moves they prefer press or fight, then act, strike and "
     "disengage.",
     "X21": "Our ruling: a contest can drag on for ever, so the odds call it a stalemate "
     "(undecided, worth 0) once the two tallies add up to less than -20, or when 100 more Turns "
     "have ended after this one. Play itself has no such limit.",
+    "X22": "Our ruling: up to 5 allies share the Speed Chart. Equals in a Segment go in order: the "
+    "exorcist, the allies as listed, then the possessor. An ally who has not begun may initiate "
+    "or act, has full DCV and cannot be disrupted; a bystander only acts. From their first "
+    "initiate, an ally has a contest of their own. The possessor gains no Phases, so its fight, "
+    "strike and disengage take at=NAME, as do the GM's disrupt, hurt and abandon. The default is "
+    "the first exorcist who is not out.",
+    "X23": "Our ruling: anyone's win ends the scene as exorcised. Someone who has failed, "
+    "disengaged, abandoned or been knocked out is out, and has no more Phases. A failure brings "
+    "its Drain and the possessor's choice at once, and a jump ends the scene as failed. Otherwise "
+    "it goes on until every exorcist is out, and ends as the last of them did.",
+    "X24": "With damage, a strike that hits rolls that many d6, and its victim loses the total "
+    "less their defence in STUN. At 0 STUN or less they are knocked out. Our ruling: only a hit "
+    "that costs STUN hurts, and the GM's hurt stun=N records any other loss. Either is a "
+    "disruption, except for an ally who has not begun. A knock-out brings no Drain. BODY, END and "
+    "Killing Attacks are left to the table.",
+    "X25": "When a Turn ends and the scene goes on, everyone who is not out regains their REC in "
+    "STUN, up to their full STUN.",
+    "X26": "Our ruling: the odds of a party assume that every exorcist initiates at once and then "
+    "presses. The possessor uses its tactic on the first who is not out, and jumps at its first "
+    "chance unless tactics.jumps is false. Bystanders change nothing, and best is refused while "
+    "more than one exorcist is in. A contest whose tallies add up to less than -20 stands still, "
+    "and holds the possessor's attention, while the others go on.",
 }

@@ -6,10 +6,8 @@ A Contest knows nothing of the Speed Chart or of anyone else, so each exorcist c
 from typing import NamedTuple
 
 from vade.core.moves import Move
-from vade.systems.exorcism.fields import EXORCIST, ExorcismRulings, Exorcist, Outcome, Possessor
+from vade.systems.exorcism.fields import EXORCIST, Ally, Exorcism, Exorcist, Outcome
 from vade.systems.exorcism.moves import Act, Disengage, Fight, Initiate, Press, Recover, Strike
-
-BASE_GOAL = 10
 
 
 class Contest(NamedTuple):
@@ -31,6 +29,7 @@ class Swing(NamedTuple):
     opponent: int = 0
     disengages: bool = False
     disrupts: bool = False
+    stun: int = 0  # that the exorcist loses
 
 
 NOTHING = Swing()
@@ -46,18 +45,32 @@ class GroundRules(NamedTuple):
     possessor_has_equilibrium: bool
     opens_when_initiated: bool
     possessor_can_strike: bool
+    is_ally: bool
+    is_bystander: bool
 
 
-def ground_rules(exorcist: Exorcist, possessor: Possessor, rulings: ExorcismRulings) -> GroundRules:
+def ground_rules(scene: Exorcism, exorcist: Exorcist) -> GroundRules:
     """Each side's goal is raised by its opponent's Tenacity (X15)."""
+    possessor = scene.possessor
     return GroundRules(
-        exorcist_goal=BASE_GOAL + possessor.tenacity,
-        possessor_goal=BASE_GOAL + exorcist.tenacity,
+        exorcist_goal=scene.house.goal + possessor.tenacity,
+        possessor_goal=scene.house.goal + exorcist.tenacity,
         exorcist_has_equilibrium=exorcist.equilibrium,
         possessor_has_equilibrium=possessor.equilibrium,
-        opens_when_initiated=rulings.opening == "initiated",
+        opens_when_initiated=scene.rulings.opening == "initiated",
         possessor_can_strike=possessor.ocv is not None,
+        is_ally=isinstance(exorcist, Ally),
+        is_bystander=is_bystander(exorcist),
     )
+
+
+def is_bystander(who: Exorcist) -> bool:
+    return isinstance(who, Ally) and who.bystander
+
+
+def stands_apart(rules: GroundRules, contest: Contest) -> bool:
+    """An ally who has not begun may still do other things, and cannot be disrupted (X22)."""
+    return rules.is_ally and not contest.begun
 
 
 def initiation(exorcist: Exorcist) -> int:
@@ -66,8 +79,10 @@ def initiation(exorcist: Exorcist) -> int:
 
 
 def open_moves(rules: GroundRules, contest: Contest, side: str) -> tuple[type[Move], ...]:
-    """What a side may do with its Phase (X8, X12, X13), the most usual move first."""
+    """What a side may do with its Phase (X8, X12, X13, X22), the most usual move first."""
     if side == EXORCIST:
+        if stands_apart(rules, contest):
+            return (Act,) if rules.is_bystander else (Initiate, Act)
         if contest.disrupted:
             return (Recover,)
         if contest.initiation_left > 0:
@@ -102,6 +117,8 @@ def swung(rules: GroundRules, contest: Contest, mover: str, swing: Swing) -> Con
     if swing.disengages:
         return contest._replace(broken_off=True)
     if swing.disrupts:
+        if stands_apart(rules, contest):
+            return contest
         contest = contest._replace(disrupted=True)
     if mover == EXORCIST:
         exorcist_gains, possessor_gains = swing.mover, swing.opponent

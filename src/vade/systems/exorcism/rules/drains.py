@@ -81,6 +81,6 @@ def _fade(place: Place, who: Contender, due: Due, table: Table) -> Contender:
     left = outstanding(who, place, due.when)
     remains = f"{counted(left, 'point')} still out" if left else "nothing is left of it"
     news = Phrase("{}'s Drain fades: {}, and EGO is {}.", who, remains, _lowered(who, left))
-    table.tell("X18", news, about=(who.side,), kind="effect" if left else "notice")
+    table.tell("X18", news, about=(who.part,), kind="effect" if left else "notice")
     drains = tuple(drain for drain in who.drains if _fading(drain, who.fade, place, due.when))
     return who.but(drains=drains)

@@ -1,59 +1,113 @@
-"""What follows when a contest ends: the possessor cast out, or a Drain and a jump (X15, X16)."""
+"""What follows when a contest ends: a win, a Drain and a jump, or one fewer (X15, X16, X23)."""
 
+from vade.core.dice.rolls import Die
 from vade.core.phrases import Mention, Phrase
 from vade.core.table import Table
 from vade.core.text import fold
-from vade.systems.exorcism.fields import EXORCIST, MOST_DRAINS, POSSESSOR, Drain, Exorcism, Exorcist
-from vade.systems.exorcism.rules.contest import Contest, ending
+from vade.systems.exorcism.fields import (
+    EXORCIST,
+    MOST_DRAINS,
+    POSSESSOR,
+    Ally,
+    Drain,
+    Exorcism,
+    Exorcist,
+    Out,
+    Outcome,
+    Possessor,
+)
+from vade.systems.exorcism.rules import party
+from vade.systems.exorcism.rules.contest import ending
 from vade.systems.exorcism.rules.drains import ego
-from vade.systems.exorcism.rules.in_scene import rules_of, with_contest
-from vade.systems.exorcism.rules.rolls import THREE_D6
+from vade.systems.exorcism.rules.party import Member
+from vade.systems.exorcism.rules.speed_chart import moved_on
+from vade.systems.exorcism.rules.stun import stun_of
 
 
-def concluded(scene: Exorcism, contest: Contest, table: Table) -> Exorcism:
-    """The scene with this contest in it, and with all that follows if the contest has ended."""
-    scene = scene.but(state=with_contest(scene.state, contest))
-    outcome = ending(rules_of(scene), contest)
+def ending_of(scene: Exorcism, theirs: Member) -> Outcome | None:
+    """How their tallies or their STUN have ended this member's part, if they have."""
+    by_contest = ending(party.rules_of(scene, theirs), theirs.contest)
+    return by_contest or stun_of(theirs.who).ending(theirs.who.stun_lost)
+
+
+def concluded(scene: Exorcism, table: Table, changed: Member | None = None) -> Exorcism:
+    """The scene with this member in it, all that follows from any ending, and the next Phase."""
+    if changed:
+        scene = party.with_member(scene, changed)
+        scene = _ended(scene, changed, table)
+    # A `set`, or a change to a sheet in another scene, may have ended other contests too.
+    for key in party.present(scene):
+        if key != POSSESSOR and not (scene.state.outcome or scene.state.awaits_choice):
+            scene = _ended(scene, party.member(scene, key), table)
+    return moved_on(scene, table)
+
+
+def _ended(scene: Exorcism, theirs: Member, table: Table) -> Exorcism:
+    outcome = ending_of(scene, theirs)
+    if outcome is None:
+        return scene
     if outcome == "exorcised":
-        news = Phrase("{} wins: {} is cast out.", scene.exorcist, scene.possessor)
-        table.tell("X15", news, kind="ending")
-        scene = _host_freed(scene, table)
-    elif outcome == "failed":
-        news = Phrase("{} wins: the exorcism has failed.", scene.possessor)
-        table.tell("X15", news, kind="ending")
-        scene = _drained(scene, table)
-        if not _may_jump(scene, table):
-            scene = stay(scene, table)
-    return scene.with_state(outcome=outcome)
+        return _cast_out(scene, theirs, table)
+    if outcome == "failed":
+        return _failed(scene, theirs, table)
+    if outcome == "knocked_out":
+        table.tell("X24", Phrase("{} is knocked out.", theirs.who), kind="ending")
+    return _gone_out(scene, theirs, outcome)
 
 
-def _drained(scene: Exorcism, table: Table) -> Exorcism:
-    """A beaten exorcist at once takes a Drain of 3d6 (X16)."""
-    exorcist = scene.exorcist
-    points = table.roll(THREE_D6, exorcist.roller, "for the Drain", "X16")
+def _gone_out(scene: Exorcism, theirs: Member, how: Out) -> Exorcism:
+    """The scene goes on until every exorcist is out, and ends as the last of them did (X23)."""
+    scene = party.with_member(scene, theirs._replace(out=how))
+    return scene if party.exorcising(scene) else scene.with_state(outcome=how)
+
+
+def _cast_out(scene: Exorcism, winner: Member, table: Table) -> Exorcism:
+    news = Phrase("{} wins: {} is cast out.", winner.who, scene.possessor)
+    table.tell("X15", news, kind="ending")
+    scene = _host_freed(scene, table)
+    possessor = scene.possessor.but(times_cast_out=scene.possessor.times_cast_out + 1)
+    return scene.but(possessor=possessor).with_state(outcome="exorcised")
+
+
+def _failed(scene: Exorcism, beaten: Member, table: Table) -> Exorcism:
+    """A beaten exorcist at once takes a Drain, and the possessor may have a choice (X16)."""
+    exorcist, possessor = beaten.who, scene.possessor
+    if len(party.exorcising(scene)) > 1:
+        news = Phrase("{} beats {}, who is out.", possessor, exorcist)
+    else:
+        news = Phrase("{} wins: the exorcism has failed.", possessor)
+    table.tell("X15", news, kind="ending")
+    points = table.roll(Die(6, scene.house.drain_dice), exorcist.roller, "for the Drain", "X16")
+    drained = _drained(scene, exorcist, points, table)
+    scene = _gone_out(scene, beaten._replace(who=drained), "failed")
+    scene = scene.with_state(beaten=beaten.key, drain=points, jumped=None)
+    if bar := bar_to_jump(exorcist, possessor):
+        news, about = bar
+        table.tell("X16", news, about=about)
+        return stay(scene, table)
+    return scene
+
+
+def _drained(scene: Exorcism, exorcist: Exorcist, points: int, table: Table) -> Exorcist:
     drains = (*exorcist.drains, Drain(points=points, date=scene.calendar.now))
     drained = exorcist.but(drains=drains[-MOST_DRAINS:])  # or the record could not be read back
     was, now = ego(exorcist, scene.calendar), ego(drained, scene.calendar)
     table.tell(
         "X17",
         Phrase("{} is drained of {} points: EGO falls from {} to {}.", exorcist, points, was, now),
-        about=(EXORCIST,),
+        about=(exorcist.part,),
         otherwise=Phrase("{} is drained of EGO.", exorcist),
     )
-    return scene.but(exorcist=drained).with_state(drain=points)
+    return drained
 
 
-def _may_jump(scene: Exorcism, table: Table) -> bool:
-    """Whether the possessor has the choice of taking the exorcist as its host (X16)."""
-    exorcist, possessor = scene.exorcist, scene.possessor
+def bar_to_jump(exorcist: Exorcist, possessor: Possessor) -> tuple[Phrase, tuple[str, ...]] | None:
+    """Why it cannot take this exorcist as its host, and whose secrets that tells (X16)."""
     if not possessor.can_jump:
-        table.tell("X16", Phrase("{} has no power to change host.", possessor), about=(POSSESSOR,))
-        return False
+        return Phrase("{} has no power to change host.", possessor), (POSSESSOR,)
     if exorcist.immunity and possessor.power == "possession":
-        news = Phrase("{}'s Possession Immunity bars a jump.", exorcist)
-        table.tell("X16", news, about=(EXORCIST, POSSESSOR))
-        return False
-    return True
+        return Phrase("{}'s Possession Immunity bars a jump.", exorcist), (exorcist.part, POSSESSOR)
+    return None
 
 
 def stay(scene: Exorcism, table: Table) -> Exorcism:
@@ -61,28 +115,37 @@ def stay(scene: Exorcism, table: Table) -> Exorcism:
     return scene.with_state(jumped=False)
 
 
-def jump(scene: Exorcism, table: Table) -> Exorcism:
+def jump(scene: Exorcism, mind_control: int | None, table: Table) -> Exorcism:
+    """The possessor takes the beaten exorcist, which ends the scene for everyone (X16, X23)."""
     scene = _host_freed(scene, table)
-    exorcist, possessor = scene.exorcist, scene.possessor
-    news = Phrase("{} leaves its host and possesses {}.", possessor, exorcist)
+    beaten, possessor = party.member(scene, scene.state.beaten), scene.possessor
+    news = Phrase("{} leaves its host and possesses {}.", possessor, beaten.who)
     table.tell("X16", news, kind="ending")
-    return scene.but(
-        exorcist=exorcist.but(possessed_by=possessor.called),
-        possessor=possessor.but(host=exorcist.called),
-    ).with_state(jumped=True)
+    if mind_control is None:
+        mind_control = possessor.mind_control
+        news = Phrase("No new Mind Control effect was given, so it stays at {}.", mind_control)
+    else:
+        news = Phrase("Its Mind Control effect on the new host is {}.", mind_control)
+    table.tell("X16", news, about=(POSSESSOR,))
+    host = beaten.who.but(possessed_by=possessor.called)
+    scene = party.with_member(scene, beaten._replace(who=host))
+    scene = scene.but(possessor=possessor.but(host=host.called, mind_control=mind_control))
+    return scene.with_state(jumped=True, outcome="failed")
 
 
-def abandon(scene: Exorcism, table: Table) -> Exorcism:
-    table.tell("X15", Phrase("{} abandons the exorcism.", scene.exorcist), kind="ending")
-    return scene.with_state(outcome="abandoned")
+def abandon(scene: Exorcism, theirs: Member, table: Table) -> Exorcism:
+    table.tell("X15", Phrase("{} abandons the exorcism.", theirs.who), kind="ending")
+    return moved_on(_gone_out(scene, theirs, "abandoned"), table)
 
 
 def _host_freed(scene: Exorcism, table: Table) -> Exorcism:
-    """The possessor leaves its host, who may be an earlier exorcist (T7)."""
+    """The possessor leaves its host, who may be one of this party or of an earlier one (T7)."""
     if name := scene.possessor.host:
         table.tell("T7", Phrase("{} is free.", Mention(EXORCIST, name, named=True)))
-        if fold(name) == fold(scene.exorcist.name or ""):
-            scene = scene.but(exorcist=scene.exorcist.but(possessed_by=None))
-        elif host := table.recall(Exorcist, name):
+        here = [each for each in party.members(scene) if fold(each.who.name or "") == fold(name)]
+        if here:
+            freed = here[0].who.but(possessed_by=None)
+            scene = party.with_member(scene, here[0]._replace(who=freed))
+        elif host := table.recall(Exorcist, name) or table.recall(Ally, name):
             table.keep(host.but(possessed_by=None))
     return scene.but(possessor=scene.possessor.but(host=None))

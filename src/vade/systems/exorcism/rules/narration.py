@@ -1,62 +1,90 @@
 """Telling the log what a move did to a contest. Nothing here changes it."""
 
 from vade.core.moves import Move
-from vade.core.phrases import Phrase, joined
+from vade.core.phrases import Phrase, Text, joined
 from vade.core.table import Table
+from vade.systems.exorcism.fields import EXORCIST, Exorcism
 from vade.systems.exorcism.moves import Act, Contesting, Disengage, Fight, Initiate, Recover, Strike
-from vade.systems.exorcism.rules.contest import Contest, Swing
-from vade.systems.exorcism.rules.target_numbers import Matchup
+from vade.systems.exorcism.rules.contest import Swing
+from vade.systems.exorcism.rules.party import Member
+from vade.systems.exorcism.rules.stun import stun_left
 
 
 def tell_phase(
-    matchup: Matchup,
+    scene: Exorcism,
     side: str,
     move: Move,
     swing: Swing,
-    before: Contest,
-    after: Contest,
+    before: Member,
+    after: Member,
     table: Table,
 ) -> None:
-    table.tell(move.rule, Phrase("{} {}.", matchup.contender(side), _deed(move, swing, after)))
-    if after.open and not before.open:
-        table.tell("X8", "The contest is open.")
+    mover = after.who if side == EXORCIST else scene.possessor
+    # In a duel it goes without saying whom the possessor is up against.
+    foe = Phrase(" {}", after.who) if scene.allies and side != EXORCIST else ""
+    table.tell(move.rule, Phrase("{} {}.", mover, _deed(move, swing, after, foe)))
+    if after.contest.open and not before.contest.open:
+        whose = Phrase("{}'s", after.who) if scene.allies else "The"
+        table.tell("X8", Phrase("{} contest is open.", whose))
     if swing.disrupts or (isinstance(move, Contesting) and not swing.disengages):
-        tell_swing(matchup, side, swing, before, after, table)
+        tell_swing(scene, side, swing, before, after, table)
 
 
-def _deed(move: Move, swing: Swing, after: Contest) -> str:
+def _deed(move: Move, swing: Swing, after: Member, foe: Text) -> Text:
     match move:
         case Initiate():
-            return "goes on initiating" if after.initiation_left else "completes the initiation"
+            is_done = not after.contest.initiation_left
+            return "completes the initiation" if is_done else "goes on initiating"
         case Recover():
             return "spends the Phase recovering"
         case Strike():
-            return "strikes, and it hurts" if swing.disrupts else "strikes, to no effect"
+            return Phrase(
+                "strikes{}, {}", foe, "and it hurts" if swing.disrupts else "to no effect"
+            )
         case Disengage():
-            return "breaks off the contest" if swing.disengages else "fails to break off"
+            deed = "breaks off the contest" if swing.disengages else "fails to break off"
+            return Phrase("{} with{}", deed, foe) if foe else deed
         case Act():
             return "acts"
         case Fight():
-            return "fights"
+            return Phrase("fights{}", foe)
     return "presses"
 
 
 def tell_swing(
-    matchup: Matchup, mover: str, swing: Swing, before: Contest, after: Contest, table: Table
+    scene: Exorcism, mover: str, swing: Swing, before: Member, after: Member, table: Table
 ) -> None:
+    who = after.who
+    if swing.stun:
+        news = Phrase("{} loses {} STUN, and has {} left.", who, swing.stun, stun_left(who))
+        table.tell("X24", news, about=(who.part,), otherwise=Phrase("{} loses STUN.", who))
     if swing.disrupts:
-        table.tell("X13", Phrase("{} is disrupted, and loses their next Phase.", matchup.exorcist))
-    changes = []
-    for who, old, new in (
-        (matchup.exorcist, before.exorcist_tally, after.exorcist_tally),
-        (matchup.possessor, before.possessor_tally, after.possessor_tally),
-    ):
-        rolled = swing.mover if who.side == mover else swing.opponent
-        if new != old + rolled:
-            news = Phrase("{}'s Equilibrium keeps their tally from falling below 0.", who)
-            table.tell("X11", news, about=(who.side,))
-        if new != old:
-            way = "rises" if new > old else "falls"
-            changes.append(Phrase("{}'s tally {} by {} to {}", who, way, abs(new - old), new))
+        if not after.contest.disrupted:  # an ally who has not begun (X22)
+            return
+        table.tell("X13", Phrase("{} is disrupted, and loses their next Phase.", who))
+    changes = _tally_changes(scene, mover, swing, before, after, table)
     news = Phrase("{}.", joined("; ", changes) or "No tally moves")
     table.tell("X13" if swing.disrupts else "X10", news)
+
+
+def _tally_changes(
+    scene: Exorcism, mover: str, swing: Swing, before: Member, after: Member, table: Table
+) -> list[Phrase]:
+    ours, theirs = swing.mover, swing.opponent
+    if mover != EXORCIST:
+        ours, theirs = theirs, ours
+    was, now, changes = before.contest, after.contest, []
+    for who, rolled, old, new in (
+        (after.who, ours, was.exorcist_tally, now.exorcist_tally),
+        (scene.possessor, theirs, was.possessor_tally, now.possessor_tally),
+    ):
+        if new != old + rolled:
+            news = Phrase("{}'s Equilibrium keeps their tally from falling below 0.", who)
+            table.tell("X11", news, about=(who.part,))
+        if new != old:
+            way = "rises" if new > old else "falls"
+            whose = Phrase("{}'s tally", who)
+            if scene.allies and who is scene.possessor:
+                whose = Phrase("{} against {}", whose, after.who)
+            changes.append(Phrase("{} {} by {} to {}", whose, way, abs(new - old), new))
+    return changes

@@ -1,46 +1,101 @@
 """Refereeing an exorcism: which moves are open, and playing one."""
 
+from vade.core.errors import IllegalMove
 from vade.core.moves import Move, Turn
-from vade.core.phrases import Phrase
+from vade.core.phrases import Phrase, Text, listing
 from vade.core.table import Table
-from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Exorcism
+from vade.systems.exorcism.fields import EXORCIST, MOST_ALLIES, POSSESSOR, Exorcism
 from vade.systems.exorcism.moves import (
     Abandon,
     Contesting,
+    Disengage,
     Disrupt,
     Fight,
+    Hurt,
+    Join,
     Jump,
     Pass,
     Skip,
     Stay,
+    Strike,
 )
-from vade.systems.exorcism.rules import endings, narration
-from vade.systems.exorcism.rules.contest import DISRUPTION, after, by_tactic, open_moves, swung
-from vade.systems.exorcism.rules.in_scene import contest_of, matchup_of, rules_of
-from vade.systems.exorcism.rules.rolls import throw
-from vade.systems.exorcism.rules.speed_chart import next_phase
+from vade.systems.exorcism.rules import endings, joining, narration, party
+from vade.systems.exorcism.rules.contest import (
+    DISRUPTION,
+    Contest,
+    Swing,
+    after,
+    by_tactic,
+    open_moves,
+    stands_apart,
+    swung,
+)
+from vade.systems.exorcism.rules.party import Member, matchup_of, rules_of
+from vade.systems.exorcism.rules.rolls import throw, wound
+from vade.systems.exorcism.rules.speed_chart import moved_on
 
 GM = ()  # no side may make these
 
 
 def turn(scene: Exorcism) -> Turn:
     state = scene.state
-    if state.outcome == "failed" and state.jumped is None:
-        prompt = f"{scene.possessor.title} has won, and chooses what to do"
+    if state.awaits_choice:
+        deed = "won" if state.outcome else f"beaten {party.member(scene, state.beaten).who.called}"
+        prompt = f"{scene.possessor.title} has {deed}, and chooses what to do"
         return Turn(prompt, {Stay: (POSSESSOR,), Jump: (POSSESSOR,)}, POSSESSOR)
     if state.outcome:
         return Turn("The contest is over", {}, outcome=state.outcome)
-    side, theirs = state.to_act, _open_moves(scene)
-    moves: dict[type[Move], tuple[str, ...]] = dict.fromkeys(theirs, (side,))
-    if not state.open:
+    who, exorcising = party.present(scene)[state.to_act], party.exorcising(scene)
+    usual = _open_moves(scene, _concerned(scene))
+    theirs = usual
+    if state.to_act == POSSESSOR:  # it may turn on any contest that is open
+        theirs = max((_open_moves(scene, each) for each in exorcising), key=len)
+    moves: dict[type[Move], tuple[str, ...]] = dict.fromkeys(theirs, (who.part,))
+    if not _any_is_open(scene):
         moves[Skip] = GM
-    moves |= {Disrupt: GM, Pass: GM, Abandon: GM}
-    prompt = f"Turn {state.turn}, Segment {state.segment}: {scene.contender(side).called}'s Phase"
-    return Turn(prompt, moves, side, obvious=by_tactic(scene.tactics.of(side), theirs))
+    moves |= {Disrupt: GM, Hurt: GM, Pass: GM, Abandon: GM}
+    closed: dict[type[Move], Text] = {}
+    if len(scene.allies) < MOST_ALLIES:
+        moves[Join] = GM
+    else:
+        closed[Join] = f"A scene has at most {MOST_ALLIES} allies (X22)."
+    prompt = f"Turn {state.turn}, Segment {state.segment}: {who.called}'s Phase"
+    obvious = by_tactic(scene.tactics.of(_side_to_act(scene)), usual)
+    return Turn(prompt, moves, who.part, obvious=obvious, closed=closed)
 
 
-def _open_moves(scene: Exorcism) -> tuple[type[Move], ...]:
-    return open_moves(rules_of(scene), contest_of(scene.state), scene.state.to_act)
+def _side_to_act(scene: Exorcism) -> str:
+    """Within their own contest, an ally is the exorcist."""
+    return POSSESSOR if scene.state.to_act == POSSESSOR else EXORCIST
+
+
+def _open_moves(scene: Exorcism, theirs: Member) -> tuple[type[Move], ...]:
+    return open_moves(rules_of(scene, theirs), theirs.contest, _side_to_act(scene))
+
+
+def _any_is_open(scene: Exorcism) -> bool:
+    return any(each.contest.open for each in party.exorcising(scene))
+
+
+def _target(scene: Exorcism, at: str | None) -> Member:
+    """Whom a move names or, by default, the first exorcist in order who is not out (X22)."""
+    if at is None:
+        return party.exorcising(scene)[0]
+    target = party.named(scene, at, "at")
+    if target.out:
+        message = Phrase("{} is out of the scene: {} (X23).", target.who, party.how_out(target))
+        raise IllegalMove(message, field="at")
+    return target
+
+
+def _concerned(scene: Exorcism, at: str | None = None) -> Member:
+    """The member in whose contest the present Phase is spent."""
+    if scene.state.to_act == POSSESSOR:
+        return _target(scene, at)
+    mover = party.member(scene, scene.state.to_act)
+    if at is not None and party.named(scene, at, "at") != mover:
+        raise IllegalMove("An exorcist can break off only their own contest (X22).", field="at")
+    return mover
 
 
 def play(scene: Exorcism, move: Move, table: Table) -> Exorcism:
@@ -48,53 +103,76 @@ def play(scene: Exorcism, move: Move, table: Table) -> Exorcism:
         case Skip():
             return _skip(scene, table)
         case Disrupt():
-            return _disrupt(scene, table)
+            return _disrupt(scene, _target(scene, move.at), table)
+        case Hurt():
+            return _upset(scene, _target(scene, move.at), wound(move.stun), table)
         case Pass():
             return _pass(scene, table)
         case Abandon():
-            return endings.abandon(scene, table)
+            return endings.abandon(scene, _target(scene, move.at), table)
+        case Join():
+            return joining.join(scene, move, table)
         case Jump():
-            return endings.jump(scene, table)
+            return endings.jump(scene, move.mind_control, table)
         case Stay():
-            return endings.stay(scene, table)
+            return endings.concluded(endings.stay(scene, table), table)
     return _spend_phase(scene, move, table)
 
 
 def _spend_phase(scene: Exorcism, move: Move, table: Table) -> Exorcism:
     """`throw`, `after` and `ending` are the whole of a move's rules, and the odds run them too."""
-    matchup, before, side = matchup_of(scene), contest_of(scene.state), scene.state.to_act
-    swing = throw(matchup, before, side, move).roll(table)
-    contest = after(rules_of(scene), before, side, type(move), swing)
-    narration.tell_phase(matchup, side, move, swing, before, contest, table)
+    before = _concerned(scene, move.at if isinstance(move, Fight | Strike | Disengage) else None)
+    side, rules = _side_to_act(scene), rules_of(scene, before)
+    if side == POSSESSOR and isinstance(move, Contesting) and not before.contest.open:
+        opened = listing([each.who for each in party.exorcising(scene) if each.contest.open], "or")
+        message = Phrase("{} has no open contest (X22). Name {}.", before.who, opened)
+        raise IllegalMove(message, field="at")
+    swing = throw(matchup_of(scene, before), before.contest, side, move).roll(table)
+    changed = _changed(before, after(rules, before.contest, side, type(move), swing), swing)
+    narration.tell_phase(scene, side, move, swing, before, changed, table)
     if isinstance(move, Fight):  # it has half DCV until its next Phase (X9)
         scene = scene.with_state(exposed=True)
-    scene = endings.concluded(scene, contest, table)
-    return scene if scene.state.outcome else next_phase(scene)
+    return endings.concluded(scene.with_state(phase_spent=True), table, changed)
 
 
-def _disrupt(scene: Exorcism, table: Table) -> Exorcism:
-    """The GM's disruption, which uses no Phase (X13)."""
-    before = contest_of(scene.state)
-    contest = swung(rules_of(scene), before, POSSESSOR, DISRUPTION)
-    narration.tell_swing(matchup_of(scene), POSSESSOR, DISRUPTION, before, contest, table)
-    return endings.concluded(scene, contest, table)
+def _changed(before: Member, contest: Contest, swing: Swing) -> Member:
+    who = before.who.but(stun_lost=before.who.stun_lost + swing.stun) if swing.stun else before.who
+    return before._replace(who=who, contest=contest)
+
+
+def _disrupt(scene: Exorcism, target: Member, table: Table) -> Exorcism:
+    if stands_apart(rules_of(scene, target), target.contest):
+        message = Phrase("{} has not begun, and so cannot be disrupted (X22).", target.who)
+        raise IllegalMove(message, field="at")
+    return _upset(scene, target, DISRUPTION, table)
+
+
+def _upset(scene: Exorcism, target: Member, swing: Swing, table: Table) -> Exorcism:
+    """The GM's disruption or damage, which uses no Phase (X13, X24)."""
+    contest = swung(rules_of(scene, target), target.contest, POSSESSOR, swing)
+    changed = _changed(target, contest, swing)
+    narration.tell_swing(scene, POSSESSOR, swing, target, changed, table)
+    return endings.concluded(scene, table, changed)
 
 
 def _pass(scene: Exorcism, table: Table) -> Exorcism:
     """Give up the present Phase. For a disrupted exorcist, it is the one that they owed (X13)."""
-    side = scene.state.to_act
-    table.tell("X13", Phrase("{} lets the Phase pass.", scene.contender(side)))
-    if side == EXORCIST:
-        scene = scene.with_state(disrupted=False)
-    return next_phase(scene)
+    key = scene.state.to_act
+    table.tell("X13", Phrase("{} lets the Phase pass.", party.present(scene)[key]))
+    if key != POSSESSOR:
+        mover = party.member(scene, key)
+        recovered = mover.contest._replace(disrupted=False)
+        scene = party.with_member(scene, mover._replace(contest=recovered))
+    return moved_on(scene.with_state(phase_spent=True), table)
 
 
 def _skip(scene: Exorcism, table: Table) -> Exorcism:
-    """Play out the initiation, with the possessor only acting, up to the opening roll (X8)."""
-    while not scene.state.open:
-        move = _open_moves(scene)[0]
+    """Everyone initiates who can, and the possessor only acts, up to an opening roll (X8, X22)."""
+    while not (_any_is_open(scene) or scene.state.outcome or scene.state.awaits_choice):
+        mover = _concerned(scene)
+        move = _open_moves(scene, mover)[0]
         if issubclass(move, Contesting):
-            table.tell("X8", Phrase("{} is ready for the opening press.", scene.exorcist))
+            table.tell("X8", Phrase("{} is ready for the opening press.", mover.who))
             break
         scene = _spend_phase(scene, move(), table)
     return scene

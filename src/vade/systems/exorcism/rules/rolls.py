@@ -1,9 +1,10 @@
 """The dice of an exorcism: margins, faith, opposed rolls and strikes (X3, X4, X10, X12, X14)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from math import ceil
+from typing import NamedTuple
 
 from vade.core.dice.rolls import Die
 from vade.core.errors import IllegalMove
@@ -12,7 +13,7 @@ from vade.core.odds_models import Throw
 from vade.core.phrases import Mention, Phrase
 from vade.core.table import Table
 from vade.core.views.log import Term, total
-from vade.systems.exorcism.fields import EXORCIST, Contender, ExorcismRulings, other
+from vade.systems.exorcism.fields import Contender, ExorcismRulings, other
 from vade.systems.exorcism.moves import Contesting, Disengage, Press, Strike
 from vade.systems.exorcism.rules import target_numbers
 from vade.systems.exorcism.rules.contest import DISRUPTION, NOTHING, Contest, Swing
@@ -31,6 +32,7 @@ class SuccessRoll:
     by: Mention = field(compare=False)
     why: str = field(compare=False)
     rule: str = field(compare=False)
+    about: tuple[str, ...] = field(default=(), compare=False)  # who else has a figure in it
 
 
 def margin(target: int, roll: int) -> int:
@@ -104,16 +106,38 @@ def opposed_roll(
     return table.pair(ego_roll, aggressor, defender, partial(judge, rulings))
 
 
-def blow(attack: SuccessRoll, hurts: int, table: Table) -> Swing:
+class Blow(NamedTuple):
+    """What stands between a hit and harm: a percentage, or dice of damage and a defence."""
+
+    hurts: int
+    damage: int | None
+    defence: int
+
+
+def strike(attack: SuccessRoll, blow: Blow, table: Table) -> Swing:
     """A strike that hits and hurts is a disruption (X12)."""
     made = margin(attack.target, table.roll(THREE_D6, attack.by, attack.why, attack.rule))
     verdict = "a hit" if made >= 0 else "a miss"
-    table.explain(target=attack.terms, margin=made, verdict=verdict, about=(EXORCIST,))
+    table.explain(target=attack.terms, margin=made, verdict=verdict, about=attack.about)
     if made < 0:
         return NOTHING
-    if hurts < 100 and not table.settle(_gets_through, hurts, attack.by):
+    if blow.damage:
+        return table.settle(_damage, Die(6, blow.damage), blow.defence, attack.by, attack.about)
+    if blow.hurts < 100 and not table.settle(_gets_through, blow.hurts, attack.by):
         return NOTHING
     return DISRUPTION
+
+
+def wound(stun: int) -> Swing:
+    """Losing STUN is a disruption (X24)."""
+    return DISRUPTION._replace(stun=stun)
+
+
+def _damage(dice: Die, defence: int, by: Mention, about: tuple[str, ...], table: Table) -> Swing:
+    """The victim loses the total less their defence, if that is 1 or more (X24)."""
+    stun = table.roll(dice, by, "for damage", "X24") - defence
+    table.explain(added=[Term("defence", -defence)], about=about)
+    return wound(stun) if stun >= 1 else NOTHING
 
 
 def _gets_through(chance: int, by: Mention, table: Table) -> bool:
@@ -131,8 +155,9 @@ def throw(matchup: Matchup, contest: Contest, side: str, move: Move) -> Throw[Sw
     """The dice of a Phase's move. Play rolls them, and the odds try every way they can fall."""
     if isinstance(move, Strike):
         terms = [*target_numbers.strike_terms(matchup, contest), this_move(move.bonus)]
-        attack = _roll(matchup.possessor, terms, None, "to strike", move)
-        return Throw(blow, (attack, matchup.possessor.hurts))
+        victim, possessor = matchup.exorcist, matchup.possessor
+        attack = replace(_roll(possessor, terms, None, "to strike", move), about=(victim.part,))
+        return Throw(strike, (attack, Blow(possessor.hurts, possessor.damage, victim.defence)))
     if isinstance(move, Contesting):
         aggressor = _aggressor(matchup, contest, side, move)
         defender = _defender(matchup, contest, other(side), move)
@@ -163,7 +188,7 @@ def _faith_skill(who: Contender, move: Contesting) -> int | None:
         return None
     if not who.believer:
         message = Phrase("Only a Believer rolls for faith (X1), and {} is none.", who)
-        raise IllegalMove(message, field="faith", about=(who.side,))
+        raise IllegalMove(message, field="faith", about=(who.part,))
     return move.faith
 
 

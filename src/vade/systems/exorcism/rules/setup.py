@@ -1,18 +1,25 @@
-"""Checking an exorcism as it starts, and as `set` changes it (X1, X7, T1, T5)."""
+"""Checking an exorcism as it starts, and as `set` changes it (X1, X7, X24, X26, T1, T5)."""
 
 from vade.core.errors import BadInput
 from vade.core.phrases import Phrase
 from vade.core.schema.fields import field_name
 from vade.core.table import Table
-from vade.core.text import listed
+from vade.core.text import fold, listed
 from vade.core.time.calendar import Calendar
-from vade.systems.exorcism.fields import EXORCIST, Contender, Exorcism, State
-from vade.systems.exorcism.rules.contest import Contest, ending, initiation, with_equilibrium
+from vade.core.views.visibility import GM_ONLY
+from vade.systems.exorcism.fields import (
+    EXORCIST,
+    POSSESSOR,
+    Ally,
+    Contender,
+    Exorcism,
+    Exorcist,
+    Possessor,
+    State,
+)
+from vade.systems.exorcism.rules import party, standings, warnings
 from vade.systems.exorcism.rules.endings import concluded
-from vade.systems.exorcism.rules.in_scene import contest_of, rules_of
-from vade.systems.exorcism.rules.speed_chart import Phase, chart, first_phase, phases
-
-LONGEST_INITIATION = 12
+from vade.systems.exorcism.rules.speed_chart import Phase, chart, first_phase, next_phase, phases
 
 
 def completed(who: Contender, calendar: Calendar) -> Contender:
@@ -33,83 +40,142 @@ def completed(who: Contender, calendar: Calendar) -> Contender:
 
 def ready(scene: Exorcism, before: Exorcism | None, table: Table) -> Exorcism:
     _refuse_the_impossible(scene)
-    if before and before.state.outcome:
-        if scene.state != before.state:
-            raise BadInput("The contest is over. To correct it, undo the move that ended it.")
+    scene = standings.one_for_each_ally(scene, before)
+    if before and (before.state.outcome or before.state.awaits_choice):
+        _refuse_a_change_of_state(scene, before)
         return scene
     if scene.state.outcome:
         raise BadInput("An outcome comes only from play.", field="state.outcome")
-    scene = scene.but(state=_amended(scene, before) if before else _at_the_start(scene))
-    contest = _consistent(scene, before)
-    if not before and ending(rules_of(scene), contest):
-        message = "A tally has reached its goal, so this contest is over (X15)."
-        raise BadInput(message, field="state")
-    return concluded(scene, contest, table)
+    scene = standings.checked(scene, before)
+    _refuse_best_play_in_a_party(scene)
+    scene = scene.with_state(to_act=_key(scene, scene.state.to_act, before))
+    scene = scene.but(state=_amended(scene, before)) if before else _at_the_start(scene)
+    if not before or before.possessor.name != scene.possessor.name:
+        scene = scene.with_state(cast_out_before=scene.possessor.times_cast_out)
+    _give_notice(scene, before, table)
+    return concluded(scene, table)
+
+
+def refuse_reserved(name: str, field: str) -> None:
+    if fold(name) in (EXORCIST, POSSESSOR):
+        raise BadInput(f"No ally may be called {fold(name)} (X22). Give another name.", field=field)
 
 
 def _refuse_the_impossible(scene: Exorcism) -> None:
-    if scene.exorcist.contact == "none":
-        message = "An exorcist needs sight or mental contact (X1). If it breaks in play, disrupt."
-        raise BadInput(message, field="exorcist.contact")
-    if scene.tactics.possessor == "strike" and scene.possessor.ocv is None:
+    _refuse_no_contact(scene.exorcist, EXORCIST)
+    for number, ally in enumerate(scene.allies, 1):
+        _check_ally(ally, f"allies.{number}")
+    possessor = scene.possessor
+    if scene.tactics.possessor == "strike" and possessor.ocv is None:
         raise BadInput("The tactic strike needs an OCV (X19).", field="possessor.ocv")
+    if possessor.damage and possessor.ocv is None:
+        raise BadInput("A possessor that does damage needs an OCV (X24).", field="possessor.ocv")
+    if possessor.damage and possessor.hurts < 100:
+        message = "With {}, the dice and the defence say which hits hurt (X24). Leave this at 100."
+        raise BadInput(Phrase(message, field_name(Possessor, "damage")), field="possessor.hurts")
 
 
-def _at_the_start(scene: Exorcism) -> State:
-    """The state of a new scene: what it gives of a contest under way (T5), and the rest by X7."""
+def _refuse_no_contact(who: Exorcist, path: str) -> None:
+    if who.contact == "none":
+        message = "An exorcist needs sight or mental contact (X1). If it breaks in play, disrupt."
+        raise BadInput(message, field=f"{path}.contact")
+
+
+def _check_ally(ally: Ally, path: str) -> None:
+    if not ally.name:
+        raise BadInput("An ally needs a name (X22).", field=f"{path}.name")
+    refuse_reserved(ally.name, f"{path}.name")
+    refuse_reserved(ally.alias or "", f"{path}.alias")
+    if not ally.bystander:
+        _refuse_no_contact(ally, path)
+
+
+def _refuse_a_change_of_state(scene: Exorcism, before: Exorcism) -> None:
+    if scene.state == before.state:
+        return
+    if before.state.outcome:
+        raise BadInput("The contest is over. To correct it, undo the move that ended it.")
+    raise BadInput("The possessor must first jump or stay (X16).")
+
+
+def _refuse_best_play_in_a_party(scene: Exorcism) -> None:
+    for side in (EXORCIST, POSSESSOR):
+        if scene.tactics.of(side) == "best" and len(party.exorcising(scene)) > 1:
+            raise BadInput(
+                "Best play is worked out only for one exorcist, and here there are more (X26). "
+                "Give another tactic, or make the allies bystanders.",
+                field=f"tactics.{side}",
+            )
+
+
+def _key(scene: Exorcism, written: str, before: Exorcism | None) -> str:
+    """Whom `state.to_act` means, however it is spelt."""
+    if before and written == before.state.to_act:
+        return written
+    if fold(written) in (POSSESSOR, fold(scene.possessor.called)):
+        return POSSESSOR
+    mover = party.named(scene, written, "state.to_act")
+    if mover.out and "to_act" in scene.state.model_fields_set:
+        message = Phrase("{} is out, and has no more Phases (X23).", mover.who)
+        raise BadInput(message, field="state.to_act")
+    return mover.key
+
+
+def _at_the_start(scene: Exorcism) -> Exorcism:
+    """A new scene at the Phase that it gives (T5), or else at that of X7."""
     state, given = scene.state.but(chart=chart(scene)), scene.state.model_fields_set
-    if "open" not in given:
-        state = state.but(open=state.exorcist_tally > 0 or state.possessor_tally != 0)
-    if "initiation_left" not in given:
-        state = state.but(initiation_left=initiation(scene.exorcist))
-    if "begun" not in given:
-        state = state.but(begun=state.initiation_left < initiation(scene.exorcist))
     if "segment" in given:
-        return _at_a_phase(state, side_named="to_act" in given)
-    return first_phase(state, scene.start_segment, state.to_act)
+        state = _at_a_phase(state, mover_named="to_act" in given)
+    else:
+        state = first_phase(state, scene.start_segment, [state.to_act])
+    scene = scene.but(state=state)
+    return scene if state.to_act in party.present(scene) else next_phase(scene)
 
 
 def _amended(scene: Exorcism, before: Exorcism) -> State:
-    """The state after `set`, with whatever follows from a new SPD, Turn or Segment (T1)."""
+    """The state after `set`, at the Phase that follows from a new Turn or Segment (T1)."""
     state, was = scene.state, before.state
-    if state.initiation_left == was.initiation_left and was.initiation_left > 0:
-        left = was.initiation_left + initiation(scene.exorcist) - initiation(before.exorcist)
-        state = state.but(initiation_left=min(max(left, 0), LONGEST_INITIATION))
     if state.turn != was.turn:
         state = state.but(chart=chart(scene))
+    on_chart = {phase.key for phase in phases(state.chart)}
     if scene.start_segment != before.start_segment:
         if state.begun:
             message = Phrase("The scene has started. Set {} instead.", field_name(State, "segment"))
             raise BadInput(message, field="start_segment")
-        return first_phase(state.but(turn=1), scene.start_segment, EXORCIST)
+        return first_phase(state.but(turn=1), scene.start_segment, [EXORCIST])
+    if state.to_act not in on_chart:
+        if state.to_act == was.to_act:  # they have left the scene
+            return first_phase(state, state.segment, on_chart)
+        too_soon = "An ally who has just joined has Phases from the next Turn (T1)."
+        raise BadInput(too_soon, field="state.to_act")
     if state.segment == was.segment:
-        return first_phase(state, state.segment, state.to_act)
-    return _at_a_phase(state, side_named=state.to_act != was.to_act)
+        return first_phase(state, state.segment, [state.to_act])
+    return _at_a_phase(state, mover_named=state.to_act != was.to_act)
 
 
-def _at_a_phase(state: State, side_named: bool) -> State:
+def _at_a_phase(state: State, mover_named: bool) -> State:
     """At the Phase that the GM named or, if they named only a Segment, the first from there."""
-    if Phase(state.segment, state.to_act) in phases(state.chart):
+    every = phases(state.chart)
+    if Phase(state.segment, state.to_act) in every:
         return state
-    if side_named:
-        theirs = [str(phase.segment) for phase in phases(state.chart) if phase.side == state.to_act]
-        message = f"This Turn, the {state.to_act} acts in Segments {listed(theirs, most=12)} (X6)."
+    if mover_named:
+        theirs = listed([str(each.segment) for each in every if each.key == state.to_act], most=12)
+        who = state.to_act if state.to_act in (EXORCIST, POSSESSOR) else "ally"
+        message = f"This Turn, the {who} acts in Segments {theirs} (X6)."
         raise BadInput(message, field="state.segment")
-    return first_phase(state, state.segment, None)
+    return first_phase(state, state.segment, {each.key for each in every})
 
 
-def _consistent(scene: Exorcism, before: Exorcism | None) -> Contest:
-    """The contest that the GM's figures describe, as play could have reached it."""
-    rules, given = rules_of(scene), contest_of(scene.state)
-    contest = with_equilibrium(rules, given)
-    # New Equilibrium lifts a tally that was below 0 already, but none may be put there (X11).
-    for key in ("exorcist_tally", "possessor_tally"):
-        was_put_there = not before or getattr(before.state, key) != getattr(given, key)
-        if was_put_there and getattr(contest, key) != getattr(given, key):
-            message = "With Equilibrium a tally never falls below 0 (X11)."
-            raise BadInput(message, field=f"state.{key}")
-    if contest.open or (contest.initiation_left == 0 and rules.opens_when_initiated):
-        contest = contest._replace(open=True, initiation_left=0)
-    if contest.initiation_left == 0:
-        contest = contest._replace(begun=True)
-    return contest
+def _give_notice(scene: Exorcism, before: Exorcism | None, table: Table) -> None:
+    """Tell of any ally who has just arrived, and warn the GM of what is newly odd (T7)."""
+    if before:
+        on_chart = {ally.name for ally in scene.state.chart.allies}
+        known = {ally.name for ally in before.allies}
+        for ally in scene.allies:
+            if ally.name not in known:
+                when = "" if ally.name in on_chart else ", and has Phases from the next Turn"
+                table.tell("X22", Phrase("{} joins the scene{}.", ally, when))
+    old = list(warnings.possessed_by_the_foe(before)) if before else []
+    for warning in warnings.possessed_by_the_foe(scene):
+        if warning not in old:
+            table.tell("T7", warning, about=(GM_ONLY,), kind="notice")

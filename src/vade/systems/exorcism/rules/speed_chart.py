@@ -1,27 +1,32 @@
-"""The Speed Chart: whose Phase comes when (X6, X7)."""
+"""The Speed Chart: whose Phase comes when, and the Recovery after a Turn (X6, X7, X22, X25)."""
 
-from functools import cache
+from collections.abc import Collection
+from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
+from vade.core.phrases import Phrase
+from vade.core.table import Table
 from vade.systems.exorcism.fields import (
     EXORCIST,
     POSSESSOR,
+    AllyOnChart,
     Chart,
     Contender,
     Exorcism,
-    SideName,
     State,
     other,
 )
+from vade.systems.exorcism.rules import party
 from vade.systems.exorcism.rules.drains import ego
+from vade.systems.exorcism.rules.stun import stun_left, stun_of
 
 SEGMENTS = range(1, 13)
 
 
 class Phase(NamedTuple):
     segment: int
-    side: SideName
+    key: str
 
 
 def segments(spd: int) -> list[int]:
@@ -36,25 +41,31 @@ def _precedence(scene: Exorcism, who: Contender) -> int:
 
 
 def chart(scene: Exorcism) -> Chart:
-    """The chart of a Turn that began now. In a shared Segment, the exorcist wins a tie (X6)."""
-    exorcist_first = _precedence(scene, scene.exorcist) >= _precedence(scene, scene.possessor)
+    """The chart of a Turn that began now. Equals go in order, and the possessor last (X22)."""
+    cast: dict[str, Contender] = {EXORCIST: scene.exorcist}
+    cast |= {ally.called: ally for ally in scene.allies} | {POSSESSOR: scene.possessor}
+    order = sorted(cast, key=lambda key: -_precedence(scene, cast[key]))
     return Chart(
         exorcist_spd=scene.exorcist.spd,
         possessor_spd=scene.possessor.spd,
-        first=EXORCIST if exorcist_first else POSSESSOR,
+        first=EXORCIST if order.index(EXORCIST) < order.index(POSSESSOR) else POSSESSOR,
+        allies=tuple(
+            AllyOnChart(name=key, spd=cast[key].spd, ahead=ahead)
+            for ahead, key in enumerate(order)
+            if key not in (EXORCIST, POSSESSOR)
+        ),
     )
 
 
-@cache
+@lru_cache(maxsize=1024)
 def phases(chart: Chart) -> tuple[Phase, ...]:
-    """Every Phase of a Turn, in order."""
-    acts_in = {EXORCIST: segments(chart.exorcist_spd), POSSESSOR: segments(chart.possessor_spd)}
-    return tuple(
-        Phase(segment, side)
-        for segment in SEGMENTS
-        for side in (chart.first, other(chart.first))
-        if segment in acts_in[side]
-    )
+    """Every Phase of a Turn, in order, those of anyone who is out too."""
+    spd = {EXORCIST: chart.exorcist_spd, POSSESSOR: chart.possessor_spd}
+    order: list[tuple[str, int]] = [(side, spd[side]) for side in (chart.first, other(chart.first))]
+    for ally in chart.allies:
+        order.insert(ally.ahead, (ally.name, ally.spd))
+    theirs = [Phase(segment, key) for key, spd in order for segment in segments(spd)]
+    return tuple(sorted(theirs, key=lambda phase: phase.segment))
 
 
 def phase_number(state: State) -> int:
@@ -62,21 +73,44 @@ def phase_number(state: State) -> int:
 
 
 def next_phase(scene: Exorcism) -> Exorcism:
-    """The scene at the following Phase. A new Turn gets a new chart (T1)."""
-    state = scene.state
-    if later := phases(state.chart)[phase_number(state) + 1 :]:
-        phase = later[0]
-    else:
+    """The scene at the following Phase of anyone who is not out. A new Turn has a new chart."""
+    state, present = scene.state, party.present(scene)
+    later = [each for each in phases(state.chart)[phase_number(state) + 1 :] if each.key in present]
+    if not later:
         state = state.but(turn=state.turn + 1, chart=chart(scene))
-        phase = phases(state.chart)[0]
-    if phase.side == POSSESSOR:  # its half DCV lasts until its next Phase (X9)
+        later = [each for each in phases(state.chart) if each.key in present]
+    segment, key = later[0]
+    if key == POSSESSOR:  # its half DCV lasts until its next Phase (X9)
         state = state.but(exposed=False)
-    return scene.but(state=state.but(segment=phase.segment, to_act=phase.side))
+    return scene.but(state=state.but(segment=segment, to_act=key, phase_spent=False))
 
 
-def first_phase(state: State, segment: int, side: SideName | None) -> State:
-    """The first Phase at or after a Segment, of this side or either, in this Turn or the next."""
-    theirs = [phase for phase in phases(state.chart) if side in (None, phase.side)]
+def moved_on(scene: Exorcism, table: Table) -> Exorcism:
+    """At the next Phase, if the scene goes on and this one is used or its owner is out."""
+    state = scene.state
+    if state.outcome or state.awaits_choice:
+        return scene
+    if not state.phase_spent and state.to_act in party.present(scene):
+        return scene
+    scene = next_phase(scene)
+    return _recovered(scene, table) if scene.state.turn > state.turn else scene
+
+
+def _recovered(scene: Exorcism, table: Table) -> Exorcism:
+    """When a Turn ends, everyone who is not out takes a Recovery (X25)."""
+    for each in party.members(scene):
+        lost = stun_of(each.who).after_turn(each.who.stun_lost)
+        if lost != each.who.stun_lost and not each.out:
+            who, regained = each.who.but(stun_lost=lost), each.who.stun_lost - lost
+            news = Phrase("{} regains {} STUN, and has {}.", who, regained, stun_left(who))
+            table.tell("X25", news, about=(who.part,))
+            scene = party.with_member(scene, each._replace(who=who))
+    return scene
+
+
+def first_phase(state: State, segment: int, keys: Collection[str]) -> State:
+    """The first Phase of any of these, at or after a Segment, in this Turn or the next."""
+    theirs = [phase for phase in phases(state.chart) if phase.key in keys]
     if later := [phase for phase in theirs if phase.segment >= segment]:
-        return state.but(segment=later[0].segment, to_act=later[0].side)
-    return state.but(turn=state.turn + 1, segment=theirs[0].segment, to_act=theirs[0].side)
+        return state.but(segment=later[0].segment, to_act=later[0].key)
+    return state.but(turn=state.turn + 1, segment=theirs[0].segment, to_act=theirs[0].key)

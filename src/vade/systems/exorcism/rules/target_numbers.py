@@ -3,6 +3,7 @@
 from math import ceil
 from typing import NamedTuple
 
+from vade.core.modifiers import modifier_terms
 from vade.core.time.calendar import Calendar
 from vade.core.views.log import Term
 from vade.systems.exorcism.fields import (
@@ -40,7 +41,7 @@ def characteristic_roll(characteristic: int) -> int:
 
 
 def roll_terms(matchup: Matchup, contest: Contest, side: str) -> list[Term]:
-    """A side's EGO roll, with its skill levels and the GM's bonus (X2)."""
+    """A side's EGO roll, with its skill levels and the GM's bonus and modifiers (X2)."""
     who = matchup.contender(side)
     ego_now = ego(who, matchup.calendar)
     return [
@@ -51,6 +52,7 @@ def roll_terms(matchup: Matchup, contest: Contest, side: str) -> list[Term]:
         Term("Overall Levels", who.overall_levels),
         Term("Exorcism Levels", who.exorcism_levels),
         Term("bonus", who.bonus),
+        *modifier_terms(who.modifiers),
     ]
 
 

@@ -1,0 +1,101 @@
+"""One Phase, forwards: where it takes the chances of the running states, and what it ends.
+
+Chances have a row for each state and a column for each level of the reserve, or are flat if they
+are all at one level. An Ended row has each outcome's chance, then what is added to the mean.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from vade.solver.cycles.backward import Policy
+from vade.solver.cycles.graph import Floats, Graph, Transitions
+from vade.solver.cycles.positions import Ints
+from vade.solver.cycles.sparse import Sparse
+
+
+class _Matrix:
+    """Some moves as one matrix.
+
+    It takes the chances of all states or, if `stacked`, those of each move's own states, and after
+    each move's those that survive each of its wounds.
+    """
+
+    def __init__(self, graph: Graph, moves: Sequence[Transitions], stacked: bool) -> None:
+        parts: list[tuple[Ints, Ints, Floats]] = []
+        counted, width = [], 0 if stacked else graph.size
+        for move in moves:
+            ways = [(move.following, move.chances)]
+            ways += [(wound.following[None], np.ones(1)) for wound in move.wounds]
+            for number, (following, chances) in enumerate(ways):
+                rows = move.states
+                if stacked:
+                    rows, width = np.arange(width, width + len(rows)), width + len(rows)
+                sources = rows[None].repeat(len(chances), axis=0).ravel()
+                parts.append((sources, following.ravel(), chances.repeat(len(rows))))
+                if number == 0:
+                    counted.append((rows, move.adds_to_mean))
+        sources, targets, shares = map(np.concatenate, zip(*parts, strict=True))
+        self.running = Sparse(sources, targets, shares, graph.size)
+        ends = np.flatnonzero(targets >= graph.size)
+        cells = (targets.take(ends) - graph.size) * width + sources.take(ends)
+        ended = np.bincount(cells, shares.take(ends), (len(graph.outcomes) + 1) * width)
+        self.ended = ended.astype(float, copy=False).reshape(-1, width)
+        for rows, adds_to_mean in counted:
+            self.ended[-1, rows] = adds_to_mean
+
+    def applied(self, chances: Floats) -> tuple[Floats, Floats]:
+        ended = self.ended.dot(chances)
+        return self.running.times(chances), ended if chances.ndim == 1 else ended.sum(axis=1)
+
+
+class Phase:
+    """A side's Phase."""
+
+    def __init__(self, graph: Graph, side: str) -> None:
+        self._graph, self._moves = graph, graph.chosen[side]
+        self._matrices: dict[tuple[int, ...], _Matrix] = {}  # by the moves that are made at all
+        is_plain = not graph.has_choice(side) and not any(move.wounds for move in self._moves)
+        self._plain = _Matrix(graph, self._moves, stacked=False) if is_plain else None
+
+    def after(self, chances: Floats, policy: Policy = None) -> tuple[Floats, Floats]:
+        """The chances that are still running, and an Ended row."""
+        if self._plain:
+            return self._plain.applied(chances)
+        stack, made, outcomes = [], [], self._graph.outcomes
+        fatal = np.zeros(len(outcomes) + 1)
+        for number, move in enumerate(self._moves):
+            here = chances.take(move.states, axis=0)
+            if policy is not None:
+                here *= policy.take(move.states, axis=0).reshape(here.shape) == number
+                if not here.any():
+                    continue
+            made.append(number)
+            stack.append(here)
+            for _, harm in move.wounds:
+                stack.append(here @ harm.survived)
+                fatal[outcomes.index(harm.ending)] += (here @ harm.fatal).sum()
+        if not made:  # nothing is running
+            return chances, fatal
+        running, ended = self._matrix(tuple(made)).applied(np.concatenate(stack))
+        return running, ended + fatal
+
+    def _matrix(self, made: tuple[int, ...]) -> _Matrix:
+        if made not in self._matrices:
+            moves = [self._moves[number] for number in made]
+            self._matrices[made] = _Matrix(self._graph, moves, stacked=True)
+        return self._matrices[made]
+
+
+phase_of = lru_cache(maxsize=16)(Phase)
+
+
+def shaped(graph: Graph, chances: Floats) -> Floats:
+    """Chances by state and level, flat if the graph has no reserve."""
+    return chances if graph.reserve else chances[:, 0]
+
+
+def rested(graph: Graph, chances: Floats) -> Floats:
+    """The chances once a Turn has ended."""
+    return chances @ np.eye(graph.levels)[graph.rested] if graph.reserve else chances
