@@ -77,7 +77,7 @@ def test_the_fast_solver_agrees_with_the_obvious_one(values):
     cycle = exorcism.problem(scene, horizon=3)
     for solve, in_play in ((forward.solve, False), (backward.look_up, True)):
         found = solve(transitions.spot_of(cycle, in_play=in_play))
-        assert [found.outcomes[end] for end in slow_exorcism.ENDS] == pytest.approx(
+        assert [found.outcomes.get(end, 0) for end in slow_exorcism.ENDS] == pytest.approx(
             chances, abs=1e-9
         )
         assert found.means["rolls"] == pytest.approx(rolls, abs=1e-9)

@@ -66,11 +66,58 @@ def growth(*keys):
 def press(scene):
     yield "press", True
     yield "press faith=off", True
-    yield "press faith=13", scene.exorcist.believer
+    mover = next((x for x in scene.allies if x.name == scene.state.to_act), scene.exorcist)
+    yield "press faith=13", mover.believer
+
+
+def party_of(scene):
+    """Each one's name, their sheet and their standing."""
+    standings = [scene.state, *scene.state.allies]
+    return [
+        (who.name, who, standing)
+        for who, standing in zip([scene.exorcist, *scene.allies], standings, strict=True)
+    ]
+
+
+def is_exorcising(who, standing):
+    return not standing.out and not getattr(who, "bystander", False)
+
+
+def aimed(line, allowed=lambda who, standing: True):
+    """The line at its default target, and at each of the party. Nobody who is out can be named."""
+
+    def lines(scene):
+        party = party_of(scene)
+        yield line, allowed(*next(each[1:] for each in party if is_exorcising(*each[1:])))
+        if scene.allies:
+            for name, who, standing in party:
+                yield f'{line} at="{name}"', not standing.out and allowed(who, standing)
+
+    return lines
+
+
+def is_open(who, standing):
+    return standing.open
+
+
+def disengage(scene):
+    if scene.state.to_act == "possessor":
+        return aimed("disengage", is_open)(scene)
+    return [("disengage", True)]
+
+
+def join(scene):
+    is_new = "Wren" not in [ally.name for ally in scene.allies]
+    is_barred = "best" in (scene.tactics.exorcist, scene.tactics.possessor)
+    yield "join Wren ego=14 spd=3", is_new and not is_barred
+    yield "join Wren ego=14 bystander=yes", is_new
+    yield "join possessor ego=14", False
 
 
 def exorcism_tactic(system, scene):
-    side = system.turn(scene).side
+    side = "possessor" if system.turn(scene).side == "possessor" else "exorcist"
+    if scene.state.awaits_choice:
+        return "jump" if scene.tactics.jumps else "stay"
     if getattr(scene.tactics, side) == "best" and (advised := advice(scene)):
         return next(verb for verb, after in advised.items() if after.best)
     return obvious_move(system, scene)
@@ -81,6 +128,11 @@ def who_is_freed(step):
     host = step.before.possessor.host
     return host if host != step.after.possessor.host else None
 
+
+ALLIES = (
+    '\'allies=[{name="Tom", ego=13, rapid=true, stun=6, rec=1}, '
+    '{name="Kit", ego=8, spd=1, bystander=true}]\''
+)
 
 EXORCISM = Playbook(
     scenes={
@@ -99,9 +151,27 @@ EXORCISM = Playbook(
         "late": "state.exorcist_tally=7 state.possessor_tally=7 possessor.ego=23",
         "best play": "tactics.exorcist=best tactics.possessor=best possessor.ocv=1 "
         "exorcist.tactical=yes exorcist.spd=4 exorcist.ego=23",
+        "blows": "possessor.ocv=4 possessor.damage=3 tactics.possessor=strike exorcist.stun=9 "
+        "exorcist.rec=2 house.goal=5 house.drain_dice=1",
+        "best with blows": "possessor.ocv=2 possessor.damage=2 exorcist.stun=5 exorcist.rec=1 "
+        "tactics.exorcist=best tactics.possessor=best house.goal=4 exorcist.rapid=yes",
+        "party": f"{ALLIES} house.goal=5 house.drain_dice=1 tactics.jumps=no possessor.ego=28 "
+        "exorcist.rapid=yes",
+        "party with blows": f"{ALLIES} possessor.ocv=4 possessor.damage=3 house.goal=4 "
+        "tactics.possessor=strike exorcist.stun=7 exorcist.rec=1 house.drain_dice=1",
     },
-    lines={"press": press},
-    seldom=("abandon", "disengage"),
+    lines={
+        "press": press,
+        "fight": aimed("fight", is_open),
+        "strike": aimed("strike"),
+        "disengage": disengage,
+        "jump": always("jump", "jump mind_control=30"),
+        "disrupt": aimed("disrupt", lambda who, standing: standing.begun or not who.in_list),
+        "hurt": aimed("hurt stun=4"),
+        "abandon": aimed("abandon"),
+        "join": join,
+    },
+    seldom=("abandon", "disengage", "join"),
     intended=exorcism_tactic,
     counted=lambda step: {"rolls": int(isinstance(step.move, Opposed))},
     public_fields=("spd",),  # the order of play

@@ -16,7 +16,8 @@ from rules.tables import (
 
 from vade.core.views.shapes import Card
 
-GMS = {"disrupt", "pass", "abandon"}
+GMS = {"disrupt", "hurt", "pass", "abandon", "join"}
+UNHURT = {"stun_left": 20, "allies": []}
 BELIEVER = {"believer": True, "faith_skill": 12}
 
 
@@ -354,7 +355,7 @@ def test_x15_the_goal_is_ten_and_the_opponents_tenacity(tenacity):
     game = contest({"tenacity": 7}, {"tenacity": tenacity}, {"exorcist_tally": 8 + tenacity})
     assert game.play("press 10 11").turn.outcome is None
     assert game.play("fight 12 11").turn.outcome == "exorcised"  # through its own failure
-    assert game.state == {"exorcist_tally": 10 + tenacity, "possessor_tally": -1}
+    assert game.state == UNHURT | {"exorcist_tally": 10 + tenacity, "possessor_tally": -1}
     assert (moves(game), game.log().endswith("Ann wins: Imp is cast out.")) == (set(), True)
 
 
@@ -371,9 +372,14 @@ def test_x16_a_drain_and_then_the_possessors_choice(choice):
     assert movers(game) == {"jump": ("possessor",), "stay": ("possessor",)}
     assert game.play(choice).turn.outcome == "failed"
     jumped = choice == "jump"
-    assert game.state == {"exorcist_tally": -7, "possessor_tally": 16, "drain": 7, "jumped": jumped}
+    assert game.state == UNHURT | {
+        "exorcist_tally": -7,
+        "possessor_tally": 16,
+        "drain": 7,
+        "jumped": jumped,
+    }
     assert game.scene.exorcist.possessed_by == ("Imp" if jumped else None)
-    assert game.log().endswith("possesses Ann." if jumped else "stays in its host.")
+    assert ("possesses Ann." if jumped else "stays in its host.") in game.log()
 
 
 @pytest.mark.parametrize(

@@ -203,7 +203,7 @@ def test_t9_the_rope_does_not_give_away_a_hidden_goal():
 
 def test_t9_each_side_has_its_own_moves_and_the_gm_the_rest():
     game = Game(exorcism())
-    gms = dict.fromkeys(("skip", "disrupt", "pass", "abandon"), ())
+    gms = dict.fromkeys(("skip", "disrupt", "hurt", "pass", "abandon", "join"), ())
     assert movers(game) == {"initiate": ("exorcist",)} | gms
     game.play("initiate", seat=seat("exorcist"))
     refuse_move(game, "act", "not open to you", seat=seat("exorcist"))

@@ -5,6 +5,7 @@ from helpers import Game, sample
 from rules.tables import FIFTH, SIXTH, moves, refused, xml
 
 from vade.inputs import scene_files
+from vade.inputs.command_line import read_changes
 from vade.systems.exorcism.importers import read
 
 FIGURES = ("name", "edition", "ego", "dex", "spd", "dcv")
@@ -16,6 +17,10 @@ def sheet(*args, **more):
 
 def figures(imported):
     return tuple(imported.fields[key] for key in FIGURES)
+
+
+def toughness(imported):
+    return tuple(imported.fields[key] for key in ("stun", "defence", "rec"))
 
 
 def power(tag, levels, more="", inside="", primary="Yes"):
@@ -39,6 +44,55 @@ def test_real_sheets(file, expected, overall):
     assert figures(imported) == expected
     levels = {key: n for key, n in imported.fields.items() if key.endswith("_levels") and n}
     assert levels == ({"overall_levels": overall} if overall else {})
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"), [("6e_darci", (26, 4, 9)), ("5e_simple_ego16", (27, 2, 5))]
+)
+def test_stun_pd_and_rec_of_real_sheets(file, expected):
+    assert toughness(read(sample("hdc", f"{file}.hdc").read_bytes(), file)) == expected
+
+
+def test_in_5e_each_fraction_is_rounded_by_itself():
+    bought = '<STR LEVELS="3"/><CON LEVELS="3"/><BODY LEVELS="1"/><PD LEVELS="1"/>'
+    assert toughness(sheet("", FIFTH, bought)) == (11 + 7 + 7, 3 + 1, 3 + 3)
+    assert toughness(sheet("", SIXTH, bought)) == (20, 3, 4)
+    unfigured = power("STR", 10, inside='<MODIFIER XMLID="NOFIGURED"/>') + power("STUN", 5)
+    assert toughness(sheet(f"<POWERS>{unfigured}</POWERS>", FIFTH)) == (25, 2, 4)
+
+
+def test_armour_is_offered_and_not_added():
+    coat = '<POWER XMLID="FORCEFIELD" NAME="Coat" PDLEVELS="3"/><POWER XMLID="ARMOR" EDLEVELS="2"/>'
+    imported = sheet(f"<EQUIPMENT>{coat}</EQUIPMENT>")
+    assert imported.fields["defence"] == 2
+    assert imported.notes == ["Armour that you could add to defence: Coat, +3 PD."]
+
+
+def test_stun_past_the_limit_is_noted_and_keeps_nobody_out():
+    imported = sheet(bought='<STUN LEVELS="300"/>')
+    assert imported.fields["stun"] == 200
+    assert "STUN of 320" in imported.notes[0]
+
+
+def test_an_ally_and_a_possessor_can_have_sheets():
+    def opener(name):
+        return xml(bought='<STUN LEVELS="7"/>', ego=len(name), name=name[:3].title()).encode()
+
+    values = {"system": "exorcism", "exorcist": {"ego": 9}, "possessor": {"sheet": "imp.hdc"}}
+    values["allies"] = [{"name": "Eve", "ego": 5}, {"sheet": "tom.hdc", "rec": 1}]
+    draft = scene_files.draft(values, opener)
+
+    def allies(line=""):
+        scene = scene_files.overridden(draft, read_changes(line), opener).scene()
+        return [(ally.name, ally.ego, ally.stun, ally.rec) for ally in scene.allies]
+
+    eve, tom = ("Eve", 5, 20, 4), ("Tom", 17, 27, 1)
+    assert allies() == [eve, tom]
+    assert allies("allies.sheet=bobby.hdc") == [eve, tom, ("Bob", 19, 27, 4)]
+    assert allies("allies.Eve.sheet=bobby.hdc allies.Eve.rec=2") == [("Eve", 19, 27, 2), tom]
+    with refused("not a Hero Designer") as caught:
+        scene_files.draft(values | {"possessor": {"ego": 9}}, lambda name: b"words")
+    assert "allies.2" in str(caught.value)
 
 
 def test_a_real_vehicle_is_refused():

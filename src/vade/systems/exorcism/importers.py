@@ -17,7 +17,9 @@ from vade.systems.exorcism.fields import Contender, Exorcist
 from vade.systems.exorcism.rules.target_numbers import characteristic_roll, nearest
 
 LARGEST, DEEPEST, MOST_ELEMENTS, MOST_NOTES = 10_000_000, 50, 100_000, 100
-CHARACTERISTICS = ("EGO", "DEX", "SPD", "DCV", "INT", "STR", "CON", "BODY", "PD", "REC", "STUN")
+OF_EVERYONE = ("EGO", "DEX", "SPD", "DCV", "INT")
+AGAINST_BLOWS = {"6e": ("PD", "REC", "STUN"), "5e": ("PD", "REC", "STUN", "STR", "CON", "BODY")}
+CHARACTERISTICS = OF_EVERYONE + AGAINST_BLOWS["5e"]
 ARMOUR = ("FORCEFIELD", "ARMOR")
 LEVELS = (
     "ego_roll_levels",
@@ -35,10 +37,11 @@ def read(data: bytes, file_name: str, can_be_struck: bool = True) -> Imported:
     if root.find("CHARACTERISTICS/EGO") is None:
         raise BadInput("This sheet has no EGO, so it is a vehicle, a base or the like.")
     notes: list[str] = []
-    counted = list(_counted(root, notes))
     name = clean(_at(root, "CHARACTER_INFO", "CHARACTER_NAME")) or clean(PurePath(file_name).stem)
     template = root.get("TEMPLATE", "") + _at(root, "BASIC_CONFIGURATION", "TEMPLATE")
     edition = "6e" if "6E" in (template + _at(root, "TEMPLATE", "extends")).upper() else "5e"
+    used = OF_EVERYONE + (AGAINST_BLOWS[edition] if can_be_struck else ())
+    counted = list(_counted(root, used, notes))
     bought, figuring = _bought(root, counted)
     figures = _characteristics(bought, figuring, edition)
     if can_be_struck:
@@ -109,7 +112,7 @@ def _words(element: Element, *attributes: str) -> str:
     return clean(" ".join(dict.fromkeys(element.get(key, "") for key in attributes)))[:LONGEST_NAME]
 
 
-def _counted(root: Element, notes: list[str]) -> Iterator[Element]:
+def _counted(root: Element, used: tuple[str, ...], notes: list[str]) -> Iterator[Element]:
     """The skills, talents and powers that are always there. Others that matter go in the notes."""
     pools = {pool.get("ID", "") for pool in root.iter() if "VPP" in (pool.tag, pool.get("XMLID"))}
     for section in root:
@@ -120,11 +123,7 @@ def _counted(root: Element, notes: list[str]) -> Iterator[Element]:
                 reason = _why_not_counted(part, section.tag, in_pool=item.get("PARENTID") in pools)
                 if not reason:
                     yield part
-                elif (
-                    part.tag in CHARACTERISTICS
-                    or part.get("XMLID") == "SKILL_LEVELS"
-                    or _talent(part)
-                ):
+                elif part.tag in used or part.get("XMLID") == "SKILL_LEVELS" or _talent(part):
                     notes.append(f"Not counted, as {reason}: {_described(part)}.")
 
 

@@ -111,10 +111,10 @@ def _speed_chart(scene: Exorcism) -> Timeline:
 
 
 def _facts(who: Contender, roll: list[Term], dcv: int, *more: Fact) -> list[Fact]:
-    facts = [Fact("Roll", f"{total(roll)}- ({spelled(roll)})"), *more]
+    facts = [Fact("Roll", f"{total(roll)}- ({spelled(roll)})")]
     if who.faith_skill:
         facts.append(Fact("Faith", f"{who.faith_skill}-"))
-    facts.append(Fact("SPD", str(who.spd)))
+    facts += [*more, Fact("SPD", str(who.spd))]
     facts.append(Fact("DCV", str(dcv) if dcv == who.dcv else f"{dcv} (halved)"))
     return facts
 
@@ -123,10 +123,8 @@ def _member_card(scene: Exorcism, theirs: Member) -> Card:
     who, contest = theirs.who, theirs.contest
     is_in = not (scene.state.outcome or theirs.out)
     roll = target_numbers.roll_terms(matchup_of(scene, theirs), contest, EXORCIST)
-    facts = _facts(who, roll, target_numbers.exorcist_dcv(who, contest) if is_in else who.dcv)
-    facts.append(
-        Fact("STUN", f"{stun_left(who)} of {who.stun} (REC {who.rec}, PD/ED {who.defence})")
-    )
+    stun = Fact("STUN", f"{stun_left(who)} of {who.stun} (REC {who.rec}, defence {who.defence})")
+    facts = _facts(who, roll, target_numbers.exorcist_dcv(who, contest) if is_in else who.dcv, stun)
     marks = list(conditions(who, scene.calendar))
     if theirs.out and scene.allies:
         marks.append(sentence(party.how_out(theirs)))

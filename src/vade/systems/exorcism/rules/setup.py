@@ -1,5 +1,7 @@
 """Checking an exorcism as it starts, and as `set` changes it (X1, X7, X24, X26, T1, T5)."""
 
+from collections.abc import Set
+
 from vade.core.errors import BadInput
 from vade.core.phrases import Phrase
 from vade.core.schema.fields import field_name
@@ -40,6 +42,7 @@ def completed(who: Contender, calendar: Calendar) -> Contender:
 
 def ready(scene: Exorcism, before: Exorcism | None, table: Table) -> Exorcism:
     _refuse_the_impossible(scene)
+    given = scene.state.model_fields_set
     scene = standings.one_for_each_ally(scene, before)
     if before and (before.state.outcome or before.state.awaits_choice):
         _refuse_a_change_of_state(scene, before)
@@ -48,8 +51,9 @@ def ready(scene: Exorcism, before: Exorcism | None, table: Table) -> Exorcism:
         raise BadInput("An outcome comes only from play.", field="state.outcome")
     scene = standings.checked(scene, before)
     _refuse_best_play_in_a_party(scene)
-    scene = scene.with_state(to_act=_key(scene, scene.state.to_act, before))
-    scene = scene.but(state=_amended(scene, before)) if before else _at_the_start(scene)
+    if "to_act" in given and not (before and before.state.to_act == scene.state.to_act):
+        scene = scene.with_state(to_act=_mover_named(scene, scene.state.to_act))
+    scene = scene.but(state=_amended(scene, before)) if before else _at_the_start(scene, given)
     if not before or before.possessor.name != scene.possessor.name:
         scene = scene.with_state(cast_out_before=scene.possessor.times_cast_out)
     _give_notice(scene, before, table)
@@ -108,22 +112,20 @@ def _refuse_best_play_in_a_party(scene: Exorcism) -> None:
             )
 
 
-def _key(scene: Exorcism, written: str, before: Exorcism | None) -> str:
+def _mover_named(scene: Exorcism, written: str) -> str:
     """Whom `state.to_act` means, however it is spelt."""
-    if before and written == before.state.to_act:
-        return written
     if fold(written) in (POSSESSOR, fold(scene.possessor.called)):
         return POSSESSOR
     mover = party.named(scene, written, "state.to_act")
-    if mover.out and "to_act" in scene.state.model_fields_set:
+    if mover.out:
         message = Phrase("{} is out, and has no more Phases (X23).", mover.who)
         raise BadInput(message, field="state.to_act")
     return mover.key
 
 
-def _at_the_start(scene: Exorcism) -> Exorcism:
+def _at_the_start(scene: Exorcism, given: Set[str]) -> Exorcism:
     """A new scene at the Phase that it gives (T5), or else at that of X7."""
-    state, given = scene.state.but(chart=chart(scene)), scene.state.model_fields_set
+    state = scene.state.but(chart=chart(scene))
     if "segment" in given:
         state = _at_a_phase(state, mover_named="to_act" in given)
     else:
