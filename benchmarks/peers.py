@@ -23,6 +23,10 @@ class Contest:
     ocv: int | None = None
     dcv: int = 3
     bonus: tuple[int, int] = (0, 0)
+    damage: int | None = None
+    stun: int = 30
+    defence: int = 6
+    rec: int = 6
 
     def values(self):
         exorcist, possessor = (
@@ -34,6 +38,9 @@ class Contest:
             }
             for n in (0, 1)
         )
+        if self.damage:
+            exorcist |= {"stun": self.stun, "defence": self.defence, "rec": self.rec}
+            possessor |= {"damage": self.damage}
         return {
             "system": "exorcism",
             "exorcist": exorcist | {"dcv": self.dcv},
@@ -68,6 +75,11 @@ class Contest:
         target = 11 + self.ocv - ceil(self.dcv / 2)
         return sum(n for roll, n in THREE_D6.items() if margin(target, roll) >= 0)
 
+    def wounds(self):
+        """Weights out of 6 ** damage, by the STUN that a hit costs."""
+        faces = product(range(1, 7), repeat=self.damage)
+        return Counter(max(0, sum(each) - self.defence) for each in faces)
+
     @property
     def goals(self):
         return 10 + self.tenacity[1], 10 + self.tenacity[0]
@@ -81,7 +93,14 @@ def prism(contest):
     """No Turn counter, and the dice already merged into swings: Storm gets the smallest model."""
     (order, start), (ours, theirs) = contest.order(), contest.goals
     exorcist = " | ".join(f"t={at}" for at, side in enumerate(order) if not side)
-    tick = f"(t'=mod(t+1,{len(order)}))"
+    next_phase = f"(t'=mod(t+1,{len(order)}))"
+
+    def tick_after(stun):
+        """On to the next Phase with this much STUN, and a Recovery if the Turn has ended."""
+        rested = f"min({stun}+{contest.rec},{contest.stun})"
+        return f"{next_phase} & (s'={stun}<=0 ? 0 : t={len(order) - 1} ? {rested} : {stun})"
+
+    tick = tick_after("s") if contest.damage else next_phase
 
     def roll(side):
         return " + ".join(
@@ -92,15 +111,25 @@ def prism(contest):
 
     if contest.ocv is None:
         possessor = f"[] live & !ours & o -> {roll(1)};\n[] live & !ours & !o -> {tick};"
+    elif contest.damage:
+        wounds, faces = contest.wounds(), 6**contest.damage
+        harmless = (216 - contest.hits()) * faces + contest.hits() * wounds.pop(0, 0)
+        hurt = " + ".join(
+            f"{contest.hits() * weight}/{216 * faces} : (e'=e-1) & (r'=true) & "
+            + tick_after(f"s-{lost}")
+            for lost, weight in wounds.items()
+        )
+        possessor = f"[] live & !ours -> {hurt} + {harmless}/{216 * faces} : {tick};"
     else:
         hit = f"{contest.hits()}/216 : (e'=e-1) & (r'=true) & {tick}"
         possessor = f"[] live & !ours -> {hit} + {216 - contest.hits()}/216 : {tick};"
+    stun = f"s : [0..{contest.stun}] init {contest.stun};" if contest.damage else ""
     return f"""dtmc
-formula live = e<{ours} & p<{theirs} & e+p>=-20;
+formula live = e<{ours} & p<{theirs} & e+p>=-20{" & s>0" if contest.damage else ""};
 formula ours = {exorcist};
 module exorcism
 e : [-200..{ours}] init 0; p : [-200..{theirs}] init 0; t : [0..{len(order) - 1}] init {start};
-i : [0..12] init {contest.spd[0]}; o : bool init false; r : bool init false;
+i : [0..12] init {contest.spd[0]}; o : bool init false; r : bool init false; {stun}
 [] live & ours & r -> (r'=false) & {tick};
 [] live & ours & !r & i>0 -> (i'=i-1) & {tick};
 [] live & ours & !r & i=0 -> {roll(0)};

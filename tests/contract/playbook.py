@@ -88,7 +88,8 @@ def aimed(line, allowed=lambda who, standing: True):
 
     def lines(scene):
         party = party_of(scene)
-        yield line, allowed(*next(each[1:] for each in party if is_exorcising(*each[1:])))
+        faced = [(who, standing) for _, who, standing in party if is_exorcising(who, standing)]
+        yield line, bool(faced) and allowed(*faced[0])
         if scene.allies:
             for name, who, standing in party:
                 yield f'{line} at="{name}"', not standing.out and allowed(who, standing)
