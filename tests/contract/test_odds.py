@@ -83,8 +83,8 @@ def test_advice_is_the_average_of_the_odds_after_each_move(name, scene):
             assert_same(after.odds.outcomes, outcomes, f"{verb} at {system.state(position)}")
             compared += 1
         if advised and isinstance(system, HasBestPlay):
-            # The stakes are those of the first side, and the others play against it.
-            choose = max if system.turn(position).side == next(iter(system.sides)) else min
+            # The stakes are the players', and the GM's sides play against them.
+            choose = min if system.turn(position).side in system.gm_sides else max
             (best,) = [after.odds.value for after in advised.values() if after.best]
             wanted = choose(after.odds.value for after in advised.values())
             assert best == pytest.approx(wanted, rel=0, abs=TOLERANCE)

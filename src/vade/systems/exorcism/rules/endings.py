@@ -8,7 +8,6 @@ from vade.systems.exorcism.fields import (
     EXORCIST,
     MOST_DRAINS,
     POSSESSOR,
-    Ally,
     Drain,
     Exorcism,
     Exorcist,
@@ -146,6 +145,6 @@ def _host_freed(scene: Exorcism, table: Table) -> Exorcism:
         if here:
             freed = here[0].who.but(possessed_by=None)
             scene = party.with_member(scene, here[0]._replace(who=freed))
-        elif host := table.recall(Exorcist, name) or table.recall(Ally, name):
+        elif host := table.recall(Exorcist, name):
             table.keep(host.but(possessed_by=None))
     return scene.but(possessor=scene.possessor.but(host=None))

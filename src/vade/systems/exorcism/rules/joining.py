@@ -6,7 +6,7 @@ from vade.core.schema.coerce import build
 from vade.core.schema.fields import specs
 from vade.core.table import Table
 from vade.core.text import fold
-from vade.systems.exorcism.fields import Ally, Exorcism, Exorcist, Possessor
+from vade.systems.exorcism.fields import Ally, Exorcism, Possessor
 from vade.systems.exorcism.moves import Join
 from vade.systems.exorcism.rules import setup
 
@@ -27,7 +27,5 @@ def join(scene: Exorcism, move: Join, table: Table) -> Exorcism:
 
 def _recalled(name: str, table: Table) -> dict[str, object]:
     """What an ally brings of their record, in whichever role they have played."""
-    known = (
-        table.recall(Ally, name) or table.recall(Exorcist, name) or table.recall(Possessor, name)
-    )
+    known = table.recall(Ally, name) or table.recall(Possessor, name)
     return known.model_dump(include=set(specs(Ally))) if known else {}
