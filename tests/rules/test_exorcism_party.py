@@ -132,6 +132,7 @@ def test_x22_allies_who_cannot_be(allies, why):
 def test_x22_an_ally_joins_and_has_phases_from_the_next_turn():
     game = Game(exorcism(start_segment=1)).play("join Tom ego=13 spd=4 stun=30")
     assert says(game, "X22", "from the next Turn")
+    assert game.scene.table.players == ("exorcist", "allies")
     assert tom(game.play("hurt 3 at=Tom"), "stun_left") == (27,)
     assert phase(game.play(*["pass"] * 4)) == (2, 3, "Tom")
     refuse_move(game, "join tom ego=9", "already in the scene", "name")

@@ -10,6 +10,7 @@ from vade.core.text import fold, listed
 from vade.core.time.calendar import Calendar
 from vade.core.views.visibility import GM_ONLY
 from vade.systems.exorcism.fields import (
+    ALLIES,
     EXORCIST,
     POSSESSOR,
     Ally,
@@ -57,7 +58,19 @@ def ready(scene: Exorcism, before: Exorcism | None, table: Table) -> Exorcism:
     if not before or before.possessor.name != scene.possessor.name:
         scene = scene.with_state(cast_out_before=scene.possessor.times_cast_out)
     _give_notice(scene, before, table)
-    return concluded(scene, table)
+    return concluded(_seated(scene, before), table)
+
+
+def _seated(scene: Exorcism, before: Exorcism | None) -> Exorcism:
+    """Players who run the exorcist run the first allies to join. An empty side is not listed."""
+    players = scene.table.players
+    if EXORCIST not in players:
+        return scene
+    if not scene.allies:
+        players = tuple(part for part in players if part != ALLIES)
+    elif before and not before.allies and players == before.table.players:
+        players = tuple(dict.fromkeys((*players, ALLIES)))
+    return scene.but(table=scene.table.but(players=players))
 
 
 def refuse_reserved(name: str, field: str) -> None:
