@@ -7,18 +7,20 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does
 import compileall
 import subprocess
 import sys
+from contextlib import contextmanager
 from functools import _lru_cache_wrapper
+from io import BytesIO
 from pathlib import Path
 from statistics import geometric_mean, median
 from tempfile import TemporaryDirectory
 from time import perf_counter
+from zipfile import ZipFile
 
 from peers import Contest, by_icepool, prism, storm
 
 from vade import systems
 from vade.app.seat_view import screen
 from vade.campaign.campaign import Campaign
-from vade.core.schema.changes import from_json
 from vade.core.views.visibility import GM
 from vade.inputs import command_line, scene_files
 from vade.solver import sweeps
@@ -50,6 +52,15 @@ CONTESTS = [
     Contest((26, 16), (10, 6), 40, (5, 0), ocv=2, dcv=10),
     Contest((24, 12), (2, 2), 10, (0, 2), ocv=0, dcv=10),
 ]
+WITH_BLOWS = [
+    Contest((18, 15), (3, 3), 60, ocv=5, bonus=(2, 0), damage=4),
+    Contest((23, 15), (4, 3), 40, ocv=3, dcv=5, damage=4),
+    Contest((20, 18), (3, 2), 20, ocv=4, dcv=4, damage=4, defence=8, rec=4),
+    Contest((18, 20), (3, 3), 60, ocv=2, dcv=6, bonus=(2, 0), damage=4, defence=8),
+]
+BLOWS = ("possessor.damage=4", "exorcist.stun=30", "exorcist.defence=6", "exorcist.rec=6")
+BEST = ("tactics.exorcist=best", "tactics.possessor=best")
+RELEASE = "593a3f5"
 FOR_ICEPOOL = Contest((13, 13), (2, 2))
 AGREE = 1e-4
 PASSES = 9  # the best of them counts, for both tools, since noise only ever adds time
@@ -173,10 +184,10 @@ def process():
     commands = [[sys.executable, "-c", "import numpy"], vade, [*vade, "--json"]]
     plain = {key: value for key, value in os.environ.items() if key != "OPENBLAS_NUM_THREADS"}
 
-    def run(command):
-        subprocess.run(command, check=True, capture_output=True, env=plain)
+    def run(line):
+        subprocess.run(line, check=True, capture_output=True, env=plain)
 
-    rounds = [[timed(run, command)[1] for command in commands] for _ in range(15)]
+    rounds = [[timed(run, line)[1] for line in commands] for _ in range(15)]
     numpy, text, as_json = map(median, zip(*rounds, strict=True))
     print(
         f"import numpy {1e3 * numpy:.0f} ms; "
@@ -184,39 +195,134 @@ def process():
     )
 
 
-def in_play():
+def in_play(what="strikes", strike="strike 10", *changes):
     forget()
     with Campaign(seed=1) as campaign:
-        draft = scene_files.example("exorcism").changed(from_json({"possessor.ocv": 4}))
+        changes = command_line.read_changes(" ".join(["possessor.ocv=4", *changes]))
+        draft = scene_files.example("exorcism").changed(changes)
         number, times = campaign.start(draft).scene, []
-        for line in ("skip", "press 10 10", "fight 10 10", "press 9 12", "strike 10", "recover"):
+        for line in ("skip", "press 10 10", "fight 10 10", "press 9 12", strike, "recover"):
             times.append(timed(screen, campaign.position(number), GM)[1])
             move, args, dice = command_line.parse(draft.system, line)
             campaign.play(number, command_line.make_move(move, args), dice)
     print(
-        f"Odds and best play, with strikes: {1e3 * times[0]:.0f} ms, "
+        f"Odds and advice, with {what}: {1e3 * times[0]:.0f} ms, "
         f"then {1e3 * median(times[1:]):.1f} ms a move"
     )
+
+
+def command(*words, source=None):
+    """The time of a whole command: of this vade, or of the one whose package is in `source`."""
+    env = os.environ | ({"PYTHONPATH": str(source)} if source else {})
+    line = [sys.executable, "-m", "vade", *words]
+    return timed(lambda: subprocess.run(line, check=True, capture_output=True, env=env))[1]
+
+
+@contextmanager
+def release():
+    """The source of release 1.0, from this repository's history."""
+    root = Path(__file__).parents[1]
+    archive = subprocess.run(
+        ["git", "archive", "--format=zip", RELEASE, "src"],
+        cwd=root,
+        check=True,
+        capture_output=True,
+    )
+    with TemporaryDirectory() as folder:
+        ZipFile(BytesIO(archive.stdout)).extractall(folder)
+        for source in (Path(folder, "src"), root / "src"):
+            compileall.compile_dir(source, quiet=1)
+        yield Path(folder, "src")
+
+
+def beside_release(ours, theirs, passes):
+    """The best times of a command of ours and one of the release's, run turn about."""
+    with release() as source:
+        runs = [(command(*ours), command(*theirs, source=source)) for _ in range(passes)]
+    return map(min, zip(*runs, strict=True))
+
+
+def sets(*changes):
+    return [f"--set={change}" for change in changes]
 
 
 def largest():
     import resource  # Storm, too, is not for Windows
 
     changes = ("spd=12", "tenacity=50", "believer=true", "faith_skill=14", "ego=13")
-    sets = [
-        f"--set={side}.{change}" for side in systems.find("exorcism").sides for change in changes
-    ]
-    command = [sys.executable, "-m", "vade", "odds", "exorcism", *sets, "--set=possessor.ocv=3"]
-    _, time = timed(lambda: subprocess.run(command, check=True, capture_output=True))
+    both = (f"{side}.{change}" for side in ("exorcist", "possessor") for change in changes)
+    words = ["odds", "exorcism", "--json", *sets(*both, "possessor.ocv=3", *BEST)]
+    command(*words)
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (
         2**20 if sys.platform == "darwin" else 2**10
     )
-    print(f"The largest scene, plain and best play: {time:.0f} s and at most {peak:.0f} MB")
+    ours, theirs = beside_release(words, words, passes=1)
+    print(
+        f"Best play in the largest scene: {ours:.1f} s and at most {peak:.0f} MB; "
+        f"the release {theirs:.1f} s: {theirs / ours:.1f} times"
+    )
+
+
+def matters():
+    words = ["matters", "exorcism", *sets("possessor.ocv=5", *BEST)]
+    ours, theirs = beside_release(words, words, passes=2)
+    print(
+        f"What matters under best play, with strikes: {ours:.1f} s; "
+        f"the release {theirs:.1f} s: {theirs / ours:.1f} times"
+    )
+
+
+def party():
+    def solve(values):
+        return odds(scene_files.draft(values).scene())
+
+    allies = [
+        {"name": f"Ally {n}", "ego": 12 + 2 * n, "spd": 2 + n % 3, "tenacity": n % 2}
+        for n in range(5)
+    ]
+    for jumps in (True, False):
+        alone = Contest((18, 20), (3, 3), 60, bonus=(2, 0)).values() | {"tactics": {"jumps": jumps}}
+        runs = [
+            (cold(solve, alone), cold(solve, alone | {"allies": allies})) for _ in range(PASSES)
+        ]
+        one, six = (min(time for _, time in each) for each in zip(*runs, strict=True))
+        print(
+            f"Six exorcists, if it {'jumps' if jumps else 'stays'}: {1e3 * six:.0f} ms, "
+            f"{six / one:.1f} times one"
+        )
+
+
+def blows():
+    ratios = []
+    for contest in WITH_BLOWS:
+        ours, time = min((cold(by_vade, contest) for _ in range(PASSES)), key=lambda run: run[1])
+        theirs, their_time = min((by_storm(contest) for _ in range(3)), key=lambda run: run[1])
+        check(ours, theirs, AGREE, contest)
+        check_horizon(contest, ours)
+        ratios.append(their_time / time)
+        print(
+            f"30 STUN against 4d6: {1e3 * time:.0f} ms, Storm {their_time:.2f} s: {ratios[-1]:.1f}"
+        )
+    print(f"With blows: {geometric_mean(ratios):.1f} times Storm; least {min(ratios):.1f}")
+
+
+def best_with_blows():
+    words = ["odds", "exorcism", "--json", *sets("possessor.ocv=5", *BEST)]
+    ours, theirs = beside_release([*words, *sets(*BLOWS)], words, passes=5)
+    print(
+        f"Best play with blows: {ours:.2f} s; the release without them {theirs:.2f} s: "
+        f"{ours / theirs:.1f} times as long"
+    )
+    in_play("best play and blows", "strike 10 14", *BEST, *BLOWS)
 
 
 PARTS = {
     "largest": largest,  # first, since a child's peak counts what this process held when it forked
     "single": single,
+    "party": party,
+    "blows": blows,
+    "best": best_with_blows,
+    "matters": matters,
     "sweep": both_sweeps,
     "process": process,
     "play": in_play,

@@ -19,7 +19,6 @@ from vade.solver.progress import part, report
 CONVERGED = 1e-13  # a Turn's change never grows, so the rest of the horizon adds under 1e-11
 SETTLED = 1e-15  # of the largest stake: a worth that changes less has only rounding left in it
 TIE = 1e-12
-AT_A_TIME = 2**15  # numbers gathered in one go, so that they are still in the CPU's cache when used
 
 # Which of its moves a side takes in each state, at each level. None when it never has a choice.
 Policy = NDArray[np.int8] | None
@@ -32,13 +31,12 @@ def solved(outcomes: Sequence[str], mean: str, row: Floats) -> Solved:
 
 def _expected(graph: Graph, move: Transitions, after: Floats) -> Floats:
     """The average after a move, from each state where it is open."""
-    results, width = len(move.chances), after[0].size
-    rows = np.empty((len(move.states), width))
-    step = max(1, AT_A_TIME // max(1, results * width))
-    for at in range(0, len(rows), step):
-        some = rows[at : at + step].reshape(-1)
-        reached = after.take(move.following[:, at : at + step], axis=0, mode="clip")
-        np.dot(move.chances, reached.reshape(results, len(some)), out=some)
+    width, at = after[0].size, 0
+    rows = np.empty(len(move.states) * width)
+    for following in move.pieces(width):
+        some = rows[at : (at := at + following.shape[1] * width)]
+        reached = after.take(following, axis=0, mode="clip")  # in range anyway, and the quickest
+        np.dot(move.chances, reached.reshape(len(following), len(some)), out=some)
     expected = rows.reshape(-1, *after.shape[1:])
     for following, harm in move.wounds:
         reached = after.take(following, axis=0).reshape(-1, graph.levels)

@@ -12,6 +12,7 @@ from vade.core.odds_models import UNDECIDED, Reserve
 from vade.solver.cycles.positions import Ints, Positions
 
 Floats = NDArray[np.float64]
+AT_A_TIME = 2**15  # numbers gathered in one go, so that they are still in the CPU's cache when used
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,18 @@ class Transitions:
     chances: Floats
     adds_to_mean: float
     wounds: tuple[Wound, ...]
+
+    @cached_property
+    def _pieces(self) -> dict[int, list[Ints]]:
+        return {}
+
+    def pieces(self, width: int) -> list[Ints]:
+        """`following`, a few columns at a time, for gathering rows of this width."""
+        if width not in self._pieces:
+            step = max(1, AT_A_TIME // max(1, len(self.chances) * width))
+            starts = range(0, len(self.states), step)
+            self._pieces[width] = [self.following[:, at : at + step].copy() for at in starts]
+        return self._pieces[width]
 
     def only(self, columns: Ints) -> "Transitions":
         """The move from some of its states."""

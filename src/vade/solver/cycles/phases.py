@@ -14,6 +14,8 @@ from vade.solver.cycles.graph import Floats, Graph, Transitions
 from vade.solver.cycles.positions import Ints
 from vade.solver.cycles.sparse import Sparse
 
+LARGEST_DENSE = 90_000  # cells, up to which a dense product is the quicker
+
 
 class _Matrix:
     """Some moves as one matrix.
@@ -37,17 +39,23 @@ class _Matrix:
                 if number == 0:
                     counted.append((rows, move.adds_to_mean))
         sources, targets, shares = map(np.concatenate, zip(*parts, strict=True))
-        self.running = Sparse(sources, targets, shares, graph.size)
-        ends = np.flatnonzero(targets >= graph.size)
-        cells = (targets.take(ends) - graph.size) * width + sources.take(ends)
-        ended = np.bincount(cells, shares.take(ends), (len(graph.outcomes) + 1) * width)
-        self.ended = ended.astype(float, copy=False).reshape(-1, width)
-        for rows, adds_to_mean in counted:
-            self.ended[-1, rows] = adds_to_mean
+        self._size, rows = graph.size, graph.size + len(graph.outcomes) + 1
+        self._sparse: Sparse | None = None
+        first = 0  # of the rows that are kept dense
+        if graph.reserve or rows * width > LARGEST_DENSE:
+            self._sparse, first = Sparse(sources, targets, shares, graph.size), graph.size
+            ends = np.flatnonzero(targets >= first)
+            sources, targets, shares = sources[ends], targets[ends] - first, shares[ends]
+        dense = np.bincount(targets * width + sources, shares, (rows - first) * width)
+        self._dense = dense.astype(float, copy=False).reshape(-1, width)
+        for states, adds_to_mean in counted:
+            self._dense[-1, states] = adds_to_mean
 
     def applied(self, chances: Floats) -> tuple[Floats, Floats]:
-        ended = self.ended.dot(chances)
-        return self.running.times(chances), ended if chances.ndim == 1 else ended.sum(axis=1)
+        dense = self._dense.dot(chances)
+        if not self._sparse:
+            return dense[: self._size], dense[self._size :]
+        return self._sparse.times(chances), dense if chances.ndim == 1 else dense.sum(axis=1)
 
 
 class Phase:

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from vade.solver.cycles.graph import Floats
+from vade.solver.cycles.graph import AT_A_TIME, Floats
 from vade.solver.cycles.positions import Ints
 
-AT_A_TIME = 2**15  # numbers gathered in one go, so that they are still in the CPU's cache when used
+FEW = 5  # entries a target, up to which a call to BLAS for each costs more than it saves
 
 
 class Sparse:
@@ -29,7 +29,7 @@ class Sparse:
         """For one column, given flat, or for several."""
         if chances.ndim > 1:
             return self._times_rows(chances)
-        moving = chances.take(self._sources, mode="wrap")  # in range anyway, and the quickest mode
+        moving = chances.take(self._sources, mode="clip")  # in range anyway, and the quickest mode
         moving *= self._shares
         return np.add.reduceat(moving, self._starts)
 
@@ -42,8 +42,8 @@ class Sparse:
             for first in range(0, len(sources), step):
                 moving = rows.take(sources[first : first + step], axis=0, mode="clip")
                 some = product[at : at + len(moving)]
-                if sources.shape[1] == 1:
-                    np.multiply(shares[first : first + step], moving, out=some)
+                if sources.shape[1] <= FEW:
+                    np.einsum("tik,tks->tis", shares[first : first + step], moving, out=some)
                 else:
                     np.matmul(shares[first : first + step], moving, out=some)
                 at += len(moving)
