@@ -225,7 +225,7 @@ def test_how_long_an_exorcism_lasts_ends_at_its_odds(tactic):
 
 def test_a_watcher_can_stop_the_solver():
     with progress.time_limit(-1), pytest.raises(TooLarge):
-        odds(draft("exorcism").scene(from_json({"exorcist.tenacity": 7})))
+        odds(draft("exorcism").scene(from_json({"exorcist.tenacity": 27})))
 
 
 def test_nothing_possible_is_shown_as_impossible_or_certain():
