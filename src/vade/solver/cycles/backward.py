@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from vade.core.odds_models import UNDECIDED
 from vade.solver.chain import Solved
 from vade.solver.cycles.graph import Floats, Graph, Spot, Transitions
+from vade.solver.cycles.positions import Ints
 from vade.solver.progress import part, report
 
 CONVERGED = 1e-13  # a Turn's change never grows, so the rest of the horizon adds under 1e-11
@@ -31,7 +32,7 @@ def solved(outcomes: Sequence[str], mean: str, row: Floats) -> Solved:
 
 def _expected(graph: Graph, move: Transitions, after: Floats) -> Floats:
     """The average after a move, from each state where it is open."""
-    width, at = after[0].size, 0
+    width, at = after.size // len(after), 0
     rows = np.empty(len(move.states) * width)
     for following in move.pieces(width):
         some = rows[at : (at := at + following.shape[1] * width)]
@@ -43,6 +44,15 @@ def _expected(graph: Graph, move: Transitions, after: Floats) -> Floats:
         expected += (reached @ harm.survived.T).reshape(expected.shape)
         expected += after[graph.size + graph.outcomes.index(harm.ending)] * harm.fatal
     return expected
+
+
+def _put(array: Floats, states: Ints, rows: Floats) -> None:
+    if len(states) == len(array):
+        array[:] = rows
+    elif array.size == len(array):  # NumPy is several times quicker with one axis
+        array.reshape(-1)[states] = rows.reshape(-1)
+    else:
+        array[states] = rows
 
 
 def _at_a_turns_end(graph: Graph, next_turn: Floats) -> Floats:
@@ -57,20 +67,18 @@ def _best(graph: Graph, side: str, after: Floats) -> tuple[Floats, Policy]:
     before, moves, aim = after.copy(), graph.chosen[side], graph.aims[side]
     if not graph.has_choice(side):
         for move in moves:
-            before[move.states] = _expected(graph, move, after)
+            _put(before, move.states, _expected(graph, move, after))
         return before, None
     worth = np.full((len(moves), graph.size, graph.levels), -np.inf)
     aimed = after if aim == 1 else -after
     for number, move in enumerate(moves):
-        worth[number][move.states] = _expected(graph, move, aimed)[:, 0]
+        _put(worth[number], move.states, _expected(graph, move, aimed)[:, 0])
     best = worth.max(axis=0)
     np.multiply(best, aim, out=before[: graph.size, 0])
     best -= TIE
-    policy, passed_over = np.zeros(best.shape, np.int8), np.ones(best.shape, bool)
-    for row in worth[:-1]:
-        passed_over &= row < best
-        policy += passed_over.view(np.int8)
-    return before, policy
+    # The first that is good enough has the highest rank. `argmax` is slow along this axis.
+    ranks = np.arange(len(moves), 0, -1, dtype=np.int8)[:, None, None]
+    return before, len(moves) - ((worth >= best).view(np.int8) * ranks).max(axis=0)
 
 
 class BestTurn(NamedTuple):
@@ -90,7 +98,7 @@ def _best_turn(graph: Graph, order: tuple[str, ...], next_turn: Floats) -> BestT
 
 
 def _same(policy: Policy, other: Policy) -> bool:
-    return policy is not None and other is not None and np.array_equal(policy, other)
+    return policy is not None and other is not None and policy.tobytes() == other.tobytes()
 
 
 @lru_cache(maxsize=4)

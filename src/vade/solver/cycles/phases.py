@@ -73,12 +73,12 @@ class Phase:
             return self._plain.applied(chances)
         stack, made, outcomes = [], [], self._graph.outcomes
         fatal = np.zeros(len(outcomes) + 1)
+        choices = None if policy is None else policy.reshape(chances.shape)
         for number, move in enumerate(self._moves):
-            here = chances.take(move.states, axis=0)
-            if policy is not None:
-                here *= policy.take(move.states, axis=0).reshape(here.shape) == number
-                if not here.any():
-                    continue
+            taken = chances if choices is None else np.where(choices == number, chances, 0.0)
+            if choices is not None and not np.count_nonzero(taken):
+                continue
+            here = taken.take(move.states, axis=0, mode="clip")
             made.append(number)
             stack.append(here)
             for _, harm in move.wounds:
