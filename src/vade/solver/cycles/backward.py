@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 from vade.core.odds_models import UNDECIDED
 from vade.solver.chain import Solved
 from vade.solver.cycles.graph import Floats, Graph, Spot, Transitions
+from vade.solver.cycles.positions import Ints
 from vade.solver.progress import part, report
 
 CONVERGED = 1e-13  # a Turn's change never grows, so the rest of the horizon adds under 1e-11
 SETTLED = 1e-15  # of the largest stake: a worth that changes less has only rounding left in it
 TIE = 1e-12
-AT_A_TIME = 2**15  # numbers gathered in one go, so that they are still in the CPU's cache when used
 
 # Which of its moves a side takes in each state, at each level. None when it never has a choice.
 Policy = NDArray[np.int8] | None
@@ -32,19 +32,27 @@ def solved(outcomes: Sequence[str], mean: str, row: Floats) -> Solved:
 
 def _expected(graph: Graph, move: Transitions, after: Floats) -> Floats:
     """The average after a move, from each state where it is open."""
-    results, width = len(move.chances), after[0].size
-    rows = np.empty((len(move.states), width))
-    step = max(1, AT_A_TIME // max(1, results * width))
-    for at in range(0, len(rows), step):
-        some = rows[at : at + step].reshape(-1)
-        reached = after.take(move.following[:, at : at + step], axis=0, mode="clip")
-        np.dot(move.chances, reached.reshape(results, len(some)), out=some)
+    width, at = after.size // len(after), 0
+    rows = np.empty(len(move.states) * width)
+    for following in move.pieces(width):
+        some = rows[at : (at := at + following.shape[1] * width)]
+        reached = after.take(following, axis=0, mode="clip")  # in range anyway, and the quickest
+        np.dot(move.chances, reached.reshape(len(following), len(some)), out=some)
     expected = rows.reshape(-1, *after.shape[1:])
     for following, harm in move.wounds:
         reached = after.take(following, axis=0).reshape(-1, graph.levels)
         expected += (reached @ harm.survived.T).reshape(expected.shape)
         expected += after[graph.size + graph.outcomes.index(harm.ending)] * harm.fatal
     return expected
+
+
+def _put(array: Floats, states: Ints, rows: Floats) -> None:
+    if len(states) == len(array):
+        array[:] = rows
+    elif array.size == len(array):  # NumPy is several times quicker with one axis
+        array.reshape(-1)[states] = rows.reshape(-1)
+    else:
+        array[states] = rows
 
 
 def _at_a_turns_end(graph: Graph, next_turn: Floats) -> Floats:
@@ -59,20 +67,18 @@ def _best(graph: Graph, side: str, after: Floats) -> tuple[Floats, Policy]:
     before, moves, aim = after.copy(), graph.chosen[side], graph.aims[side]
     if not graph.has_choice(side):
         for move in moves:
-            before[move.states] = _expected(graph, move, after)
+            _put(before, move.states, _expected(graph, move, after))
         return before, None
     worth = np.full((len(moves), graph.size, graph.levels), -np.inf)
     aimed = after if aim == 1 else -after
     for number, move in enumerate(moves):
-        worth[number][move.states] = _expected(graph, move, aimed)[:, 0]
+        _put(worth[number], move.states, _expected(graph, move, aimed)[:, 0])
     best = worth.max(axis=0)
     np.multiply(best, aim, out=before[: graph.size, 0])
     best -= TIE
-    policy, passed_over = np.zeros(best.shape, np.int8), np.ones(best.shape, bool)
-    for row in worth[:-1]:
-        passed_over &= row < best
-        policy += passed_over.view(np.int8)
-    return before, policy
+    # The first that is good enough has the highest rank. `argmax` is slow along this axis.
+    ranks = np.arange(len(moves), 0, -1, dtype=np.int8)[:, None, None]
+    return before, len(moves) - ((worth >= best).view(np.int8) * ranks).max(axis=0)
 
 
 class BestTurn(NamedTuple):
@@ -92,7 +98,7 @@ def _best_turn(graph: Graph, order: tuple[str, ...], next_turn: Floats) -> BestT
 
 
 def _same(policy: Policy, other: Policy) -> bool:
-    return policy is not None and other is not None and np.array_equal(policy, other)
+    return policy is not None and other is not None and policy.tobytes() == other.tobytes()
 
 
 @lru_cache(maxsize=4)
