@@ -233,9 +233,7 @@ def test_t9_a_player_moves_and_rolls_only_for_their_own_side(campaign):
     for line in ("press bonus=5", "disrupt", "fight"):
         with pytest.raises(IllegalMove):
             game.play(line, seat=EXORCIST)
-    with pytest.raises(BadInput, match="no roll"):
-        game.play("press 9 18", seat=EXORCIST)
-    game.play("press 9", seat=EXORCIST)
+    game.play("press 9 18", seat=EXORCIST)  # the 18 is not the daemon's die
     assert screen(game.position, EXORCIST).waiting.text == "Waiting for the GM's dice"
     with pytest.raises(IllegalMove, match="not your roll"):
         campaign.answer(game.number, ["18"], seat=EXORCIST)

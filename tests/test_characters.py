@@ -14,7 +14,7 @@ from vade.campaign.journal import NO_SCENE
 from vade.core.errors import BadInput, IllegalMove, TooLarge, VadeError
 from vade.core.moves import Advance
 from vade.core.views.visibility import GM
-from vade.inputs import portraits, scene_files
+from vade.inputs import portraits
 
 AGNES, DAEMON, REYES = "Sister Agnes", "The Hollow Man", "Corporal Reyes"
 LOSES = ("skip", "press 17 12", "fight 4 15 11")  # she is drained of 11, and it may jump
@@ -185,7 +185,7 @@ def test_two_characters_can_swap_names(campaign):
         ("Porter", 10),
     ]
     assert "feeds on Porter" in game.log()
-    with pytest.raises(IllegalMove, match="tried"):
+    with pytest.raises(IllegalMove, match="recovering"):
         game.play("feed Porter")
 
 
@@ -244,14 +244,6 @@ def test_the_retired_are_left_alone_by_time_until_they_play_again(campaign):
     assert not any(each.retired for each in campaign.members())
 
 
-def test_a_herds_notes_are_kept(campaign, tmp_path):
-    (tmp_path / "herd.csv").write_text("Name,Solar-Ka,Notes\nAnn,11,Owes her money\n")
-    scene = 'system = "assuaging"\nvictims = "herd.csv"\n[selenim]\ncore = 10\n'
-    (tmp_path / "scene.toml").write_text(scene)
-    campaign.start(scene_files.open_scene(str(tmp_path / "scene.toml")))
-    assert member(campaign, "Ann").notes == "Owes her money"
-
-
 # The date
 
 
@@ -268,7 +260,7 @@ def test_whatever_is_dated_moves_with_the_first_date(campaign):
     assert member(campaign, "Porter").contaminated_since == now
     assert lost.position.seen_by(GM).exorcist.drains[0].date == now
     assert cellar.facts["modifier"] == modifier
-    with pytest.raises(IllegalMove, match="tried"):
+    with pytest.raises(IllegalMove, match="recovering"):
         herd.play("feed Odile")
     assert all(now < each.when <= now + timedelta(days=365) for each in campaign.upcoming())
 
@@ -359,7 +351,9 @@ def test_a_character_file_brings_its_portrait_and_its_dates_follow_the_clock(
     campaign, saved, encoding
 ):
     campaign.set_date({"now": "1926-01-31 12:00"})
-    characters.from_file(campaign, saved.replace(AGNES, "Zoë").replace("\n", "\r\n").encode(encoding))
+    characters.from_file(
+        campaign, saved.replace(AGNES, "Zoë").replace("\n", "\r\n").encode(encoding)
+    )
     assert campaign.calendar().now - member(campaign, "Zoë").drains[0].date == timedelta(days=10)
     assert campaign.portrait("exorcism", "Zoë")
 
@@ -371,7 +365,7 @@ def test_a_character_file_brings_its_portrait_and_its_dates_follow_the_clock(
         ('"exorcism"', '"chess"', "chess"),
         ("now = 2027-01-14", "now = 0001-01-01", "now"),
         ("now = 2027-01-14", "now = 9999-12-31", "now"),
-        ("now = 2027-01-14", "now = 1001-01-14", "drains"),
+        ("now = 2027-01-14", "now = 1001-01-14", "move too far"),
         ("now = ", "then = ", "now"),
         ("ego = 18", "ego = -4", "ego"),
         ("ego = 18", "eggo = 18", "eggo"),

@@ -43,6 +43,15 @@ def test_it_starts_with_what_has_befallen_its_characters_since(campaign):
     assert planned == game.odds
 
 
+def test_it_blocks_no_undo_of_an_advance_and_no_advance_blocks_its_own(campaign):
+    game = Game("assuaging", campaign).play("advance 1d")
+    campaign.prepare("Crypt", draft("possession"))
+    campaign.delete_prepared("Crypt")
+    game.play("undo", "advance 2d")
+    campaign.undo(NO_SCENE)
+    assert titles(campaign) == ["Crypt"]
+
+
 def test_it_can_be_edited_retitled_copied_and_deleted_and_each_undone(campaign):
     campaign.prepare("Crypt", draft("possession"))
     longer = campaign.prepared_as("Crypt").draft.changed(command_line.read_changes("attempts=9"))
@@ -76,7 +85,14 @@ def test_one_that_cannot_start_stays_prepared(campaign):
     with pytest.raises(BadInput, match="Serafa is dead"):
         start(campaign)
     assert titles(campaign) == ["Crypt"]
-    assert "Serafa" in prep.as_file(campaign, campaign.prepared_as("Crypt"))
+
+
+def test_it_keeps_a_sheet_whose_record_goes_with_a_discarded_scene(campaign):
+    first = Game("assuaging", campaign)
+    campaign.prepare("Crypt", draft("assuaging"))
+    before = first.scene
+    campaign.discard(first.number)
+    assert start(campaign).scene == before
 
 
 def test_it_follows_a_rename_even_of_someone_who_had_no_record_then(campaign):

@@ -65,7 +65,7 @@ def test_a_refused_undo_leaves_no_lock_even_while_its_error_is_kept(path):
         (audit.dice_report, (audit, "Die")),
         (lambda c: transcripts.transcript(c, None, GM, "html"), (transcripts, "log")),
         (lambda c: list(export.export(c)), (export.json, "dumps")),
-        (campaign_report.everything, (records, "_stored")),
+        (campaign_report.everything, (records, "restored")),
     ],
 )
 def test_no_long_read_holds_the_file(path, monkeypatch, read, during):
@@ -268,7 +268,7 @@ def test_a_file_of_format_1_is_kept_as_it_was_before_it_is_first_written_to(tmp_
     assert old.read_bytes() == before
     vade("play", "--campaign", old, "--scene", "1", script="note new\n")
     with Campaign(old) as campaign, Campaign(backup.folder_of(old) / "format 1.vade") as kept:
-        assert (campaign.store.format, kept.store.format) == (2, 1)
+        assert (campaign.store.format, kept.store.format) == (3, 1)
         assert "".join(export.export(kept)) == exported
 
 

@@ -83,7 +83,7 @@ def test_a_seat_follows_its_character_to_the_other_side(campaign):
 def test_a_herd_that_was_handed_out_does_not_expose_the_next_scenes_newcomers(campaign):
     first = Game("assuaging", campaign)
     campaign.hand_over(first.number, "victims")
-    second = first.next('victims+="{name=\'Spy\', solar_ka=9}"')
+    second = first.next("victims+=\"{name='Spy', solar_ka=9}\"")
     assert not sees(second, "victims/Spy")
 
 
@@ -136,7 +136,10 @@ def test_to_a_player_a_hidden_scene_is_one_that_does_not_exist(campaign):
     ]
 
     def answers():
-        return [repr(pytest.raises(VadeError, ask).value) for ask in asks], received(campaign)
+        for ask in asks:
+            with pytest.raises(BadInput, match="This campaign has no scene 2"):
+                ask()
+        return received(campaign)
 
     before = answers()
     game = Game("exorcism table.hidden=yes", campaign).play(*LOSES, "say Boo", "reveal notes")
@@ -167,8 +170,8 @@ def test_an_advance_from_elsewhere_is_told_in_the_characters_own_scene(campaign)
     herd = Game("assuaging", campaign)
     Game("exorcism", campaign).play("advance 20d")
     campaign.play(NO_SCENE, Advance(by="30d"))
-    assert herd.log(SELENIM).count("full moon") >= 2
-    assert transcripts.transcript(campaign, None, SELENIM, "csv").count("full moon") >= 2
+    assert herd.log(SELENIM).count("for entropy") == 2
+    assert transcripts.transcript(campaign, None, SELENIM, "csv").count("for entropy") == 2
     campaign.undo(NO_SCENE)
     assert herd.log(SELENIM).count("It is now") == 1
     campaign.redo(NO_SCENE)
@@ -201,8 +204,8 @@ def test_an_alias_covers_past_lines_until_names_are_revealed(campaign):
 
 def test_a_player_names_a_character_by_the_alias_and_cannot_test_a_guess(campaign):
     game = Game("assuaging victims.Odile.alias=Dancer", campaign)
-    true, other = (refusal(game, f"feed {name}", SELENIM) for name in ("Odile", "Adile"))
-    assert true == (other[0], other[1].replace("Adile", "Odile"))
+    twin = Game("assuaging victims.2.name=Yvette victims.2.alias=Dancer")
+    assert refusal(game, "feed Odile", SELENIM) == refusal(twin, "feed Odile", SELENIM)
     game.play("feed Dancer 10", "say Is she Odile?", seat=SELENIM)
     assert "feeds on Dancer" in game.log(SELENIM)
     assert "Is she Odile?" in game.log(SELENIM)
@@ -222,12 +225,14 @@ def chronicle(daemon, entity, fiend, victim, hidden, prepared):
     campaign, got = Campaign(seed=0), []
     campaign.set_date({"now": "2027-01-04 22:00"})
     rite = Game(f'exorcism possessor.name="{daemon}" possessor.alias=Voice', campaign)
-    rite.play(*LOSES, "jump", f"note It is {daemon}.", f"say I am {daemon.upper()}!", "reveal notes")
+    rite.play(
+        *LOSES, "jump", f"note It is {daemon}.", f"say I am {daemon.upper()}!", "reveal notes"
+    )
     rite.play("reveal possessor", f'set exorcist.possessed_by="{daemon.lower()}"')
     rite.next("exorcist.name=Anselm").play("skip", "press 3 17", "mend 17 18")
     cellar = Game(f'possession entity.name="{entity}" entity.alias=Draught', campaign)
     cellar.play("fail save=spell", "reveal entity", f'roll d20 for="the dread of {entity}" 7')
-    cellar.play(f'set others+="{{name=\'{victim}\', alias=\'Guest\'}}"')
+    cellar.play(f"set others+=\"{{name='{victim}', alias='Guest'}}\"")
     cellar.play(f'attempt at="{victim}" 20', seated=[f"others/{victim}"])
     got.append(received(campaign))
     cellar.answer("1")
@@ -246,7 +251,7 @@ def chronicle(daemon, entity, fiend, victim, hidden, prepared):
     got += [refusal(herd, line, SELENIM) for line in ("feed Dancer", "feed Nobody", "feed Spy")]
     got.append(received(campaign))
     herd.play("advance 8d", f'leave "{victim}"')
-    campaign.play(NO_SCENE, Advance(by="7d"), ["2"])
+    campaign.play(NO_SCENE, Advance(by="14d"), ["2"])
     return [*got, received(campaign), received(campaign, SPECTATOR)]
 
 

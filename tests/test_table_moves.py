@@ -169,7 +169,9 @@ def test_mending_back_and_forth_rolls_no_die_again(campaign):
         assert dice(game.play("mend 1 20")) == first
         assert dice(game.play("mend 20 1")) == second
     assert game.state["exchanges"] == 1
-    counted = sum(sum(tally.seen.values()) for tally in audit.dice_report(campaign) if not tally.typed)
+    counted = sum(
+        sum(tally.seen.values()) for tally in audit.dice_report(campaign) if not tally.typed
+    )
     assert counted == len(first) + len(second) - 4
 
 
@@ -264,7 +266,10 @@ def test_a_players_die_that_does_not_fit_makes_the_move_wait_with_the_hidden_die
     game = Game("purification attacker.modifier=20", campaign).play("exchange 19 44", seat=ATTACKER)
     rolled = dice(game)
     assert "cannot show" in seat_view.screen(game.position, ATTACKER).waiting.misfit
-    for attempt in (lambda: game.play("exchange 19 2", seat=ATTACKER), lambda: game.answer("0", seat=ATTACKER)):
+    for attempt in (
+        lambda: game.play("exchange 19 2", seat=ATTACKER),
+        lambda: game.answer("0", seat=ATTACKER),
+    ):
         with pytest.raises((IllegalMove, BadInput)):
             attempt()
     assert dice(game.answer("2", seat=ATTACKER)) == [*rolled, 2]
@@ -336,7 +341,10 @@ def test_the_foe_stops_for_a_decision_a_players_die_and_a_side_that_a_player_run
     won = Game("exorcism table.foe_plays=tactic", campaign)
     assert foe_moves(won.play("skip", "press 17 12", "fight 4 15 11")) == []
     cellar = Game("possession table.foe_plays=tactic", campaign)
-    assert (foe_moves(cellar, seated=["target"]), wanted(cellar)) == (["attempt"], ("target", "d20"))
+    assert (foe_moves(cellar, seated=["target"]), wanted(cellar)) == (
+        ["attempt"],
+        ("target", "d20"),
+    )
     assert foe_moves(cellar.next("table.players=all")) == []
     assert foe_moves(Game("purification table.foe_plays=tactic", campaign)) == []
     assert foe_moves(Game("assuaging table.foe_plays=best", campaign)) == []

@@ -68,7 +68,8 @@ def test_an_upgrade_keeps_a_copy_and_changes_nothing_that_is_shown(old, path, tm
     assert format_of(path) == 1
     upgrade(old)
     assert (format_of(path), shown(old), old.members()) == (FORMAT, before, members)
-    assert format_of(kept := backup.folder_of(path) / "format 1.vade") == 1
+    kept = backup.folder_of(path) / "format 1.vade"
+    assert format_of(kept) == 1
     with Campaign(kept) as copy:
         assert shown(copy) == before
     assert_sound(old, tmp_path)
@@ -141,12 +142,13 @@ def test_a_whole_old_campaign_can_be_taken_back(old, tmp_path):
 
 
 def test_an_old_scene_keeps_its_situation_and_passes_it_to_no_new_one(old, tmp_path):
-    was = Game.at(old, 4).scene.target
-    assert was.circumstances
-    new = Game({"system": "possession", "target": {"name": was.name}}, old)
-    assert new.scene.target.circumstances == ()
-    new.play("set target.circumstances=alone target.hours_awake=50")
-    assert Game.at(old, 4).scene.target == was
+    was = Game.at(old, 9).scene.victims
+    victims = [{"name": who.name} for who in was]
+    assert any(who.willing or who.stranger or who.distance for who in was)
+    new = Game({"system": "assuaging", "selenim": {"core": 9}, "victims": victims}, old)
+    assert not any(who.willing or who.stranger or who.distance for who in new.scene.victims)
+    new.play("set victims.1.distance=44")
+    assert Game.at(old, 9).scene.victims == was
     assert_sound(old, tmp_path)
 
 

@@ -24,6 +24,8 @@ SHARED_LINES = {
     "note": always("note The cellar door is open."),
     "advance": always("advance by=1d", "advance by=9d"),
     "reveal": always("reveal notes hide=yes"),
+    "say": always("say Who is there?"),
+    "roll": always("roll 2d6+1", "roll d20 secret=yes"),
 }
 MOST_SEEDS = 30
 START = "calendar.now=2027-01-04T22:00"

@@ -10,6 +10,7 @@ from contract.playing import (
     move_of,
     recordings,
     scene_draft,
+    spaced,
     to_land,
     wander,
 )
@@ -22,9 +23,9 @@ from vade.app import seat_view
 from vade.app.reports import rules_report
 from vade.campaign import audit
 from vade.core.errors import IllegalMove
-from vade.core.moves import SHARED_MOVES
+from vade.core.moves import SHARED_MOVES, TALK
 from vade.core.schema.fields import leaves
-from vade.core.views.visibility import GM, SPECTATOR
+from vade.core.views.visibility import GM, SPECTATOR, Seat
 
 seeds = st.integers(0, 10**6)
 few = settings(max_examples=5)
@@ -103,10 +104,54 @@ def test_undo_and_redo_restore_every_position(name, seed):
 
 
 @every_system
+@few
+@given(seed=seeds)
+def test_talk_changes_nothing_and_undo_passes_over_it(name, seed):
+    game = start(name, seed)
+    players = Seat(frozenset(game.scene.table.players))
+    for _ in wander(game, seed, 4):
+        scene, head = game.scene, game.position.head
+        game.play("say Who is there?", "roll 2d6+1 3+4", seat=players).play("roll d20 secret=yes")
+        assert (game.scene, game.position.head) == (scene, head)
+        assert game.play("undo", "say Wait.", "redo").scene == scene
+    told = game.log(SPECTATOR)
+    assert told.count("Who is there?") == told.count("(3+4) + 1 = 8") == told.count("Wait.") > 0
+    assert "in secret" not in told
+    assert audit.audit(game.campaign)[1] == []
+
+
+def other_total(roll):
+    lowest, highest = roll.die.number, roll.die.number * roll.die.sides
+    return highest if roll.total - lowest < highest - roll.total else lowest
+
+
+@every_system
+def test_a_mended_move_is_as_if_its_dice_had_been_typed_rightly(name):
+    steps = [
+        (before, line, after.last.rolls[0])
+        for games, lines in recordings(name)
+        for before, after, line in zip(games, games[1:], lines, strict=False)
+        if after.last.rolls
+    ]
+    assert steps
+    for before, line, roll in spaced(steps, 10):
+        mended = before.copy().play(f"{line} {roll.total}")
+        first, rolls = mended.scene, mended.last.rolls
+        mended.play(f"mend {roll.total} {other_total(roll)}")
+        dice = " ".join(str(each.total) for each in mended.last.rolls)
+        assert mended.last.rolls[0].total == other_total(roll)
+        assert mended.scene == before.copy().play(f"{line} {dice}").scene
+        mended.play(f"mend {other_total(roll)} {roll.total}")
+        assert (mended.scene, mended.last.rolls) == (first, rolls)
+        assert mended.play("undo", "undo", "undo").scene == before.scene
+        assert audit.audit(mended.campaign)[1] == []
+
+
+@every_system
 def test_a_spectator_can_make_no_move(name):
     game = Game(name)
     assert seat_view.screen(game.position, SPECTATOR).open_moves == []
-    for move in (*game.position.system.moves, *SHARED_MOVES):
+    for move in (*game.position.system.moves, *SHARED_MOVES, *TALK):
         for line, _ in lines_for(game.scene, move):
             with pytest.raises(IllegalMove):
                 game.play(line, seat=SPECTATOR)

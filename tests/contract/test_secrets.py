@@ -46,14 +46,24 @@ def screens(position):
     return [replace(seat_view.screen(position, seat), head=0) for seat in seats]  # it is random
 
 
+def at(position, scene):
+    """The position with another scene, which is also the one that its screens are drawn from."""
+    return replace(position, scene=scene, shown=replace(position.shown, truth=scene))
+
+
+def unstamped(moves):
+    return [replace(move, stamp=0) for move in moves]  # it is random
+
+
 def log_of(game, most=None):
     entries = game.campaign.log(game.number, most)
-    return seat_view.log(entries, game.position.sight(player(game.scene)))
+    return unstamped(seat_view.log(entries, game.position.sight(player(game.scene))))
 
 
 def transcript_of(game):
     """Every format is written from these sections."""
-    return transcripts.sections(game.campaign, None, player(game.scene))
+    sections = transcripts.sections(game.campaign, None, player(game.scene))
+    return [section._replace(moves=unstamped(section.moves)) for section in sections]
 
 
 def refusals(game, lines):
@@ -73,7 +83,7 @@ def refusals(game, lines):
 def public_facts(scene):
     """Names, the clock, whose turn it is, the state of play and the players' own sheets."""
     turn = systems.find(scene.system).turn(scene)
-    known = {"name", *playbook(scene.system).public_fields}
+    known = {"name", "alias", *playbook(scene.system).public_fields}
     cast = [
         who if who.side in scene.table.players else who.model_dump(include=known)
         for who in scene.cast()
@@ -82,7 +92,7 @@ def public_facts(scene):
 
 
 def secret_fields(system):
-    known = {"name", *playbook(system.name).public_fields}
+    known = {"name", "alias", *playbook(system.name).public_fields}
     for side in system.gm_sides:
         for key, spec in leaves(system.sides[side].role):
             if key not in known and not spec.hidden:
@@ -221,7 +231,7 @@ def replayed(position, line, rolls):
     own_dice = [roll.rolled.total for roll in step.rolls if roll.by.side in scene.table.players]
     facts = public_facts(step.after), own_dice, playbook(scene.system).learned(step)
     lines = position.sight(player(scene)).admit(event.line() for event in step.events)
-    return facts, (lines, screens(replace(position, scene=step.after)))
+    return facts, (lines, screens(at(position, step.after)))
 
 
 def kinds_of_step(name):
@@ -287,7 +297,7 @@ def test_no_screen_of_a_game_changes_when_all_its_secrets_do(name, scene):
         if not secretly(game.scene, changes):  # play has made one of them illegal
             changes = changes_to_everything(game.scene, f"{scene} {number}")
         changed = secretly(game.scene, changes)
-        assert screens(replace(position, scene=changed)) == screens(position), number
+        assert screens(at(position, changed)) == screens(position), number
 
 
 @every_system
@@ -297,7 +307,7 @@ def test_no_kind_of_move_tells_any_secret(name):
         facts, seen = replayed(position, line, rolls)
         assert facts, line
         for change, changed in nearest_changes(position.scene, line):
-            other_facts, other_seen = replayed(replace(position, scene=changed), line, rolls)
+            other_facts, other_seen = replayed(at(position, changed), line, rolls)
             if other_facts == facts:
                 assert other_seen == seen, (change, line)
                 compared += 1

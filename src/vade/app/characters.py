@@ -11,7 +11,7 @@ from vade.campaign import field_kinds
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import Entry
 from vade.campaign.roster import Member
-from vade.core.errors import BadInput, TooLarge
+from vade.core.errors import BadInput, TooLarge, located
 from vade.core.rewriting import shifted
 from vade.core.scene import Character
 from vade.core.schema.changes import setting
@@ -19,6 +19,7 @@ from vade.core.schema.coerce import Raw, build, tidy
 from vade.core.schema.fields import specs
 from vade.core.spreadsheets.text import read_text
 from vade.core.text import fold, listed, nearest, quoted
+from vade.core.time.dates import FIRST_YEAR, LAST_YEAR
 from vade.inputs import portraits, writing
 from vade.inputs.scene_files import read_toml
 
@@ -77,7 +78,9 @@ def copy(campaign: Campaign, known: Known, name: str) -> Entry:
     sheets = {}
     for who in (member.character for member in known.roles):
         values = field_kinds.unscathed(type(who), _figures(who))
-        sheets[who.side] = {key: value for key, value in values.items() if key != "alias"}
+        if who.goes_by:
+            del values["alias"]
+        sheets[who.side] = values
     return _add(campaign, known.game, name, sheets, campaign.portrait(known.game, known.name))
 
 
@@ -106,7 +109,7 @@ def from_file(campaign: Campaign, data: bytes, name: str | None = None) -> Entry
         raise BadInput("This is not a file that vade saved of a character.")
     system, calendar = systems.find(str(written.pop("system", ""))[:100]), campaign.calendar()
     now, portrait = written.pop("now", None), written.pop("portrait", None)
-    if not isinstance(now, datetime):
+    if not (isinstance(now, datetime) and FIRST_YEAR <= now.year <= LAST_YEAR):
         raise BadInput(
             "Give the date that the figures are of, as 2027-03-01T21:30:00.", field="now"
         )
@@ -117,7 +120,8 @@ def from_file(campaign: Campaign, data: bytes, name: str | None = None) -> Entry
         role = system.sides[side].role
         who = build(role, tidy(role, given, side), calendar.place.zone, side)
         by = calendar.now - calendar.place.instant(now)
-        sheets[side] = shifted(role, to_jsonable_python(_figures(who)), by)
+        with located(under=side):
+            sheets[side] = shifted(role, to_jsonable_python(_figures(who)), by)
         name = name or who.name
     if not (sheets and name):
         raise BadInput("The file has no named character.")

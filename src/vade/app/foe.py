@@ -28,7 +28,8 @@ def play_on(
 ) -> list[Entry]:
     """Make the foe's moves until a player is to move, a die is wanted or the GM must decide.
 
-    A face calls this after a move, but not after an undo, which the foe would only undo in turn.
+    A face calls this after a start or a move. It does not after talk, which must not end a Redo,
+    nor after an undo, which the foe would only undo in turn.
     """
     made: list[Entry] = []
     while len(made) < MOST_MOVES:

@@ -10,15 +10,16 @@ from vade.app.reports import odds_report
 from vade.app.runner import Runner, run_here
 from vade.campaign.access import may_interrupt, seated
 from vade.campaign.campaign import Campaign
-from vade.campaign.journal import Entry, Wanted
+from vade.campaign.journal import Entry, Wanted, texts_in
 from vade.campaign.reader import Position
 from vade.core.errors import TooLarge, VadeError
 from vade.core.features import HasBestPlay, NeverEnds
-from vade.core.moves import SHARED_MOVES, TALK, Mend, Move, Turn, shared_moves
+from vade.core.moves import SHARED_MOVES, TALK, Mend, Move, Set, Turn, shared_moves
 from vade.core.parts import covers
 from vade.core.scene import Scene
 from vade.core.schema.fields import Spec, specs
 from vade.core.text import sentence, stored_key
+from vade.core.views.aliases import Aliases
 from vade.core.views.log import Line
 from vade.core.views.shapes import Bars, Curve, Grid, Remark, Shape
 from vade.core.views.visibility import ODDS, Seat, Sight
@@ -225,25 +226,40 @@ def _waiting(position: Position, seat: Seat) -> WaitingMove | None:
     sight = position.sight(seat)
     seen = seat.gm or (wanted.side != "" and sight.sees(wanted.side))
     yours = seat.gm or covers(seated(position.scene, seat), wanted.side)
-    if sight.aliases:
-        name = sight.aliases.by_name.get(stored_key(wanted.name), wanted.name)
-        why = str(sight.aliases.in_line(wanted.why))
-        wanted = wanted.model_copy(update={"name": name, "why": why})
+    if not seat.gm:
+        wanted = _for_players(wanted, sight.aliases, yours)
     # Whoever may still flee must not choose by the other's die (T14).
     lines = [] if wanted.ask_once and not seat.gm else lines_of(position.waiting, sight)
     return WaitingMove(position.waiting.verb, wanted if seen else None, yours, lines)
 
 
+def _for_players(wanted: Wanted, aliases: Aliases, yours: bool) -> Wanted:
+    """With no true name, and nothing that another has typed."""
+    return Wanted(
+        die=wanted.die,
+        side=aliases.part(wanted.side),
+        name=aliases.by_name.get(stored_key(wanted.name), wanted.name),
+        why=str(aliases.in_line(wanted.why)),
+        ask=tuple(map(aliases.part, wanted.ask)),
+        ask_once=tuple(map(aliases.part, wanted.ask_once)),
+        misfit=wanted.misfit if yours else "",
+    )
+
+
 def lines_of(entry: Entry, sight: Sight) -> list[Line]:
     lines = sight.admit(told.shown(sight.renames) for told in entry.lines)
-    if not sight.aliases:
+    if not (aliases := sight.aliases):
         return lines
-    typed = str(entry.args) if entry.mover else ""
+    words = [] if entry.kind == "start" else list(filter(None, texts_in([*entry.args.values()])))
+    if entry.mover:
+        if entry.kind != "aside":  # where they typed an alias, the journal has the true name
+            words = [each for each in words if not aliases.hides(each)]
+        typed = "\n".join(words)
+        return [replace(line, phrase=aliases.in_line(line.phrase, typed=typed)) for line in lines]
 
     def disguised(line: Line) -> Line:
-        if line.kind == "note" or (line.kind == "said" and not entry.mover):
-            return replace(line, phrase=sight.aliases.in_prose(line.phrase))
-        return replace(line, phrase=sight.aliases.in_line(line.phrase, typed=typed))
+        is_gms = line.rule == Set.rule or any(each in line.text for each in words)
+        return replace(line, phrase=(aliases.in_prose if is_gms else aliases.in_line)(line.phrase))
 
     return list(map(disguised, lines))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from vade.campaign import records
+from vade.campaign import records, secrecy
 from vade.campaign.journal import Entry
 from vade.campaign.roster import Roster
 from vade.campaign.seating import run_by_players
@@ -60,7 +60,7 @@ def may_interrupt(waiting: Entry, move: type[Move], mover: str | None) -> bool:
     return not move.takes_dice and mover in waiting.wanted.ask_once
 
 
-def with_true_names(world: World, scene: Scene, move: Move, aliases: Aliases) -> Move:
+def with_true_names(world: World, scene: Scene, move: Move) -> Move:
     """A player's move, in which characters go by the names that players know.
 
     Any other name is refused in the same words, whether it is a true one, a hidden one or nobody's.
@@ -68,6 +68,7 @@ def with_true_names(world: World, scene: Scene, move: Move, aliases: Aliases) ->
     for key, spec in specs(type(move)).items():
         if not (spec.names and (value := getattr(move, key))):
             continue
+        aliases = secrecy.players_sight(world, scene).aliases
         cast = scene.cast() if isinstance(value, str) else scene.characters(spec.names)
         known = {aliases.by_name.get(stored_key(who.called), who.called): who for who in cast}
         written = [value] if isinstance(value, str) else value

@@ -13,7 +13,7 @@ from vade.campaign.store import Store
 from vade.campaign.stored import stored_system
 from vade.campaign.upgrade import AsItWas
 from vade.campaign.world import World
-from vade.core.dice.rolls import Dice, Die, ways
+from vade.core.dice.rolls import Dice, Die, Rolled, ways
 from vade.core.errors import VadeError
 from vade.core.scene import Character
 from vade.core.schema.fields import specs
@@ -125,10 +125,10 @@ def dice_report(campaign: Campaign) -> list[Tally]:
         for entry in copy.store.entries():
             if not entry.standing:  # a waiting move's dice are in the move that it becomes
                 continue
-            fresh = Counter(entry.rolls)
-            if mended := mending.mended_by(copy.store, entry):  # whose dice it has kept
-                fresh -= Counter(mended.rolls)
-            for rolled in fresh.elements():
+            kept = Counter[Rolled]()
+            for mended in mending.beneath(copy.store, entry):
+                kept |= Counter(mended.rolls if mended.standing else ())
+            for rolled in (Counter(entry.rolls) - kept).elements():
                 as_faces = len(rolled.faces) == rolled.die.number
                 die = Die(rolled.die.sides) if as_faces else rolled.die
                 if die.sides * die.number**2 <= LARGEST_TOTAL or as_faces:

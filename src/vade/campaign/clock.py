@@ -2,13 +2,14 @@
 
 from datetime import datetime, timedelta
 
+from vade import systems
 from vade.campaign import advance, records
 from vade.campaign.journal import Entry
-from vade.campaign.keys import CHARACTERS, CLOCK, FINALS, SCENES
+from vade.campaign.keys import CHARACTERS, CLOCK, FINALS, scene_key
 from vade.campaign.roster import Roster
 from vade.campaign.stored import stored_system
 from vade.campaign.world import World
-from vade.core.errors import BadInput
+from vade.core.errors import BadInput, located
 from vade.core.rewriting import shifted
 from vade.core.scene import Scene
 from vade.core.schema.changes import from_json
@@ -110,17 +111,26 @@ def set_date(world: World, entry: Entry, table: Table) -> None:
 
 
 def _shift_dates(world: World, by: timedelta, calendar: Calendar) -> None:
+    rosters = {game: Roster(world, game) for game in systems.names()}
     for key, doc in world.documents(CHARACTERS).items():
-        moved = dict(doc)
-        for role in Roster(world, key.split("/")[1]).roles(doc):
-            moved |= {name: new for name, new in shifted(role, doc, by).items() if new != doc[name]}
+        roster, moved = rosters[stored_system(key.split("/")[1]).name], dict(doc)
+        for role in roster.roles(doc):
+            with located(roster.called(doc)):
+                later = shifted(role, doc, by)
+            moved |= {field: value for field, value in later.items() if value != doc[field]}
         world.put(key, moved)
-    for key, doc in world.documents(SCENES).items():
-        system = stored_system(doc["system"])
-        world.put(key, shifted(system.scene, doc, by))
-        if kept := world.document(final := key.replace(SCENES, FINALS)):
-            cast = {
-                path: shifted(system.sides[path.partition(".")[0]].role, who, by)
-                for path, who in kept["cast"].items()
-            }
-            world.put(final, {"calendar": calendar.model_dump(mode="json"), "cast": cast})
+    for number in records.numbers(world):
+        with located(f"The characters of scene {number}"):
+            _shift_scene(world, number, by, calendar)
+
+
+def _shift_scene(world: World, number: int, by: timedelta, calendar: Calendar) -> None:
+    doc = records.scene_doc(world, number)
+    system = stored_system(doc["system"])
+    world.put(scene_key(number), shifted(system.scene, doc, by))
+    if kept := world.document(key := scene_key(number, FINALS)):
+        cast = {
+            path: shifted(system.sides[path.partition(".")[0]].role, who, by)
+            for path, who in kept["cast"].items()
+        }
+        world.put(key, {"calendar": calendar.model_dump(mode="json"), "cast": cast})

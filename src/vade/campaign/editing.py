@@ -1,7 +1,7 @@
 """What the GM does to the characters outside any scene (T6)."""
 
 from vade import systems
-from vade.campaign import clock, prepared, records
+from vade.campaign import clock, records
 from vade.campaign.journal import NO_SCENE, Entry
 from vade.campaign.keys import PORTRAITS
 from vade.campaign.roster import LAST_SCENE, RETIRED, Roster, rulings_of
@@ -40,6 +40,8 @@ def edit_character(world: World, entry: Entry, table: Table) -> None:
         character = system.edited(system.completed(character, rulings, calendar), calendar)
     roster.keep(character)
     roster.keep_start(character)
+    if character.goes_by and character.goes_by != doc.get("alias"):
+        _refuse_if_it_spoils_a_scene(world, roster.key(roster.names.file(name)))
     if image := entry.args.get("portrait"):
         world.put(roster.key(roster.names.file(name), PORTRAITS), {"image": image})
     edited = [spec_at(model, change.path) for change in changes]
@@ -67,13 +69,12 @@ def rename(world: World, entry: Entry, table: Table) -> None:
     if (other := roster.doc(new)) and other["name"] != doc["name"]:
         raise _taken(roster.called(other))
     roster.names.give(doc["name"], new)
-    prepared.follow_rename(world, roster.system, old, new)
     _refuse_if_it_spoils_a_scene(world, roster.key(doc["name"]))
     table.tell("T6", Phrase("{} is now called {}.", old, new), about=(GM_ONLY,))
 
 
 def _refuse_if_it_spoils_a_scene(world: World, record: str) -> None:
-    """A new name may be another's alias there."""
+    """Two there would go by one name, if a new name or alias is another's."""
     for number in records.numbers(world):
         if record in records.cast_keys(world, number):
             scene = records.load(world, number)

@@ -9,12 +9,12 @@ from pydantic import ValidationError
 
 from vade.campaign import backup
 from vade.campaign.campaign import Campaign
-from vade.campaign.journal import ASIDE_KINDS, FORMAT, Entry
+from vade.campaign.journal import ASIDE_KINDS, FORMAT, Entry, texts_in
 from vade.campaign.keys import ANY_KEY
 from vade.campaign.world import World
 from vade.core.errors import BadInput, TooLarge, VadeError
 from vade.core.text import is_clean
-from vade.core.views.visibility import SPECTATOR
+from vade.core.views.visibility import GM, SPECTATOR
 from vade.inputs.scene_files import refuse_depth
 
 KIND = "vade campaign"
@@ -91,22 +91,12 @@ def _entry(number: int, written: object, world: World) -> Entry:
             0 < rolled.die.sides <= 10_000 and 0 < rolled.die.number <= 100
             for rolled in entry.rolls
         )
-        and all(map(is_clean, _texts(entry.model_dump(exclude={"args"}))))
+        and all(map(is_clean, texts_in(entry.model_dump(exclude={"args"}))))
         and not world.misfit(entry.changes)
     )
     if not sound:
         raise BadInput(f"Entry {number} is damaged, or out of its place.")
     return entry
-
-
-def _texts(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict):
-        yield from _texts([*value, *value.values()])
-    elif isinstance(value, list | tuple):
-        for item in value:
-            yield from _texts(item)
 
 
 def _try_out(campaign: Campaign, format: int) -> None:
@@ -120,6 +110,6 @@ def _try_out(campaign: Campaign, format: int) -> None:
         for number in campaign.scenes():
             position = campaign.position(number)
             position.system.turn(position.scene)
-            list(position.system.view(position.seen_by(SPECTATOR)))
+            list(position.system.view(position.seen_by(GM if position.hidden else SPECTATOR)))
     except (VadeError, LookupError, TypeError, ValueError, AttributeError):
         raise BadInput("The export has a scene or a character that cannot be opened.") from None

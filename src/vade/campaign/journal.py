@@ -1,5 +1,6 @@
 """The journal's entries, as they are stored and exported."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, Literal
 
@@ -147,6 +148,9 @@ class Entry(_Stored):
     nonce: int = Field(0, ge=0, lt=NONCES)
     format: int = 1  # or 2, which did not say
 
+    def but(self, **changes: object) -> "Entry":
+        return self.model_copy(update=changes)
+
     @property
     def is_old(self) -> bool:
         """Whether it is from when records held situations too."""
@@ -164,3 +168,14 @@ class Entry(_Stored):
     @property
     def struck(self) -> bool:
         return self.standing in ("undone", "dropped", "struck")
+
+
+def texts_in(value: object) -> Iterator[str]:
+    """Every text in a stored value, however deep, keys included."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from texts_in([*value, *value.values()])
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from texts_in(item)

@@ -27,3 +27,8 @@ def scene_key(number: int, kind: str = SCENES) -> str:
 
 def character_key(system: str, filed: str, kind: str = CHARACTERS) -> str:
     return f"{kind}{system}/{stored_key(filed)}"
+
+
+def record_of(key: str, kind: str = CHARACTERS) -> str:
+    """From the key of any of a character's documents, that of their record or another `kind`."""
+    return kind + key.partition("/")[2]

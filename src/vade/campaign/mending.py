@@ -3,10 +3,12 @@
 A mend is a move of its own, on top of the one that it settles again, so undo restores that one.
 """
 
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from vade.campaign import referee, undo
-from vade.campaign.journal import Entry
+from vade.campaign import editing, referee, undo
+from vade.campaign.advance import Lines
+from vade.campaign.journal import NO_SCENE, Entry, texts_in
 from vade.campaign.store import Store
 from vade.campaign.world import World, inverse
 from vade.core.dice.rolls import Dice, Die, Kept, Rolled, read_faces
@@ -14,9 +16,8 @@ from vade.core.errors import BadInput, IllegalMove
 from vade.core.moves import Mend
 from vade.core.phrases import Phrase
 from vade.core.schema.coerce import build
-from vade.core.text import listed, quoted
-from vade.core.views.log import Effect, Line
-from vade.core.views.visibility import Shown
+from vade.core.text import fold, listed, quoted
+from vade.core.views.log import Effect
 
 MEND = "mend"
 
@@ -29,51 +30,80 @@ def can_be_mended(entry: Entry | None) -> bool:
     return bool(entry and entry.kind != "start" and any(rolled.typed for rolled in entry.rolls))
 
 
+def beneath(store: Store, entry: Entry) -> Iterator[Entry]:
+    """What a mend is of, and what that is a mend of, down to the move itself."""
+    while is_mend(entry):
+        entry = store.entry(entry.target or 0)
+        yield entry
+
+
 def mended_by(store: Store, entry: Entry) -> Entry | None:
     """The finished move whose place a mend takes. One that was still waiting is passed over."""
-    while is_mend(entry):
-        entry = store.entry(entry.target or 0)
-        if not entry.wanted:
-            return entry
-    return None
+    return next((each for each in beneath(store, entry) if not each.wanted), None)
 
 
-def rewind(store: Store, world: World, mend: Entry) -> Entry:
+def rewind(store: Store, world: World, mend: Entry, *, checked: bool = False) -> Entry:
     """Put the world back to before the move that this mends, and give that move.
 
-    Any other entry is given back as it is.
+    Any other entry is given back as it is. If `checked`, it is refused as an undo would be (T4).
     """
     entry = mend
-    while is_mend(entry):
-        entry = store.entry(entry.target or 0)
-        world.apply(undo.past_asides(world, entry, inverse(entry.changes)))
-    return entry.model_copy(update={"kind": "move"}) if entry.wanted else entry
+    for entry in beneath(store, mend):
+        diff = undo.past_asides(world, entry, inverse(entry.changes))
+        if checked:
+            undo.refuse_if_blocked(store, world, entry, diff, MEND)
+        world.apply(diff)
+    return entry.but(kind="move") if entry.wanted else entry
 
 
-def refuse_if_built_on(store: Store, world: World, mend: Entry) -> None:
-    """As an undo would be refused, for each move that is to be settled again (T4)."""
-    entry, scratch = mend, World(world)
-    while is_mend(entry):
-        entry = store.entry(entry.target or 0)
-        diff = undo.past_asides(scratch, entry, inverse(entry.changes))
-        undo.refuse_if_blocked(store, scratch, entry, diff, MEND)
-        scratch.apply(diff)
+def make_ready(store: Store, world: World, mend: Entry, dice: Dice, log: Lines) -> Entry:
+    """Give the move to settle again, with the world rewound and its dice kept but for one."""
+    move = rewind(store, world, mend, checked=True)
+    _refuse_if_renamed(store, move)
+    latest, *earlier = (_purposed(world, move, each.rolls) for each in beneath(store, mend))
+    at, mended = _corrected([rolled for _, rolled in latest], build(Mend, mend.args))
+    purpose, was = latest[at]
+    latest[at] = purpose, mended
+    for fell in earlier:  # a roll that one mend did away with, another may bring back
+        latest += _beyond(latest, fell)
+    dice.keep(latest)
+    by = purpose.by
+    news = Phrase("The GM mends a die of {}: {} should be {}.", by, was.total, mended.total)
+    stand_in = "The GM mends a die, and the move is settled again."
+    log.append(Effect("T13", news, (by.part,), stand_in).line())
+    return move
 
 
-def kept_dice(store: Store, world: World, move: Entry, mend: Entry) -> tuple[Kept, Shown[Line]]:
-    """The dice of the move as they fell but for the mended one, and a line that says so."""
-    rolls = list(store.entry(mend.target or 0).rolls)
+def _refuse_if_renamed(store: Store, move: Entry) -> None:
+    """Its arguments are as they were typed, and a name in them may now be another's."""
+    typed = fold(" ".join(texts_in(list(move.args.values()))))
+    for entry in store.entries(NO_SCENE, after=move.id):
+        if entry.verb == editing.RENAME:
+            args = (store.entry(entry.target) if entry.target else entry).args
+            if any(fold(args[key]) in typed for key in ("name", "to")):
+                raise IllegalMove(
+                    "Cannot mend: someone whom that move names has since been renamed. "
+                    "Undo it, and make it again with its dice."
+                )
+
+
+def _purposed(world: World, move: Entry, rolls: Sequence[Rolled]) -> Kept:
+    """The rolls, each with who rolled it and what for, which only the move itself can say."""
     dice = Dice(replay=rolls)
-    referee.perform(World(world), move, dice, [])  # to learn who rolled each, and what for
-    given = build(Mend, mend.args)
-    at, mended = _corrected(rolls, given)
+    referee.perform(World(world), move, dice, [])
     if len(dice.purposes) < len(rolls):
         raise IllegalMove("That move would no longer roll the same dice. Undo it instead.")
-    was, rolls[at] = rolls[at], mended
-    by = dice.purposes[at].by
-    news = Phrase("The GM mends a die of {}: {} should be {}.", by, was.total, mended.total)
-    told = Effect("T13", news, (by.part,), "The GM mends a die, and the move is settled again.")
-    return list(zip(dice.purposes, rolls, strict=False)), told.line()
+    return list(zip(dice.purposes, rolls, strict=False))
+
+
+def _beyond(kept: Kept, fell: Kept) -> Kept:
+    """Those of `fell` that were for a purpose more times than any of the `kept` are."""
+    left, found = Counter(purpose for purpose, _ in kept), []
+    for purpose, rolled in fell:
+        left[purpose] -= 1
+        if left[purpose] < 0:
+            found.append((purpose, rolled))
+    return found
 
 
 def _corrected(rolls: list[Rolled], mend: Mend) -> tuple[int, Rolled]:
@@ -85,9 +115,8 @@ def _corrected(rolls: list[Rolled], mend: Mend) -> tuple[int, Rolled]:
             raise BadInput(f"Only these were typed in the last move: {shown}.", field="die")
         typed = [typed[mend.die - 1]]
     for at in typed:
-        with suppress(BadInput):
-            if sum(read_faces(mend.old, rolls[at].die)) == rolls[at].total:
-                return at, rolls[at]._replace(faces=_read_new(mend, rolls[at].die))
+        if _shows(rolls[at], mend.old):
+            return at, rolls[at]._replace(faces=_read_new(mend, rolls[at].die))
     for at in typed:
         faces = [str(face) for face in rolls[at].faces]
         if len(faces) > 1 and mend.old in faces:
@@ -99,6 +128,13 @@ def _corrected(rolls: list[Rolled], mend: Mend) -> tuple[int, Rolled]:
         f"The typed dice show {shown}. Those that vade rolled stand (T13).",
         field="old",
     )
+
+
+def _shows(rolled: Rolled, typed: str) -> bool:
+    try:
+        return sum(read_faces(typed, rolled.die)) == rolled.total
+    except BadInput:
+        return False
 
 
 def _read_new(mend: Mend, die: Die) -> tuple[int, ...]:

@@ -2,15 +2,21 @@
 
 from dataclasses import dataclass
 
+from pydantic_core import to_jsonable_python
+
+from vade.campaign import characters, field_kinds
 from vade.campaign.journal import Doc, Entry
 from vade.campaign.keys import PREPARED
+from vade.campaign.roster import Roster
 from vade.campaign.stored import stored_system
 from vade.campaign.world import World
 from vade.core.errors import BadInput, Missing
 from vade.core.phrases import Phrase
 from vade.core.rewriting import renamed
-from vade.core.schema.coerce import tidy
-from vade.core.schema.fields import LONGEST_NAME
+from vade.core.scene import Scene
+from vade.core.schema.coerce import Raw, tidy
+from vade.core.schema.fields import LONGEST_NAME, specs
+from vade.core.system import System
 from vade.core.table import Table
 from vade.core.text import clean, fold, nearest, quoted, stored_key
 from vade.core.views.visibility import GM_ONLY
@@ -29,15 +35,53 @@ def _key(title: str) -> str:
     return PREPARED + fold(title)
 
 
-def _opened(doc: Doc) -> Prepared:
+def _opened(world: World, doc: Doc) -> Prepared:
     system = stored_system(doc["system"])
+    roster, sheets = Roster(world, system.name), doc.get("sheets", {})
+
+    def with_sheet(side: str, path: str, who: Raw) -> Raw:
+        """Their record is gone if the scene that brought them in has since been discarded."""
+        return who if path not in sheets or roster.doc(who["name"]) else sheets[path] | who
+
+    values = renamed(system.scene, doc["values"], _new_names(roster, doc), system.sides)
+    values = characters.each(system, values, with_sheet)
     notes = [(side, note) for side, note in doc["notes"]]
-    draft = Draft(system, tidy(system.scene, doc["values"]), notes, prepared=doc["title"])
+    draft = Draft(system, tidy(system.scene, values), notes, prepared=doc["title"])
     return Prepared(doc["title"], draft)
 
 
+def _new_names(roster: Roster, doc: Doc) -> dict[str, str]:
+    """What each character is called now, by what they were called when the scene was kept.
+
+    It may name someone who has no record yet, so it cannot hold filed names as a scene does.
+    """
+    then, now = doc.get("called", {}), roster.names.as_called
+    # The last word on a name is that of whoever had it then.
+    filed = [*(now.keys() - then.keys()), *then]
+    return {stored_key(then.get(each, each)): now[each] for each in filed if each in now}
+
+
+def _sheets(roster: Roster, system: System[Scene], values: Raw) -> dict[str, Raw]:
+    found = {}
+    for path, who in characters.by_path(system, values).items():
+        if who.get("name") and (doc := roster.doc(who["name"])):
+            role = system.sides[path.partition(".")[0]].role
+            sheet = field_kinds.unscathed(role, roster.values(role, doc))
+            defaults = {
+                key: to_jsonable_python(spec.default)
+                for key, spec in specs(role).items()
+                if not spec.required
+            }
+            found[path] = {
+                key: value
+                for key, value in sheet.items()
+                if key not in defaults or value != defaults[key]
+            }
+    return found
+
+
 def everything(world: World) -> list[Prepared]:
-    return [_opened(doc) for doc in world.documents(PREPARED).values()]
+    return [_opened(world, doc) for doc in world.documents(PREPARED).values()]
 
 
 def _doc(world: World, title: str) -> Doc:
@@ -48,7 +92,7 @@ def _doc(world: World, title: str) -> Doc:
 
 
 def find(world: World, title: str) -> Prepared:
-    return _opened(_doc(world, title))
+    return _opened(world, _doc(world, title))
 
 
 def keep(world: World, entry: Entry, table: Table) -> None:
@@ -64,7 +108,10 @@ def keep(world: World, entry: Entry, table: Table) -> None:
     if world.document(_key(title)):
         message = f"A scene is prepared as {quoted(title)} already. Choose another title."
         raise BadInput(message, field="title")
-    world.put(_key(title), {"title": title, **{k: args[k] for k in ("system", "values", "notes")}})
+    roster, system = Roster(world, args["system"]), stored_system(args["system"])
+    doc = {key: args[key] for key in ("system", "values", "notes")}
+    doc |= {"called": roster.names.as_called, "sheets": _sheets(roster, system, args["values"])}
+    world.put(_key(title), {"title": title} | doc)
     news = "The prepared scene {} is changed." if replaces else "The scene {} is prepared."
     table.tell("T16", Phrase(news, quoted(title)), about=(GM_ONLY,))
 
@@ -79,12 +126,3 @@ def remove(world: World, title: str) -> str:
 def delete(world: World, entry: Entry, table: Table) -> None:
     news = Phrase("The prepared scene {} is deleted.", quoted(remove(world, entry.args["title"])))
     table.tell("T16", news, about=(GM_ONLY,))
-
-
-def follow_rename(world: World, system: str, old: str, new: str) -> None:
-    """A prepared scene may name someone who has no record yet, so it has no filed names."""
-    game = stored_system(system)
-    for key, doc in world.documents(PREPARED).items():
-        if doc["system"] == system:
-            values = renamed(game.scene, doc["values"], {stored_key(old): new}, game.sides)
-            world.put(key, doc | {"values": values})

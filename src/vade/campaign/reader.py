@@ -1,9 +1,8 @@
 """All that a face can look up in a campaign. Nothing here changes it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -13,6 +12,7 @@ from vade.campaign import (
     characters,
     clock,
     finished,
+    history,
     mending,
     prepared,
     records,
@@ -22,77 +22,27 @@ from vade.campaign import (
     upgrade,
 )
 from vade.campaign.journal import FORMAT, NO_SCENE, Doc, Entry
-from vade.campaign.keys import CLOCK, FINALS, NAMES, PORTRAITS, SITUATIONS, character_key, scene_key
+from vade.campaign.keys import FINALS, PORTRAITS, character_key, scene_key
 from vade.campaign.names import renames
+from vade.campaign.position import Position
 from vade.campaign.prepared import Prepared
 from vade.campaign.secrecy import Disguise
 from vade.campaign.store import Store
 from vade.campaign.what_if import Underway, Unstarted
-from vade.campaign.world import World, inverse
+from vade.campaign.world import World
 from vade.core.dice.rolls import Dice
 from vade.core.errors import located
 from vade.core.moves import Advance
-from vade.core.scene import Character, Scene
+from vade.core.scene import Scene
 from vade.core.schema.changes import Changes
-from vade.core.system import System
 from vade.core.table import Table
 from vade.core.time.calendar import Calendar
 from vade.core.views.visibility import GM, SPECTATOR, Seat, Sight
-from vade.inputs.drafts import Draft, first_calendar, present, system_of, title
+from vade.inputs.drafts import Draft, first_calendar, present, system_of
+
+__all__ = ["BEST_PLAY", "CampaignReader", "Position"]
 
 BEST_PLAY = "best play"
-
-
-@dataclass(frozen=True)
-class Position:
-    """A scene as it stands. A move that `follows` another entry than `head` is stale.
-
-    Moves are made in `scene`. What a page shows of it comes from `seen_by`.
-    """
-
-    number: int
-    scene: Scene
-    head: int
-    waiting: Entry | None
-    can_undo: bool
-    can_redo: bool
-    can_mend: bool
-    gm_sees: Sight
-    players_see: Sight
-    shown: Disguise
-    open_to_players: Sequence[str]
-    assumes_best_play: bool  # of the odds on its screens; otherwise they take the scene's tactics
-
-    @property
-    def system(self) -> System[Scene]:
-        return system_of(self.scene)
-
-    @property
-    def title(self) -> str:
-        return self.title_for(GM)
-
-    @property
-    def hidden(self) -> bool:
-        return self.scene.table.hidden
-
-    def title_for(self, seat: Seat) -> str:
-        return str(title(self.seen_by(seat)))
-
-    def sight(self, seat: Seat) -> Sight:
-        return self.gm_sees if seat.gm else self.players_see
-
-    def seen_by(self, seat: Seat) -> Scene:
-        """With the figures that it ended on, if it has, and as players know it (T6, T15)."""
-        if seat.gm:
-            return self.shown.truth
-        if self.hidden:
-            raise records.no_such_scene(self.number)
-        return self.shown.scene
-
-    def as_seen_by(self, seat: Seat, character: Character) -> Character:
-        """One of the scene's cast, as that seat knows them."""
-        at = [who.part for who in self.scene.cast()].index(character.part)
-        return list(self.seen_by(seat).cast())[at]
 
 
 class CampaignReader:
@@ -146,8 +96,8 @@ class CampaignReader:
         """For a player, the latest scene that is not hidden (T15)."""
         with self.reading() as world:
             for number in range(self.store.newest_scene(), NO_SCENE, -1):
-                if world.document(scene_key(number)) and (
-                    seat.gm or not records.is_hidden(world, number)
+                if records.is_in_view(world, number) or (
+                    seat.gm and records.is_hidden(world, number)
                 ):
                     return number
             return None
@@ -159,19 +109,21 @@ class CampaignReader:
                 raise records.no_such_scene(number)
             scene, last, top = records.load(world, number), self.last(number), self.top(number)
             players_see = secrecy.players_sight(world, scene)
+            waiting = last if last and last.wanted else None
+            as_played = finished.as_played(world, number, scene)
             return Position(
-                number,
-                scene,
-                last.stamp if last else 0,
-                last if last and last.wanted else None,
-                bool(top and top.kind == "move"),
-                next(self.store.entries(number, "undone"), None) is not None,
-                mending.can_be_mended(last if last and last.wanted else top),
-                Sight(None, renames(world)),
-                players_see,
-                Disguise.of(world, finished.as_played(world, number, scene), players_see.aliases),
-                secrecy.what_is_open(world, scene),
-                bool(self.store.setting(BEST_PLAY)),
+                number=number,
+                scene=scene,
+                head=last.stamp if last else 0,
+                waiting=waiting,
+                can_undo=bool(top and top.kind == "move"),
+                can_redo=next(self.store.entries(number, "undone"), None) is not None,
+                can_mend=mending.can_be_mended(waiting or top),
+                gm_sees=Sight(None, renames(world)),
+                players_see=players_see,
+                shown=Disguise.of(world, as_played, players_see.aliases),
+                open_to_players=secrecy.what_is_open(world, scene),
+                assumes_best_play=bool(self.store.setting(BEST_PLAY)),
             )
 
     def gm_sight(self) -> Sight:
@@ -211,32 +163,14 @@ class CampaignReader:
             found = list(islice((entry for entry in entries if entry.standing), most))[::-1]
             live = (entry for entry in found if entry.standing == "live")
             mended = {old.id for entry in live if (old := mending.mended_by(self.store, entry))}
-        struck = {"standing": "struck"}
-        return [each.model_copy(update=struck) if each.id in mended else each for each in found]
+        return [each.but(standing="struck") if each.id in mended else each for each in found]
 
     def history(self, number: int, most: int) -> list[Scene]:
         """The scene before each of its last moves, and as it is now."""
         with self.reading() as world:
             entries = list(islice(self.store.entries(number, "live", newest_first=True), most))
-            keys = {
-                CLOCK,
-                scene_key(number),
-                scene_key(number, SITUATIONS),
-                *world.documents(NAMES),
-            }
-            keys.update(records.cast_keys(world, number))
-            keys.update(key for entry in entries for key in entry.changes)
-            past = World.of({key: world.document(key) for key in keys})
-            finished.put_back(world, past, number)
-        scenes = [records.load(past, number)]
-        for entry in entries:
-            undone = inverse(entry.changes)
-            if entry.kind == "move" and undone:
-                if past.misfit(undone):
-                    break  # another scene has changed the same figures since
-                past.apply(undone)
-                scenes.append(records.load(past, number))
-        return scenes[::-1]
+            past = history.documents_for(world, number, entries)
+        return history.scenes(past, number, entries)
 
     def calendar(self) -> Calendar:
         with self.reading() as world:
@@ -249,7 +183,7 @@ class CampaignReader:
     def has_advanced(self) -> bool:
         """Until it has, the clock can be put to any date (T8)."""
         with self.reading():
-            return self.store.has_live(Advance.verb())
+            return self.store.has_moved_clock(Advance.verb())
 
     def members(self) -> list[roster.Member]:
         return list(roster.members(self.documents()))

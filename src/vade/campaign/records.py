@@ -10,7 +10,7 @@ from vade.campaign.stored import dumped, own_fields, restored, stored_system
 from vade.campaign.world import World
 from vade.core.errors import BadInput
 from vade.core.rewriting import renamed
-from vade.core.scene import Character, Scene, sides
+from vade.core.scene import Character, Scene, Seating, sides
 from vade.core.time.calendar import Calendar
 
 
@@ -42,6 +42,10 @@ def numbers(world: World) -> list[int]:
 def is_hidden(world: World, number: int) -> bool:
     doc = world.document(scene_key(number)) or {}
     return bool(doc.get("table", {}).get("hidden"))
+
+
+def is_in_view(world: World, number: int) -> bool:
+    return bool(world.document(scene_key(number))) and not is_hidden(world, number)
 
 
 def load(world: World, number: int) -> Scene:
@@ -87,6 +91,8 @@ def save(world: World, number: int, scene: Scene, before: Scene | None) -> None:
         for who in scene.cast()
         if who.name and (old := was.get(who.name)) is not who and old != who
     ]
+    for character in changed:  # first, since one may be tied to a newcomer with a freed name
+        roster.names.file(character.called)
     for character in changed:
         roster.keep(character, number)
     if state := getattr(scene, "state", None):
@@ -101,6 +107,15 @@ def save(world: World, number: int, scene: Scene, before: Scene | None) -> None:
         doc[side] = cast if spec.is_list else cast[0]
     world.put(scene_key(number), doc)
     _save_situations(roster, number, scene, before, changed)
+
+
+def save_seating(world: World, number: int, scene: Scene, before: Scene) -> None:
+    """Only what a control has changed, so that undo finds all else as the last move left it."""
+    now, was = (each.table.model_dump(mode="json") for each in (scene, before))
+    changed = {key: value for key, value in now.items() if value != was[key]}
+    names, doc = Roster(world, scene.system).names.as_filed, scene_doc(world, number)
+    changed = renamed(Seating, changed, names, sides(type(scene)))
+    world.put(scene_key(number), doc | {"table": doc["table"] | changed})
 
 
 def _save_situations(

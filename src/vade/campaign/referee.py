@@ -13,6 +13,7 @@ from vade.campaign import (
     records,
     seating,
     secrecy,
+    setting,
     talk,
 )
 from vade.campaign.advance import Lines
@@ -23,13 +24,11 @@ from vade.core.dice.rolls import Dice
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.features import reminders_of
 from vade.core.moves import SHARED_MOVES, Advance, Move, Note, Reveal, RollDice, Say, Set, Turn
-from vade.core.phrases import FieldName, Phrase
-from vade.core.scene import Scene, places, sides
-from vade.core.schema.changes import Change, Changes, FieldPath, How
+from vade.core.phrases import Phrase
+from vade.core.scene import Scene
 from vade.core.schema.coerce import build, tidy
-from vade.core.schema.paths import label_at, spec_at
 from vade.core.table import Table
-from vade.core.text import clean, fold, listed, quoted
+from vade.core.text import listed
 from vade.core.views.log import Effect
 from vade.core.views.visibility import GM_ONLY, NOTES
 from vade.inputs import drafts
@@ -58,39 +57,48 @@ def perform(world: World, entry: Entry, dice: Dice, log: Lines) -> dict[int, Lin
     scene = records.load(world, number) if entry.kind != "start" and number != NO_SCENE else None
     game = scene.system if scene else args.get("system", "")
     table = Table(dice, Roster(world, game), entry.mover)
-    after, stories = scene, dict[int, Lines]()
+    after, stories = None, dict[int, Lines]()
     try:
         if entry.kind == "start":
             after = _start(world, entry, table)
+        elif scene and entry.kind == "aside":
+            _aside(world, scene, entry, dice, table)
         elif entry.verb == Advance.verb() and (not scene or _stored_kind(scene, entry) is Advance):
             calendar = clock.calendar_for(world, None, {}, entry.at, table)
             move = build(Advance, args)
             after, stories = advance.advance(world, number, scene, calendar, move, table)
             if after:
                 stories[number] += [each.line() for each in reminders_of(system_of(after), after)]
-        elif scene and entry.kind == "aside" and entry.verb == SEAT:
-            after = seating.hand_over(world, scene, args["part"], args["to_players"], table)
-            _tell_if_odds_opened(world, scene, after, table)
         elif scene:
-            after = _move(world, scene, _stored_move(scene, entry), dice, table)
+            after = _move(world, scene, _stored_move(scene, entry), table)
         else:
             OUTSIDE_ANY_SCENE[entry.verb](world, entry, table)
     finally:
         log += [event.line() for event in table.events] + stories.pop(number, [])
-    if after and (after is not scene or entry.kind != "aside"):
+    if after:
         records.save(world, number, after, scene)
         finished.keep(world, number, after, scene)
     return stories
 
 
-def _tell_if_odds_opened(world: World, before: Scene, after: Scene, table: Table) -> None:
-    was, now = (secrecy.known_topics(world, scene) for scene in (before, after))
-    secrecy.tell_if_odds_opened(was, now, table)
+def _aside(world: World, scene: Scene, entry: Entry, dice: Dice, table: Table) -> None:
+    """Talk changes nothing, and a control only the scene's `table` (T4)."""
+    after = scene
+    if entry.verb == SEAT:
+        after = setting.hand_over(world, scene, entry.args["part"], entry.args["to_players"], table)
+    elif entry.verb == Set.verb():
+        after = setting.switch(scene, build(Set, entry.args).parsed, table)
+    elif entry.verb == Say.verb():
+        talk.say(scene, build(Say, entry.args), table)
+    else:
+        talk.roll(scene, build(RollDice, entry.args), dice, table)
+    if after is not scene:
+        records.save_seating(world, entry.scene, after, scene)
 
 
 def _stored_kind(scene: Scene, entry: Entry) -> type[Move]:
     """A game's own move wins over a shared one of its name, but did not in an old entry."""
-    shared = {move.verb(): move for move in SHARED_MOVES if entry.is_old or entry.kind == "aside"}
+    shared = {move.verb(): move for move in SHARED_MOVES if entry.is_old}
     return shared.get(entry.verb) or find_move(system_of(scene), entry.verb)
 
 
@@ -119,18 +127,12 @@ def _start(world: World, entry: Entry, table: Table) -> Scene:
     return scene
 
 
-def _move(world: World, scene: Scene, move: Move, dice: Dice, table: Table) -> Scene:
+def _move(world: World, scene: Scene, move: Move, table: Table) -> Scene:
     match move:
         case Set():
-            return _set(world, scene, move.parsed, table)
+            return setting.set_fields(world, scene, move.parsed, table)
         case Note():
             table.tell("T3", move.text, about=(NOTES,), kind="note")
-            return scene
-        case Say():
-            talk.say(scene, move, table)
-            return scene
-        case RollDice():
-            talk.roll(scene, move, dice, table)
             return scene
         case Reveal():
             return secrecy.reveal(world, scene, move, table)
@@ -150,51 +152,3 @@ def _refuse_if_closed(turn: Turn, move: type[Move]) -> None:
             about=(turn.side or GM_ONLY,),
             otherwise=f"That move is not open to you now. {turn.prompt}.",
         )
-
-
-def _set(world: World, scene: Scene, changes: Changes, table: Table) -> Scene:
-    values = characters.changed(world, system_of(scene), scene.model_dump(), changes)
-    values = seating.after_recasting(world, scene, values, changes, follows_on=False)
-    for change in changes:
-        _tell_change(scene, change, table)
-    after = drafts.remake(scene, values, table)
-    _tell_newcomers(scene, after, table)
-    _tell_if_odds_opened(world, scene, after, table)
-    if after.calendar != scene.calendar:
-        records.put_calendar(world, after.calendar, place_given=True)
-    return after
-
-
-def _tell_change(scene: Scene, change: Change, table: Table) -> None:
-    path, spec = spec_at(type(scene), change.path)
-    is_theirs = path.head in sides(type(scene)) and spec.key not in ("name", "alias", "notes")
-    is_whole = spec.kind in ("section", "sections")  # it may hold any of those
-    topic = _part_at(scene, path) if is_theirs and not is_whole else GM_ONLY
-    field = FieldName(str(path), label_at(type(scene), path))
-    table.tell("T1", _told(change, field), about=(topic,))
-
-
-def _part_at(scene: Scene, path: FieldPath) -> str:
-    """The part whose field this is."""
-    side, row = path.head, fold(".".join(path.steps[1:-1]))
-    for number, who in enumerate(scene.characters(side), 1):
-        if who.in_list and row in (fold(who.called), str(number)):
-            return who.part
-    return side
-
-
-def _tell_newcomers(before: Scene, after: Scene, table: Table) -> None:
-    was = places(before)
-    for path, who in places(after).items():
-        if path in sides(type(after)) and (old := was[path]).name and old.name != who.name:
-            table.tell("T6", Phrase("{} takes the place of {}.", who, old))
-
-
-def _told(change: Change, field: FieldName) -> Phrase:
-    value = change.value
-    if isinstance(value, list | tuple):
-        value = listed(
-            [str(item.get("name", "…") if isinstance(item, dict) else item) for item in value]
-        )
-    verb = {How.SET: "is now", How.ADD: "gains", How.REMOVE: "loses"}[change.how]
-    return Phrase("{} {} {}.", field, verb, clean(quoted("none" if value in (None, "") else value)))

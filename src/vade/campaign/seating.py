@@ -6,15 +6,12 @@ from vade.campaign.roster import Roster
 from vade.campaign.world import World
 from vade.core.errors import BadInput
 from vade.core.parts import covers, side_of
-from vade.core.phrases import Phrase
-from vade.core.scene import Scene, places, sides
+from vade.core.scene import Scene, sides
 from vade.core.schema.changes import Changes
 from vade.core.schema.coerce import Raw
 from vade.core.schema.paths import full_path
 from vade.core.system import System
-from vade.core.table import Table
 from vade.core.text import fold
-from vade.core.views.visibility import GM_ONLY
 from vade.inputs.drafts import system_of
 
 
@@ -37,7 +34,7 @@ def has_player(roster: Roster, name: str | None) -> bool:
     return bool((key := _seat_key(roster, name)) and roster.world.document(key))
 
 
-def hand_over(world: World, scene: Scene, part: str, to_players: bool, table: Table) -> Scene:
+def hand_over(world: World, scene: Scene, part: str, to_players: bool) -> Scene:
     """Give a part to the players, or take it back, in this scene and in those to come."""
     side = side_of(part)
     if side not in sides(type(scene)):
@@ -57,8 +54,6 @@ def hand_over(world: World, scene: Scene, part: str, to_players: bool, table: Ta
         staying = [name for name in theirs if who and name != who.called]
         kept = [name for name in staying if side in listed or name in listed]
         listed = [each for each in listed if each != side and each not in theirs] + kept
-    news = "A player now runs {}." if to_players else "The GM runs {} again, in secret."
-    table.tell("T9", Phrase(news, who or f"the {side}"), about=(GM_ONLY,))
     return scene.but(table=scene.table.but(players=tuple(listed)))
 
 
@@ -86,26 +81,48 @@ def after_recasting(
 ) -> Raw:
     """Nothing that was opened for one character passes to another, or to the next scene (T9)."""
     system, table = system_of(before), dict(values["table"])
-    was, now = places(before), characters.by_path(system, values)
-    roster = Roster(world, system.name)
-
-    def is_recast(side: str) -> bool:
-        old, new = was[side].name, now[side].get("name")
-        if old is None:
-            return follows_on or bool(new and roster.doc(new))
-        return fold(old) != fold(new or "")
-
-    recast = [key for key, side in system.sides.items() if not side.is_list and is_recast(key)]
+    recast = _recast(world, before, values, follows_on)
     given = {str(full_path(system.scene, change.path)).lower() for change in changes}
     if given.isdisjoint({"table", "table.players"}):
-        old_names = {who.name for who in was.values()}
-        names = {who.get("name") for who in now.values()}
-        usual = usual_players(world, system, values)
-        listed = [each for each in table["players"] if each not in recast]
-        listed = [each for each in listed if each in system.sides or each in names]
-        empty = [side for side in system.sides if not before.characters(side)]
-        joining = [each for each in usual if each in (*recast, *empty, *(names - old_names))]
-        table["players"] = list(dict.fromkeys(listed + joining))
+        table["players"] = _players_after(world, before, values, recast)
     if given.isdisjoint({"table", "table.reveal"}):
         table["reveal"] = [] if follows_on else [x for x in table["reveal"] if x not in recast]
     return values | {"table": table}
+
+
+def _named_by_side(system: System[Scene], values: Raw) -> set[tuple[str, str | None]]:
+    cast = characters.by_path(system, values).items()
+    return {(path.partition(".")[0], who.get("name")) for path, who in cast}
+
+
+def _recast(world: World, before: Scene, values: Raw, follows_on: bool) -> set[str]:
+    """The sides that another character has taken and, in a new scene, lists that one has joined."""
+    system, roster = system_of(before), Roster(world, before.system)
+    was = {(who.side, fold(who.name or "")) for who in before.cast()}
+    found = set()
+    for side, name in _named_by_side(system, values):
+        is_same = (side, fold(name or "")) in was
+        if system.sides[side].is_list:
+            is_recast = follows_on and not is_same and side in system.gm_sides
+        elif (side, "") in was:  # a one-off may be given a name, but is in no other scene
+            is_recast = follows_on or bool(name and roster.doc(name))
+        else:
+            is_recast = not is_same
+        if is_recast:
+            found.add(side)
+    return found
+
+
+def _players_after(world: World, before: Scene, values: Raw, recast: set[str]) -> list[str]:
+    """Those who stay keep their players, and those who join bring theirs."""
+    system = system_of(before)
+    now = _named_by_side(system, values)
+    in_lists = {name for side, name in now if system.sides[side].is_list}
+    staying = [
+        each for each in values["table"]["players"] if each in system.sides or each in in_lists
+    ]
+    joined = {name for _, name in now - {(who.side, who.name) for who in before.cast()}}
+    empty = {side for side in system.sides if not before.characters(side)}
+    new = {*recast, *empty, *joined, *(name for side, name in now if side in recast)}
+    joining = [each for each in usual_players(world, system, values) if each in new]
+    return list(dict.fromkeys([*(each for each in staying if each not in recast), *joining]))

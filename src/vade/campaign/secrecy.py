@@ -13,7 +13,7 @@ from vade.campaign.seating import run_by_players
 from vade.campaign.world import World
 from vade.core.errors import BadInput
 from vade.core.moves import Reveal
-from vade.core.parts import covers, part_of, side_of
+from vade.core.parts import covers, side_of
 from vade.core.phrases import Phrase, listing
 from vade.core.rewriting import renamed
 from vade.core.scene import Scene, places, sides, ties
@@ -54,9 +54,7 @@ def players_sight(world: World, scene: Scene) -> Sight:
         return Sight(frozenset(), blind=True)
     known = known_topics(world, scene)
     aliases = Aliases() if NAMES in known else _aliases(world, scene)
-    for part in [each for each in known if each != side_of(each)]:
-        if alias := aliases.by_name.get(stored_key(part.partition("/")[2])):
-            known.add(part_of(side_of(part), alias))
+    known |= set(map(aliases.part, known))
     return Sight(frozenset(known), renames(world), aliases)
 
 
@@ -106,7 +104,7 @@ class Disguise:
             who = who | {tie: None for at, tie in self.hidden_ties if at == path}
             for key, spec in specs(type(cast[path])).items():
                 if spec.kind == "texts" and spec.lasting:  # such as an injury that the GM described
-                    who[key] = [str(self.aliases.in_line(text))[:500] for text in who[key]]
+                    who[key] = [str(self.aliases.in_prose(text))[:500] for text in who[key]]
             return who | {
                 "name": self.aliases.by_name.get(stored_key(cast[path].called), who["name"])
             }

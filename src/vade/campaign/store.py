@@ -214,12 +214,11 @@ class Store:
         )
         return _entry(*rows[0]) if rows else None
 
-    def has_live(self, verb: str) -> bool:
-        return bool(
-            self._value(
-                f"SELECT 1 FROM journal WHERE standing = 'live' AND {_VERB} = ? LIMIT 1", verb
-            )
-        )
+    def has_moved_clock(self, verb: str) -> bool:
+        """Whether a move of this name has done so, and has not been undone."""
+        sql = f"SELECT 1 FROM journal WHERE standing = 'live' AND {_VERB} = ?"
+        sql += " AND json_extract(entry, '$.changes.clock') IS NOT NULL LIMIT 1"
+        return bool(self._value(sql, verb))
 
     def new_ids(self, scene: int, verb: str | None = None) -> list[int]:
         """Those of a scene's entries since format 3, before which players could count them all."""

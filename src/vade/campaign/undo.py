@@ -1,14 +1,34 @@
 """Undo and redo, and what blocks them (T4)."""
 
 from vade.campaign import differences, records
-from vade.campaign.journal import NO_SCENE, Diff, Entry
-from vade.campaign.keys import CHARACTERS, CLOCK, NAMES, OF_SCENE, scene_key
+from vade.campaign.journal import NO_SCENE, Diff, Doc, Entry
+from vade.campaign.keys import (
+    CHARACTERS,
+    CLOCK,
+    NAMES,
+    OF_CHARACTER,
+    OF_SCENE,
+    PORTRAITS,
+    SEATS,
+    STARTS,
+    record_of,
+    scene_key,
+)
 from vade.campaign.roster import Roster
 from vade.campaign.store import Store
 from vade.campaign.world import World
 from vade.core.errors import IllegalMove
 from vade.core.text import fold, listed
 from vade.core.views.visibility import GM_ONLY
+
+_DEEDS = {NAMES: "rename", PORTRAITS: "portrait", STARTS: "edit"}
+
+
+_KINDS = {
+    "clock": "the clock",
+    "revealed": "what is revealed for good",
+    "prepared": "the prepared scene",
+}
 
 
 def moves_clock(changes: Diff) -> bool:
@@ -20,25 +40,19 @@ def _characters(entry: Entry) -> set[str]:
     return {key for key in entry.changes if key.startswith(CHARACTERS)}
 
 
+def _is_play(entry: Entry) -> bool:
+    """A rename, a portrait or a prepared scene is none: it touches no record and no clock."""
+    return any(
+        entry.scene != NO_SCENE or key.startswith((CHARACTERS, CLOCK)) for key in entry.changes
+    )
+
+
 def refuse_if_blocked(store: Store, world: World, entry: Entry, diff: Diff, verb: str) -> None:
     """Raise if another scene has built on what `diff` would change."""
     if not diff:
         return
-    ours = _characters(entry) | records.cast_keys(world, entry.scene)
-    casts: dict[int, set[str]] = {}
-    for scene in range(store.newest_scene() + 1):
-        later = store.entries(scene, "live", after=entry.id) if scene != entry.scene else ()
-        for other in (other for other in later if other.changes):
-            if scene not in casts:
-                casts[scene] = records.cast_keys(world, scene)
-            shared = ours & (casts[scene] | _characters(other))
-            if moves_clock(other.changes):
-                raise _blocked(verb, other, "moved the clock")
-            if shared:
-                names = sorted(_called(world, key) for key in shared)
-                raise _blocked(verb, other, f"used {listed(names)}")
-            if moves_clock(entry.changes):
-                raise _blocked(verb, other, "been played by that clock")
+    if _is_play(entry):
+        _refuse_if_played_since(store, world, entry, verb)
     if key := world.misfit(diff):
         name = _called(world, key)
         raise IllegalMove(
@@ -46,11 +60,27 @@ def refuse_if_blocked(store: Store, world: World, entry: Entry, diff: Diff, verb
         )
 
 
+def _refuse_if_played_since(store: Store, world: World, entry: Entry, verb: str) -> None:
+    ours = _characters(entry) | records.cast_keys(world, entry.scene)
+    for scene in range(store.newest_scene() + 1):
+        later = store.entries(scene, "live", after=entry.id) if scene != entry.scene else ()
+        cast = None
+        for other in filter(_is_play, later):
+            cast = records.cast_keys(world, scene) if cast is None else cast
+            if moves_clock(other.changes):
+                raise _blocked(verb, other, "moved the clock")
+            if shared := ours & (cast | _characters(other)):
+                names = sorted(_called(world, key) for key in shared)
+                raise _blocked(verb, other, f"used {listed(names)}")
+            if moves_clock(entry.changes):
+                raise _blocked(verb, other, "been played by that clock")
+
+
 def _called(world: World, key: str) -> str:
     doc = world.document(key)
     if doc and key.startswith(CHARACTERS):
         return Roster(world, key.split("/")[1]).called(doc)
-    return f"the {key.partition('/')[0]}"
+    return _KINDS.get(key.partition("/")[0], "the same things")
 
 
 def refuse_namesakes(world: World, diff: Diff, verb: str) -> None:
@@ -67,27 +97,58 @@ def refuse_namesakes(world: World, diff: Diff, verb: str) -> None:
             seen.add(fold(name))
 
 
+def refuse_orphans(world: World, diff: Diff, verb: str) -> None:
+    """Once the difference is made: what the GM did to a character must not outlive their record."""
+    for record in {record_of(key) for key in diff if key.startswith(OF_CHARACTER)}:
+        if world.document(record):
+            continue
+        for kind, deed in _DEEDS.items():
+            if world.document(record_of(record, kind)):
+                why = (
+                    "that character is no longer in the campaign (T4)."
+                    if verb == "redo"
+                    else "the GM, outside any scene, has since changed a character whom this "
+                    f"brought in (T4). Undo its {deed} first."
+                )
+                raise IllegalMove(f"Cannot {verb}: {why}", about=(GM_ONLY,))
+
+
 def past_asides(world: World, entry: Entry, diff: Diff) -> Diff:
-    """The difference, given that asides may since have changed the scene's seats or dice (T4)."""
+    """The difference, given that controls may since have changed seats or dice (T4)."""
+    gone = [key for key, (_, after) in diff.items() if key.startswith(CHARACTERS) and not after]
+    going = [record_of(key, SEATS) for key in gone]
     if entry.kind == "start":  # the scene goes, however it stands
-        keys = [scene_key(entry.scene, kind) for kind in OF_SCENE]
-        return diff | {key: (doc, None) for key in keys if (doc := world.document(key))}
+        going += [scene_key(entry.scene, kind) for kind in OF_SCENE]
+    diff = diff | {key: (doc, None) for key in going if (doc := world.document(key))}
     key = scene_key(entry.scene)
     before, after = diff.get(key, (None, None))
     if before is None or after is None:
         return diff
-    overtaken = {
-        field
-        for field in before
-        if field.startswith("/table/")
-        and not differences.fits(
-            world.document(key) or {}, {field: before[field]}, {field: after.get(field)}
-        )
-    }
-    before, after = (
-        {k: v for k, v in half.items() if k not in overtaken} for half in (before, after)
-    )
-    return diff | {key: (before, after)}
+    return diff | {key: _past_controls(world.document(key) or {}, dict(before), dict(after))}
+
+
+def _past_controls(scene: Doc, before: Doc, after: Doc) -> tuple[Doc, Doc]:
+    """A switch stays as a control has put it. A list gains and loses what the difference says."""
+
+    def also(old: Doc, new: Doc) -> None:
+        removed, added = differences.difference({"table": old}, {"table": new})
+        before.update(removed)
+        after.update(added)
+
+    if "table" in before and "table" in after:  # format 1 stored a group whole
+        also(before.pop("table"), after.pop("table"))
+    for field in [each for each in before if each.startswith("/table/") and each in after]:
+        old, new, key = before[field], after[field], field.split("/")[2]
+        held = scene["table"].get(key)
+        is_list = isinstance(held, list) and isinstance(old, list) and isinstance(new, list)
+        repeats = is_list and any(each in held and each not in old for each in new)
+        if differences.fits(scene, {field: old}, {field: new}) and not repeats:
+            continue
+        del before[field], after[field]
+        if is_list:
+            kept = [each for each in held if each not in old or each in new]
+            also({key: held}, {key: kept + [x for x in new if x not in kept and x not in old]})
+    return before, after
 
 
 def _blocked(verb: str, other: Entry, deed: str) -> IllegalMove:

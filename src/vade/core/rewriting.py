@@ -4,10 +4,12 @@ from collections.abc import Callable, Container, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
+from vade.core.errors import BadInput
 from vade.core.scene import Character
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Model, Spec, specs
 from vade.core.text import stored_key
+from vade.core.time.dates import FIRST_YEAR, LAST_YEAR, OUT_OF_RANGE
 
 
 def _rewritten(
@@ -54,7 +56,13 @@ def shifted(model: type[Model], stored: Raw, by: timedelta) -> Raw:
     """Values as they are stored, with every date moved."""
 
     def later(moment: str) -> str:
-        return (datetime.fromisoformat(moment) + by).isoformat().replace("+00:00", "Z")
+        try:
+            moved = datetime.fromisoformat(moment) + by
+        except OverflowError:
+            moved = datetime.max
+        if not FIRST_YEAR <= moved.year <= LAST_YEAR:
+            raise BadInput(f"One of their dates would move too far. {OUT_OF_RANGE}")
+        return moved.isoformat().replace("+00:00", "Z")
 
     def rewrite(holder: type[Model], spec: Spec, value: Any) -> Any:
         if spec.kind == "moments":

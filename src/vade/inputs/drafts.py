@@ -124,6 +124,13 @@ def remake(before: Scene, values: Raw, table: Table) -> Scene:
     return _checked(system_of(before), values, before.calendar.moved_to(calendar), before, table)
 
 
+def reseated(scene: Scene, changes: Changes) -> Scene:
+    """The scene after changes to its `table` alone."""
+    values = changed(type(scene), {"table": scene.table.model_dump()}, changes)
+    after = scene.but(table=build(Seating, values["table"], at="table"))
+    return after.but(table=_seating(system_of(scene), after, scene))
+
+
 def _checked(
     system: System[Scene], values: Raw, calendar: Calendar, before: Scene | None, table: Table
 ) -> Scene:

@@ -26,7 +26,10 @@ def read(data: bytes) -> str:
             if image.width * image.height > MOST_PIXELS:
                 raise too_large
             image.draft("RGB", (SIDE, SIDE))
-            small = ImageOps.exif_transpose(image).convert("RGBA")
+            small = ImageOps.exif_transpose(image)
+            if small.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip to white
+                small = small.convert("I").point(lambda grey: grey / 256)
+            small = small.convert("RGBA")
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError, SyntaxError):

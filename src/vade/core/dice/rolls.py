@@ -69,7 +69,7 @@ class Purpose(NamedTuple):
     why: str
 
 
-Kept = Sequence[tuple[Purpose, Rolled]]
+Kept = list[tuple[Purpose, Rolled]]
 
 
 def read_faces(text: str, die: Die) -> tuple[int, ...]:
@@ -108,9 +108,8 @@ class Dice:
     """The dice of one move: first those replayed, then those `kept`, those typed, and new ones.
 
     A kept die falls again for the same roller and purpose (T13). Typed dice go to the rolls of the
-    parts in `typist` (None is every part), and an empty one leaves that roll to vade. `held` are
-    those that a part typed before the move came to wait for another. A new roll raises DieWanted
-    for a part in `ask`, and so does the first roll of one in `ask_once`.
+    parts in `typist` (None is every part), and an empty one leaves that roll to vade. A new roll
+    raises DieWanted for a part in `ask`, and so does the first roll of one in `ask_once`.
     """
 
     def __init__(
@@ -121,16 +120,22 @@ class Dice:
         ask: Collection[str] = (),
         ask_once: Collection[str] = (),
         typist: Collection[str] | None = None,
-        held: Mapping[str, Sequence[str]] | None = None,
         random: Random | None = None,
     ) -> None:
         self._typed, self._replay = deque(typed), deque(replay)
         self.ask, self.ask_once, self._typist = ask, set(ask_once), typist
-        self._held = {part: deque(theirs) for part, theirs in (held or {}).items()}
+        self._held: dict[str, deque[str]] = {}
         self._random = random or SystemRandom()
         self._kept: defaultdict[Purpose, deque[Rolled]] = defaultdict(deque)
         self.rolled: list[Rolled] = []
         self.purposes: list[Purpose] = []
+
+    def go_on_waiting(
+        self, ask: Collection[str], ask_once: Collection[str], held: Mapping[str, Sequence[str]]
+    ) -> None:
+        """Take up a move that waited. `held` is what each part had typed for rolls to come."""
+        self.ask, self.ask_once = ask, set(ask_once)
+        self._held = {part: deque(theirs) for part, theirs in held.items()}
 
     def keep(self, kept: Kept) -> None:
         for purpose, rolled in kept:
@@ -166,7 +171,7 @@ class Dice:
     def _typed_by(self, by: Mention) -> deque[str] | None:
         if self._typed and (self._typist is None or covers(self._typist, by.part)):
             return self._typed
-        return self._held.get(by.part) if self._held else None
+        return (self._held.get(by.part) or self._held.get(by.side)) if self._held else None
 
     def _read(self, text: str, purpose: Purpose, rest: deque[str]) -> tuple[int, ...]:
         """To refuse a player's die would let them have the move's other dice rolled again (T13)."""

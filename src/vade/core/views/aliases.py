@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from vade.core.phrases import Mention, Part, Phrase, Text
-from vade.core.text import stored_key
+from vade.core.parts import part_of
+from vade.core.phrases import FieldName, Mention, Part, Phrase, Text
+from vade.core.text import fold, stored_key
 
 
 @dataclass(frozen=True)
@@ -24,10 +25,32 @@ class Aliases:
     def __bool__(self) -> bool:
         return bool(self.by_name)
 
+    def hides(self, name: str) -> bool:
+        """Whether this is, or once was, the true name of someone who has an alias."""
+        return self.in_text.get(name, name) != name
+
+    def part(self, part: str) -> str:
+        """A part, as it is in the scene that players see."""
+        side, _, name = part.partition("/")
+        return part_of(side, self.by_name.get(stored_key(name), name)) if name else part
+
     @cached_property
     def _names(self) -> str:
+        return self._any_name(re.escape)
+
+    @cached_property
+    def _as_typed(self) -> re.Pattern[str]:
+        """The names in any spelling that vade would take for them."""
+
+        def loosely(name: str) -> str:
+            words = map(re.escape, fold(name).split("_"))
+            return f"{re.escape(name)}|" + r"[\s_-]+".join(words).replace("'", "['\u2019]")
+
+        return re.compile(self._any_name(loosely), re.IGNORECASE)
+
+    def _any_name(self, pattern: Callable[[str], str]) -> str:
         longest_first = sorted(self.in_text, key=len, reverse=True)
-        return rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?!\w)"
+        return rf"(?<!\w)(?:{'|'.join(map(pattern, longest_first)) or '(?!)'})(?!\w)"
 
     def in_line(self, text: Text, *, typed: str = "") -> Phrase:
         """What a player has `typed` comes back as it was, or they could test a guess at a name."""
@@ -43,10 +66,9 @@ class Aliases:
         return self._reworded(text, pattern, lambda found: self.in_text.get(found[0], found[0]))
 
     def in_prose(self, text: Text) -> Phrase:
-        """In the GM's own words, a name may be in any letter case."""
-        folded = {name.casefold(): alias for name, alias in self.in_text.items() if name != alias}
-        pattern = re.compile(self._names, re.IGNORECASE)
-        return self._reworded(text, pattern, lambda name: folded.get(name[0].casefold(), name[0]))
+        """In the GM's own words, a name may be spelled loosely."""
+        folded = {fold(name): alias for name, alias in self.in_text.items() if name != alias}
+        return self._reworded(text, self._as_typed, lambda name: folded.get(fold(name[0]), name[0]))
 
     def _reworded(
         self, text: Text, names: re.Pattern[str], other: Callable[[re.Match[str]], str]
@@ -54,6 +76,8 @@ class Aliases:
         def reworded(part: Part) -> Part:
             if isinstance(part, Mention) and (alias := self.by_name.get(stored_key(part.called))):
                 return part._replace(called=alias, named=True)
+            if isinstance(part, FieldName):  # the path to a row has its name
+                return FieldName(names.sub(other, part.path), names.sub(other, part.label))
             return names.sub(other, part) if isinstance(part, str) else part
 
         return Phrase.of(*map(reworded, Phrase.of(text).parts()))

@@ -103,6 +103,7 @@ def play(
             beginning.tell_if_assumed(campaign, path)
         if started:
             session.tell(started)
+            session.let_foe_play()
         elif sets:
             with located("--set"):
                 session.play(Set, {"changes": [*map(read_change, sets)]}, [])

@@ -9,7 +9,7 @@ from vade.campaign.campaign import Campaign
 from vade.campaign.journal import Entry
 from vade.campaign.reader import Position
 from vade.core.errors import BadInput, IllegalMove
-from vade.core.moves import Move, Set, shared_moves
+from vade.core.moves import TALK, Move, Set, shared_moves
 from vade.core.schema.coerce import Raw
 from vade.core.text import fold
 from vade.core.views.log import Line
@@ -52,6 +52,9 @@ class Session:
         """Carry out a line that is not empty, and say whether it changed anything."""
         word, rest = [*line.split(None, 1), ""][:2]
         word, at = fold(word[:100]), self.position
+        if word == "players" and word in command_line.moves_of(at.system):  # a house game's own
+            self.play(*command_line.parse(at.system, line))
+            return True
         if word in TAKE_NOTHING and command_line.words(rest):
             raise BadInput(f"{word} takes nothing after it.")
         if word in ("undo", "redo"):
@@ -64,6 +67,7 @@ class Session:
         elif word == "next":
             changes = opening.read_files(at.scene, command_line.read_changes(rest), err=self.quiet)
             self.tell(self.campaign.start(self.campaign.follow_on(at.number, changes)))
+            self.let_foe_play()
         elif word == "assume":
             self._assume(fold(rest))
         elif word != "roll" and (word in COMMANDS or word in ("exit", "?")):
@@ -106,7 +110,8 @@ class Session:
             args = {"changes": opening.read_files(at.scene, args["changes"], err=self.quiet)}
         made = command_line.make_move(move, args)
         self.tell(self.campaign.play(at.number, made, dice, ask=self._asked, follows=at.head))
-        self.let_foe_play()
+        if move not in TALK:  # which must not end a Redo (T4)
+            self.let_foe_play()
 
     def tell(self, entry: Entry) -> None:
         told = lines_of(entry, Sight(None))
@@ -177,7 +182,8 @@ class Session:
         system = self.position.system
         if topic in COMMANDS:
             yield Fact(topic, COMMANDS[topic])
-            return
+            if topic not in command_line.moves_of(system):
+                return
         if topic:
             yield from rules_report.look_up(system, topic)
             return

@@ -1,0 +1,198 @@
+"""How an entry is settled and written: its transaction, its dice, its lines and its echoes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+from secrets import randbelow
+
+from pydantic_core import to_jsonable_python
+
+from vade.campaign import (
+    advance,
+    backup,
+    mending,
+    records,
+    referee,
+    undo,
+    upgrade,
+)
+from vade.campaign.advance import Lines
+from vade.campaign.journal import (
+    FORMAT,
+    NO_SCENE,
+    NONCES,
+    Diff,
+    Doc,
+    Entry,
+    EntryKind,
+    StoredLine,
+    Wanted,
+)
+from vade.campaign.keys import NAMES, record_of
+from vade.campaign.names import renames
+from vade.campaign.reader import CampaignReader
+from vade.campaign.world import World
+from vade.core.dice.rolls import Dice, DieWanted
+from vade.core.errors import Conflict, IllegalMove, VadeError
+from vade.core.phrases import Phrase
+from vade.core.views.visibility import GM, Seat
+from vade.inputs.drafts import present
+
+
+class CampaignWriter(CampaignReader):
+    """What `Campaign` is built on. With a `seed`, vade's own dice are repeatable."""
+
+    def __init__(
+        self, path: Path | None = None, *, create: bool = False, seed: int | None = None
+    ) -> None:
+        super().__init__(path, create=create)
+        self._random = None if seed is None else Random(seed)
+
+    @contextmanager
+    def writing(self) -> Iterator[World]:
+        """Whatever is written inside this is saved together, or not at all."""
+        while True:
+            expected = self.store.format
+            if not self.store.in_transaction:
+                backup.before_writing(self.store)
+            with self.store.transaction(write=True):
+                if self.store.format < expected:
+                    continue  # an older file has taken its place, and must be copied first
+                if self.store.format < FORMAT:
+                    self.upgrade()
+                yield World(self.store)
+                return
+
+    def upgrade(self) -> None:
+        """Bring the documents up to this format, as part of the transaction that is open."""
+        world = World(self.store)
+        upgrade.upgrade(self.store, world)
+        self.store.mark_upgraded()
+        if changes := self._write(world, NO_SCENE):
+            entry = new_entry(NO_SCENE, "upgrade", "upgrade")
+            self.store.append(entry.but(standing="aside", changes=changes))
+
+    @contextmanager
+    def _moving(self, number: int, follows: int | None, seat: Seat = GM) -> Iterator[World]:
+        """Writing in one scene. A player hears a refusal only as players may."""
+        with self.writing() as world:
+            is_players = not seat.gm and number != NO_SCENE
+            if is_players and not records.is_in_view(world, number):
+                raise records.no_such_scene(number)
+            if follows is not None and follows != self.head(number):
+                raise Conflict("Someone else has moved in this scene. Look again, then move.")
+            try:
+                yield world
+            except VadeError as error:
+                if not is_players:
+                    raise
+                raise self.position(number).sight(seat).refusal(error) from None
+
+    def _perform(self, world: World, entry: Entry, dice: Dice, by_player: bool = False) -> Entry:
+        """Settle the entry and journal it or, if a real die is wanted, journal that it waits."""
+        log: Lines = []
+        echoes: dict[int, Lines] = {}
+        try:
+            settled = entry
+            if mending.is_mend(entry):
+                settled = mending.make_ready(self.store, world, entry, dice, log)
+            echoes = referee.perform(world, settled, dice, log)
+            entry = self._land(world, entry)
+        except DieWanted as wanted:
+            entry = entry.but(kind="wait", wanted=self._wanted(entry.scene, wanted, dice))
+        if not by_player:  # who could otherwise have the hidden dice rolled again (T13)
+            dice.refuse_leftovers()
+        as_filed = renames(world, have="name", want="filed")
+
+        def stored(lines: Lines) -> tuple[StoredLine, ...]:
+            return tuple(StoredLine.of(line, as_filed) for line in lines)
+
+        entry = self.store.append(entry.but(rolls=tuple(dice.rolled), lines=stored(log)))
+        for number, lines in sorted(echoes.items()):
+            echo = new_entry(number, "echo", entry.verb)
+            self.store.append(echo.but(standing="aside", lines=stored(lines), target=entry.id))
+        return entry
+
+    def _land(self, world: World, entry: Entry) -> Entry:
+        changes = self._write(world, entry.scene)
+        if entry.kind == "aside":
+            return entry.but(standing="aside", changes=changes)
+        self.store.drop_undone(entry.scene)
+        self._restand_mended(entry, "struck")
+        return entry.but(standing="live", changes=changes)
+
+    def _restand_mended(self, entry: Entry, standing: str) -> None:
+        if mended := mending.mended_by(self.store, entry):
+            self.store.restand_echoes(mended, standing)
+
+    def _wanted(self, number: int, wanted: DieWanted, dice: Dice) -> Wanted:
+        # An advance also rolls for characters of other scenes, who are not these players' to roll.
+        cast = records.load(World(self.store), number).cast() if number != NO_SCENE else ()
+        side = wanted.by.part if any(who.roller == wanted.by for who in cast) else ""
+        return Wanted(
+            die=str(wanted.die),
+            side=side,
+            name=str(Phrase.of(wanted.by).as_sentence()),
+            why=wanted.why,
+            ask=tuple(sorted(dice.ask)),
+            ask_once=tuple(sorted(dice.ask_once)),
+            held=dice.unused,
+            misfit=wanted.misfit,
+        )
+
+    def _refuse_if_clock_held(self, number: int) -> None:
+        elsewhere = [entry for entry in self.store.waiting() if entry.scene != number]
+        advance.refuse_if_held_up(World(self.store), elsewhere)
+
+    def _refuse_if_renamed_in_mid_move(self, diff: Diff) -> None:
+        """A move that waits is run again from the top, with the names that it was given."""
+        renamed = {record_of(key) for key in diff if key.startswith(NAMES)}
+        for entry in self.store.waiting() if renamed else ():
+            if renamed & records.cast_keys(World(self.store), entry.scene):
+                raise IllegalMove(
+                    f"That name cannot change while {entry.verb} waits for a die in scene "
+                    f"{entry.scene}. Roll it there, or cancel it."
+                )
+
+    def _write(self, world: World, number: int) -> Diff:
+        diff = world.diff()
+        if undo.moves_clock(diff):
+            self._refuse_if_clock_held(number)
+        if number == NO_SCENE:
+            self._refuse_if_renamed_in_mid_move(diff)
+        for key in diff:
+            self.store.put_document(key, world.document(key))
+        return diff
+
+    def _restand(
+        self, world: World, entry: Entry, kind: EntryKind, diff: Diff, standing: str
+    ) -> Entry:
+        """Undo or redo the entry, by making the difference."""
+        diff = undo.past_asides(world, entry, diff)
+        undo.refuse_if_blocked(self.store, world, entry, diff, kind)
+        world.apply(diff)
+        self.store.restand(entry, standing)
+        self.store.restand_echoes(entry, "aside" if standing == "live" else "struck")
+        self._restand_mended(entry, "struck" if standing == "live" else "aside")
+        if entry.is_old:
+            upgrade.after_undo_or_redo(self.store, world, entry)
+        undo.refuse_orphans(world, diff, kind)
+        undo.refuse_namesakes(world, diff, kind)
+        done = new_entry(entry.scene, kind, entry.verb)
+        return self.store.append(done.but(changes=self._write(world, entry.scene), target=entry.id))
+
+
+def new_entry(
+    scene: int, kind: EntryKind, verb: str, args: Doc | None = None, mover: str | None = None
+) -> Entry:
+    return Entry(
+        scene=scene,
+        kind=kind,
+        at=present(),
+        verb=verb,
+        args=to_jsonable_python(args or {}),
+        mover=mover,
+        nonce=1 + randbelow(NONCES - 1),
+        format=FORMAT,
+    )
