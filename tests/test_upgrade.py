@@ -142,13 +142,14 @@ def test_a_whole_old_campaign_can_be_taken_back(old, tmp_path):
 
 
 def test_an_old_scene_keeps_its_situation_and_passes_it_to_no_new_one(old, tmp_path):
-    was = Game.at(old, 9).scene.victims
-    victims = [{"name": who.name} for who in was]
-    assert any(who.willing or who.stranger or who.distance for who in was)
-    new = Game({"system": "assuaging", "selenim": {"core": 9}, "victims": victims}, old)
-    assert not any(who.willing or who.stranger or who.distance for who in new.scene.victims)
-    new.play("set victims.1.distance=44")
-    assert Game.at(old, 9).scene.victims == was
+    kit = Game.at(old, 11)
+    was = kit.scene.target
+    assert (was.circumstances, was.hours_awake) == (("circle",), 30)
+    new = Game({"system": "possession", "target": {"name": "Kit"}}, old)
+    assert (new.scene.target.circumstances, new.scene.target.hours_awake) == ((), 0)
+    new.play("set target.circumstances=alone target.hours_awake=50", "undo", "redo")
+    assert kit.scene.target == was
+    assert kit.play("set hours_awake=12").scene.target.circumstances == ("circle",)
     assert_sound(old, tmp_path)
 
 

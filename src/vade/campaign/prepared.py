@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from pydantic_core import to_jsonable_python
-
-from vade.campaign import characters, field_kinds
+from vade.campaign import characters
 from vade.campaign.journal import Doc, Entry
 from vade.campaign.keys import PREPARED
 from vade.campaign.roster import Roster
@@ -15,7 +13,7 @@ from vade.core.phrases import Phrase
 from vade.core.rewriting import renamed
 from vade.core.scene import Scene
 from vade.core.schema.coerce import Raw, tidy
-from vade.core.schema.fields import LONGEST_NAME, specs
+from vade.core.schema.fields import LONGEST_NAME
 from vade.core.system import System
 from vade.core.table import Table
 from vade.core.text import clean, fold, nearest, quoted, stored_key
@@ -62,21 +60,12 @@ def _new_names(roster: Roster, doc: Doc) -> dict[str, str]:
 
 
 def _sheets(roster: Roster, system: System[Scene], values: Raw) -> dict[str, Raw]:
+    """The known characters as they are now, by path."""
     found = {}
     for path, who in characters.by_path(system, values).items():
-        if who.get("name") and (doc := roster.doc(who["name"])):
-            role = system.sides[path.partition(".")[0]].role
-            sheet = field_kinds.unscathed(role, roster.values(role, doc))
-            defaults = {
-                key: to_jsonable_python(spec.default)
-                for key, spec in specs(role).items()
-                if not spec.required
-            }
-            found[path] = {
-                key: value
-                for key, value in sheet.items()
-                if key not in defaults or value != defaults[key]
-            }
+        role = system.sides[path.partition(".")[0]].role
+        if who.get("name") and (known := roster.recall(role, who["name"])):
+            found[path] = known.model_dump(mode="json", exclude_defaults=True)
     return found
 
 
