@@ -206,13 +206,18 @@ class Tab:
         self.reveal(self[f"#go-{verb}"]).click()
         return self.settled()
 
+    def advance(self, **values):
+        """Past any warning."""
+        self.move("advance", **values)
+        return self.click("#anyway") if self["#anyway"].count() else self
+
     def roll(self, call, dice=None):
         """Answer the call for a die. With no dice, leave it to vade."""
         expect(self["label.call"]).to_contain_text(call)
         if dice is None:
             return self.click("#waiting [value=leave]")
         self["#die"].fill(dice)
-        return self.click("#waiting .primary")
+        return self.click("#die + button")
 
     def shows(self, text, within="main"):
         expect(self[within]).to_contain_text(text)

@@ -15,6 +15,7 @@ from vade.inputs import command_line, scene_files
 TOURS = {
     "exorcism": [
         "set possessor.ocv=5",
+        "join Tom ego=9 bystander=yes",
         "skip",
         "press 10 10",
         "fight 10 10",
@@ -22,13 +23,14 @@ TOURS = {
         "set state.possessor_tally=9 state.to_act=possessor",
         "fight 3 18",
     ],
-    "possession": ["set entity.hosts=Bo", "attempt 20 1"],
+    "possession": ["set entity.hosts=Bo others+='{name=\"Nell\"}'", "attempt 20 1"],
     "purification": ["exchange 20 1 17", "exchange 1 20 20"],
     "assuaging": [
         "set selenim.spells=create_living_dead,share_pool selenim.in_khaiba=true",
+        "feed Porter 50",
         "hibernate",
     ],
-    "seance": [],
+    "seance": ["call 3 2"],
 }
 
 

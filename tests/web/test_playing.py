@@ -139,7 +139,7 @@ def test_a_double_tap_counts_once(table, browse):
 def test_a_revoked_seat_is_shut_out_at_once(table, browse):
     gm = browse(table.gm).example("exorcism")
     player = browse(gm.seat("exorcist"), phone=True)
-    gm.go("seats").press("Revoke this seat", "#seat-exorcist")
+    gm.go("seats").press("Revoke the link", "#seat-exorcist")
     player.shows("This link opens nothing")
 
 

@@ -18,7 +18,7 @@ from vade.core.moves import Note
 def test_a_write_lands_after_every_kind_of_refusal(server):
     number = server.game("assuaging")
     at = f"scene/{number}"
-    assert server.post(f"{at}/move/advance", by="3 months").status_code == 303
+    assert server.post(f"{at}/move/advance", by="3 months", anyway="yes").status_code == 303
     for name in ("Ann", "Bo"):
         added = server.submit("character/assuaging/victims", {"name": name, "solar_ka": "9"})
         assert added.status_code == 303

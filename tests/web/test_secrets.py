@@ -120,5 +120,5 @@ def test_a_seat_follows_its_character_and_no_other(table):
 def test_the_spectators_link_and_the_gms_can_be_replaced(server):
     server.post("seats", revoke=server.players.split("/")[-2])
     assert server.get(link=server.players).status_code == 404
-    moved = server.post("seats", revoke=server.gm.split("/")[-2]).next_request
+    moved = server.post("replace/once").next_request
     assert (server.get().status_code, server.http.send(moved).status_code) == (404, 200)

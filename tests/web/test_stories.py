@@ -26,7 +26,7 @@ def test_import_tune_mistype_lose_and_try_again_a_year_later(server, browse):
         gm.move(verb, dice="18 3" if verb == "press" else "3 18")
     gm.roll("Drain", "6").move("stay").shows("Failed.", "h1").shows("Drained of 6")
 
-    gm.move("advance", by="1 year").press("Next scene").press("Start the scene")
+    gm.advance(by="1 year").press("Next scene").press("Start the scene")
     gm.shows("Scene 2 · Exorcism: Darci and Azar").shows("0 of 10", ".tug p.left")
     assert server.position().scene.possessor.mind_control > 0
 
@@ -77,9 +77,9 @@ def test_six_months_of_a_selenim_and_twelve_victims(server, browse, tmp_path):
     assert server.position().scene.victims[4].black_moon == 6
 
     gm.move("spend", points=24).shows("every hour risks Khaiba")
-    gm.move("advance", by="1 day", dice="1").shows("is in Khaiba", "h1")
+    gm.advance(by="1 day", dice="1").shows("is in Khaiba", "h1")
     gm.move("feed", victims=["Guest F"], dice="30").move("leave_khaiba", dice="1+1")
     for letter in "GHIJKL":
-        gm.move("feed", victims=[f"Guest {letter}"], dice="30").move("advance", by="1 month")
+        gm.move("feed", victims=[f"Guest {letter}"], dice="30").advance(by="1 month")
     gm.shows("Jul 2027", "h1").shows("is abroad", "h1")
     gm.go("checks").shows("settle every one as it was settled")

@@ -1,5 +1,7 @@
 """Between scenes: the first date, the characters' own pages, and prepared scenes (T6, T8, T16)."""
 
+import re
+
 from web.driving import Form, Server, alerts, text_of
 from web.test_seats import picture
 
@@ -92,3 +94,35 @@ def test_a_scene_is_prepared_edited_planned_copied_saved_and_started(server):
     assert "The cellar 2" in server.get("new").text
     server.post("prepared/act", title="The cellar 2", do="delete")
     assert "Prepared scenes" not in server.get("new").text
+
+
+def test_a_routine_is_ticked_in_the_form_and_its_advance_has_an_account(server):
+    number = server.game("assuaging")
+    at = f"scene/{number}"
+    warned = server.post(f"{at}/move/advance", by="1 year")
+    assert "Advance anyway" in warned.text and not server.position().can_undo
+
+    server.submit(f"{at}/change", {"selenim.routine._on": "true", "selenim.routine.tries": "3"})
+    assert server.position().scene.selenim.routine.tries == 3
+    server.submit(f"{at}/next")
+    assert server.position().scene.selenim.routine.tries == 3
+    assert server.post(f"{at}/move/advance", by="2 months").status_code == 303
+    address = re.search(r'class="account" href="(.*?)"', server.get(at).text)[1]
+    gm, players = (text_of(server.get(address, link).text) for link in (None, server.players))
+    assert "Every roll" in gm and "Solar-Ka" in gm
+    assert "Pool" in players and "Solar-Ka" not in players
+
+    server.submit(f"{at}/change", {"selenim.routine._on": "false"})
+    assert server.position().scene.selenim.routine is None
+
+
+def test_the_rest_of_a_span_is_offered_when_khaiba_stops_the_clock(server):
+    number = server.game("assuaging")
+    server.post(f"scene/{number}/move/set", changes="pool=0 khaiba=200")
+    server.post("campaign", by="2 days", anyway="yes")
+    assert "Mon 4 Jan 2027 23:00" in server.get("campaign").text
+    rest = Form(server.get("campaign").text, "go-on")
+    server.post(rest.action, **rest.values, anyway="yes")
+    page = server.get("campaign").text
+    assert "Wed 6 Jan 2027 22:00" in page and 'id="go-on"' not in page
+    assert "Khaiba" in text_of(server.get("transcript", server.players).text)

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from vade.campaign import editing, referee, undo
-from vade.campaign.advance import Lines
 from vade.campaign.journal import NO_SCENE, Entry, texts_in
 from vade.campaign.store import Store
+from vade.campaign.stories import Lines
 from vade.campaign.world import World, inverse
 from vade.core.dice.rolls import Dice, Die, Kept, Rolled, read_faces
 from vade.core.errors import BadInput, IllegalMove

@@ -17,7 +17,6 @@ from vade.campaign import (
     undo,
     upgrade,
 )
-from vade.campaign.advance import Lines
 from vade.campaign.journal import (
     FORMAT,
     NO_SCENE,
@@ -32,6 +31,7 @@ from vade.campaign.journal import (
 from vade.campaign.keys import NAMES, record_of
 from vade.campaign.names import renames
 from vade.campaign.reader import CampaignReader
+from vade.campaign.stories import Lines
 from vade.campaign.world import World
 from vade.core.dice.rolls import Dice, DieWanted
 from vade.core.errors import Conflict, IllegalMove, VadeError

@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Iterator
 
 from vade.app import foe, transcripts
-from vade.app.reports import odds_report, rules_report
+from vade.app.reports import advance_report, odds_report, rules_report
 from vade.app.seat_view import OpenMove, Screen, lines_of, log, preview, screen
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import Entry
 from vade.campaign.reader import Position
 from vade.core.errors import BadInput, IllegalMove
-from vade.core.moves import TALK, Move, Set, shared_moves
+from vade.core.moves import TALK, Advance, Move, Set, shared_moves
 from vade.core.schema.coerce import Raw
 from vade.core.text import fold
 from vade.core.views.log import Line
 from vade.core.views.shapes import Fact, Grid, Remark, Shape
 from vade.core.views.visibility import GM, SPECTATOR, Sight
-from vade.faces.cli import opening, output
+from vade.faces.cli import advancing, opening, output
 from vade.inputs import command_line
 
 COMMANDS = {
@@ -26,13 +26,14 @@ COMMANDS = {
     "status": "Show the scene in full.",
     "map": "Show the best move at every pair of tallies.",
     "log": "Show the last moves.",
+    "account": "Show every roll of the last advance, night by night.",
     "next": "Start a follow-on scene from this one: next PATH=VALUE.",
     "roll": "Alone, let vade roll the die that it asked for.",
     "players": "Show the scene as the players see it.",
     "help": "Show this. Also help MOVE, help RULE and help FIELD.",
     "quit": "Stop. Every move is already saved.",
 }
-TAKE_NOTHING = ("undo", "redo", "players", "quit", "exit", "status", "map", "log")
+TAKE_NOTHING = ("undo", "redo", "players", "account", "quit", "exit", "status", "map", "log")
 LOG_SHOWN = 20
 
 
@@ -109,6 +110,8 @@ class Session:
         if move is Set:
             args = {"changes": opening.read_files(at.scene, args["changes"], err=self.quiet)}
         made = command_line.make_move(move, args)
+        if isinstance(made, Advance) and not advancing.may_go_on(self.campaign, at.number, made):
+            return
         self.tell(self.campaign.play(at.number, made, dice, ask=self._asked, follows=at.head))
         if move not in TALK:  # which must not end a Redo (T4)
             self.let_foe_play()
@@ -122,6 +125,7 @@ class Session:
             goes_on = waited is not None and (waited.verb, waited.args) == (entry.verb, entry.args)
             self._say(told[self._told :] if goes_on else told)
             self._told = len(told) if entry.wanted else 0
+            self.show(advance_report.curves(entry, Sight(None)))
         self.refresh(entry.scene)
 
     def _tell_undo(self, entry: Entry) -> None:
@@ -148,6 +152,8 @@ class Session:
             self.status(most_rows=None)
         elif word == "players":
             self._show_players_view()
+        elif word == "account":
+            self.show(advancing.last_account(self.campaign, at.number))
         elif word == "map":
             self.show(odds_report.best_play_maps(at.scene))
         elif word == "log":

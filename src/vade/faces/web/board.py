@@ -19,9 +19,10 @@ from vade.core.moves import TALK, Reveal, Set
 from vade.core.parts import ANYONE
 from vade.core.scene import Seating
 from vade.core.views.log import Line
-from vade.core.views.shapes import Bars, Card, Curve, Grid, Shape, Timeline
+from vade.core.views.shapes import Bars, Card, Curve, Grid, Remark, Shape, Timeline
 from vade.core.views.visibility import ODDS, SCENE, TOPICS, Seat
 from vade.faces.web import forms, links
+from vade.faces.web.advancing import Accounts, accounts
 from vade.faces.web.fields import FormBuilder, Group
 from vade.faces.web.links import Link
 from vade.faces.web.request import FormValues
@@ -34,12 +35,13 @@ MOST_PORTRAITS = 8
 
 @dataclass(frozen=True)
 class ReturnedForm:
-    """A form that comes back: refused with a `fault`, or with the `odds` that it asked for."""
+    """A form that comes back: with a `fault` or `warnings`, or the `odds` that it asked for."""
 
     verb: str = ""
     sent: FormValues = field(default_factory=FormValues)
     fault: VadeError | None = None
     odds: Sequence[Shape] = ()
+    warnings: Sequence[Remark] = ()
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,7 @@ class Board:
     pending: Sequence[str]
     move_forms: Sequence[MoveForm]
     log: Sequence[LoggedMove]
+    accounts: Accounts
     returned: ReturnedForm
     can_undo: bool
     can_redo: bool
@@ -190,6 +193,7 @@ def board(
             _move_form(each, seen, position, returned, sight.sees(ODDS)) for each in seen.open_moves
         ],
         log=seat_view.log(entries, sight)[::-1],
+        accounts=accounts(entries, sight),
         returned=returned,
         can_undo=link.gm and position.can_undo,
         can_redo=link.gm and position.can_redo,

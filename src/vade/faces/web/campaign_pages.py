@@ -7,8 +7,8 @@ from starlette.responses import Response
 
 from vade import systems
 from vade.app import characters, seat_view, transcripts
+from vade.app.reports import advance_report, rules_report
 from vade.app.reports import campaign_report as reports
-from vade.app.reports import rules_report
 from vade.campaign import audit
 from vade.campaign import backup as backups
 from vade.campaign import export as exports
@@ -16,26 +16,29 @@ from vade.campaign.journal import NO_SCENE
 from vade.core.errors import BadInput, VadeError, located
 from vade.core.moves import TABLE_RULES, Advance
 from vade.core.time.cities import place_name
-from vade.core.views.shapes import Grid
+from vade.core.views.shapes import Grid, Remark
 from vade.core.views.visibility import GM, SPECTATOR
 from vade.faces.web import clock_forms, forms
+from vade.faces.web.advancing import accounts
 from vade.faces.web.fields import FormBuilder
 from vade.faces.web.request import PageRequest, download
 from vade.inputs import command_line
 
 LOG_ENTRIES = 8
+MOST_SEARCHED = 200
 
 
 def overview(request: PageRequest) -> Response:
-    campaign, fault = request.campaign, None
+    campaign, fault, warnings = request.campaign, None, list[Remark]()
     if request.posted:
         try:
-            _change_campaign(request)
-            return request.go("campaign")
+            if not (warnings := _change_campaign(request)):
+                return request.go("campaign")
         except VadeError as error:
             fault = error
     calendar = campaign.calendar()
-    action = request.text("do")
+    action, sight = request.text("do"), campaign.gm_sight()
+    entries = campaign.log(NO_SCENE, LOG_ENTRIES)
     return request.page(
         "campaign.html",
         fault,
@@ -57,12 +60,15 @@ def overview(request: PageRequest) -> Response:
         ],
         games=[systems.find(name) for name in systems.names()],
         scenes=reports.scenes(campaign).rows[::-1],
-        log=seat_view.log(campaign.log(NO_SCENE, LOG_ENTRIES), campaign.gm_sight())[::-1],
+        log=seat_view.log(entries, sight)[::-1],
+        accounts=accounts(entries, sight),
+        warnings=warnings,
         formats=transcripts.FORMATS,
     )
 
 
-def _change_campaign(request: PageRequest) -> None:
+def _change_campaign(request: PageRequest) -> list[Remark]:
+    """Gives any warnings that have held the change back."""
     campaign, follows = request.campaign, request.follows
     match request.text("do"):
         case "undo":
@@ -82,7 +88,25 @@ def _change_campaign(request: PageRequest) -> None:
             advance = command_line.make_move(
                 Advance, forms.checked(Advance, forms.read(Advance, request.sent))
             )
+            if warnings := request.warnings(NO_SCENE, advance):
+                return warnings
             campaign.play(NO_SCENE, advance, follows=follows)
+    return []
+
+
+def account(request: PageRequest) -> Response:
+    """The curves of one advance, and every roll of it."""
+    campaign, number = request.campaign, request.number
+    if number == NO_SCENE and request.link.gm:
+        sight = campaign.gm_sight()
+    else:
+        sight = request.position().sight(request.link.audience)
+    stamp = request.params["stamp"]
+    ours = (each for each in campaign.log(number, MOST_SEARCHED) if str(each.stamp) == stamp)
+    shapes = [shape for entry in ours for shape in advance_report.account_shapes(entry, sight)]
+    if not shapes:
+        raise BadInput("There is no such account.")
+    return request.page("report.html", title="As time passed", shapes=shapes)
 
 
 def scenes(request: PageRequest) -> Response:

@@ -73,6 +73,7 @@ class Group:
     rest: str = ""
     unseen: int = 0
     unnamed: bool = False  # a row that is labelled by its number
+    is_on: bool = False  # of a section that may be left out
     drawn: str = ""  # of a character: see `casting`
     recorded: Sequence["Field | Group"] = ()  # what has befallen them, which the form cannot change
     control = "group"
@@ -83,7 +84,7 @@ class Group:
 
     @property
     def is_set(self) -> bool:
-        return bool(self.rows) or any(part.is_set for part in self.parts)
+        return self.is_on or bool(self.rows) or any(part.is_set for part in self.parts)
 
     @property
     def label_of_set(self) -> str:
@@ -134,7 +135,8 @@ class FormBuilder:
         for spec in known:
             path, value = f"{at}.{spec.key}".lstrip("."), values.get(spec.key)
             if spec.kind == "section":
-                parts.append(replace(self._section(spec, value or {}, path), spec=spec))
+                group = self._section(spec, value or {}, path)
+                parts.append(replace(group, spec=spec, is_on=spec.optional and value is not None))
             elif spec.kind == "sections":
                 parts.append(self._list(spec, path, value or []))
             else:

@@ -16,7 +16,7 @@ from vade.faces.web.request import FormValues
 T = TypeVar("T")
 
 MOST_ROWS = 30  # of a list; those after them are carried along unseen
-GIVEN, ROWS, REST, TICKS = "_given", "._rows", "._rest", "._ticks"
+GIVEN, ROWS, REST, TICKS, ON = "_given", "._rows", "._rest", "._ticks", "._on"
 DRAWN = "_drawn"  # beside a character's fields: how the form showed them (see `casting`)
 LISTS = ("choices", "texts")
 
@@ -57,7 +57,11 @@ def read(model: type[Model], sent: FormValues, prefix: str = "") -> Raw:
     given = sent.get(GIVEN, "").split()
     for spec in shown(model):
         path = prefix + spec.key
-        if spec.kind == "section":
+        if spec.kind == "section" and spec.optional:  # a tick box says whether there is one
+            if path + ON in sent:
+                is_on = sent.getlist(path + ON)[-1] == "true"
+                values[spec.key] = read(spec.model, sent, f"{path}.") if is_on else None
+        elif spec.kind == "section":
             if inner := read(spec.model, sent, f"{path}."):
                 values[spec.key] = inner
         elif spec.kind == "sections":
@@ -83,10 +87,17 @@ def read(model: type[Model], sent: FormValues, prefix: str = "") -> Raw:
 
 def texts(model: type[Model], values: Raw, zone: tzinfo | None) -> dict[str, str]:
     """A group's fields as the form shows them, but for those that are at their defaults."""
-    found = {
-        spec.key: (text(values.get(spec.key, default(spec)), zone), spec) for spec in shown(model)
-    }
-    return {key: now or "-" for key, (now, spec) in found.items() if now != text(default(spec))}
+    found = {}
+    for spec in shown(model):
+        value = values.get(spec.key, default(spec))
+        if spec.kind == "section":
+            if (inner := texts(spec.model, value or {}, zone)) or (
+                spec.optional and value is not None
+            ):
+                found[spec.key] = json.dumps(inner)
+        elif (now := text(value, zone)) != text(default(spec)):
+            found[spec.key] = now or "-"
+    return found
 
 
 def give(character: Raw, fields: Raw) -> None:
@@ -142,13 +153,13 @@ def carried(sent: FormValues, name: str, kind: type[T]) -> T:
 
 
 def _walk(model: type[Model], values: Raw, prefix: str = "") -> Iterator[tuple[str, Spec, Any]]:
-    """Each field by its path. A list of groups comes before its rows."""
+    """Each field by its path. A list, or a group that may be left out, comes before its parts."""
     for spec in shown(model):
         path, value = prefix + spec.key, values.get(spec.key, default(spec))
-        if spec.kind == "section":
+        if spec.kind != "section" or spec.optional:
+            yield path, spec, value
+        if spec.kind == "section" and (value is not None or not spec.optional):
             yield from _walk(spec.model, value or {}, f"{path}.")
-            continue
-        yield path, spec, value
         if spec.kind == "sections":
             for number, row in enumerate(value[:MOST_ROWS], 1):
                 yield from _walk(spec.model, row, f"{path}.{number}.")
@@ -156,6 +167,8 @@ def _walk(model: type[Model], values: Raw, prefix: str = "") -> Iterator[tuple[s
 
 def _state(spec: Spec, value: Any, zone: tzinfo | None) -> str:
     """A field as text to compare. For a list of groups: its length, and its rows out of sight."""
+    if spec.kind == "section":
+        return "" if value is None else "on"
     if spec.kind != "sections":
         return text(value, zone)
     return f"{len(value)} {crc32(unseen_rows(value, zone).encode())}"

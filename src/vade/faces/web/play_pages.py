@@ -36,9 +36,10 @@ def _page(
 def _carry_out(
     request: PageRequest, verb: str, act: Callable[[], object], then: str | None = None
 ) -> Response:
-    """A refusal comes back with its form. Success reaches a scripted page by its stream."""
+    """A refusal or a warning comes back with its form. Success reaches a page by its stream."""
     try:
-        act()
+        if isinstance(returned := act(), ReturnedForm):
+            return _page(request, request.number, returned)
     except VadeError as error:
         return _page(request, request.number, ReturnedForm(verb, request.sent, error))
     if request.scripted:
@@ -69,10 +70,13 @@ def move(request: PageRequest) -> Response:
     if request.text("do") == "preview":
         return _preview(request, position)
 
-    def act() -> None:
+    def act() -> ReturnedForm | None:
+        made = _read_move(request, position)
+        if warnings := request.warnings(position.number, made):
+            return ReturnedForm(verb, request.sent, warnings=warnings)
         request.campaign.play(
             position.number,
-            made := _read_move(request, position),
+            made,
             command_line.read_dice(request.text("dice")),
             ask=position.system.sides if request.text("do") == "ask" else (),
             seat=seat,
@@ -81,6 +85,7 @@ def move(request: PageRequest) -> Response:
         )
         if type(made) not in TALK:
             request.let_foe_play(position.number)
+        return None
 
     return _carry_out(request, verb, act)
 

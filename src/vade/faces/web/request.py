@@ -12,10 +12,13 @@ from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from vade.app import foe
+from vade.app.reports import advance_report
 from vade.app.worker_process import Cancelled
 from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
 from vade.core.errors import BadInput, CampaignError, Conflict, FileTooLarge, VadeError
+from vade.core.moves import Advance, Move
+from vade.core.views.shapes import Remark
 from vade.core.views.visibility import Seat
 from vade.faces.web import links
 from vade.faces.web.links import Link
@@ -66,6 +69,12 @@ class PageRequest:
         if position.scene.table.foe_plays != "no":
             seated = links.seated(self.campaign, position)
             foe.play_on(self.campaign, number, seated=seated, run=self.solve_live)
+
+    def warnings(self, number: int, move: Move) -> list[Remark]:
+        """What the GM must see, and then go past, before this move is made."""
+        if not (self.link.gm and isinstance(move, Advance)) or self.text("anyway"):
+            return []
+        return advance_report.warnings(self.campaign, number, move)
 
     def query(self, name: str) -> str:
         """From the address, even of a form that was posted."""

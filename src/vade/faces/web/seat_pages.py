@@ -8,6 +8,7 @@ from vade.app.seats import Place
 from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
 from vade.core.errors import BadInput, Conflict, VadeError
+from vade.core.parts import side_of
 from vade.core.views.visibility import GM
 from vade.faces.web import links
 from vade.faces.web.board import board
@@ -58,10 +59,12 @@ def _change(request: PageRequest, issued: Links, position: Position | None) -> N
         if token == issued.spectator.token:
             issued.spectator = Link()
         return
-    offered = seating.places(campaign, position) if position else []
+    if not position or side_of(request.text("side")) not in position.system.sides:
+        raise BadInput("This scene has no such side.")
+    offered = seating.places(campaign, position)
     place = next((each for each in offered if each.part == request.text("side")), None)
     # A page that was left open may show someone who has since been replaced.
-    if not (position and place) or request.sent.get("who", place.label) != place.label:
+    if not place or request.sent.get("who", place.label) != place.label:
         raise Conflict("That character is no longer there, so nothing was changed. Look again.")
     to_players = request.text("do") != "take back"
     campaign.hand_over(position.number, place.part, to_players)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from vade.faces.cli import output
 from vade.faces.cli.campaign.shared import campaign_argument, field_changes, open_to_change, tell
 
 
@@ -22,17 +23,26 @@ def date(file: Path, when: Sequence[str]) -> None:
 @click.command()
 @campaign_argument
 @click.argument("words", nargs=-1, required=True, metavar="to=WHEN|by=SPAN [DICE]...")
-def advance(file: Path, words: Sequence[str]) -> None:
+@click.option("--rolls", is_flag=True, help="Show every roll, night by night.")
+def advance(file: Path, words: Sequence[str], rolls: bool) -> None:
     """Move the clock, for every character.
 
     Example: vade campaign advance chronicle.vade by=3d
     """
+    from vade.app.reports import advance_report
     from vade.campaign.journal import NO_SCENE
     from vade.core.moves import Advance
+    from vade.faces.cli import advancing
     from vade.inputs import command_line
 
     _, args, dice = command_line.arguments(Advance, words)
-    tell(open_to_change(file).play(NO_SCENE, command_line.make_move(Advance, args), dice))
+    opened, move = open_to_change(file), command_line.make_move(Advance, args)
+    assert isinstance(move, Advance)
+    if not advancing.may_go_on(opened, NO_SCENE, move):
+        return
+    tell(entry := opened.play(NO_SCENE, move, dice))
+    report = advance_report.account_shapes if rolls else advance_report.curves
+    output.show(report(entry, opened.gm_sight()))
 
 
 @click.command()

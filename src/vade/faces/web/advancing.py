@@ -1,0 +1,32 @@
+"""An advance on a page: the warning before it, and its account afterwards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from vade.app.reports import advance_report
+from vade.campaign.journal import Entry
+from vade.core.views.shapes import Curve
+from vade.core.views.visibility import Sight
+
+
+@dataclass(frozen=True)
+class Accounts:
+    """Of the advances in a log: those that have an account to open, by their stamps.
+
+    If the last move was one, `curves` are its own, and `rest` is where it should have led.
+    """
+
+    stamps: Sequence[int]
+    curves: Sequence[Curve]
+    rest: str
+
+
+def accounts(entries: Sequence[Entry], sight: Sight) -> Accounts:
+    is_gm = sight.topics is None
+    curves = {each.stamp: advance_report.curves(each, sight) for each in entries if each.account}
+    stamps = [stamp for stamp, theirs in curves.items() if theirs or is_gm]
+    standing = [each for each in entries if each.kind != "aside" and not each.struck]
+    if not standing:
+        return Accounts(stamps, (), "")
+    rest = advance_report.rest_of(standing[-1]) if is_gm else None
+    return Accounts(stamps, curves.get(standing[-1].stamp, ()), (rest and rest.to) or "")
