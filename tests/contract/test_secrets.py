@@ -51,19 +51,15 @@ def at(position, scene):
     return replace(position, scene=scene, shown=replace(position.shown, truth=scene))
 
 
-def unstamped(moves):
-    return [replace(move, stamp=0) for move in moves]  # it is random
-
-
 def log_of(game, most=None):
     entries = game.campaign.log(game.number, most)
-    return unstamped(seat_view.log(entries, game.position.sight(player(game.scene))))
+    return list(seat_view.log(entries, game.position.sight(player(game.scene))))
 
 
 def transcript_of(game):
     """Every format is written from these sections."""
     sections = transcripts.sections(game.campaign, None, player(game.scene))
-    return [section._replace(moves=unstamped(section.moves)) for section in sections]
+    return [section._replace(moves=list(section.moves)) for section in sections]
 
 
 def refusals(game, lines):

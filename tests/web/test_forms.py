@@ -15,11 +15,11 @@ from vade.inputs import command_line, scene_files
 TOURS = {
     "exorcism": [
         "set possessor.ocv=5",
-        "join Tom ego=9 bystander=yes",
         "skip",
         "press 10 10",
         "fight 10 10",
         "disrupt",
+        "join Tom ego=9 bystander=yes",
         "set state.possessor_tally=9 state.to_act=possessor",
         "fight 3 18",
     ],

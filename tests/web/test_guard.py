@@ -119,4 +119,5 @@ def test_a_shared_demo_has_every_game_and_links_for_phones(tmp_path):
     with Server(tmp_path / "c.vade", "--share", "--demo", BROWSER=browser) as server:
         page = server.get("seats", headers={"Host": urlsplit(server.players).netloc}).text
         assert server.players in page and "only on this computer" not in page
-        assert server.position().system.name == "exorcism" and server.position().number == 5
+        assert server.position().system.name == "exorcism" and server.position().number == 6
+        assert len(server.position().scene.allies) == 3

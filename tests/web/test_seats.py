@@ -180,7 +180,7 @@ def all_that_players_get(server, links):
         got += [(answer.status_code, answer.text) for answer in answers]
         with server.events(link) as events:
             got.append((200, next(events)))
-    marks = r'(?<=entry-)\d+|(?<=roll-)\d+|(?<=name="follows" value=")\d+'
+    marks = r'(?<=roll-)\d+|(?<=name="follows" value=")\d+'
     return [(status, re.sub(marks, "", text)) for status, text in got]
 
 

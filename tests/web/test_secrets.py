@@ -58,7 +58,7 @@ def all_that_is_sent(server, game, secret):
     ]
     with server.events(link, f"{at}/") as events:
         sent = [answer.text for answer in answers] + [next(events)]
-    random = r'/t/[\w-]+/|name="follows" value="\d+"'
+    random = r'/t/[\w-]+/|name="follows" value="\d+"|id="roll-\d+"'
     return [re.sub(random, "", text) for text in sent], server.get(at).text
 
 

@@ -34,11 +34,11 @@ def test_import_tune_mistype_lose_and_try_again_a_year_later(server, browse):
 def test_a_ward_breaks_between_two_rounds(server, browse):
     gm = browse(server.gm).press("Set one up", 'form[action="example/possession"]')
     gm.fill({"target.name": "Reyes", "attempts": 3, "target.circumstances": ["circle", "alone"]})
-    gm.shows("+5", ".checklist output").shows("+5", "#preview tbody tr:last-child")
+    gm.shows("+5", "#f-target .checklist output").shows("+5", "#preview tbody tr:last-child")
     gm.press("Start the scene").move("attempt", dice="14 10").shows("Round 2", "h1")
 
-    gm.press("Change")["[value=circle]"].uncheck()
-    gm.shows("-1", ".checklist output").press("Make the changes").shows(
+    gm.press("Change")["#f-target [value=circle]"].uncheck()
+    gm.shows("-1", "#f-target .checklist output").press("Make the changes").shows(
         "circle", "#log li:first-child"
     )
     gm.move("attempt", dice="14 10").shows("Possessed.", "h1")

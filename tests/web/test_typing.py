@@ -29,13 +29,13 @@ def test_a_form_reads_a_number_as_a_scene_file_does(table, browse):
     assert (exorcist.faith_skill, exorcist.bonus) == (12, 2)
 
 
-def test_every_fault_is_named_at_once_and_the_odds_wait(table, browse):
-    gm = browse(table.gm).go("new/exorcism?example=yes").shows("%", "#headline")
+def test_every_fault_is_named_at_once_and_the_odds_wait(server, browse):
+    gm = browse(server.gm).go("new/exorcism?example=yes").shows("%", "#headline")
     gm.fill({"exorcist.bonus": "2+3"}).shows('"2+3" will not do', "#preview")
     assert "%" not in gm["#preview"].inner_text() + gm["#headline"].inner_text()
     bad = {"possessor.name": "", "possessor.ego": "", "possessor.spd": "13", "calendar.now": "soon"}
     gm.fill(bad).press("Start the scene").shows("4 fields need mending")
-    assert faulty(gm) == ["exorcist.bonus", "possessor.ego", "possessor.spd", "calendar.now"]
+    assert faulty(gm) == ["calendar.now", "exorcist.bonus", "possessor.ego", "possessor.spd"]
     expect(gm['[name="exorcist.bonus"]']).to_have_value("2+3")
 
 
@@ -65,7 +65,7 @@ def test_the_faults_of_a_character_the_place_and_a_forecast(table):
 
 def test_a_known_characters_gaps_are_no_faults(table):
     table.submit("character/exorcism/exorcist", {"name": "Odo", "ego": "14"})
-    table.submit("new/exorcism", {"exorcist.name": "Odo", "possessor.ego": "9"})
+    table.submit(table.submit("new/exorcism", {"exorcist.name": "Odo", "possessor.ego": "9"}))
     assert table.position().scene.exorcist.ego == 14
 
 
@@ -111,7 +111,8 @@ def test_a_pasted_herd_joins_those_who_were_typed(server, browse):
     assert herd == [("Nurse", False), ("Odile", True), ("Porter", False)]
 
 
-def test_an_uploaded_herd_says_whom_it_replaces(table):
+def test_an_uploaded_herd_says_whom_it_replaces(server):
+    table = server  # with no characters yet, so that the example's keep their names
     file = ("new/assuaging?example=yes", "_file.victims", "herd.tsv", HERD)
     assert "the form had for Porter and Odile is replaced" in text_of(upload(table, *file).text)
     replaced = upload(table, *file, **{"_replace.victims": "yes"})

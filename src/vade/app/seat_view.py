@@ -266,10 +266,9 @@ def lines_of(entry: Entry, sight: Sight) -> list[Line]:
 
 @dataclass(frozen=True)
 class LoggedMove:
-    """One move of the log. An undone one is `struck`. A page tells it from others by `stamp`."""
+    """One move of the log. An undone one is `struck`."""
 
     id: int
-    stamp: int
     scene: int
     struck: bool
     lines: Sequence[Line]
@@ -282,8 +281,7 @@ class LoggedMove:
 def log(entries: Iterable[Entry], sight: Sight) -> list[LoggedMove]:
     """The moves of which this audience may know anything."""
     told = (
-        LoggedMove(entry.id, entry.stamp, entry.scene, entry.struck, lines_of(entry, sight))
-        for entry in entries
+        LoggedMove(entry.id, entry.scene, entry.struck, lines_of(entry, sight)) for entry in entries
     )
     return [logged for logged in told if logged.lines]
 

@@ -3,9 +3,7 @@
 import html
 import json
 import re
-from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from vade.app.reports.csv_text import as_csv
@@ -35,8 +33,7 @@ def sections(campaign: Campaign, scene: int | None, seat: Seat) -> list[Section]
             if seat.gm or not position.hidden:
                 titles[number] = f"Scene {number}. {position.title_for(seat)}"
         sights[NO_SCENE] = copy.gm_sight() if seat.gm else Sight(frozenset())
-        concealed = [] if seat.gm else copy.concealed_ids()
-        for entry in copy.log(scene):
+        for entry in copy.log(scene, seat=seat):
             if entry.kind == "echo" and seat.gm and scene is None:
                 continue  # the advance itself has told all of it
             if not (entry.scene in sights or seat.gm or entry.is_old):
@@ -45,7 +42,7 @@ def sections(campaign: Campaign, scene: int | None, seat: Seat) -> list[Section]
                 if not found or found[-1].scene != entry.scene:
                     title = titles.get(entry.scene, f"Scene {entry.scene}, discarded")
                     found.append(Section(entry.scene, title, []))
-                found[-1].moves.append(replace(move, id=move.id - bisect(concealed, move.id)))
+                found[-1].moves.append(move)
     return found
 
 

@@ -1,5 +1,6 @@
 """All that a face can look up in a campaign. Nothing here changes it."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -146,7 +147,7 @@ class CampaignReader:
                     return entry.id
         return 0
 
-    def concealed_ids(self) -> list[int]:
+    def _concealed_ids(self) -> list[int]:
         """The entries of hidden, discarded and prepared scenes, which players must not count."""
         with self.reading():
             in_view = set(self.scenes(SPECTATOR))
@@ -156,14 +157,21 @@ class CampaignReader:
                 ids += self.store.new_ids(NO_SCENE, verb)
             return sorted(ids)
 
-    def log(self, number: int | None, most: int | None = None) -> list[Entry]:
-        """The last starts and moves of a scene, or of them all, oldest first. Undone ones too."""
+    def log(self, number: int | None, most: int | None = None, seat: Seat = GM) -> list[Entry]:
+        """The last starts and moves of a scene, or of them all, oldest first. Undone ones too.
+
+        A player's are numbered as if there were no hidden or prepared scenes.
+        """
         with self.reading():
             entries = self.store.entries(number, newest_first=True)
             found = list(islice((entry for entry in entries if entry.standing), most))[::-1]
             live = (entry for entry in found if entry.standing == "live")
             mended = {old.id for entry in live if (old := mending.mended_by(self.store, entry))}
-        return [each.but(standing="struck") if each.id in mended else each for each in found]
+            concealed = [] if seat.gm else self._concealed_ids()
+        found = [each.but(standing="struck") if each.id in mended else each for each in found]
+        if not concealed:
+            return found
+        return [each.but(id=each.id - bisect(concealed, each.id)) for each in found]
 
     def history(self, number: int, most: int) -> list[Scene]:
         """The scene before each of its last moves, and as it is now."""

@@ -11,22 +11,22 @@ from vade.core.views.visibility import Sight
 
 @dataclass(frozen=True)
 class Accounts:
-    """Of the advances in a log: those that have an account to open, by their stamps.
+    """Of the advances in a log: those that have an account to open, by their ids.
 
     If the last move was one, `curves` are its own, and `rest` is where it should have led.
     """
 
-    stamps: Sequence[int]
+    ids: Sequence[int]
     curves: Sequence[Curve]
     rest: str
 
 
 def accounts(entries: Sequence[Entry], sight: Sight) -> Accounts:
     is_gm = sight.topics is None
-    curves = {each.stamp: advance_report.curves(each, sight) for each in entries if each.account}
-    stamps = [stamp for stamp, theirs in curves.items() if theirs or is_gm]
+    curves = {each.id: advance_report.curves(each, sight) for each in entries if each.account}
+    ids = [number for number, theirs in curves.items() if theirs or is_gm]
     standing = [each for each in entries if each.kind != "aside" and not each.struck]
     if not standing:
-        return Accounts(stamps, (), "")
+        return Accounts(ids, (), "")
     rest = advance_report.rest_of(standing[-1]) if is_gm else None
-    return Accounts(stamps, curves.get(standing[-1].stamp, ()), (rest and rest.to) or "")
+    return Accounts(ids, curves.get(standing[-1].id, ()), (rest and rest.to) or "")

@@ -171,7 +171,10 @@ def board(
         if here.number is None:
             return None
         position = campaign.position(here.number, link.audience)
-        entries, seat = campaign.log(here.number, LOG_MOVES), link.seat(campaign, position)
+        entries, seat = (
+            campaign.log(here.number, LOG_MOVES, link.audience),
+            link.seat(campaign, position),
+        )
         left = (here.left, seats.moved_on_from(campaign, here.left)) if here.left else None
         pictured = portraits(campaign, position, seat)
         spectator = links.load(campaign).spectator.token if link.gm else ""

@@ -101,8 +101,8 @@ def account(request: PageRequest) -> Response:
         sight = campaign.gm_sight()
     else:
         sight = request.position().sight(request.link.audience)
-    stamp = request.params["stamp"]
-    ours = (each for each in campaign.log(number, MOST_SEARCHED) if str(each.stamp) == stamp)
+    entries = campaign.log(number, MOST_SEARCHED, request.link.audience)
+    ours = (each for each in entries if str(each.id) == request.params["entry"])
     shapes = [shape for entry in ours for shape in advance_report.account_shapes(entry, sight)]
     if not shapes:
         raise BadInput("There is no such account.")

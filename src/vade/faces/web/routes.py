@@ -57,7 +57,7 @@ FOR_ANYONE: list[tuple[str, list[str], Page]] = [
     (SCENE + "/move/{verb}", POST, play_pages.move),
     (SCENE + "/roll", POST, play_pages.roll),
     (SCENE + "/portrait", GET, character_pages.portrait_in_scene),
-    (SCENE + "/account/{stamp}", GET, campaign_pages.account),
+    (SCENE + "/account/{entry}", GET, campaign_pages.account),
     ("/scenes", GET, campaign_pages.scenes),
     ("/transcript", GET, campaign_pages.transcript),
     ("/rules/{game}", GET, campaign_pages.rules),
