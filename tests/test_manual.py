@@ -13,7 +13,10 @@ from vade import house
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 OURS = [
     ROOT / "README.md",
-    *(ROOT / "docs" / f"{name}.md" for name in ("playing", "campaigns", "planning", "house-rules")),
+    *(
+        ROOT / "docs" / f"{name}.md"
+        for name in ("playing", "campaigns", "characters", "secrets", "planning", "house-rules")
+    ),
 ]
 
 
