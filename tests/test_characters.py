@@ -413,6 +413,14 @@ def test_a_phones_photograph_stands_upright_and_loses_what_else_it_held():
     assert b"home" not in portraits.as_bytes(portrait)
 
 
+def test_a_picture_with_damaged_metadata_is_kept():
+    exif = Image.Exif()
+    exif[0x0112], exif[0x010E] = 6, "Taken at home"
+    damaged = exif.tobytes().replace(b"\x01\x0e\x00\x02", b"\x01\x1a\x00\x02")  # text for a number
+    assert damaged != exif.tobytes()
+    assert max(opened(portraits.read(picture("WEBP", exif=damaged))).size) == 320
+
+
 def test_a_scan_in_sixteen_bits_keeps_its_greys():
     Image.new("I;16", (8, 8), 0x8000).save(data := BytesIO(), "PNG")
     assert opened(portraits.read(data.getvalue())).convert("L").getpixel((4, 4)) in range(120, 136)

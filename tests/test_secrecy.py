@@ -166,6 +166,29 @@ def test_players_see_their_own_figures_change_but_no_cause_and_no_possession(cam
     assert seen.position.seen_by(SPECTATOR).exorcist.possessed_by == DAEMON
 
 
+@pytest.mark.parametrize(
+    ("game", "foe", "script"),
+    [
+        ("exorcism", "possessor", (*LOSES, "jump")),
+        ("possession", "entity", ("fail save=spell", "attempt 20 1")),
+        ("possession", "entity", ("attempt 20 1", "throw_off")),
+        ("purification", "possessed", ("exchange 1 20 15 1",)),
+        ("assuaging", "selenim", ("feed Odile 10", "feed Porter 95")),
+    ],
+)
+def test_what_lasts_from_a_hidden_scene_does_not_say_who_caused_it(game, foe, script):
+    def afterwards(name):
+        campaign = Campaign(seed=0)
+        campaign.set_date({"now": "2027-01-04 22:00"})
+        first = Game(game, campaign).play("reveal all")
+        Game(f"{game} {foe}.name={name} table.hidden=yes", campaign).play(*script)
+        first.play("set table.real_dice=", "advance 1h").next().play("reveal all")
+        return received(campaign)
+
+    for each, twin in zip(afterwards("Mab"), afterwards("Zepar"), strict=True):
+        assert each == twin
+
+
 def test_an_advance_from_elsewhere_is_told_in_the_characters_own_scene(campaign):
     herd = Game("assuaging", campaign)
     Game("exorcism", campaign).play("advance 20d")

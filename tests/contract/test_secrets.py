@@ -297,7 +297,7 @@ def test_no_screen_of_a_game_changes_when_all_its_secrets_do(name, scene):
         if not secretly(game.scene, changes):  # play has made one of them illegal
             changes = changes_to_everything(game.scene, f"{scene} {number}")
         changed = secretly(game.scene, changes)
-        assert screens(at(position, changed)) == screens(position), number
+        assert screens(at(position, changed)) == screens(at(position, game.scene)), number
 
 
 @every_system

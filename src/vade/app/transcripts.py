@@ -36,10 +36,11 @@ def sections(campaign: Campaign, scene: int | None, seat: Seat) -> list[Section]
                 titles[number] = f"Scene {number}. {position.title_for(seat)}"
         sights[NO_SCENE] = copy.gm_sight() if seat.gm else Sight(frozenset())
         concealed = [] if seat.gm else copy.concealed_ids()
+        has_aliases = any(sight.aliases for sight in sights.values())
         for entry in copy.log(scene):
             if entry.kind == "echo" and seat.gm and scene is None:
                 continue  # the advance itself has told all of it
-            if not (entry.scene in sights or seat.gm or entry.is_old):
+            if not (entry.scene in sights or seat.gm or (entry.is_old and not has_aliases)):
                 continue  # a discarded scene may have been hidden, or had aliases
             for move in log([entry], sights.get(entry.scene, sights[NO_SCENE])):
                 if not found or found[-1].scene != entry.scene:

@@ -30,8 +30,11 @@ class Names:
 
     def filed(self, name: str) -> str | None:
         """Where someone of this name would be. None if that is the place of one who was renamed."""
+        if not self.as_called:
+            return name
+        wanted = fold(name)
         for called, filed in self.as_filed.items():
-            if fold(called) == fold(name):
+            if fold(called) == wanted:
                 return str(filed)
         return None if stored_key(name) in self.as_called else name
 

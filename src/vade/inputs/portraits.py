@@ -2,9 +2,15 @@
 
 import base64
 import binascii
+import struct
+import warnings
 from io import BytesIO
+from typing import TYPE_CHECKING
 
 from vade.core.errors import BadInput, FileTooLarge, TooLarge
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as Picture
 
 LARGEST_FILE = 10_000_000
 MOST_PIXELS = 50_000_000
@@ -16,7 +22,7 @@ MEDIA_TYPE = "image/webp"
 
 def read(data: bytes) -> str:
     """The portrait as a campaign keeps it: a small WebP image, in Base64."""
-    from PIL import Image, ImageOps  # slow to import
+    from PIL import Image  # slow to import
 
     if len(data) > LARGEST_FILE:
         raise FileTooLarge(LARGEST_FILE)
@@ -26,7 +32,7 @@ def read(data: bytes) -> str:
             if image.width * image.height > MOST_PIXELS:
                 raise too_large
             image.draft("RGB", (SIDE, SIDE))
-            small = ImageOps.exif_transpose(image)
+            small = _upright(image)
             if small.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip to white
                 small = small.convert("I").point(lambda grey: grey / 256)
             small = small.convert("RGBA")
@@ -40,6 +46,19 @@ def read(data: bytes) -> str:
     small.info.clear()
     small.save(kept := BytesIO(), "WEBP", quality=80)
     return base64.b64encode(kept.getvalue()).decode()
+
+
+def _upright(image: "Picture") -> "Picture":
+    """Turned as its camera says. Damaged metadata is no reason to refuse a whole picture."""
+    from PIL import ImageOps
+
+    image.load()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return ImageOps.exif_transpose(image)
+        except (TypeError, ValueError, SyntaxError, struct.error):
+            return image
 
 
 def as_bytes(portrait: str) -> bytes:
