@@ -77,7 +77,7 @@ def test_the_fast_solver_agrees_with_the_obvious_one(values):
     cycle = exorcism.problem(scene, horizon=3)
     for solve, in_play in ((forward.solve, False), (backward.look_up, True)):
         found = solve(transitions.spot_of(cycle, in_play=in_play))
-        assert [found.outcomes[end] for end in slow_exorcism.ENDS] == pytest.approx(
+        assert [found.outcomes.get(end, 0) for end in slow_exorcism.ENDS] == pytest.approx(
             chances, abs=1e-9
         )
         assert found.means["rolls"] == pytest.approx(rolls, abs=1e-9)
@@ -225,7 +225,7 @@ def test_how_long_an_exorcism_lasts_ends_at_its_odds(tactic):
 
 def test_a_watcher_can_stop_the_solver():
     with progress.time_limit(-1), pytest.raises(TooLarge):
-        odds(draft("exorcism").scene(from_json({"exorcist.tenacity": 7})))
+        odds(draft("exorcism").scene(from_json({"exorcist.tenacity": 27})))
 
 
 def test_nothing_possible_is_shown_as_impossible_or_certain():

@@ -14,8 +14,13 @@ DAY, MINUTE = timedelta(days=1), timedelta(minutes=1)
 JET_LAG = 4 * DAY  # by then, no event of a new place can have been passed at the old one
 
 Moon = Literal["full", "new"]
-# What comes round again and again: each sunrise, that of one weekday, midnight, or a moon's night.
-Series = Literal["sunrise", "midnight", "full", "new"] | int
+# What comes round again and again: each sunrise, that of one weekday, midnight, a moon's night,
+# or a time of day.
+Series = Literal["sunrise", "midnight", "full", "new"] | int | time
+
+
+def say_local(local: datetime) -> str:
+    return f"{local:%a} {local.day} {local:%b} {local.year} {local:%H:%M}"
 
 
 class Arrival(NamedTuple):
@@ -39,8 +44,7 @@ class Place(NamedTuple):
         return (local if local.tzinfo else local.replace(tzinfo=self.zone)).astimezone(UTC)
 
     def say(self, moment: datetime) -> str:
-        local = self.local(moment)
-        return f"{local:%a} {local.day} {local:%b} {local.year} {local:%H:%M}"
+        return say_local(self.local(moment))
 
     def at(self, day: date, hour: int = 0) -> datetime:
         return self.instant(datetime.combine(day, time(hour)))
@@ -65,6 +69,10 @@ class Place(NamedTuple):
 
     def next_midnight(self, after: datetime) -> datetime:
         return _next_event(self, "midnight", after).when
+
+    def next_daily(self, after: datetime, clock: time) -> tuple[date, datetime]:
+        """The date and moment of something that is done once a day, at this local time."""
+        return _next_event(self, clock, after)
 
     def next_sunrise(self, after: datetime, weekday: int | None = None) -> datetime:
         """When the next astrological day starts, or the next that is this weekday (A19)."""
@@ -94,7 +102,7 @@ def _next_event(place: Place, series: Series, after: datetime) -> _Event:
     """The first of a series after a moment. A change of place neither repeats nor skips one."""
     arrival = place.arrival
     if arrival is None or after > arrival.when + JET_LAG:
-        events = _events(place, series, after.date() - 2 * DAY)
+        events = _events(place, series, _earliest_day(place, series, after))
         return next(event for event in events if event.when > after)
     owed = _next_event(arrival.origin, series, min(after, arrival.when))
     if owed.when <= arrival.when:
@@ -108,6 +116,13 @@ def _next_event(place: Place, series: Series, after: datetime) -> _Event:
             return _Event(event.day, when)
 
 
+def _earliest_day(place: Place, series: Series, after: datetime) -> date:
+    """The first day whose event may still be to come. A sunrise is slow to work out."""
+    if series == "sunrise":
+        return place.local(after - MINUTE).date()
+    return after.date() - 2 * DAY
+
+
 def _events(place: Place, series: Series, day: date) -> Iterator[_Event]:
     """The series at this place, from a day on."""
     while True:
@@ -116,11 +131,20 @@ def _events(place: Place, series: Series, day: date) -> Iterator[_Event]:
             day, eve = phase.date(), place.local(phase).date()
             midnights = place.at(eve), place.at(eve + DAY)
             yield _Event(day, min(midnights, key=lambda midnight: abs(midnight - phase)))
+        elif isinstance(series, time):
+            yield _Event(day, _first_moment_from(place, datetime.combine(day, series)))
         elif series == "midnight":
             yield _Event(day, place.at(day))
         elif series in ("sunrise", day.weekday()):
             yield _Event(day, _day_start(place, day))
         day += DAY
+
+
+def _first_moment_from(place: Place, local: datetime) -> datetime:
+    """A local time that a clock change skips means the first moment after the gap."""
+    while place.local(moment := place.instant(local)) != local:
+        local += MINUTE
+    return moment
 
 
 @lru_cache(maxsize=4096)
@@ -139,8 +163,16 @@ def _whole_minute(place: Place, moment: datetime) -> datetime:
     return moment + timedelta(seconds=60 - local.second, microseconds=-local.microsecond)
 
 
-@lru_cache(maxsize=4096)
 def _next_moon(day: date, moon: Moon) -> datetime:
+    """Sought from the first of the month, so that all its days share the work."""
+    phase = _moon_from(day.replace(day=1), moon)
+    while phase.date() < day:
+        phase = _moon_from((phase + 20 * DAY).date(), moon)
+    return phase
+
+
+@lru_cache(maxsize=4096)
+def _moon_from(day: date, moon: Moon) -> datetime:
     from vade.core.time import sky
 
     start = datetime.combine(day, time(), UTC)

@@ -15,13 +15,14 @@ from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
 from vade.core.errors import VadeError
 from vade.core.features import NeverEnds
-from vade.core.moves import Reveal, Set
+from vade.core.moves import TALK, Reveal, Set
 from vade.core.parts import ANYONE
 from vade.core.scene import Seating
 from vade.core.views.log import Line
-from vade.core.views.shapes import Bars, Card, Curve, Grid, Shape, Timeline
+from vade.core.views.shapes import Bars, Card, Curve, Grid, Remark, Shape, Timeline
 from vade.core.views.visibility import ODDS, SCENE, TOPICS, Seat
 from vade.faces.web import forms, links
+from vade.faces.web.advancing import Accounts, accounts
 from vade.faces.web.fields import FormBuilder, Group
 from vade.faces.web.links import Link
 from vade.faces.web.request import FormValues
@@ -34,12 +35,13 @@ MOST_PORTRAITS = 8
 
 @dataclass(frozen=True)
 class ReturnedForm:
-    """A form that comes back: refused with a `fault`, or with the `odds` that it asked for."""
+    """A form that comes back: with a `fault` or `warnings`, or the `odds` that it asked for."""
 
     verb: str = ""
     sent: FormValues = field(default_factory=FormValues)
     fault: VadeError | None = None
     odds: Sequence[Shape] = ()
+    warnings: Sequence[Remark] = ()
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,11 @@ class MoveForm:
     large: bool
     rolls: bool
     aims: bool
+
+    @property
+    def asks(self) -> bool:
+        """Whether it can wait for real dice."""
+        return self.open_move.move not in TALK
 
     @property
     def chances(self) -> Bars | None:
@@ -88,6 +95,7 @@ class Board:
     pending: Sequence[str]
     move_forms: Sequence[MoveForm]
     log: Sequence[LoggedMove]
+    accounts: Accounts
     returned: ReturnedForm
     can_undo: bool
     can_redo: bool
@@ -185,6 +193,7 @@ def board(
             _move_form(each, seen, position, returned, sight.sees(ODDS)) for each in seen.open_moves
         ],
         log=seat_view.log(entries, sight)[::-1],
+        accounts=accounts(entries, sight),
         returned=returned,
         can_undo=link.gm and position.can_undo,
         can_redo=link.gm and position.can_redo,
@@ -242,7 +251,7 @@ def _move_form(
         open_move,
         builder.group(args, forms.read(open_move.move, returned.sent)),
         returned,
-        large=open_move.obvious or (few and not open_move.of_gm and open_move not in seen.talk),
+        large=open_move.obvious or (few and not open_move.of_gm and open_move.move not in TALK),
         rolls=open_move.move.takes_dice,
         aims=odds and open_move.obvious and isinstance(position.system, NeverEnds),
     )
