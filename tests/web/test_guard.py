@@ -121,3 +121,4 @@ def test_a_shared_demo_has_every_game_and_links_for_phones(tmp_path):
         assert server.players in page and "only on this computer" not in page
         assert server.position().system.name == "exorcism" and server.position().number == 6
         assert len(server.position().scene.allies) == 3
+        assert server.position(1).scene.selenim.routine

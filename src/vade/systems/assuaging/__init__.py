@@ -24,6 +24,7 @@ class AssuagingSystem(
     summary = "A Selenim feeds on mortal emotion, while her Pool leaks by the moon."
     source = "My revised rules for Assuaging, house rules for the Selenim of Nephilim"
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
+    in_demo: ClassVar = {"selenim.routine": {}}  # or she would stop the other games' clock
     scene = Assuaging
     rules = RULES
     gm_sides = (VICTIMS,)
