@@ -124,6 +124,18 @@ def test_the_trend_goes_back_past_a_change_of_character(campaign):
     assert cast == [AGNES, AGNES, "Anselm", "Anselm"]
 
 
+def test_the_gm_is_warned_of_an_exorcist_who_is_possessed_by_their_foe(campaign):
+    again = Game("exorcism", campaign).play(*LOSES, "jump").next()
+    assert "possessed by" in (again.log() + str(shapes(again))).lower()
+
+
+def test_a_running_scene_warns_that_its_possessor_has_since_been_cast_out(campaign):
+    running = Game("exorcism", campaign)
+    before = shapes(running)
+    Game("exorcism exorcist.name=Anselm", campaign).play(*WINS)
+    assert "cast out" in str([each for each in shapes(running) if each not in before])
+
+
 # Names
 
 

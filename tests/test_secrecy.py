@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from helpers import Game, draft, edit, player
 
-from vade.app import seat_view, seats, transcripts
+from vade.app import foe, seat_view, seats, transcripts
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import NO_SCENE
 from vade.core.errors import BadInput, VadeError
@@ -298,3 +298,25 @@ def test_nothing_that_a_player_gets_changes_with_a_hidden_scene_a_prepared_one_o
     for mine, theirs in zip(one, other, strict=True):
         for each, twin in zip(mine, theirs, strict=True):
             assert each == twin
+
+
+def test_an_ally_goes_by_an_alias_in_a_party_that_the_foe_plays_against():
+    def party(name):
+        campaign = Campaign(seed=0)
+        campaign.set_date({"now": "2027-01-04 22:00"})
+        ally = f"{{name='{name}', alias='Stranger', ego=15, spd=3}}"
+        game = Game(f'exorcism allies+="{ally}" table.foe_plays=tactic', campaign)
+        got = []
+        for _ in range(8):
+            foe.play_on(campaign, game.number)
+            if turn := game.turn.obvious:
+                game.play(turn.verb(), seat=player("exorcist", "allies"), ask=["allies"])
+            while game.position.waiting:
+                screen = seat_view.screen(game.position, player("allies"))
+                got.append(replace(screen, head=0))
+                game.answer("10")
+        assert got
+        return got + received(campaign)
+
+    for each, twin in zip(party("Tom"), party("Brother Odo"), strict=True):
+        assert each == twin
