@@ -66,12 +66,13 @@ class Casting:
         for path, who in characters.by_path(self.system, values).items():
             side = path.partition(".")[0]
             role, drawn = self.system.sides[side].role, who.pop(DRAWN, None)
-            before = forms.texts(role, who, self.zone)
+            in_sight = drawn or path == side or int(path.partition(".")[2]) <= forms.MOST_ROWS
+            before = forms.texts(role, who, self.zone) if in_sight else {}
             filled = self._filled(role, path, who, drawn, named_last)
             who.clear()
             who.update(filled)
             name = str(who.get("name") or "")
-            if self._was_drawn_for(name, drawn):
+            if not in_sight or self._was_drawn_for(name, drawn):
                 continue
             replaces = bool(drawn and drawn["known"])
             changed |= self._reseat(values, path, name, replaces and path == side)

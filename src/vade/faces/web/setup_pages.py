@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from vade import systems
 from vade.app.reports import campaign_report
-from vade.campaign import characters
+from vade.campaign import characters, seating
 from vade.campaign.what_if import Underway
 from vade.core.errors import BadInput, VadeError
 from vade.core.features import attachments_of, first_date_of
@@ -197,10 +197,13 @@ def _changes(editor: Editor, underway: Underway) -> Changes:
     recast = tuple(str(each.path).removesuffix("name") for each in names)
     was = dict(editor.was) | _texts_under(recast, editor, tidy(system.scene, brought))
     changes = forms.changes(system.scene, editor.values, was, editor.zone)
-    # A new name would otherwise put these back to the usual.
-    table = editor.values.get("table", {})
-    seats = [Change.set(f"table.{key}", table.get(key, [])) for key in ("players", "reveal")]
-    return [*(each for each in changes if all(each.path != seat.path for seat in seats)), *seats]
+    usual = seating.after_recasting(underway.world, underway.base, brought, names, follows_on=False)
+    for key in ("players", "reveal"):  # which a new name would put back to the usual
+        shown = editor.values.get("table", {}).get(key, [])
+        changes = [each for each in changes if not each.path.means(f"table.{key}")]
+        if set(shown) != set(usual["table"][key]):
+            changes.append(Change.set(f"table.{key}", shown))
+    return changes
 
 
 def _texts_under(places: tuple[str, ...], editor: Editor, values: Raw) -> dict[str, str]:
