@@ -19,6 +19,7 @@ lint: $(VENV)/.dev
 bench: $(VENV)/.bench
 	$(BIN)/python benchmarks/odds.py
 	$(BIN)/python benchmarks/campaign.py
+	$(BIN)/python benchmarks/downtime.py
 	$(BIN)/python benchmarks/web.py
 
 mutation: $(VENV)/.dev

@@ -400,6 +400,7 @@ ASSUAGING = Playbook(
         "rulings": f"{CHAWE} selenim.con=9 rulings.pool=chawe rulings.drain=chawe "
         "rulings.willing=automatic rulings.criticals=twentieth rulings.distance=beyond_five "
         "victims.Porter.chawe_lost=1",
+        "routine": "selenim.routine.spend=3 selenim.routine.tries=2 selenim.modifiers=omen:5",
     },
     lines={
         "feed": feed,

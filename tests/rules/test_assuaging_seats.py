@@ -1,11 +1,9 @@
 """The GM's own modifiers, and victims whom players run."""
 
 from helpers import Game
-from rules.tables import assuaging, victim
+from rules.tables import PLAYERS, assuaging, shapes, victim
 
 from vade.core.views.shapes import Card
-from vade.core.views.visibility import Sight
-from vade.systems.assuaging import view
 
 
 def test_t11_each_modifier_is_in_her_chance_by_name():
@@ -16,10 +14,22 @@ def test_t11_each_modifier_is_in_her_chance_by_name():
 
 
 def test_t9_players_see_the_figures_of_a_victim_whom_they_run():
-    scene = Game(assuaging(victim(solar_ka=17, notes="a spy"), victim("Bo", solar_ka=19))).scene
-    scene = scene.but(table=scene.table.but(players=("selenim", "victims/Ann")))
-    seen = Sight(frozenset(scene.table.players)).admit(view.view(scene))
+    herd = victim(solar_ka=17, notes="a spy"), victim("Bo", solar_ka=19)
+    seen = shapes(Game(assuaging(*herd, table={"players": ["selenim", "Ann"]})), seat=PLAYERS)
     (card,) = [shape for shape in seen if isinstance(shape, Card)]
     assert (card.title, card.facts[0].value) == ("Ann", "17")
     assert "19" not in str(seen[:-1])
     assert "spy" not in str(seen)
+
+
+def test_t6_a_victim_who_is_met_does_not_bring_another_scenes_situation():
+    there = victim("Bo", solar_ka=7, distance=9, visible=False, stranger=True, willing=True)
+    here = Game(assuaging(her={"name": "Amy"}), Game(assuaging(there)).campaign)
+    bo = here.play("meet Bo").scene.victims[-1]
+    assert (bo.solar_ka, bo.distance, bo.visible, bo.stranger, bo.willing) == (
+        7,
+        0,
+        True,
+        False,
+        False,
+    )

@@ -50,7 +50,7 @@ def view(scene: Assuaging) -> Iterator[Shown[Shape]]:
         public(Grid("The herd", ("Name", "Today"), public_rows)),
     )
     for victim in scene.victims:
-        if victim.part in scene.table.players or victim.name in scene.table.players:
+        if victim.name in scene.table.players:
             yield secret(_card(scene, victim), victim.part)
     yield public(_coming(scene.calendar))
 
