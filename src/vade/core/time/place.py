@@ -126,13 +126,13 @@ def _earliest_day(place: Place, series: Series, after: datetime) -> date:
 def _events(place: Place, series: Series, day: date) -> Iterator[_Event]:
     """The series at this place, from a day on."""
     while True:
-        if series == "full" or series == "new":
+        if isinstance(series, time):
+            yield _Event(day, _first_moment_from(place, datetime.combine(day, series)))
+        elif series == "full" or series == "new":
             phase = _next_moon(day, series)
             day, eve = phase.date(), place.local(phase).date()
             midnights = place.at(eve), place.at(eve + DAY)
             yield _Event(day, min(midnights, key=lambda midnight: abs(midnight - phase)))
-        elif isinstance(series, time):
-            yield _Event(day, _first_moment_from(place, datetime.combine(day, series)))
         elif series == "midnight":
             yield _Event(day, place.at(day))
         elif series in ("sunrise", day.weekday()):
