@@ -5,7 +5,7 @@ from helpers import Game, draft
 from pytest import approx
 from rules.tables import PLAYERS, assuaging, exorcism, refuse, refuse_move, refused, victim
 
-from vade.app.reports import advance_report
+from vade.app import advance_report
 from vade.campaign import audit
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import NO_SCENE

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from vade.app.reports import advance_report
+from vade.app import advance_report
 from vade.campaign.campaign import Campaign
 from vade.core.moves import Advance
 from vade.core.views.shapes import Remark, Shape

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from vade.app import foe, transcripts
-from vade.app.reports import advance_report, odds_report, rules_report
+from vade.app import advance_report, foe, transcripts
+from vade.app.reports import odds_report, rules_report
 from vade.app.seat_view import OpenMove, Screen, lines_of, log, preview, screen
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import Entry

@@ -11,8 +11,7 @@ from urllib.parse import parse_qs
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from vade.app import foe
-from vade.app.reports import advance_report
+from vade.app import advance_report, foe
 from vade.app.worker_process import Cancelled
 from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position

@@ -29,7 +29,7 @@ def advance(file: Path, words: Sequence[str], rolls: bool) -> None:
 
     Example: vade campaign advance chronicle.vade by=3d
     """
-    from vade.app.reports import advance_report
+    from vade.app import advance_report
     from vade.campaign.journal import NO_SCENE
     from vade.core.moves import Advance
     from vade.faces.cli import advancing
