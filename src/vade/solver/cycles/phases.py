@@ -39,14 +39,14 @@ class _Matrix:
                 if number == 0:
                     counted.append((rows, move.adds_to_mean))
         sources, targets, shares = map(np.concatenate, zip(*parts, strict=True))
-        self._size, rows = graph.size, graph.size + len(graph.outcomes) + 1
+        self._size, height = graph.size, graph.size + len(graph.outcomes) + 1
         self._sparse: Sparse | None = None
         first = 0  # of the rows that are kept dense
-        if graph.reserve or rows * width > LARGEST_DENSE:
+        if graph.reserve or height * width > LARGEST_DENSE:
             self._sparse, first = Sparse(sources, targets, shares, graph.size), graph.size
             ends = np.flatnonzero(targets >= first)
             sources, targets, shares = sources[ends], targets[ends] - first, shares[ends]
-        dense = np.bincount(targets * width + sources, shares, (rows - first) * width)
+        dense = np.bincount(targets * width + sources, shares, (height - first) * width)
         self._dense = dense.astype(float, copy=False).reshape(-1, width)
         for states, adds_to_mean in counted:
             self._dense[-1, states] = adds_to_mean

@@ -1,5 +1,6 @@
 """Assuaging, from a fan's revised rules for the Selenim of Nephilim."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import ClassVar
@@ -24,7 +25,8 @@ class AssuagingSystem(
     summary = "A Selenim feeds on mortal emotion, while her Pool leaks by the moon."
     source = "My revised rules for Assuaging, house rules for the Selenim of Nephilim"
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
-    in_demo: ClassVar = {"selenim.routine": {}}  # or she would stop the other games' clock
+    # Without a routine she would starve, and stop the other games' clock.
+    in_demo: ClassVar[Mapping[str, object]] = {"selenim.routine": {}}
     scene = Assuaging
     rules = RULES
     gm_sides = (VICTIMS,)
