@@ -71,9 +71,12 @@ class Server:
         return self.post(form.action, **form.values | {"do": "save"} | dict(changes))
 
     def seat(self, number, side):
+        """The link for a side, or for one of a list, such as allies/Tom."""
         self.post(f"scene/{number}/seats", side=side)
         page = self.get(f"scene/{number}/seats").text
-        return re.search(rf'id="seat-{side}".*?class="link" href="(.*?)"', page, re.DOTALL)[1]
+        return re.search(
+            rf'name="side" value="{side}".*?class="link" href="(.*?)"', page, re.DOTALL
+        )[1]
 
     @contextmanager
     def events(self, link, path=""):
@@ -97,27 +100,45 @@ class Form(HTMLParser):
 
     def __init__(self, html, id):
         super().__init__()
-        self.names, self.values = set(), {}
-        self.feed(re.search(rf'<form id="{id}".*?</form>', html, re.DOTALL)[0])
+        self.names, self.values, self.disabled = set(), {}, 0
+        self.feed(re.search(rf'<form[^>]* id="{id}".*?</form>', html, re.DOTALL)[0])
 
     def handle_starttag(self, tag, attrs):
         given, self.tag = dict(attrs), tag
         if tag == "form":
             self.action = given["action"]
+        elif tag == "fieldset" and (self.disabled or "disabled" in given):
+            self.disabled += 1
         elif tag in ("input", "select", "textarea"):
             self.name = given["name"]
             self.names.add(self.name)
         ticked = given.get("type") != "checkbox" or "checked" in given
-        if "value" in given and ((tag == "input" and ticked) or "selected" in given):
+        if (
+            "value" in given
+            and not self.disabled
+            and ((tag == "input" and ticked) or "selected" in given)
+        ):
             self.values.setdefault(self.name, []).append(given["value"])
 
+    def handle_endtag(self, tag):
+        self.tag = None
+        if tag == "fieldset" and self.disabled:
+            self.disabled -= 1
+
     def handle_data(self, data):
-        if self.tag == "textarea" and data.strip():
+        if self.tag == "textarea" and data.strip() and not self.disabled:
             self.values[self.name] = [data]
 
 
 def text_of(html):
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
+
+
+def alerts(answer):
+    """What a page has refused, or warns of."""
+    return [
+        text_of(each) for each in re.findall(r'role="alert"[^>]*>(.*?)</p>', answer.text, re.DOTALL)
+    ]
 
 
 class Tab:
@@ -170,6 +191,9 @@ class Tab:
                 control.select_option(value)
             else:
                 control.fill(str(value))
+            if self.scripted and control.get_attribute("data-casts") is not None:
+                control.blur()
+                self["#editor:not([aria-busy])"].wait_for()
         return self
 
     def upload(self, name, path):
@@ -182,13 +206,18 @@ class Tab:
         self.reveal(self[f"#go-{verb}"]).click()
         return self.settled()
 
+    def advance(self, **values):
+        """Past any warning."""
+        self.move("advance", **values)
+        return self.click("#anyway") if self["#anyway"].count() else self
+
     def roll(self, call, dice=None):
         """Answer the call for a die. With no dice, leave it to vade."""
         expect(self["label.call"]).to_contain_text(call)
         if dice is None:
             return self.click("#waiting [value=leave]")
         self["#die"].fill(dice)
-        return self.click("#waiting .primary")
+        return self.click("#die + button")
 
     def shows(self, text, within="main"):
         expect(self[within]).to_contain_text(text)

@@ -19,16 +19,18 @@ TOURS = {
         "press 10 10",
         "fight 10 10",
         "disrupt",
+        "join Tom ego=9 bystander=yes",
         "set state.possessor_tally=9 state.to_act=possessor",
         "fight 3 18",
     ],
-    "possession": ["set entity.hosts=Bo", "attempt 20 1"],
+    "possession": ["set entity.hosts=Bo others+='{name=\"Nell\"}'", "attempt 20 1"],
     "purification": ["exchange 20 1 17", "exchange 1 20 20"],
     "assuaging": [
         "set selenim.spells=create_living_dead,share_pool selenim.in_khaiba=true",
+        "feed Porter 50",
         "hibernate",
     ],
-    "seance": [],
+    "seance": ["call 3 2"],
 }
 
 

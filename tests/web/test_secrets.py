@@ -58,7 +58,7 @@ def all_that_is_sent(server, game, secret):
     ]
     with server.events(link, f"{at}/") as events:
         sent = [answer.text for answer in answers] + [next(events)]
-    random = r'/t/[\w-]+/|name="follows" value="\d+"'
+    random = r'/t/[\w-]+/|name="follows" value="\d+"|id="roll-\d+"'
     return [re.sub(random, "", text) for text in sent], server.get(at).text
 
 
@@ -120,5 +120,5 @@ def test_a_seat_follows_its_character_and_no_other(table):
 def test_the_spectators_link_and_the_gms_can_be_replaced(server):
     server.post("seats", revoke=server.players.split("/")[-2])
     assert server.get(link=server.players).status_code == 404
-    moved = server.post("seats", revoke=server.gm.split("/")[-2]).next_request
+    moved = server.post("replace/once").next_request
     assert (server.get().status_code, server.http.send(moved).status_code) == (404, 200)

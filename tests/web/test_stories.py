@@ -26,7 +26,7 @@ def test_import_tune_mistype_lose_and_try_again_a_year_later(server, browse):
         gm.move(verb, dice="18 3" if verb == "press" else "3 18")
     gm.roll("Drain", "6").move("stay").shows("Failed.", "h1").shows("Drained of 6")
 
-    gm.move("advance", by="1 year").press("Next scene").press("Start the scene")
+    gm.advance(by="1 year").press("Next scene").press("Start the scene")
     gm.shows("Scene 2 · Exorcism: Darci and Azar").shows("0 of 10", ".tug p.left")
     assert server.position().scene.possessor.mind_control > 0
 
@@ -34,11 +34,11 @@ def test_import_tune_mistype_lose_and_try_again_a_year_later(server, browse):
 def test_a_ward_breaks_between_two_rounds(server, browse):
     gm = browse(server.gm).press("Set one up", 'form[action="example/possession"]')
     gm.fill({"target.name": "Reyes", "attempts": 3, "target.circumstances": ["circle", "alone"]})
-    gm.shows("+5", ".checklist output").shows("+5", "#preview tbody tr:last-child")
+    gm.shows("+5", "#f-target .checklist output").shows("+5", "#preview tbody tr:last-child")
     gm.press("Start the scene").move("attempt", dice="14 10").shows("Round 2", "h1")
 
-    gm.press("Change")["[value=circle]"].uncheck()
-    gm.shows("-1", ".checklist output").press("Make the changes").shows(
+    gm.press("Change")["#f-target [value=circle]"].uncheck()
+    gm.shows("-1", "#f-target .checklist output").press("Make the changes").shows(
         "circle", "#log li:first-child"
     )
     gm.move("attempt", dice="14 10").shows("Possessed.", "h1")
@@ -77,9 +77,9 @@ def test_six_months_of_a_selenim_and_twelve_victims(server, browse, tmp_path):
     assert server.position().scene.victims[4].black_moon == 6
 
     gm.move("spend", points=24).shows("every hour risks Khaiba")
-    gm.move("advance", by="1 day", dice="1").shows("is in Khaiba", "h1")
+    gm.advance(by="1 day", dice="1").shows("is in Khaiba", "h1")
     gm.move("feed", victims=["Guest F"], dice="30").move("leave_khaiba", dice="1+1")
     for letter in "GHIJKL":
-        gm.move("feed", victims=[f"Guest {letter}"], dice="30").move("advance", by="1 month")
+        gm.move("feed", victims=[f"Guest {letter}"], dice="30").advance(by="1 month")
     gm.shows("Jul 2027", "h1").shows("is abroad", "h1")
     gm.go("checks").shows("settle every one as it was settled")

@@ -1,4 +1,4 @@
-"""Between scenes: the clock, the characters, transcripts, copies and the rules."""
+"""Between scenes: the clock, who and what there is, transcripts, copies and the rules."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -6,64 +6,69 @@ from tempfile import TemporaryDirectory
 from starlette.responses import Response
 
 from vade import systems
-from vade.app import seat_view, transcripts
+from vade.app import advance_report, characters, seat_view, transcripts
 from vade.app.reports import campaign_report as reports
 from vade.app.reports import rules_report
 from vade.campaign import audit
 from vade.campaign import backup as backups
 from vade.campaign import export as exports
 from vade.campaign.journal import NO_SCENE
-from vade.core.errors import BadInput, Missing, VadeError
-from vade.core.features import attachments_of, conditions_of
-from vade.core.moves import TABLE_RULES, Advance, Set
-from vade.core.schema.changes import setting
-from vade.core.schema.fields import specs
-from vade.core.text import fold
-from vade.core.time.calendar import Calendar
-from vade.core.views.shapes import Grid
-from vade.core.views.visibility import GM, SPECTATOR, Sight
-from vade.faces.web import forms
-from vade.faces.web.editor import Editor
+from vade.core.errors import BadInput, VadeError, located
+from vade.core.moves import TABLE_RULES, Advance
+from vade.core.time.cities import place_name
+from vade.core.views.shapes import Grid, Remark
+from vade.core.views.visibility import GM, SPECTATOR
+from vade.faces.web import clock_forms, forms
+from vade.faces.web.advancing import accounts
 from vade.faces.web.fields import FormBuilder
 from vade.faces.web.request import PageRequest, download
 from vade.inputs import command_line
 
 LOG_ENTRIES = 8
-PLACE = ("latitude", "longitude", "timezone")
+MOST_SEARCHED = 200
 
 
 def overview(request: PageRequest) -> Response:
-    campaign, fault = request.campaign, None
+    campaign, fault, warnings = request.campaign, None, list[Remark]()
     if request.posted:
         try:
-            _change_campaign(request)
-            return request.go("campaign")
+            if not (warnings := _change_campaign(request)):
+                return request.go("campaign")
         except VadeError as error:
             fault = error
-            fault.field = (fault.field or "").removeprefix("calendar.")
     calendar = campaign.calendar()
-    place = {key: request.sent.get(key, getattr(calendar, key)) for key in PLACE}
+    action, sight = request.text("do"), campaign.gm_sight()
+    entries = campaign.log(NO_SCENE, LOG_ENTRIES)
     return request.page(
         "campaign.html",
         fault,
         now=calendar.place.say(calendar.now),
         head=campaign.head(NO_SCENE),
         copies=backups.copies_of(request.site.path),
-        advance=FormBuilder("advance", fault).group(forms.shown(Advance), dict(request.sent)),
-        place=FormBuilder("place", fault).group([specs(Calendar)[key] for key in PLACE], place),
+        where=place_name(calendar.position),
+        advance=FormBuilder("advance", None if action else fault).group(
+            forms.shown(Advance), dict(request.sent)
+        ),
+        place=clock_forms.place_form(request, fault),
+        date=None if campaign.has_advanced() else clock_forms.date_form(request, fault),
+        date_is_given=campaign.date_is_given(),
+        file_fault=fault if action == "load" else None,
         due=reports.due(campaign),
         members=[
-            (member, conditions_of(member.system, member.character, calendar))
-            for member in campaign.members()
+            (member, reports.marks(member, calendar))
+            for member in sorted(campaign.members(), key=lambda each: each.retired)
         ],
         games=[systems.find(name) for name in systems.names()],
         scenes=reports.scenes(campaign).rows[::-1],
-        log=seat_view.log(campaign.log(NO_SCENE, LOG_ENTRIES), Sight(None))[::-1],
+        log=seat_view.log(entries, sight)[::-1],
+        accounts=accounts(entries, sight),
+        warnings=warnings,
         formats=transcripts.FORMATS,
     )
 
 
-def _change_campaign(request: PageRequest) -> None:
+def _change_campaign(request: PageRequest) -> list[Remark]:
+    """Gives any warnings that have held the change back."""
     campaign, follows = request.campaign, request.follows
     match request.text("do"):
         case "undo":
@@ -71,49 +76,41 @@ def _change_campaign(request: PageRequest) -> None:
         case "redo":
             campaign.redo(NO_SCENE, follows=follows)
         case "place":
-            place = Set.of(
-                setting(forms.checked(Calendar, {key: request.text(key) for key in PLACE}))
-            )
-            campaign.play(NO_SCENE, place, follows=follows)
+            clock_forms.set_place(request)
+        case "date":
+            clock_forms.set_date(request)
+        case "load":
+            if not (upload := request.uploads.get("character")):
+                raise BadInput("Choose a character's file first.")
+            with located(upload.name):
+                characters.from_file(campaign, upload.data, request.text("called") or None)
         case _:
             advance = command_line.make_move(
                 Advance, forms.checked(Advance, forms.read(Advance, request.sent))
             )
+            if warnings := request.warnings(NO_SCENE, advance):
+                return warnings
             campaign.play(NO_SCENE, advance, follows=follows)
+    return []
 
 
-def character(request: PageRequest) -> Response:
-    """Add a character or, with a name in the query, edit one."""
-    system, side = systems.find(request.params["game"]), request.params["side"]
-    if side not in system.sides:
-        raise BadInput(f"{system.title} has no such side.")
-    name = request.text("_name")
-    cast = [m.character for m in request.campaign.members() if m.system is system]
-    found = [who for who in cast if who.side == side and fold(who.called) == fold(name)]
-
-    def save(editor: Editor) -> str:
-        if not (called := name or editor.values.get("name")):
-            raise Missing("The campaign remembers a character by name. Give one.", field="name")
-        notes = [note for _, note in editor.notes]
-        if changes := editor.changes:
-            request.campaign.edit(system.name, side, called, changes, notes)
-        return "campaign"
-
-    ours = [each for each in attachments_of(system) if each.path.startswith(f"{side}.")]
-    return Editor(
-        request,
-        system,
-        system.sides[side].role,
-        found[0].model_dump() if found else {},
-        name or f"A new character: {system.title}, {side}",
-        "Save",
-        save,
-        files={each.path.removeprefix(f"{side}."): each for each in ours},
-    ).answer()
+def account(request: PageRequest) -> Response:
+    """The curves of one advance, and every roll of it."""
+    campaign, number = request.campaign, request.number
+    if number == NO_SCENE and request.link.gm:
+        sight = campaign.gm_sight()
+    else:
+        sight = request.position().sight(request.link.audience)
+    entries = campaign.log(number, MOST_SEARCHED, request.link.audience)
+    ours = (each for each in entries if str(each.id) == request.params["entry"])
+    shapes = [shape for entry in ours for shape in advance_report.account_shapes(entry, sight)]
+    if not shapes:
+        raise BadInput("There is no such account.")
+    return request.page("report.html", title="As time passed", shapes=shapes)
 
 
 def scenes(request: PageRequest) -> Response:
-    rows = reports.scenes(request.campaign).rows[::-1]
+    rows = reports.scenes(request.campaign, request.link.audience).rows[::-1]
     return request.page("scenes.html", scenes=rows, formats=transcripts.FORMATS)
 
 

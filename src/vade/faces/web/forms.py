@@ -16,7 +16,8 @@ from vade.faces.web.request import FormValues
 T = TypeVar("T")
 
 MOST_ROWS = 30  # of a list; those after them are carried along unseen
-GIVEN, ROWS, REST, TICKS = "_given", "._rows", "._rest", "._ticks"
+GIVEN, ROWS, REST, TICKS, ON = "_given", "._rows", "._rest", "._ticks", "._on"
+DRAWN = "_drawn"  # beside a character's fields: how the form showed them (see `casting`)
 LISTS = ("choices", "texts")
 
 
@@ -50,13 +51,17 @@ def text(value: object, zone: tzinfo | None = None) -> str:
 def read(model: type[Model], sent: FormValues, prefix: str = "") -> Raw:
     """What a form gives. A field left at its default gives nothing, unless it came filled in.
 
-    That is how a known character's record fills the gaps (T6).
+    That is how a scene's state tells a figure that was given from one that follows from the rest.
     """
     values: Raw = {}
     given = sent.get(GIVEN, "").split()
     for spec in shown(model):
         path = prefix + spec.key
-        if spec.kind == "section":
+        if spec.kind == "section" and spec.optional:  # a tick box says whether there is one
+            if path + ON in sent:
+                is_on = sent.getlist(path + ON)[-1] == "true"
+                values[spec.key] = read(spec.model, sent, f"{path}.") if is_on else None
+        elif spec.kind == "section":
             if inner := read(spec.model, sent, f"{path}."):
                 values[spec.key] = inner
         elif spec.kind == "sections":
@@ -70,7 +75,44 @@ def read(model: type[Model], sent: FormValues, prefix: str = "") -> Raw:
                 cleared = value if path + TICKS in sent else default(spec)
                 if cleared is not None or spec.optional:
                     values[spec.key] = cleared
+    if prefix + DRAWN in sent and (values or not prefix.rstrip(".")[-1:].isdecimal()):
+        drawn = carried(sent, prefix + DRAWN, dict)
+        was = drawn.get("texts")
+        values[DRAWN] = {
+            "known": bool(drawn.get("known")),
+            "texts": {key: str(each) for key, each in was.items()} if isinstance(was, dict) else {},
+        }
     return values
+
+
+def texts(model: type[Model], values: Raw, zone: tzinfo | None) -> dict[str, str]:
+    """A group's fields as the form shows them, but for those that are at their defaults."""
+    found = {}
+    for spec in shown(model):
+        value = values.get(spec.key, default(spec))
+        if spec.kind == "section":
+            if (inner := texts(spec.model, value or {}, zone)) or (
+                spec.optional and value is not None
+            ):
+                found[spec.key] = json.dumps(inner)
+        elif (now := text(value, zone)) != text(default(spec)):
+            found[spec.key] = now or "-"
+    return found
+
+
+def give(character: Raw, fields: Raw) -> None:
+    """Put in what a file or a list gave. It counts as typed, even if the form had the same."""
+    character.update(fields)
+    if drawn := character.get(DRAWN):
+        drawn["given"] = [key for key in fields if key != "name"]
+
+
+def has_unread_names(values: Raw) -> bool:
+    """Whether a refused name has left some character's place as it was sent."""
+    groups = (
+        row for held in values.values() for row in (held if isinstance(held, list) else [held])
+    )
+    return any(isinstance(group, dict) and DRAWN in group for group in groups)
 
 
 def checked(model: type[Model], values: Raw) -> Raw:
@@ -111,13 +153,13 @@ def carried(sent: FormValues, name: str, kind: type[T]) -> T:
 
 
 def _walk(model: type[Model], values: Raw, prefix: str = "") -> Iterator[tuple[str, Spec, Any]]:
-    """Each field by its path. A list of groups comes before its rows."""
+    """Each field by its path. A list, or a group that may be left out, comes before its parts."""
     for spec in shown(model):
         path, value = prefix + spec.key, values.get(spec.key, default(spec))
-        if spec.kind == "section":
+        if spec.kind != "section" or spec.optional:
+            yield path, spec, value
+        if spec.kind == "section" and (value is not None or not spec.optional):
             yield from _walk(spec.model, value or {}, f"{path}.")
-            continue
-        yield path, spec, value
         if spec.kind == "sections":
             for number, row in enumerate(value[:MOST_ROWS], 1):
                 yield from _walk(spec.model, row, f"{path}.{number}.")
@@ -125,6 +167,8 @@ def _walk(model: type[Model], values: Raw, prefix: str = "") -> Iterator[tuple[s
 
 def _state(spec: Spec, value: Any, zone: tzinfo | None) -> str:
     """A field as text to compare. For a list of groups: its length, and its rows out of sight."""
+    if spec.kind == "section":
+        return "" if value is None else "on"
     if spec.kind != "sections":
         return text(value, zone)
     return f"{len(value)} {crc32(unseen_rows(value, zone).encode())}"
@@ -134,11 +178,13 @@ def snapshot(model: type[Model], values: Raw, zone: tzinfo) -> dict[str, str]:
     return {path: _state(spec, value, zone) for path, spec, value in _walk(model, values)}
 
 
-def changes(model: type[Model], values: Raw, was: Mapping[str, object]) -> list[Change]:
+def changes(
+    model: type[Model], values: Raw, was: Mapping[str, object], zone: tzinfo
+) -> list[Change]:
     """Only what was edited since the snapshot, so that play meanwhile is not written over."""
     found: list[Change] = []
     for path, spec, value in _walk(model, values):
-        now, before = _state(spec, value, None), str(was.get(path, ""))
+        now, before = _state(spec, value, zone), str(was.get(path, ""))
         if now == before or any(path.startswith(f"{whole.path}.") for whole in found):
             continue
         if spec.kind == "choices":

@@ -18,6 +18,7 @@ from vade.campaign import backup
 from vade.campaign.campaign import Campaign
 from vade.core.errors import BadInput, VadeError
 from vade.core.features import HasBestPlay
+from vade.core.schema.changes import setting
 from vade.faces.web import routes
 from vade.faces.web.site import Site
 from vade.inputs import scene_files
@@ -109,4 +110,7 @@ def _start_examples(campaign: Campaign) -> None:
     for name in sorted(
         systems.names(), key=lambda name: isinstance(systems.find(name), HasBestPlay)
     ):
-        campaign.start(scene_files.example(name), fresh_names=True)
+        draft = scene_files.example(name).changed(setting(systems.find(name).in_demo))
+        campaign.start(draft, fresh_names=True)
+        if systems.find(name).party_example:
+            campaign.start(scene_files.example(name, party=True), fresh_names=True)

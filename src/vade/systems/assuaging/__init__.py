@@ -1,21 +1,22 @@
 """Assuaging, from a fan's revised rules for the Selenim of Nephilim."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import ClassVar
 
-from vade.core.features import Goal, HasConditions, HasForecast, KeepsTime, NeverEnds, ReadsFiles
+from vade.core.features import Goal, HasConditions, HasForecast, HasRoutines, NeverEnds, ReadsFiles
 from vade.systems.assuaging import forecast, importers, odds, view
 from vade.systems.assuaging.fields import VICTIMS, Assuaging
 from vade.systems.assuaging.moves import GMS_MOVES, HER_MOVES
 from vade.systems.assuaging.rule_text import RULES
-from vade.systems.assuaging.rules import play, setup, time
+from vade.systems.assuaging.rules import nights, play, setup, starving, time
 
 
 class AssuagingSystem(
     NeverEnds[Assuaging],
     HasConditions[Assuaging],
-    KeepsTime[Assuaging],
+    HasRoutines[Assuaging],
     HasForecast[Assuaging],
     ReadsFiles[Assuaging],
 ):
@@ -24,6 +25,8 @@ class AssuagingSystem(
     summary = "A Selenim feeds on mortal emotion, while her Pool leaks by the moon."
     source = "My revised rules for Assuaging, house rules for the Selenim of Nephilim"
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
+    # Without a routine she would starve, and stop the other games' clock.
+    in_demo: ClassVar[Mapping[str, object]] = {"selenim.routine": {}}
     scene = Assuaging
     rules = RULES
     gm_sides = (VICTIMS,)
@@ -50,10 +53,16 @@ class AssuagingSystem(
     completed = staticmethod(setup.completed)
     edited = staticmethod(setup.edited)
     dues = staticmethod(time.dues)
+    has_routine = staticmethod(nights.has_routine)
+    routine = staticmethod(nights.of_scene)
+    alone = staticmethod(nights.alone)
+    neglect = staticmethod(starving.warning)
+    gauge = staticmethod(view.gauge)
     state = staticmethod(view.state)
     conditions = staticmethod(view.conditions)
     view = staticmethod(view.view)
     aimed = staticmethod(odds.aimed)
+    focus = staticmethod(odds.focus)
     facts = staticmethod(odds.facts)
     problem = staticmethod(odds.problem)
     workings = staticmethod(odds.workings)
