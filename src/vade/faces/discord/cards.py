@@ -12,7 +12,7 @@ from vade.core.parts import covers
 from vade.core.schema.fields import specs
 from vade.core.text import sentence
 from vade.core.views.visibility import ODDS, Seat
-from vade.faces.discord import chairs, portraits
+from vade.faces.discord import chairs, forms, portraits
 from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.controls import MOST_OPTIONS, Row, select_option
 from vade.faces.discord.markup import clip, escape, fitting, mention, size
@@ -23,6 +23,7 @@ ENDED = discord.Colour(0x80848E)
 BUTTONS_IN_ROW = 5
 LINES_ON_CARD = 13
 FIELD = 1024
+AS_IT_STANDS = "-# The scene, as it stands"
 
 
 def card(here: ChannelScene, news: Post | None = None) -> Post:
@@ -85,10 +86,11 @@ def _heading(here: ChannelScene, seen: Screen) -> Iterator[str]:
         if not here.seats.duel:  # what is left to do after the end is the GM's
             yield escape(seen.prompt, 450)
     elif seen.waiting:
-        side = seen.waiting.wanted.side if seen.waiting.wanted else None
+        wanted = seen.waiting.wanted and here.position.waiting and here.position.waiting.wanted
+        side = wanted.side if wanted else None  # seats go by true parts
         yield f"🎲 **{escape(seen.waiting.text, 450)}**{_whose(here, side)}"
     else:
-        mover = here.system.turn(here.position.scene).side  # seats go by true parts
+        mover = here.system.turn(here.position.scene).side
         yield f"**{escape(seen.prompt, 450)}**{_whose(here, mover)}"
     if (asked := here.seats.asked) and asked[1] == seen.head:
         kind, _, user = asked
@@ -124,7 +126,7 @@ def in_rows(buttons: Sequence[ui.Item[Any]], most: int) -> list[Row]:
 
 
 def move_button(here: ChannelScene, open_move: OpenMove, advised: bool = False) -> ui.Button[Any]:
-    asks = any(not (spec.rare or spec.hidden) for spec in specs(open_move.move).values())
+    asks = forms.asks(here, open_move.move, specs(open_move.move).values())
     stands_out = open_move.best if advised else open_move.obvious
     return here.control("form" if asks else "move", open_move.verb).button(
         f"{open_move.label} ★" if open_move.best else open_move.label,

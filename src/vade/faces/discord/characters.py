@@ -8,13 +8,15 @@ from vade.app import characters
 from vade.app.reports import bestiary_report, campaign_report
 from vade.app.runner import gathered
 from vade.app.seat_view import lines_of
+from vade.campaign.campaign import Campaign
 from vade.campaign.journal import Entry
+from vade.campaign.roster import Member
 from vade.core.errors import BadInput, IllegalMove, located
 from vade.core.features import attachments_of
 from vade.core.schema.changes import Change, Changes
 from vade.core.text import fold
-from vade.core.views.shapes import Grid, Remark
-from vade.faces.discord import portraits, uploads
+from vade.core.views.shapes import Card, Fact, Grid, Remark
+from vade.faces.discord import portraits, uploads, wording
 from vade.faces.discord.context import Context
 from vade.faces.discord.messages import File, Post, file_name
 from vade.faces.discord.new_scenes import GameSide, every_side
@@ -69,14 +71,26 @@ def _from_sheet(role: GameSide, file: File | None) -> tuple[list[Change], Notes]
 
 def _sheet(context: Context, name: str, entry: Entry | None = None) -> Reply:
     campaign = context.campaign
-    post = shapes_post("Character", campaign_report.sheets(campaign, name))
-    first = characters.roles(campaign, name)[0]
+    first, *_ = roles = characters.roles(campaign, name)
+    post = shapes_post(first.character.title, (_card(campaign, role) for role in roles))
     if portrait := campaign.portrait(first.system.name, first.character.name):
         post = replace(post, pictures=[portraits.thumbnail(post.embeds[0], portrait)])
     if entry:
         told = _told(context, entry)
         post = replace(post, text=told.text, file=told.file or post.file)
     return Reply(private=post)
+
+
+def _card(campaign: Campaign, member: Member) -> Card:
+    """What has befallen them is told in words, where it is not one figure."""
+    who = member.character
+    facts = [
+        Fact(spec.label, value)
+        for spec, value in wording.figures(who)
+        if spec.key != "name" and spec.kind not in ("sections", "moments")
+    ]
+    marks = campaign_report.marks(member, campaign.calendar())
+    return Card(member.system.title, member.system.sides[who.side].label, facts, marks)
 
 
 def _told(context: Context, entry: Entry) -> Post:

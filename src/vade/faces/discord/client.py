@@ -7,7 +7,9 @@ import discord
 from discord import app_commands
 
 from vade.faces.discord import (
+    accounts,
     campaign_commands,
+    changes,
     commands,
     duels,
     forms,
@@ -15,6 +17,7 @@ from vade.faces.discord import (
     play,
     queries,
     seats,
+    switches,
     undo_redo,
 )
 from vade.faces.discord.context import Context
@@ -40,8 +43,16 @@ ACTIONS: dict[str, tuple[Workload, Callable[[Context, Control], Reply]]] = {
     "die": (Workload.WRITE, play.answer_die),
     "undo": (Workload.WRITE, undo_redo.pressed),
     "redo": (Workload.WRITE, undo_redo.pressed),
-    "list": (Workload.READ, queries.picker),
-    "pick": (Workload.WRITE, play.change_list),
+    "list": (Workload.READ, changes.open_list),
+    "pick": (Workload.WRITE, changes.change_list),
+    "more": (Workload.READ, changes.more),
+    "group": (Workload.READ, changes.open_group),
+    "field": (Workload.QUICK, changes.open_field),
+    "figure": (Workload.WRITE, changes.change_figure),
+    "switch": (Workload.WRITE, switches.pressed),
+    "anyway": (Workload.WRITE, play.advance_anyway),
+    "rest": (Workload.WRITE, play.advance_the_rest),
+    "account": (Workload.READ, accounts.in_full),
     "seat": (Workload.WRITE, seats.claim),
     "gm": (Workload.LIVE_ODDS, queries.gm_panel),
     "assume": (Workload.WRITE, queries.assume),

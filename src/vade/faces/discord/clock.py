@@ -1,18 +1,23 @@
-"""The campaign's date and place (T8)."""
+"""The campaign's date and place, and the warning before time passes (T8)."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
+from vade.app import advance_report
 from vade.app.reports import campaign_report
 from vade.app.seat_view import lines_of
 from vade.campaign.journal import NO_SCENE, Entry
-from vade.core.moves import Move, Set
+from vade.core.errors import Conflict
+from vade.core.moves import Advance, Move, Set
 from vade.core.schema.changes import Change
 from vade.core.views.log import Line
-from vade.faces.discord import news
-from vade.faces.discord.context import Context
-from vade.faces.discord.markup import escape
-from vade.faces.discord.rendering import log_post
+from vade.faces.discord import accounts, figures, news, stored
+from vade.faces.discord.context import ChannelScene, Context
+from vade.faces.discord.controls import Control
+from vade.faces.discord.markup import MESSAGE, escape
+from vade.faces.discord.messages import Post
+from vade.faces.discord.rendering import draw, log_post
 from vade.faces.discord.replies import Reply, private_reply
+from vade.faces.discord.stored import HeldAdvance
 
 
 def reminder(context: Context) -> list[Line]:
@@ -40,9 +45,38 @@ def play_outside_scenes(context: Context, move: Move) -> Reply:
 
 
 def _told(context: Context, entry: Entry) -> Reply:
-    public, own = lines_of(entry, news.EVERYONE), lines_of(entry, context.campaign.gm_sight())
-    reply = Reply(
+    everyone, gm = accounts.EVERYONE, context.campaign.gm_sight()
+    public, own = lines_of(entry, everyone), lines_of(entry, gm)
+    return Reply(
         public=log_post(news.caption(context, entry.verb), public) if public else None,
-        private=log_post(news.FOR_GMS, own) if own != public else None,
+        private=accounts.added_to(log_post(news.FOR_GMS, own), entry, gm)
+        if own != public
+        else None,
+        elsewhere=news.echoes(context, entry),
     )
-    return replace(reply, elsewhere=news.echoes(context, entry))
+
+
+def warning(
+    context: Context, here: ChannelScene | None, move: Move, dice: Sequence[str]
+) -> Reply | None:
+    """Hold back an advance that may ruin someone, until the GM has seen that."""
+    if not isinstance(move, Advance):
+        return None
+    number, request = here.number if here else NO_SCENE, context.caller.request
+    if not (warnings := advance_report.warnings(context.campaign, number, move)):
+        return None
+    held = HeldAdvance(request=request, to=move.to, by=move.by, dice=list(dice))
+    context.save(held, context.caller.user)
+    control = Control("anyway", number, context.campaign.head(number), str(request))
+    buttons = [control.button("Advance anyway", "danger"), *(figures.extras(here) if here else ())]
+    text = f"{draw(warnings, MESSAGE - 100).text}\n-# The clock has not moved."
+    return Reply(private=Post(text, rows=[buttons[:5]]))
+
+
+def held_back(context: Context, control: Control) -> tuple[Advance, list[str]]:
+    """The advance that a warning was of, and its dice. It can be had once."""
+    held = context.load(HeldAdvance, context.caller.user)
+    if not held or str(held.request) != control.arg:
+        raise Conflict("That warning is out of date, so nothing was changed.")
+    stored.delete(context.campaign, HeldAdvance, context.caller.user)
+    return Advance(**held.model_dump(include={"to", "by"}, exclude_none=True)), held.dice

@@ -6,6 +6,7 @@ from discord.app_commands import autocomplete, choices, command, describe, renam
 
 from vade.app.transcripts import FORMATS
 from vade.core.moves import Mend, RollDice, Say
+from vade.faces.discord import changes as changing
 from vade.faces.discord import (
     duels,
     new_scenes,
@@ -18,6 +19,7 @@ from vade.faces.discord import (
     undo_redo,
 )
 from vade.faces.discord.new_scenes import Opening
+from vade.faces.discord.panels import FOE_PLAYS
 from vade.faces.discord.slash import (
     GAMES,
     HIDDEN,
@@ -40,17 +42,24 @@ TYPED = "What you rolled at the table, in order: 11 6+5+1"
 
 
 @command(description="GM: start a game's example scene")
-@describe(game="Which game", settings=SETTINGS, hidden=HIDDEN, prepare=PREPARE)
+@describe(
+    game="Which game",
+    settings=SETTINGS,
+    party="The example for a whole party, if the game has one",
+    hidden=HIDDEN,
+    prepare=PREPARE,
+)
 @choices(game=GAMES)
 async def example(
     interaction: Interaction,
     game: str,
     settings: str = "",
+    party: bool = False,
     hidden: bool | None = None,
     prepare: str | None = None,
 ) -> None:
     await serve(
-        interaction, WRITE, new_scenes.from_example, game, Opening(settings, hidden, prepare)
+        interaction, WRITE, new_scenes.from_example, game, party, Opening(settings, hidden, prepare)
     )
 
 
@@ -188,7 +197,7 @@ async def mend(interaction: Interaction, old: str, new: str, die: int | None = N
     players_roll="A possession or an exchange waits for those who have seats",
     foe_plays="Who moves for the GM's side",
 )
-@choices(foe_plays=labelled(switches.FOE_PLAYS))
+@choices(foe_plays=labelled(FOE_PLAYS))
 async def switch(
     interaction: Interaction, players_roll: bool | None = None, foe_plays: str | None = None
 ) -> None:
@@ -205,14 +214,23 @@ async def dice(interaction: Interaction, real: bool, side: str | None = None) ->
 @command(name="set", description="GM: change any figure or ruling in this scene")
 @describe(changes="PATH=VALUE, with spaces between. A list takes += and -=")
 async def set_(interaction: Interaction, changes: str) -> None:
-    await serve(interaction, WRITE, play.change, changes)
+    await serve(interaction, WRITE, changing.typed, changes)
+
+
+@command(description="GM: give a character a named modifier in this scene")
+@describe(who="Whose", name="Such as holy water", amount="What it adds. 0 takes it away")
+@autocomplete(who=suggesting(suggestions.sides))
+async def modifier(
+    interaction: Interaction, who: str, name: str, amount: app_commands.Range[int, -100, 100]
+) -> None:
+    await serve(interaction, WRITE, changing.modifier, without_hint(who), name, amount)
 
 
 @command(description="GM: read a sheet, a table or a herd into this scene")
 @describe(what="What the file replaces", file="The file")
 @autocomplete(what=suggesting(suggestions.attachments))
 async def attach(interaction: Interaction, what: str, file: Attachment) -> None:
-    await serve(interaction, WRITE, play.attach, without_hint(what), file=file)
+    await serve(interaction, WRITE, changing.attach, without_hint(what), file=file)
 
 
 @command(description="GM: move the campaign's clock, for every character")

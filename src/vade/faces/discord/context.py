@@ -8,7 +8,6 @@ from vade.app.runner import Runner
 from vade.campaign import records
 from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
-from vade.campaign.roster import LAST_SCENE
 from vade.campaign.seating import run_by_players
 from vade.core.errors import BadInput, Conflict, IllegalMove
 from vade.core.parts import side_of
@@ -132,11 +131,12 @@ class Context:
     def _has_lost_a_character(self, number: int) -> bool:
         """Whether a GM's scene has since taken one of a duel's characters.
 
-        That closes the duel, which could otherwise kill them or show their new figures.
+        That closes the duel, which could otherwise kill them or show their new figures. A hidden
+        scene does so only once it is revealed (T15).
         """
         with self.campaign.reading() as world:
-            cast = filter(None, map(world.document, records.cast_keys(world, number)))
-            return any(doc[LAST_SCENE] != number for doc in cast)
+            cast = filter(world.document, records.cast_keys(world, number))
+            return any(records.latest_open_scene(world, key) != number for key in cast)
 
     def scene(self, control: Control | None = None, *, fresh: bool = True) -> "ChannelScene":
         """The caller's scene. Raises Conflict if the control is from another, or is stale."""

@@ -13,7 +13,7 @@ from vade.faces.discord.markup import clip
 Row = Sequence[ui.Item[Any]]
 Given = Mapping[str, str | list[str]]  # what was typed or picked, by the id of its input
 MOST_OPTIONS = 25
-_ID = re.compile(r"vade:(\w+):([0-9]{1,20}):([0-9]{1,20}):(.*)")
+_ID = re.compile(r"vade:(\w+):([0-9]{1,20}):([0-9]{1,30}):(.*)")
 
 
 @dataclass(frozen=True)

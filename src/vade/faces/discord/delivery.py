@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol, TypeVar
 
+from vade.faces.discord.cards import AS_IT_STANDS
 from vade.faces.discord.context import Context
 from vade.faces.discord.messages import Post
 from vade.faces.discord.replies import Reply
 from vade.faces.discord.sending import NOT_SENT, Sender
 
 T = TypeVar("T")
-AS_IT_STANDS = "-# The scene, as it stands"
 NOT_POSTED = (
     "That is saved, but Discord did not take the post. "
     "It will come with the next one, or when anyone uses `/scene`."
@@ -35,9 +35,9 @@ class Delivery:
     async def send(self, reply: Reply) -> None:
         """Each part is tried, whatever becomes of the others: its move is saved already."""
         async with AsyncExitStack() as parts:  # which runs them last to first
-            if reply.panel:
+            if panel := reply.panel or reply.page:
                 show = self._sender.update if self._sender.in_private else self._sender.send_private
-                parts.push_async_callback(show, reply.panel)
+                parts.push_async_callback(show, panel)
             if reply.card:
                 parts.push_async_callback(self._replace_card, reply.card)
             if reply.public:

@@ -18,7 +18,7 @@ from vade.app.workers import Workers
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, Conflict, IllegalMove, TooLarge, VadeError
 from vade.core.features import LARGEST_FILE
-from vade.faces.discord import chairs, queries
+from vade.faces.discord import chairs, queries, wording
 from vade.faces.discord.context import Caller, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.delivery import Delivery
@@ -92,7 +92,7 @@ def _refusal(error: VadeError) -> Post:
     if isinstance(error, CampaignError):  # it names a path on the host, so only the log gets it all
         log.error("%s", error)
         return Post(f"This server's campaign file has a fault. {escape(error.message)}")
-    return Post(escape(str(error), 1900))
+    return Post(escape(wording.refusal(error), 1900))
 
 
 def _answer(step: Step, writes: bool, context: Context) -> Reply:

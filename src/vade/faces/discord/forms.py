@@ -1,6 +1,6 @@
 """Pop-up forms made from a model's fields, and the values that come back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import discord
@@ -9,6 +9,7 @@ from discord import ui
 from vade.app.seat_view import OpenMove
 from vade.core.errors import BadInput
 from vade.core.moves import Move, Reveal, Set
+from vade.core.parts import ANYONE, side_of
 from vade.core.scene import Character
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Spec
@@ -83,6 +84,25 @@ def _cast(here: ChannelScene, side: str) -> Sequence[Character]:
     return here.position.seen_by(here.seat).characters(side)
 
 
+def _is_meant(here: ChannelScene, spec: Spec, who: Character) -> bool:
+    """A move that may name anyone is aimed at the party, and not at the foe."""
+    return spec.names != ANYONE or who.in_list or who.side not in here.system.gm_sides
+
+
+def _is_main(here: ChannelScene, move: type[Move], spec: Spec) -> bool:
+    """Whom a move is aimed at is asked where there is a choice, unless it is the party's own."""
+    if not (spec.rare and spec.names):
+        return not spec.rare
+    scene = here.position.scene
+    movers = set(map(side_of, here.system.turn(scene).moves.get(move, ())))
+    choice = [who for who in scene.characters(spec.names) if _is_meant(here, spec, who)]
+    return len(choice) > 1 and movers <= set(here.system.gm_sides)
+
+
+def asks(here: ChannelScene, move: type[Move], args: Iterable[Spec]) -> bool:
+    return any(not spec.hidden and _is_main(here, move, spec) for spec in args)
+
+
 def _argument(here: ChannelScene, move: type[Move], spec: Spec) -> ui.Label[Any]:
     if move is Set:
         side = next(iter(here.system.sides))
@@ -93,7 +113,7 @@ def _argument(here: ChannelScene, move: type[Move], spec: Spec) -> ui.Label[Any]
         return _select(spec, {topic: sentence(topic) for topic in topics}, None, True)
     if spec.names and 0 < len(cast := _cast(here, spec.names)) <= MOST_OPTIONS:
         # By place, as a name may be longer than a value can be.
-        labels = {str(at): who.title for at, who in enumerate(cast)}
+        labels = {str(at): who.title for at, who in enumerate(cast) if _is_meant(here, spec, who)}
         return _select(spec, labels, "0" if len(cast) == 1 else None, spec.required)
     return input_for(spec)
 
@@ -102,13 +122,15 @@ def move_form(
     here: ChannelScene, open_move: OpenMove, *, full: bool, needed: str = ""
 ) -> Form | None:
     """None if there is nothing to ask. Arguments that find no room share the last input."""
-    args = [spec for spec in open_move.args if not spec.hidden]
-    args.sort(key=lambda spec: (not spec.required, spec.key != needed, spec.rare))
-    if not (full or needed or any(not spec.rare for spec in args)):
+    move, args = open_move.move, [spec for spec in open_move.args if not spec.hidden]
+    args.sort(
+        key=lambda spec: (not spec.required, spec.key != needed, not _is_main(here, move, spec))
+    )
+    if not (full or needed or asks(here, move, args)):
         return None
     room = MOST_INPUTS - 1 if full else MOST_INPUTS  # the dice take one
     asked = args if len(args) <= room else args[: room - 1]
-    inputs = [_argument(here, open_move.move, spec) for spec in asked]
+    inputs = [_argument(here, move, spec) for spec in asked]
     if rest := [spec.key for spec in args[len(asked) :]]:
         inputs.append(text_input(MORE, "More, as key=value", listed(rest, "or", 12), f"{rest[0]}="))
     if full:

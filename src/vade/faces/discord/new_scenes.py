@@ -36,8 +36,8 @@ class Opening(NamedTuple):
 def opened(context: Context, entry: Entry, seats: Seats, caption: str) -> Reply:
     """Make a scene that has just started this channel's."""
     before, here = context.players_scene(), context.host(entry.scene, seats)
-    if before and not before.system.turn(before.position.scene).outcome:
-        caption += f" · scene {before.number} is put away, unfinished"
+    if before:
+        caption += f"\n-# {news.moved_on(before)}"
     public, hidden = lines_of(entry, here.position.players_see), here.position.hidden
     card = None if hidden else cards.card(here, log_post(caption, public))
     if not here.seat.gm:
@@ -86,9 +86,9 @@ def from_options(
         raise BadInput(f"{error.message} {hint}", field=error.field) from None
 
 
-def from_example(context: Context, game: str, opening: Opening) -> Reply:
+def from_example(context: Context, game: str, party: bool, opening: Opening) -> Reply:
     context.require_gm()
-    return _start(context, scene_files.example(game), opening, fresh=True)
+    return _start(context, scene_files.example(game, party=party), opening, fresh=True)
 
 
 def from_file(context: Context, opening: Opening) -> Reply:

@@ -6,24 +6,33 @@ from functools import partial
 from itertools import takewhile
 
 from vade.app.seat_view import lines_of
+from vade.app.seats import moved_on_from
 from vade.campaign.journal import Entry
+from vade.core.moves import Advance
 from vade.core.text import sentence
 from vade.core.views.log import Line
 from vade.core.views.visibility import Sight
-from vade.faces.discord import cards, queries
+from vade.faces.discord import accounts, cards, queries
 from vade.faces.discord.context import ChannelScene, Context
-from vade.faces.discord.markup import mention
+from vade.faces.discord.markup import escape, mention
 from vade.faces.discord.messages import Post
 from vade.faces.discord.rendering import log_post
 from vade.faces.discord.replies import Reply, Step
 from vade.faces.discord.stored import ChannelRecord, Seats
 
-EVERYONE = Sight(frozenset())
 FOR_GMS = "As only GMs see it"
 
 
 def caption(context: Context, what: str) -> str:
     return f"{sentence(what.replace('_', ' '))} · {mention(context.caller.user)}"
+
+
+def moved_on(left: ChannelScene) -> str:
+    """What to tell the players of a scene that the channel has just left."""
+    if left.system.turn(left.position.scene).outcome and left.context.is_gm:
+        return escape(moved_on_from(left.context.campaign, left.number))
+    unfinished = "" if left.system.turn(left.position.scene).outcome else ", unfinished"
+    return f"Scene {left.number} is put away{unfinished}."
 
 
 def told(entry: Entry, sight: Sight) -> list[Line]:
@@ -50,11 +59,12 @@ def report(
         news = log_post(heading, public)
     elif entries[-1].wanted and not now.position.hidden:
         news = Post("-# A die is wanted")
-    reply = with_card(now, news)
-    panel_tells_it = reply.then and len(entries) == 1 and now.position.scene.table.foe_plays == "no"
+    last = entries[-1]
+    reply = with_card(now, news and accounts.added_to(news, last, now.position.players_see))
+    panel_tells_it = reply.then and not last.account
     if own != public and not panel_tells_it:
-        reply = replace(reply, private=log_post(FOR_GMS, own))
-    return replace(reply, elsewhere=echoes(now.context, entries[-1]))
+        reply = replace(reply, private=accounts.added_to(log_post(FOR_GMS, own), last, now.sight))
+    return replace(reply, elsewhere=echoes(now.context, last))
 
 
 def with_card(now: ChannelScene, news: Post | None) -> Reply:
@@ -69,7 +79,14 @@ def with_card(now: ChannelScene, news: Post | None) -> Reply:
     if channel.hidden == now.number:
         news = _revealed(now)
     then = queries.panel if context.caller.in_private else None
-    return Reply(card=cards.card(now, news), then=then, then_solves=True)
+    return replace(_above_the_card(now, news), then=then, then_solves=True)
+
+
+def _above_the_card(now: ChannelScene, news: Post | None) -> Reply:
+    """News with a curve is a post of its own, so that it outlasts the card."""
+    if news and news.embeds:
+        return Reply(public=news, card=cards.card(now, Post(cards.AS_IT_STANDS)))
+    return Reply(card=cards.card(now, news))
 
 
 def _withdrawn(now: ChannelScene) -> Post:
@@ -81,22 +98,37 @@ def _withdrawn(now: ChannelScene) -> Post:
 
 def _revealed(now: ChannelScene) -> Post:
     """The story so far, of a scene that has just become the players'."""
+    before = now.context.players_scene()
     now.context.host(now.number, now.seats)
+    heading = caption(now.context, "a scene is revealed")
+    if before and before.number != now.number:
+        heading += f"\n-# {moved_on(before)}"
     played = [entry for entry in now.context.campaign.log(now.number) if not entry.struck]
     lines = _news(played, None, now.position.players_see)
-    return log_post(caption(now.context, "a scene is revealed"), lines)
+    return log_post(heading, lines)
 
 
 def echoes(context: Context, entry: Entry, struck: bool = False) -> dict[int, Step]:
     """For each channel, what an advance in another scene did to its players' own (T8)."""
     following = context.campaign.store.entries(after=entry.id)
     found: dict[int, Step] = {}
+    if entry.verb == Advance.verb() and entry.scene != context.channel.scene:
+        found[context.caller.channel] = _redraw  # for its date, whoever was affected
     for echo in takewhile(lambda each: each.kind == "echo", following):
         if seats := context.load(Seats, echo.scene):
             channel = context.load(ChannelRecord, seats.channel)
-            if channel and channel.scene == echo.scene:
+            if channel and channel.scene == echo.scene and _has_news(context, echo):
                 found[seats.channel] = partial(_echo, echo, struck)
     return found
+
+
+def _has_news(context: Context, echo: Entry) -> bool:
+    """More than the date. That an echo was written at all may be a hidden scene's doing."""
+    return len(lines_of(echo, context.campaign.position(echo.scene).players_see)) > 1
+
+
+def _redraw(context: Context) -> Reply:
+    return Reply(card=_players_card(context))
 
 
 def _echo(echo: Entry, struck: bool, context: Context) -> Reply:
@@ -104,7 +136,10 @@ def _echo(echo: Entry, struck: bool, context: Context) -> Reply:
         return Reply()
     lines = lines_of(echo, here.position.players_see)
     heading = "Undone: advance" if struck else "Time passes"
-    return Reply(card=cards.card(here, log_post(heading, lines, struck)))
+    news = log_post(heading, lines, struck)
+    if not struck:
+        news = accounts.added_to(news, echo, here.position.players_see)
+    return _above_the_card(here, news)
 
 
 def keeping_the_card(context: Context, step: Step) -> Reply:

@@ -1,6 +1,5 @@
 """The selects in which a GM ticks any of a field's choices."""
 
-from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
@@ -8,6 +7,7 @@ from discord import ui
 
 from vade.core.schema.fields import Spec, leaves
 from vade.core.text import listed, sentence
+from vade.faces.discord import figures
 from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.controls import MOST_OPTIONS, Row, select_option
 from vade.faces.discord.markup import clip, escape
@@ -20,11 +20,9 @@ def list_fields(here: ChannelScene) -> list[tuple[str, Spec]]:
     return [(path, spec) for path, spec in fields if spec.kind == "choices" and not spec.hidden]
 
 
-def ticked_in(here: ChannelScene, path: str) -> Sequence[str]:
-    value: Any = here.position.scene
-    for key in path.split("."):
-        value = getattr(value, key)
-    return [str(each) for each in value or ()]
+def list_at(here: ChannelScene, which: str) -> figures.Figure:
+    """By its place, or by its number among `list_fields`, which posted buttons rely on."""
+    return figures.at(here, list_fields(here)[int(which)][0] if which.isdigit() else which)
 
 
 def pages(spec: Spec) -> list[list[str]]:
@@ -34,9 +32,9 @@ def pages(spec: Spec) -> list[list[str]]:
     return [words[at : at + each] for at in range(0, len(words), each)]
 
 
-def picker(here: ChannelScene, which: int) -> Post:
-    path, spec = list_fields(here)[which]
-    ticked, rows = ticked_in(here, path), list[Row]()
+def picker(here: ChannelScene, which: str) -> Post:
+    _, spec, title, value = list_at(here, which)
+    ticked, rows = list(map(str, value or ())), list[Row]()
     for page, words in enumerate(pages(spec)):
         labels = [sentence(word.replace("_", " ")) for word in words]
         menu = ui.Select[Any](
@@ -52,5 +50,5 @@ def picker(here: ChannelScene, which: int) -> Post:
         )
         rows.append([menu])
     now = listed([word.replace("_", " ") for word in ticked], most=40) or "none"
-    text = f"**{escape(spec.label, 100)}**: {escape(now)}\n-# Each change is saved as you make it."
+    text = f"**{escape(title, 300)}**: {escape(now)}\n-# Each change is saved as you make it."
     return Post(text, rows=[*rows, [here.control("gm").button("Done", "primary")]])

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from vade.app.seat_view import OpenMove, screen
-from vade.campaign.journal import Entry
+from vade.campaign.journal import NO_SCENE, Entry
 from vade.core.errors import BadInput, IllegalMove, Missing
 from vade.core.moves import TALK, Advance, Move, RollDice, Set
-from vade.core.schema.changes import Change
+from vade.core.phrases import BY_LABEL
 from vade.core.schema.fields import specs
 from vade.core.views.log import Line
-from vade.faces.discord import clock, foe, forms, news, pickers, seats, uploads
+from vade.core.views.visibility import Seat
+from vade.faces.discord import accounts, clock, foe, forms, news, seats
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import escape
@@ -38,11 +39,18 @@ def report_move(before: ChannelScene, entry: Entry) -> Reply:
     return foe.follows(now, reply)
 
 
-def _play(here: ChannelScene, move: Move, dice: Sequence[str] = ()) -> Reply:
+def make(
+    here: ChannelScene, move: Move, dice: Sequence[str] = (), *, warned: bool = False
+) -> Reply:
     if dice and not here.may_type_dice:
         raise IllegalMove(NO_TYPING)
+    seat = here.seat
+    if seat.gm and not warned and (warning := clock.warning(here.context, here, move, dice)):
+        return warning
+    if type(move) in TALK and not seat.gm:  # whoever has several seats speaks from the first
+        seat = Seat(frozenset([c.part for c in here.chairs if c.part in seat.sides][:1]))
     entry = here.context.campaign.play(
-        here.number, move, dice, seat=here.seat, seated=here.waited_for, follows=here.position.head
+        here.number, move, dice, seat=seat, seated=here.waited_for, follows=here.position.head
     )
     return report_move(here, entry)
 
@@ -54,18 +62,18 @@ def _answer(here: ChannelScene, dice: Sequence[str]) -> Reply:
     return report_move(here, campaign.answer(here.number, dice, seat=here.seat, follows=head))
 
 
-def _play_parsed(here: ChannelScene, parsed: command_line.Parsed) -> Reply:
+def make_parsed(here: ChannelScene, parsed: command_line.Parsed) -> Reply:
     if parsed.move is RollDice and not parsed.args and here.position.waiting:
         return _answer(here, parsed.dice)
     if parsed.move is not Set:
-        return _play(here, command_line.make_move(parsed.move, parsed.args), parsed.dice)
+        return make(here, command_line.make_move(parsed.move, parsed.args), parsed.dice)
     changes, notes = scene_files.with_files(
         here.system, parsed.args["changes"], before=here.position.scene.model_dump()
     )
-    return _noted(_play(here, Set.of(changes), parsed.dice), notes)
+    return noted(make(here, Set.of(changes), parsed.dice), notes)
 
 
-def _noted(reply: Reply, notes: Notes) -> Reply:
+def noted(reply: Reply, notes: Notes) -> Reply:
     """The GM alone is shown what was read."""
     checks = [Line(note) for _, note in notes]
     return replace(reply, private=log_post("Check these", checks)) if checks else reply
@@ -102,12 +110,12 @@ def make_move(context: Context, control: Control) -> Reply:
     """Make the move, with whatever its form was given."""
     here, open_move = _open_move(context, control, control.arg)
     try:
-        return _play_parsed(here, forms.read_move(here, open_move.move, open_move.args, control))
+        return make_parsed(here, forms.read_move(here, open_move.move, open_move.args, control))
     except Missing as error:
         if not (spec := specs(open_move.move).get(error.field or "")):
             raise
         again = here.control("form", f"{open_move.verb}.{spec.key}")
-        text = f"**{escape(spec.label)}**: {escape(error.message)}"
+        text = f"**{escape(spec.label)}**: {escape(error.worded(BY_LABEL))}"
         return Reply(private=Post(text, rows=[[again.button("Fill it in", "primary")]]))
 
 
@@ -130,22 +138,6 @@ def answer_die(context: Context, control: Control) -> Reply:
     return _answer(here, dice)
 
 
-def change_list(context: Context, control: Control) -> Reply:
-    """One select of a list has changed. The choices in the others stay as they are."""
-    here = context.scene(control)
-    here.require_gm()
-    which, page = map(int, control.arg.split("."))
-    path, spec = pickers.list_fields(here)[which]
-    had, offered = pickers.ticked_in(here, path), pickers.pages(spec)[page]
-    ticked = [word for word in control.picked if word not in had]
-    unticked = [word for word in offered if word in had and word not in control.picked]
-    changes = [
-        each for each in (Change.add(path, ticked), Change.remove(path, unticked)) if each.value
-    ]
-    card = _play(here, Set.of(changes)).card if changes else None
-    return Reply(card=card, panel=pickers.picker(context.scene(), which))
-
-
 # Slash commands
 
 
@@ -153,7 +145,7 @@ def make_typed_move(context: Context, line: str, dice: str = "") -> Reply:
     here = context.scene()
     here.require_seat()
     parsed = command_line.parse(here.system, line)
-    return _play_parsed(here, parsed._replace(dice=parsed.dice + command_line.read_dice(dice)))
+    return make_parsed(here, parsed._replace(dice=parsed.dice + command_line.read_dice(dice)))
 
 
 def make_table_move(
@@ -165,30 +157,40 @@ def make_table_move(
     if move not in command_line.moves_of(here.system).values():
         raise IllegalMove(f"{here.system.title} has its own {move.verb()}. Make it with /move.")
     args = {key: value for key, value in given.items() if value is not None}
-    return _play_parsed(here, command_line.Parsed(move, args, command_line.read_dice(dice)))
+    return make_parsed(here, command_line.Parsed(move, args, command_line.read_dice(dice)))
 
 
-def change(context: Context, written: str) -> Reply:
-    """With no scene here, only the campaign's place can be set."""
-    context.require_gm()
-    parsed = command_line.arguments(Set, command_line.words(written))
-    if not (here := context.scene_if_any()):
-        return clock.play_outside_scenes(context, command_line.make_move(Set, parsed.args))
-    here.require_gm()
-    return _play_parsed(here, parsed)
-
-
-def attach(context: Context, path: str) -> Reply:
-    here = context.scene()
-    here.require_gm()
-    before = here.position.scene.model_dump()
-    changes, notes = uploads.read(here.system, {path: context.uploads["file"]}, before)
-    return _noted(_play(here, Set.of(changes)), notes)
+# Time
 
 
 def advance(context: Context, to: str | None, by: str | None) -> Reply:
     context.require_gm()
+    here = context.scene_if_any()
     move = command_line.make_move(Advance, {"to": to, "by": by})
-    if (here := context.scene_if_any()) and not here.seats.duel:
-        return _play(here, move)
-    return clock.play_outside_scenes(context, move)
+    return _advance(context, here if here and not here.seats.duel else None, move)
+
+
+def advance_anyway(context: Context, control: Control) -> Reply:
+    """The GM has read the warning."""
+    context.require_gm()
+    here = context.scene(control) if control.scene != NO_SCENE else None
+    return _advance(context, here, *clock.held_back(context, control), warned=True)
+
+
+def advance_the_rest(context: Context, control: Control) -> Reply:
+    context.require_gm()
+    here = context.scene(control, fresh=False) if control.scene != NO_SCENE else None
+    return _advance(context, here, accounts.rest(context, control))
+
+
+def _advance(
+    context: Context,
+    here: ChannelScene | None,
+    move: Move,
+    dice: Sequence[str] = (),
+    warned: bool = False,
+) -> Reply:
+    if here:
+        return make(here, move, dice, warned=warned)
+    warning = None if warned else clock.warning(context, None, move, dice)
+    return warning or clock.play_outside_scenes(context, move)

@@ -35,6 +35,6 @@ def _in_view(here: ChannelScene) -> Iterator[tuple[str, str]]:
     mover = here.system.turn(position.scene).side
     cast = [who for who in position.scene.cast() if who.part == mover or not who.in_list]
     for who in sorted(cast, key=lambda who: who.part != mover):
-        if who.name and position.as_seen_by(SPECTATOR, who).name == who.name:
-            if portrait := here.context.campaign.portrait(here.system.name, who.name):
-                yield who.name, portrait
+        is_known = who.name and position.as_seen_by(SPECTATOR, who).name == who.name
+        if is_known and (portrait := here.context.campaign.portrait(here.system.name, who.name)):
+            yield who.called, portrait

@@ -14,7 +14,7 @@ from vade.core.scene import Scene
 from vade.core.schema.changes import Changes
 from vade.core.views.shapes import Remark, Shape
 from vade.core.views.visibility import GM, ODDS, SPECTATOR
-from vade.faces.discord import cards, panels, pickers, prep
+from vade.faces.discord import cards, panels, prep
 from vade.faces.discord.context import NO_SCENE_HERE, ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import escape
@@ -37,7 +37,8 @@ Press **Play** on the scene's card to take a side, then press its moves.
 With `hidden`, you play it in private. With `prepare`, it is kept for `/prep`.
 **Running it** (GMs)
 The **GM** button opens your private panel: hidden figures, odds, advice and your moves.
-`/set` · `/attach` · `/advance` · `/mend` · `/undo` · `/redo` · `/seat` · `/unseat` · `/close`
+`/modifier` · `/set` · `/attach` · `/advance` · `/mend` · `/undo` · `/redo`
+`/seat` hands out a character · `/unseat` takes one back · `/close` puts the scene away
 `/switch` has the foe play itself, or stops the waiting for players' dice
 **The campaign** (GMs)
 `/date` sets its date and city · `/campaign` shows the clock, characters and scenes
@@ -63,12 +64,6 @@ def assume(context: Context, control: Control) -> Reply:
     context.scene(control, fresh=False).require_gm()
     context.campaign.assume_best_play(control.arg == "best")
     return Reply(then=panel, then_solves=True)
-
-
-def picker(context: Context, control: Control) -> Reply:
-    here = context.scene(control, fresh=False)
-    here.require_gm()
-    return Reply(panel=pickers.picker(here, int(control.arg)))
 
 
 def out_of_date(

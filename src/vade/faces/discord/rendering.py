@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import ceil
 from typing import NamedTuple, assert_never
 
 import discord
 
+from vade.core.phrases import BY_LABEL, Phrase
 from vade.core.text import counted, percent
 from vade.core.views.log import Line
 from vade.core.views.shapes import (
@@ -28,6 +30,7 @@ from vade.faces.discord.messages import File, Post
 COLOUR = discord.Colour(0x7B5EA7)
 WIDEST_TABLE = 56  # what an embed shows without wrapping
 FENCE = "```"
+SPARKS, SPARKS_IN_LINE = "▁▂▃▄▅▆▇█", 24
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ def block(shape: Shape) -> Block:
         case Tug():
             return _tug(shape)
         case Card():
-            facts = [f"{escape(fact.label)} {_bold(fact.value)}" for fact in shape.facts]
+            facts = [f"{escape(fact.label)} {_figure(fact.value)}" for fact in shape.facts]
             lines = [" · ".join(facts)] if facts else []
             lines += [f"- {escape(mark, 200)}" for mark in shape.marks]
             return Block(f"{_bold(shape.title)} · {escape(shape.subtitle)}", lines)
@@ -85,6 +88,11 @@ def block(shape: Shape) -> Block:
 
 def _bold(text: str) -> str:
     return f"**{said}**" if (said := escape(text, 210)) else ""
+
+
+def _figure(text: str) -> str:
+    """Prose, such as the GM's notes, is shown whole."""
+    return _bold(text) if len(text) <= 100 else escape(text, 3000)
 
 
 def _bar(share: float) -> str:
@@ -133,14 +141,26 @@ def _timeline(timeline: Timeline) -> Block:
 
 
 def _curve(curve: Curve) -> Block:
-    """As a table of a dozen points at most, with the last among them."""
+    """Chances as a table of a dozen points at most, with the last among them."""
+    if not curve.chances:
+        return _sparkline(curve)
     stride = max(1, ceil(len(curve.xs) / 12))
-    say = percent if curve.chances else "{:.2f}".format
     rows = [
-        [curve.xs[at], *(say(values[at]) for values in curve.series.values())]
+        [curve.xs[at], *(percent(values[at]) for values in curve.series.values())]
         for at in range(len(curve.xs) - 1, -1, -stride)
     ]
     return _grid(Grid(curve.title, [curve.axis, *curve.series], rows[::-1]))
+
+
+def _sparkline(curve: Curve) -> Block:
+    """The first series, short enough for a phone. Its range is that of them all."""
+    values, every = next(iter(curve.series.values())), [*chain(*curve.series.values())]
+    low, high = min(every), max(every)
+    points = values[:: -ceil(len(values) / SPARKS_IN_LINE)][::-1]
+    steps = (round((len(SPARKS) - 1) * (value - low) / (high - low or 1)) for value in points)
+    ends = f"{values[0]:g} on {curve.xs[0]}, and {values[-1]:g} on {curve.xs[-1]}."
+    lines = ["".join(SPARKS[step] for step in steps), escape(f"{ends} From {low:g} to {high:g}.")]
+    return Block(_bold(curve.title), lines)
 
 
 def _heat(heat: Heat) -> Block:
@@ -190,9 +210,13 @@ def shapes_post(title: str, shapes: Iterable[Shape]) -> Post:
     return Post(embeds=[embed], file=file)
 
 
+def _worded(line: Line) -> str:
+    return Phrase.of(line.phrase).worded(BY_LABEL)
+
+
 def _log_line(line: Line) -> str:
     # What someone said is never cut short: if it is too long for a message, the file has it.
-    text = escape(line.text, MESSAGE if line.kind == "said" else 1200)
+    text = escape(_worded(line), MESSAGE if line.kind == "said" else 1200)
     marked = {"roll": "🎲 {}", "ending": "**{}**", "note": "📝 {}", "said": "💬 {}"}
     text = marked.get(line.kind, "{}").format(text)
     return f"{text} `{code(clip(line.rule, 20))}`" if line.rule else text
@@ -207,5 +231,5 @@ def log_post(caption: str, lines: Sequence[Line], struck: bool = False) -> Post:
         return Post("\n".join(texts))
     count = fitting(texts, MESSAGE - 60)
     rest = f"… and {counted(len(texts) - count, 'more line')}, in the file."
-    whole = "\n".join(line.text for line in lines)
+    whole = "\n".join(map(_worded, lines))
     return Post("\n".join([*texts[:count], rest]), file=File("move.txt", whole.encode()).sendable())

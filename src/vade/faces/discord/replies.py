@@ -13,7 +13,8 @@ Step = Callable[[Context], "Reply"]  # the work that answers a request
 class Reply:
     """`card` becomes the channel's one live card: in place if it has no text, else as a new post.
 
-    `update` replaces the message that was clicked. `panel` does so only if that one is private.
+    `update` replaces the message that was clicked. `panel` does so only if that one is private,
+    and so does a `page`, which stands in the panel's place until the GM goes back.
     `elsewhere` has a step for each channel whose players are affected, to be taken there.
     `then` is more to do once this is sent, and `then_solves` says that it may be slow.
     """
@@ -22,6 +23,7 @@ class Reply:
     public: Post | None = None
     private: Post | None = None
     panel: Post | None = None
+    page: Post | None = None
     update: Post | None = None
     form: Form | None = None
     elsewhere: Mapping[int, Step] = field(default_factory=dict)

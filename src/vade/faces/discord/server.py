@@ -1,8 +1,11 @@
 """Who a server's GMs are, and which scene a channel has."""
 
+from dataclasses import replace
+from functools import partial
+
 from vade.core.errors import IllegalMove
 from vade.faces.discord import news
-from vade.faces.discord.context import Context
+from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.markup import MESSAGE, fitting, mention
 from vade.faces.discord.messages import Post
 from vade.faces.discord.replies import Reply, private_reply
@@ -38,12 +41,33 @@ def show(context: Context, number: int | None) -> Reply:
     if number is None:
         here = context.scene()
     else:
-        context.require_gm()
-        context.host(number, context.load(Seats, number) or Seats())
-        context.update_channel(hidden=number if context.campaign.position(number).hidden else None)
-        here = context.scene()
-    stands = Post(f"-# Scene {here.number}, as it stands")
-    return news.with_card(here, None if here.position.hidden else stands)
+        return _bring(context, number)
+    return news.with_card(here, None if here.position.hidden else _stands(here))
+
+
+def _stands(here: ChannelScene, left: ChannelScene | None = None) -> Post:
+    moved_on = f"\n-# {news.moved_on(left)}" if left and left.number != here.number else ""
+    return Post(f"-# Scene {here.number}, as it stands{moved_on}")
+
+
+def _bring(context: Context, number: int) -> Reply:
+    context.require_gm()
+    before, seats = context.players_scene(), context.load(Seats, number) or Seats()
+    here = context.host(number, seats)
+    if here.position.hidden:
+        return news.with_card(here, None)
+    context.update_channel(hidden=None)
+    reply = news.with_card(here, _stands(here, before))
+    if seats.channel in (0, context.caller.channel):
+        return reply
+    return replace(reply, elsewhere={seats.channel: partial(_taken_away, number)})
+
+
+def _taken_away(number: int, context: Context) -> Reply:
+    if context.channel.scene != number:
+        return Reply()
+    context.update_channel(scene=None)
+    return Reply(card=Post(f"-# The GM has moved scene {number} to another channel."))
 
 
 def close(context: Context) -> Reply:

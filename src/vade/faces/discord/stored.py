@@ -54,6 +54,16 @@ class Players(Stored):
     users: dict[str, int] = {}
 
 
+class HeldAdvance(Stored):
+    """The advance that a GM was last warned of, and the request in which they asked for it."""
+
+    kind = "advance"
+    request: int
+    to: str | None
+    by: str | None
+    dice: list[str]
+
+
 def load(campaign: Campaign, model: type[K], key: object = "") -> K | None:
     doc = campaign.setting(_key(model, key))
     return None if doc is None else model.model_validate(doc)

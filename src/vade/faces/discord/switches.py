@@ -3,17 +3,14 @@
 from vade.core.errors import IllegalMove
 from vade.core.parts import side_of
 from vade.core.text import listed
-from vade.faces.discord import foe, news, seats
+from vade.faces.discord import foe, news, queries, seats
 from vade.faces.discord.context import Context
+from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import escape
+from vade.faces.discord.panels import FOE_PLAYS
 from vade.faces.discord.rendering import log_post
 from vade.faces.discord.replies import Reply, private_reply
 
-FOE_PLAYS = {
-    "no": "The GM moves for the foe",
-    "tactic": "The foe follows its tactic",
-    "best": "The foe plays its best",
-}
 PLAYERS_ROLL = {True: "Players roll for themselves", False: "Nothing waits for the players' dice"}
 
 
@@ -48,4 +45,13 @@ def switch(context: Context, players_roll: bool | None, foe_plays: str | None) -
     now = here.afresh()
     table = now.position.scene.table
     reply = private_reply(f"{PLAYERS_ROLL[table.players_roll]}. {FOE_PLAYS[table.foe_plays]}.")
+    if context.caller.in_private:
+        reply = Reply(then=queries.panel, then_solves=True)
     return foe.follows(now, reply) if foe_plays else reply
+
+
+def pressed(context: Context, control: Control) -> Reply:
+    context.scene(control, fresh=False)
+    if control.picked:
+        return switch(context, None, control.picked[0])
+    return switch(context, control.arg.endswith(".on"), None)

@@ -5,10 +5,11 @@ from dataclasses import replace
 from vade.app.seat_view import lines_of
 from vade.campaign.journal import NO_SCENE, Entry
 from vade.core.errors import IllegalMove
+from vade.faces.discord.accounts import EVERYONE
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.messages import Post
-from vade.faces.discord.news import EVERYONE, caption, echoes, told, with_card
+from vade.faces.discord.news import caption, echoes, told, with_card
 from vade.faces.discord.rendering import log_post
 from vade.faces.discord.replies import Reply, private_reply
 
@@ -25,7 +26,13 @@ def in_scene(context: Context, kind: str, control: Control | None = None) -> Rep
     elif asking := _consent(kind, here):
         return asking
     step = context.campaign.undo if kind == "undo" else context.campaign.redo
-    entry = step(here.number, follows=here.position.head)
+    try:
+        entry = step(here.number, follows=here.position.head)
+    except IllegalMove:
+        if here.seat.gm:
+            raise
+        # What blocks it is in another scene, which may be hidden.
+        raise IllegalMove(f"Too much has happened since to {kind} that.") from None
     target = here.position.waiting or _target(context, entry)
     now = here.afresh()
     public = told(target, now.position.players_see)

@@ -1,0 +1,156 @@
+"""Finding any figure of a scene by pointing at it, and the form that changes it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+from discord import ui
+
+from vade.core.errors import BadInput
+from vade.core.scene import places
+from vade.core.schema.changes import Change, FieldPath, How
+from vade.core.schema.fields import Model, Spec, specs
+from vade.core.schema.paths import label_at, spec_at
+from vade.faces.discord import forms
+from vade.faces.discord.context import ChannelScene
+from vade.faces.discord.controls import MOST_OPTIONS, Given, Row, select_option
+from vade.faces.discord.markup import escape
+from vade.faces.discord.messages import Form, Post
+from vade.faces.discord.wording import value_of
+
+SCENE = "*"  # the group of the scene's own fields
+IN_USE, NAME, AMOUNT = "+use", "+name", "+amount"  # no field can have these keys
+
+
+class Figure(NamedTuple):
+    """A field of the scene. Its `path` gives a row of a list by name, as the log should."""
+
+    path: FieldPath
+    spec: Spec
+    label: str
+    value: Any
+
+
+def at(here: ChannelScene, place: str) -> Figure:
+    """`place` is a path that gives a row by its number, and so fits in a control's id."""
+    scene = here.position.scene
+    value: Any = scene
+    steps = []
+    for step in place.split("."):
+        if step.isdigit() and int(step) > len(value):
+            raise BadInput("That character is no longer in this scene.")
+        value = value[int(step) - 1] if step.isdigit() else getattr(value, step)
+        steps.append(value.name or step if step.isdigit() else step)
+    path = FieldPath(tuple(steps))
+    return Figure(path, spec_at(type(scene), path)[1], label_at(type(scene), path), value)
+
+
+def _changeable(group: Model) -> Iterator[Spec]:
+    """The rest are lists of text or of groups, which are typed."""
+    for spec in specs(type(group)).values():
+        is_list = spec.kind in ("texts", "moments", "sections", "moment")
+        if not (spec.hidden or is_list or (spec.kind == "section" and not spec.optional)):
+            yield spec
+
+
+def _groups(here: ChannelScene) -> dict[str, tuple[str, Model]]:
+    """Each character, then each other group of fields, with its label, by its place."""
+    scene = here.position.scene
+    found: dict[str, tuple[str, Model]] = {
+        place: (who.title, who) for place, who in places(scene).items()
+    }
+    found[SCENE] = "The scene itself", scene
+    for key, spec in specs(type(scene)).items():
+        if spec.kind == "section" and key not in found and not (spec.hidden or spec.optional):
+            found[key] = spec.label, getattr(scene, key)
+    return {place: each for place, each in found.items() if any(_changeable(each[1]))}
+
+
+def menus(here: ChannelScene) -> list[Row]:
+    """A select of the characters, and one of the scene's other groups."""
+    cast, labels = places(here.position.scene), {k: v[0] for k, v in _groups(here).items()}
+    people = {place: label for place, label in labels.items() if place in cast}
+    others = {place: label for place, label in labels.items() if place not in cast}
+    return [
+        [_menu(here, "cast", "Change a character…", people)],
+        [_menu(here, "scene", "Change the scene or a ruling…", others)],
+    ]
+
+
+def _menu(
+    here: ChannelScene, arg: str, placeholder: str, labels: Mapping[str, str]
+) -> ui.Item[Any]:
+    options = [select_option(text, key) for key, text in islice(labels.items(), MOST_OPTIONS)]
+    return ui.Select(
+        custom_id=here.control("group", arg).id, placeholder=placeholder, options=options
+    )
+
+
+def page(here: ChannelScene, place: str) -> Post:
+    """One group's figures, each with its present value."""
+    if not (found := _groups(here).get(place)):
+        raise BadInput("That character is no longer in this scene.")
+    (title, group), prefix = found, "" if place == SCENE else f"{place}."
+    options = [
+        select_option(spec.label, prefix + spec.key, value_of(spec, getattr(group, spec.key)))
+        for spec in sorted(_changeable(group), key=lambda spec: (spec.rare, spec.key == "name"))
+    ]
+    rows: list[Row] = []
+    for start in range(0, len(options), MOST_OPTIONS)[:4]:
+        control, some = here.control("field", f"#{start}"), options[start : start + MOST_OPTIONS]
+        hint = "The rest…" if start else "Which figure?"
+        rows.append([ui.Select(custom_id=control.id, placeholder=hint, options=some)])
+    return Post(f"**{escape(title)}**", rows=[*rows, [here.control("gm").button("Back")]])
+
+
+def extras(here: ChannelScene) -> Iterator[ui.Button[Any]]:
+    """A button for each group of fields that a character may do without, such as a routine."""
+    for place, who in places(here.position.scene).items():
+        for spec in () if who.in_list else _changeable(who):
+            if spec.kind == "section":
+                yield here.control("field", f"{place}.{spec.key}").button(spec.label)
+
+
+def _parts(spec: Spec) -> list[Spec]:
+    return [each for each in specs(spec.model).values() if not each.hidden][: forms.MOST_INPUTS - 1]
+
+
+def form(here: ChannelScene, place: str) -> Form:
+    _, spec, label, value = at(here, place)
+    if spec.kind == "ratings":
+        inputs = [
+            forms.text_input(NAME, "Name", f"So far: {value_of(spec, value)}", required=True),
+            forms.text_input(AMOUNT, "Amount", "A whole number. 0 is none", required=True),
+        ]
+    elif spec.kind == "section":
+        switch = Spec(IN_USE, "In use", spec.help, True, required=True, kind="bool")
+        inputs = [forms.input_for(switch, True)]
+        inputs += [forms.input_for(x, getattr(value, x.key, x.default)) for x in _parts(spec)]
+    else:
+        help = "Another character takes this place" if spec.key == "name" else spec.help
+        inputs = [forms.input_for(replace(spec, help=help), value)]
+    return Form(label, here.control("figure", place), inputs)
+
+
+def changes(here: ChannelScene, place: str, given: Given) -> list[Change]:
+    """What a form asks for. A field that was left empty goes back to its default."""
+    path, spec, _, value = at(here, place)
+    if spec.kind == "ratings":
+        return [rating(path, str(given.get(NAME, "")), given.get(AMOUNT))]
+    if spec.kind != "section":
+        return [Change(path, forms.values([spec], given).get(spec.key, spec.default))]
+    if given.get(IN_USE) == ["false"]:
+        return [Change(path, None)]
+    typed = forms.values(_parts(spec), given)
+    wanted = {each.key: typed.get(each.key, each.default) for each in _parts(spec)}
+    return [
+        Change(FieldPath((*path.steps, key)), new)
+        for key, new in wanted.items()
+        if str(new) != str(getattr(value, key, None))
+    ] or [Change(path, {})]
+
+
+def rating(path: FieldPath, name: str, amount: object) -> Change:
+    """One named figure of several, such as a modifier (T11). The others stay."""
+    return Change(path, {name: amount}, How.ADD)
