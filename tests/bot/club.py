@@ -3,10 +3,12 @@
 import asyncio
 import functools
 import inspect
+import io
 import re
 
 import discord
 import simcord
+from PIL import Image
 from simcord.components import walk_components
 
 from vade.campaign.campaign import Campaign
@@ -55,6 +57,23 @@ def said(result):
     return words(private(result)).replace("\\", "")
 
 
+def whispered(result):
+    """All that the caller alone was shown."""
+    replies = [each for each in [result.response, *result.followups] if each and each.ephemeral]
+    return "\n".join(map(words, replies)).replace("\\", "")
+
+
+async def file_in(result):
+    (file,) = private(result).attachments
+    return file.filename, await file.read()
+
+
+def picture(colour):
+    drawn = io.BytesIO()
+    Image.new("RGB", (40, 40), colour).save(drawn, "PNG")
+    return "face.png", drawn.getvalue()
+
+
 class Club:
     def __init__(self, env, folder):
         self.env, self.folder = env, folder
@@ -99,6 +118,12 @@ class Club:
             await self.press(self.ann, next(x for x in labels(self.card) if x.startswith("Play")))
         return panel
 
+    async def load(self, scene, **options):
+        return await self.slash(self.gm, "load", file=("scene.toml", scene.encode()), **options)
+
+    async def move(self, line, **options):
+        return await self.slash(self.gm, "move", move=line, **options)
+
     async def panel(self):
         label = next(each for each in labels(self.card) if each.startswith("GM"))
         result = await self.press(self.gm, label)
@@ -123,6 +148,15 @@ class Club:
     @property
     def card(self):
         return self.posts[-1]
+
+    @property
+    def seats(self):
+        """Each character's player, as the card has it."""
+        (field,) = self.card.embeds[0].fields
+        text = field.value
+        for who in (self.gm, self.ann, self.bo):
+            text = text.replace(who.mention, who.name)
+        return dict(line.split(": ") for line in text.splitlines())
 
     @property
     def log(self):

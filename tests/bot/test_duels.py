@@ -16,7 +16,9 @@ async def test_a_duel_is_fought_to_its_end_with_no_gm(club):
     for number in range(500):
         if club.turn.outcome:
             break
-        await club.press((club.ann, club.bo)[number % 2], "Exchange")
+        first, second = (club.ann, club.bo)[:: 1 if number % 2 else -1]
+        await club.press(first, "Exchange")
+        await club.press(second, "Roll for me")
     assert club.turn.outcome.endswith("culled")
     assert "The possessed rolls d20" in club.log
     assert "If the dead troll bore a ritual" in club.card.content

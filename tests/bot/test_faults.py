@@ -9,6 +9,7 @@ import discord
 import pytest
 from bot.club import controls, in_a_club, inputs, labels, private, said, words
 
+from vade import systems
 from vade.faces.discord import dispatch, messages, play
 from vade.faces.discord.client import Bot
 
@@ -130,7 +131,7 @@ async def test_a_thousand_victims_with_long_names_fit(club, letter):
 @in_a_club
 async def test_the_longest_names_fit(club, game):
     sides = club.env.bot.tree.get_command(game).parameters
-    names = [each.name for each in sides if each.autocomplete]
+    names = [each.name for each in sides if each.name in systems.find(game).sides]
     panel = await club.start(game, " ".join(f"{s}.name={s[:3]}{'*' * 197}" for s in names))
     await club.press(club.gm, labels(panel)[0], panel)
     assert club.position.can_undo

@@ -4,14 +4,16 @@ import pytest
 from bot.club import controls, in_a_club, inputs, labels, menus, private, said, words
 
 from vade import systems
-from vade.core.moves import SHARED_MOVES
+from vade.core.moves import SHARED_MOVES, Set
 
 WEEK = 7 * 24 * 3600
 
 
 async def play_on(club):
     """Whoever is to move presses their first button."""
-    if "GM's move" in labels(club.card):
+    if "Roll for me" in labels(club.card):
+        await club.press(club.ann, "Roll for me")
+    elif "GM's move" in labels(club.card):
         panel = await club.panel()
         await club.press(club.gm, labels(panel)[0], panel)
     else:
@@ -67,7 +69,10 @@ async def test_the_panel_offers_every_open_move_and_a_form_every_argument(club, 
     for move in (*club.turn.moves, *SHARED_MOVES):
         panel, verb = await club.panel(), move.verb()
         button = [each for each in controls(panel) if each["custom_id"].endswith(f":{verb}")]
-        if button:
+        if move is Set:
+            await club.press(club.gm, "Change…", panel)
+            result = await club.press(club.gm, "Type changes", panel)
+        elif button:
             result = await club.gm.click(panel, custom_id=button[0]["custom_id"])
         else:
             result = await club.choose(club.gm, panel, "form", verb)

@@ -1,7 +1,7 @@
 """Every way to start a scene, and to keep characters between scenes."""
 
 import pytest
-from bot.club import in_a_club, labels, said, words
+from bot.club import in_a_club, labels, said, whispered, words
 from helpers import sample
 
 from vade import systems
@@ -38,7 +38,7 @@ async def test_an_outside_game_gets_a_command(club):
 
 @in_a_club
 async def test_a_scene_that_lacks_a_figure_is_refused(club):
-    assert "exorcist.ego: This is needed" in said(await club.slash(club.gm, "exorcism"))
+    assert "Exorcist: EGO: This is needed" in said(await club.slash(club.gm, "exorcism"))
     assert not club.posts
 
 
@@ -90,12 +90,12 @@ async def test_characters_and_the_clock_outside_any_scene(club):
     await club.slash(club.gm, "character", name="Ora", side="seance.medium", changes="gift=3")
     assert "5" in said(await club.slash(club.gm, "character", name="ora", changes="gift=5"))
     await club.slash(club.gm, "undo", campaign=True)
-    assert "gift   3" in said(await club.slash(club.gm, "character", name="Ora"))
+    assert "Gift **3**" in said(await club.slash(club.gm, "character", name="Ora"))
     assert not club.posts
     await club.slash(club.gm, "set", changes="timezone=Europe/London")
     await club.slash(club.gm, "advance", to="2099-03-01 21:30")
     overview = said(await club.slash(club.gm, "campaign"))
-    assert "1 Mar 2099 21:30 (Europe/London" in overview
+    assert "1 Mar 2099 21:30" in overview and "Europe/London" in overview
     assert "Ora" in overview
 
 
@@ -112,11 +112,6 @@ async def test_help_names_every_command(club):
 
 
 HURTS = ("hurts.md", b"| d4 | Injury |\n|-|-|\n| 1-3 | Bruise |\n| 4 | Gash |\n")
-
-
-def whispered(result):
-    replies = [each for each in [result.response, *result.followups] if each and each.ephemeral]
-    return "\n".join(map(words, replies)).replace("\\", "")
 
 
 @in_a_club

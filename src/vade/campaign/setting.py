@@ -85,6 +85,8 @@ def _told(change: Change, field: FieldName) -> Phrase:
         value = listed(
             [str(item.get("name", "…") if isinstance(item, dict) else item) for item in value]
         )
+    elif isinstance(value, dict) and change.how is How.ADD:
+        value = listed([f"{name} {amount}" for name, amount in value.items()])
     verb = {How.SET: "is now", How.ADD: "gains", How.REMOVE: "loses"}[change.how]
     return Phrase("{} {} {}.", field, verb, clean(quoted("none" if value in (None, "") else value)))
 

@@ -143,12 +143,9 @@ def changes(here: ChannelScene, place: str, given: Given) -> list[Change]:
     if given.get(IN_USE) == ["false"]:
         return [Change(path, None)]
     typed = forms.values(_parts(spec), given)
-    wanted = {each.key: typed.get(each.key, each.default) for each in _parts(spec)}
-    return [
-        Change(FieldPath((*path.steps, key)), new)
-        for key, new in wanted.items()
-        if str(new) != str(getattr(value, key, None))
-    ] or [Change(path, {})]
+    wanted = [(each, typed.get(each.key, each.default)) for each in _parts(spec)]
+    differing = [(x, new) for x, new in wanted if str(new) != str(getattr(value, x.key, x.default))]
+    return [Change(FieldPath((*path.steps, x.key)), new) for x, new in differing or wanted[:1]]
 
 
 def rating(path: FieldPath, name: str, amount: object) -> Change:

@@ -61,8 +61,7 @@ def report(
         news = Post("-# A die is wanted")
     last = entries[-1]
     reply = with_card(now, news and accounts.added_to(news, last, now.position.players_see))
-    panel_tells_it = reply.then and not last.account
-    if own != public and not panel_tells_it:
+    if own != public and not reply.then:  # or else the panel tells it
         reply = replace(reply, private=accounts.added_to(log_post(FOR_GMS, own), last, now.sight))
     return replace(reply, elsewhere=echoes(now.context, last))
 

@@ -31,7 +31,7 @@ from vade.faces.discord.rendering import COLOUR, draw, log_post
 
 LINES_IN_PRIVATE = 26
 MOST_ROWS = 5
-MOST_RECENT = 8
+MOST_RECENT = 5
 FOE_PLAYS = {
     "no": "The GM moves for the foe",
     "tactic": "The foe follows its tactic",
@@ -52,21 +52,22 @@ def panel(here: ChannelScene, notice: str = "") -> Post:
     told = [line for entry in recent for line in lines_of(entry, here.sight)]
     if told == [line for entry in recent for line in lines_of(entry, here.position.players_see)]:
         told = []  # the channel has it
-    caption = notice or ("The last move, as only GMs see it" if told else "")
+    what = "The last move, as only GMs see it" if len(recent) == 1 else "As only GMs see it"
+    caption = notice or (what if told else "")
     rows = [row for row in _panel_moves(here, seen) if row]
     rows += _panel_tools(here, seen, recent[-1], MOST_ROWS - len(rows))
     return replace(log_post(caption, told, recent[-1].struck), embeds=embeds, rows=rows)
 
 
 def _recent(here: ChannelScene) -> list[Entry]:
-    """The last move and, if the foe played it itself, those back to the last of a player's."""
+    """The last move or, if the foe plays itself, a few: back to the last of a player's."""
     log, position = here.context.campaign.log(here.number, MOST_RECENT), here.position
     if position.waiting:
         return [position.waiting]
     if position.scene.table.foe_plays == "no" or log[-1].struck:
         return log[-1:]
     moves = [entry for entry in log if entry.kind == "move" and not entry.struck] or log
-    since = max((at for at, entry in enumerate(moves) if entry.mover), default=len(moves) - 1)
+    since = max((at for at, entry in enumerate(moves) if entry.mover), default=0)
     return moves[since:]
 
 
