@@ -73,7 +73,8 @@ async def test_the_gm_is_asked_whom_the_foe_strikes(club):
     await seated(club, RITE)
     for _ in range(2):
         await club.move("initiate")
-    form = await club.press(club.gm, "Strike", await club.panel())
+    panel = await club.panel()
+    form = await club.press(club.gm, next(x for x in labels(panel) if "Strike" in x), panel)
     assert [each["label"] for each in inputs(form)["at"]["options"]] == ["Agnes", "Tom"]
     await club.gm.submit_modal(form, {"at": [inputs(form)["at"]["options"][1]["value"]]})
     assert "Tom" in club.card.content.splitlines()[-1]
@@ -178,15 +179,15 @@ async def test_one_player_cannot_fight_an_exchange_alone(club):
     assert "19" not in club.card.content
     assert "not your roll" in said(await club.press(club.ann, "Roll for me"))
     await club.press(club.bo, "Submit")
-    assert club.turn.outcome == "purified"
+    assert club.turn.outcome == "submitted"
 
 
 @in_a_club
-async def test_a_refused_die_does_not_roll_the_gms_again(club):
+async def test_a_players_misfit_die_waits_and_their_spare_dice_are_left(club):
     await club.start("purification")
-    await club.slash(club.ann, "move", move="exchange", dice="99")
-    assert not club.position.can_undo
-    await club.slash(club.ann, "move", move="exchange", dice="1 19 19 19")
+    assert "20" in said(await club.slash(club.ann, "move", move="exchange", dice="99"))
+    assert club.position.waiting
+    await club.slash(club.ann, "roll", dice="1 19 19 19")
     assert "Serafa rolls d20 to attack: 1 (typed)" in club.log
     assert club.position.can_undo
 

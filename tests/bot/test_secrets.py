@@ -37,7 +37,8 @@ class Eavesdropper:
             messages += filter(None, [result.response, *result.followups])
         files = [await file.read() for each in messages for file in each.attachments]
         text = json.dumps([[(x.method, x.json) for x in mine], list(map(str, files))])
-        self.heard.append(re.sub(r"\d{12,}", self._numbered, text))
+        if mine:
+            self.heard.append(re.sub(r"(?<=[:\"@/])\d{9,}", self._numbered, text))
         return result
 
     def _numbered(self, id):
@@ -147,8 +148,8 @@ async def test_players_get_the_same_whatever_the_true_names_and_hidden_scenes(cl
         hidden={"game": "purification", "attacker": "Korvus"},
         moves=["flee"],
     )
-    silence = json.dumps([[], []])
-    assert [x for x in first if x != silence] == [x for x in second if x != silence]
+    for one, another in zip(first, second, strict=True):
+        assert json.loads(one) == json.loads(another)
     assert "The Voice laughs at The Stranger" in club.log
     assert "The Voice is afraid" in club.log
     assert "Exchange" in labels(club.card)

@@ -166,10 +166,10 @@ async def test_a_routine_is_given_and_its_account_is_read(club):
     assert "kept her routine for 90 nights" in account.content
     assert "12 on 4 Jan 2027" in account.embeds[0].description
     await club.slash(club.ann, "say", text="A long winter.")
-    _, hers = await file_in(await club.press(club.ann, "Every roll", account))
+    hers = said(await club.press(club.ann, "Every roll", account))
     _, whole = await file_in(await club.press(club.gm, "Every roll", told))
-    assert hers.count(b"to feed") == whole.count(b"to feed") > 12
-    assert b"Solar-Ka" in whole and b"Solar-Ka" not in hers
+    assert hers.count("to feed") == whole.count(b"to feed") > 12
+    assert b"Solar-Ka" in whole and "Solar-Ka" not in hers
     await club.slash(club.gm, "undo")
     assert today(club) == "2027-01-04"
     assert "undone" in said(await club.press(club.ann, "Every roll", account))
