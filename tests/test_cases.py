@@ -10,6 +10,10 @@ FILES = sorted(path.relative_to(FOLDER).with_suffix("") for path in FOLDER.rglob
 CASES = cases(*(path.as_posix() for path in FILES))
 
 
+def by_name(hosts):
+    return {(host["name"], key): host[key] for host in hosts for key in ("modifier", "chance")}
+
+
 @pytest.mark.parametrize("case", [case for case in CASES if "odds" in case.values[0]])
 def test_odds(case):
     found = odds_of(case["scene"])
@@ -19,6 +23,9 @@ def test_odds(case):
             wanted, got = dict.fromkeys(got, 0) | wanted, dict.fromkeys(wanted, 0) | got
         elif key == "facts":
             got = {fact: got[fact] for fact in wanted}
+        elif key == "hosts":
+            got, wanted = by_name(got), by_name(wanted)
+            assert list(got) == list(wanted)
         assert got == pytest.approx(wanted, rel=1e-9, abs=1e-9)
     assert sum(found.outcomes.values()) == pytest.approx(1, abs=1e-11)
 

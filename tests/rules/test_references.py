@@ -17,11 +17,23 @@ SPELLS = ["rapacious_assuaging", "create_living_dead", "share_pool"]
 
 def any_possession(random):
     target = {"possessed_by": random.choice([None, "Ghoul"]), "threw_off": random.random() < 0.5}
-    return [possession(target | {"save": 5}, attempts=random.randint(1, 4))]
+    others = [{"name": "Bo", "possessed_by": random.choice([None, "Imp"])}]
+    return [possession(target | {"save": 5}, attempts=random.randint(1, 4), others=others)]
 
 
 def any_possession_move(random):
-    return random.choice(["attempt", "attempt", "withdraw", "throw_off", "set attempts=1"])
+    return random.choice(
+        [
+            "attempt",
+            "attempt",
+            "withdraw",
+            "throw_off",
+            "set attempts=1",
+            "fail spell",
+            "fail horror at=Bo",
+            "free",
+        ]
+    )
 
 
 def any_purification(random):
