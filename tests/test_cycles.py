@@ -8,7 +8,8 @@ import pytest
 from helpers import draft
 
 from vade.core.odds_models import Throw
-from vade.solver.cycles import batches, forward, transitions
+from vade.core.schema.changes import setting
+from vade.solver.cycles import batches, columns, forward, solving, transitions
 from vade.solver.cycles.positions import Unforeseen
 from vade.systems.exorcism import odds as exorcism
 from vade.systems.exorcism.moves import Act, Press
@@ -71,3 +72,42 @@ def test_a_position_that_nothing_foresaw_is_an_error_and_never_a_near_one():
     flow = exorcism.problem(draft("exorcism").scene()).flow
     with pytest.raises(Unforeseen, match="initiation_left=13"):
         solved(flow=Endless(flow.ground_rules, flow.tactics))
+
+
+ALIKE = {
+    "plain": {},
+    "with Equilibrium": {"exorcist.equilibrium": True, "possessor.equilibrium": True},
+    "with faith": {"exorcist.believer": True, "exorcist.faith_skill": 13},
+    "under way": {"state.exorcist_tally": 4, "state.possessor_tally": -2, "state.segment": 8},
+    "never ending": {"possessor.ocv": 9, "tactics.possessor": "strike"},
+}
+
+
+@pytest.mark.parametrize("changes", ALIKE.values(), ids=ALIKE)
+def test_cycles_solved_as_columns_have_the_odds_that_each_has_alone(changes):
+    what = draft("exorcism")
+    cycles = [
+        exorcism.problem(
+            what.scene(setting(changes | {"exorcist.bonus": bonus, "possessor.ego": ego}))
+        )
+        for bonus in (-9, -3, 0, 0, 8)
+        for ego in (5, 6, 15)
+    ]
+    together = columns.solve_alike(cycles)
+    assert len(together) == len(cycles)
+    for number, cycle in enumerate(cycles):
+        alone = solving.solve(cycle, keep=False)
+        assert together[number].outcomes == pytest.approx(alone.outcomes, abs=1e-10)
+        assert together[number].means == pytest.approx(alone.means, rel=1e-9)
+
+
+def test_cycles_with_choices_or_blows_are_solved_one_by_one():
+    what = draft("exorcism")
+    for changes in (
+        {"tactics.possessor": "best"},
+        {"tactics.possessor": "strike", "possessor.damage": 3},
+    ):
+        changes |= {"possessor.ocv": 5}
+        scenes = [what.scene(setting(changes | {"exorcist.bonus": bonus})) for bonus in range(4)]
+        cycles = [exorcism.problem(scene) for scene in scenes]
+        assert solving.solve_each(cycles) == [solving.solve(each, keep=False) for each in cycles]

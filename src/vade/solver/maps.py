@@ -7,7 +7,8 @@ from vade.core.errors import BadInput
 from vade.core.odds_models import Cycle, Plane
 from vade.core.scene import Scene
 from vade.inputs.drafts import system_of
-from vade.solver.cycles import backward, transitions
+from vade.solver.cycles import transitions
+from vade.solver.cycles.best import best_moves
 from vade.solver.cycles.positions import UNKNOWN
 from vade.solver.odds import playing_best
 
@@ -38,7 +39,7 @@ def best_play_maps(scene: Scene) -> Iterator[BestPlayMap]:
     lowest = min(cycle.stakes.values())
     span = max(cycle.stakes.values()) - lowest or 1
     for side in cycle.aims:
-        moves, worth = backward.best_moves(spot, side)
+        moves, worth = best_moves(spot, side)
         found = [
             BestMove(move, (value - lowest) / span)
             for move, value in zip(moves, worth, strict=False)

@@ -84,10 +84,40 @@ def _each(each: Each) -> Iterator[dict[str, Any]]:
 
 def odds(scene: Scene, *, keep: bool = False) -> Odds:
     """With `keep`, solve for every position at once, so that later moves are look-ups."""
-    problem: Problem = system_of(scene).problem(scene)
+    return _odds_of(scene, system_of(scene).problem(scene), keep)
+
+
+def _odds_of(scene: Scene, problem: Problem, keep: bool = False) -> Odds:
     if isinstance(problem, Each):
         return _odds(scene, Solved({}, {}), problem)
     return _odds(scene, _solve(problem, keep))
+
+
+class InBulk:
+    """The odds of many scenes that are much alike, which are quicker to solve together."""
+
+    def __init__(self) -> None:
+        self._found: dict[int, Odds] = {}
+        self._waiting: dict[int, tuple[Scene, Cycle]] = {}
+
+    def add(self, number: int, scene: Scene) -> None:
+        problem: Problem = system_of(scene).problem(scene)
+        if isinstance(problem, Cycle):
+            self._waiting[number] = scene, problem
+        else:
+            self._found[number] = _odds_of(scene, problem)
+
+    def solved(self) -> dict[int, Odds]:
+        """By the numbers under which they were added."""
+        if not self._waiting:
+            return self._found
+        from vade.solver.cycles import solving
+
+        each = solving.solve_each([cycle for _, cycle in self._waiting.values()])
+        waiting = zip(self._waiting.items(), each, strict=True)
+        return self._found | {
+            number: _odds(scene, found) for (number, (scene, _)), found in waiting
+        }
 
 
 def joint_odds(scene: Scene, *, keep: bool = False) -> Odds:

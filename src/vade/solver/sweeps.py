@@ -15,10 +15,9 @@ from vade.core.schema.fields import Spec
 from vade.core.schema.paths import spec_at
 from vade.core.system import System
 from vade.inputs.drafts import WhatIf
-from vade.solver import progress
 from vade.solver.focus import focus_of, focused
 from vade.solver.goals import varied
-from vade.solver.odds import Odds, odds
+from vade.solver.odds import InBulk, Odds
 
 MOST_CELLS = 10_000
 _RANGE = re.compile(r"([+-]?\d{1,9}) *\.\. *([+-]?\d{1,9})(?: *(?:\.\.|:) *(\d{1,9}))?")
@@ -77,11 +76,11 @@ def sweep(
     scene_at(what, places[-1])  # a range that runs too far fails now, not at the end
     if not each and needs_focus(what, places):
         what = focused(what, paths)
-    swept = []
+    bulk = InBulk()
     for number, place in enumerate(places):
-        with progress.part(number, cells):
-            swept.append((place, odds(scene_at(what, place))))
-    return swept
+        bulk.add(number, scene_at(what, place))
+    found = bulk.solved()
+    return [(place, found[number]) for number, place in enumerate(places)]
 
 
 def needs_focus(what: WhatIf, places: Sequence[dict[str, object]]) -> bool:

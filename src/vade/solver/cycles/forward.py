@@ -7,8 +7,8 @@ import numpy as np
 
 from vade.core.odds_models import UNDECIDED
 from vade.solver.chain import Solved
-from vade.solver.cycles import backward
-from vade.solver.cycles.backward import Policy
+from vade.solver.cycles import backward, best
+from vade.solver.cycles.best import Policy
 from vade.solver.cycles.graph import Floats, Spot, Transitions
 from vade.solver.cycles.phases import Phase, phase_of, rested, shaped
 from vade.solver.progress import part, report
@@ -20,13 +20,17 @@ MEAN_LEFT_OUT = 9e-10  # the largest share of the mean that may be missed; the o
 SoFar = tuple[float, Floats]
 
 
+def is_settled(running: float, mean: float, phases_left: int) -> bool:
+    """Whether what is still running can matter to no outcome, nor to the mean."""
+    return running < LEFT_OVER and running * phases_left < MEAN_LEFT_OUT * max(1, mean)
+
+
 def until_settled(turns: Iterator[SoFar], phases: int, horizon: int) -> Iterator[SoFar]:
     """The Turns until the horizon, or until what is left cannot matter."""
     for done, (running, ended) in enumerate(turns):
         report(done / (horizon + 1))
         yield running, ended
-        most_unseen = running * phases * (horizon - done)  # of the mean
-        if running < LEFT_OVER and most_unseen < MEAN_LEFT_OUT * max(1, ended[-1]):
+        if is_settled(running, ended[-1], phases * (horizon - done)):
             return
 
 
@@ -40,11 +44,14 @@ def _phases(spot: Spot, start: int) -> Iterator[list[tuple[Phase, Policy]]]:
     """The rest of this Turn from a Phase, and then each later one."""
     graph = spot.graph
     of = {side: phase_of(graph, side) for side in graph.chosen}
-    now = backward.present_policies(graph, spot.present, spot.order, spot.horizon)
+    every = best.later_policies(graph, spot.order, spot.horizon)
+    for side, policy in zip(spot.order, every[-1], strict=True):
+        of[side].expect(policy)
+    now = best.present_policies(graph, spot.present, spot.order, spot.horizon)
     yield [(of[side], policy) for side, policy in zip(spot.present, now, strict=True)][start:]
     later = [
         [(of[side], policy) for side, policy in zip(spot.order, policies, strict=True)]
-        for policies in backward.later_policies(graph, spot.order, spot.horizon)
+        for policies in every
     ]
     for left in range(spot.horizon, 0, -1):
         yield later[min(left, len(later)) - 1]
@@ -81,6 +88,6 @@ def solve_after(spot: Spot, first: Transitions | None) -> Solved:
     if not spot.graph.has_choices:
         return at_the_end(turns(spot, first), spot.graph.outcomes, spot.mean)
     with part(0, 2):
-        backward.later_policies(spot.graph, spot.order, spot.horizon)
+        best.later_policies(spot.graph, spot.order, spot.horizon)
     with part(1, 2):
         return at_the_end(turns(spot, first), spot.graph.outcomes, spot.mean)

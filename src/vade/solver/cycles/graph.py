@@ -117,10 +117,26 @@ class Graph:
         reserve = self.reserve
         return np.array([reserve.after_turn(lost) if reserve else 0 for lost in range(self.levels)])
 
+    def at_a_turns_end(self, next_turn: Floats) -> Floats:
+        """Figures by state, column and level, from those as the next Turn starts."""
+        return next_turn.take(self.rested, axis=2) if self.reserve else next_turn
+
+    def average_after(self, move: Transitions, after: Floats, out: Floats) -> None:
+        """Of figures by state, column and level, from each state where the move is open."""
+        width, flat, at = after.size // len(after), out.reshape(-1), 0
+        for following in move.pieces(width):
+            some = flat[at : (at := at + following.shape[1] * width)]
+            reached = after.take(following, axis=0, mode="clip")  # in range, and the quickest mode
+            move.chances.dot(reached.reshape(len(following), len(some)), out=some)
+        for following, harm in move.wounds:
+            reached = after.take(following, axis=0).reshape(-1, self.levels)
+            out += (reached @ harm.survived.T).reshape(out.shape)
+            out += after[self.size + self.outcomes.index(harm.ending)] * harm.fatal
+
     def has_choice(self, side: str) -> bool:
         return sum(len(each.states) for each in self.chosen[side]) > self.size
 
-    @property
+    @cached_property
     def has_choices(self) -> bool:
         return any(map(self.has_choice, self.chosen))
 

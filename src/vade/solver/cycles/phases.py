@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from vade.solver.cycles.backward import Policy
+from vade.solver.cycles.best import Policy
 from vade.solver.cycles.graph import Floats, Graph, Transitions
 from vade.solver.cycles.positions import Ints
 from vade.solver.cycles.sparse import Sparse
@@ -66,11 +66,24 @@ class Phase:
         self._matrices: dict[tuple[int, ...], _Matrix] = {}  # by the moves that are made at all
         is_plain = not graph.has_choice(side) and not any(move.wounds for move in self._moves)
         self._plain = _Matrix(graph, self._moves, stacked=False) if is_plain else None
+        self._expected: dict[bytes, _Matrix] = {}  # by policy
+
+    def expect(self, policy: Policy) -> None:
+        """Get ready for a policy that will be followed in many Turns."""
+        if policy is None or self._graph.reserve or policy.tobytes() in self._expected:
+            return
+        made = [
+            move.only(np.flatnonzero(policy[move.states, 0] == number))
+            for number, move in enumerate(self._moves)
+        ]
+        self._expected[policy.tobytes()] = _Matrix(self._graph, made, stacked=False)
 
     def after(self, chances: Floats, policy: Policy = None) -> tuple[Floats, Floats]:
         """The chances that are still running, and an Ended row."""
         if self._plain:
             return self._plain.applied(chances)
+        if self._expected and policy is not None and policy.tobytes() in self._expected:
+            return self._expected[policy.tobytes()].applied(chances)
         stack, made, outcomes = [], [], self._graph.outcomes
         fatal = np.zeros(len(outcomes) + 1)
         choices = None if policy is None else policy.reshape(chances.shape)

@@ -1,6 +1,6 @@
 """What can be asked of a Cycle or a Party, and which way each is solved."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -8,7 +8,8 @@ from vade.core.errors import TooLarge
 from vade.core.odds_models import Cycle, Party
 from vade.solver import progress
 from vade.solver.chain import Solved
-from vade.solver.cycles import backward, forward, party
+from vade.solver.cycles import backward, columns, forward, party
+from vade.solver.cycles.best import TIE
 from vade.solver.cycles.transitions import spot_of
 
 LARGEST_KEPT = 1_000_000  # past this bulk, every chance at every position is too much to hold
@@ -27,6 +28,17 @@ def solve(problem: Cycle | Party, keep: bool) -> Solved:
     return forward.solve(
         spot if spot and spot.graph.has_choices else spot_of(problem, in_play=False)
     )
+
+
+def solve_each(cycles: Sequence[Cycle]) -> list[Solved]:
+    """Together where they are alike, and otherwise one by one."""
+    with progress.part(0, 2):
+        solved = columns.solve_alike(cycles)
+    rest = [number for number in range(len(cycles)) if number not in solved]
+    for done, number in enumerate(rest):
+        with progress.part(1, 2), progress.part(done, len(rest)):
+            solved[number] = solve(cycles[number], keep=False)
+    return [solved[number] for number in range(len(cycles))]
 
 
 class Weighed(NamedTuple):
@@ -71,7 +83,7 @@ def _judged(after: Mapping[str, Solved], stakes: Mapping[str, float], aim: int) 
         move: aim * sum(stakes[outcome] * chance for outcome, chance in then.outcomes.items())
         for move, then in after.items()
     }
-    best = next(move for move in after if worth[move] >= max(worth.values()) - backward.TIE)
+    best = next(move for move in after if worth[move] >= max(worth.values()) - TIE)
     return [Weighed(move, then, move == best) for move, then in after.items()]
 
 

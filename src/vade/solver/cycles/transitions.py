@@ -1,5 +1,6 @@
 """Running a cycle's rules on all its positions, to make its graph."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -27,7 +28,7 @@ def spot_of(cycle: Cycle, *, in_play: bool) -> Spot:
     raise stray
 
 
-class _Thrown(NamedTuple):
+class Thrown(NamedTuple):
     """A move, and how its dice can fall in some states. Equal ones have equal transitions."""
 
     side: str
@@ -40,34 +41,42 @@ class _Thrown(NamedTuple):
 
 
 def _spot(cycle: Cycle, region: Region, in_play: bool) -> Spot:
-    numbered, graphs = (_positions_in_play, _graphs_in_play) if in_play else (_positions, _graphs)
+    numbered, graphs = (_positions_in_play, _graphs_in_play) if in_play else (positions_of, _graphs)
     positions = numbered(cycle.flow, region, type(cycle.start), tuple(cycle.stakes))
     if (state := int(positions.find(cycle.start))) == UNKNOWN:
         raise Unforeseen(cycle.start)
-    thrown = [each for side in cycle.aims for each in _thrown(cycle, positions, side, in_play)]
+    thrown = throws(cycle, positions, in_play)
     _refuse_if_too_large(cycle, positions, thrown)
     reserve = cycle.reserve if any(each.wounds for each in thrown) else None
     stakes, aims = tuple(cycle.stakes.values()), tuple(cycle.aims.items())
-    graph = graphs(positions, tuple(thrown), stakes, aims, reserve)
+    graph = graphs(positions, thrown, stakes, aims, reserve)
     timing = cycle.present, cycle.phase, cycle.order, cycle.horizon
     return Spot(graph, state, cycle.lost, *timing, cycle.mean)
 
 
-def _refuse_if_too_large(cycle: Cycle, positions: Positions, thrown: list[_Thrown]) -> None:
+def has_choices(cycle: Cycle, positions: Positions, thrown: Sequence[Thrown]) -> bool:
+    options = sum(len(np.frombuffer(each.states, np.intp)) for each in thrown if each.chosen)
+    return options > positions.size * len(cycle.aims)
+
+
+def _refuse_if_too_large(cycle: Cycle, positions: Positions, thrown: Sequence[Thrown]) -> None:
     chosen = [each for each in thrown if each.chosen]
     levels = cycle.reserve.full if any(each.wounds for each in chosen) else 1
-    options = sum(len(np.frombuffer(each.states, np.intp)) for each in chosen)
-    has_choices = options > positions.size * len(cycle.aims)
-    largest = LARGEST_WITH_CHOICES if has_choices else LARGEST
+    is_best_play = has_choices(cycle, positions, thrown)
+    largest = LARGEST_WITH_CHOICES if is_best_play else LARGEST
     if (bulk := positions.size * levels * len(cycle.order)) > largest:
-        what = "Best play is" if has_choices else "These odds are"
+        what = "Best play is" if is_best_play else "These odds are"
         raise TooLarge(
             f"{what} too large to work out: a Turn of one contest has {bulk:,} positions, and the "
             f"limit is {largest:,}. The scene can still be played."
         )
 
 
-def _thrown(cycle: Cycle, positions: Positions, side: str, in_play: bool) -> list[_Thrown]:
+def throws(cycle: Cycle, positions: Positions, in_play: bool) -> tuple[Thrown, ...]:
+    return tuple(each for side in cycle.aims for each in _thrown(cycle, positions, side, in_play))
+
+
+def _thrown(cycle: Cycle, positions: Positions, side: str, in_play: bool) -> list[Thrown]:
     """Each move's dice, worked out once for each set of states in which they are the same."""
     thrown, preference = [], list(cycle.moves)
     for at in sorted(positions.moves(side, in_play), key=lambda at: preference.index(at.move)):
@@ -80,13 +89,13 @@ def _thrown(cycle: Cycle, positions: Positions, side: str, in_play: bool) -> lis
             states = mask.nonzero()[0].tobytes()
             wounds = any(cycle.flow.parted(result)[1] for result in falls.results)
             adds = cycle.moves[at.move]
-            thrown.append(_Thrown(side, at.move, at.chosen, states, falls, adds, wounds))
+            thrown.append(Thrown(side, at.move, at.chosen, states, falls, adds, wounds))
     return thrown
 
 
 def _graph(
     positions: Positions,
-    thrown: tuple[_Thrown, ...],
+    thrown: tuple[Thrown, ...],
     stakes: tuple[float, ...],
     aims: tuple[tuple[str, int], ...],
     reserve: Reserve | None,
@@ -100,7 +109,7 @@ def _graph(
     return Graph(positions, chosen, unchosen, stakes, dict(aims), reserve if is_worn else None)
 
 
-def _transitions(positions: Positions, thrown: _Thrown, reserve: Reserve | None) -> Transitions:
+def _transitions(positions: Positions, thrown: Thrown, reserve: Reserve | None) -> Transitions:
     plain: dict[Result, float] = {}
     losses: dict[Result, dict[int, float]] = {}
     for whole, chance in thrown.spread.chances():
@@ -109,7 +118,7 @@ def _transitions(positions: Positions, thrown: _Thrown, reserve: Reserve | None)
             losses.setdefault(result, {})[loss] = chance
         else:
             plain[result] = chance
-    following = _following(positions, thrown.side, thrown.move, thrown.states, (*plain, *losses))
+    following = following_of(positions, thrown.side, thrown.move, thrown.states, (*plain, *losses))
     wounds = tuple(
         Wound(row, Harm(theirs, reserve))
         for row, theirs in zip(following[len(plain) :], losses.values(), strict=True)
@@ -121,7 +130,7 @@ def _transitions(positions: Positions, thrown: _Thrown, reserve: Reserve | None)
 
 
 @lru_cache(maxsize=128)
-def _following(
+def following_of(
     positions: Positions, side: str, move: type[Move], states: bytes, results: tuple[Result, ...]
 ) -> Ints:
     """A row for each result of the dice, and a column for each state."""
@@ -140,5 +149,5 @@ def _following(
 
 
 # Each twice, so that a sweep does not push out the scenes that are being played.
-_positions, _positions_in_play = lru_cache(16)(Positions), lru_cache(16)(Positions)
+positions_of, _positions_in_play = lru_cache(16)(Positions), lru_cache(16)(Positions)
 _graphs, _graphs_in_play = lru_cache(24)(_graph), lru_cache(24)(_graph)
