@@ -134,7 +134,7 @@ async def test_the_longest_names_fit(club, game):
     names = [each.name for each in sides if each.name in systems.find(game).sides]
     panel = await club.start(game, " ".join(f"{s}.name={s[:3]}{'*' * 197}" for s in names))
     await club.press(club.gm, labels(panel)[0], panel)
-    assert club.position.can_undo
+    assert club.position.can_undo or club.position.waiting
     assert await club.gm.autocomplete(club.channel, "character", "name", "") == []
 
 

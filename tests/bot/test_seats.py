@@ -153,7 +153,7 @@ async def test_channels_and_threads_run_side_by_side(club):
     await club.slash(club.gm, "scene", number=1)
     assert "Seance" in words(club.card)
     club.channel = first
-    assert "No scene" in said(await club.press(club.ann, "Call"))
+    assert "No scene" in said(await club.slash(club.ann, "move", move="call"))
 
 
 @in_a_club

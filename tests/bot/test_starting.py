@@ -18,7 +18,7 @@ async def test_from_options_and_then_from_the_campaigns_characters(club):
     await club.slash(club.gm, "exorcism", exorcist="Bede", exorcist_ego=9, possessor="Legion")
     scene = club.position.scene
     assert (scene.exorcist.ego, scene.possessor.ego, scene.possessor.tenacity) == (9, 23, 1)
-    assert "scene 1 is put away" in club.card.content
+    assert "Scene 1 is put away, unfinished" in club.card.content
 
 
 @in_a_club
