@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -161,3 +162,19 @@ class Game:
     def log(self, seat=GM):
         moves = log(self.campaign.log(self.number), self.position.sight(seat))
         return "\n".join(line.text for move in moves if not move.struck for line in move.lines)
+
+
+_JARGON = re.compile(
+    r"\w[+-]?=\S"  # victims=NAME
+    r"|[a-z]_[a-z]"  # max_solar_ka
+    r"|\b[a-z]{3,}\.(?!(?:csv|xlsx|xls|ods|hdc|toml|json|vade|txt|py)\b)[a-z]{2,}"  # exorcist.ego
+    r"|(?<!\S)--[a-z]"
+    r"|\bvade (?:campaign|prep|play|odds|serve|new|sheet) \S"
+    r"|\b(?:PATH|VALUE|NAME|TEXT|FILE)\b"
+    r"|groups? of fields"
+)
+
+
+def jargon_in(text):
+    """The paths, keys and terminal syntax in a text."""
+    return _JARGON.findall(text)

@@ -192,6 +192,7 @@ def test_the_campaign_of_format_1_opens_whole_and_plays_on(old):
     expected = json.loads(FIXTURE.with_suffix(".json").read_text())
     for number, scene in expected.items():
         got = vade_json("play", "--campaign", old, "--scene", number)
+        got["state"] = {key: got["state"][key] for key in scene["state"]}  # it may have gained keys
         assert {key: got[key] for key in scene} == scene
     with Campaign(old) as campaign:
         assert "Drained of 11: EGO 7 of 18" in str(campaign_report.characters(campaign))

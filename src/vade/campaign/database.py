@@ -8,16 +8,20 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from vade.core.errors import CampaignError, Conflict
+from vade.core.phrases import Phrase, Text, typed_or
 
 PATIENCE = 10  # seconds to wait for another writer
 
-GO_BACK = "It was left as it is. To go back to a copy: vade campaign restore FILE"
-DAMAGED = f"This campaign is damaged. {GO_BACK}"
+GO_BACK = Phrase(
+    "It was left as it is. {}",
+    typed_or("To go back to a copy: vade campaign restore FILE", "The GM can restore a copy."),
+)
+DAMAGED = Phrase("This campaign is damaged. {}", GO_BACK)
 REPLACED = "The campaign's file was replaced just now, so nothing was saved. Look again, then move."
 BUSY = "Someone else is writing to this campaign. Try again."
-_FAULTS = {
+_FAULTS: dict[str, Text] = {
     "SQLITE_CORRUPT": DAMAGED,
-    "SQLITE_NOTADB": f"This is not a vade campaign, or it is badly damaged. {GO_BACK}",
+    "SQLITE_NOTADB": Phrase("This is not a vade campaign, or it is badly damaged. {}", GO_BACK),
     "SQLITE_FULL": "The disk is full, so nothing was saved. Free some space and try again.",
     "SQLITE_IOERR": "The disk failed or is full, so nothing was saved. Check it and try again.",
     "SQLITE_READONLY": "This campaign or its folder is read-only, so nothing was saved.",

@@ -13,6 +13,7 @@ from vade.campaign.journal import ASIDE_KINDS, FORMAT, Entry, texts_in
 from vade.campaign.keys import ANY_KEY
 from vade.campaign.world import World
 from vade.core.errors import BadInput, TooLarge, VadeError
+from vade.core.phrases import Phrase, typed_or
 from vade.core.text import is_clean
 from vade.core.views.visibility import GM, SPECTATOR
 from vade.inputs.scene_files import refuse_depth
@@ -60,7 +61,8 @@ def _read(data: bytes) -> dict[str, Any]:
     except ValueError as error:
         raise BadInput(f"This is not a campaign export: {str(error)[:200]}.") from None
     if not isinstance(exported, dict) or exported.get("kind") != KIND:
-        raise BadInput("This is not a campaign export. Make one with: vade campaign export")
+        how = typed_or("Make one with: vade campaign export", "The Campaign page makes one.")
+        raise BadInput(Phrase("This is not a campaign export. {}", how))
     if exported.get("format") not in range(1, FORMAT + 1):
         raise BadInput("This export is from a newer vade. Upgrade vade to import it.")
     if not (

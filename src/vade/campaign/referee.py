@@ -24,11 +24,10 @@ from vade.core.dice.rolls import Dice
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.features import reminders_of
 from vade.core.moves import SHARED_MOVES, Advance, Move, Note, Reveal, RollDice, Say, Set, Turn
-from vade.core.phrases import Phrase
+from vade.core.phrases import Phrase, choice, listing
 from vade.core.scene import Scene
 from vade.core.schema.coerce import build, tidy
 from vade.core.table import Table
-from vade.core.text import listed
 from vade.core.views.log import Effect
 from vade.core.views.visibility import GM_ONLY, NOTES
 from vade.inputs import drafts
@@ -144,11 +143,11 @@ def _move(world: World, scene: Scene, move: Move, table: Table) -> Scene:
 
 def _refuse_if_closed(turn: Turn, move: type[Move]) -> None:
     if move not in turn.moves:
-        open_ = listed([each.verb() for each in turn.moves], "or", most=20)
-        others = f"Open now: {open_}." if open_ else "No move is open."
-        why = turn.closed.get(move) or f"{turn.prompt}. {others}"
+        open_ = listing([choice(each.verb()) for each in turn.moves], "or", most=20)
+        others = Phrase("Open now: {}.", open_) if turn.moves else "No move is open."
+        why = turn.closed.get(move) or Phrase("{}. {}", turn.prompt, others)
         raise IllegalMove(
-            Phrase("The move {} is not open now. {}", move.verb(), why),
+            Phrase("The move {} is not open now. {}", choice(move.verb()), why),
             about=(turn.side or GM_ONLY,),
             otherwise=f"That move is not open to you now. {turn.prompt}.",
         )

@@ -8,12 +8,14 @@ from vade.campaign import (
 )
 from vade.campaign.world import World
 from vade.core.parts import covers
-from vade.core.phrases import FieldName, Phrase
-from vade.core.scene import Scene, places, sides
+from vade.core.phrases import FieldName, Phrase, choice, listing
+from vade.core.scene import Character, Scene, places, sides
 from vade.core.schema.changes import Change, Changes, FieldPath, How
+from vade.core.schema.coerce import YES
+from vade.core.schema.fields import Spec, field_name, specs
 from vade.core.schema.paths import label_at, spec_at
 from vade.core.table import Table
-from vade.core.text import clean, fold, listed, quoted
+from vade.core.text import clean, fold, quoted
 from vade.core.views.visibility import GM_ONLY
 from vade.inputs import drafts
 from vade.inputs.drafts import system_of
@@ -56,37 +58,67 @@ def hand_over(world: World, scene: Scene, part: str, to_players: bool, table: Ta
 
 def _tell_change(scene: Scene, change: Change, table: Table) -> None:
     path, spec = spec_at(type(scene), change.path)
-    is_theirs = path.head in sides(type(scene)) and not (spec.key == "name" or spec.shared)
+    is_theirs = path.head in sides(type(scene)) and spec.key not in specs(Character)
     is_whole = spec.kind in ("section", "sections")  # it may hold any of those
-    topic = _part_at(scene, path) if is_theirs and not is_whole else GM_ONLY
-    field = FieldName(str(path), label_at(type(scene), path))
-    table.tell("T1", _told(change, field), about=(topic,))
+    who = _owner(scene, path)
+    topic = (who.part if who else path.head) if is_theirs and not is_whole else GM_ONLY
+    if who and spec.key == "name" and who.name:
+        return  # `_tell_newcomers` says it better
+    verb = {How.SET: "is now", How.ADD: "gains", How.REMOVE: "loses"}[change.how]
+    told = Phrase("{} {} {}.", _subject(scene, path, who), verb, _in_words(spec, change.value))
+    table.tell("T1", told, about=(topic,))
 
 
-def _part_at(scene: Scene, path: FieldPath) -> str:
-    """The part whose field this is."""
-    side, row = path.head, fold(".".join(path.steps[1:-1]))
-    for number, who in enumerate(scene.characters(side), 1):
-        if who.in_list and row in (fold(who.called), str(number)):
-            return who.part
-    return side
+def _owner(scene: Scene, path: FieldPath) -> Character | None:
+    """The character whose field this is."""
+    if path.head not in sides(type(scene)) or len(path.steps) == 1:
+        return None
+    row = fold(".".join(path.steps[1:-1]))
+    for number, who in enumerate(scene.characters(path.head), 1):
+        if not who.in_list or row in (fold(who.called), str(number)):
+            return who
+    return None
+
+
+def _subject(scene: Scene, path: FieldPath, who: Character | None) -> Phrase:
+    if not who:
+        return Phrase.of(FieldName(str(path), label_at(type(scene), path)))
+    own = FieldPath(path.steps[-1:] if who.in_list else path.steps[1:])
+    return Phrase("{}: {}", who, FieldName(str(own), label_at(type(who), own)))
+
+
+def _in_words(spec: Spec, value: object) -> Phrase:
+    """A value as it was given, with quotes around only what is the GM's own text."""
+    if isinstance(value, list | tuple):
+        return listing([_in_words(spec, item) for item in value] or ["none"])
+    if isinstance(value, dict) and spec.kind == "sections":
+        return Phrase.of(clean(quoted(value["name"])) if value.get("name") else "one more")
+    if isinstance(value, dict):
+        inner = specs(spec.model)
+        pairs = [
+            Phrase("{} {}", field_name(spec.model, key), _in_words(inner[key], each))
+            if key in inner
+            else Phrase.of(clean(f"{key} {each}"))
+            for key, each in value.items()
+        ]
+        return listing(pairs or ["as it is by default" if inner else "none"])
+    if value in (None, ""):
+        return Phrase("none")
+    if spec.kind == "bool":
+        return Phrase("yes" if fold(str(value)) in YES else "no")
+    if spec.kind in ("choice", "choices"):
+        return listing([choice(fold(clean(word)) or "none") for word in str(value).split(",")])
+    text = clean(quoted(value))
+    return Phrase.of(text if spec.kind in ("text", "texts") else text[1:-1])
 
 
 def _tell_newcomers(before: Scene, after: Scene, table: Table) -> None:
     was = places(before)
     for path, who in places(after).items():
-        if path in sides(type(after)) and (old := was[path]).name and old.name != who.name:
+        # When a list grows or shrinks, its rows only move.
+        is_same_place = len(before.characters(who.side)) == len(after.characters(who.side))
+        if is_same_place and (old := was[path]).name and old.name != who.name:
             table.tell("T6", Phrase("{} takes the place of {}.", who, old))
-
-
-def _told(change: Change, field: FieldName) -> Phrase:
-    value = change.value
-    if isinstance(value, list | tuple):
-        value = listed(
-            [str(item.get("name", "…") if isinstance(item, dict) else item) for item in value]
-        )
-    verb = {How.SET: "is now", How.ADD: "gains", How.REMOVE: "loses"}[change.how]
-    return Phrase("{} {} {}.", field, verb, clean(quoted("none" if value in (None, "") else value)))
 
 
 def _tell_if_odds_opened(world: World, before: Scene, after: Scene, table: Table) -> None:

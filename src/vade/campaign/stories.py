@@ -9,6 +9,7 @@ from vade.campaign.journal import NO_SCENE
 from vade.campaign.routines import Placed
 from vade.campaign.stored import stored_system
 from vade.core.features import HasRoutines
+from vade.core.phrases import Phrase, typed_or
 from vade.core.scene import Character, Rulings
 from vade.core.table import Table
 from vade.core.text import counted, listed
@@ -101,10 +102,8 @@ class Stories:
             stories[scene] = [*chronicle.lines(), public(closing)]
         if rest:
             left = _span(self._place.local(until) - self._place.local(now), until - now)
-            news = (
-                f"The clock stopped {left} short of {self._place.say(until)}. "
-                f"To go on: advance to={rest}"
-            )
+            how = typed_or(f"To go on: advance to={rest}", "You can advance the rest of the way.")
+            news = Phrase("The clock stopped {} short of {}. {}", left, self._place.say(until), how)
             stories[self._number].append(Effect("T8", news, (GM_ONLY,), kind="notice").line())
         return stories
 

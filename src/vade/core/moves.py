@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any, ClassVar
 
 from vade.core.errors import BadInput
-from vade.core.phrases import Text
+from vade.core.phrases import Phrase, Text, typed_or
 from vade.core.schema.changes import Changes, as_json, from_json
 from vade.core.schema.coerce import build
 from vade.core.schema.fields import REQUIRED, Model, field
@@ -79,7 +79,8 @@ class Set(Diceless):
     @classmethod
     def of(cls, changes: Changes) -> "Set":
         if not changes:
-            raise BadInput("Say what to change: set PATH=VALUE.", field="changes")
+            what = typed_or("Say what to change: set PATH=VALUE.", "Say what to change.")
+            raise BadInput(Phrase.of(what), field="changes")
         return build(cls, {"changes": as_json(changes)})
 
     @property
@@ -174,13 +175,14 @@ class Turn:
 
 
 TABLE_RULES = {
-    "T1": "set PATH=VALUE changes a field, a ruling or a figure in play, under the same checks "
-    "as a scene file. A new SPD or order of Phases starts with the next Turn.",
-    "T2": "On a move that rolls, bonus=N helps the mover and against=N their opponent, just once.",
-    "T3": "odds, status and help only look. note TEXT writes in the log.",
-    "T4": "undo takes back a scene's last move and its consequences, and redo restores it with its "
+    "T1": "The GM can change any figure or ruling in play, under the same checks as at the start. "
+    "A new SPD or order of Phases starts with the next Turn.",
+    "T2": "A move that rolls can take a bonus for the mover, and one for their opponent, which "
+    "count just once.",
+    "T3": "Looking at the odds, the scene or the help changes nothing. A note is for the GM.",
+    "T4": "Undo takes back a scene's last move and its consequences, and Redo restores it with its "
     "dice. Undo is refused if another scene has since used those characters or moved the clock. "
-    "It passes over say, roll, and the controls for seats and real dice.",
+    "It passes over talk, plain rolls, and the controls for seats and real dice.",
     "T5": "A scene can start wherever play could have got to: tallies, Drains, injuries, Khaiba.",
     "T6": "In one campaign and one game, a name is a character, and can be changed by a rename. "
     "Their record keeps their sheet and what has befallen them. How things stand, such as a bonus "
@@ -188,16 +190,16 @@ TABLE_RULES = {
     "T7": "Drains, possession, injuries, death, a Selenim's figures and her victims' losses last. "
     "A scene's value for one counts only for a new character. The dead cannot join a scene.",
     "T8": "A campaign has one clock and one place, from the first calendar that it is given. Only "
-    "advance moves the clock, and it does so for everyone. Until the first advance, the date can "
-    "be put to any other.",
+    "an advance moves the clock, and it does so for everyone. Until the first advance, the date "
+    "can be put to any other.",
     "T9": "Players see names, turns, moves, tallies, injuries, outcomes and their own sides. The "
     "figures and dice of the GM's sides, all that is worked out from them, and the GM's notes "
     "stay hidden until the GM reveals them.",
-    "T10": "next starts a follow-on scene from this one, with only what differs: next PATH=VALUE.",
-    "T11": "modifiers holds up to 20 of the GM's own for a character in this scene, each by name.",
-    "T12": "say TEXT adds a line that everyone reads. roll 2d6+3 rolls any dice and changes "
-    "nothing. The GM and seated players may do both at any time.",
-    "T13": "A die once rolled stands. mend OLD NEW corrects a typed die of the last move, and its "
+    "T10": "The next scene can follow on from this one, with only what differs.",
+    "T11": "The GM can give a character up to 20 modifiers in a scene, each with its name.",
+    "T12": "The GM and seated players may at any time say a line that everyone reads, or roll any "
+    "dice, such as 2d6+3. Neither changes anything.",
+    "T13": "A die once rolled stands. The GM can mend a typed die of the last move, and its "
     "other dice fall as they did. A player's dice that are not needed are left unused.",
     "T14": "Where players have seats, a possession waits for its target's player, and an exchange "
     "for both fighters' players. The GM can roll for anyone, or switch the waiting off.",

@@ -28,6 +28,16 @@ class FieldName(NamedTuple):
     label: str
 
 
+def typed_or(typed: str, otherwise: str) -> FieldName:
+    """Words for someone who types commands, and what a page or a chat says in their place."""
+    return FieldName(typed, otherwise)
+
+
+def choice(key: str) -> FieldName:
+    """One of a field's choices, to speak of."""
+    return typed_or(key, key.replace("_", " "))
+
+
 Part = str | Mention | FieldName
 
 

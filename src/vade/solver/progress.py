@@ -41,10 +41,7 @@ def part(number: int, of: int) -> Iterator[None]:
 
 
 def too_slow(seconds: float) -> TooLarge:
-    return TooLarge(
-        f"This takes more than the {seconds:g} seconds allowed here. "
-        "Ask for less, or use the vade command, which has no such limit."
-    )
+    return TooLarge(f"This takes more than the {seconds:g} seconds allowed here. Ask for less.")
 
 
 @contextmanager

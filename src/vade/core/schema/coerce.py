@@ -31,7 +31,7 @@ NO = ("false", "no", "off", "f", "n", "0")
 def tidy(model: type[Model], given: object, at: str = "") -> Raw:
     """`given` with its keys and values spelt as the model spells them. Ranges are not checked."""
     if not isinstance(given, Mapping):
-        raise BadInput(f"{quoted(given)} should be a group of fields.", field=at or None)
+        raise BadInput(f"{quoted(given)} should be fields, each with a value.", field=at or None)
     known, tidied = specs(model), {}
     for written, value in given.items():
         key = fold(str(written))

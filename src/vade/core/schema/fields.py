@@ -171,8 +171,8 @@ class Spec:
             "texts": f"a list of up to {most:,} short texts",
             "ratings": f"names with whole numbers{span}, such as {ratings}",
             "moments": "names with dates",
-            "section": "a group of fields",
-            "sections": f"a list of up to {most:,} groups of fields",
+            "section": "its own fields, each with a value",
+            "sections": f"a list of up to {most:,} entries, each with its own fields",
         }[self.kind]
 
 

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import AfterValidator, ValidationInfo
 
 from vade.core.errors import BadInput, TooLarge
+from vade.core.phrases import Phrase, typed_or
 from vade.core.schema.fields import REQUIRED, Model, field
 from vade.core.text import closest, fold, nearest, quoted
 from vade.core.time.dates import (
@@ -117,8 +118,11 @@ def destination(calendar: Calendar, to: str | None, by: str | None) -> datetime:
     """Where `advance to=...` or `advance by=...` leads."""
     place, now, key = calendar.place, calendar.now, "to" if to else "by"
     if bool(to) == bool(by):
-        hint = 'to=2027-03-01, to=sunset, to=sunday, to=full-moon or by="2 weeks"'
-        raise BadInput(f"Say how far, in one way: {hint}.", field=key)
+        hint = typed_or(
+            'to=2027-03-01, to=sunset, to=sunday, to=full-moon or by="2 weeks"',
+            "to a date, sunset, Sunday or the full moon, or by a span such as 2 weeks",
+        )
+        raise BadInput(Phrase("Say how far, in one way: {}.", hint), field=key)
     try:
         end = _named_moment(calendar, to) if to else place.after(now, read_span(by or "", key))
         year = place.local(end).year

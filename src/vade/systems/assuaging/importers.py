@@ -38,7 +38,7 @@ def read(data: bytes, file_name: str) -> Imported:
     """The victims, with notes that show the GM what was read."""
     sheet = read_sheet(data, file_name, _is_header)
     if not (table := find_header(sheet.rows, _is_header)):
-        raise BadInput("The herd needs a header row, with the columns name and solar_ka.")
+        raise BadInput("The herd needs a header row, with the columns Name and Solar-Ka.")
     columns = _columns(table.header)
     if len(table.body) > LARGEST_HERD:
         raise TooLarge(f"The herd has {len(table.body):,} rows, and the limit is {LARGEST_HERD:,}.")

@@ -55,7 +55,7 @@ RULES = {
     "hers, and may wake her. The worshipper must first overcome an unwilling victim, Solar-Ka "
     "against Solar-Ka on the Resistance Table. Our ruling: that roll is graded as in A6, a "
     "sacrifice can kill, and what her Pool cannot hold is lost. The GM records other losses with "
-    "drain; Sundays restore either kind unless restores=false.",
+    "a drain; Sundays restore either kind unless the GM says otherwise.",
     "A18": "Only a spell lets her give points away: Create Living Dead (the Malediction of "
     "Lilith) to contaminate a mortal, or another to share with a Selenim. Her other magic is paid "
     "from her Pool in place of Ch'awe, with spend. She can never pay more than she holds.",
@@ -73,7 +73,7 @@ RULES = {
     "empty Pool, and then a d100 at or under the total puts her in Khaiba: an ethereal beast that "
     "only wants to feed, and that dowses and sends dreams without rolling. Our ruling: the clock "
     "stops at that moment. In Khaiba the hourly points and rolls cease, while entropy and fumbles "
-    "go on. Only the GM's leave_khaiba ends it, and takes 2d10 off the total.",
+    "go on. Only the GM can end it, which takes 2d10 off the total.",
     "A24": "An option of the source's, chosen with the ruling pool = chawe: her Pool is a store "
     "of Ch'awe that never refills on its own. It holds twice the sum of her CON and Meta "
     "modifier, in place of twice her Core.",

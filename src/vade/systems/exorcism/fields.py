@@ -212,7 +212,7 @@ class Standing(Model):
     stun_left: int | None = field(
         None,
         "STUN left",
-        "Another way to give their stun_lost",
+        "Another way to give the STUN that they have lost",
         low=-1000,
         high=MOST_STUN,
         stored=False,

@@ -257,4 +257,4 @@ def _faith_candidates(counted: list[Element], intelligence: int) -> Iterator[str
         elif skill.get("PROFICIENCY") == "Yes":
             roll = 10
         subject = _words(skill, "INPUT") or _words(skill, "NAME") or _words(skill, "ALIAS")
-        yield f"Could be the faith_skill of a Believer: {subject}, {roll}-."
+        yield f"Could be the faith skill of a Believer: {subject}, {roll}-."

@@ -12,14 +12,14 @@ RULES = {
     "X4": "A Believer may back their EGO Roll with a Knowledge Skill about their own faith. Our "
     "ruling: it is rolled before each of their EGO Rolls, in attack or defence, and a success "
     "adds half its margin, rounded up and at least 1. That formula is HERO's as we remember it. "
-    "For one move, faith=off drops the mover's roll and faith=N swaps in another skill.",
+    "For one move, the mover may leave that roll out, or use another skill.",
     "X5": "When it defends against press, and only then, the possessor adds 1 for every 20 points "
     "of Mind Control effect on its host, rounded to the nearest.",
     "X6": "A Turn is 12 one-second Segments, and a side has as many Phases in it as its SPD, "
     "spaced as on HERO's Speed Chart. When both act in one Segment, the higher EGO is first. Our "
     "ruling: with equal EGO, the exorcist is first.",
-    "X7": "Our ruling: play begins with the exorcist's first Phase from start_segment on, in Turn "
-    "1 or, if they have none left there, in Turn 2.",
+    "X7": "Our ruling: play begins with the exorcist's first Phase from the starting Segment on, "
+    "in Turn 1 or, if they have none left there, in Turn 2.",
     "X8": "The rite takes a whole Turn to initiate, so one initiate for each point of SPD, or a "
     "single one with Rapid Exorcism. Our ruling: the exorcist's next move must be press, and that "
     "roll opens the contest; before it, the possessor can only act or strike. The GM's skip plays "
@@ -47,13 +47,13 @@ RULES = {
     "the opponent's. A failed roll costs what it does in X10, and any other result changes "
     "nothing.",
     "X15": "The first tally to reach 10, plus the opponent's Exorcist Tenacity, wins on the spot, "
-    "even if it was the opponent's failure that raised it. Our ruling: the GM's abandon ends it, "
-    "with no Drain, for an exorcist who gives up or is dragged away. house.goal replaces the 10.",
+    "even if it was the opponent's failure that raised it. Our ruling: an exorcist who gives up or "
+    "is dragged away abandons it, with no Drain. A house figure may replace the 10.",
     "X16": "A beaten exorcist takes a 3d6 Drain of EGO, with no defence. The possessor may then "
     "jump into them or stay where it is. It must stay if it cannot change host, or if it uses the "
     "Possession Power and the exorcist has Possession Immunity. Our ruling: "
-    "jump mind_control=N gives its effect on the new host, and without that the old figure stays. "
-    "house.drain_dice replaces the 3d6.",
+    "the GM may give its Mind Control effect on the new host, or else the old figure stays. "
+    "A house figure may replace the 3d6.",
     "X17": "The Drain is in Character Points, not halved, and all Drains add up: 1 EGO is lost "
     "for each point in 6e, and for each full 2 in 5e. EGO counts as no less than 0. Later scenes "
     "use the lowered EGO, and returning points count at once.",
@@ -77,7 +77,7 @@ RULES = {
     "exorcist, the allies as listed, then the possessor. An ally who has not begun may initiate "
     "or act, has full DCV and cannot be disrupted; a bystander only acts. From their first "
     "initiate, an ally has a contest of their own. The possessor gains no Phases, so its fight, "
-    "strike and disengage take at=NAME, as do the GM's disrupt, hurt and abandon. The default is "
+    "strike and disengage are each aimed at one of them, as is what the GM does. The default is "
     "the first exorcist who is not out.",
     "X23": "Our ruling: anyone's win ends the scene as exorcised. Someone who has failed, "
     "disengaged, abandoned or been knocked out is out, and has no more Phases. A failure brings "
@@ -85,14 +85,15 @@ RULES = {
     "it goes on until every exorcist is out, and ends as the last of them did.",
     "X24": "With damage, a strike that hits rolls that many d6, and its victim loses the total "
     "less their defence in STUN. At 0 STUN or less they are knocked out. Our ruling: only a hit "
-    "that costs STUN hurts, and the GM's hurt stun=N records any other loss. Either is a "
+    "that costs STUN hurts, and the GM records any other loss. Either is a "
     "disruption, except for an ally who has not begun. A knock-out brings no Drain. BODY, END and "
     "Killing Attacks are left to the table.",
     "X25": "When a Turn ends and the scene goes on, everyone who is not out regains their REC in "
     "STUN, up to their full STUN.",
     "X26": "Our ruling: the odds of a party assume that every exorcist initiates at once and then "
     "presses. The possessor uses its tactic on the first who is not out, and jumps at its first "
-    "chance unless tactics.jumps is false. Bystanders change nothing, and best is refused while "
-    "more than one exorcist is in. A contest whose tallies add up to less than -20 stands still, "
+    "chance unless its tactic is to stay. Bystanders change nothing, and best play is refused "
+    "while more than one exorcist is in. A contest whose tallies add up to less than -20 stands "
+    "still, "
     "and holds the possessor's attention, while the others go on.",
 }

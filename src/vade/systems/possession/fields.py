@@ -145,7 +145,7 @@ class Person(Character):
     threw_off: bool = field(
         False,
         "Has thrown off a possession",
-        "vade then suggests fought_off_before (T7)",
+        "vade then suggests that they have fought one off before (T7)",
         rare=True,
         lasting=True,
     )

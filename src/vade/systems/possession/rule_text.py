@@ -15,7 +15,7 @@ RULES = {
     "age or sex.",
     "P6": "Principled and scrupulous are good; unprincipled and anarchist are selfish; miscreant, "
     "aberrant and diabolic are evil. Our ruling: when both alignments are given, by name or by "
-    "group, one group for both means same_alignment, good and evil mean opposite_alignment, and "
+    "group, one group for both means the same alignment, good and evil are opposite, and "
     "any other pair means neither. Ticking that row as well adds nothing.",
     "P7": "Going without sleep costs 1 at 12 hours, 2 at 24, 3 at 48 and 4 at 80. For other "
     "exhaustion the GM sets the penalty. Our ruling: hours that fall between the source's bands "
@@ -27,16 +27,16 @@ RULES = {
     "weeks, -5 after months and -6 after years. Or count -1 for each of the entity's "
     "will-controlling spells that they failed to resist in the past 72 hours. Our ruling: when "
     "both could apply, only the worse does.",
-    "P10": "Our ruling: a scene may not contradict itself. vade refuses alone beside not_alone, "
-    "among_friends or among_experts; both alignment rows at once; and an alignment row that "
+    "P10": "Our ruling: a scene may not contradict itself. vade refuses someone who is alone and "
+    "also in company; both alignment rows at once; and an alignment row that "
     "disagrees with P6.",
     "P11": "Our ruling: a scene may list up to 20 others whom the entity could take. Its "
     "surroundings are circumstances that count for everyone, once each, and P10 covers them too. "
-    "Each round's attempt is on one person: whoever at=NAME says, or else the target or, with "
+    "Each round's attempt is on one person: whoever the GM picks, or else the target or, with "
     "the tactic weakest, the first of those with the lowest modifier. The odds follow the tactic. "
     "The first success ends the scene.",
     "P12": "A failed save against one of the entity's will-controlling spells counts for 72 hours, "
-    "and one against horror frightens for 24. Our ruling: the move fail dates such a save, and it "
+    "and one against horror frightens for 24. Our ruling: the GM dates such a save, and it "
     "wears off by the campaign's clock. Figures that the GM typed do not age. An entity in energy "
     "form has one body, so the GM is warned if it already holds a host, and may free them. A "
     "fragment can hold several.",

@@ -1,6 +1,6 @@
 """What she can do: little while she hibernates, and no spell that she does not know."""
 
-from vade.core.phrases import Phrase
+from vade.core.phrases import Phrase, choice, typed_or
 from vade.core.table import Table
 from vade.systems.assuaging.fields import Assuaging, Selenim, Spell
 
@@ -18,8 +18,9 @@ def why_she_cannot_cast(her: Selenim, spell: Spell) -> Phrase | None:
     """She must know a spell to use it (A16, A18)."""
     if spell in her.spells:
         return None
-    rule, command = SPELL_RULES[spell], f"set selenim.spells+={spell}"
-    return Phrase("{} does not know that spell ({}): {}", her, rule, command).as_sentence()
+    how = typed_or(f"To teach it: set selenim.spells+={spell}", "The GM can add it to her spells.")
+    message = Phrase("{} does not know {} ({}). {}", her, choice(spell), SPELL_RULES[spell], how)
+    return message.as_sentence()
 
 
 def hibernate(scene: Assuaging, table: Table) -> Assuaging:

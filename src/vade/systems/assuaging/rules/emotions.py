@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from vade.core.errors import BadInput, IllegalMove, Missing
 from vade.core.moves import this_move
-from vade.core.phrases import FieldName, Phrase
+from vade.core.phrases import FieldName, Phrase, typed_or
 from vade.core.schema.fields import field_name
 from vade.core.table import Table
 from vade.core.views.log import Term
@@ -39,7 +39,8 @@ def persuade(scene: Assuaging, move: Persuade, table: Table) -> Assuaging:
 def _check_aim(victim: Victim, move: Persuade) -> None:
     """She must aim at an emotion, at a higher Intensity, or at both (A14)."""
     if move.emotion is None and move.intensity is None:
-        raise Missing("Say what she aims at: emotion=NAME, intensity=N or both.", field="emotion")
+        aims = typed_or("emotion=NAME, intensity=N", "an emotion, an Intensity")
+        raise Missing(Phrase("Say what she aims at: {} or both.", aims), field="emotion")
     if move.intensity is None or victim.intensity == "random":
         return
     if move.intensity > victim.intensity:
@@ -128,7 +129,8 @@ def _skill(name: FieldName, known: int | None, given: int | None) -> Term:
     key, label = name
     if known is None:
         if given is None:
-            question = f"What is her percent chance with {label}? Give it as {key}=N."
+            how = typed_or(f"Give it as {key}=N.", "Give it with this move.")
+            question = Phrase("What is her percent chance with {}? {}", label, how)
             raise Missing(question, field=key)
         return Term(label, given)
     if given is not None and given != known:

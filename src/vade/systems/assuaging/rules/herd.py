@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from vade.core.errors import BadInput, IllegalMove, Missing
-from vade.core.phrases import Phrase, listing
+from vade.core.phrases import Phrase, listing, typed_or
 from vade.core.schema.names import pick_names
 from vade.systems.assuaging.fields import Assuaging, Victim
 
@@ -22,8 +22,10 @@ def named(scene: Assuaging, names: Sequence[str], field: str = "victims") -> lis
 def ask_whom(scene: Assuaging) -> Missing:
     """The error for a move that names nobody, and needs to."""
     if not scene.victims:
-        return Missing("Nobody is here. Bring someone in with meet.", field="victims")
-    question = Phrase("Say whom, as victims=NAME: {}.", listing(scene.victims, "or"))
+        return Missing("Nobody is here. She must first meet someone.", field="victims")
+    question = Phrase(
+        "{}: {}.", typed_or("Say whom, as victims=NAME", "Say whom"), listing(scene.victims, "or")
+    )
     return Missing(question, field="victims")
 
 

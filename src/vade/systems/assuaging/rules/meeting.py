@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 
 from vade.core.errors import IllegalMove, Missing, TooLarge
-from vade.core.phrases import Mention, Phrase, listing
+from vade.core.phrases import Mention, Phrase, listing, typed_or
 from vade.core.schema.coerce import build
 from vade.core.schema.fields import specs
 from vade.core.table import Table
@@ -17,7 +17,8 @@ from vade.systems.assuaging.rules.setup import completed_victim
 def meet(scene: Assuaging, move: Meet, table: Table) -> Assuaging:
     """Bring in each victim named or, with a count, a numbered crowd for each name."""
     if not move.victims:
-        raise Missing("Say whom she meets, as name=NAME.", field="victims")
+        whom = typed_or("Say whom she meets, as name=NAME.", "Say whom she meets.")
+        raise Missing(Phrase.of(whom), field="victims")
     if len(scene.victims) + move.count * len(move.victims) > LARGEST_HERD:
         raise TooLarge(f"A scene holds at most {LARGEST_HERD:,} victims.", field="count")
     here = {fold(who.name or ""): who.side for who in scene.cast()}

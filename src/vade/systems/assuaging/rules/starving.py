@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from vade.core.dice.rolls import Dice, Die
-from vade.core.phrases import Mention, Phrase
+from vade.core.phrases import Mention, Phrase, typed_or
 from vade.core.table import Unlogged
 from vade.core.time.calendar import Calendar
 from vade.systems.assuaging.fields import AssuagingRulings, Selenim, Victim
@@ -37,8 +37,9 @@ def warning(
         when = f"will starve from {say(soonest)}"
     else:
         when = f"will starve, starting between {say(soonest)} and {say(latest)}"
-    cure = "Khaiba would stop the clock. Give her a routine first: set selenim.routine.tries=1"
-    return Phrase("{} has no routine (A26), and {}. {}", who, when, cure).as_sentence()
+    cure = typed_or("Give her a routine first: set selenim.routine.tries=1", "Give her one first.")
+    template = "{} has no routine (A26), and {}. Khaiba would stop the clock. {}"
+    return Phrase(template, who, when, cure).as_sentence()
 
 
 def _first_hunger(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from vade.core.errors import IllegalMove, Missing
 from vade.core.moves import this_move
-from vade.core.phrases import Mention, Phrase
+from vade.core.phrases import Mention, Phrase, typed_or
 from vade.core.table import Table
 from vade.core.text import fold
 from vade.core.views.log import Term
@@ -35,8 +35,9 @@ def sacrifice(scene: Assuaging, move: Sacrifice, table: Table) -> Assuaging:
 def _worshipper_overcomes(scene: Assuaging, victim: Victim, move: Sacrifice, table: Table) -> bool:
     """The worshipper rolls their Solar-Ka against an unwilling victim's (A17)."""
     if move.worshipper is None:
-        template = "{} is unwilling. Give the worshipper's Solar-Ka as worshipper=N (A17)."
-        raise Missing(Phrase(template, victim), field="worshipper", about=(VICTIMS,))
+        what = typed_or("Solar-Ka as worshipper=N", "Solar-Ka")
+        message = Phrase("{} is unwilling. Give the worshipper's {} (A17).", victim, what)
+        raise Missing(message, field="worshipper", about=(VICTIMS,))
     label = f"for Solar-Ka {move.worshipper} against {victim.solar_ka}"
     terms = (Term(label, resistance(move.worshipper, victim.solar_ka)), this_move(move.bonus))
     worshipper = Mention(VICTIMS, "the worshipper")

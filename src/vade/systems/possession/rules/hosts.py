@@ -80,7 +80,7 @@ def one_body_warning(scene: Possession) -> Phrase | None:
         return None
     return Phrase(
         "{} already holds {}, and in energy form has one body to give. "
-        "The move free lets them go; a fragment could hold several.",
+        "You can free them; a fragment could hold several.",
         scene.entity,
         mentions(names),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from vade.core.errors import BadInput, located
-from vade.core.phrases import Phrase
+from vade.core.phrases import Phrase, choice
 from vade.core.schema.fields import field_name
 from vade.core.table import Table
 from vade.core.time.calendar import Calendar
@@ -78,8 +78,8 @@ def _check_contradictions(ticked: Collection[str], at: str, why: str = "") -> No
     """Refuse circumstances that contradict each other (P10)."""
     for one, other in CONTRADICTIONS:
         if one in ticked and other in ticked:
-            message = f"{one} and {other} contradict each other{why} (P10). Keep one."
-            raise BadInput(message, field=at)
+            message = "Two circumstances, {} and {}, contradict each other{} (P10). Keep one."
+            raise BadInput(Phrase(message, choice(one), choice(other), why), field=at)
 
 
 def _check_alignment_rows(scene: Possession, who: Person, ticked: Collection[str]) -> None:
@@ -90,8 +90,8 @@ def _check_alignment_rows(scene: Possession, who: Person, ticked: Collection[str
         if row in ticked and row != modifier.alignment_row(scene, who):
             pair = f"{scene.entity.alignment} against {who.alignment}"
             where = "" if row in who.circumstances else ", in the surroundings,"
-            message = f"{row}{where} contradicts the alignments, {pair} (P6, P10)."
-            raise BadInput(message, field="circumstances")
+            message = "The circumstance {}{} contradicts the alignments, {} (P6, P10)."
+            raise BadInput(Phrase(message, choice(row), where, pair), field="circumstances")
 
 
 def _check_state(scene: Possession, before: Possession | None) -> None:
@@ -112,10 +112,8 @@ def _recall_past_possessions(who: Person, table: Table) -> None:
     Players are not told, as it may have happened in a hidden scene (T15).
     """
     if who.threw_off and "fought_off_before" not in who.circumstances:
-        change = Phrase("{}.{}" if who.in_list else "{}", who.side, who)
-        quote = '"' if who.in_list else ""
-        command = Phrase("set {q}{}.circumstances+=fought_off_before{q}", change, q=quote)
-        hint = Phrase("{} has thrown off a possession: consider {}", who, command)
+        template = "{} has thrown off a possession: consider the circumstance {}."
+        hint = Phrase(template, who, choice("fought_off_before"))
         table.tell("T7", hint, about=(GM_ONLY,), kind="notice")
     if who.possessed_by:
         news = Phrase("{} is already possessed by {}.", who, hosts.possessor_of(who))

@@ -1,0 +1,117 @@
+"""Pages and chat messages speak the games' words: no path, key or terminal syntax."""
+
+import ast
+from pathlib import Path
+
+import pytest
+from contract.playing import every_system, lines_for, recordings, spaced
+from helpers import Game, jargon_in
+
+import vade
+from vade import systems
+from vade.core.errors import VadeError
+from vade.core.moves import SHARED_MOVES, TABLE_RULES, TALK, Set
+from vade.core.phrases import BY_LABEL, Phrase
+from vade.core.schema.fields import specs
+
+SOURCE = Path(vade.__file__).parent
+# These read what someone has typed or put in a file, and answer in the same terms.
+READERS_OF_SYNTAX = {
+    "app/data_folder.py",
+    "app/reports/bestiary_report.py",
+    "core/schema/changes.py",
+    "core/schema/paths.py",
+    "inputs/bestiary.py",
+    "inputs/command_line.py",
+    "inputs/scene_files.py",
+    "solver/sweeps.py",
+}
+NO_MESSAGES = {"campaign/store.py"}  # SQL
+
+
+def sentences_in(path):
+    """Every text that could be a message, but for docstrings and what only a terminal gets."""
+    tree, left_out = ast.parse(path.read_text(encoding="utf-8")), set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr):
+            left_out.add(node.value)
+        elif isinstance(node, ast.JoinedStr):
+            left_out.update(node.values)
+        elif isinstance(node, ast.Call) and getattr(node.func, "id", "") == "typed_or":
+            left_out.add(node.args[0])
+    for node in set(ast.walk(tree)) - left_out:
+        parts = node.values if isinstance(node, ast.JoinedStr) else [node]
+        text = "".join(str(part.value) if isinstance(part, ast.Constant) else "…" for part in parts)
+        if text.count(" ") > 2 and "\\" not in text and "<" not in text:
+            yield text
+
+
+def test_no_message_below_the_faces_is_written_in_terminal_syntax():
+    files = {path.relative_to(SOURCE).as_posix(): path for path in SOURCE.rglob("*.py")}
+    walked = [
+        (name, text)
+        for name, path in files.items()
+        if not name.startswith("faces/") and name not in READERS_OF_SYNTAX | NO_MESSAGES
+        for text in sentences_in(path)
+    ]
+    assert len(walked) > 500
+    assert [(name, text) for name, text in walked if jargon_in(text)] == []
+
+
+def texts_of(model):
+    for spec in specs(model).values():
+        if not spec.hidden:
+            yield from (spec.label, spec.help, *map(str, spec.meanings.values()))
+            yield from texts_of(spec.model)
+
+
+@every_system
+def test_labels_hints_and_rules_are_in_words(name):
+    system = systems.find(name)
+    texts = [*system.rules.values(), *TABLE_RULES.values()]
+    texts += texts_of(system.scene)
+    for move in {*system.moves, *SHARED_MOVES, *TALK} - {Set}:  # which is itself a typed line
+        texts += [move.help(), *texts_of(move)]
+    assert [text for text in texts if jargon_in(text)] == []
+
+
+def worded(said):
+    return Phrase.of(said.phrase).worded(BY_LABEL)
+
+
+@every_system
+def test_all_that_play_logs_and_refuses_is_in_words(name):
+    played = [games for games, _ in recordings(name)]
+    entries = [entry for games in played for entry in games[-1].campaign.log(None)]
+    texts = {worded(line.shown().item) for entry in entries for line in entry.lines}
+    for game in spaced([game for games in played for game in games], 8):
+        trying = game.copy()
+        for move in game.position.system.moves:
+            refused = [line for line, allowed in lines_for(game.scene, move) if not allowed]
+            for line in (move.verb(), *refused[:3]):
+                try:
+                    trying.play(line)
+                    trying = game.copy()
+                except VadeError as refusal:
+                    texts.add(worded(refusal))
+    assert sorted(text for text in texts if jargon_in(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("game", "change", "told"),
+    [
+        ("exorcism", "exorcist.overall_levels=2", "Sister Agnes: Overall Levels is now 2."),
+        ("exorcism", "exorcist.rapid=on", "Sister Agnes: Rapid Exorcism is now yes."),
+        (
+            "exorcism",
+            'exorcist.modifiers+="holy water:2"',
+            "Sister Agnes: Modifiers gains holy water:2.",
+        ),
+        ("possession", "target.circumstances+=weak_willed", "Circumstances gains weak willed."),
+        ("assuaging", "victims.1.name=Zoe", "Zoe takes the place of"),
+    ],
+)
+def test_a_change_is_told_by_name_and_label(game, change, told):
+    played = Game(game).play(f"set {change}")
+    (line,) = played.campaign.last(played.number).lines
+    assert told in worded(line.shown().item)
