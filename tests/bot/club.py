@@ -82,6 +82,7 @@ class Club:
         role = self.guild.create_role(
             "Managers", permissions=discord.Permissions(manage_guild=True)
         )
+        self.asked_for_pings = set()
         self.manager = self.join("manager", role)
         self.gm, self.ann, self.bo = map(self.join, ("gm", "ann", "bo"))
 
@@ -142,21 +143,25 @@ class Club:
         return first[-1].json["type"] in (5, 6)
 
     @property
+    def pinged(self):
+        """Everyone whom the bot has pinged, in order."""
+        sent = [each.json for each in self.env.http_requests if isinstance(each.json, dict)]
+        allowed = [(body.get("data") or body).get("allowed_mentions", {}) for body in sent]
+        return [int(user) for each in allowed for user in each.get("users", ())]
+
+    @property
     def posts(self):
         return [each for each in self.channel.history() if not each.flags.ephemeral]
 
     @property
     def card(self):
-        return self.posts[-1]
+        return next(x for x in reversed(self.posts) if not x.content.startswith("<@"))
 
     @property
     def seats(self):
         """Each character's player, as the card has it."""
         (field,) = self.card.embeds[0].fields
-        text = field.value
-        for who in (self.gm, self.ann, self.bo):
-            text = text.replace(who.mention, who.name)
-        return dict(line.split(": ") for line in text.splitlines())
+        return dict(line.split(": ") for line in field.value.splitlines())
 
     @property
     def log(self):
@@ -190,7 +195,8 @@ def in_a_club(test):
                     body = request.json if isinstance(request.json, dict) else {}
                     body = body.get("data") or body
                     if body.get("content"):
-                        assert body["allowed_mentions"] == {"parse": []}
+                        assert body["allowed_mentions"]["parse"] == []
+                assert set(club.pinged) <= club.asked_for_pings
 
         asyncio.run(session())
         assert not [each for each in caplog.records if each.levelname == "ERROR"], caplog.text

@@ -4,6 +4,7 @@ import pytest
 from bot.club import controls, in_a_club, inputs, labels, menus, private, said, words
 
 from vade import systems
+from vade.core.schema.fields import specs
 from vade.core.moves import SHARED_MOVES, Set
 
 WEEK = 7 * 24 * 3600
@@ -78,7 +79,7 @@ async def test_the_panel_offers_every_open_move_and_a_form_every_argument(club, 
             result = await club.choose(club.gm, panel, "form", verb)
         if result.modal:
             last = result.modal["components"][-1].get("description", "")
-            assert all(key in inputs(result) or key in last for key in move.model_fields)
+            assert all(x.key in inputs(result) or x.label in last for x in specs(move).values())
             continue
         with club.campaign() as campaign:
             assert campaign.last(1).verb == verb
@@ -90,7 +91,7 @@ async def test_the_gm_brings_in_victims_with_a_form(club):
     panel = await club.start("assuaging")
     panel = await club.panel()
     form = await club.choose(club.gm, panel, "form", "meet")
-    given = {"victims": "Clerk", "solar_ka": "8", "count": "2", "+more": "willing=yes"}
+    given = {"victims": "Clerk", "solar_ka": "8", "count": "2", "+more": "Willing: yes\nkind=mortal"}
     await club.gm.submit_modal(form, given)
     assert [who.willing for who in club.position.scene.victims[-2:]] == [True, True]
     assert "Clerk 2" in words(panel)

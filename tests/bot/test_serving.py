@@ -20,8 +20,8 @@ from vade.faces.discord.replies import private_reply
 
 
 def interaction(user, guild=1):
-    made = AsyncMock(id=1, guild_id=guild, channel_id=1, message=None, data={}, client=Mock())
-    made.user = SimpleNamespace(id=user)
+    made = AsyncMock(id=1, guild_id=guild, channel_id=1, message=None, data={}, namespace=[], client=Mock())
+    made.user = SimpleNamespace(id=user, display_name="Ann")
     made.response.is_done = lambda: made.response.defer.called
     return made
 

@@ -32,6 +32,11 @@ def run(folder: Path) -> None:
         Bot(folder).run(token)
     except discord.LoginFailure:
         raise BadInput(f"Discord rejected the token. {WHERE}") from None
+    except aiohttp.ClientConnectorCertificateError:
+        raise BadInput(
+            "Python cannot check Discord's certificate. On macOS, open Python's folder under "
+            "Applications, run Install Certificates.command, and try again."
+        ) from None
     except (OSError, aiohttp.ClientError, discord.DiscordException) as error:
         raise BadInput(
             f"Discord cannot be reached, or refused the bot: {error}. "

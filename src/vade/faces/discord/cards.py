@@ -15,7 +15,7 @@ from vade.core.views.visibility import ODDS, Seat
 from vade.faces.discord import chairs, forms, portraits
 from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.controls import MOST_OPTIONS, Row, select_option
-from vade.faces.discord.markup import clip, escape, fitting, mention, size
+from vade.faces.discord.markup import clip, escape, fitting, size
 from vade.faces.discord.messages import Post
 from vade.faces.discord.rendering import COLOUR, draw
 
@@ -39,14 +39,6 @@ def card(here: ChannelScene, news: Post | None = None) -> Post:
     embed.add_field(name="Seats", value=_seats(here))
     pictures = portraits.on_card(embed, here)
     return replace(news or Post(), embeds=[embed], rows=rows, pictures=pictures)
-
-
-def look_alike(one: Post | None, other: Post) -> bool:
-    def looks(post: Post) -> object:
-        controls = [item.to_component_dict() for row in post.rows for item in row]
-        return [embed.to_dict() for embed in post.embeds], controls, post.pictures
-
-    return one is not None and looks(one) == looks(other)
 
 
 def _claims(here: ChannelScene) -> Row:
@@ -94,7 +86,7 @@ def _heading(here: ChannelScene, seen: Screen) -> Iterator[str]:
         yield f"**{escape(seen.prompt, 450)}**{_whose(here, mover)}"
     if (asked := here.seats.asked) and asked[1] == seen.head:
         kind, _, user = asked
-        yield f"{mention(user)} asks to {kind}. To agree, press {sentence(kind)}."
+        yield f"{here.context.name(user)} asks to {kind}. To agree, press {sentence(kind)}."
 
 
 def _whose(here: ChannelScene, part: str | None) -> str:
@@ -104,7 +96,7 @@ def _whose(here: ChannelScene, part: str | None) -> str:
 def _player_of(here: ChannelScene, part: str) -> str:
     if not covers(here.player_parts, part):
         return "the GM"
-    return mention(user) if (user := here.player_of(part)) else ""
+    return here.context.name(user) if (user := here.player_of(part)) else ""
 
 
 def _seats(here: ChannelScene) -> str:

@@ -10,6 +10,7 @@ from vade.faces.discord import changes as changing
 from vade.faces.discord import (
     duels,
     new_scenes,
+    pings,
     play,
     queries,
     seats,
@@ -135,7 +136,7 @@ async def close(interaction: Interaction) -> None:
 @describe(side="Which side or character", player="GM: give it to this player, even a side of yours")
 @autocomplete(side=suggesting(suggestions.sides))
 async def seat(interaction: Interaction, side: str, player: discord.Member | None = None) -> None:
-    await serve(interaction, WRITE, seats.seat, without_hint(side), player.id if player else None)
+    await serve(interaction, WRITE, seats.seat, side, player.id if player else None)
 
 
 @command(description="Give up your seat. A GM can free anyone's")
@@ -145,7 +146,7 @@ async def seat(interaction: Interaction, side: str, player: discord.Member | Non
 )
 @autocomplete(side=suggesting(suggestions.sides))
 async def unseat(interaction: Interaction, side: str, take_back: bool | None = None) -> None:
-    await serve(interaction, WRITE, seats.unseat, without_hint(side), take_back)
+    await serve(interaction, WRITE, seats.unseat, side, take_back)
 
 
 @command(description="Make any move, with its options or your own dice")
@@ -156,7 +157,7 @@ async def unseat(interaction: Interaction, side: str, take_back: bool | None = N
 )
 @autocomplete(move=suggesting(suggestions.moves))
 async def move(interaction: Interaction, move: str, options: str = "", dice: str = "") -> None:
-    await serve(interaction, WRITE, play.make_typed_move, f"{without_hint(move)} {options}", dice)
+    await serve(interaction, WRITE, play.make_typed_move, f"{suggestions.typed_move(move)} {options}", dice)
 
 
 @command(description="Add a line to the scene's log, as your character or as the GM")
@@ -208,7 +209,13 @@ async def switch(
 @describe(real="True: the bot asks for each roll", side="GM: whose dice, if not the GM's own")
 @autocomplete(side=suggesting(suggestions.sides))
 async def dice(interaction: Interaction, real: bool, side: str | None = None) -> None:
-    await serve(interaction, WRITE, switches.real_dice, real, without_hint(side) if side else None)
+    await serve(interaction, WRITE, switches.real_dice, real, side)
+
+
+@command(description="Be pinged when it is your turn or your roll. Nobody else ever is")
+@describe(on="False ends it")
+async def ping(interaction: Interaction, on: bool = True) -> None:
+    await serve(interaction, WRITE, pings.choose, on)
 
 
 @command(name="set", description="GM: change any figure or ruling in this scene")
@@ -223,7 +230,7 @@ async def set_(interaction: Interaction, changes: str) -> None:
 async def modifier(
     interaction: Interaction, who: str, name: str, amount: app_commands.Range[int, -100, 100]
 ) -> None:
-    await serve(interaction, WRITE, changing.modifier, without_hint(who), name, amount)
+    await serve(interaction, WRITE, changing.modifier, who, name, amount)
 
 
 @command(description="GM: read a sheet, a table or a herd into this scene")

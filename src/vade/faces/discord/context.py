@@ -17,8 +17,9 @@ from vade.core.views.visibility import GM, SPECTATOR, Seat, Sight
 from vade.faces.discord import chairs, stored
 from vade.faces.discord.chairs import Chair
 from vade.faces.discord.controls import Control
+from vade.faces.discord.markup import escape, mention
 from vade.faces.discord.messages import File
-from vade.faces.discord.stored import ChannelRecord, GameMasters, K, Seats, Stored
+from vade.faces.discord.stored import ChannelRecord, GameMasters, K, Names, Seats, Stored
 
 MOST_UNPOSTED = 20
 NO_SCENE_HERE = "No scene is being played in this channel. /help says how to start one."
@@ -30,7 +31,8 @@ GM_ONLY = "Only a GM can do that. A server manager names them with /gm add."
 class Caller:
     """`request` is unique to the interaction. `in_private` is a control on a private message.
 
-    `scene` is the one that a control was drawn for. A command has none.
+    `scene` is the one that a control was drawn for. A command has none. `names` are those of the
+    caller, and of any member or role that they picked.
     """
 
     user: int
@@ -40,6 +42,7 @@ class Caller:
     request: int
     in_private: bool
     scene: int | None
+    names: Mapping[int, str]
 
 
 @dataclass
@@ -70,10 +73,24 @@ class Context:
     def channel(self) -> ChannelRecord:
         return self.load(ChannelRecord, self.caller.channel) or ChannelRecord()
 
-    def swap_card(self, message: int | None) -> int | None:
+    def name(self, who: int, unknown: str = "") -> str:
+        """A member's or a role's name, as markup."""
+        known = self.caller.names.get(who) or self._names.by_id.get(who)
+        return escape(known, 80) if known else unknown or mention(who)
+
+    @cached_property
+    def _names(self) -> Names:
+        return self.load(Names) or Names()
+
+    def note_names(self) -> None:
+        if not self.caller.names.items() <= self._names.by_id.items():
+            self._names.by_id.update(self.caller.names)
+            self.save(self._names)
+
+    def swap_card(self, message: int | None, text: str) -> int | None:
         """Note which message has the live card, and give the one that had it."""
         channel = self.channel
-        self.update_channel(card=message)
+        self.update_channel(card=message, card_text=text)
         return channel.card
 
     def swap_unposted(self, texts: list[str]) -> list[str]:

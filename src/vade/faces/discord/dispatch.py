@@ -3,9 +3,10 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Hashable, Mapping
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, nullcontext, suppress
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -18,12 +19,13 @@ from vade.app.workers import Workers
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, Conflict, IllegalMove, TooLarge, VadeError
 from vade.core.features import LARGEST_FILE
-from vade.faces.discord import chairs, queries, wording
+from vade.faces.discord import chairs, pings, queries, wording
 from vade.faces.discord.context import Caller, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.delivery import Delivery
 from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import File, Post
+from vade.faces.discord.open_panels import OpenPanel, OpenPanels
 from vade.faces.discord.replies import Reply, Step, private_reply
 from vade.faces.discord.sending import NOT_SENT, Sender, is_on_private_message
 
@@ -75,7 +77,7 @@ class KeyedLocks:
                 del self.waiting[key], self._locks[key]
 
 
-def _caller(interaction: discord.Interaction, channel: int | None) -> Caller:
+def _caller(interaction: discord.Interaction, channel: int | None = None) -> Caller:
     control = Control.read(str(dict(interaction.data or {}).get("custom_id")), {})
     return Caller(
         interaction.user.id,
@@ -85,7 +87,17 @@ def _caller(interaction: discord.Interaction, channel: int | None) -> Caller:
         interaction.id,
         is_on_private_message(interaction),
         control.scene if control else None,
+        dict(_names(interaction)),
     )
+
+
+def _names(interaction: discord.Interaction) -> Iterator[tuple[int, str]]:
+    yield interaction.user.id, interaction.user.display_name
+    for _, picked in interaction.namespace:
+        if isinstance(picked, discord.Role):
+            yield picked.id, picked.name
+        elif isinstance(picked, discord.Member | discord.User):
+            yield picked.id, picked.display_name
 
 
 def _refusal(error: VadeError) -> Post:
@@ -95,13 +107,20 @@ def _refusal(error: VadeError) -> Post:
     return Post(escape(wording.refusal(error), 1900))
 
 
+def _with_ping(context: Context, reply: Reply) -> Reply:
+    """Only public news pings, so a ping never tells of a move that was secret."""
+    is_news = reply.card and reply.card.text
+    return replace(reply, ping=pings.for_the_turn(context)) if is_news else reply
+
+
 def _answer(step: Step, writes: bool, context: Context) -> Reply:
     """A step that writes is all or nothing. One that solves holds no lock meanwhile."""
     try:
         with context.campaign.writing() if writes else nullcontext():
             if writes:
                 chairs.adopt_old_seats(context.campaign)
-            return step(context)
+                context.note_names()
+            return _with_ping(context, step(context))
     except Conflict as error:
         return queries.out_of_date(context, error.message)
 
@@ -135,6 +154,7 @@ class Dispatcher:
         self._latest_plans: dict[int, int] = {}  # each user's latest request for planning
         self._opened: set[Path] = set()
         self._users, self._channels = KeyedLocks(), KeyedLocks()
+        self._panels, self._refreshing = OpenPanels(), KeyedLocks()
 
     async def serve(
         self,
@@ -151,8 +171,41 @@ class Dispatcher:
             except VadeError as error:
                 await sender.send_private(_refusal(error))
             await sender.finish()
+            await self._freshen(sender)
         except Exception as error:
             await apologise(sender, error)
+
+    async def _freshen(self, sender: Sender) -> None:
+        """Bring up to date whatever the request has left stale in private."""
+        interaction = sender.interaction
+        own = self._panels.of(interaction.channel_id or 0, interaction.user.id)
+        if sender.left_a_choice_showing:
+            # A form is this interaction's whole answer, so an earlier one must do the editing.
+            is_clicked = own and interaction.message and own.message.id == interaction.message.id
+            if own and is_clicked and not own.interaction.is_expired():
+                await self._panels.redraw(own, own.shown)
+            else:
+                await sender.redraw_selects()
+        if sender.has_written:
+            stale = self._panels.in_server(interaction.guild_id)
+            await asyncio.gather(
+                *(self._refresh(x) for x in stale if x.scene and x.interaction is not interaction)
+            )
+
+    async def _refresh(self, panel: OpenPanel) -> None:
+        key, owner = panel.message.id, replace(panel.owner, scene=panel.scene)
+        if self._refreshing.waiting[key] > 1:  # the one that is waiting will show this move too
+            return
+        async with self._refreshing.turn(key):
+            # Whoever moved is not the panel's owner, and must hear nothing of its faults.
+            try:
+                post = await self._run_in_thread(
+                    panel.interaction, Workload.LIVE_ODDS, queries.fresh_panel, caller=owner
+                )
+            except VadeError:
+                return
+            if not (post and post.looks_like(panel.shown)):
+                await self._panels.redraw(panel, post)
 
     async def _serve(
         self, sender: Sender, workload: Workload, step: Step, attached: Attached
@@ -163,8 +216,9 @@ class Dispatcher:
             reply = await self._serve_deferred(sender, workload, step, attached)
         for channel, there in reply.elsewhere.items():
             async with self._channels.turn(channel):
+                caller = _caller(sender.interaction, channel)
                 told = await self._run_in_thread(
-                    sender.interaction, Workload.WRITE, there, channel=channel
+                    sender.interaction, Workload.WRITE, there, caller=caller
                 )
                 await self._deliver(sender, told, channel)
         if reply.then:
@@ -186,6 +240,7 @@ class Dispatcher:
     ) -> Reply:
         interaction, writes = sender.interaction, workload is Workload.WRITE
         await sender.defer(slow=workload.solves)
+        sender.has_written |= writes
         async with self._turn(interaction, workload):
             uploads = await _download(attached)
             # So that a channel's moves are posted in the order in which they were made.
@@ -228,12 +283,12 @@ class Dispatcher:
         workload: Workload,
         work: Callable[[Context], T],
         uploads: Mapping[str, File] | None = None,
-        channel: int | None = None,
+        caller: Caller | None = None,
     ) -> T:
         if interaction.guild_id is None:
             raise IllegalMove("vade is played in a server's channels, not in direct messages.")
         # Discord names the server, so nothing that a user sends can lead to another's file.
-        path, caller = self._folder / f"{interaction.guild_id}.vade", _caller(interaction, channel)
+        path, caller = self._folder / f"{interaction.guild_id}.vade", caller or _caller(interaction)
         solve = partial(self._solve, workload, caller)
 
         def run() -> T:
@@ -246,11 +301,13 @@ class Dispatcher:
         return await asyncio.get_running_loop().run_in_executor(self._threads[workload], run)
 
     async def _deliver(self, sender: Sender, reply: Reply, channel: int | None = None) -> None:
-        channel = channel or sender.interaction.channel_id or 0
-        in_thread = partial(
-            self._run_in_thread, sender.interaction, Workload.WRITE, channel=channel
-        )
-        await Delivery(sender, channel, in_thread).send(reply)
+        interaction, caller = sender.interaction, _caller(sender.interaction, channel)
+        in_thread = partial(self._run_in_thread, interaction, Workload.WRITE, caller=caller)
+        delivery = Delivery(sender, caller.channel, in_thread)
+        await delivery.send(reply)
+        if delivery.panel and (shown := reply.panel or reply.page):
+            panel = OpenPanel(delivery.panel, caller, interaction, reply.panel_of, shown)
+            await self._panels.keep(panel)
 
     def _solve(self, workload: Workload, caller: Caller, work: Callable[[], T]) -> T:
         if workload is not Workload.PLANNING:

@@ -18,14 +18,15 @@ from vade.core.system import System
 from vade.core.text import counted, fold, listed, sentence
 from vade.core.views.shapes import Card, Fact, Grid
 from vade.core.views.visibility import SPECTATOR
-from vade.faces.discord import forms, new_scenes, stored, uploads
+from vade.faces.discord import forms, new_scenes, pings, stored, uploads
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import Control
-from vade.faces.discord.markup import escape, mention
+from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import File, Form, Post
 from vade.faces.discord.rendering import shapes_post
 from vade.faces.discord.replies import Reply
 from vade.faces.discord.stored import Seats, Stored
+from vade.faces.discord.wording import value_of
 from vade.inputs import command_line, scene_files
 from vade.inputs.attachments import Notes
 from vade.inputs.drafts import Draft
@@ -89,7 +90,8 @@ def challenge(
     if file := context.uploads.get("file"):
         read, terms.notes = _from_file(system, list(players), file)
         terms.values = terms.draft.changed(read).values
-    return Reply(public=_propose(context, terms, [*changes, *command_line.read_changes(settings)]))
+    post = _propose(context, terms, [*changes, *command_line.read_changes(settings)])
+    return Reply(public=post, ping=pings.to(context, {opponent}, "You are challenged."))
 
 
 def _from_file(system: System[Scene], sides: list[str], file: File) -> tuple[list[Change], Notes]:
@@ -114,7 +116,7 @@ def _propose(context: Context, terms: Challenge, changes: Changes) -> Post:
         raise BadInput("A duel's terms are its two characters and its rulings, and nothing else.")
     terms.values, terms.revision = values, context.caller.request
     terms.accepted = {context.caller.user}
-    post = _post(terms)
+    post = _post(context, terms)
     context.save(terms, _key(context, terms.challenger))
     return post
 
@@ -133,11 +135,10 @@ def _figures(model: Character) -> Iterator[Fact]:
         value = getattr(model, key)
         if key == "name" or value is None or (spec.rare and value == spec.default):
             continue
-        if isinstance(value, tuple):
-            value = counted(len(value), "entry", "entries")
-        elif spec.kind == "bool":
-            value = "yes" if value else "no"
-        yield Fact(spec.label, str(value))
+        is_long = isinstance(value, tuple)
+        yield Fact(
+            spec.label, counted(len(value), "entry", "entries") if is_long else value_of(spec, value)
+        )
 
 
 def _card(who: Character) -> Card:
@@ -156,19 +157,19 @@ def _what_was_read(terms: Challenge) -> list[Grid]:
     ]
 
 
-def _post(terms: Challenge) -> Post:
+def _post(context: Context, terms: Challenge) -> Post:
     scene, system = terms.draft.scene(), terms.system
     known = specs(type(scene.rulings))
     shapes: list[Card | Fact | Grid] = [*map(_card, scene.cast())]
     shapes += [
-        Fact(spec.label, str(value))
+        Fact(spec.label, value_of(spec, value))
         for key, spec in known.items()
         if (value := getattr(scene.rulings, key)) != spec.default
     ]
     shapes.append(Fact("Dice", "real, and typed in" if scene.table.real_dice else "the bot's"))
     shapes += _what_was_read(terms)
     seats = [
-        f"{mention(user)} as the {escape(side)}: "
+        f"{context.name(user)} as the {escape(side)}: "
         + ("✅ accepts" if user in terms.accepted else "has yet to accept")
         for side, user in terms.players.items()
     ]
@@ -179,7 +180,7 @@ def _post(terms: Challenge) -> Post:
         control.to("decline").button("Decline", "danger"),
     ]
     rule = "-# No GM and no secrets. Undoing takes both of you."
-    text = "\n".join([f"{mention(terms.challenger)} calls for a duel.", *seats, rule])
+    text = "\n".join([f"{context.name(terms.challenger)} calls for a duel.", *seats, rule])
     return replace(shapes_post(f"{system.title}: a challenge", shapes), text=text, rows=[buttons])
 
 
@@ -196,12 +197,12 @@ def accept(context: Context, control: Control) -> Reply:
     terms = _terms(context, control)
     if control.head != terms.revision:
         changed = Post("The terms have changed. Read them again, then accept.")
-        return Reply(update=_post(terms), private=changed)
+        return Reply(update=_post(context, terms), private=changed)
     terms.accepted.add(context.caller.user)
     if not terms.accepted.issuperset(terms.players.values()):
         context.save(terms, _key(context, terms.challenger))
         return Reply(
-            update=_post(terms), private=Post("You have accepted. Now your opponent must.")
+            update=_post(context, terms), private=Post("You have accepted. Now your opponent must.")
         )
     _require_room(context)
     stored.delete(context.campaign, Challenge, _key(context, terms.challenger))
@@ -210,7 +211,7 @@ def accept(context: Context, control: Control) -> Reply:
     reply = new_scenes.opened(
         context, entry, Seats(players=terms.players, duel=True), "A duel begins"
     )
-    return replace(reply, update=replace(_post(terms), rows=()))
+    return replace(reply, update=replace(_post(context, terms), rows=()))
 
 
 def _keeping_secrets(context: Context, draft: Draft) -> Draft:
@@ -234,10 +235,10 @@ def decline(context: Context, control: Control) -> Reply:
     terms = _terms(context, control)
     if control.head != terms.revision:
         changed = Post("The terms have changed. Read them again, then decide.")
-        return Reply(update=_post(terms), private=changed)
+        return Reply(update=_post(context, terms), private=changed)
     stored.delete(context.campaign, Challenge, _key(context, terms.challenger))
     verb = "withdraws" if context.caller.user == terms.challenger else "declines"
-    return Reply(update=Post(f"{mention(context.caller.user)} {verb} the challenge."))
+    return Reply(update=Post(f"{context.name(context.caller.user)} {verb} the challenge."))
 
 
 def _fields(terms: Challenge, side: str) -> list[Spec]:
@@ -264,5 +265,5 @@ def change_fighter(context: Context, control: Control) -> Reply:
     if unseen:  # the other player changed the terms while this form was open
         terms.accepted = set()
         context.save(terms, _key(context, terms.challenger))
-        post = _post(terms)
+        post = _post(context, terms)
     return Reply(update=post)

@@ -13,7 +13,7 @@ from vade.core.parts import ANYONE, side_of
 from vade.core.scene import Character
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Spec
-from vade.core.text import listed, sentence
+from vade.core.text import fold, listed, nearest, quoted, sentence
 from vade.core.views.visibility import SCENE, TOPICS
 from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.controls import MOST_OPTIONS, Control, Given, select_option
@@ -131,8 +131,9 @@ def move_form(
     room = MOST_INPUTS - 1 if full else MOST_INPUTS  # the dice take one
     asked = args if len(args) <= room else args[: room - 1]
     inputs = [_argument(here, move, spec) for spec in asked]
-    if rest := [spec.key for spec in args[len(asked) :]]:
-        inputs.append(text_input(MORE, "More, as key=value", listed(rest, "or", 12), f"{rest[0]}="))
+    if rest := [spec.label for spec in args[len(asked) :]]:
+        hint = f"One on each line, as in\n{rest[0]}: …"
+        inputs.append(text_input(MORE, "Anything else", listed(rest, "or", 12), hint, long=True))
     if full:
         help = "In the order that they are rolled. vade rolls any that you leave out."
         inputs.append(text_input(DICE, "Dice rolled at the table", help, "11 6+5+1"))
@@ -151,6 +152,21 @@ def values(fields: Sequence[Spec], given: Given) -> Raw:
     return found
 
 
+def _more(fields: Sequence[Spec], text: str) -> list[str]:
+    """Lines such as `Overall Levels: 2` as a command's words, which a line may also be."""
+    keys, words = {fold(spec.label): spec.key for spec in fields}, []
+    for line in filter(str.strip, text.splitlines()):
+        label, _, value = line.partition(":")
+        if key := keys.get(fold(label)):
+            words.append(f"{key}={value}")
+        elif "=" in line:
+            words += command_line.words(line)
+        else:
+            hint = nearest(label, [spec.label for spec in fields])
+            raise BadInput(f"{quoted(line)} should be a figure, a colon and its value. {hint}")
+    return words
+
+
 def read_move(
     here: ChannelScene, move: type[Move], fields: Sequence[Spec], control: Control
 ) -> command_line.Parsed:
@@ -165,7 +181,7 @@ def read_move(
             cast = _cast(here, spec.names)
             names = [cast[int(at)].called for at in places]
             args[spec.key] = names if spec.kind == "texts" else names[0]
-    typed = command_line.arguments(move, command_line.words(more))
+    typed = command_line.arguments(move, _more(fields, more))
     if twice := args.keys() & typed.args.keys():
         raise BadInput("This is given twice. Keep one.", field=min(twice))
     return command_line.Parsed(move, args | typed.args, typed.dice + command_line.read_dice(dice))

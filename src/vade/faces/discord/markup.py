@@ -34,7 +34,7 @@ def code(text: str) -> str:
 
 
 def mention(user: int) -> str:
-    """Shows as the user's name. The client allows no mention to ping."""
+    """It pings only in a post that lists them. Otherwise it may show as a bare id."""
     return f"<@{user}>"
 
 

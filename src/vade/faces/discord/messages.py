@@ -39,13 +39,21 @@ def file_name(title: str, suffix: str) -> str:
 
 @dataclass(frozen=True)
 class Post:
-    """`pictures` are the files that its embeds show."""
+    """`pictures` are the files that its embeds show, and `pings` the only users that it may ping."""
 
     text: str = ""
     embeds: Sequence[discord.Embed] = ()
     rows: Sequence[Row] = ()
     file: File | None = None
     pictures: Sequence[File] = ()
+    pings: Sequence[int] = ()
+
+    def looks_like(self, other: "Post | None") -> bool:
+        return other is not None and self._looks() == other._looks()
+
+    def _looks(self) -> object:
+        controls = [item.to_component_dict() for row in self.rows for item in row]
+        return self.text, [embed.to_dict() for embed in self.embeds], controls, self.pictures
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from vade.core.views.log import Line
 from vade.core.views.visibility import Sight
 from vade.faces.discord import accounts, cards, queries
 from vade.faces.discord.context import ChannelScene, Context
-from vade.faces.discord.markup import escape, mention
+from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import Post
 from vade.faces.discord.rendering import log_post
 from vade.faces.discord.replies import Reply, Step
@@ -24,7 +24,7 @@ FOR_GMS = "As only GMs see it"
 
 
 def caption(context: Context, what: str) -> str:
-    return f"{sentence(what.replace('_', ' '))} · {mention(context.caller.user)}"
+    return f"{sentence(what.replace('_', ' '))} · {context.name(context.caller.user)}"
 
 
 def moved_on(left: ChannelScene) -> str:
@@ -60,10 +60,17 @@ def report(
     elif entries[-1].wanted and not now.position.hidden:
         news = Post("-# A die is wanted")
     last = entries[-1]
+    is_filler = all(_is_filler(now, entry) for entry in entries)
+    if is_filler and news:
+        news = log_post("", public)
     reply = with_card(now, news and accounts.added_to(news, last, now.position.players_see))
-    if own != public and not reply.then:  # or else the panel tells it
+    if own != public and not (reply.then or is_filler):  # or else the panel tells it
         reply = replace(reply, private=accounts.added_to(log_post(FOR_GMS, own), last, now.sight))
-    return replace(reply, elsewhere=echoes(now.context, last))
+    return replace(reply, elsewhere=echoes(now.context, last), is_filler=is_filler)
+
+
+def _is_filler(now: ChannelScene, entry: Entry) -> bool:
+    return any(move.filler and move.verb() == entry.verb for move in now.system.moves)
 
 
 def with_card(now: ChannelScene, news: Post | None) -> Reply:
@@ -145,7 +152,7 @@ def keeping_the_card(context: Context, step: Step) -> Reply:
     """Take a step outside any scene, and redraw the card only if that has changed its looks."""
     before = _players_card(context)
     reply, after = step(context), _players_card(context)
-    return replace(reply, card=after) if after and not cards.look_alike(before, after) else reply
+    return replace(reply, card=after) if after and not after.looks_like(before) else reply
 
 
 def _players_card(context: Context) -> Post | None:

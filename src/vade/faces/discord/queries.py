@@ -12,6 +12,7 @@ from vade.app.seat_view import odds_of, preview, screen
 from vade.core.errors import BadInput, IllegalMove, VadeError
 from vade.core.scene import Scene
 from vade.core.schema.changes import Changes
+from vade.core.system import System
 from vade.core.views.shapes import Remark, Shape
 from vade.core.views.visibility import GM, ODDS, SPECTATOR
 from vade.faces.discord import cards, panels, prep
@@ -30,6 +31,7 @@ Press **Play** on the scene's card to take a side, then press its moves.
 `/move` makes any move, with options or your own dice · `/dice` asks you for every roll
 `/scene` posts the card again · `/status` shows it in full · `/odds`, if you may know them
 `/say` speaks in character · `/roll` rolls any dice, or the die that is wanted
+`/ping` tells you when it is your turn · In an idle thread, `/scene` wakes the buttons
 `/duel` challenges another player, with no GM · `/transcript` · `/rules`
 **Starting a scene** (GMs)
 {games}: from options, a known character, the `/bestiary` or a file
@@ -52,7 +54,14 @@ def help_(context: Context) -> Reply:
 
 
 def panel(context: Context, control: Control | None = None, notice: str = "") -> Reply:
-    return Reply(panel=panels.panel(context.scene(control, fresh=False), notice))
+    here = context.scene(control, fresh=False)
+    return Reply(panel=panels.panel(here, notice), panel_of=here.number if here.seat.gm else None)
+
+
+def fresh_panel(context: Context) -> Post | None:
+    """What a GM's open panel should show now, if they still have a scene there."""
+    here = context.scene_if_any()
+    return panels.panel(here) if here and here.seat.gm else None
 
 
 def gm_panel(context: Context, control: Control) -> Reply:
@@ -160,14 +169,32 @@ def campaign(context: Context) -> Reply:
 
 
 def rules(context: Context, topic: str, game: str | None) -> Reply:
-    if game:
-        system = systems.find(game)
-    elif here := context.scene_if_any():
-        system = here.system
-    else:
+    """A topic that this scene's game lacks is looked for in the others.
+
+    A suggestion from another game has that game's name before it.
+    """
+    if (named := topic.partition(":"))[0] in systems.names() and named[1]:
+        game, topic = named[0], named[2]
+    games = games_meant(context, game)
+    if not topic and not (game or context.scene_if_any()):
         raise BadInput("No scene is being played here, so say which game.")
-    shapes = rules_report.look_up(system, topic) if topic else rules_report.everything(system)
-    return Reply(private=shapes_post(system.title, shapes))
+    if not topic:
+        return Reply(private=shapes_post(games[0].title, rules_report.everything(games[0])))
+    failures = []
+    for system in games:
+        try:
+            return Reply(private=shapes_post(system.title, rules_report.look_up(system, topic)))
+        except BadInput as error:
+            failures.append(error)
+    raise failures[0]
+
+
+def games_meant(context: Context, game: str | None) -> list[System[Scene]]:
+    """The one that is named, or else every game, with this scene's first."""
+    if game:
+        return [systems.find(game)]
+    playing = here.system.name if (here := context.scene_if_any()) else None
+    return sorted(map(systems.find, systems.names()), key=lambda system: system.name != playing)
 
 
 def transcript(context: Context, form: str, for_players: bool, whole: bool) -> Reply:

@@ -8,7 +8,7 @@ from vade.faces.discord import cards, foe, news
 from vade.faces.discord.chairs import Chair
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
-from vade.faces.discord.markup import escape, mention
+from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import Post
 from vade.faces.discord.rendering import log_post
 from vade.faces.discord.replies import Reply
@@ -50,12 +50,17 @@ def _seat(here: ChannelScene, chair: Chair, user: int, by_gm: bool = False) -> R
         )
     holder, name = here.player_of(chair.part), escape(here.called(chair.part), 210)
     if holder == user or (holder and not by_gm):
-        text = Post(f"{mention(holder)} already plays {name}.")
+        text = Post(f"{here.context.name(holder)} already plays {name}.")
         return Reply(private=text if here.position.hidden else cards.card(here, text))
     here.put_in(chair, user)
     entry = here.context.campaign.hand_over(here.number, chair.part)
     now = here.afresh()
-    return foe.follows(now, _announced(now, f"{mention(user)} plays {name}.", entry))
+    return foe.follows(now, _announced(now, f"{_linked(now.context, user)} plays {name}.", entry))
+
+
+def _linked(context: Context, user: int) -> str:
+    """Two members may show the same name, so it leads to this one's profile."""
+    return f"[{context.name(user)}](<https://discord.com/users/{user}>)"
 
 
 def unseat(context: Context, written: str, take_back: bool | None) -> Reply:
@@ -70,7 +75,7 @@ def unseat(context: Context, written: str, take_back: bool | None) -> Reply:
         context.require_gm()
     here.put_in(chair, None)
     name, entry = escape(here.called(chair.part), 210), None
-    text = f"{mention(chair.user)} no longer plays {name}." if chair.user else ""
+    text = f"{context.name(chair.user)} no longer plays {name}." if chair.user else ""
     if take_back:
         entry = context.campaign.hand_over(here.number, chair.part, to_players=False)
         text = f"{text} The GM runs {name}.".strip()

@@ -2,6 +2,7 @@
 
 import io
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import aiohttp
@@ -30,8 +31,39 @@ def _files(post: Post) -> list[discord.File]:
 
 
 def _new(post: Post) -> dict[str, Any]:
-    parts = {"content": post.text, "embeds": list(post.embeds), "files": _files(post)}
+    parts: dict[str, Any] = {"content": post.text, "embeds": list(post.embeds), "files": _files(post)}
+    if post.pings:
+        users = [discord.Object(user) for user in post.pings]
+        parts["allowed_mentions"] = discord.AllowedMentions(
+            everyone=False, users=users, roles=False, replied_user=False
+        )
     return {key: part for key, part in parts.items() if part} | {"view": _view(post)}
+
+
+def _edited(post: Post) -> dict[str, Any]:
+    parts = {"embeds": post.embeds, "attachments": _files(post), "view": _view(post)}
+    return {"content": post.text or None} | parts
+
+
+@dataclass(frozen=True)
+class Private:
+    """A private message, with the interaction that can edit it: its original, or a follow-up."""
+
+    id: int
+    interaction: discord.Interaction
+    is_original: bool
+
+    async def edit(self, post: Post) -> None:
+        if self.is_original:
+            await self.interaction.edit_original_response(**_edited(post))
+        else:
+            await self.interaction.followup.edit_message(self.id, **_edited(post))
+
+    async def delete(self) -> None:
+        if self.is_original:
+            await self.interaction.delete_original_response()
+        else:
+            await self.interaction.followup.delete_message(self.id)
 
 
 def is_on_private_message(interaction: discord.Interaction) -> bool:
@@ -45,6 +77,8 @@ class Sender:
         self.interaction = interaction
         self.in_private = is_on_private_message(interaction)
         self._thinking = False  # a private "thinking…" waits to be replaced
+        self.has_redrawn = False  # the message that was clicked
+        self.has_written = False  # to the campaign, perhaps
 
     async def defer(self, slow: bool = False) -> None:
         """Always privately, as a failure is private and the first follow-up cannot choose."""
@@ -59,22 +93,33 @@ class Sender:
         modal.stop()
         await self.interaction.response.send_modal(modal)
 
-    async def send_private(self, post: Post) -> None:
+    async def send_private(self, post: Post) -> Private:
         if not self.interaction.response.is_done():
-            await self.interaction.response.send_message(**_new(post), ephemeral=True)
-        elif self._thinking:
-            await self.update(post)
-        else:
-            await self.interaction.followup.send(**_new(post), ephemeral=True)
+            sent = await self.interaction.response.send_message(**_new(post), ephemeral=True)
+            return Private(sent.message_id or 0, self.interaction, is_original=True)
+        if self._thinking:
+            return await self.update(post)
+        message = await self.interaction.followup.send(**_new(post), ephemeral=True, wait=True)
+        return Private(message.id, self.interaction, is_original=False)
 
-    async def update(self, post: Post) -> None:
-        await self.interaction.edit_original_response(
-            content=post.text or None,
-            embeds=post.embeds,
-            attachments=_files(post),
-            view=_view(post),
-        )
+    async def update(self, post: Post) -> Private:
+        message = await self.interaction.edit_original_response(**_edited(post))
+        self.has_redrawn |= not self._thinking
         self._thinking = False
+        return Private(message.id, self.interaction, is_original=True)
+
+    @property
+    def left_a_choice_showing(self) -> bool:
+        """Discord sends nothing for an option that is picked again, until its select is redrawn."""
+        return "values" in (self.interaction.data or {}) and not self.has_redrawn
+
+    async def redraw_selects(self) -> None:
+        """Of the private message that was clicked."""
+        if self.interaction.message and self.in_private:
+            view = ui.View.from_message(self.interaction.message, timeout=None)
+            view.stop()
+            with suppress(*NOT_SENT):
+                await self.interaction.edit_original_response(view=view)
 
     async def announce(self, channel: int, post: Post) -> int:
         """Post in a channel. If the caller's own refuses, a follow-up needs no permission."""
@@ -91,13 +136,12 @@ class Sender:
         )
         return message.id
 
-    async def redraw(self, channel: int, message: int, card: Post) -> bool:
-        """Put a card in a message and keep its text. False if it is gone, or out of reach."""
+    async def redraw(self, channel: int, message: int, card: Post, text: str = "") -> bool:
+        """Put a card in a message, with new `text` or its own. False if it is out of reach."""
+        parts = _edited(card) | {"content": text or discord.utils.MISSING}
         place = self.interaction.client.get_partial_messageable(channel)
         try:
-            await place.get_partial_message(message).edit(
-                embeds=card.embeds, attachments=_files(card), view=_view(card)
-            )
+            await place.get_partial_message(message).edit(**parts)
         except NOT_SENT:
             return False
         return True

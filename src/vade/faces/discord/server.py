@@ -6,7 +6,7 @@ from functools import partial
 from vade.core.errors import IllegalMove
 from vade.faces.discord import news
 from vade.faces.discord.context import ChannelScene, Context
-from vade.faces.discord.markup import MESSAGE, fitting, mention
+from vade.faces.discord.markup import MESSAGE, fitting
 from vade.faces.discord.messages import Post
 from vade.faces.discord.replies import Reply, private_reply
 from vade.faces.discord.stored import GameMasters, Seats
@@ -27,13 +27,14 @@ def appoint(context: Context, who: int, is_role: bool, is_gm: bool) -> Reply:
 
 def list_gms(context: Context) -> Reply:
     gms = context.load(GameMasters) or GameMasters()
-    names = [*map(mention, sorted(gms.users)), *(f"<@&{role}>" for role in sorted(gms.roles))]
+    names = [context.name(user) for user in sorted(gms.users)]
+    names += [context.name(role, f"<@&{role}>") + " (a role)" for role in sorted(gms.roles)]
     if not names:
         return private_reply("This server has no GM. Name one with `/gm add`.")
-    shown = names[: fitting(names, MESSAGE - 100)]
+    shown = names[: fitting([f"{name}," for name in names], MESSAGE - 100)]
     if shown != names:
         shown.append("…")
-    return private_reply(f"This server's GMs: {' '.join(shown)}")
+    return private_reply(f"This server's GMs: {', '.join(shown)}")
 
 
 def show(context: Context, number: int | None) -> Reply:

@@ -31,6 +31,9 @@ class ChannelRecord(Stored):
     hidden: int | None = None  # one that GMs play here in private (T15)
     earlier: int | None = None  # what players go back to, if theirs is hidden
     card: int | None = None  # the message that has the live card
+    card_text: str = ""  # the news above it
+    awaited: set[int] = set()  # who has been told that play waits for them, if they asked
+    awaited_at: int = 0  # the scene's head at that time
     unposted: list[str] = []  # news that Discord did not take, to go before the next
 
 
@@ -52,6 +55,20 @@ class Players(Stored):
 
     kind = "players"
     users: dict[str, int] = {}
+
+
+class Pings(Stored):
+    """Who has asked to be pinged, and whether each was then a GM."""
+
+    kind = "pings"
+    users: dict[int, bool] = {}
+
+
+class Names(Stored):
+    """What members and roles were last called. A mention that does not ping may show as an id."""
+
+    kind = "names"
+    by_id: dict[int, str] = {}
 
 
 class HeldAdvance(Stored):

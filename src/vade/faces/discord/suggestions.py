@@ -1,8 +1,8 @@
 """Autocomplete. It offers only what the one who is typing may know."""
 
 import re
-from collections.abc import Callable, Coroutine, Iterable
-from typing import Any
+from collections.abc import Callable, Coroutine, Iterable, Mapping
+from typing import Any, NamedTuple
 
 import discord
 from discord import app_commands
@@ -12,38 +12,58 @@ from vade.app.seat_view import screen
 from vade.core.errors import VadeError
 from vade.core.features import attachments_of
 from vade.core.schema.fields import leaves
-from vade.core.text import fold
+from vade.core.text import fold, sentence
 from vade.core.time.cities import cities
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import MOST_OPTIONS
 from vade.faces.discord.dispatch import dispatcher_of
 from vade.faces.discord.markup import clip, size
+from vade.core.moves import TABLE_RULES, Set
+from vade.core.scene import Scene
+from vade.core.schema.changes import FieldPath
+from vade.core.schema.paths import label_at
+from vade.core.system import System
+from vade.faces.discord.queries import games_meant
+from vade.faces.discord.wording import in_words
 from vade.inputs import bestiary
 
-# Gives values, each with a hint, for what has been typed so far.
-Suggester = Callable[[Context, str], Iterable[tuple[str, str]]]
+
+class Suggestion(NamedTuple):
+    """It is `shown` by its value, unless that is a path or a key."""
+
+    value: str
+    shown: str = ""
+
+
+Filled = Mapping[str, object]  # the command's other options, so far
+Suggester = Callable[[Context, Filled], Iterable[Suggestion]]
 Choices = list[app_commands.Choice[str]]
 
 
 def without_hint(text: str) -> str:
-    """A suggestion that was edited after it was picked arrives with its hint."""
-    return re.sub(r"^([\w.]+) · .*", r"\1", text)
+    """A suggestion that was edited after it was picked arrives as it was shown."""
+    return text.partition(" · ")[0]
+
+
+def typed_move(text: str) -> str:
+    """A move's line. A label such as Throw off is a verb only where its hint follows it."""
+    return fold(label) if re.fullmatch(r"[\w ]+", label := without_hint(text)) and label != text else text
 
 
 def suggesting(
     source: Suggester,
 ) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, Choices]]:
     async def suggest(interaction: discord.Interaction, typed: str) -> Choices:
+        filled, word = dict(iter(interaction.namespace)), fold(typed)
+
         def matches(context: Context) -> Choices:
-            found = dict(source(context, typed))
-            return [
-                app_commands.Choice(
-                    name=clip(f"{value} · {hint}" if hint else value, 100), value=value
-                )
-                for value, hint in found.items()
-                if fold(typed) in fold(f"{value} {hint}" if source is sides else value)
-                and size(value) <= 100
-            ][:MOST_OPTIONS]
+            found = [
+                app_commands.Choice(name=clip(shown or value, 100), value=value)
+                for value, shown in dict(source(context, filled)).items()
+                if word in fold(f"{value} {shown}") and size(value) <= 100
+            ]
+            found.sort(key=lambda choice: word not in fold(without_hint(choice.name)))
+            return found[:MOST_OPTIONS]
 
         try:
             return await dispatcher_of(interaction).run_quickly(interaction, matches, [])
@@ -56,55 +76,71 @@ def suggesting(
 def characters(game: str = "", side: str = "") -> Suggester:
     """Everyone or, for one side of a game, those who have played it and still can."""
 
-    def source(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+    def source(context: Context, filled: Filled) -> Iterable[Suggestion]:
         context.require_gm()
         for member in context.campaign.members():
             who = member.character
             can_play = not (who.is_dead or member.retired)
             if not game or ((member.system.name, who.side) == (game, side) and can_play):
-                yield who.called, ""
+                yield Suggestion(who.called)
 
     return source
 
 
-def moves(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+def moves(context: Context, filled: Filled) -> Iterable[Suggestion]:
     here = context.scene()
     seen = screen(here.position, here.seat, with_odds=False)
     for open_move in (*seen.open_moves, *seen.talk):
-        yield open_move.verb, " ".join(f"{spec.key}=" for spec in open_move.args)
+        help = "" if open_move.move is Set else f" · {open_move.move.help()}"
+        yield Suggestion(open_move.verb, open_move.label + help)
 
 
-def sides(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+def sides(context: Context, filled: Filled) -> Iterable[Suggestion]:
     here = context.scene()
-    return [(chair.path, here.called(chair.part, here.seat)) for chair in here.chairs]
+    return [Suggestion(x.path, sentence(here.called(x.part, here.seat))) for x in here.chairs]
 
 
-def prepared(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+def prepared(context: Context, filled: Filled) -> Iterable[Suggestion]:
     context.require_gm()
-    return [(each.title, "") for each in context.campaign.prepared()]
+    return [Suggestion(each.title) for each in context.campaign.prepared()]
 
 
 def beasts(game: str = "") -> Suggester:
     """The entries of one game's bestiary, or of them all."""
 
-    def source(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+    def source(context: Context, filled: Filled) -> Iterable[Suggestion]:
         context.require_gm()
         games = map(systems.find, [game] if game else systems.names())
-        return [(entry.name, "") for system in games for entry in bestiary.entries(system)]
+        return [Suggestion(entry.name) for system in games for entry in bestiary.entries(system)]
 
     return source
 
 
-def city_names(context: Context, typed: str) -> Iterable[tuple[str, str]]:
-    return [(str(city), "") for city in cities()]
+def city_names(context: Context, filled: Filled) -> Iterable[Suggestion]:
+    return [Suggestion(str(city)) for city in cities()]
 
 
-def attachments(context: Context, typed: str) -> Iterable[tuple[str, str]]:
-    return [(each.path, each.label) for each in attachments_of(context.scene().system)]
-
-
-def topics(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+def attachments(context: Context, filled: Filled) -> Iterable[Suggestion]:
     system = context.scene().system
-    yield from ((move.verb(), move.help()) for move in system.moves)
-    yield from system.rules.items()
-    yield from ((path, spec.label) for path, spec in leaves(system.scene) if not spec.hidden)
+    for each in attachments_of(system):
+        whose = label_at(system.scene, FieldPath.read(each.path.partition(".")[0]))
+        yield Suggestion(each.path, each.label if whose == each.label else f"{whose}: {each.label}")
+
+
+def topics(context: Context, filled: Filled) -> Iterable[Suggestion]:
+    """Of the game that was chosen, or else of them all, each with its own name."""
+    chosen = str(filled["game"]) if filled.get("game") in systems.names() else None
+    for system in games_meant(context, chosen):
+        for topic, label, about in _topics(system):
+            shown = " · ".join(filter(None, [label, None if chosen else system.title, about]))
+            yield Suggestion(topic if chosen else f"{system.name}:{topic}", shown)
+    yield from (Suggestion(number, f"{number} · {text}") for number, text in TABLE_RULES.items())
+
+
+def _topics(system: System[Scene]) -> Iterable[tuple[str, str, str]]:
+    for move in system.moves:
+        yield move.verb(), sentence(in_words(move.verb())), move.help()
+    yield from ((number, number, text) for number, text in system.rules.items())
+    for path, spec in leaves(system.scene):
+        if not spec.hidden:
+            yield path, label_at(system.scene, FieldPath.read(path)), spec.help
