@@ -76,7 +76,6 @@ def test_a_sweep_as_csv_and_svg(tmp_path):
     [
         (["exorcist.ego=0..200", "possessor.ego=0..200"], TooLarge),
         (["exorcist.ego=1..999999999"], TooLarge),
-        (["exorcist.ego=190..210"], BadInput),
         (["exorcist.ego=1..x"], BadInput),
         (["exorcist.egg=1..2"], BadInput),
         (["exorcist.ego=1,2", "exorcist.EGO=3"], BadInput),

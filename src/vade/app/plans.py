@@ -1,18 +1,20 @@
 """Each planning tool from its question to its shapes, as one call that a worker can make."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from vade.app.reports import odds_report, plan_report
 from vade.core.features import Goal
 from vade.core.scene import Scene
+from vade.core.schema.changes import Changes, FieldPath
 from vade.core.schema.fields import Model
-from vade.core.views.shapes import Shape
+from vade.core.schema.paths import value_at
+from vade.core.views.shapes import Fact, Remark, Shape
 from vade.inputs.drafts import WhatIf, system_of
 from vade.solver import forecast as forecasts
-from vade.solver import ranking, sweeps, tuning
+from vade.solver import offers, ranking, sweeps, tuning
 from vade.solver.odds import odds
 from vade.solver.sweeps import Axis
-from vade.solver.tuning import Tuned
 
 
 def balance(scene: Scene) -> list[Shape]:
@@ -34,11 +36,40 @@ def sweep_csv(what: WhatIf, axes: Sequence[Axis]) -> str:
     return plan_report.sweep_csv(what.system, sweeps.sweep(what, axes))
 
 
-def tune(
-    what: WhatIf, path: str, wanted: float, outcome: str | None = None
-) -> tuple[Tuned, list[Shape]]:
+class Proposal(NamedTuple):
+    """A change that the GM may apply, and what it would do."""
+
+    words: Fact
+    changes: Changes
+
+
+class Tuning(NamedTuple):
+    """What a page shows of a tuning: its `proposals`, between two runs of shapes."""
+
+    before: Sequence[Shape] = ()
+    proposals: Sequence[Proposal] = ()
+    after: Sequence[Shape] = ()
+
+
+def tune(what: WhatIf, path: str, wanted: float, outcome: str | None = None) -> Tuning:
+    """One chosen field. Nothing is proposed if the scene is best left as it is."""
     tuned = tuning.tune(what, path, wanted, outcome)
-    return tuned, list(plan_report.tuned_shapes(what, tuned))
+    words, *rest = plan_report.tuned_shapes(what, tuned)
+    assert isinstance(words, Fact)
+    scene = what.scene()
+    if tuned.value == value_at(type(scene), scene.model_dump(), FieldPath.read(tuned.path)):
+        return Tuning([words, Remark("No other value of this field does better."), *rest])
+    return Tuning((), [Proposal(words, tuned.changes)], rest)
+
+
+def offer(what: WhatIf, wanted: float, outcome: str | None, seconds: float) -> Tuning:
+    found = offers.offers(what, wanted, outcome, seconds)
+    proposals = [
+        Proposal(plan_report.offer_words(what.system, found, each), each.changes)
+        for each in found.offers
+    ]
+    heading = list(plan_report.offers_heading(what.system, found))
+    return Tuning(heading, proposals, list(plan_report.caveats(what.scene())))
 
 
 def matters(what: WhatIf, outcome: str | None) -> list[Shape]:
@@ -46,12 +77,14 @@ def matters(what: WhatIf, outcome: str | None) -> list[Shape]:
     return [*ranked, *plan_report.caveats(what.scene())]
 
 
-def forecast(scene: Scene, plan: Model) -> list[Shape]:
-    return list(plan_report.forecast_shapes(forecasts.forecast(scene, plan)))
+def forecast(scene: Scene, plan: Model, runs: int = forecasts.RUNS) -> list[Shape]:
+    return list(plan_report.forecast_shapes(forecasts.forecast(scene, plan, runs)))
 
 
-def smallest(scene: Scene, plan: Model, risk: str, under: float) -> list[Shape]:
-    found = forecasts.smallest(scene, plan, risk, under)
+def smallest(
+    scene: Scene, plan: Model, risk: str, under: float, runs: int = forecasts.RUNS
+) -> list[Shape]:
+    found = forecasts.smallest(scene, plan, risk, under, runs)
     return list(plan_report.smallest_shapes(found, risk, under))
 
 

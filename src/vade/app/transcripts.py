@@ -33,13 +33,8 @@ def sections(campaign: Campaign, scene: int | None, seat: Seat) -> list[Section]
             if seat.gm or not position.hidden:
                 titles[number] = f"Scene {number}. {position.title_for(seat)}"
         sights[NO_SCENE] = copy.gm_sight() if seat.gm else Sight(frozenset())
-<<<<<<< HEAD
-        for entry in copy.log(scene, seat=seat):
-=======
-        concealed = [] if seat.gm else copy.concealed_ids()
         has_aliases = any(sight.aliases for sight in sights.values())
-        for entry in copy.log(scene):
->>>>>>> core
+        for entry in copy.log(scene, seat=seat):
             if entry.kind == "echo" and seat.gm and scene is None:
                 continue  # the advance itself has told all of it
             if not (entry.scene in sights or seat.gm or (entry.is_old and not has_aliases)):

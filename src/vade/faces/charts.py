@@ -2,8 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import accumulate, pairwise
+from math import isfinite
+from textwrap import wrap
+from typing import NamedTuple
 
-from vade.core.views.shapes import Cell, Curve, Heat
+from vade.core.text import percent
+from vade.core.views.shapes import REFUSED, Cell, Curve, Heat
 
 WIDTH = 640
 INK, PAPER, GRID = "#2b2733", "#fbf9f4", "#d8d3c8"
@@ -11,11 +16,27 @@ COLOURS = ("#0f766e", "#b4232f", "#a16207", "#5b4bc4", "#57534e", "#1d6fb8")
 DASHES = ("none", "7 4", "2 4", "10 4 2 4", "4 4", "1 6")  # so that colour is not all that differs
 ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
 COLD, HOT = (0x31, 0x22, 0x4F), (0xF6, 0xDF, 0x9B)
+LETTER, LINE = 7, 15  # the room that text takes
+SWATCHES = 20  # in a colour key
+
+
+class Band(NamedTuple):
+    """A row or a column of a map."""
+
+    start: float
+    size: float
+
+    @property
+    def middle(self) -> float:
+        return self.start + self.size / 2
 
 
 def svg(shape: Curve | Heat, *, standalone: bool = False, width: int = WIDTH) -> str:
     """A standalone one has its own title and background."""
-    height, parts = _curve(shape, width) if isinstance(shape, Curve) else _heat(shape, width)
+    if isinstance(shape, Heat):
+        height, parts = _heat(shape, width)
+    else:
+        height, parts = (_bars if shape.choices else _curve)(shape, width)
     top = 34 if standalone else 0
     frame = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 {-top} {width} {height + top}" '
@@ -37,19 +58,53 @@ def _text(x: float, y: float, text: str, anchor: str = "middle", more: str = "")
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" {more}>{escape(text[:80])}</text>'
 
 
-def _thinned(labels: Sequence[str], room: float, size: float) -> Iterator[tuple[int, str]]:
-    """As many labels of this size as fit in the room."""
-    every = int(len(labels) * size // room) + 1
-    return ((at, label) for at, label in enumerate(labels) if at % every == 0)
+def _shortened(text: str, room: float) -> str:
+    most = int(room // LETTER)
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def _numbers(labels: Sequence[str]) -> list[float] | None:
+    try:
+        numbers = [float(label) for label in labels]
+    except ValueError:
+        return None
+    return numbers if all(map(isfinite, numbers)) else None
+
+
+def _thinned(labels: Sequence[str], at: Sequence[float], size: float) -> list[tuple[float, str]]:
+    """As many labels of this size as do not overlap, each with its place."""
+    kept: list[tuple[float, str]] = []
+    for place, label in sorted(zip(at, labels, strict=True)):
+        if not kept or place - kept[-1][0] >= size:
+            kept.append((place, label))
+    return kept
+
+
+def _cross(x: float, y: float, arm: float) -> str:
+    """The mark of what is refused."""
+    strokes = f"M{x - arm:.1f} {y - arm:.1f}l{2 * arm:.1f} {2 * arm:.1f}"
+    strokes += f"m0 {-2 * arm:.1f}l{-2 * arm:.1f} {2 * arm:.1f}"
+    return f'<path class="refused" d="{strokes}" stroke="{INK}" stroke-width="1.5"/>'
+
+
+def _most(curve: Curve) -> float:
+    return 1.0 if curve.chances else 4 * (max(max(v) for v in curve.series.values()) // 4 + 1)
+
+
+def _pen(number: int) -> str:
+    return f'class="series-{number % 6}" stroke="{COLOURS[number % 6]}" fill="none"'
+
+
+def _line(number: int, path: str) -> str:
+    dashes = f'stroke-dasharray="{DASHES[number % 6]}"'
+    return f'<path {_pen(number)} {ROUND} stroke-width="2.5" {dashes} d="{path}"/>'
 
 
 def _curve(curve: Curve, width: int) -> tuple[int, list[str]]:
-    left, right, top, bottom = 52, width - 24, 12, 12 + width // 3
-    keys = (right - left) // 185  # in a row of the legend
-    most = 1.0 if curve.chances else 4 * (max(max(v) for v in curve.series.values()) // 4 + 1)
-
-    def x(at: int) -> float:
-        return left + (right - left) * (at / (len(curve.xs) - 1) if len(curve.xs) > 1 else 0.5)
+    left, right, top, bottom = 44, width - 24, 12, 12 + max(150, width // 3)
+    values, most = _numbers(curve.xs) or range(len(curve.xs)), _most(curve)
+    least, span = min(values), max(values) - min(values)
+    xs = [left + (right - left) * ((value - least) / span if span else 0.5) for value in values]
 
     def y(value: float) -> float:
         return bottom - (bottom - top) * value / most
@@ -58,64 +113,135 @@ def _curve(curve: Curve, width: int) -> tuple[int, list[str]]:
     for level in (most * quarter / 4 for quarter in range(5)):
         parts.append(f'<path class="grid" d="M{left} {y(level):.1f}H{right}" stroke="{GRID}"/>')
         parts.append(
-            _text(left - 8, y(level) + 4, f"{level:.0%}" if curve.chances else f"{level:g}", "end")
+            _text(left - 6, y(level) + 4, f"{level:.0%}" if curve.chances else f"{level:g}", "end")
         )
-    size = 8 * max(map(len, curve.xs)) + 14
-    parts += [
-        _text(x(at), bottom + 20, label) for at, label in _thinned(curve.xs, right - left, size)
-    ]
+    size = LETTER * max(map(len, curve.xs)) + 14
+    parts += [_text(x, bottom + 20, label) for x, label in _thinned(curve.xs, xs, size)]
     parts.append(_text((left + right) / 2, bottom + 40, curve.axis))
-    for number, (name, values) in enumerate(curve.series.items()):
-        row, column = divmod(number, keys)
-        key_at = (left + (right - left) // keys * column, bottom + 64 + 20 * row)
-        spots = [f"{x(at):.1f} {y(value):.1f}" for at, value in enumerate(values)]
-        parts += _series(number, name, spots, key_at)
-    return bottom + 76 + 20 * ((len(curve.series) - 1) // keys), parts
+    parts += [_cross(xs[at], bottom, 4) for at in sorted(curve.refused)]
+    order = sorted(range(len(xs)), key=xs.__getitem__)
+    for number, ys in enumerate(curve.series.values()):
+        spots = ["" if at in curve.refused else f"{xs[at]:.1f} {y(ys[at]):.1f}" for at in order]
+        parts += _series(number, spots)
+    height, legend = _legend(list(curve.series), left, right, bottom + 64)
+    return height, parts + legend
 
 
-def _series(number: int, name: str, spots: Sequence[str], key_at: tuple[int, int]) -> Iterator[str]:
-    """A line, its dots if they are few, and its entry in the legend."""
-    pen = f'class="series-{number % 6}" stroke="{COLOURS[number % 6]}" fill="none" {ROUND}'
-    line = f'{pen} stroke-width="2.5" stroke-dasharray="{DASHES[number % 6]}"'
-    yield f'<path {line} d="M{"L".join(spots)}"/>'
+def _series(number: int, spots: Sequence[str]) -> Iterator[str]:
+    """A line that breaks at each empty spot, and its dots if they are few."""
+    steps = (("L" if last else "M") + spot for last, spot in pairwise(["", *spots]) if spot)
+    yield _line(number, "".join(steps))
     if len(spots) <= 30:
-        yield f'<path {pen} stroke-width="7" d="{"".join(f"M{spot}h0" for spot in spots)}"/>'
-    x, y = key_at
-    yield f'<path {line} d="M{x} {y - 4}h28"/>'
-    yield _text(x + 36, y, name, "start")
+        dots = "".join(f"M{spot}h0" for spot in spots if spot)
+        yield f'<path {_pen(number)} {ROUND} stroke-width="7" d="{dots}"/>'
 
 
-def _cell(cell: Cell, x: float, y: float, wide: float, high: float) -> Iterator[str]:
-    """A square of a map, with its text if there is room."""
-    fill = "".join(f"{round(a + (b - a) * cell.heat):02x}" for a, b in zip(COLD, HOT, strict=True))
-    box = f'x="{x:.1f}" y="{y:.1f}" width="{wide * 0.97:.1f}" height="{high * 0.96:.1f}"'
-    yield f'<rect {box} fill="#{fill}"/>'
-    if wide >= 7 * len(cell.text) + 3 and high >= 13:
-        ink = "#000" if cell.heat > 0.45 else "#fff"
-        yield _text(x + wide / 2, y + high / 2 + 4, cell.text, more=f'fill="{ink}" font-size="11"')
+def _legend(names: Sequence[str], left: int, right: int, top: int) -> tuple[int, list[str]]:
+    across, parts = max(1, (right - left) // 185), []
+    for number, name in enumerate(names):
+        row, column = divmod(number, across)
+        x, y = left + (right - left) // across * column, top + 20 * row
+        parts += [_line(number, f"M{x} {y - 4}h28"), _text(x + 36, y, name, "start")]
+    return top + 12 + 20 * ((len(names) - 1) // across), parts
+
+
+def _bars(curve: Curve, width: int) -> tuple[int, list[str]]:
+    """Under each choice, a named bar for each series."""
+    left = min(width // 2, 16 + LETTER * max(map(len, curve.series)))
+    room, most, y, parts = width - left - 52, _most(curve), 0, []
+    for at, choice in enumerate(curve.xs):
+        y += 24
+        parts.append(_text(4, y - 4, _shortened(choice, width), "start", 'font-weight="700"'))
+        if at in curve.refused:
+            parts.append(_text(left, (y := y + 17) - 4, REFUSED, "start"))
+            continue
+        for number, (name, values) in enumerate(curve.series.items()):
+            y, long = y + 17, room * values[at] / most
+            said = percent(values[at]) if curve.chances else f"{values[at]:.1f}"
+            parts += [
+                _text(left - 6, y - 4, _shortened(name, left - 6), "end"),
+                f'<path {_pen(number)} stroke-width="12" d="M{left} {y - 8}h{long:.1f}"/>',
+                _text(left + long + 5, y - 4, said, "start"),
+            ]
+    return y + 8, parts
+
+
+def _fill(heat: float) -> str:
+    channels = (round(a + (b - a) * heat) for a, b in zip(COLD, HOT, strict=True))
+    return f'fill="#{"".join(f"{channel:02x}" for channel in channels)}"'
+
+
+def _cell(cell: Cell, across: Band, down: Band, text_room: float) -> Iterator[str]:
+    """A square of a map, with its text if the map's longest would fit."""
+    if cell.refused:
+        yield _cross(across.middle, down.middle, min(4, across.size / 3, down.size / 3))
+        return
+    wide, high = (band.size - (1 if band.size > 8 else 0) for band in (across, down))
+    box = f'x="{across.start:.1f}" y="{down.start:.1f}" width="{wide:.1f}" height="{high:.1f}"'
+    yield f"<rect {box} {_fill(cell.heat)}/>"
+    if across.size >= text_room and down.size >= 13:
+        ink = f'fill="{"#000" if cell.heat > 0.45 else "#fff"}" font-size="11"'
+        yield _text(across.middle, down.middle + 4, cell.text, more=ink)
+
+
+def _bands(labels: Sequence[str], start: float, room: float) -> list[Band]:
+    """Equal shares of the room or, for numbers in order, each up to halfway to its neighbours."""
+    values = _numbers(labels) or []
+    steps = [after - before for before, after in pairwise(values)]
+    if not steps or not (min(steps) > 0 or max(steps) < 0):
+        steps = [1.0] * (len(labels) - 1)
+    ends = steps or [1.0]
+    shares = [before + after for before, after in pairwise([ends[0], *steps, ends[-1]])]
+    whole = sum(shares)
+    edges = accumulate((room * share / whole for share in shares), initial=start)
+    return [Band(first, last - first) for first, last in pairwise(edges)]
 
 
 def _heat(heat: Heat, width: int) -> tuple[int, list[str]]:
-    left, top = 34 + 8 * min(20, max(map(len, heat.ys))), 8
-    wide, high = min(90, (width - left - 12) / len(heat.xs)), min(26, 560 / len(heat.ys))
-    right, bottom = left + wide * len(heat.xs), top + high * len(heat.ys)
+    left, top = min(width * 2 // 5, 30 + LETTER * max(map(len, heat.ys))), 8
+    wide, high = min(90 * len(heat.xs), width - left - 8), min(26 * len(heat.ys), 560)
+    columns, rows = _bands(heat.xs, left, wide), _bands(heat.ys, top, high)
+    text_room = 6.4 * max((len(c.text) for row in heat.rows for c in row if c), default=0) + 2
     parts: list[str] = []
-    for down, row in enumerate(heat.rows):
-        for across, cell in enumerate(row):
+    for down, row in zip(rows, heat.rows, strict=True):
+        for across, cell in zip(columns, row, strict=True):
             if cell is not None:
-                parts += _cell(cell, left + wide * across, top + high * down, wide, high)
-    size = 7 * max(map(len, heat.xs)) + 5
+                parts += _cell(cell, across, down, text_room)
     parts += [
-        _text(left + wide * (at + 0.5), bottom + 18, x)
-        for at, x in _thinned(heat.xs, right - left + 1, size)
+        _text(left - 6, y + 4, _shortened(label, left - 24), "end")
+        for y, label in _thinned(heat.ys, [band.middle for band in rows], LINE)
     ]
-    parts += [
-        _text(left - 6, top + high * (at + 0.5) + 4, y, "end")
-        for at, y in _thinned(heat.ys, bottom - top + 1, 15)
-    ]
-    parts.append(_text((left + right) / 2, bottom + 38, heat.x_axis))
+    upright = 'transform="rotate(-90)"'
     parts.append(
-        _text(-max((top + bottom) / 2, 70), 16, heat.y_axis, more='transform="rotate(-90)"')
+        _text(-max(top + high / 2, LETTER * len(heat.y_axis) / 2), 14, heat.y_axis, more=upright)
     )
-    parts.append(_text(left, bottom + 60, heat.legend, "start"))
-    return max(round(bottom) + 70, 150), parts
+    bottom, labels = _column_labels(heat.xs, columns, top + high)
+    parts += [*labels, _text(left + wide / 2, bottom + 20, heat.x_axis)]
+    height, key = _key(heat, width, max(bottom + 36, LETTER * len(heat.y_axis) + 8))
+    return height, parts + key
+
+
+def _column_labels(labels: Sequence[str], bands: list[Band], top: int) -> tuple[int, list[str]]:
+    """Numbers can be thinned. No choice can be guessed from its neighbours, so they stand on end."""
+    middles, size = [band.middle for band in bands], LETTER * min(20, max(map(len, labels))) + 5
+    if _numbers(labels) or size <= bands[0].size:
+        return top + 18, [_text(x, top + 18, label) for x, label in _thinned(labels, middles, size)]
+    return top + size, [
+        _text(-top - 6, x + 4, _shortened(label, size), "end", 'transform="rotate(-90)"')
+        for x, label in _thinned(labels, middles, LINE - 3)
+    ]
+
+
+def _key(heat: Heat, width: int, top: int) -> tuple[int, list[str]]:
+    """What the colours mean, and then the legend."""
+    left, (least, greatest) = width // 2 - 4 * SWATCHES, heat.scale
+    parts = [
+        f'<rect class="key" x="{left + 8 * at}" y="{top}" width="8.5" height="12" '
+        f"{_fill(at / (SWATCHES - 1))}/>"
+        for at in range(SWATCHES)
+    ]
+    parts.append(_text(left - 6, top + 10, least, "end"))
+    parts.append(_text(left + 8 * SWATCHES + 6, top + 10, greatest, "start"))
+    lines = wrap(heat.legend, min(80, width // LETTER))
+    parts += [_text(width / 2, top + 32 + LINE * at, line) for at, line in enumerate(lines)]
+    return top + 24 + LINE * len(lines), parts

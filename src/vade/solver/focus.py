@@ -1,11 +1,12 @@
 """Planning needs one set of odds. Where a scene has one for each character, the game picks."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from vade.core.features import Focus, NeverEnds
 from vade.core.scene import Scene
-from vade.core.schema.changes import Changes, FieldPath
+from vade.core.schema.changes import Changes, FieldPath, setting
+from vade.core.schema.fields import leaves
 from vade.core.system import System
 from vade.inputs.drafts import WhatIf, system_of
 
@@ -21,17 +22,29 @@ def focus_of(scene: Scene, varied: Collection[str] = ()) -> Focus | None:
 @dataclass(frozen=True)
 class _Focused:
     what: WhatIf
-    focus: Focus
+    changes: Changes
 
     @property
     def system(self) -> System[Scene]:
         return self.what.system
 
     def scene(self, changes: Changes = ()) -> Scene:
-        return self.what.scene([*self.focus.changes, *changes])
+        return self.what.scene([*self.changes, *changes])
 
 
 def focused(what: WhatIf, varied: Collection[str] = ()) -> WhatIf:
     if isinstance(what.system, NeverEnds) and (focus := focus_of(what.scene(), varied)):
-        return _Focused(what, focus)
+        return _Focused(what, focus.changes)
     return what
+
+
+def whom_field(system: System[Scene]) -> tuple[str, str] | None:
+    """The path of the field that says whom the odds mean, if there is one, and their side."""
+    fields = leaves(system.scene) if isinstance(system, NeverEnds) else ()
+    return next(((path, s.names) for path, s in fields if s.names and s.kind == "texts"), None)
+
+
+def planned_for(what: WhatIf, names: Sequence[str]) -> WhatIf:
+    """The scene with its odds about these characters, if any are named."""
+    field = whom_field(what.system)
+    return _Focused(what, setting({field[0]: list(names)})) if field and names else what

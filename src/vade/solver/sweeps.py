@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from vade.core.errors import BadInput, TooLarge, located
+from vade.core.errors import BadInput, IllegalMove, TooLarge, VadeError, located
 from vade.core.features import NeverEnds
 from vade.core.scene import Scene
 from vade.core.schema.changes import FieldPath, read_pair, setting
@@ -22,6 +23,17 @@ from vade.solver.odds import Odds, odds
 
 MOST_CELLS = 10_000
 _RANGE = re.compile(r"([+-]?\d{1,9}) *\.\. *([+-]?\d{1,9})(?: *(?:\.\.|:) *(\d{1,9}))?")
+# 8-28, -5-5 or -9--3. Not 12--14, whose first dash may be that of a HERO roll such as 12-.
+_DASHED = re.compile(r"(?!\d+ *- *-)([+-]?\d{1,9}) *[-\u2013] *([+-]?\d{1,9})(?: *: *(\d{1,9}))?")
+
+
+class Refused(NamedTuple):
+    """In place of the odds of a combination that the rules do not allow."""
+
+    reason: str
+
+    def as_json(self) -> dict[str, object]:
+        return {"refused": self.reason}
 
 
 class Axis(NamedTuple):
@@ -30,11 +42,12 @@ class Axis(NamedTuple):
 
 
 def read_axis(system: System[Scene], text: str) -> Axis:
-    """`PATH=A..B`, `PATH=A..B:STEP`, `PATH=X,Y,Z`, or a bare PATH for each of its choices."""
+    """`PATH=A..B` or `A-B`, with any `:STEP`; `PATH=X,Y,Z`; or a bare PATH for each choice."""
     written, values = read_pair(text) if "=" in text else (text, "")
     whole, spec = spec_at(system.scene, FieldPath.read(written.strip()))
     path = str(whole)
-    if span := _RANGE.fullmatch(values.strip()):
+    dashed = _DASHED.fullmatch(values.strip()) if spec.kind in ("int", "float", "ratings") else None
+    if span := dashed or _RANGE.fullmatch(values.strip()):
         first, last, step = int(span[1]), int(span[2]), max(1, int(span[3] or 1))
         return Axis(
             path, range(first, last + 1, step) if first <= last else range(first, last - 1, -step)
@@ -58,10 +71,11 @@ def _plain(spec: Spec, word: str, path: str) -> object:
 
 def sweep(
     what: WhatIf, axes: Sequence[Axis], *, each: bool = False
-) -> list[tuple[dict[str, object], Odds]]:
+) -> list[tuple[dict[str, object], Odds | Refused]]:
     """The odds at each combination, with the last axis changing fastest.
 
     Unless `each` character's own odds will do, it follows the one whom the game picks.
+    If every combination is refused, it raises the first refusal.
     """
     paths, cells = [axis.path for axis in axes], prod(len(axis.values) for axis in axes)
     if len(set(paths)) < len(paths):
@@ -74,21 +88,30 @@ def sweep(
     places = [
         dict(zip(paths, values, strict=True)) for values in product(*(a.values for a in axes))
     ]
-    scene_at(what, places[-1])  # a range that runs too far fails now, not at the end
     if not each and needs_focus(what, places):
         what = focused(what, paths)
-    swept = []
+    swept: list[tuple[dict[str, object], Odds | Refused]] = []
+    refusals: list[VadeError] = []
     for number, place in enumerate(places):
         with progress.part(number, cells):
-            swept.append((place, odds(scene_at(what, place))))
+            try:
+                swept.append((place, odds(scene_at(what, place))))
+            except (BadInput, IllegalMove) as refusal:
+                refusals.append(refusal)
+                reason = ": ".join(filter(None, [refusal.field, refusal.message]))
+                swept.append((place, Refused(reason)))
+    if len(refusals) == cells:
+        raise refusals[0]
     return swept
 
 
 def needs_focus(what: WhatIf, places: Sequence[dict[str, object]]) -> bool:
     """Whether any combination has odds for each of several characters."""
-    return isinstance(what.system, NeverEnds) and any(
-        focus_of(scene_at(what, place), place) for place in places
-    )
+    for place in places if isinstance(what.system, NeverEnds) else ():
+        with suppress(BadInput, IllegalMove):
+            if focus_of(scene_at(what, place), place):
+                return True
+    return False
 
 
 def scene_at(what: WhatIf, place: dict[str, object]) -> Scene:

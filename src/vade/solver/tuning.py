@@ -21,10 +21,11 @@ class Tuned:
     """Values from `first` to `last` do equally well, and `value` is the least change of them.
 
     `changes` put it into the scene. `barred` is why the rules allow no value just beyond those.
+    A blank field that no value betters stays blank: its `value` is None, and it has no `changes`.
     """
 
     path: str
-    value: int
+    value: int | None
     first: int
     last: int
     outcome: str
@@ -34,10 +35,11 @@ class Tuned:
     barred: str
 
 
-class _Trials:
+class Trials:
     """The chance of a goal at each value of a field that has been tried."""
 
-    def __init__(self, what: WhatIf, path: FieldPath, goal: Goal) -> None:
+    def __init__(self, what: WhatIf, path: FieldPath, goal: Goal, expected: int) -> None:
+        self._expected = expected  # trials, to report progress by
         self._what, self._path, self._goal, self._scene = what, path, goal, what.scene()
         self.chances: dict[int, float] = {}
         self.refusals: dict[int, str] = {}
@@ -48,12 +50,12 @@ class _Trials:
     def chance(self, value: int) -> float | None:
         """None where the rules do not allow the value."""
         if value not in self.chances and value not in self.refusals:
-            try:
-                with progress.part(len(self.chances), 3 * PROBES):
+            with progress.part(len(self.chances), self._expected):
+                try:
                     found = joint_odds(self._what.scene(self.changes(value)))
-                self.chances[value] = self._goal.chance(found.outcomes)
-            except (BadInput, IllegalMove) as refusal:
-                self.refusals[value] = refusal.message
+                    self.chances[value] = self._goal.chance(found.outcomes)
+                except (BadInput, IllegalMove) as refusal:
+                    self.refusals[value] = refusal.message
         return self.chances.get(value)
 
     def close_in(self, first: int, last: int, wanted: float) -> None:
@@ -68,12 +70,12 @@ class _Trials:
             self.close_in(first, middle, wanted)
             self.close_in(middle, last, wanted)
 
-    def last_as_good(self, best: int, end: int) -> int:
-        """The last value on the way to `end` that does as well as `best`."""
+    def last_as_good(self, best: int, end: int, slack: float = SAME) -> int:
+        """The last value on the way to `end` whose chance is that of `best`, but for the slack."""
 
         def is_as_good(value: int) -> bool:
             chance = self.chance(value)
-            return chance is not None and abs(chance - self.chances[best]) < SAME
+            return chance is not None and abs(chance - self.chances[best]) < slack
 
         if is_as_good(end):
             return end
@@ -94,10 +96,10 @@ def tune(what: WhatIf, written: str, wanted: float, outcome: str | None = None) 
     if spec.kind not in ("int", "float", "ratings") or spec.low is None or spec.high is None:
         raise BadInput("Only a number can be tuned. Sweep this one instead.", field=str(path))
     what = focused(what, [str(path)])
-    joint_odds(what.scene())  # a scene without odds is refused for its own reason
+    as_it_stands = goal.chance(joint_odds(what.scene()).outcomes)  # or refused for its own reason
     low, high, held = int(spec.low), int(spec.high), value_at(type(scene), scene.model_dump(), path)
     now = int(held) if isinstance(held, int | float) else low
-    trials = _Trials(what, path, goal)
+    trials = Trials(what, path, goal, 3 * PROBES)
     probes = {now, *(low + (high - low) * step // PROBES for step in range(PROBES + 1))}
     for first, last in pairwise(sorted(probes)):
         trials.close_in(first, last, wanted)
@@ -106,6 +108,8 @@ def tune(what: WhatIf, written: str, wanted: float, outcome: str | None = None) 
         raise BadInput(trials.refusals[now], field=str(path))
     best = min(chances, key=lambda v: (round(abs(chances[v] - wanted), 10), abs(v - now)))
     first, last = trials.last_as_good(best, low), trials.last_as_good(best, high)
+    if held is None and abs(chances[best] - wanted) > abs(as_it_stands - wanted) - SAME:
+        return Tuned(str(path), None, first, last, goal.key, as_it_stands, wanted, [], "")
     value = min(max(now, first), last)
     barred = trials.refusals.get(first - 1) or trials.refusals.get(last + 1) or ""
     changes = trials.changes(value)

@@ -18,29 +18,36 @@ from vade.core.odds_models import UNDECIDED
 from vade.core.scene import Scene
 from vade.core.system import System
 from vade.core.text import counted, percent, sentence
-from vade.core.views.shapes import Cell, Curve, Fact, Grid, Heat, Remark, Shape
+from vade.core.views.shapes import REFUSED, Cell, Curve, Fact, Grid, Heat, Remark, Shape
 from vade.inputs.drafts import WhatIf
 from vade.solver.focus import focus_of
 from vade.solver.forecast import Figure, Forecast, Smallest
 from vade.solver.goals import goal_named
 from vade.solver.odds import Odds
+from vade.solver.offers import Offer, Offers
 from vade.solver.ranking import Weighed
-from vade.solver.sweeps import Axis, needs_focus, scene_at
+from vade.solver.sweeps import Axis, Refused, needs_focus, scene_at
 from vade.solver.tuning import Tuned
 
-Swept = Sequence[tuple[dict[str, object], Odds]]
+Swept = Sequence[tuple[dict[str, object], Odds | Refused]]
+MOST_REASONS = 3
 
 
 def _word(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def _allowed(swept: Swept) -> list[tuple[dict[str, object], Odds]]:
+    return [(at, found) for at, found in swept if isinstance(found, Odds)]
+
+
 def _possible_outcomes(system: System[Scene], swept: Swept) -> list[str]:
-    if any(found.each for _, found in swept):
+    solved = [found for _, found in _allowed(swept)]
+    if any(found.each for found in solved):
         raise BadInput("These are the odds of several characters, each alone. Say whom they mean.")
     floor = {UNDECIDED: NEGLIGIBLE}
     return [
-        k for k in system.outcomes if any(o.outcomes.get(k, 0) > floor.get(k, 0) for _, o in swept)
+        k for k in system.outcomes if any(o.outcomes.get(k, 0) > floor.get(k, 0) for o in solved)
     ]
 
 
@@ -50,16 +57,14 @@ def sweep_shape(
     """A curve for one axis, a map of the goal for two, and a table for more."""
     seen = [goal_named(system, key) for key in _possible_outcomes(system, swept)]
     drawn = [goal, *(each for each in seen if each.key not in goal.outcomes)]
-    words = [[_word(value) for value in axis.values] for axis in axes]
     if len(axes) == 1:
-        series = {each.label: _chances(each, swept) for each in drawn}
-        return Curve(f"{system.title} by {axes[0].path}", axes[0].path, words[0], series)
+        return _sweep_curve(system, axes[0], swept, drawn)
     if len(axes) == 2:
-        cells = [Cell(chance, whole_percent(chance)) for chance in _chances(goal, swept)]
-        rows = [cells[at : at + len(words[1])] for at in range(0, len(cells), len(words[1]))]
-        title = f"{goal.label}, in percent"
-        return Heat(title, axes[1].path, words[1], axes[0].path, words[0], rows)
-    columns = [[percent(chance) for chance in _chances(each, swept)] for each in drawn]
+        return _sweep_map(axes[0], axes[1], swept, goal)
+    columns = [
+        [REFUSED if chance is None else percent(chance) for chance in _chances(each, swept)]
+        for each in drawn
+    ]
     table = [
         [*map(_word, at.values()), *chances]
         for (at, _), *chances in zip(swept, *columns, strict=True)
@@ -68,38 +73,91 @@ def sweep_shape(
     return Grid(system.title, headings, table)
 
 
-def _chances(goal: Goal, swept: Swept) -> list[float]:
-    return [below_certainty(found.outcomes, *goal.outcomes) for _, found in swept]
+def _sweep_curve(system: System[Scene], axis: Axis, swept: Swept, drawn: Sequence[Goal]) -> Curve:
+    return Curve(
+        f"{system.title} by {axis.path}",
+        axis.path,
+        [_word(value) for value in axis.values],
+        {each.label: [chance or 0.0 for chance in _chances(each, swept)] for each in drawn},
+        choices=any(type(value) not in (int, float) for value in axis.values),
+        refused=frozenset(at for at, (_, found) in enumerate(swept) if isinstance(found, Refused)),
+    )
+
+
+def _sweep_map(down: Axis, across: Axis, swept: Swept, goal: Goal) -> Heat:
+    cells = [
+        Cell(0, "x", refused=True) if chance is None else Cell(chance, whole_percent(chance))
+        for chance in _chances(goal, swept)
+    ]
+    xs, ys = ([_word(value) for value in axis.values] for axis in (across, down))
+    rows = [cells[at : at + len(xs)] for at in range(0, len(cells), len(xs))]
+    title = f"{goal.label}, in percent"
+    legend = f"x: {REFUSED}" if any(cell.refused for cell in cells) else ""
+    return Heat(title, across.path, xs, down.path, ys, rows, legend, scale=("0%", "100%"))
+
+
+def _chances(goal: Goal, swept: Swept) -> list[float | None]:
+    return [
+        below_certainty(found.outcomes, *goal.outcomes) if isinstance(found, Odds) else None
+        for _, found in swept
+    ]
 
 
 def sweep_caveats(what: WhatIf, swept: Swept) -> Iterator[Shape]:
-    """What the odds assume, unless that is itself something that was varied."""
-    if needs_focus(what, [at for at, _ in swept]):
-        yield from _whom(what.scene(), swept[0][0])
-    first, last = (list(assumed(scene_at(what, at))) for at, _ in (swept[0], swept[-1]))
+    """Why any cell is refused, and what the odds assume, unless that was itself varied."""
+    yield from _refusals(swept)
+    places = [at for at, _ in _allowed(swept)]
+    if needs_focus(what, places):
+        yield from _whom(what.scene(), places[0])
+    first, last = (list(assumed(scene_at(what, at))) for at in (places[0], places[-1]))
     if first == last:
         yield from first
 
 
+def _refusals(swept: Swept) -> Iterator[Remark]:
+    places: dict[str, list[str]] = {}
+    for at, found in swept:
+        if isinstance(found, Refused):
+            place = ", ".join(f"{path}={_word(value)}" for path, value in at.items())
+            places.setdefault(found.reason, []).append(place)
+    for reason, (first, *rest) in list(places.items())[:MOST_REASONS]:
+        more = f" and {len(rest):,} more" if rest else ""
+        yield Remark(f"Refused at {first}{more}. {reason}", warning=True)
+    if others := sum(map(len, list(places.values())[MOST_REASONS:])):
+        yield Remark(f"The CSV gives the reason for {counted(others, 'other refusal')}.")
+
+
 def sweep_csv(system: System[Scene], swept: Swept) -> str:
-    keys, (at, first) = _possible_outcomes(system, swept), swept[0]
-    worth = [] if first.value is None else ["value"]
-    rows = [
-        [
-            *(_word(value) if isinstance(value, bool) else value for value in at.values()),
+    keys, allowed = _possible_outcomes(system, swept), _allowed(swept)
+    worth = [] if allowed[0][1].value is None else ["value"]
+    columns = [*keys, *worth, *(f"mean_{key}" for key in system.means)]
+    refused = [REFUSED] if len(allowed) < len(swept) else []
+
+    def figures(found: Odds | Refused) -> list[object]:
+        if isinstance(found, Refused):
+            return [*[""] * len(columns), found.reason]
+        return [
             *(found.outcomes.get(key, 0.0) for key in keys),
             *([found.value] if worth else []),
             *(found.means.get(key, "") for key in system.means),
+            *[""] * len(refused),
+        ]
+
+    rows = [
+        [
+            *(_word(each) if isinstance(each, bool) else each for each in at.values()),
+            *figures(found),
         ]
         for at, found in swept
     ]
-    return as_csv([[*at, *keys, *worth, *(f"mean_{key}" for key in system.means)], *rows])
+    return as_csv([[*swept[0][0], *columns, *refused], *rows])
 
 
 def tuned_shapes(what: WhatIf, tuned: Tuned) -> Iterator[Shape]:
     chance, goal = percent(tuned.chance, certain=False), goal_named(what.system, tuned.outcome)
-    yield Fact(f"{tuned.path} = {tuned.value}", f"{goal.label} {chance}")
-    if tuned.first != tuned.last:
+    setting = "stays blank" if tuned.value is None else f"= {tuned.value}"
+    yield Fact(f"{tuned.path} {setting}", f"{goal.label} {chance}")
+    if tuned.value is not None and tuned.first != tuned.last:
         yield Remark(f"Anything from {tuned.first} to {tuned.last} does the same.")
     if abs(tuned.chance - tuned.wanted) > NOTABLE:
         why = f"Beyond that, the rules object: {tuned.barred}" if tuned.barred else ""
@@ -107,6 +165,39 @@ def tuned_shapes(what: WhatIf, tuned: Tuned) -> Iterator[Shape]:
         yield Remark(text, warning=True)
     yield from _whom(what.scene(), [tuned.path])
     yield from _assumptions(what.scene(tuned.changes))
+
+
+def offer_words(system: System[Scene], found: Offers, offer: Offer) -> Fact:
+    name, chance = goal_named(system, found.outcome).label, percent(offer.chance, certain=False)
+    return Fact(f"{offer.label} from {offer.was:g} to {offer.value}", f"{name} {chance}")
+
+
+def offers_heading(system: System[Scene], found: Offers) -> Iterator[Shape]:
+    """Where the chance stands, and what to make of the offers that follow."""
+    name, aim = goal_named(system, found.outcome).label, f"{100 * found.wanted:g}%"
+    yield Fact(f"{name}, as it stands", percent(found.chance, certain=False))
+    if found.gets_there:
+        yield Remark(f"Any one of these brings it near {aim}.")
+    elif found.offers:
+        text = f"No single change gets near {aim}. Make one of these, then tune again."
+        yield Remark(text, warning=True)
+    else:
+        yield Remark(f"No change of a main figure brings it nearer to {aim}.")
+    if found.cut_short:
+        yield Remark("Time ran out with figures left to try. The vade command tries them all.")
+
+
+def offers_shapes(what: WhatIf, found: Offers) -> Iterator[Shape]:
+    """With each change as `set` and `--set` take it."""
+    yield from offers_heading(what.system, found)
+    rows = []
+    for offer in found.offers:
+        words = offer_words(what.system, found, offer)
+        sets = " ".join(f"{change.path}={change.value}" for change in offer.changes)
+        rows.append([words.label, words.value, sets])
+    if rows:
+        yield Grid("One change", ["Change", "Gives", "To apply it, set"], rows)
+    yield from caveats(what.scene())
 
 
 def _whom(scene: Scene, varied: Collection[str] = ()) -> Iterator[Shape]:

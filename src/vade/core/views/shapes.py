@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+REFUSED = "refused"  # in place of a figure
+
 
 @dataclass(frozen=True)
 class Fact:
@@ -86,26 +88,36 @@ class Bars:
 
 @dataclass(frozen=True)
 class Curve:
-    """Series over one axis: chances from 0 to 1, unless `chances` is false."""
+    """Series over one axis: chances from 0 to 1, unless `chances` is false.
+
+    `choices` have no order and nothing between them. `refused` are the places in `xs` that the
+    rules do not allow, where the series mean nothing.
+    """
 
     title: str
     axis: str
     xs: Sequence[str]
     series: Mapping[str, Sequence[float]]
     chances: bool = True
+    choices: bool = False
+    refused: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True)
 class Cell:
-    """`heat` runs from 0 to 1."""
+    """`heat` runs from 0 to 1, and means nothing in a cell that the rules have `refused`."""
 
     heat: float
     text: str
+    refused: bool = False
 
 
 @dataclass(frozen=True)
 class Heat:
-    """A map over two axes, a row for each of `ys`. None is a cell that cannot occur."""
+    """A map over two axes, a row for each of `ys`. None is a cell that cannot occur.
+
+    `scale` is what the least and the greatest heat stand for.
+    """
 
     title: str
     x_axis: str
@@ -114,6 +126,7 @@ class Heat:
     ys: Sequence[str]
     rows: Sequence[Sequence[Cell | None]]
     legend: str = ""
+    scale: tuple[str, str] = ("worse", "better")
 
 
 Shape = Fact | Remark | Meter | Tug | Card | Grid | Timeline | Bars | Curve | Heat

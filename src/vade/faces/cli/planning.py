@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,11 +11,18 @@ from vade.core.errors import BadInput
 from vade.core.schema.changes import as_json as changes_as_json
 from vade.faces.cli import opening, options, output
 
+if TYPE_CHECKING:
+    from vade.inputs.drafts import WhatIf
+
 
 @click.command()
 @options.scene_to_ask_about
 @click.option(
-    "--vary", multiple=True, required=True, metavar="PATH=VALUES", help="A..B, A..B:STEP or X,Y,Z."
+    "--vary",
+    multiple=True,
+    required=True,
+    metavar="PATH=VALUES",
+    help="A..B, A-B, A..B:STEP or X,Y,Z.",
 )
 @options.outcome
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
@@ -66,19 +74,23 @@ def sweep(
 
 @click.command()
 @options.scene_to_ask_about
-@click.option("--field", required=True, metavar="PATH", help="The number to change.")
-@click.option("--chance", required=True, metavar="PERCENT", help="The chance to aim for.")
+@click.option(
+    "--field", metavar="PATH", help="The number to change. Without it, a few are offered."
+)
+@click.option(
+    "--chance", default="50%", metavar="PERCENT", help="The chance to aim for: 50% if not given."
+)
 @options.outcome
 def tune(
     scene: str | None,
     sets: Sequence[str],
     path: Path | None,
     as_json: bool,
-    field: str,
+    field: str | None,
     chance: str,
     outcome: str | None,
 ) -> None:
-    """Find the value of a field that brings an outcome nearest to a chance.
+    """Find the single changes that make a fair fight, or give another chance.
 
     Example: vade tune exorcism --field possessor.mind_control --chance 60%
     """
@@ -86,6 +98,9 @@ def tune(
     from vade.solver import goals, tuning
 
     what = opening.what_if(scene, sets, path)
+    if field is None:
+        _offer(what, goals.read_chance(chance), outcome, as_json)
+        return
     with output.progress_bar():
         tuned = tuning.tune(what, field, goals.read_chance(chance), outcome)
     if not as_json:
@@ -93,6 +108,21 @@ def tune(
         return
     figures = asdict(tuned) | {"changes": changes_as_json(tuned.changes)}
     del figures["barred"]
+    output.print_json(figures)
+
+
+def _offer(what: "WhatIf", wanted: float, outcome: str | None, as_json: bool) -> None:
+    from vade.app.reports import plan_report
+    from vade.solver import offers
+
+    with output.progress_bar():
+        found = offers.offers(what, wanted, outcome)
+    if not as_json:
+        output.show(plan_report.offers_shapes(what, found))
+        return
+    listed = [vars(each) | {"changes": changes_as_json(each.changes)} for each in found.offers]
+    figures = vars(found) | {"offers": listed}
+    del figures["cut_short"]
     output.print_json(figures)
 
 

@@ -12,8 +12,10 @@ from rich.text import Text
 from vade.core.text import percent
 from vade.core.views.log import Line
 from vade.core.views.shapes import (
+    REFUSED,
     Bars,
     Card,
+    Cell,
     Curve,
     Fact,
     Grid,
@@ -189,7 +191,9 @@ def _curve(curve: Curve) -> Table:
     most = 1 if curve.chances else max(max(first), 1)
     width = BAR if len(curve.series) < 3 else 12
     rows = [
-        [
+        [x, REFUSED, *[""] * len(curve.series)]
+        if at in curve.refused
+        else [
             x,
             _bar(first[at] / most, width),
             *(percent(v[at]) if curve.chances else f"{v[at]:.1f}" for v in curve.series.values()),
@@ -211,15 +215,17 @@ def _heat(heat: Heat) -> Table:
         block = slice(start, start + fit)
         lines.append(Text(" " * margin + "".join(x.rjust(wide) for x in heat.xs[block]), "dim"))
         for y, row in zip(heat.ys, heat.rows, strict=True):
-            cells = [(c.text.rjust(wide), _shade(c.heat)) if c else " " * wide for c in row[block]]
+            cells = [(c.text.rjust(wide), _shade(c)) if c else " " * wide for c in row[block]]
             lines.append(Text.assemble((f"{y} ".rjust(margin), "dim"), *cells))
     if heat.legend:
         lines.append(Text(heat.legend))
     return _titled(heat.title, *lines)
 
 
-def _shade(heat: float) -> str:
-    return f"white on rgb({round(130 * (1 - heat))},{round(30 + 80 * heat)},70)"
+def _shade(cell: Cell) -> str:
+    if cell.refused:
+        return "dim"
+    return f"white on rgb({round(130 * (1 - cell.heat))},{round(30 + 80 * cell.heat)},70)"
 
 
 def tell(lines: Sequence[Line], struck: bool = False) -> None:

@@ -19,7 +19,7 @@ from vade.core.schema.fields import Model
 from vade.core.system import System
 from vade.core.views.shapes import Shape
 from vade.core.views.visibility import TOPICS
-from vade.faces.web import forms
+from vade.faces.web import forms, tuning
 from vade.faces.web.casting import Casting
 from vade.faces.web.fields import FormBuilder
 from vade.faces.web.request import FormValues, PageRequest
@@ -65,7 +65,7 @@ class Editor:
     context: Mapping[str, object] = field(default_factory=dict)
     notes: list[tuple[str, str]] = field(default_factory=list)
     was: Mapping[str, str] = field(default_factory=dict)
-    tuned: Sequence[Shape] = ()
+    tuned: plans.Tuning = field(default_factory=plans.Tuning)
 
     def __post_init__(self) -> None:
         self.zone = self.request.campaign.calendar().place.zone
@@ -89,6 +89,8 @@ class Editor:
             is_unseen = self._bring_in(action, path)
             if action == "add":
                 self._add_row(path, {})
+            if action == "apply":
+                self._apply(tuning.unpacked(path))
             if save or action == "tune" or any(each.fault for each in self.file_inputs):
                 self._check(whole=bool(save) or action == "tune")
             if save and not is_unseen:  # what was brought in is seen before it is used
@@ -125,10 +127,15 @@ class Editor:
             held[key] = [*rows, row] if len(rows) < forms.MOST_ROWS else [row, *rows]
 
     def _tune(self, what: WhatIf) -> None:
+        """A field that the GM chose is changed at once. Offers wait for their Apply."""
         path = self.request.text("_field")
-        wanted = goals.read_chance(self.request.text("_chance"))
-        tuned, self.tuned = self.request.solve_plan(partial(plans.tune, what, path, wanted))
-        for change in tuned.changes:
+        self.tuned = found = tuning.tuned(self.request, what, path, self.request.text("_chance"))
+        if path and found.proposals:
+            self._apply(found.proposals[0].changes)
+            self.tuned = plans.Tuning([found.proposals[0].words, *found.after])
+
+    def _apply(self, changes: Changes) -> None:
+        for change in changes:
             held, key = forms.holder(self.values, str(change.path))
             held[key] = change.value
 
@@ -219,6 +226,7 @@ class Editor:
             odds=shapes,
             no_odds=no_odds,
             goal=goals.goal_named(self.system).label,
+            packed=tuning.packed,
             numbers=forms.numbers(self.model, self.values),
             **self.context,
         )

@@ -1,27 +1,32 @@
 """The planning tools, on a scene as it stands or on a game's example."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
+from urllib.parse import urlencode
 
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
 from vade import systems
 from vade.app import plans
 from vade.app.reports import campaign_report, odds_report
 from vade.app.runner import gathered
+from vade.campaign import characters
 from vade.core.errors import BadFields, BadInput, VadeError
 from vade.core.features import HasBestPlay, HasForecast, NeverEnds
+from vade.core.moves import Set
 from vade.core.scene import Scene
+from vade.core.schema.changes import Changes
 from vade.core.schema.faults import faults_in
 from vade.core.system import System
 from vade.core.views.shapes import Shape
-from vade.faces.web import forms
+from vade.faces.web import forms, setup_pages, tuning
 from vade.faces.web.fields import FormBuilder
 from vade.faces.web.request import PageRequest, download, read_number
 from vade.inputs import scene_files
-from vade.inputs.drafts import WhatIf
-from vade.solver import forecast, goals, sweeps
+from vade.inputs.drafts import Draft, WhatIf
+from vade.solver import focus, forecast, goals, sweeps
 
 PREPARED = "prepared:"
 MOST_CELLS = 2500  # more would not be legible on a page
@@ -51,12 +56,10 @@ def _sweep(request: PageRequest, what: WhatIf) -> list[Shape]:
     return request.solve_plan(partial(plans.sweep, what, axes, goal))
 
 
-def _tune(request: PageRequest, what: WhatIf) -> list[Shape]:
-    if not (path := request.text("x")):
-        return []
-    wanted, outcome = goals.read_chance(request.text("chance")), request.text("outcome")
-    _, shapes = request.solve_plan(partial(plans.tune, what, path, wanted, outcome))
-    return shapes
+def _tune(request: PageRequest, what: WhatIf) -> plans.Tuning:
+    if "chance" not in request.sent:
+        return plans.Tuning()
+    return tuning.tuned(request, what, *map(request.text, ("x", "chance", "outcome")))
 
 
 def _matters(request: PageRequest, what: WhatIf) -> list[Shape]:
@@ -80,12 +83,16 @@ def _forecast(request: PageRequest, what: WhatIf) -> list[Shape]:
         under = goals.read_chance(request.text("chance")) if request.text("risk") else 0
     except BadInput as fault:
         faults.append(fault)
+    try:
+        runs = read_number(request.text("runs").replace(",", "") or str(forecast.RUNS), "runs")
+    except BadInput as fault:
+        faults.append(fault)
     if faults:
         raise BadFields(faults)
     given = forecast.read_plan(scene, values)
     if not (risk := request.text("risk")):
-        return request.solve_plan(partial(plans.forecast, scene, given))
-    return request.solve_plan(partial(plans.smallest, scene, given, risk, under))
+        return request.solve_plan(partial(plans.forecast, scene, given, runs))
+    return request.solve_plan(partial(plans.smallest, scene, given, risk, under, runs))
 
 
 class PlanTool(NamedTuple):
@@ -93,7 +100,7 @@ class PlanTool(NamedTuple):
 
     label: str
     help: str
-    work: Callable[[PageRequest, WhatIf], list[Shape]]
+    work: Callable[[PageRequest, WhatIf], list[Shape] | plans.Tuning]
     suits: Callable[[System[Scene]], bool] = lambda system: True
 
 
@@ -104,7 +111,7 @@ TOOLS = {
         partial(_report, odds_report.full_odds),
     ),
     "sweep": PlanTool("Sweep", "The odds as fields vary: a curve for one, a map for two.", _sweep),
-    "tune": PlanTool("Tune", "The value of a field that comes nearest to a chance.", _tune),
+    "tune": PlanTool("Tune", "Make it a fair fight, or give it any other chance.", _tune),
     "matters": PlanTool("What matters", "What each single change would do.", _matters),
     "length": PlanTool(
         "Length",
@@ -138,16 +145,27 @@ def _subject(request: PageRequest) -> tuple[str, WhatIf]:
     return named, scene_files.example(named)
 
 
+def _crowd(system: System[Scene], scene: Scene) -> list[str]:
+    """Those among whom the GM may say whom to plan for."""
+    field = focus.whom_field(system)
+    return [who.called for who in scene.characters(field[1])] if field else []
+
+
 def plan(request: PageRequest) -> Response:
-    (subject, what), shapes, fault = _subject(request), [], None
+    subject, what = _subject(request)
     system, scene = what.system, what.scene()
+    head = request.campaign.position(int(subject)).head if subject.isdecimal() else ""
     tools = {name: tool for name, tool in TOOLS.items() if tool.suits(system)}
     chosen = request.text("tool") if request.text("tool") in tools else "odds"
+    whom = request.sent.getlist("whom")
+    found: list[Shape] | plans.Tuning = []
+    fault = None
     try:
+        what = what if chosen == "forecast" else focus.planned_for(what, whom)
         if request.text("csv"):
             table = request.solve_plan(partial(plans.sweep_csv, what, _axes(request, what)))
             return download(table.encode("utf-8-sig"), "sweep.csv", "text/csv")
-        shapes = tools[chosen].work(request, what)
+        found = tools[chosen].work(request, what)
     except VadeError as error:
         fault = error
     ahead = forms.shown(system.plan) if isinstance(system, HasForecast) else []
@@ -159,7 +177,13 @@ def plan(request: PageRequest) -> Response:
         tools=tools,
         goals=[(goal.key, goal.label) for goal in goals.goals(system).values()],
         chosen=chosen,
-        shapes=shapes,
+        shapes=found if isinstance(found, list) else [],
+        tuned=found if isinstance(found, plans.Tuning) and any(found) else None,
+        packed=tuning.packed,
+        head=head,
+        crowd=_crowd(system, scene),
+        whom=whom,
+        usual_runs=forecast.RUNS,
         sent=request.sent,
         scenes=campaign_report.scenes(request.campaign).rows[::-1],
         prepared=[each.title for each in request.campaign.prepared()],
@@ -169,3 +193,33 @@ def plan(request: PageRequest) -> Response:
         ahead=FormBuilder("plan", fault).group(ahead, dict(request.sent)),
         risks=plans.risks(scene) if chosen == "forecast" else [],
     )
+
+
+def progress(request: PageRequest) -> Response:
+    return JSONResponse(request.site.plan_done)
+
+
+def apply(request: PageRequest) -> Response:
+    """Make a tuning's change: in a scene, in a prepared one, or in a form for an example."""
+    named, changes = request.text("of"), tuning.unpacked(request.text("changes"))
+    campaign, once = request.campaign, request.text("once")
+    if named.isdecimal():
+        number = read_number(named, "scene")
+        request.site.start_once(once, lambda: _set(request, number, changes))
+        return request.go(f"scene/{number}")
+    if named.startswith(PREPARED):
+        kept = campaign.prepared_as(named.removeprefix(PREPARED))
+        campaign.prepare(kept.title, kept.draft.changed(changes), replaces=kept.title)
+        return request.go("prepared?" + urlencode({"title": kept.title}))
+    example = scene_files.example(named).changed(changes)
+    system = example.system
+    draft = Draft(system, characters.with_fresh_names(campaign.documents(), system, example.values))
+    at = replace(request, path=f"new/{system.name}")
+    return setup_pages.scene_form(at, draft, f"A new {system.title.lower()}").open()
+
+
+def _set(request: PageRequest, number: int, changes: Changes) -> int:
+    """Refused if play has gone on since, because the chance was worked out before that."""
+    request.campaign.play(number, Set.of(changes), follows=request.follows)
+    request.let_foe_play(number)
+    return number

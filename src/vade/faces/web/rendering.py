@@ -14,10 +14,10 @@ from vade.core.phrases import BY_LABEL, Phrase
 from vade.core.text import percent, sentence
 from vade.core.time.cities import cities
 from vade.core.views.log import Line
-from vade.core.views.shapes import Curve, Grid, Heat, Shape
+from vade.core.views.shapes import REFUSED, Curve, Grid, Heat, Shape
 from vade.faces import charts
 
-CHART_WIDTH = 520
+CHART_WIDTHS = {"roomy": 520, "cramped": 300}  # the stylesheet shows the one that fits
 STARS = [(7, 2), (7, 3), (8, 3), (9, 3), (9, 4), (11, 4), (12, 5)]  # points, and the step between
 
 
@@ -47,7 +47,8 @@ def _share(part: float) -> str:
 
 
 def _chart(shape: Curve | Heat) -> Markup:
-    return Markup(charts.svg(shape, width=CHART_WIDTH))
+    drawn = ((name, charts.svg(shape, width=width)) for name, width in CHART_WIDTHS.items())
+    return Markup("".join(f'<div class="{name}">{svg}</div>' for name, svg in drawn))
 
 
 def _figures(shape: Curve | Heat) -> Grid:
@@ -58,9 +59,11 @@ def _figures(shape: Curve | Heat) -> Grid:
         return Grid(shape.title, [f"{shape.y_axis} \\ {shape.x_axis}", *shape.xs], rows)
     said = percent if shape.chances else "{:.1f}".format
     points = zip(shape.xs, *shape.series.values(), strict=True)
-    return Grid(
-        shape.title, [shape.axis, *shape.series], [[x, *map(said, ys)] for x, *ys in points]
-    )
+    rows = [
+        [x, *(REFUSED if at in shape.refused else said(y) for y in ys)]
+        for at, (x, *ys) in enumerate(points)
+    ]
+    return Grid(shape.title, [shape.axis, *shape.series], rows)
 
 
 def _qr(link: str) -> Markup:

@@ -102,8 +102,11 @@ class PageRequest:
 
     def solve_plan(self, work: Callable[[], T]) -> T:
         """Run a planning tool, which may take much longer."""
-        with self.site.only_plan():
-            return self.site.workers.planning.run(work, PLAN_SECONDS, self.gone.is_set)
+        site = self.site
+        with site.only_plan():
+            return site.workers.planning.run(
+                work, PLAN_SECONDS, self.gone.is_set, site.note_progress
+            )
 
     def page(self, template: str, fault: VadeError | None = None, **context: object) -> Response:
         shared = {

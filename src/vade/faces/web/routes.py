@@ -80,6 +80,8 @@ FOR_THE_GM: list[tuple[str, list[str], Page]] = [
     ("/prepared/act", POST, prep_pages.act),
     ("/prepared/file", GET, prep_pages.as_file),
     ("/plan", GET, plan_pages.plan),
+    ("/plan/apply", POST, plan_pages.apply),
+    ("/plan/progress", GET, plan_pages.progress),
     ("/campaign", BOTH, campaign_pages.overview),
     (CHARACTER, BOTH, character_pages.character),
     (CHARACTER + "/act", POST, character_pages.act),

@@ -24,6 +24,7 @@ class Site:
         self.path, self.origin, self.shared = path, origin, shared
         # One plan runs at a time, which leaves the second planner free for a form's odds.
         self.workers = Workers(live=1, planning=2)
+        self.plan_done = 0.0  # how far the plan that is being worked out has come
         self._links: Links | None = None
         self._planning, self._starting = threading.Lock(), threading.RLock()
         self._started: dict[str, int] = {}
@@ -42,7 +43,11 @@ class Site:
         try:
             yield
         finally:
+            self.plan_done = 0.0
             self._planning.release()
+
+    def note_progress(self, done: float) -> None:
+        self.plan_done = max(self.plan_done, done)  # an estimate may slip back; a bar should not
 
     def started_by(self, form: str) -> int | None:
         with self._starting:

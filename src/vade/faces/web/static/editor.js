@@ -1,10 +1,11 @@
 // A scene's form: the odds as you type, a known character's figures at once, and Back.
 import { morph, parse } from "./morph.js";
+import { bringIntoView, watched } from "./working.js";
 
 const editor = document.getElementById("editor");
 const LOCAL = /^_(file|paste)\./; // not sent until a button is pressed
 const PICKS = /^_(pick|bestiary)\./;
-let timer, asking, filling, editedSince = new Set();
+let timer, asking, filling, tuning, editedSince = new Set();
 
 const texts = () => [...new FormData(editor)].filter(([name]) => !LOCAL.test(name));
 const address = () => new URL(editor.getAttribute("action").split("#")[0], document.baseURI);
@@ -29,11 +30,12 @@ async function preview() {
 async function redraw(fields, action) {
   asking?.abort();
   filling?.abort();
-  const { signal } = (filling = new AbortController());
+  const mine = (filling = new AbortController());
   editedSince = new Set();
   editor.ariaBusy = "true";
-  const fresh = (await ask([...fields, ["do", action]], signal)).getElementById("editor");
-  if (signal.aborted) return;
+  const answer = ask([...fields, ["do", action]], mine.signal);
+  const fresh = (await (action === "tune" ? watched(answer, mine) : answer)).getElementById("editor");
+  if (filling !== mine) return;
   filling = editor.ariaBusy = null;
   if (!fresh) return;
   morph(editor, fresh);
@@ -43,6 +45,20 @@ async function redraw(fields, action) {
   editor.querySelectorAll(".checklist").forEach(total);
   remember();
   if (editedSince.size) preview();
+}
+
+async function tune() {
+  forgetTuning();
+  const done = redraw(texts(), "tune");
+  tuning = filling;
+  await done;
+  bringIntoView(document.querySelector("#tuned > *")?.parentNode);
+}
+
+// What was tuned, or is being tuned, is about the scene as it was.
+function forgetTuning() {
+  tuning?.abort();
+  document.getElementById("tuned")?.replaceChildren();
 }
 
 function reset(control) {
@@ -75,6 +91,7 @@ function returnTo(control) {
 
 function edited(event) {
   const { target } = event;
+  forgetTuning();
   if (!PICKS.test(target.name)) editedSince.add(target);
   if (target.closest(".checklist")) total(target.closest(".checklist"));
   const isChosen = !event.inputType || event.inputType === "insertReplacementText"; // from its list
@@ -95,6 +112,10 @@ if (editor) {
     if (isNewName) redraw(texts(), "fill");
   });
   editor.addEventListener("submit", (event) => {
+    if (event.submitter?.value === "tune") {
+      event.preventDefault();
+      return tune();
+    }
     remember();
     returnTo(event.submitter);
   });

@@ -1,6 +1,7 @@
 // Every page works without this. It adds the theme switch, live scenes, and odds as you type.
 import "./editor.js";
 import "./live.js";
+import "./plan.js";
 
 const root = document.documentElement;
 const theme = document.getElementById("theme");

@@ -1,0 +1,172 @@
+"""Tuning's offers, a sweep's refused cells and ranges, and how charts place things."""
+
+import csv
+import io
+from xml.etree import ElementTree
+
+import pytest
+from helpers import draft, vade, vade_json
+
+from vade.app import plans
+from vade.core.errors import BadInput
+from vade.core.schema.changes import from_json
+from vade.core.views.shapes import Cell, Curve, Heat
+from vade.faces import charts
+from vade.solver import goals, offers, sweeps, tuning
+from vade.solver.focus import focused, planned_for
+from vade.solver.odds import odds
+
+
+@pytest.mark.parametrize("name", ["exorcism", "possession", "purification", "assuaging"])
+def test_each_offer_gives_the_chance_that_it_says(name):
+    what = focused(draft(name))
+    found, goal = offers.offers(what, 0.5), goals.goal_named(what.system)
+    assert found.gets_there
+    assert 1 <= len(found.offers) <= 3
+    for offer in found.offers:
+        assert goal.chance(odds(what.scene(offer.changes)).outcomes) == pytest.approx(offer.chance)
+        assert abs(offer.chance - 0.5) <= 0.05 < abs(found.chance - 0.5)
+
+
+def test_the_command_offers_the_foes_figures_first():
+    found = vade_json("tune", "possession")
+    assert found["wanted"] == 0.5
+    assert [each["changes"] for each in found["offers"]] == [
+        {"entity.might": 4},
+        {"attempts": 7},
+        {"target.save": -2},
+    ]
+    assert "entity.might=4" in vade("tune", "possession").stdout
+
+
+def test_an_offer_is_no_larger_a_change_than_is_worth_making():
+    assert all(
+        abs(each.value) < 10 for each in offers.offers(draft("purification"), 0.5).offers[:1]
+    )
+
+
+def test_a_chance_out_of_reach_gets_the_nearest_and_says_so():
+    found = offers.offers(draft("purification"), 0.9)
+    assert found.offers
+    assert not found.gets_there
+    assert (
+        "No single change gets near 90%"
+        in plans.offer(draft("purification"), 0.9, "", 60).before[1].text
+    )
+
+
+def test_nothing_is_offered_for_the_chance_that_the_scene_has():
+    what = draft("exorcism")
+    assert not offers.offers(what, odds(what.scene()).outcomes["exorcised"]).offers
+
+
+def test_a_search_that_runs_out_of_time_says_so():
+    assert "Time ran out" in plans.offer(draft("possession"), 0.5, "", seconds=0).before[-1].text
+
+
+def test_a_blank_stays_blank_and_an_idle_field_has_nothing_to_apply():
+    tuned = tuning.tune(draft("exorcism"), "possessor.ocv", 0.5)
+    assert (tuned.value, tuned.changes) == (None, [])
+    for path in ("possessor.ocv", "exorcist.fade"):
+        assert not plans.tune(draft("exorcism"), path, 0.5).proposals
+
+
+def test_planning_for_one_of_a_herd():
+    what = draft("assuaging")
+    name = what.scene().victims[-1].name
+    named = what.scene(from_json({"feeding.victims": [name]}))
+    assert odds(planned_for(what, [name]).scene()).outcomes == odds(named).outcomes != {}
+
+
+@pytest.mark.parametrize(
+    ("written", "values"),
+    [
+        ("8-10", [8, 9, 10]),
+        ("8 - 16:4", [8, 12, 16]),
+        ("10-8", [10, 9, 8]),
+        ("-1-1", [-1, 0, 1]),
+        ("-3--2", [-3, -2]),
+        ("-3", [-3]),
+        ("12-", [12]),
+        ("11-,12-", [11, 12]),
+    ],
+)
+def test_a_dash_between_two_numbers_is_a_range(written, values):
+    axis = sweeps.read_axis(draft("exorcism").system, f"exorcist.faith_skill={written}")
+    assert list(axis.values) == values
+
+
+@pytest.mark.parametrize("written", ["12--14", "11--14-"])
+def test_dashes_that_could_be_read_two_ways_are_refused(written):
+    with pytest.raises(BadInput):
+        sweeps.read_axis(draft("exorcism").system, f"exorcist.faith_skill={written}")
+
+
+def test_a_dash_in_a_name_is_no_range():
+    assert sweeps.read_axis(draft("exorcism").system, "exorcist.name=8-28").values == ["8-28"]
+
+
+def test_an_illegal_value_marks_its_cell():
+    sweep = ("sweep", "possession", "--vary", "attempts=0-2")
+    refused, *rest = vade_json(*sweep)
+    assert refused.keys() == {"at", "refused"}
+    assert "from 1 to 1,000" in refused["refused"]
+    assert all(cell["outcomes"] for cell in rest)
+    rows = list(csv.DictReader(io.StringIO(vade(*sweep, "--csv").stdout)))
+    assert [(bool(row["possessed"]), bool(row["refused"])) for row in rows] == [
+        (False, True),
+        (True, False),
+        (True, False),
+    ]
+    for more in ([], ["--vary", "save=1,2"], ["--vary", "save=1,2", "--vary", "might=0,1"]):
+        assert "Refused at attempts=0" in vade(*sweep, *more).stdout
+
+
+def test_an_illegal_value_in_a_mixed_herd_marks_its_cell():
+    what = draft("assuaging")
+    axis = sweeps.read_axis(what.system, "selenim.core=0-2")
+    curve, *_ = plans.sweep(what, [axis], goals.goal_named(what.system))
+    assert curve.refused == {0}
+
+
+def test_a_sweep_with_nothing_legal_is_an_error():
+    done = vade("sweep", "possession", "--vary", "attempts=-2-0", "--json")
+    assert done.returncode == 2
+
+
+def drawn(shape, tag):
+    return ElementTree.fromstring(charts.svg(shape, width=300)).findall(f".//{{*}}{tag}")
+
+
+def test_a_curve_spaces_its_values_by_value_and_breaks_where_one_is_refused():
+    curve = Curve("", "", ["10", "0", "1", "5"], {"a": [0.5] * 4}, refused=frozenset({3}))
+    line = next(path.get("d") for path in drawn(curve, "path") if path.get("class") == "series-0")
+    assert line.count("M") == 2
+    first, second, last = map(float, line.replace("M", " ").replace("L", " ").split()[::2])
+    assert (second - first) / (last - first) == pytest.approx(0.1, abs=0.01)
+
+
+def test_choices_are_bars():
+    what = draft("possession")
+    axis = sweeps.read_axis(what.system, "rulings.natural_20")
+    curve, *_ = plans.sweep(what, [axis], goals.goal_named(what.system))
+    strokes = [path.get("d") for path in drawn(curve, "path")]
+    assert len(strokes) == len(curve.xs) * len(curve.series)
+    assert not any("L" in stroke for stroke in strokes)
+
+
+def row_of(xs):
+    cells = [Cell(0.5, "a" if at % 2 else "bb") for at in range(len(xs))]
+    return Heat("", "", [str(x) for x in xs], "", ["y"], [cells], scale=("0%", "100%"))
+
+
+@pytest.mark.parametrize(("columns", "labelled"), [(6, 6), (22, 0)])
+def test_a_map_has_a_key_and_labels_every_cell_or_none(columns, labelled):
+    texts = [text.text for text in drawn(row_of(range(columns)), "text")]
+    assert texts.count("a") + texts.count("bb") == labelled
+    assert {"0%", "100%"} <= set(texts)
+
+
+def test_a_map_gives_uneven_values_uneven_room():
+    first, _, last = (float(rect.get("width")) for rect in drawn(row_of([0, 1, 5]), "rect")[:3])
+    assert last > 3 * first
