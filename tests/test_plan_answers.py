@@ -5,16 +5,19 @@ import io
 from xml.etree import ElementTree
 
 import pytest
-from helpers import draft, vade, vade_json
+from helpers import ROOT, draft, vade, vade_json
 
 from vade.app import plans
 from vade.core.errors import BadInput
 from vade.core.schema.changes import from_json
 from vade.core.views.shapes import Cell, Curve, Heat
 from vade.faces import charts
-from vade.solver import goals, offers, sweeps, tuning
+from vade.inputs import scene_files
+from vade.solver import goals, offers, ranking, sweeps, tuning
 from vade.solver.focus import focused, planned_for
 from vade.solver.odds import odds
+
+PARTY = str(ROOT / "src/vade/systems/exorcism/party.toml")
 
 
 @pytest.mark.parametrize("name", ["exorcism", "possession", "purification", "assuaging"])
@@ -34,14 +37,44 @@ def test_the_command_offers_the_foes_figures_first():
     assert [each["changes"] for each in found["offers"]] == [
         {"entity.might": 4},
         {"attempts": 7},
-        {"target.save": -2},
     ]
     assert "entity.might=4" in vade("tune", "possession").stdout
 
 
-def test_an_offer_is_no_larger_a_change_than_is_worth_making():
-    assert all(
-        abs(each.value) < 10 for each in offers.offers(draft("purification"), 0.5).offers[:1]
+def test_the_players_figures_are_a_last_resort():
+    assert [each.path for each in offers.offers(draft("purification"), 0.5).offers] == [
+        "possessed.modifier"
+    ]
+
+
+def test_each_foe_gives_the_party_the_chance_that_it_says():
+    found = vade_json("tune", PARTY, "--foes")["foes"]
+    chances = [foe["chance"] for foe in found]
+    assert chances[0] > 0.99 > 0.01 > chances[-1]
+    assert found[0]["changes"]["tactics.possessor"] == "fight"  # it has no OCV to strike with
+    for foe in found[2:4]:
+        what = scene_files.overridden(scene_files.open_scene(PARTY), from_json(foe["changes"]))
+        assert odds(what.scene()).outcomes["exorcised"] == pytest.approx(foe["chance"])
+
+
+def test_what_a_second_exorcist_is_worth():
+    what = draft("exorcism")
+    (second,) = (each for each in ranking.matters(what)[2] if "second" in each.lever.label)
+    twin = what.scene().exorcist.model_dump(exclude_defaults=True) | {"name": "Twin"}
+    both = odds(what.scene(from_json({"allies": [twin]}))).outcomes["exorcised"]
+    assert second.chance == pytest.approx(both)
+    assert second.gain > 0
+
+
+def test_a_page_calls_fields_by_their_labels():
+    what = scene_files.open_scene(PARTY)
+    axes = [
+        sweeps.read_axis(what.system, each) for each in ("allies.1.stun=0,9", "possessor.can_jump")
+    ]
+    heat, refusal, *_ = plans.sweep(what, axes, goals.goal_named(what.system))
+    assert (heat.y_axis, heat.xs) == ("Brother Odo: STUN", ["No", "Yes"])
+    assert refusal.text.startswith(
+        "Refused at Brother Odo: STUN = 0, The Tallow King: Can jump = No"
     )
 
 
@@ -124,14 +157,14 @@ def test_an_illegal_value_marks_its_cell():
 
 def test_an_illegal_value_in_a_mixed_herd_marks_its_cell():
     what = draft("assuaging")
-    axis = sweeps.read_axis(what.system, "selenim.core=0-2")
+    axis = sweeps.read_axis(what.system, "selenim.core=0,15")
     curve, *_ = plans.sweep(what, [axis], goals.goal_named(what.system))
     assert curve.refused == {0}
 
 
 def test_a_sweep_with_nothing_legal_is_an_error():
-    done = vade("sweep", "possession", "--vary", "attempts=-2-0", "--json")
-    assert done.returncode == 2
+    done = vade("sweep", "possession", "--vary", "attempts=-2-0", status=2)
+    assert "from 1 to 1,000" in done.stderr
 
 
 def drawn(shape, tag):

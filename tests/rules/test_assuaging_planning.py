@@ -5,6 +5,7 @@ from pytest import approx
 from rules.tables import assuaging, refused, victim
 
 from vade.app import plans
+from vade.core.schema.changes import as_json
 from vade.solver import goals, sweeps
 
 MIXED = victim("Ann"), victim("Bo", solar_ka=8, emotion="grief"), victim("Cy", visible=False)
@@ -36,8 +37,8 @@ def test_a_feeding_that_is_named_or_legal_is_left_alone():
 
 def test_tune_and_what_matters_follow_that_victim_too():
     what = draft(assuaging(*MIXED))
-    tuned, shapes = plans.tune(what, "selenim.core", 0.8)
-    assert (tuned.value, [str(change.path) for change in tuned.changes]) == (14, ["selenim.core"])
+    _, (proposal,), shapes = plans.tune(what, "selenim.core", 0.8)
+    assert as_json(proposal.changes) == {"selenim.core": 14}
     assert PICKED in shapes[-1].text
     ranked = plans.matters(what, None)
     assert ranked[0].value == "60.0%"

@@ -148,7 +148,7 @@ def test_a_crowd_too_large_to_show_is_kept_whole(table):
         ("of=possession&tool=sweep&x=target.save&xs=0..2&y=entity.bonus&ys=0,5", "As a table"),
         ("of=possession&tool=sweep&x=target.save&xs=0..2&csv=yes", "target.save,possessed"),
         ("of=possession&tool=sweep&x=target.save&xs=0..9999", "room for 2,500 points"),
-        ("of=possession&tool=tune&x=target.save&chance=50", "target.save = "),
+        ("of=possession&tool=tune&x=target.save&chance=50", ": Save = "),
         ("of=possession&tool=matters", "Without circle"),
         ("of=purification&tool=length", "By the end of each exchange"),
         ("of=exorcism&tool=best", "Sister Agnes's best move"),

@@ -13,7 +13,7 @@ def test_import_tune_mistype_lose_and_try_again_a_year_later(server, browse):
     gm.fill({"possessor.name": "Azar", "possessor.ego": 10, "possessor.spd": 3})
     gm.shows("Exorcised", "#headline")
     gm.fill({"_field": "possessor.mind_control", "_chance": "60%"}).click("[value=tune]")
-    gm.shows("possessor.mind_control = ", "#tuned")
+    gm.shows("Azar: Mind Control = ", "#tuned")
     tuned = re.search(r"([\d.]+)%", gm["#headline"].inner_text())
     assert abs(float(tuned[1]) - 60) < 15
     gm.press("Start the scene").shows(tuned[0], "#odds")

@@ -1,9 +1,10 @@
-"""Each planning tool from its question to its shapes, as one call that a worker can make."""
+"""Each planning tool from a page's question to its shapes, as one call for a worker."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vade.app.reports import odds_report, plan_report
+from vade.app.reports import odds_report, offers_report, plan_report
+from vade.app.reports.field_words import PageWords
 from vade.core.features import Goal
 from vade.core.scene import Scene
 from vade.core.schema.changes import Changes, FieldPath
@@ -11,8 +12,9 @@ from vade.core.schema.fields import Model
 from vade.core.schema.paths import value_at
 from vade.core.views.shapes import Fact, Remark, Shape
 from vade.inputs.drafts import WhatIf, system_of
+from vade.solver import foes, offers, ranking, sweeps, tuning
 from vade.solver import forecast as forecasts
-from vade.solver import offers, ranking, sweeps, tuning
+from vade.solver.goals import goal_named
 from vade.solver.odds import odds
 from vade.solver.sweeps import Axis
 
@@ -27,9 +29,9 @@ def balance(scene: Scene) -> list[Shape]:
 
 
 def sweep(what: WhatIf, axes: Sequence[Axis], goal: Goal) -> list[Shape]:
-    swept = sweeps.sweep(what, axes)
-    chart = plan_report.sweep_shape(what.system, axes, swept, goal)
-    return [chart, *plan_report.sweep_caveats(what, swept)]
+    swept, words = sweeps.sweep(what, axes), PageWords(what.scene())
+    chart = plan_report.sweep_shape(what.system, axes, swept, goal, words)
+    return [chart, *plan_report.sweep_caveats(what, swept, words)]
 
 
 def sweep_csv(what: WhatIf, axes: Sequence[Axis]) -> str:
@@ -54,9 +56,9 @@ class Tuning(NamedTuple):
 def tune(what: WhatIf, path: str, wanted: float, outcome: str | None = None) -> Tuning:
     """One chosen field. Nothing is proposed if the scene is best left as it is."""
     tuned = tuning.tune(what, path, wanted, outcome)
-    words, *rest = plan_report.tuned_shapes(what, tuned)
-    assert isinstance(words, Fact)
     scene = what.scene()
+    words, *rest = plan_report.tuned_shapes(what, tuned, PageWords(scene))
+    assert isinstance(words, Fact)
     if tuned.value == value_at(type(scene), scene.model_dump(), FieldPath.read(tuned.path)):
         return Tuning([words, Remark("No other value of this field does better."), *rest])
     return Tuning((), [Proposal(words, tuned.changes)], rest)
@@ -65,16 +67,29 @@ def tune(what: WhatIf, path: str, wanted: float, outcome: str | None = None) -> 
 def offer(what: WhatIf, wanted: float, outcome: str | None, seconds: float) -> Tuning:
     found = offers.offers(what, wanted, outcome, seconds)
     proposals = [
-        Proposal(plan_report.offer_words(what.system, found, each), each.changes)
+        Proposal(offers_report.offer_words(what.system, found, each), each.changes)
         for each in found.offers
     ]
-    heading = list(plan_report.offers_heading(what.system, found))
-    return Tuning(heading, proposals, list(plan_report.caveats(what.scene())))
+    heading = list(offers_report.offers_heading(what.system, found))
+    scene = what.scene()
+    return Tuning(heading, proposals, list(plan_report.caveats(scene, PageWords(scene))))
+
+
+def other_foes(what: WhatIf, wanted: float, outcome: str | None) -> Tuning:
+    found, goal = foes.foes(what, outcome), goal_named(what.system, outcome)
+    solved = [foe for foe in found if foe.chance is not None]
+    return Tuning(
+        list(offers_report.foes_heading(found, wanted)),
+        [Proposal(offers_report.foe_words(foe, goal), foe.changes) for foe in solved],
+        list(offers_report.foes_caveats(found)),
+    )
 
 
 def matters(what: WhatIf, outcome: str | None) -> list[Shape]:
-    ranked = plan_report.matters_shapes(what.system, *ranking.matters(what, outcome))
-    return [*ranked, *plan_report.caveats(what.scene())]
+    scene = what.scene()
+    words = PageWords(scene)
+    ranked = plan_report.matters_shapes(what.system, *ranking.matters(what, outcome), words)
+    return [*ranked, *plan_report.caveats(scene, words)]
 
 
 def forecast(scene: Scene, plan: Model, runs: int = forecasts.RUNS) -> list[Shape]:

@@ -183,6 +183,7 @@ class NeverEnds(System[S]):
     """Its scenes go on for ever, so its odds and outcomes are those of one move."""
 
     goal: ClassVar[Goal]  # what planners follow, unless they are told otherwise
+    whom: ClassVar[str] = ""  # the path of a list of names that says whom the odds mean
 
     @abstractmethod
     def aimed(self, scene: S, move: Move) -> S | None:

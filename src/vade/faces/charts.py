@@ -222,7 +222,7 @@ def _heat(heat: Heat, width: int) -> tuple[int, list[str]]:
 
 
 def _column_labels(labels: Sequence[str], bands: list[Band], top: int) -> tuple[int, list[str]]:
-    """Numbers can be thinned. No choice can be guessed from its neighbours, so they stand on end."""
+    """Numbers can be thinned. Choices cannot be guessed, so they stand on end."""
     middles, size = [band.middle for band in bands], LETTER * min(20, max(map(len, labels))) + 5
     if _numbers(labels) or size <= bands[0].size:
         return top + 18, [_text(x, top + 18, label) for x, label in _thinned(labels, middles, size)]

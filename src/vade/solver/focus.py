@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from vade.core.features import Focus, NeverEnds
 from vade.core.scene import Scene
 from vade.core.schema.changes import Changes, FieldPath, setting
-from vade.core.schema.fields import leaves
+from vade.core.schema.paths import spec_at
 from vade.core.system import System
 from vade.inputs.drafts import WhatIf, system_of
 
@@ -40,8 +40,9 @@ def focused(what: WhatIf, varied: Collection[str] = ()) -> WhatIf:
 
 def whom_field(system: System[Scene]) -> tuple[str, str] | None:
     """The path of the field that says whom the odds mean, if there is one, and their side."""
-    fields = leaves(system.scene) if isinstance(system, NeverEnds) else ()
-    return next(((path, s.names) for path, s in fields if s.names and s.kind == "texts"), None)
+    if not (isinstance(system, NeverEnds) and system.whom):
+        return None
+    return system.whom, spec_at(system.scene, FieldPath.read(system.whom))[1].names or ""
 
 
 def planned_for(what: WhatIf, names: Sequence[str]) -> WhatIf:

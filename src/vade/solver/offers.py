@@ -20,7 +20,7 @@ from vade.solver.tuning import Trials
 
 FEW = 3
 NEAR = 0.05  # a change that comes this close gets there
-SLACK = 0.005  # of chance, which is not worth a larger change
+SLACK = 0.01  # of chance, which is not worth a larger change
 MOST_OF_A_LIST = 6  # characters whose figures are tried
 TRIALS = 12  # that a figure usually takes, to report progress by
 
@@ -30,6 +30,7 @@ class Figure(NamedTuple):
     label: str
     spec: Spec
     now: float
+    is_players: bool
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,10 @@ class Offers:
 
 
 def offers(what: WhatIf, wanted: float, outcome: str | None = None, seconds: float = inf) -> Offers:
-    """Try figures in turn until a few get there. None is begun after so many `seconds`."""
+    """Try figures in turn until a few get there. None is begun after so many `seconds`.
+
+    The players' characters are not the GM's to change, so theirs are a last resort.
+    """
     deadline, what = monotonic() + seconds, focused(what)
     goal, scene = goal_named(what.system, outcome), what.scene()
     now, figures = goal.chance(joint_odds(scene).outcomes), list(_figures(scene))
@@ -74,6 +78,8 @@ def offers(what: WhatIf, wanted: float, outcome: str | None = None, seconds: flo
             offer = _offer(figure, trials, now, wanted)
         if offer:
             (near if abs(offer.chance - wanted) <= NEAR else far).append(offer)
+        if near and not figure.is_players:
+            figures = [each for each in figures if not each.is_players]
     nearest = sorted(far, key=lambda each: round(abs(each.chance - wanted), 3))[:FEW]
     cut_short = bool(figures) and len(near) < FEW
     return Offers(goal.key, now, wanted, near or nearest, bool(near), cut_short)
@@ -88,8 +94,10 @@ def _figures(scene: Scene) -> Iterator[Figure]:
         *((f"{at}.", f"{who.called}: ", who) for at, who in cast.items() if who.side not in foes),
     ]
     for at, whose, group in groups:
+        is_players = isinstance(group, Character) and group.side not in foes
         for spec in _main_numbers(group):
-            yield Figure(at + spec.key, whose + spec.label, spec, getattr(group, spec.key))
+            now = getattr(group, spec.key)
+            yield Figure(at + spec.key, whose + spec.label, spec, now, is_players)
 
 
 def _concerned(scene: Scene) -> Iterator[tuple[str, Character]]:
@@ -131,7 +139,7 @@ def _offer(figure: Figure, trials: Trials, now: float, wanted: float) -> Offer |
             break
     misses = {value: round(abs(chance - wanted), 10) for value, chance in trials.chances.items()}
     best = min(misses, key=lambda value: (misses[value], abs(value - start)), default=start)
-    if best not in misses or misses[best] > abs(now - wanted) - 2 * SLACK:
+    if best not in misses or misses[best] > abs(now - wanted) - SLACK:
         return None
     value = trials.last_as_good(best, start, SLACK)
     chance, changes = trials.chances[value], trials.changes(value)

@@ -30,7 +30,11 @@ _DASHED = re.compile(r"(?!\d+ *- *-)([+-]?\d{1,9}) *[-\u2013] *([+-]?\d{1,9})(?:
 class Refused(NamedTuple):
     """In place of the odds of a combination that the rules do not allow."""
 
-    reason: str
+    error: VadeError
+
+    @property
+    def reason(self) -> str:
+        return ": ".join(filter(None, [self.error.field, self.error.message]))
 
     def as_json(self) -> dict[str, object]:
         return {"refused": self.reason}
@@ -98,8 +102,7 @@ def sweep(
                 swept.append((place, odds(scene_at(what, place))))
             except (BadInput, IllegalMove) as refusal:
                 refusals.append(refusal)
-                reason = ": ".join(filter(None, [refusal.field, refusal.message]))
-                swept.append((place, Refused(reason)))
+                swept.append((place, Refused(refusal.with_traceback(None))))
     if len(refusals) == cells:
         raise refusals[0]
     return swept

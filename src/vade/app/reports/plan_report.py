@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from vade.app.reports.csv_text import as_csv
+from vade.app.reports.field_words import BY_PATH, FieldWords
 from vade.app.reports.odds_report import (
     NEGLIGIBLE,
     NOTABLE,
@@ -19,22 +20,17 @@ from vade.core.scene import Scene
 from vade.core.system import System
 from vade.core.text import counted, percent, sentence
 from vade.core.views.shapes import REFUSED, Cell, Curve, Fact, Grid, Heat, Remark, Shape
-from vade.inputs.drafts import WhatIf
-from vade.solver.focus import focus_of
+from vade.inputs.drafts import WhatIf, system_of
+from vade.solver.focus import focus_of, whom_field
 from vade.solver.forecast import Figure, Forecast, Smallest
 from vade.solver.goals import goal_named
 from vade.solver.odds import Odds
-from vade.solver.offers import Offer, Offers
 from vade.solver.ranking import Weighed
 from vade.solver.sweeps import Axis, Refused, needs_focus, scene_at
 from vade.solver.tuning import Tuned
 
 Swept = Sequence[tuple[dict[str, object], Odds | Refused]]
 MOST_REASONS = 3
-
-
-def _word(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _allowed(swept: Swept) -> list[tuple[dict[str, object], Odds]]:
@@ -52,48 +48,55 @@ def _possible_outcomes(system: System[Scene], swept: Swept) -> list[str]:
 
 
 def sweep_shape(
-    system: System[Scene], axes: Sequence[Axis], swept: Swept, goal: Goal
+    system: System[Scene],
+    axes: Sequence[Axis],
+    swept: Swept,
+    goal: Goal,
+    words: FieldWords = BY_PATH,
 ) -> Curve | Heat | Grid:
     """A curve for one axis, a map of the goal for two, and a table for more."""
     seen = [goal_named(system, key) for key in _possible_outcomes(system, swept)]
     drawn = [goal, *(each for each in seen if each.key not in goal.outcomes)]
     if len(axes) == 1:
-        return _sweep_curve(system, axes[0], swept, drawn)
+        return _sweep_curve(system, axes[0], swept, drawn, words)
     if len(axes) == 2:
-        return _sweep_map(axes[0], axes[1], swept, goal)
+        return _sweep_map(axes[0], axes[1], swept, goal, words)
     columns = [
         [REFUSED if chance is None else percent(chance) for chance in _chances(each, swept)]
         for each in drawn
     ]
     table = [
-        [*map(_word, at.values()), *chances]
+        [*(words.value(*each) for each in at.items()), *chances]
         for (at, _), *chances in zip(swept, *columns, strict=True)
     ]
-    headings = [*(axis.path for axis in axes), *(each.label for each in drawn)]
+    headings = [*(words.field(axis.path) for axis in axes), *(each.label for each in drawn)]
     return Grid(system.title, headings, table)
 
 
-def _sweep_curve(system: System[Scene], axis: Axis, swept: Swept, drawn: Sequence[Goal]) -> Curve:
+def _sweep_curve(
+    system: System[Scene], axis: Axis, swept: Swept, drawn: Sequence[Goal], words: FieldWords
+) -> Curve:
     return Curve(
-        f"{system.title} by {axis.path}",
-        axis.path,
-        [_word(value) for value in axis.values],
+        f"{system.title} by {words.field(axis.path)}",
+        words.field(axis.path),
+        [words.value(axis.path, value) for value in axis.values],
         {each.label: [chance or 0.0 for chance in _chances(each, swept)] for each in drawn},
         choices=any(type(value) not in (int, float) for value in axis.values),
         refused=frozenset(at for at, (_, found) in enumerate(swept) if isinstance(found, Refused)),
     )
 
 
-def _sweep_map(down: Axis, across: Axis, swept: Swept, goal: Goal) -> Heat:
+def _sweep_map(down: Axis, across: Axis, swept: Swept, goal: Goal, words: FieldWords) -> Heat:
     cells = [
         Cell(0, "x", refused=True) if chance is None else Cell(chance, whole_percent(chance))
         for chance in _chances(goal, swept)
     ]
-    xs, ys = ([_word(value) for value in axis.values] for axis in (across, down))
+    xs, ys = ([words.value(axis.path, value) for value in axis.values] for axis in (across, down))
     rows = [cells[at : at + len(xs)] for at in range(0, len(cells), len(xs))]
     title = f"{goal.label}, in percent"
     legend = f"x: {REFUSED}" if any(cell.refused for cell in cells) else ""
-    return Heat(title, across.path, xs, down.path, ys, rows, legend, scale=("0%", "100%"))
+    x_axis, y_axis = words.field(across.path), words.field(down.path)
+    return Heat(title, x_axis, xs, y_axis, ys, rows, legend, scale=("0%", "100%"))
 
 
 def _chances(goal: Goal, swept: Swept) -> list[float | None]:
@@ -103,23 +106,23 @@ def _chances(goal: Goal, swept: Swept) -> list[float | None]:
     ]
 
 
-def sweep_caveats(what: WhatIf, swept: Swept) -> Iterator[Shape]:
+def sweep_caveats(what: WhatIf, swept: Swept, words: FieldWords = BY_PATH) -> Iterator[Shape]:
     """Why any cell is refused, and what the odds assume, unless that was itself varied."""
-    yield from _refusals(swept)
+    yield from _refusals(swept, words)
     places = [at for at, _ in _allowed(swept)]
     if needs_focus(what, places):
-        yield from _whom(what.scene(), places[0])
+        yield from _whom(what.scene(), words, places[0])
     first, last = (list(assumed(scene_at(what, at))) for at in (places[0], places[-1]))
     if first == last:
         yield from first
 
 
-def _refusals(swept: Swept) -> Iterator[Remark]:
+def _refusals(swept: Swept, words: FieldWords) -> Iterator[Remark]:
     places: dict[str, list[str]] = {}
     for at, found in swept:
         if isinstance(found, Refused):
-            place = ", ".join(f"{path}={_word(value)}" for path, value in at.items())
-            places.setdefault(found.reason, []).append(place)
+            place = ", ".join(words.setting(*each) for each in at.items())
+            places.setdefault(words.refusal(found.error), []).append(place)
     for reason, (first, *rest) in list(places.items())[:MOST_REASONS]:
         more = f" and {len(rest):,} more" if rest else ""
         yield Remark(f"Refused at {first}{more}. {reason}", warning=True)
@@ -145,7 +148,7 @@ def sweep_csv(system: System[Scene], swept: Swept) -> str:
 
     rows = [
         [
-            *(_word(each) if isinstance(each, bool) else each for each in at.values()),
+            *(str(each).lower() if isinstance(each, bool) else each for each in at.values()),
             *figures(found),
         ]
         for at, found in swept
@@ -153,60 +156,28 @@ def sweep_csv(system: System[Scene], swept: Swept) -> str:
     return as_csv([[*swept[0][0], *columns, *refused], *rows])
 
 
-def tuned_shapes(what: WhatIf, tuned: Tuned) -> Iterator[Shape]:
+def tuned_shapes(what: WhatIf, tuned: Tuned, words: FieldWords = BY_PATH) -> Iterator[Shape]:
     chance, goal = percent(tuned.chance, certain=False), goal_named(what.system, tuned.outcome)
     setting = "stays blank" if tuned.value is None else f"= {tuned.value}"
-    yield Fact(f"{tuned.path} {setting}", f"{goal.label} {chance}")
+    yield Fact(f"{words.field(tuned.path)} {setting}", f"{goal.label} {chance}")
     if tuned.value is not None and tuned.first != tuned.last:
         yield Remark(f"Anything from {tuned.first} to {tuned.last} does the same.")
     if abs(tuned.chance - tuned.wanted) > NOTABLE:
         why = f"Beyond that, the rules object: {tuned.barred}" if tuned.barred else ""
         text = f"This field gets no nearer to {100 * tuned.wanted:g}%. {why or 'Tune another too.'}"
         yield Remark(text, warning=True)
-    yield from _whom(what.scene(), [tuned.path])
+    yield from _whom(what.scene(), words, [tuned.path])
     yield from _assumptions(what.scene(tuned.changes))
 
 
-def offer_words(system: System[Scene], found: Offers, offer: Offer) -> Fact:
-    name, chance = goal_named(system, found.outcome).label, percent(offer.chance, certain=False)
-    return Fact(f"{offer.label} from {offer.was:g} to {offer.value}", f"{name} {chance}")
-
-
-def offers_heading(system: System[Scene], found: Offers) -> Iterator[Shape]:
-    """Where the chance stands, and what to make of the offers that follow."""
-    name, aim = goal_named(system, found.outcome).label, f"{100 * found.wanted:g}%"
-    yield Fact(f"{name}, as it stands", percent(found.chance, certain=False))
-    if found.gets_there:
-        yield Remark(f"Any one of these brings it near {aim}.")
-    elif found.offers:
-        text = f"No single change gets near {aim}. Make one of these, then tune again."
-        yield Remark(text, warning=True)
-    else:
-        yield Remark(f"No change of a main figure brings it nearer to {aim}.")
-    if found.cut_short:
-        yield Remark("Time ran out with figures left to try. The vade command tries them all.")
-
-
-def offers_shapes(what: WhatIf, found: Offers) -> Iterator[Shape]:
-    """With each change as `set` and `--set` take it."""
-    yield from offers_heading(what.system, found)
-    rows = []
-    for offer in found.offers:
-        words = offer_words(what.system, found, offer)
-        sets = " ".join(f"{change.path}={change.value}" for change in offer.changes)
-        rows.append([words.label, words.value, sets])
-    if rows:
-        yield Grid("One change", ["Change", "Gives", "To apply it, set"], rows)
-    yield from caveats(what.scene())
-
-
-def _whom(scene: Scene, varied: Collection[str] = ()) -> Iterator[Shape]:
+def _whom(scene: Scene, words: FieldWords, varied: Collection[str] = ()) -> Iterator[Shape]:
     if focus := focus_of(scene, varied):
-        yield Remark(focus.note)
+        field = whom_field(system_of(scene))
+        yield Remark(f"{focus.note} {words.for_others(field[0])}" if field else focus.note)
 
 
-def caveats(scene: Scene) -> Iterator[Shape]:
-    yield from _whom(scene)
+def caveats(scene: Scene, words: FieldWords = BY_PATH) -> Iterator[Shape]:
+    yield from _whom(scene, words)
     yield from _assumptions(scene)
 
 
@@ -217,21 +188,27 @@ def _assumptions(scene: Scene) -> Iterator[Shape]:
 
 
 def matters_shapes(
-    system: System[Scene], outcome: str, now: float, weighed: Sequence[Weighed]
+    system: System[Scene],
+    outcome: str,
+    now: float,
+    weighed: Sequence[Weighed],
+    words: FieldWords = BY_PATH,
 ) -> Iterator[Shape]:
     name = goal_named(system, outcome).label
     yield Fact(f"{name}, as it stands", percent(now, certain=False))
     moving = [each for each in weighed if each.gain]
     rows = [
-        [each.lever.label, percent(each.chance, certain=False), points(each.gain)]
+        [words.lever(each.lever), percent(each.chance, certain=False), points(each.gain)]
         for each in moving
     ]
     yield Grid("One change, the largest first", ["Change", name, "Gain"], rows)
     yield from _purchases(moving)
-    if idle := [each.lever.label for each in weighed if not (each.gain or each.lever.unpriced)]:
+    if idle := [
+        words.lever(each.lever) for each in weighed if not (each.gain or each.lever.unpriced)
+    ]:
         yield Remark(f"No effect here: {'; '.join(idle)}.")
     for each in weighed:
-        if each.lever.unpriced:
+        if each.lever.unpriced and not each.gain:
             yield Remark(f"The odds cannot price {each.lever.label}: {each.lever.unpriced}.")
 
 

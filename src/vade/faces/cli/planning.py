@@ -80,6 +80,7 @@ def sweep(
 @click.option(
     "--chance", default="50%", metavar="PERCENT", help="The chance to aim for: 50% if not given."
 )
+@click.option("--foes", is_flag=True, help="Try each foe of the bestiary in place of the scene's.")
 @options.outcome
 def tune(
     scene: str | None,
@@ -88,6 +89,7 @@ def tune(
     as_json: bool,
     field: str | None,
     chance: str,
+    foes: bool,
     outcome: str | None,
 ) -> None:
     """Find the single changes that make a fair fight, or give another chance.
@@ -97,9 +99,11 @@ def tune(
     from vade.app.reports import plan_report
     from vade.solver import goals, tuning
 
+    if field and foes:
+        raise BadInput("Choose --field or --foes, not both.")
     what = opening.what_if(scene, sets, path)
     if field is None:
-        _offer(what, goals.read_chance(chance), outcome, as_json)
+        (_foes if foes else _offer)(what, goals.read_chance(chance), outcome, as_json)
         return
     with output.progress_bar():
         tuned = tuning.tune(what, field, goals.read_chance(chance), outcome)
@@ -112,18 +116,32 @@ def tune(
 
 
 def _offer(what: "WhatIf", wanted: float, outcome: str | None, as_json: bool) -> None:
-    from vade.app.reports import plan_report
+    from vade.app.reports import offers_report
     from vade.solver import offers
 
     with output.progress_bar():
         found = offers.offers(what, wanted, outcome)
     if not as_json:
-        output.show(plan_report.offers_shapes(what, found))
+        output.show(offers_report.offers_shapes(what, found))
         return
     listed = [vars(each) | {"changes": changes_as_json(each.changes)} for each in found.offers]
     figures = vars(found) | {"offers": listed}
     del figures["cut_short"]
     output.print_json(figures)
+
+
+def _foes(what: "WhatIf", wanted: float, outcome: str | None, as_json: bool) -> None:
+    from vade.app.reports import offers_report
+    from vade.solver import foes, goals
+
+    goal = goals.goal_named(what.system, outcome)
+    with output.progress_bar():
+        found = foes.foes(what, outcome)
+    if not as_json:
+        output.show(offers_report.foes_shapes(found, goal, wanted))
+        return
+    listed = [vars(each) | {"changes": changes_as_json(each.changes)} for each in found]
+    output.print_json({"outcome": goal.key, "foes": listed})
 
 
 @click.command()

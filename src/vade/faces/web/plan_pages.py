@@ -11,22 +11,24 @@ from starlette.responses import JSONResponse, Response
 from vade import systems
 from vade.app import plans
 from vade.app.reports import campaign_report, odds_report
+from vade.app.reports.field_words import PageWords
 from vade.app.runner import gathered
 from vade.campaign import characters
 from vade.core.errors import BadFields, BadInput, VadeError
 from vade.core.features import HasBestPlay, HasForecast, NeverEnds
 from vade.core.moves import Set
-from vade.core.scene import Scene
+from vade.core.scene import Scene, sides
 from vade.core.schema.changes import Changes
 from vade.core.schema.faults import faults_in
+from vade.core.schema.fields import Spec
 from vade.core.system import System
 from vade.core.views.shapes import Shape
 from vade.faces.web import forms, setup_pages, tuning
 from vade.faces.web.fields import FormBuilder
 from vade.faces.web.request import PageRequest, download, read_number
-from vade.inputs import scene_files
+from vade.inputs import bestiary, scene_files
 from vade.inputs.drafts import Draft, WhatIf
-from vade.solver import focus, forecast, goals, sweeps
+from vade.solver import focus, foes, forecast, goals, sweeps
 
 PREPARED = "prepared:"
 MOST_CELLS = 2500  # more would not be legible on a page
@@ -60,6 +62,11 @@ def _tune(request: PageRequest, what: WhatIf) -> plans.Tuning:
     if "chance" not in request.sent:
         return plans.Tuning()
     return tuning.tuned(request, what, *map(request.text, ("x", "chance", "outcome")))
+
+
+def _foes(request: PageRequest, what: WhatIf) -> plans.Tuning:
+    wanted = goals.read_chance(request.text("chance") or "50%")
+    return request.solve_plan(partial(plans.other_foes, what, wanted, request.text("outcome")))
 
 
 def _matters(request: PageRequest, what: WhatIf) -> list[Shape]:
@@ -112,6 +119,12 @@ TOOLS = {
     ),
     "sweep": PlanTool("Sweep", "The odds as fields vary: a curve for one, a map for two.", _sweep),
     "tune": PlanTool("Tune", "Make it a fair fight, or give it any other chance.", _tune),
+    "foes": PlanTool(
+        "Foes",
+        "Which foe of the bestiary is a fair fight.",
+        _foes,
+        lambda system: bool(foes.entries(system)),
+    ),
     "matters": PlanTool("What matters", "What each single change would do.", _matters),
     "length": PlanTool(
         "Length",
@@ -151,6 +164,13 @@ def _crowd(system: System[Scene], scene: Scene) -> list[str]:
     return [who.called for who in scene.characters(field[1])] if field else []
 
 
+def _choices(scene: Scene, fields: Iterable[tuple[str, Spec]]) -> list[tuple[str, str]]:
+    """Paths and labels for a list to choose from, with the characters' main figures first."""
+    words, cast = PageWords(scene), sides(type(scene))
+    ordered = sorted(fields, key=lambda each: each[1].rare or each[0].split(".")[0] not in cast)
+    return [(path, words.field(path)) for path, _ in ordered]
+
+
 def plan(request: PageRequest) -> Response:
     subject, what = _subject(request)
     system, scene = what.system, what.scene()
@@ -188,8 +208,8 @@ def plan(request: PageRequest) -> Response:
         scenes=campaign_report.scenes(request.campaign).rows[::-1],
         prepared=[each.title for each in request.campaign.prepared()],
         games=[systems.find(name) for name in systems.names()],
-        numbers=forms.numbers(system.scene, scene.model_dump()),
-        variables=forms.variables(system.scene, scene.model_dump()),
+        numbers=_choices(scene, forms.numbers(system.scene, scene.model_dump())),
+        variables=_choices(scene, forms.variables(system.scene, scene.model_dump())),
         ahead=FormBuilder("plan", fault).group(ahead, dict(request.sent)),
         risks=plans.risks(scene) if chosen == "forecast" else [],
     )
@@ -209,9 +229,11 @@ def apply(request: PageRequest) -> Response:
         return request.go(f"scene/{number}")
     if named.startswith(PREPARED):
         kept = campaign.prepared_as(named.removeprefix(PREPARED))
-        campaign.prepare(kept.title, kept.draft.changed(changes), replaces=kept.title)
+        campaign.prepare(
+            kept.title, scene_files.overridden(kept.draft, changes), replaces=kept.title
+        )
         return request.go("prepared?" + urlencode({"title": kept.title}))
-    example = scene_files.example(named).changed(changes)
+    example = scene_files.overridden(scene_files.example(named), changes)
     system = example.system
     draft = Draft(system, characters.with_fresh_names(campaign.documents(), system, example.values))
     at = replace(request, path=f"new/{system.name}")
@@ -220,6 +242,7 @@ def apply(request: PageRequest) -> Response:
 
 def _set(request: PageRequest, number: int, changes: Changes) -> int:
     """Refused if play has gone on since, because the chance was worked out before that."""
+    changes = bestiary.in_changes(request.campaign.what_if(number).system, changes)
     request.campaign.play(number, Set.of(changes), follows=request.follows)
     request.let_foe_play(number)
     return number

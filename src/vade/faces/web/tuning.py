@@ -34,8 +34,7 @@ def unpacked(text: str) -> Changes:
         written = json.loads(text)
     except (ValueError, RecursionError):
         written = None
-    if not (
-        written and isinstance(written, dict) and all(type(n) is int for n in written.values())
-    ):
+    values = written.values() if isinstance(written, dict) else ()
+    if not values or not all(type(each) in (int, str) for each in values):
         raise BadInput("This form is damaged. Open it again.")
     return from_json(written)

@@ -31,6 +31,7 @@ class AssuagingSystem(
     rules = RULES
     gm_sides = (VICTIMS,)
     first_date = datetime(2000, 1, 1)
+    whom = "feeding.victims"
     plan, sized_by = forecast.Plan, "herd"
     moves = HER_MOVES + GMS_MOVES
     outcomes: ClassVar = {

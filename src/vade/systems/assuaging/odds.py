@@ -53,10 +53,7 @@ def focus(scene: Assuaging, varied: Sequence[FieldPath]) -> Focus | None:
         victim, why = best, "whom her routine would pick (A26)"
     else:
         return None
-    note = (
-        f"The herd is no legal group, so these are her odds on {victim.name}, {why}. "
-        "For others, name them in feeding.victims."
-    )
+    note = f"The herd is no legal group, so these are her odds on {victim.name}, {why}."
     return Focus(setting({"feeding.victims": [victim.name]}), note)
 
 

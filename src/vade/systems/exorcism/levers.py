@@ -35,6 +35,8 @@ def levers(scene: Exorcism) -> Iterator[Lever]:
     for theirs in party.members(scene):
         if not theirs.out:
             yield from _of_member(scene, theirs.who)
+    if not scene.allies:
+        yield _second_exorcist(scene.exorcist)
     yield from _figures(possessor, scene.calendar)
     yield from _purchases(possessor)
     yield _lever(possessor, "mind_control", " +20", possessor.mind_control + 20)
@@ -42,6 +44,18 @@ def levers(scene: Exorcism) -> Iterator[Lever]:
         yield _lever(possessor, "ocv", " +1", possessor.ocv + 1)
     if possessor.damage:
         yield _lever(possessor, "damage", " +1d6", possessor.damage + 1)
+
+
+def _second_exorcist(first: Exorcist) -> Lever:
+    """One with the same sheet, unhurt and with no bonus."""
+    known = specs(Exorcist)
+    sheet = {
+        key: value
+        for key, value in first.model_dump(exclude_defaults=True).items()
+        if not (known[key].lasting or known[key].situation or known[key].shared)
+    }
+    joins = Change.add(ALLIES, [sheet | {"name": "A second exorcist"}])
+    return Lever(f"A second exorcist like {first.called}", [joins], ALLIES)
 
 
 def _of_member(scene: Exorcism, who: Exorcist) -> Iterator[Lever]:

@@ -1,0 +1,67 @@
+"""How a planner's answer speaks of fields: by path at a terminal, and by label on a page."""
+
+from vade.core.errors import VadeError
+from vade.core.odds_models import Lever
+from vade.core.phrases import BY_LABEL
+from vade.core.scene import Scene, places
+from vade.core.schema.changes import FieldPath
+from vade.core.schema.paths import label_at, spec_at
+from vade.core.text import sentence
+
+
+class FieldWords:
+    """The terminal's, which can be typed back."""
+
+    def field(self, path: str) -> str:
+        return path
+
+    def value(self, path: str, value: object) -> str:
+        return str(value).lower() if isinstance(value, bool) else str(value)
+
+    def setting(self, path: str, value: object) -> str:
+        return f"{path}={self.value(path, value)}"
+
+    def lever(self, lever: Lever) -> str:
+        return lever.label
+
+    def refusal(self, error: VadeError) -> str:
+        return ": ".join(filter(None, [error.field, error.message]))
+
+    def for_others(self, whom: str) -> str:
+        """How to plan for others than those whom the game picked. `whom` is the field."""
+        return f"For others, name them in {whom}."
+
+
+class PageWords(FieldWords):
+    def __init__(self, scene: Scene) -> None:
+        self._model, self._cast = type(scene), places(scene)
+
+    def field(self, path: str) -> str:
+        """Such as "Sister Agnes: EGO"."""
+        whole, spec = spec_at(self._model, FieldPath.read(path))
+        if who := self._cast.get(path.rpartition(".")[0]):
+            return f"{who.title}: {spec.label}"
+        return label_at(self._model, whole)
+
+    def value(self, path: str, value: object) -> str:
+        if isinstance(value, bool):
+            return "Yes" if value else "No"
+        is_choice = spec_at(self._model, FieldPath.read(path))[1].kind == "choice"
+        return sentence(str(value).replace("_", " ")) if is_choice else str(value)
+
+    def setting(self, path: str, value: object) -> str:
+        return f"{self.field(path)} = {self.value(path, value)}"
+
+    def lever(self, lever: Lever) -> str:
+        """A game words its own levers. A ruling's is made from its key."""
+        ruling = next((each for each in lever.changes if each.path.head == "rulings"), None)
+        return self.setting(str(ruling.path), ruling.value) if ruling else lever.label
+
+    def refusal(self, error: VadeError) -> str:
+        return error.worded(BY_LABEL)
+
+    def for_others(self, whom: str) -> str:
+        return "For others, tick them under Plan for."
+
+
+BY_PATH = FieldWords()
