@@ -193,7 +193,7 @@ def row_of(xs):
     return Heat("", "", [str(x) for x in xs], "", ["y"], [cells], scale=("0%", "100%"))
 
 
-@pytest.mark.parametrize(("columns", "labelled"), [(6, 6), (22, 0)])
+@pytest.mark.parametrize(("columns", "labelled"), [(6, 6), (22, 22), (50, 0)])
 def test_a_map_has_a_key_and_labels_every_cell_or_none(columns, labelled):
     texts = [text.text for text in drawn(row_of(range(columns)), "text")]
     assert texts.count("a") + texts.count("bb") == labelled
@@ -202,4 +202,12 @@ def test_a_map_has_a_key_and_labels_every_cell_or_none(columns, labelled):
 
 def test_a_map_gives_uneven_values_uneven_room():
     first, _, last = (float(rect.get("width")) for rect in drawn(row_of([0, 1, 5]), "rect")[:3])
-    assert last > 3 * first
+    assert last > 2 * first
+
+
+def test_a_long_label_at_the_end_of_a_curve_is_whole():
+    dates = ["4 January 2027", "4 March 2027"]
+    texts = drawn(Curve("", "", dates, {"a": [0.5] * 2}), "text")
+    first, last = (float(text.get("x")) for text in texts if text.text in dates)
+    half = charts.LETTER * len(dates[0]) / 2
+    assert half <= first < last <= 300 - half

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from web.driving import Form, alerts, text_of
 
 from vade.campaign.campaign import Campaign
+from vade.inputs import scene_files
 
 MIGHT = '{"entity.might": 4}'
 LONG = {"x": "exorcist.tenacity", "xs": "0-49", "y": "possessor.ego", "ys": "1-50"}
@@ -76,3 +77,17 @@ def test_long_work_is_watched_and_cancelled_and_answers_come_into_view(table, br
     expect(gm["#found [role=alert]"]).to_be_in_viewport()
     gm.fill({"xs": "0-1", "ys": "20"}).click("#plan .primary")  # so the first has stopped
     expect(gm["#found .cramped .chart"]).to_be_in_viewport()
+
+
+def test_a_foe_is_brought_in_with_the_chance_that_was_offered(server, browse):
+    party = scene_files.open_scene(str(helpers.ROOT / "src/vade/systems/exorcism/party.toml"))
+    with Campaign(server.path) as campaign:
+        campaign.start(party)
+        campaign.prepare("The crypt", party)
+    gm = browse(server.gm)
+    for subject in ("prepared:The crypt", "1"):
+        gm.go(f"plan?tool=foes&of={subject}").shows("The Tallow Clerk comes nearest", "#found")
+        offer = ".offers li:has-text('The Tallow Clerk')"
+        chance = gm[f"{offer} b"].inner_text().split()[-1]
+        gm.press("Bring in", offer).go(f"plan?of={subject}").shows("Clerk always fights", "#found")
+        gm.shows(chance, "#found")

@@ -1,6 +1,7 @@
 """Curves and maps as SVG, for a page or a file. A page's stylesheet may recolour the classes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from html import escape
 from itertools import accumulate, pairwise
 from math import isfinite
@@ -17,6 +18,7 @@ DASHES = ("none", "7 4", "2 4", "10 4 2 4", "4 4", "1 6")  # so that colour is n
 ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
 COLD, HOT = (0x31, 0x22, 0x4F), (0xF6, 0xDF, 0x9B)
 LETTER, LINE = 7, 15  # the room that text takes
+TALLEST = 620  # of a map's cells together
 SWATCHES = 20  # in a colour key
 
 
@@ -34,7 +36,7 @@ class Band(NamedTuple):
 def svg(shape: Curve | Heat, *, standalone: bool = False, width: int = WIDTH) -> str:
     """A standalone one has its own title and background."""
     if isinstance(shape, Heat):
-        height, parts = _heat(shape, width)
+        height, parts = _heat(_upright(shape, width), width)
     else:
         height, parts = (_bars if shape.choices else _curve)(shape, width)
     top = 34 if standalone else 0
@@ -116,7 +118,8 @@ def _curve(curve: Curve, width: int) -> tuple[int, list[str]]:
             _text(left - 6, y(level) + 4, f"{level:.0%}" if curve.chances else f"{level:g}", "end")
         )
     size = LETTER * max(map(len, curve.xs)) + 14
-    parts += [_text(x, bottom + 20, label) for x, label in _thinned(curve.xs, xs, size)]
+    inside = [min(max(x, size / 2 - 7), width - size / 2 + 7) for x in xs]  # or an end is clipped
+    parts += [_text(x, bottom + 20, label) for x, label in _thinned(curve.xs, inside, size)]
     parts.append(_text((left + right) / 2, bottom + 40, curve.axis))
     parts += [_cross(xs[at], bottom, 4) for at in sorted(curve.refused)]
     order = sorted(range(len(xs)), key=xs.__getitem__)
@@ -171,42 +174,72 @@ def _fill(heat: float) -> str:
     return f'fill="#{"".join(f"{channel:02x}" for channel in channels)}"'
 
 
-def _cell(cell: Cell, across: Band, down: Band, text_room: float) -> Iterator[str]:
-    """A square of a map, with its text if the map's longest would fit."""
+def _cell(cell: Cell, across: Band, down: Band, labelled: bool) -> Iterator[str]:
     if cell.refused:
         yield _cross(across.middle, down.middle, min(4, across.size / 3, down.size / 3))
         return
     wide, high = (band.size - (1 if band.size > 8 else 0) for band in (across, down))
     box = f'x="{across.start:.1f}" y="{down.start:.1f}" width="{wide:.1f}" height="{high:.1f}"'
     yield f"<rect {box} {_fill(cell.heat)}/>"
-    if across.size >= text_room and down.size >= 13:
+    if labelled:
         ink = f'fill="{"#000" if cell.heat > 0.45 else "#fff"}" font-size="11"'
         yield _text(across.middle, down.middle + 4, cell.text, more=ink)
 
 
-def _bands(labels: Sequence[str], start: float, room: float) -> list[Band]:
-    """Equal shares of the room or, for numbers in order, each up to halfway to its neighbours."""
+def _bands(labels: Sequence[str], start: float, room: float, least: float) -> list[Band]:
+    """Equal shares of the room or, for numbers in order, each up to halfway to its neighbours.
+
+    If there is room, each first gets the `least` that its text needs.
+    """
     values = _numbers(labels) or []
     steps = [after - before for before, after in pairwise(values)]
     if not steps or not (min(steps) > 0 or max(steps) < 0):
         steps = [1.0] * (len(labels) - 1)
     ends = steps or [1.0]
     shares = [before + after for before, after in pairwise([ends[0], *steps, ends[-1]])]
-    whole = sum(shares)
-    edges = accumulate((room * share / whole for share in shares), initial=start)
+    least = least if least * len(labels) <= room else 0
+    spare, whole = room - least * len(labels), sum(shares)
+    edges = accumulate((least + spare * share / whole for share in shares), initial=start)
     return [Band(first, last - first) for first, last in pairwise(edges)]
 
 
+def _margin(heat: Heat, width: int) -> int:
+    return min(width * 2 // 5, 30 + LETTER * max(map(len, heat.ys)))
+
+
+def _text_room(heat: Heat) -> float:
+    return 6.4 * max((len(c.text) for row in heat.rows for c in row if c), default=0) + 2
+
+
+def _fits(heat: Heat, width: int) -> bool:
+    """Whether every cell has room for its text."""
+    wide_enough = _text_room(heat) * len(heat.xs) <= width - _margin(heat, width) - 8
+    return wide_enough and LINE * len(heat.ys) <= TALLEST
+
+
+def _upright(heat: Heat, width: int) -> Heat:
+    """A map that is too wide for its figures is turned, if they fit that way."""
+    turned = replace(
+        heat,
+        x_axis=heat.y_axis,
+        xs=heat.ys,
+        y_axis=heat.x_axis,
+        ys=heat.xs,
+        rows=list(zip(*heat.rows, strict=True)),
+    )
+    return turned if _fits(turned, width) and not _fits(heat, width) else heat
+
+
 def _heat(heat: Heat, width: int) -> tuple[int, list[str]]:
-    left, top = min(width * 2 // 5, 30 + LETTER * max(map(len, heat.ys))), 8
-    wide, high = min(90 * len(heat.xs), width - left - 8), min(26 * len(heat.ys), 560)
-    columns, rows = _bands(heat.xs, left, wide), _bands(heat.ys, top, high)
-    text_room = 6.4 * max((len(c.text) for row in heat.rows for c in row if c), default=0) + 2
+    left, top = _margin(heat, width), 8
+    wide, high = min(90 * len(heat.xs), width - left - 8), min(26 * len(heat.ys), TALLEST)
+    columns, rows = _bands(heat.xs, left, wide, _text_room(heat)), _bands(heat.ys, top, high, LINE)
+    labelled = _fits(heat, width)
     parts: list[str] = []
     for down, row in zip(rows, heat.rows, strict=True):
         for across, cell in zip(columns, row, strict=True):
             if cell is not None:
-                parts += _cell(cell, across, down, text_room)
+                parts += _cell(cell, across, down, labelled)
     parts += [
         _text(left - 6, y + 4, _shortened(label, left - 24), "end")
         for y, label in _thinned(heat.ys, [band.middle for band in rows], LINE)

@@ -59,7 +59,7 @@ def read_axis(system: System[Scene], text: str) -> Axis:
     if not values and spec.kind in ("bool", "choice"):
         return Axis(path, spec.choices or (False, True))
     if not values.strip(", ") or ".." in values:
-        raise BadInput("Give its values as A..B in whole numbers, A..B:STEP or X,Y,Z.", field=path)
+        raise BadInput("Give its values as a range, 8-28 or 8-28:4, or a list, 2,3,4.", field=path)
     words = [word.strip() for word in values.split(",") if word.strip()]
     return Axis(path, [_plain(spec, word, path) for word in words])
 

@@ -201,6 +201,7 @@ def plan(request: PageRequest) -> Response:
         tuned=found if isinstance(found, plans.Tuning) and any(found) else None,
         packed=tuning.packed,
         head=head,
+        is_over=bool(system.outcome(scene)),
         crowd=_crowd(system, scene),
         whom=whom,
         usual_runs=forecast.RUNS,
