@@ -13,7 +13,7 @@ from vade.app import plans
 from vade.app.reports import campaign_report, odds_report
 from vade.app.reports.field_words import PageWords
 from vade.app.runner import gathered
-from vade.campaign import characters
+from vade.campaign import characters, finished
 from vade.core.errors import BadFields, BadInput, VadeError
 from vade.core.features import HasBestPlay, HasForecast, NeverEnds
 from vade.core.moves import Set
@@ -201,7 +201,7 @@ def plan(request: PageRequest) -> Response:
         tuned=found if isinstance(found, plans.Tuning) and any(found) else None,
         packed=tuning.packed,
         head=head,
-        is_over=bool(system.outcome(scene)),
+        is_over=finished.is_over(scene),
         crowd=_crowd(system, scene),
         whom=whom,
         usual_runs=forecast.RUNS,
