@@ -19,7 +19,7 @@ from vade.inputs.drafts import WhatIf
 from vade.solver import progress
 from vade.solver.focus import focus_of, focused
 from vade.solver.goals import varied
-from vade.solver.odds import Odds, odds
+from vade.solver.odds import InBulk, Odds
 
 MOST_CELLS = 10_000
 _RANGE = re.compile(r"([+-]?\d{1,9}) *\.\. *([+-]?\d{1,9})(?: *(?:\.\.|:) *(\d{1,9}))?")
@@ -94,18 +94,18 @@ def sweep(
     ]
     if not each and needs_focus(what, places):
         what = focused(what, paths)
-    swept: list[tuple[dict[str, object], Odds | Refused]] = []
-    refusals: list[VadeError] = []
+    bulk, refused = InBulk(), dict[int, Refused]()
     for number, place in enumerate(places):
-        with progress.part(number, cells):
-            try:
-                swept.append((place, odds(scene_at(what, place))))
-            except (BadInput, IllegalMove) as refusal:
-                refusals.append(refusal)
-                swept.append((place, Refused(refusal.with_traceback(None))))
-    if len(refusals) == cells:
-        raise refusals[0]
-    return swept
+        try:
+            with progress.part(number, 2 * cells):  # some are solved now, and the rest in bulk
+                bulk.add(number, scene_at(what, place))
+        except (BadInput, IllegalMove) as refusal:
+            refused[number] = Refused(refusal.with_traceback(None))
+    if len(refused) == cells:
+        raise refused[0].error
+    with progress.part(1, 2):
+        found = bulk.solved()
+    return [(place, refused.get(number) or found[number]) for number, place in enumerate(places)]
 
 
 def needs_focus(what: WhatIf, places: Sequence[dict[str, object]]) -> bool:
