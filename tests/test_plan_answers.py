@@ -57,6 +57,12 @@ def test_each_foe_gives_the_party_the_chance_that_it_says():
         assert odds(what.scene()).outcomes["exorcised"] == pytest.approx(foe["chance"])
 
 
+def test_the_nearest_foe_is_warned_of_if_it_could_do_far_better():
+    said, warning = plans.other_foes(draft("exorcism"), 0.5, None).before
+    assert said.text.startswith("Gristlejack comes nearest")
+    assert "Knocked out >99.9%" in warning.text
+
+
 def test_what_a_second_exorcist_is_worth():
     what = draft("exorcism")
     (second,) = (each for each in ranking.matters(what)[2] if "second" in each.lever.label)

@@ -79,7 +79,7 @@ def other_foes(what: WhatIf, wanted: float, outcome: str | None) -> Tuning:
     found, goal = foes.foes(what, outcome), goal_named(what.system, outcome)
     solved = [foe for foe in found if foe.chance is not None]
     return Tuning(
-        list(offers_report.foes_heading(found, wanted)),
+        list(offers_report.foes_heading(what, found, wanted)),
         [Proposal(offers_report.foe_words(foe, goal), foe.changes) for foe in solved],
         list(offers_report.foes_caveats(found)),
     )

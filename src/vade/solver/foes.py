@@ -1,5 +1,6 @@
 """The odds of a scene against each foe in its game's bestiary."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vade.core.errors import BadInput, IllegalMove, TooLarge
@@ -42,7 +43,7 @@ def foes(what: WhatIf, outcome: str | None = None) -> list[Foe]:
         changes = _bringing(what, entry)
         try:
             with progress.part(number, len(known)):
-                chance = goal.chance(joint_odds(_against(what, changes)).outcomes)
+                chance = goal.chance(joint_odds(against(what, changes)).outcomes)
         except (BadInput, IllegalMove, TooLarge) as refusal:
             found.append(Foe(entry.name, entry.rank, None, changes, refusal.message))
         else:
@@ -57,14 +58,19 @@ def _bringing(what: WhatIf, entry: Entry) -> Changes:
         f"tactics.{entry.side}",
     )
     try:
-        _against(what, changes)
+        against(what, changes)
     except (BadInput, IllegalMove):
         if spec := dict(leaves(what.system.scene)).get(tactic):
             changes.append(Change.set(tactic, spec.default))
     return changes
 
 
-def _against(what: WhatIf, changes: Changes) -> Scene:
+def against(what: WhatIf, changes: Changes) -> Scene:
     if isinstance(what, Draft):
         return scene_files.overridden(what, changes).scene()
     return what.scene(bestiary.in_changes(what.system, changes))
+
+
+def nearest(found: Sequence[Foe], wanted: float) -> Foe | None:
+    solved = [foe for foe in found if foe.chance is not None]
+    return min(solved, key=lambda foe: abs((foe.chance or 0) - wanted), default=None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from vade.app.reports.odds_report import best_play_warning
 from vade.app.reports.plan_report import caveats
 from vade.core.features import Goal
 from vade.core.scene import Scene
@@ -10,7 +11,7 @@ from vade.core.system import System
 from vade.core.text import percent
 from vade.core.views.shapes import REFUSED, Fact, Grid, Remark, Shape
 from vade.inputs.drafts import WhatIf
-from vade.solver.foes import Foe
+from vade.solver.foes import Foe, against, nearest
 from vade.solver.goals import goal_named
 from vade.solver.offers import NEAR, Offer, Offers
 
@@ -60,12 +61,11 @@ def foe_words(foe: Foe, goal: Goal) -> Fact:
     return Fact(f"{foe.name} ({foe.rank})", said)
 
 
-def foes_heading(found: Sequence[Foe], wanted: float) -> Iterator[Shape]:
-    misses = {foe.name: abs(foe.chance - wanted) for foe in found if foe.chance is not None}
-    if misses:
-        name = min(misses, key=misses.__getitem__)
-        more = " Bring that foe in, then tune it." if misses[name] > NEAR else ""
-        yield Remark(f"{name} comes nearest to {100 * wanted:g}%.{more}")
+def foes_heading(what: WhatIf, found: Sequence[Foe], wanted: float) -> Iterator[Shape]:
+    if foe := nearest(found, wanted):
+        more = " Bring that foe in, then tune it." if abs((foe.chance or 0) - wanted) > NEAR else ""
+        yield Remark(f"{foe.name} comes nearest to {100 * wanted:g}%.{more}")
+        yield from best_play_warning(against(what, foe.changes))
 
 
 def foes_caveats(found: Sequence[Foe]) -> Iterator[Shape]:
@@ -77,8 +77,8 @@ def foes_caveats(found: Sequence[Foe]) -> Iterator[Shape]:
     yield Remark(f"Each takes the place of the scene's foe, under the scene's tactics.{usual}")
 
 
-def foes_shapes(found: Sequence[Foe], goal: Goal, wanted: float) -> Iterator[Shape]:
-    yield from foes_heading(found, wanted)
+def foes_shapes(what: WhatIf, found: Sequence[Foe], goal: Goal, wanted: float) -> Iterator[Shape]:
+    yield from foes_heading(what, found, wanted)
     said = [(foe_words(foe, goal), _typed(foe.changes)) for foe in found]
     rows = [[words.label, words.value, sets] for words, sets in said]
     yield Grid("From the bestiary", ["Foe", "Gives", "To bring it in, set"], rows)

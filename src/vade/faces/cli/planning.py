@@ -138,7 +138,7 @@ def _foes(what: "WhatIf", wanted: float, outcome: str | None, as_json: bool) -> 
     with output.progress_bar():
         found = foes.foes(what, outcome)
     if not as_json:
-        output.show(offers_report.foes_shapes(found, goal, wanted))
+        output.show(offers_report.foes_shapes(what, found, goal, wanted))
         return
     listed = [vars(each) | {"changes": changes_as_json(each.changes)} for each in found]
     output.print_json({"outcome": goal.key, "foes": listed})
