@@ -14,9 +14,9 @@ from vade.campaign import backup as backups
 from vade.campaign import export as exports
 from vade.campaign.journal import NO_SCENE
 from vade.core.errors import BadInput, VadeError, located
-from vade.core.moves import TABLE_RULES, Advance
+from vade.core.moves import Advance
 from vade.core.time.cities import place_name
-from vade.core.views.shapes import Grid, Remark
+from vade.core.views.shapes import Remark
 from vade.core.views.visibility import GM, SPECTATOR
 from vade.faces.web import clock_forms, forms
 from vade.faces.web.advancing import accounts
@@ -126,9 +126,12 @@ def transcript(request: PageRequest) -> Response:
 
 def rules(request: PageRequest) -> Response:
     system = systems.find(request.params["game"])
-    shared = Grid("At any table", ("Rule", "Says"), list(TABLE_RULES.items()))
-    shapes = [*rules_report.everything(system), shared]
-    return request.page("report.html", title=f"The rules of {system.title}", shapes=shapes)
+    if request.text("keys"):
+        title, shapes = f"{system.title} in scene files", list(rules_report.everything(system))
+        return request.page("report.html", title=title, shapes=shapes)
+    title, shapes = f"The rules of {system.title}", list(rules_in_words.everything(system))
+    further = f"rules/{system.name}?keys=yes", "The names for scene files and typed lines"
+    return request.page("report.html", title=title, shapes=shapes, further=further)
 
 
 def checks(request: PageRequest) -> Response:

@@ -34,7 +34,13 @@ def by_label(said: VadeError | Line) -> str:
 
 def in_full(error: VadeError) -> str:
     """With the file and the field that it is about, for where no control stands for those."""
-    return ": ".join(part for part in (error.where, error.field, by_label(error)) if part)
+    # In a file, the field is to be found by its path.
+    field = error.field if error.where else _path_in_words(error.field or "")
+    return ": ".join(part for part in (error.where, field, by_label(error)) if part)
+
+
+def _path_in_words(path: str) -> str:
+    return ", ".join(words(step) for step in path.lstrip("_").split(".") if step)
 
 
 def _runs(shapes: Sequence[Shape]) -> list[tuple[str, list[Shape]]]:
