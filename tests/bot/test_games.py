@@ -4,8 +4,8 @@ import pytest
 from bot.club import controls, in_a_club, inputs, labels, menus, private, said, words
 
 from vade import systems
-from vade.core.schema.fields import specs
 from vade.core.moves import SHARED_MOVES, Set
+from vade.core.schema.fields import specs
 
 WEEK = 7 * 24 * 3600
 
@@ -91,7 +91,12 @@ async def test_the_gm_brings_in_victims_with_a_form(club):
     panel = await club.start("assuaging")
     panel = await club.panel()
     form = await club.choose(club.gm, panel, "form", "meet")
-    given = {"victims": "Clerk", "solar_ka": "8", "count": "2", "+more": "Willing: yes\nkind=mortal"}
+    given = {
+        "victims": "Clerk",
+        "solar_ka": "8",
+        "count": "2",
+        "+more": "Willing: yes\nkind=mortal",
+    }
     await club.gm.submit_modal(form, given)
     assert [who.willing for who in club.position.scene.victims[-2:]] == [True, True]
     assert "Clerk 2" in words(panel)

@@ -6,6 +6,7 @@ from functools import partial
 from types import SimpleNamespace
 from unittest.mock import AsyncMock, Mock
 
+import aiohttp
 import discord
 import jobs
 import pytest
@@ -20,7 +21,9 @@ from vade.faces.discord.replies import private_reply
 
 
 def interaction(user, guild=1):
-    made = AsyncMock(id=1, guild_id=guild, channel_id=1, message=None, data={}, namespace=[], client=Mock())
+    made = AsyncMock(
+        id=1, guild_id=guild, channel_id=1, message=None, data={}, namespace=[], client=Mock()
+    )
     made.user = SimpleNamespace(id=user, display_name="Ann")
     made.response.is_done = lambda: made.response.defer.called
     return made
@@ -111,7 +114,11 @@ def test_no_token(tmp_path):
 
 @pytest.mark.parametrize(
     ("failure", "says"),
-    [(discord.LoginFailure(), "rejected the token.*Reset Token"), (OSError("down"), "network")],
+    [
+        (discord.LoginFailure(), "rejected the token.*Reset Token"),
+        (OSError("down"), "network"),
+        (aiohttp.ClientConnectorCertificateError(Mock(), OSError()), "Install Certificates"),
+    ],
 )
 def test_a_bot_that_cannot_log_in_says_what_to_do(tmp_path, monkeypatch, failure, says):
     monkeypatch.setenv(face.TOKEN, "not-a-real-token")

@@ -13,6 +13,7 @@ from vade.faces.discord import (
     pings,
     play,
     queries,
+    rule_book,
     seats,
     server,
     suggestions,
@@ -157,7 +158,9 @@ async def unseat(interaction: Interaction, side: str, take_back: bool | None = N
 )
 @autocomplete(move=suggesting(suggestions.moves))
 async def move(interaction: Interaction, move: str, options: str = "", dice: str = "") -> None:
-    await serve(interaction, WRITE, play.make_typed_move, f"{suggestions.typed_move(move)} {options}", dice)
+    await serve(
+        interaction, WRITE, play.make_typed_move, f"{suggestions.typed_move(move)} {options}", dice
+    )
 
 
 @command(description="Add a line to the scene's log, as your character or as the GM")
@@ -309,11 +312,17 @@ async def transcript(
 
 
 @command(description="Privately: look up a rule, a move or a field")
-@describe(topic="A rule's number, a move, a field or a word", game="If not this scene's")
+@describe(
+    topic="A rule's number, a move, a field or a word",
+    game="If not this scene's",
+    paths="Show the names that settings, changes and options take",
+)
 @choices(game=GAMES)
 @autocomplete(topic=suggesting(suggestions.topics))
-async def rules(interaction: Interaction, topic: str = "", game: str | None = None) -> None:
-    await serve(interaction, READ, queries.rules, without_hint(topic), game)
+async def rules(
+    interaction: Interaction, topic: str = "", game: str | None = None, paths: bool = False
+) -> None:
+    await serve(interaction, READ, rule_book.look_up, without_hint(topic), game, paths)
 
 
 @command(name="help", description="Privately: how to play here")

@@ -64,7 +64,9 @@ class Delivery:
         """Add its text to the post that has the card, if that has room."""
         channel = await self._in_thread(lambda context: context.channel)
         live, text = channel.card, f"{channel.card_text}\n{card.text}"
-        has_room = channel.card_text and size(text) <= MESSAGE and not (channel.unposted or card.file)
+        has_room = (
+            channel.card_text and size(text) <= MESSAGE and not (channel.unposted or card.file)
+        )
         redraw = partial(self._sender.redraw, self._channel)
         if live and card.text and has_room and await redraw(live, card, text):
             await self._in_thread(lambda context: context.swap_card(live, text))

@@ -137,7 +137,8 @@ def _figures(model: Character) -> Iterator[Fact]:
             continue
         is_long = isinstance(value, tuple)
         yield Fact(
-            spec.label, counted(len(value), "entry", "entries") if is_long else value_of(spec, value)
+            spec.label,
+            counted(len(value), "entry", "entries") if is_long else value_of(spec, value),
         )
 
 

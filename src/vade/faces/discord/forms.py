@@ -106,7 +106,7 @@ def asks(here: ChannelScene, move: type[Move], args: Iterable[Spec]) -> bool:
 def _argument(here: ChannelScene, move: type[Move], spec: Spec) -> ui.Label[Any]:
     if move is Set:
         side = next(iter(here.system.sides))
-        help = "PATH=VALUE, with spaces between changes. /rules lists the paths."
+        help = "PATH=VALUE, with spaces between changes. /rules paths:True lists them."
         return text_input(spec.key, spec.label, help, f'{side}.name="…"', required=True, long=True)
     if move is Reveal and spec.key == move.bare:
         topics = [*here.system.sides, *TOPICS, SCENE]

@@ -67,7 +67,11 @@ def copy(context: Context, title: str, to: str) -> Reply:
 def save(context: Context, title: str) -> Reply:
     kept = find(context, title)
     file = File(file_name(kept.title, ".toml"), as_file(context.campaign, kept).encode())
-    return Reply(private=Post("`/load` reads this, and so does `vade play`.", file=file.sendable()))
+    return Reply(
+        private=Post(
+            "`/load` reads this, and so does vade on your own computer.", file=file.sendable()
+        )
+    )
 
 
 def delete(context: Context, title: str) -> Reply:

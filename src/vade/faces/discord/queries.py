@@ -6,13 +6,12 @@ from functools import partial
 
 from vade import systems
 from vade.app import transcripts
-from vade.app.reports import campaign_report, odds_report, rules_report
+from vade.app.reports import campaign_report, odds_report
 from vade.app.runner import gathered
 from vade.app.seat_view import odds_of, preview, screen
 from vade.core.errors import BadInput, IllegalMove, VadeError
 from vade.core.scene import Scene
 from vade.core.schema.changes import Changes
-from vade.core.system import System
 from vade.core.views.shapes import Remark, Shape
 from vade.core.views.visibility import GM, ODDS, SPECTATOR
 from vade.faces.discord import cards, panels, prep
@@ -166,35 +165,6 @@ def _what_if(here: ChannelScene, changes: Changes) -> Scene:
 def campaign(context: Context) -> Reply:
     context.require_gm()
     return Reply(private=shapes_post("The campaign", campaign_report.everything(context.campaign)))
-
-
-def rules(context: Context, topic: str, game: str | None) -> Reply:
-    """A topic that this scene's game lacks is looked for in the others.
-
-    A suggestion from another game has that game's name before it.
-    """
-    if (named := topic.partition(":"))[0] in systems.names() and named[1]:
-        game, topic = named[0], named[2]
-    games = games_meant(context, game)
-    if not topic and not (game or context.scene_if_any()):
-        raise BadInput("No scene is being played here, so say which game.")
-    if not topic:
-        return Reply(private=shapes_post(games[0].title, rules_report.everything(games[0])))
-    failures = []
-    for system in games:
-        try:
-            return Reply(private=shapes_post(system.title, rules_report.look_up(system, topic)))
-        except BadInput as error:
-            failures.append(error)
-    raise failures[0]
-
-
-def games_meant(context: Context, game: str | None) -> list[System[Scene]]:
-    """The one that is named, or else every game, with this scene's first."""
-    if game:
-        return [systems.find(game)]
-    playing = here.system.name if (here := context.scene_if_any()) else None
-    return sorted(map(systems.find, systems.names()), key=lambda system: system.name != playing)
 
 
 def transcript(context: Context, form: str, for_players: bool, whole: bool) -> Reply:

@@ -31,7 +31,11 @@ def _files(post: Post) -> list[discord.File]:
 
 
 def _new(post: Post) -> dict[str, Any]:
-    parts: dict[str, Any] = {"content": post.text, "embeds": list(post.embeds), "files": _files(post)}
+    parts: dict[str, Any] = {
+        "content": post.text,
+        "embeds": list(post.embeds),
+        "files": _files(post),
+    }
     if post.pings:
         users = [discord.Object(user) for user in post.pings]
         parts["allowed_mentions"] = discord.AllowedMentions(

@@ -16,7 +16,7 @@ from vade.faces.discord.dispatch import Workload, dispatcher_of
 from vade.faces.discord.new_scenes import GameSide
 from vade.faces.discord.replies import Reply
 
-SETTINGS = "Any other fields, as PATH=VALUE with spaces between. /rules lists them"
+SETTINGS = "Any other fields, as PATH=VALUE with spaces between. See /rules paths:True"
 HIDDEN = "Play it in private: the channel is told nothing until you reveal the scene"
 PREPARE = "A title. The scene is kept under it for later, and does not start"
 READ, WRITE, PLANNING = Workload.READ, Workload.WRITE, Workload.PLANNING

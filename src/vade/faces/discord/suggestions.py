@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Coroutine, Iterable, Mapping
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import discord
@@ -11,20 +12,16 @@ from vade import systems
 from vade.app.seat_view import screen
 from vade.core.errors import VadeError
 from vade.core.features import attachments_of
-from vade.core.schema.fields import leaves
+from vade.core.moves import Set
+from vade.core.schema.changes import FieldPath
+from vade.core.schema.paths import label_at
 from vade.core.text import fold, sentence
 from vade.core.time.cities import cities
+from vade.faces.discord import rule_book
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import MOST_OPTIONS
 from vade.faces.discord.dispatch import dispatcher_of
 from vade.faces.discord.markup import clip, size
-from vade.core.moves import TABLE_RULES, Set
-from vade.core.scene import Scene
-from vade.core.schema.changes import FieldPath
-from vade.core.schema.paths import label_at
-from vade.core.system import System
-from vade.faces.discord.queries import games_meant
-from vade.faces.discord.wording import in_words
 from vade.inputs import bestiary
 
 
@@ -47,7 +44,11 @@ def without_hint(text: str) -> str:
 
 def typed_move(text: str) -> str:
     """A move's line. A label such as Throw off is a verb only where its hint follows it."""
-    return fold(label) if re.fullmatch(r"[\w ]+", label := without_hint(text)) and label != text else text
+    return (
+        fold(label)
+        if re.fullmatch(r"[\w ]+", label := without_hint(text)) and label != text
+        else text
+    )
 
 
 def suggesting(
@@ -128,19 +129,5 @@ def attachments(context: Context, filled: Filled) -> Iterable[Suggestion]:
 
 
 def topics(context: Context, filled: Filled) -> Iterable[Suggestion]:
-    """Of the game that was chosen, or else of them all, each with its own name."""
-    chosen = str(filled["game"]) if filled.get("game") in systems.names() else None
-    for system in games_meant(context, chosen):
-        for topic, label, about in _topics(system):
-            shown = " · ".join(filter(None, [label, None if chosen else system.title, about]))
-            yield Suggestion(topic if chosen else f"{system.name}:{topic}", shown)
-    yield from (Suggestion(number, f"{number} · {text}") for number, text in TABLE_RULES.items())
-
-
-def _topics(system: System[Scene]) -> Iterable[tuple[str, str, str]]:
-    for move in system.moves:
-        yield move.verb(), sentence(in_words(move.verb())), move.help()
-    yield from ((number, number, text) for number, text in system.rules.items())
-    for path, spec in leaves(system.scene):
-        if not spec.hidden:
-            yield path, label_at(system.scene, FieldPath.read(path)), spec.help
+    game = str(filled["game"]) if filled.get("game") in systems.names() else None
+    return starmap(Suggestion, rule_book.topics(context, game))

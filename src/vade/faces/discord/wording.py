@@ -45,7 +45,8 @@ def figures(group: Model, every: bool = False) -> Iterator[tuple[Spec, str]]:
 
 
 def refusal(error: VadeError) -> str:
-    about = _label(FieldPath.read(error.field)) if error.field else ""
+    """In a file, the field is to be found by its path."""
+    about = _label(FieldPath.read(error.field)) if error.field and not error.where else error.field
     return ": ".join(filter(None, [error.where, about, error.worded(BY_LABEL)]))
 
 
