@@ -31,7 +31,9 @@ class Eavesdropper:
         before = len(club.env.http_requests)
         result = await doing
         sent = club.env.http_requests[before:]
-        mine = [x for x in sent if who is not club.gm or x.path.startswith("/channels/")]
+        # A player's move also refreshes the GM's panel, with the token of an earlier request.
+        token = sent[0].path.split("/")[-2] if who is not club.gm else None
+        mine = [x for x in sent if x.path.startswith("/channels/") or token in x.path.split("/")]
         messages = [each for each in club.posts if each.attachments]
         if who is not club.gm and not isinstance(result, list):
             messages += filter(None, [result.response, *result.followups])
@@ -77,10 +79,13 @@ class Eavesdropper:
             await self.does(ann, ann.autocomplete(channel, command, option, ""))
 
 
-async def an_evening(club, monkeypatch, foe, ally, title, hidden, moves):
+async def an_evening(club, monkeypatch, asked_for_pings, foe, ally, title, hidden, moves):
     ear, gm, ann, bo = Eavesdropper(club, monkeypatch), club.gm, club.ann, club.bo
     await ear.does(gm, club.load(RITE.format(foe=foe, ally=ally)))
     await ear.slash(gm, "roster portrait", name=foe, file=picture((len(foe), 0, 0)))
+    for who in (ann, bo):
+        await ear.slash(who, "ping")
+        asked_for_pings.add(who.id)
     await ear.press(ann, "Play Agnes")
     await ear.press(bo, "Play The Stranger")
     await ear.press(bo, "Play Kit")
@@ -133,6 +138,7 @@ async def test_players_get_the_same_whatever_the_true_names_and_hidden_scenes(cl
     first = await an_evening(
         club,
         monkeypatch,
+        club.asked_for_pings,
         foe="Abaddon",
         ally="Aldous",
         title="The crypt",
@@ -142,6 +148,7 @@ async def test_players_get_the_same_whatever_the_true_names_and_hidden_scenes(cl
     second = await an_evening(
         other,
         monkeypatch,
+        club.asked_for_pings,
         foe="Zepar the Red",
         ally="Zed",
         title="The moor",

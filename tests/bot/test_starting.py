@@ -5,7 +5,7 @@ from bot.club import in_a_club, labels, said, whispered, words
 from helpers import sample
 
 from vade import systems
-from vade.faces.discord import dispatch
+from vade.core.features import LARGEST_FILE
 
 
 @in_a_club
@@ -148,7 +148,7 @@ async def test_a_challenge_shows_its_table_before_anyone_accepts(club):
 
 @in_a_club
 async def test_a_huge_file_is_refused_by_the_limit_of_its_kind(club):
-    huge = bytes(dispatch.LARGEST_FILE + 100)
+    huge = bytes(LARGEST_FILE + 100)
     for command, options, limit in [
         ("load", {"file": ("a.toml", huge)}, 2),
         ("assuaging", {"victims": ("a.xlsx", huge)}, 2),

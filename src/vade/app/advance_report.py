@@ -9,6 +9,7 @@ from vade.campaign import advance
 from vade.campaign.journal import Entry, StoredAccount, StoredLine, StoredTrack
 from vade.campaign.reader import CampaignReader
 from vade.core.moves import Advance
+from vade.core.phrases import BY_LABEL
 from vade.core.time.place import say_local
 from vade.core.views.shapes import Curve, Grid, Remark, Shape
 from vade.core.views.visibility import Sight
@@ -20,7 +21,7 @@ DAY = timedelta(days=1)
 def warnings(campaign: CampaignReader, number: int, move: Advance) -> list[Remark]:
     """For the GM, before this advance is made from this scene, or from NO_SCENE."""
     found = advance.warnings(campaign.documents(), number, campaign.calendar(), move)
-    return [Remark(str(warning), warning=True) for warning in found]
+    return [Remark(warning.worded(BY_LABEL), warning=True) for warning in found]
 
 
 def rest_of(entry: Entry) -> Advance | None:

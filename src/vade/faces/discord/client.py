@@ -16,6 +16,7 @@ from vade.faces.discord import (
     game_commands,
     play,
     queries,
+    query_commands,
     seats,
     switches,
     undo_redo,
@@ -85,7 +86,7 @@ class Bot(DispatchingClient):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        add_commands(self.tree, commands, campaign_commands)
+        add_commands(self.tree, commands, query_commands, campaign_commands)
         game_commands.add_to(self.tree)
 
     async def setup_hook(self) -> None:

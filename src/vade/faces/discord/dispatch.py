@@ -2,8 +2,7 @@
 
 import asyncio
 import logging
-from collections import Counter
-from collections.abc import AsyncIterator, Callable, Hashable, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import replace
@@ -18,19 +17,18 @@ from vade.app.worker_process import Cancelled
 from vade.app.workers import Workers
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, Conflict, IllegalMove, TooLarge, VadeError
-from vade.core.features import LARGEST_FILE
 from vade.faces.discord import chairs, pings, queries, wording
 from vade.faces.discord.context import Caller, Context
-from vade.faces.discord.controls import Control
 from vade.faces.discord.delivery import Delivery
+from vade.faces.discord.incoming import Attached, caller_of, download
+from vade.faces.discord.locks import KeyedLocks
 from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import File, Post
 from vade.faces.discord.open_panels import OpenPanel, OpenPanels
 from vade.faces.discord.replies import Reply, Step, private_reply
-from vade.faces.discord.sending import NOT_SENT, Sender, is_on_private_message
+from vade.faces.discord.sending import NOT_SENT, Sender
 
 T = TypeVar("T")
-Attached = Mapping[str, discord.Attachment | None]
 
 SOLVER_SECONDS = 15
 SOLVERS = 3  # worker processes, at most, for each workload that solves
@@ -56,48 +54,6 @@ class Workload(Enum):
     @property
     def solves(self) -> bool:
         return self in (Workload.LIVE_ODDS, Workload.PLANNING)
-
-
-class KeyedLocks:
-    """A lock for each key, kept only while someone holds it or waits for it."""
-
-    def __init__(self) -> None:
-        self._locks: dict[Hashable, asyncio.Lock] = {}
-        self.waiting = Counter[Hashable]()
-
-    @asynccontextmanager
-    async def turn(self, key: Hashable) -> AsyncIterator[None]:
-        self.waiting[key] += 1
-        try:
-            async with self._locks.setdefault(key, asyncio.Lock()):
-                yield
-        finally:
-            self.waiting[key] -= 1
-            if not self.waiting[key]:
-                del self.waiting[key], self._locks[key]
-
-
-def _caller(interaction: discord.Interaction, channel: int | None = None) -> Caller:
-    control = Control.read(str(dict(interaction.data or {}).get("custom_id")), {})
-    return Caller(
-        interaction.user.id,
-        frozenset(role.id for role in getattr(interaction.user, "roles", ())),
-        interaction.permissions.manage_guild or interaction.permissions.administrator,
-        channel or interaction.channel_id or 0,
-        interaction.id,
-        is_on_private_message(interaction),
-        control.scene if control else None,
-        dict(_names(interaction)),
-    )
-
-
-def _names(interaction: discord.Interaction) -> Iterator[tuple[int, str]]:
-    yield interaction.user.id, interaction.user.display_name
-    for _, picked in interaction.namespace:
-        if isinstance(picked, discord.Role):
-            yield picked.id, picked.name
-        elif isinstance(picked, discord.Member | discord.User):
-            yield picked.id, picked.display_name
 
 
 def _refusal(error: VadeError) -> Post:
@@ -131,17 +87,6 @@ async def apologise(sender: Sender, error: BaseException) -> None:
         await sender.send_private(Post(FAILED))
 
 
-async def _download(attached: Attached) -> dict[str, File]:
-    return {key: await _fetch(each) for key, each in attached.items() if each}
-
-
-async def _fetch(attachment: discord.Attachment) -> File:
-    """A huge file is not fetched. Blanks stand in, for its reader to refuse by its own limit."""
-    if attachment.size > LARGEST_FILE:
-        return File(attachment.filename, bytes(LARGEST_FILE + 1))
-    return File(attachment.filename, await attachment.read())
-
-
 class Dispatcher:
     """Runs each request's step in a thread, with its server's campaign, and sends the reply."""
 
@@ -154,7 +99,7 @@ class Dispatcher:
         self._latest_plans: dict[int, int] = {}  # each user's latest request for planning
         self._opened: set[Path] = set()
         self._users, self._channels = KeyedLocks(), KeyedLocks()
-        self._panels, self._refreshing = OpenPanels(), KeyedLocks()
+        self._panels = OpenPanels(self._draw_panel)
 
     async def serve(
         self,
@@ -171,41 +116,9 @@ class Dispatcher:
             except VadeError as error:
                 await sender.send_private(_refusal(error))
             await sender.finish()
-            await self._freshen(sender)
+            await self._panels.freshen(sender)
         except Exception as error:
             await apologise(sender, error)
-
-    async def _freshen(self, sender: Sender) -> None:
-        """Bring up to date whatever the request has left stale in private."""
-        interaction = sender.interaction
-        own = self._panels.of(interaction.channel_id or 0, interaction.user.id)
-        if sender.left_a_choice_showing:
-            # A form is this interaction's whole answer, so an earlier one must do the editing.
-            is_clicked = own and interaction.message and own.message.id == interaction.message.id
-            if own and is_clicked and not own.interaction.is_expired():
-                await self._panels.redraw(own, own.shown)
-            else:
-                await sender.redraw_selects()
-        if sender.has_written:
-            stale = self._panels.in_server(interaction.guild_id)
-            await asyncio.gather(
-                *(self._refresh(x) for x in stale if x.scene and x.interaction is not interaction)
-            )
-
-    async def _refresh(self, panel: OpenPanel) -> None:
-        key, owner = panel.message.id, replace(panel.owner, scene=panel.scene)
-        if self._refreshing.waiting[key] > 1:  # the one that is waiting will show this move too
-            return
-        async with self._refreshing.turn(key):
-            # Whoever moved is not the panel's owner, and must hear nothing of its faults.
-            try:
-                post = await self._run_in_thread(
-                    panel.interaction, Workload.LIVE_ODDS, queries.fresh_panel, caller=owner
-                )
-            except VadeError:
-                return
-            if not (post and post.looks_like(panel.shown)):
-                await self._panels.redraw(panel, post)
 
     async def _serve(
         self, sender: Sender, workload: Workload, step: Step, attached: Attached
@@ -216,7 +129,7 @@ class Dispatcher:
             reply = await self._serve_deferred(sender, workload, step, attached)
         for channel, there in reply.elsewhere.items():
             async with self._channels.turn(channel):
-                caller = _caller(sender.interaction, channel)
+                caller = caller_of(sender.interaction, channel)
                 told = await self._run_in_thread(
                     sender.interaction, Workload.WRITE, there, caller=caller
                 )
@@ -242,7 +155,7 @@ class Dispatcher:
         await sender.defer(slow=workload.solves)
         sender.has_written |= writes
         async with self._turn(interaction, workload):
-            uploads = await _download(attached)
+            uploads = await download(attached)
             # So that a channel's moves are posted in the order in which they were made.
             async with self._channels.turn(interaction.channel_id) if writes else nullcontext():
                 work = partial(_answer, step, writes)
@@ -288,7 +201,10 @@ class Dispatcher:
         if interaction.guild_id is None:
             raise IllegalMove("vade is played in a server's channels, not in direct messages.")
         # Discord names the server, so nothing that a user sends can lead to another's file.
-        path, caller = self._folder / f"{interaction.guild_id}.vade", caller or _caller(interaction)
+        path, caller = (
+            self._folder / f"{interaction.guild_id}.vade",
+            caller or caller_of(interaction),
+        )
         solve = partial(self._solve, workload, caller)
 
         def run() -> T:
@@ -301,13 +217,19 @@ class Dispatcher:
         return await asyncio.get_running_loop().run_in_executor(self._threads[workload], run)
 
     async def _deliver(self, sender: Sender, reply: Reply, channel: int | None = None) -> None:
-        interaction, caller = sender.interaction, _caller(sender.interaction, channel)
+        interaction, caller = sender.interaction, caller_of(sender.interaction, channel)
         in_thread = partial(self._run_in_thread, interaction, Workload.WRITE, caller=caller)
         delivery = Delivery(sender, caller.channel, in_thread)
         await delivery.send(reply)
         if delivery.panel and (shown := reply.panel or reply.page):
             panel = OpenPanel(delivery.panel, caller, interaction, reply.panel_of, shown)
             await self._panels.keep(panel)
+
+    async def _draw_panel(self, panel: OpenPanel) -> Post | None:
+        owner = replace(panel.owner, scene=panel.scene)
+        return await self._run_in_thread(
+            panel.interaction, Workload.LIVE_ODDS, queries.fresh_panel, caller=owner
+        )
 
     def _solve(self, workload: Workload, caller: Caller, work: Callable[[], T]) -> T:
         if workload is not Workload.PLANNING:

@@ -39,7 +39,7 @@ def file_name(title: str, suffix: str) -> str:
 
 @dataclass(frozen=True)
 class Post:
-    """`pictures` are the files that its embeds show, and `pings` the only users that it may ping."""
+    """`pictures` are the files that its embeds show, and `pings` the users that it may ping."""
 
     text: str = ""
     embeds: Sequence[discord.Embed] = ()

@@ -142,7 +142,7 @@ class Sender:
 
     async def redraw(self, channel: int, message: int, card: Post, text: str = "") -> bool:
         """Put a card in a message, with new `text` or its own. False if it is out of reach."""
-        parts = _edited(card) | {"content": text or discord.utils.MISSING}
+        parts: dict[str, Any] = _edited(card) | {"content": text or discord.utils.MISSING}
         place = self.interaction.client.get_partial_messageable(channel)
         try:
             await place.get_partial_message(message).edit(**parts)
