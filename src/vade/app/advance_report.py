@@ -9,7 +9,7 @@ from vade.campaign import advance
 from vade.campaign.journal import Entry, StoredAccount, StoredLine, StoredTrack
 from vade.campaign.reader import CampaignReader
 from vade.core.moves import Advance
-from vade.core.phrases import BY_LABEL
+from vade.core.phrases import PLAIN, Wording
 from vade.core.time.place import say_local
 from vade.core.views.shapes import Curve, Grid, Remark, Shape
 from vade.core.views.visibility import Sight
@@ -18,10 +18,12 @@ MOST_POINTS = 60  # on a curve
 DAY = timedelta(days=1)
 
 
-def warnings(campaign: CampaignReader, number: int, move: Advance) -> list[Remark]:
+def warnings(
+    campaign: CampaignReader, number: int, move: Advance, wording: Wording = PLAIN
+) -> list[Remark]:
     """For the GM, before this advance is made from this scene, or from NO_SCENE."""
     found = advance.warnings(campaign.documents(), number, campaign.calendar(), move)
-    return [Remark(warning.worded(BY_LABEL), warning=True) for warning in found]
+    return [Remark(warning.worded(wording), warning=True) for warning in found]
 
 
 def rest_of(entry: Entry) -> Advance | None:

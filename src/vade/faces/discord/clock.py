@@ -8,6 +8,7 @@ from vade.app.seat_view import lines_of
 from vade.campaign.journal import NO_SCENE, Entry
 from vade.core.errors import Conflict
 from vade.core.moves import Advance, Move, Set
+from vade.core.phrases import BY_LABEL
 from vade.core.schema.changes import Change
 from vade.core.views.log import Line
 from vade.faces.discord import accounts, figures, news, stored
@@ -63,7 +64,7 @@ def warning(
     if not isinstance(move, Advance):
         return None
     number, request = here.number if here else NO_SCENE, context.caller.request
-    if not (warnings := advance_report.warnings(context.campaign, number, move)):
+    if not (warnings := advance_report.warnings(context.campaign, number, move, BY_LABEL)):
         return None
     held = HeldAdvance(request=request, to=move.to, by=move.by, dice=list(dice))
     context.save(held, context.caller.user)
