@@ -36,6 +36,7 @@ async def test_a_double_click_changes_nothing_and_shows_the_present_card(club):
 async def test_a_stale_panel_or_form_changes_nothing(club):
     panel = await club.start("assuaging")
     form = await club.press(club.ann, "Feed")
+    await club.restart()  # after which the panel no longer follows the scene
     await club.slash(club.gm, "advance", by="1d")
     head = club.position.head
     assert "moved on" in said(await club.ann.submit_modal(form, {"victims": ["0"]}))
@@ -43,6 +44,7 @@ async def test_a_stale_panel_or_form_changes_nothing(club):
     assert "moved on" in panel.content
     assert "5 Jan 2027 22:00" in words(panel)
     assert club.position.head == head
+    await club.restart()
     await club.start("seance")
     await club.press(club.gm, "Hibernate", panel)
     assert "earlier scene" in panel.content

@@ -78,7 +78,7 @@ async def test_the_panel_offers_every_open_move_and_a_form_every_argument(club, 
         else:
             result = await club.choose(club.gm, panel, "form", verb)
         if result.modal:
-            last = result.modal["components"][-1].get("description", "")
+            last = inputs(result).get("+more", {}).get("value", "")
             assert all(x.key in inputs(result) or x.label in last for x in specs(move).values())
             continue
         with club.campaign() as campaign:
@@ -95,7 +95,7 @@ async def test_the_gm_brings_in_victims_with_a_form(club):
         "victims": "Clerk",
         "solar_ka": "8",
         "count": "2",
-        "+more": "Willing: yes\nkind=mortal",
+        "+more": "Distance: \nWilling: yes\nkind=mortal",
     }
     await club.gm.submit_modal(form, given)
     assert [who.willing for who in club.position.scene.victims[-2:]] == [True, True]

@@ -40,11 +40,11 @@ class Eavesdropper:
         files = [await file.read() for each in messages for file in each.attachments]
         text = json.dumps([[(x.method, x.json) for x in mine], list(map(str, files))])
         if mine:
-            self.heard.append(re.sub(r"(?<=[:\"@/])\d{9,}", self._numbered, text))
+            self.heard.append(re.sub(r"(?<!\w)\d{9,}", self._numbered, text))
         return result
 
     def _numbered(self, id):
-        return f"#{self.ids.setdefault(id[0], len(self.ids))}"
+        return str(self.ids.setdefault(id[0], len(self.ids)))
 
     async def slash(self, who, command, /, **options):
         return await self.does(who, self.club.slash(who, command, **options))

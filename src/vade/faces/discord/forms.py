@@ -13,7 +13,7 @@ from vade.core.parts import ANYONE, side_of
 from vade.core.scene import Character
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Spec
-from vade.core.text import fold, listed, nearest, quoted, sentence
+from vade.core.text import fold, nearest, quoted, sentence
 from vade.core.views.visibility import SCENE, TOPICS
 from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.controls import MOST_OPTIONS, Control, Given, select_option
@@ -132,8 +132,11 @@ def move_form(
     asked = args if len(args) <= room else args[: room - 1]
     inputs = [_argument(here, move, spec) for spec in asked]
     if rest := [spec.label for spec in args[len(asked) :]]:
-        hint = f"One on each line, as in\n{rest[0]}: …"
-        inputs.append(text_input(MORE, "Anything else", listed(rest, "or", 12), hint, long=True))
+        blanks = "\n".join(f"{label}: " for label in rest)
+        item = ui.TextInput[Any](
+            custom_id=MORE, default=blanks, required=False, style=discord.TextStyle.paragraph
+        )
+        inputs.append(_labelled("Anything else", "Fill in only the lines that you need", item))
     if full:
         help = "In the order that they are rolled. vade rolls any that you leave out."
         inputs.append(text_input(DICE, "Dice rolled at the table", help, "11 6+5+1"))
@@ -158,7 +161,7 @@ def _more(fields: Sequence[Spec], text: str) -> list[str]:
     for line in filter(str.strip, text.splitlines()):
         label, _, value = line.partition(":")
         if key := keys.get(fold(label)):
-            words.append(f"{key}={value}")
+            words += [f"{key}={value.strip()}"] if value.strip() else []
         elif "=" in line:
             words += command_line.words(line)
         else:
