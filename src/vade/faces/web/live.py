@@ -25,6 +25,7 @@ POLL_SECONDS = 0.25  # for moves made by other processes
 HURRY_SECONDS = 0.05  # for which a move is held back for its odds
 PAUSE_SECONDS = 0.1  # between the two drawings of a move, so that everyone has the first
 MOST_VIEWERS = 200
+PING_SECONDS = 2  # a page takes three of these in silence for a dead stream (stream.js)
 GONE = ServerSentEvent("gone", event="gone").encode()
 AWAY = ServerSentEvent("away", event="away").encode()
 
@@ -89,7 +90,7 @@ class Broadcaster:
     def stream(self, link: Link, number: int | None) -> EventSourceResponse:
         if self._viewers >= MOST_VIEWERS and not link.gm:
             raise HTTPException(503, "The table is full.")
-        return EventSourceResponse(self._follow(link, number), send_timeout=30)
+        return EventSourceResponse(self._follow(link, number), ping=PING_SECONDS, send_timeout=30)
 
     async def _follow(self, link: Link, number: int | None) -> AsyncIterator[bytes]:
         """Each change in a hurry and then, if that left anything out, in full."""

@@ -29,6 +29,7 @@ from vade.faces.web import (
     seat_pages,
     setup_pages,
 )
+from vade.faces.web.deliveries import Deliveries
 from vade.faces.web.guard import Guard
 from vade.faces.web.links import Link
 from vade.faces.web.live import Broadcaster
@@ -94,9 +95,11 @@ FOR_THE_GM: list[tuple[str, list[str], Page]] = [
 
 
 def build(site: Site) -> Starlette:
-    broadcaster = Broadcaster(site)
+    broadcaster, deliveries = Broadcaster(site), Deliveries()
 
     def route(path: str, methods: list[str], page: Page, gm_only: bool) -> Route:
+        page = deliveries.once(page)
+
         async def endpoint(request: Request) -> Response:
             link = await run_in_threadpool(_admit, site, request, gm_only)
             response = await _answer(site, page, link, request)

@@ -1,32 +1,54 @@
 // A scene's page: it follows the server's stream, and sends moves without leaving.
+import { Delivery, MADE, WITHDRAWN, pause, post } from "./delivery.js";
 import { morph, parse } from "./morph.js";
+import { follow } from "./stream.js";
 
 const live = document.getElementById("live");
 const offline = document.getElementById("offline");
-const DOUBLE_TAP = 400; // ms
-let stream, arrived, tapped = -DOUBLE_TAP, aiming = 0;
+const DOUBLE_TAP = 400, SLOW = 1500, SLOW_ODDS = 15000; // ms
+const SENDING = "Sending your move…";
+const IN_DOUBT = "Your move may not have been sent: the table does not answer. This will say when it does.";
+const NOT_SENT = "Your move was not sent. Make it again.";
+const LATE = "Your move did arrive.";
+let stopListening, arrived, inDoubt = false, tapped = -DOUBLE_TAP, aiming = 0;
 
 function listen() {
-  stream?.close();
+  stopListening?.();
+  delete live.dataset.connected;
   // A browser allows only six streams to a host, and a phone that sleeps drops its own.
   if (document.hidden) return;
-  stream = new EventSource(new URL(live.dataset.events, document.baseURI));
-  stream.onmessage = (event) => {
-    offline.hidden = true;
-    live.dataset.connected = "";
-    show(parse(event.data).body);
-    arrived?.();
-  };
-  stream.addEventListener("gone", () => {
-    stream.close();
-    location.assign(document.baseURI);
+  stopListening = follow(new URL(live.dataset.events, document.baseURI), {
+    message(html) {
+      offline.hidden = true;
+      live.dataset.connected = "";
+      show(parse(html).body);
+      arrived?.();
+    },
+    away: () => (offline.hidden = false),
+    lost() {
+      offline.hidden = false;
+      delete live.dataset.connected;
+    },
+    // The page that says why may never load, so this one is emptied first.
+    gone() {
+      stopListening();
+      live.replaceChildren();
+      document.title = "vade";
+      document.getElementById("announcer").textContent = "";
+      location.replace(document.baseURI);
+    },
   });
-  stream.addEventListener("away", () => (offline.hidden = false));
-  stream.onerror = ({ target }) => {
-    offline.hidden = false;
-    delete live.dataset.connected;
-    if (target.readyState === EventSource.CLOSED) setTimeout(() => target === stream && listen(), 3000);
-  };
+}
+
+// What has become of the last move. It is outside `live`, so that no drawing wipes it.
+function tell(text) {
+  document.getElementById("delivery")?.remove();
+  if (!text) return;
+  const isFault = text === IN_DOUBT || text === NOT_SENT;
+  const line = Object.assign(document.createElement("p"), { id: "delivery", textContent: text, className: isFault ? "alert" : "" });
+  line.setAttribute("role", isFault ? "alert" : "status");
+  offline.after(line);
+  if (text === LATE) setTimeout(() => line.remove(), 8000);
 }
 
 function news() {
@@ -55,29 +77,50 @@ function show(fresh) {
   if (aimed?.querySelector(":checked[type=checkbox]") && !live.ariaBusy) aim(aimed);
 }
 
-function post(form, button, more = {}) {
+function request(form, button, more = {}) {
   const body = new URLSearchParams(new FormData(form));
   if (button?.name) body.set(button.name, button.value);
   for (const [name, value] of Object.entries(more)) body.set(name, value);
   const action = button?.getAttribute("formaction") ?? form.getAttribute("action");
-  const headers = { "X-Live": "1" };
-  return fetch(new URL(action, document.baseURI), { method: "POST", body, headers });
+  return [new URL(action, document.baseURI), body];
 }
 
 async function send(form, button) {
   aiming++;
   const shown = new Promise((resolve) => (arrived = resolve));
-  const answer = await post(form, button);
-  if (answer.status !== 204) return refuse(await answer.text());
+  const delivery = new Delivery(...request(form, button));
+  tell("");
+  const slow = setTimeout(tell, SLOW, SENDING);
+  const answer = await delivery.ask();
+  clearTimeout(slow);
+  if (!answer) return void settle(delivery, form);
+  tell("");
+  if (answer.status !== MADE) return refuse(answer.text);
+  clear(form);
+  await Promise.race([shown, pause(3000)]);
+  live.querySelector("#die")?.focus();
+}
+
+// Either the move or its answer was lost. What was typed stays, unless the move was made.
+async function settle(delivery, form) {
+  inDoubt = true;
+  tell(IN_DOUBT);
+  const answer = await delivery.withdraw();
+  inDoubt = false;
+  if (answer.status === MADE) clear(form);
+  tell({ [MADE]: LATE, [WITHDRAWN]: NOT_SENT }[answer.status] ?? reason(parse(answer.text)));
+}
+
+function clear(form) {
   form.reset();
   for (const fold of [form.closest("details"), form.querySelector("details")]) {
     if (fold?.contains(document.activeElement)) fold.querySelector("summary").focus();
     if (fold) fold.open = false;
   }
-  if (stream.readyState !== EventSource.OPEN) listen();
-  await Promise.race([shown, new Promise((resolve) => setTimeout(resolve, 3000))]);
-  live.querySelector("#die")?.focus();
+  if (!("connected" in live.dataset)) listen();
 }
+
+const reason = (page) => (page.querySelector("[role=alert]") ?? page.body).textContent;
 
 function refuse(html) {
   const page = parse(html);
@@ -87,13 +130,14 @@ function refuse(html) {
     return live.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
   }
   const alert = Object.assign(document.createElement("p"), { className: "alert", role: "alert" });
-  alert.textContent = (page.querySelector("[role=alert]") ?? page.body).textContent;
+  alert.textContent = reason(page);
   live.prepend(alert);
 }
 
 async function aim(form) {
   const turn = ++aiming;
-  const page = parse(await (await post(form, null, { do: "preview" })).text());
+  const answer = await post(...request(form, null, { do: "preview" }), SLOW_ODDS);
+  const page = parse(answer?.text ?? "");
   if (turn !== aiming || !page.getElementById("aimed")) return;
   for (const id of ["aimed", form.getAttribute("id")]) {
     morph(document.getElementById(id), page.getElementById(id));
@@ -105,13 +149,9 @@ async function submit(event) {
   if (!("live" in form.dataset)) return;
   event.preventDefault();
   if (live.ariaBusy) return;
+  if (inDoubt) return tell(IN_DOUBT); // it is most likely the same move, which must not be made twice
   live.ariaBusy = "true";
-  try {
-    await send(form, event.submitter);
-  } catch {
-    offline.hidden = false;
-  }
-  live.ariaBusy = null;
+  await send(form, event.submitter).finally(() => (live.ariaBusy = null));
 }
 
 // The next move's button may be under the finger before a double tap has ended.
@@ -125,6 +165,7 @@ function once(event) {
 if (live) {
   listen();
   document.addEventListener("visibilitychange", listen);
+  addEventListener("online", listen);
   live.addEventListener("submit", submit);
   live.addEventListener("click", once);
   live.addEventListener("change", ({ target }) => {

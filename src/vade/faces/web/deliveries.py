@@ -1,0 +1,80 @@
+"""A move is made once, however often a bad connection makes its page send it.
+
+A page gives each move a random `_id`, and says how long it has `_waited` for an answer. When it
+gives up, it asks to `_withdraw` the move, and so learns for certain whether it was made.
+"""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from enum import IntEnum
+from time import monotonic
+
+from starlette.responses import Response
+
+from vade.core.errors import Conflict
+from vade.faces.web.request import FormValues, PageRequest
+
+Page = Callable[[PageRequest], Response]
+
+FIELDS = ("_id", "_waited", "_withdraw")
+LONGEST_ID = 64
+REMEMBERED = 100  # moves for each link, so that no player can crowd out another's
+RESTARTED = (
+    "The table was restarted while your move was on its way. "
+    "If the log does not show the move, make it again."
+)
+
+
+class Fate(IntEnum):
+    """Each is the status that tells a page of it."""
+
+    UNDER_WAY = 202
+    MADE = 204
+    WITHDRAWN = 205
+
+
+class Deliveries:
+    """What has become of each link's latest moves. A refusal changed nothing, and is forgotten."""
+
+    def __init__(self) -> None:
+        self._fates: dict[str, dict[str, Fate]] = {}
+        self._lock, self._since = threading.Lock(), monotonic()
+
+    def once(self, page: Page) -> Page:
+        def answer(request: PageRequest) -> Response:
+            move = request.text("_id")[:LONGEST_ID]
+            return self._deliver(page, request, move) if move and request.posted else page(request)
+
+        return answer
+
+    def _deliver(self, page: Page, request: PageRequest, move: str) -> Response:
+        if fate := self._claim(request, move):
+            return Response(status_code=fate)
+        sent = FormValues([each for each in request.sent.multi_items() if each[0] not in FIELDS])
+        is_made = False
+        try:
+            # Its page will hang up and ask again, which must not stop what follows from the move.
+            response = page(replace(request, sent=sent, gone=threading.Event()))
+            is_made = response.status_code == Fate.MADE
+            return response
+        finally:
+            with self._lock:
+                fates = self._fates[request.link.token]
+                fates.pop(move, None)
+                if is_made:
+                    fates[move] = Fate.MADE
+
+    def _claim(self, request: PageRequest, move: str) -> Fate | None:
+        """None if the move is new, and this request is to make it."""
+        waited = request.whole("_waited") or 0
+        with self._lock:
+            fates = self._fates.setdefault(request.link.token, {})
+            if move in fates:
+                return fates[move]
+            if waited > 1000 * (monotonic() - self._since):
+                raise Conflict(RESTARTED)
+            if len(fates) >= REMEMBERED:
+                del fates[next(iter(fates))]
+            fates[move] = Fate.WITHDRAWN if request.text("_withdraw") else Fate.UNDER_WAY
+            return Fate.WITHDRAWN if request.text("_withdraw") else None
