@@ -62,3 +62,32 @@ def test_json_marks_what_was_undone(game):
     moves = json.loads(written(game, "json"))
     assert [move["undone"] for move in moves] == [False, True, False, False]
     assert moves[1]["lines"][0]["text"].startswith(NAME)
+
+
+def test_the_players_story_has_what_happened_and_no_bookkeeping():
+    game = Game({"system": "exorcism", "exorcist": {"ego": 18}, "possessor": {"ego": 10}}).play(
+        "say The candles gutter",
+        *("initiate", "act") * 2,
+        "set exorcist.bonus=2",
+        "press 18 3",
+        "undo",
+        "press 12 12",
+        "reveal odds",
+    )
+    assert written(game, "markdown", SPECTATOR).split("\n\n")[1:] == [
+        "The GM: The candles gutter",
+        "The exorcist presses. The contest is open. The exorcist's tally rises by 3 to 3. "
+        "*The exorcist rolls 3d6 to press: 12 (typed) against 15 (13 for EGO 18, +2 bonus), "
+        "margin 3. Success.*\n",
+    ]
+    for whole in (written(game, "markdown"), written(game, "json", SPECTATOR)):
+        assert "initiating" in whole
+
+
+def test_a_story_keeps_a_name_as_text(game):
+    tokens = MarkdownIt("commonmark").parse(written(game, "markdown", SPECTATOR))
+    inline = [child for token in tokens for child in token.children or ()]
+    assert {child.type for child in inline} == {"text", "em_open", "em_close"}
+    assert any(child.content.startswith(NAME) for child in inline)
+    assert re.findall(r"\[(.*?)\]", written(game, "bbcode", SPECTATOR)) == ["b", "/b", "i", "/i"]
+    assert "<script>" not in written(game, "html", SPECTATOR)

@@ -108,7 +108,7 @@ def test_a_quiet_table_is_not_taken_for_a_dead_one(table, phone):
 
 def test_a_link_revoked_in_the_background_empties_its_page(table, wifi, phone):
     phone.page.evaluate(HIDE, True)
-    table.post(f"scene/{table.position().number}/seats", side="exorcist", do="take back")
+    table.post("seats", revoke=phone.link.split("/")[-2])
     phone.shows("Sister Agnes")
     phone.page.evaluate(HIDE, False)
     phone.shows("This link opens nothing")

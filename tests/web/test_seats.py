@@ -169,6 +169,7 @@ def all_that_players_get(server, links):
         for number in range(1, 5):
             paths += [f"scene/{number}", f"transcript?scene={number}&format=json"]
             paths += [f"scene/{number}/portrait?of={place}" for place in (1, 2)]
+            paths += [f"scene/{number}/handouts?of={place}" for place in (1, 2)]
         answers = [server.get(path, link) for path in paths]
         for number in range(1, 5):
             for guess in ("Azazel", "Belial", "Nobody"):

@@ -4,12 +4,16 @@ import html
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from vade.app.reports.csv_text import as_csv
 from vade.app.seat_view import LoggedMove, log
+from vade.app.story import Paragraph, paragraph
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import NO_SCENE
+from vade.core.scene import Scene
+from vade.core.system import System
 from vade.core.views.log import Line
 from vade.core.views.visibility import GM, Seat, Sight
 
@@ -20,16 +24,18 @@ class Section(NamedTuple):
     scene: int
     title: str
     moves: list[LoggedMove]
+    story: list[Paragraph]
 
 
 def sections(campaign: Campaign, scene: int | None, seat: Seat) -> list[Section]:
     """One scene's moves, or all, in the order played. A player gets only what they may see (T9)."""
     titles, sights = {NO_SCENE: "The campaign"}, dict[int, Sight]()
+    games: dict[int, System[Scene]] = {}
     found: list[Section] = []
     with campaign.snapshot() as copy:
         for number in copy.scenes() if scene is None else [scene]:
             position = copy.position(number, GM if scene is None else seat)
-            sights[number] = position.sight(seat)
+            sights[number], games[number] = position.sight(seat), position.system
             if seat.gm or not position.hidden:
                 titles[number] = f"Scene {number}. {position.title_for(seat)}"
         sights[NO_SCENE] = copy.gm_sight() if seat.gm else Sight(frozenset())
@@ -42,8 +48,10 @@ def sections(campaign: Campaign, scene: int | None, seat: Seat) -> list[Section]
             for move in log([entry], sights.get(entry.scene, sights[NO_SCENE])):
                 if not found or found[-1].scene != entry.scene:
                     title = titles.get(entry.scene, f"Scene {entry.scene}, discarded")
-                    found.append(Section(entry.scene, title, []))
+                    found.append(Section(entry.scene, title, [], []))
                 found[-1].moves.append(move)
+                if told := paragraph(games.get(entry.scene), entry, move.lines):
+                    found[-1].story.append(told)
     return found
 
 
@@ -58,46 +66,70 @@ def escape_markdown(text: str) -> str:
     return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", text)
 
 
-def _markdown(found: Sequence[Section]) -> str:
-    blocks = []
-    for section in found:
-        blocks.append(f"## {escape_markdown(section.title)}")
-        for move in section.moves:
-            marks = "~~" if move.struck else ""
-            blocks.append(
-                "\n".join(
-                    f"- {marks}{escape_markdown(_with_rule(line))}{marks}" for line in move.lines
-                )
-            )
-    return "\n\n".join(blocks) + "\n"
+class Markup(NamedTuple):
+    """How a kind of document writes each thing. Every pattern has one gap, for escaped text."""
+
+    escape: Callable[[str], str]
+    heading: str
+    paragraph: str
+    line: str  # of a move in the record, if each line is a block of its own
+    between: str
+    struck: str
+    aside: str
+    opening: str = ""
+    closing: str = ""
+
+    def record(self, found: Sequence[Section]) -> str:
+        """Every line, with its rule, and what was undone struck through."""
+        return self._document((each.title, [*map(self._move, each.moves)]) for each in found)
+
+    def story(self, found: Sequence[Section]) -> str:
+        """A scene in which nothing has happened is left out, unless it is all that there is."""
+        told = [each for each in found if each.story] or found[:1]
+        runs = groupby(told, lambda each: each.title)
+        return self._document(
+            (title, [self._told(part) for each in run for part in each.story])
+            for title, run in runs
+        )
+
+    def _move(self, move: LoggedMove) -> str:
+        texts = (self.escape(_with_rule(line)) for line in move.lines)
+        strike = self.struck.format if move.struck else str
+        if self.line:
+            return self.between.join(self.line.format(strike(text)) for text in texts)
+        return strike(self.between.join(texts))
+
+    def _told(self, told: Paragraph) -> str:
+        dice = told.dice and self.aside.format(self.escape(told.dice))
+        return " ".join(filter(None, [self.escape(told.prose), dice]))
+
+    def _document(self, parts: Iterable[tuple[str, Sequence[str]]]) -> str:
+        blocks = []
+        for title, paragraphs in parts:
+            blocks.append(self.heading.format(self.escape(title)))
+            blocks += map(self.paragraph.format, paragraphs)
+        return self.opening + "\n\n".join(blocks) + "\n" + self.closing
 
 
-def _bbcode(found: Sequence[Section]) -> str:
-    def escaped(text: str) -> str:
-        # Forums agree on no way to escape a tag, so its brackets become look-alikes.
-        return text.replace("[", "\uff3b").replace("]", "\uff3d")
-
-    blocks = []
-    for section in found:
-        blocks.append(f"[b]{escaped(section.title)}[/b]")
-        for move in section.moves:
-            text = "\n".join(escaped(_with_rule(line)) for line in move.lines)
-            blocks.append(f"[s]{text}[/s]" if move.struck else text)
-    return "\n\n".join(blocks) + "\n"
+def _escape_bbcode(text: str) -> str:
+    """Forums agree on no way to escape a tag, so its brackets become look-alikes."""
+    return text.replace("[", "\uff3b").replace("]", "\uff3d")
 
 
-def _html(found: Sequence[Section]) -> str:
-    blocks = [
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<title>Transcript</title>',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        "<style>body{font:17px/1.5 Georgia,serif;max-width:46em;margin:auto;padding:1em}</style>",
-    ]
-    for section in found:
-        blocks.append(f"<h2>{html.escape(section.title)}</h2>")
-        for move in section.moves:
-            text = "<br>\n".join(html.escape(_with_rule(line)) for line in move.lines)
-            blocks.append(f"<p><del>{text}</del></p>" if move.struck else f"<p>{text}</p>")
-    return "\n".join(blocks) + "\n</html>\n"
+_HEAD = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<title>Transcript</title>
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<style>body{font:17px/1.5 Georgia,serif;max-width:46em;margin:auto;padding:1em}
+small{display:block;color:#666;font-style:italic}</style>
+"""
+MARKDOWN = Markup(escape_markdown, "## {}", "{}", "- {}", "\n", "~~{}~~", "*{}*")
+BBCODE = Markup(_escape_bbcode, "[b]{}[/b]", "{}", "", "\n", "[s]{}[/s]", "[i]{}[/i]")
+HTML = Markup(
+    html.escape, "<h2>{}</h2>", "<p>{}</p>", "", "<br>\n", "<del>{}</del>", "<small>{}</small>",
+    _HEAD, "</html>\n",
+)  # fmt: skip
 
 
 def _csv(found: Sequence[Section]) -> str:
@@ -142,17 +174,21 @@ class Format(NamedTuple):
     suffix: str
     media_type: str
     write: Callable[[Sequence[Section]], str]
+    write_story: Callable[[Sequence[Section]], str] | None = None
     encoding: str = "utf-8"
 
 
 FORMATS = {
-    "markdown": Format("Markdown", ".md", "text/markdown", _markdown),
-    "bbcode": Format("Forum BBCode", ".txt", "text/plain", _bbcode),
-    "html": Format("HTML", ".html", "text/html", _html),
-    "csv": Format("CSV", ".csv", "text/csv", _csv, "utf-8-sig"),  # Excel needs the BOM
+    "markdown": Format("Markdown", ".md", "text/markdown", MARKDOWN.record, MARKDOWN.story),
+    "bbcode": Format("Forum BBCode", ".txt", "text/plain", BBCODE.record, BBCODE.story),
+    "html": Format("HTML", ".html", "text/html", HTML.record, HTML.story),
+    "csv": Format("CSV", ".csv", "text/csv", _csv, None, "utf-8-sig"),  # Excel needs the BOM
     "json": Format("JSON", ".json", "application/json", _json),
 }
 
 
 def transcript(campaign: Campaign, scene: int | None, seat: Seat, form: str) -> str:
-    return FORMATS[form].write(sections(campaign, scene, seat))
+    """What players are to read is a story. The GM's, and what is for a program, has every line."""
+    kind = FORMATS[form]
+    write = kind.write if seat.gm else kind.write_story or kind.write
+    return write(sections(campaign, scene, seat))

@@ -23,6 +23,7 @@ from vade.core.views.log import Effect
 from vade.core.views.visibility import GM_ONLY
 from vade.inputs.drafts import system_of
 
+NEXT = "Next, "  # starts a notice of what is yet to come
 MOST_NEXT = 3
 MOST_NEXT_NAMES = 100
 
@@ -96,7 +97,7 @@ def _what_comes_next(cast: list[Timed], calendar: Calendar) -> Lines:
         if next_ in on_stage or next_ in coming[:MOST_NEXT]:
             when = calendar.place.say(next_.when)
             text = Phrase(
-                "Next, {}: {}: {}.", when, next_.what, listing(next_.names, most=MOST_NEXT_NAMES)
+                NEXT + "{}: {}: {}.", when, next_.what, listing(next_.names, most=MOST_NEXT_NAMES)
             )
             lines.append(Effect(next_.rule, text, next_.about, kind="notice").line())
     return lines

@@ -28,6 +28,7 @@ class Move(Model):
     takes_dice: ClassVar[bool] = True  # it may roll, so a face offers a place for real dice
     waits_for_players: ClassVar[bool] = False  # each who has a seat rolls for themselves (T14)
     aliases: ClassVar[Mapping[str, str]] = {}  # other keys that a line may use
+    filler: ClassVar[bool] = False  # where it is all that is open, there is nothing to decide
 
     @classmethod
     def verb(cls) -> str:

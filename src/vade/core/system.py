@@ -1,7 +1,7 @@
 """What every game has. `features` has what only some do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from vade.core.moves import Move, Turn
@@ -11,7 +11,8 @@ from vade.core.schema.changes import Change
 from vade.core.schema.fields import Model, specs
 from vade.core.table import Table
 from vade.core.text import sentence
-from vade.core.views.shapes import Card, Fact, Shape
+from vade.core.time.calendar import Calendar
+from vade.core.views.shapes import Card, Fact, Grid, Shape
 from vade.core.views.visibility import Shown, public, secret
 
 S = TypeVar("S", bound=Scene)
@@ -34,6 +35,7 @@ class System(ABC, Generic[S]):
     gm_sides: ClassVar[tuple[str, ...]] = ()  # those that the GM runs by default (T9)
     duel: ClassVar[bool] = False  # two players can play it with no GM
     rules: ClassVar[Mapping[str, str]] = {}  # a sentence or two by rule number
+    rules_card: ClassVar[Sequence[Grid]] = ()  # the rules on one page, if `rules` would not fit
     unit: ClassVar[str] = "move"  # what a contest's length is counted in
     means: ClassVar[Mapping[str, str]] = {"moves": "Moves to come"}  # labels, by key
 
@@ -81,6 +83,10 @@ class System(ABC, Generic[S]):
                 if key != "name" and not spec.shared
             ]
             yield secret(Card(character.title, sentence(character.side), figures), character.side)
+
+    def worked_out(self, character: Any, rulings: Any, calendar: Calendar, /) -> Iterable[Fact]:
+        """For a character's card: what follows from their own figures, and from no one else's."""
+        return ()
 
     # Odds
 

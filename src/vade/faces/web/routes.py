@@ -23,6 +23,7 @@ from vade.core.phrases import BY_LABEL, Phrase
 from vade.faces.web import (
     campaign_pages,
     character_pages,
+    handout_pages,
     plan_pages,
     play_pages,
     prep_pages,
@@ -62,6 +63,8 @@ FOR_ANYONE: list[tuple[str, list[str], Page]] = [
     ("/scenes", GET, campaign_pages.scenes),
     ("/transcript", GET, campaign_pages.transcript),
     ("/rules/{game}", GET, campaign_pages.rules),
+    ("/rules/{game}/card", GET, handout_pages.rules),
+    (SCENE + "/handouts", GET, handout_pages.of_scene),
 ]
 FOR_THE_GM: list[tuple[str, list[str], Page]] = [
     ("/new", BOTH, setup_pages.games),
@@ -87,6 +90,7 @@ FOR_THE_GM: list[tuple[str, list[str], Page]] = [
     (CHARACTER, BOTH, character_pages.character),
     (CHARACTER + "/act", POST, character_pages.act),
     (CHARACTER + "/file", GET, character_pages.as_file),
+    (CHARACTER + "/card", GET, handout_pages.of_character),
     (CHARACTER + "/portrait", GET, character_pages.own_portrait),
     ("/checks", GET, campaign_pages.checks),
     ("/backup", GET, campaign_pages.backup),

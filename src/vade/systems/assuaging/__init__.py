@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from vade.core.features import Goal, HasConditions, HasForecast, HasRoutines, NeverEnds, ReadsFiles
-from vade.systems.assuaging import forecast, importers, odds, view
+from vade.systems.assuaging import cards, forecast, importers, odds, view
 from vade.systems.assuaging.fields import VICTIMS, Assuaging
 from vade.systems.assuaging.moves import GMS_MOVES, HER_MOVES
 from vade.systems.assuaging.rule_text import RULES
@@ -28,7 +28,7 @@ class AssuagingSystem(
     # Without a routine she would starve, and stop the other games' clock.
     in_demo: ClassVar[Mapping[str, object]] = {"selenim.routine": {}}
     scene = Assuaging
-    rules = RULES
+    rules, rules_card = RULES, cards.RULES_CARD
     gm_sides = (VICTIMS,)
     first_date = datetime(2000, 1, 1)
     whom = "feeding.victims"
@@ -61,6 +61,7 @@ class AssuagingSystem(
     gauge = staticmethod(view.gauge)
     state = staticmethod(view.state)
     conditions = staticmethod(view.conditions)
+    worked_out = staticmethod(cards.worked_out)
     view = staticmethod(view.view)
     aimed = staticmethod(odds.aimed)
     focus = staticmethod(odds.focus)

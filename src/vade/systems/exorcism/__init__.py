@@ -19,7 +19,7 @@ from vade.core.time.calendar import Calendar
 from vade.core.time.dues import Due
 from vade.core.time.place import Place
 from vade.core.views.log import total
-from vade.systems.exorcism import levers, moves, odds, view
+from vade.systems.exorcism import cards, levers, moves, odds, view
 from vade.systems.exorcism.fields import ALLIES, EXORCIST, POSSESSOR, Contender, Exorcism
 from vade.systems.exorcism.rule_text import RULES
 from vade.systems.exorcism.rules import drains, party, play, setup, target_numbers
@@ -48,7 +48,7 @@ class ExorcismSystem(
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     party_example = Path(__file__).with_name("party.toml").read_text("utf-8")
     scene = Exorcism
-    rules = RULES
+    rules, rules_card = RULES, cards.RULES_CARD
     gm_sides = (POSSESSOR,)
     unit = "Turn"
     moves = (
@@ -80,6 +80,7 @@ class ExorcismSystem(
     workings = staticmethod(view.workings)
     assumption = staticmethod(view.assumption)
     conditions = staticmethod(view.conditions)
+    worked_out = staticmethod(cards.worked_out)
     view = staticmethod(view.view)
     problem = staticmethod(odds.problem)
     levers = staticmethod(levers.levers)

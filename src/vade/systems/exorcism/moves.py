@@ -32,7 +32,7 @@ class Contesting(Opposed):
 class Initiate(Diceless):
     """Spend a Phase on beginning the rite."""
 
-    rule = "X8"
+    rule, filler = "X8", True
 
 
 class Press(Contesting):
@@ -51,7 +51,7 @@ class Fight(Contesting):
 class Act(Diceless):
     """The possessor, or an ally yet to begin, does something that the table resolves."""
 
-    rule = "X12"
+    rule, filler = "X12", True
 
 
 class Strike(Rolling):
@@ -71,7 +71,7 @@ class Disengage(Contesting):
 class Recover(Diceless):
     """The exorcist loses this Phase to a disruption."""
 
-    rule = "X13"
+    rule, filler = "X13", True
 
 
 class Jump(Diceless):

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from vade.core.features import HasConditions, HasHosts, HasReminders, HasRounds, HasTactics
 from vade.core.odds_models import Lever
-from vade.systems.possession import odds, view
+from vade.systems.possession import cards, odds, view
 from vade.systems.possession.fields import ENTITY, Possession
 from vade.systems.possession.moves import Attempt, Fail, Free, ThrowOff, Withdraw
 from vade.systems.possession.rule_text import RULES
@@ -30,7 +30,7 @@ class PossessionSystem(
     )
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     scene = Possession
-    rules = RULES
+    rules, rules_card = RULES, cards.RULES_CARD
     gm_sides = (ENTITY,)
     unit = "round"
     moves = (Attempt, Withdraw, Fail, Free, ThrowOff)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from vade.core.features import HasConditions, HasTactics, ReadsFiles
 from vade.core.odds_models import UNDECIDED
-from vade.systems.purification import importers, odds, view
+from vade.systems.purification import cards, importers, odds, view
 from vade.systems.purification.fields import POSSESSED, Purification
 from vade.systems.purification.moves import Describe, Exchange, Flee, Judge, Submit
 from vade.systems.purification.rule_text import RULES
@@ -23,7 +23,7 @@ class PurificationSystem(
     source = "Battle Mechanics: Attempting to Purify a Non-Consenting Possessed Troll"
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     scene = Purification
-    rules = RULES
+    rules, rules_card = RULES, cards.RULES_CARD
     gm_sides = (POSSESSED,)
     duel = True
     unit = "exchange"
@@ -48,6 +48,7 @@ class PurificationSystem(
     ready = staticmethod(setup.ready)
     state = staticmethod(view.state)
     conditions = staticmethod(view.conditions)
+    worked_out = staticmethod(cards.worked_out)
     view = staticmethod(view.view)
     assumption = staticmethod(odds.assumption)
     gives_up = staticmethod(odds.way_out)

@@ -40,10 +40,9 @@ def characteristic_roll(characteristic: int) -> int:
     return 9 + nearest(characteristic, divided_by=5)
 
 
-def roll_terms(matchup: Matchup, contest: Contest, side: str) -> list[Term]:
-    """A side's EGO roll, with its skill levels and the GM's bonus and modifiers (X2)."""
-    who = matchup.contender(side)
-    ego_now = ego(who, matchup.calendar)
+def sheet_terms(who: Contender, calendar: Calendar) -> list[Term]:
+    """Someone's EGO roll, with their skill levels (X2)."""
+    ego_now = ego(who, calendar)
     return [
         Term(f"for EGO {ego_now}", characteristic_roll(ego_now)),
         Term("EGO Roll Levels", who.ego_roll_levels),
@@ -51,9 +50,14 @@ def roll_terms(matchup: Matchup, contest: Contest, side: str) -> list[Term]:
         Term("Non-Combat Levels", who.noncombat_levels),
         Term("Overall Levels", who.overall_levels),
         Term("Exorcism Levels", who.exorcism_levels),
-        Term("bonus", who.bonus),
-        *modifier_terms(who.modifiers),
     ]
+
+
+def roll_terms(matchup: Matchup, contest: Contest, side: str) -> list[Term]:
+    """A side's EGO roll, with the GM's bonus and modifiers too (X2)."""
+    who = matchup.contender(side)
+    bonus = Term("bonus", who.bonus)
+    return [*sheet_terms(who, matchup.calendar), bonus, *modifier_terms(who.modifiers)]
 
 
 def defence_terms(matchup: Matchup, contest: Contest) -> list[Term]:

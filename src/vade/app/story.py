@@ -1,0 +1,45 @@
+"""What of a log belongs in a story: what happened and was said, and none of the bookkeeping."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vade.campaign.advance import NEXT
+from vade.campaign.journal import Entry
+from vade.core.moves import Mend, Reveal, Set
+from vade.core.scene import Scene
+from vade.core.system import System
+from vade.core.views.log import Line
+
+BOOKKEEPING = {Set.rule, Reveal.rule, Mend.rule}
+
+
+class Paragraph(NamedTuple):
+    """One move, as what came of it, and then the dice behind that. Either may be empty."""
+
+    prose: str
+    dice: str
+
+
+def paragraph(
+    system: System[Scene] | None, entry: Entry, lines: Sequence[Line]
+) -> Paragraph | None:
+    """From the entry's `lines` as its reader may know them. None if it tells nothing."""
+    fillers = {move.verb() for move in system.moves if move.filler} if system else set()
+    if entry.struck or entry.kind == "start" or entry.verb in fillers:
+        return None
+    told = [line for line in lines if _tells(entry, line)]
+    prose = [_closed(line) for line in told if line.kind != "roll"]
+    dice = [line.text for line in told if line.kind == "roll"]
+    return Paragraph(" ".join(prose), " ".join(dice)) if told else None
+
+
+def _tells(entry: Entry, line: Line) -> bool:
+    if line.kind == "notice":
+        return entry.verb != Set.verb() and not line.text.startswith(NEXT)
+    return line.rule not in BOOKKEEPING
+
+
+def _closed(line: Line) -> str:
+    """A line may end in a user's words, such as an injury, and the next must not run on."""
+    is_open = line.kind not in ("said", "note") and line.text[-1:].isalnum()
+    return f"{line.text}." if is_open else line.text
