@@ -67,7 +67,9 @@ def test_json_marks_what_was_undone(game):
 def test_the_players_story_has_what_happened_and_no_bookkeeping():
     game = Game({"system": "exorcism", "exorcist": {"ego": 18}, "possessor": {"ego": 10}}).play(
         "say The candles gutter",
-        *("initiate", "act") * 2,
+        "initiate",
+        "act",
+        "skip",
         "set exorcist.bonus=2",
         "press 18 3",
         "undo",
@@ -91,3 +93,13 @@ def test_a_story_keeps_a_name_as_text(game):
     assert any(child.content.startswith(NAME) for child in inline)
     assert re.findall(r"\[(.*?)\]", written(game, "bbcode", SPECTATOR)) == ["b", "/b", "i", "/i"]
     assert "<script>" not in written(game, "html", SPECTATOR)
+
+
+def test_a_story_tells_passing_time_event_by_event_and_not_what_is_to_come():
+    game = Game({"system": "assuaging", "selenim": {"core": 9}}).play("advance by=30d 2")
+    story = written(game, "bbcode", SPECTATOR).split("\n\n")[1:]
+    assert [each.rpartition(": ")[2] for each in story] == [
+        "The Selenim's Pool falls to 7.",
+        "It is now Mon 31 Jan 2000 00:00.\n",
+    ]
+    assert "Next, " in written(game, "json", SPECTATOR)

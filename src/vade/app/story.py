@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vade.campaign.advance import NEXT
 from vade.campaign.journal import Entry
-from vade.core.moves import Mend, Reveal, Set
+from vade.core.moves import Advance, Mend, Reveal, Set
 from vade.core.scene import Scene
 from vade.core.system import System
 from vade.core.views.log import Line
@@ -20,17 +20,19 @@ class Paragraph(NamedTuple):
     dice: str
 
 
-def paragraph(
+def paragraphs(
     system: System[Scene] | None, entry: Entry, lines: Sequence[Line]
-) -> Paragraph | None:
-    """From the entry's `lines` as its reader may know them. None if it tells nothing."""
+) -> list[Paragraph]:
+    """From the entry's `lines` as its reader may know them."""
     fillers = {move.verb() for move in system.moves if move.filler} if system else set()
     if entry.struck or entry.kind == "start" or entry.verb in fillers:
-        return None
+        return []
     told = [line for line in lines if _tells(entry, line)]
     prose = [_closed(line) for line in told if line.kind != "roll"]
+    if entry.kind == "echo" or entry.verb == Advance.verb():  # it may be months of events
+        return [Paragraph(event, "") for event in prose]
     dice = [line.text for line in told if line.kind == "roll"]
-    return Paragraph(" ".join(prose), " ".join(dice)) if told else None
+    return [Paragraph(" ".join(prose), " ".join(dice))] if told else []
 
 
 def _tells(entry: Entry, line: Line) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from vade.app.reports.csv_text import as_csv
 from vade.app.seat_view import LoggedMove, log
-from vade.app.story import Paragraph, paragraph
+from vade.app.story import Paragraph, paragraphs
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import NO_SCENE
 from vade.core.scene import Scene
@@ -50,8 +50,7 @@ def sections(campaign: Campaign, scene: int | None, seat: Seat) -> list[Section]
                     title = titles.get(entry.scene, f"Scene {entry.scene}, discarded")
                     found.append(Section(entry.scene, title, [], []))
                 found[-1].moves.append(move)
-                if told := paragraph(games.get(entry.scene), entry, move.lines):
-                    found[-1].story.append(told)
+                found[-1].story.extend(paragraphs(games.get(entry.scene), entry, move.lines))
     return found
 
 

@@ -44,7 +44,7 @@ function listen() {
 function tell(text) {
   document.getElementById("delivery")?.remove();
   if (!text) return;
-  const isFault = text === IN_DOUBT || text === NOT_SENT;
+  const isFault = text !== SENDING && text !== LATE;
   const line = Object.assign(document.createElement("p"), { id: "delivery", textContent: text, className: isFault ? "alert" : "" });
   line.setAttribute("role", isFault ? "alert" : "status");
   offline.after(line);

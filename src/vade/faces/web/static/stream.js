@@ -55,5 +55,9 @@ async function refused(answer, on) {
 function dispatch(lines, on) {
   const field = (name) => lines.filter((line) => line.startsWith(name)).map((line) => line.slice(name.length));
   const [kind = "message"] = field("event: "), data = field("data: ");
-  if (data.length) on[kind]?.(data.join("\n"));
+  try {
+    if (data.length) on[kind]?.(data.join("\n"));
+  } catch (error) {
+    reportError(error); // it is no fault of the connection's
+  }
 }
