@@ -104,9 +104,9 @@ class Markup(NamedTuple):
 
     def _document(self, parts: Iterable[tuple[str, Sequence[str]]]) -> str:
         blocks = []
-        for title, paragraphs in parts:
+        for title, texts in parts:
             blocks.append(self.heading.format(self.escape(title)))
-            blocks += map(self.paragraph.format, paragraphs)
+            blocks += map(self.paragraph.format, texts)
         return self.opening + "\n\n".join(blocks) + "\n" + self.closing
 
 
