@@ -19,22 +19,44 @@ from vade.faces.cli import options
 )
 @click.option("--share", is_flag=True, help="Let phones on this network join.")
 @click.option(
+    "--address", metavar="IP", help="Share, with this address of the computer in the links."
+)
+@click.option("--public-url", metavar="URL", help="A tunnel's or proxy's address, for the links.")
+@click.option("--proxy", metavar="IP", help="Where that proxy is, if not on this computer.")
+@click.option("--gm-from-outside", is_flag=True, help="Let the GM's link work through it too.")
+@click.option(
     "--demo", is_flag=True, help="Start with an example of each game, and open the browser."
 )
-def serve(path: Path | None, port: int, share: bool, demo: bool) -> None:
+def serve(
+    path: Path | None,
+    port: int,
+    share: bool,
+    address: str | None,
+    public_url: str | None,
+    proxy: str | None,
+    gm_from_outside: bool,
+    demo: bool,
+) -> None:
     """Open the live table, for the GM's browser and the players' phones.
 
     Example: vade serve --campaign chronicle.vade --share
     """
     from vade.app import data_folder
     from vade.faces import web
+    from vade.faces.web import reach
 
-    web.serve(
-        path or data_folder.folder() / ("demo.vade" if demo else "table.vade"),
-        port,
-        share=share,
-        demo=demo,
+    if proxy and not public_url:
+        raise BadInput("A --proxy needs its --public-url as well.")
+    proxy = reach.read_proxy(proxy or reach.LOOPBACK)
+    allowed = reach.Reach(
+        shared=share or bool(address) or proxy != reach.LOOPBACK,
+        address=reach.read_address(address) if address else "",
+        public=None if public_url is None else reach.PublicUrl.read(public_url),
+        proxy=proxy,
+        gm_outside=gm_from_outside,
     )
+    path = path or data_folder.folder() / ("demo.vade" if demo else "table.vade")
+    web.serve(path, port, allowed, demo=demo)
 
 
 @click.command()

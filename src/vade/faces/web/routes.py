@@ -29,7 +29,7 @@ from vade.faces.web import (
     seat_pages,
     setup_pages,
 )
-from vade.faces.web.guard import Guard
+from vade.faces.web.guard import Guard, keeps_gm_out
 from vade.faces.web.links import Link
 from vade.faces.web.live import Broadcaster
 from vade.faces.web.rendering import render
@@ -48,6 +48,10 @@ MOST_FIELDS = 5000
 GET, POST, BOTH = ["GET"], ["POST"], ["GET", "POST"]
 SCENE, CHARACTER = "/scene/{number}", "/character/{game}/{side}"
 UNKNOWN_LINK = "This link opens nothing. Ask the GM for yours, or use one that vade serve printed."
+GM_KEPT_OUT = (
+    "The GM's link does not work from outside. "
+    "To allow that, look under Seats on the computer that runs vade."
+)
 
 Page = Callable[[PageRequest], Response]
 
@@ -75,6 +79,7 @@ FOR_THE_GM: list[tuple[str, list[str], Page]] = [
     (SCENE + "/next", BOTH, setup_pages.follow_on),
     (SCENE + "/seats", BOTH, seat_pages.seats),
     ("/seats", BOTH, seat_pages.seats),
+    ("/reach", POST, seat_pages.change_reach),
     ("/as/{seat}", GET, seat_pages.as_player),
     ("/prepared", BOTH, prep_pages.edit),
     ("/prepared/act", POST, prep_pages.act),
@@ -140,7 +145,7 @@ def build(site: Site) -> Starlette:
             Mount("/t/{token}", routes=table),
             Mount("/static", StaticFiles(packages=[("vade.faces.web", "static")])),
         ],
-        middleware=[Middleware(Guard, site.shared), Middleware(GZipMiddleware, compresslevel=4)],
+        middleware=[Middleware(Guard, site.listeners), Middleware(GZipMiddleware, compresslevel=4)],
         exception_handlers=dict.fromkeys([HTTPException, VadeError, ClientDisconnect], _refused),
         lifespan=lambda _: broadcaster.watching(),
     )
@@ -151,6 +156,8 @@ def _admit(site: Site, request: Request, gm_only: bool) -> Link:
         link = site.links_in(campaign).find(request.path_params["token"])
     if link is None:
         raise HTTPException(404)
+    if link.gm and keeps_gm_out(site.listeners.reach, request.state.visitor):
+        raise HTTPException(403, GM_KEPT_OUT)
     request.state.link = link
     if gm_only and not link.gm:
         raise HTTPException(403, "Only the GM can do that.")

@@ -1,5 +1,7 @@
 """Handing out seats, taking them back, and seeing the table as a player does."""
 
+from dataclasses import replace
+
 from starlette.responses import RedirectResponse, Response
 
 from vade.app import seat_view
@@ -10,23 +12,56 @@ from vade.campaign.reader import Position
 from vade.core.errors import BadInput, Conflict, VadeError
 from vade.core.parts import side_of
 from vade.core.views.visibility import GM
-from vade.faces.web import links
+from vade.faces.web import links, reach
 from vade.faces.web.board import board
 from vade.faces.web.links import Link, Links
+from vade.faces.web.reach import PublicUrl, Reach
 from vade.faces.web.request import PageRequest
 
 
 def seats(request: PageRequest) -> Response:
-    campaign, fault = request.campaign, None
-    number = request.number if "number" in request.params else campaign.latest()
-    position = campaign.position(number) if number else None
-    if request.posted:
-        try:
-            with links.changing(campaign) as issued:
-                _change(request, issued, position)
-            return request.go(request.path)
-        except VadeError as error:
-            fault = error
+    if not request.posted:
+        return _seats_page(request)
+    position = _position(request)
+    try:
+        with links.changing(request.campaign) as issued:
+            _change(request, issued, position)
+    except VadeError as error:
+        return _seats_page(request, error)
+    return request.go(request.path)
+
+
+def change_reach(request: PageRequest) -> Response:
+    listeners = request.site.listeners
+    try:
+        listeners.change(_asked_reach(request, listeners.reach))
+    except VadeError as error:
+        return _seats_page(replace(request, path="seats"), error)
+    return request.go("seats")
+
+
+def _asked_reach(request: PageRequest, now: Reach) -> Reach:
+    match request.text("do"):
+        case "share":
+            address = request.text("address")
+            return replace(now, shared=True, address=address and reach.read_address(address))
+        case "unshare":
+            return replace(now, shared=False)
+        case "publish":
+            public = PublicUrl.read(request.text("public-url"))
+            return replace(now, public=public, gm_outside=bool(request.text("gm-outside")))
+        case "unpublish":
+            return replace(now, public=None, gm_outside=False)
+    raise BadInput("Press one of the buttons.")
+
+
+def _position(request: PageRequest) -> Position | None:
+    number = request.number if "number" in request.params else request.campaign.latest()
+    return request.campaign.position(number) if number else None
+
+
+def _seats_page(request: PageRequest, fault: VadeError | None = None) -> Response:
+    campaign, position, listeners = request.campaign, _position(request), request.site.listeners
     issued = links.load(campaign)
     offered = seating.places(campaign, position) if position else []
     places = [(place, _holder(campaign, issued, position, place)) for place in offered]
@@ -34,7 +69,10 @@ def seats(request: PageRequest) -> Response:
     return request.page(
         "seats.html",
         fault,
-        site=request.site,
+        origin=listeners.origin,
+        listeners=listeners,
+        addresses=reach.own_addresses(),
+        sent=request.sent,
         position=position,
         secrecy=seat_view.screen(position, GM, with_odds=False).secrecy if position else "",
         places=places,
@@ -75,12 +113,12 @@ def _change(request: PageRequest, issued: Links, position: Position | None) -> N
 def replace_gm_link(request: PageRequest) -> Response:
     """However often one form is sent, it leads to one new link."""
 
-    def replace() -> Link:
+    def renew() -> Link:
         with links.changing(request.campaign) as issued:
             issued.gm = Link(gm=True)
         return issued.gm
 
-    fresh = request.site.replace_once(request.link.token, request.params["once"], replace)
+    fresh = request.site.replace_once(request.link.token, request.params["once"], renew)
     return RedirectResponse(f"{fresh.home}seats", 303)
 
 

@@ -11,6 +11,7 @@ from vade.campaign.campaign import Campaign
 from vade.core.errors import TooLarge
 from vade.faces.web import links
 from vade.faces.web.links import Link, Links
+from vade.faces.web.listeners import Listeners
 
 ODDS_SECONDS, PLAN_SECONDS = 5, 30
 REMEMBERED_FORMS = 100
@@ -18,10 +19,10 @@ SECOND_CLICK_SECONDS = 30
 
 
 class Site:
-    """One campaign being served. `origin` starts the links that players are given."""
+    """One campaign being served."""
 
-    def __init__(self, path: Path, origin: str, shared: bool) -> None:
-        self.path, self.origin, self.shared = path, origin, shared
+    def __init__(self, path: Path, listeners: Listeners) -> None:
+        self.path, self.listeners = path, listeners
         # One plan runs at a time, which leaves the second planner free for a form's odds.
         self.workers = Workers(live=1, planning=2)
         self._links: Links | None = None
