@@ -9,8 +9,13 @@ from platformdirs import user_data_path
 from vade.core.errors import CampaignError
 
 
+def location(name: str = "") -> Path:
+    """It may not exist."""
+    return user_data_path("vade", appauthor=False) / name
+
+
 def folder(name: str = "") -> Path:
-    path = user_data_path("vade", appauthor=False) / name
+    path = location(name)
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:

@@ -15,6 +15,7 @@ INTERVAL = timedelta(minutes=15)  # of play, between automatic copies
 NEWEST_KEPT, DAYS_KEPT = 3, 5
 
 _DATED = "%Y-%m-%d %H.%M.%S %z"
+_REPLACED = "replaced %Y-%m-%d %H.%M.%S.%f"
 _DRAFT = ".vade-"
 
 
@@ -77,6 +78,15 @@ def copies_of(campaign: Path) -> list[Copy]:
             found.append(Copy(datetime.strptime(path.stem, _DATED), path))
     now = _now()
     return sorted(found, key=lambda copy: (copy.made <= now, copy), reverse=True)
+
+
+def replaced_files(campaign: Path) -> list[Copy]:
+    """What each `restore` has set aside, the newest first."""
+    found = []
+    for path in folder_of(campaign).glob("*.vade"):
+        with suppress(ValueError):
+            found.append(Copy(datetime.strptime(path.stem, _REPLACED).astimezone(), path))
+    return sorted(found, reverse=True)
 
 
 def _past_copies(campaign: Path) -> list[Copy]:
@@ -163,7 +173,7 @@ def _refuse_if_busy(campaign: Path) -> None:
 def _set_aside(campaign: Path) -> Path | None:
     """Move the file away with its journal, which SQLite would otherwise apply to the copy."""
     journal = campaign.with_name(f"{campaign.name}-journal")
-    aside = folder_of(campaign) / f"replaced {_now():%Y-%m-%d %H.%M.%S.%f}.vade"
+    aside = folder_of(campaign) / f"{_now().strftime(_REPLACED)}.vade"
     for path, name in ((campaign, aside.name), (journal, f"{aside.name}-journal")):
         if path.exists():
             aside.parent.mkdir(exist_ok=True)

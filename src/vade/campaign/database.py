@@ -10,6 +10,7 @@ from urllib.parse import quote
 from vade.core.errors import CampaignError, Conflict
 
 PATIENCE = 10  # seconds to wait for another writer
+FIRST_BYTES = b"SQLite format 3"
 
 GO_BACK = "It was left as it is. To go back to a copy: vade campaign restore FILE"
 DAMAGED = f"This campaign is damaged. {GO_BACK}"

@@ -7,16 +7,34 @@ import click
 from vade.core.errors import BadInput
 from vade.faces.cli import options
 
-
-@click.command()
-@options.campaign_file("The campaign, which is made if need be. Default: one in your data folder.")
-@click.option(
+port_option = click.option(
     "--port",
     type=click.IntRange(0, 65535),
     default=8233,
     metavar="N",
     help="Default: 8233. 0 is any free one.",
 )
+
+
+@click.command("open")
+@click.argument(
+    "file", type=click.Path(exists=True, dir_okay=False, path_type=Path), required=False
+)
+@port_option
+def open_(file: Path | None, port: int) -> None:
+    """Open the table in your browser, at your last campaign or at a campaign's FILE.
+
+    Example: vade open
+    """
+    from vade.app import shelf
+    from vade.faces import web
+
+    web.open_in_browser(file or shelf.last_opened(), port)
+
+
+@click.command()
+@options.campaign_file("The campaign, which is made if need be. Default: one in your data folder.")
+@port_option
 @click.option("--share", is_flag=True, help="Let phones on this network join.")
 @click.option(
     "--address", metavar="IP", help="Share, with this address of the computer in the links."
@@ -41,7 +59,7 @@ def serve(
 
     Example: vade serve --campaign chronicle.vade --share
     """
-    from vade.app import data_folder
+    from vade.app import data_folder, shelf
     from vade.faces import web
     from vade.faces.web import reach
 
@@ -55,7 +73,7 @@ def serve(
         proxy=proxy,
         gm_outside=gm_from_outside,
     )
-    path = path or data_folder.folder() / ("demo.vade" if demo else "table.vade")
+    path = path or (data_folder.folder() / "demo.vade" if demo else shelf.usual())
     web.serve(path, port, allowed, demo=demo)
 
 
@@ -84,4 +102,4 @@ def discord(folder: Path | None) -> None:
     bot.run(folder or data_folder.folder("discord"))
 
 
-COMMANDS = (serve, discord)
+COMMANDS = (open_, serve, discord)

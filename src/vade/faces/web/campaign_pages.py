@@ -36,7 +36,8 @@ def overview(request: PageRequest) -> Response:
                 return request.go("campaign")
         except VadeError as error:
             fault = error
-    calendar = campaign.calendar()
+    calendar, path = campaign.calendar(), campaign.store.path
+    assert path
     action, sight = request.text("do"), campaign.gm_sight()
     entries = campaign.log(NO_SCENE, LOG_ENTRIES)
     return request.page(
@@ -44,7 +45,8 @@ def overview(request: PageRequest) -> Response:
         fault,
         now=calendar.place.say(calendar.now),
         head=campaign.head(NO_SCENE),
-        copies=backups.copies_of(request.site.path),
+        name=path.stem,
+        copies=backups.copies_of(path),
         where=place_name(calendar.position),
         advance=FormBuilder("advance", None if action else fault).group(
             forms.shown(Advance), dict(request.sent)

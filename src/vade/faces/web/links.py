@@ -32,6 +32,9 @@ class Link(BaseModel, frozen=True):
     def home(self) -> str:
         return f"/t/{self.token}/"
 
+    def has_token(self, token: str) -> bool:
+        return secrets.compare_digest(self.token.encode(), token.encode(errors="replace"))
+
     @classmethod
     def of(cls, place: Place) -> "Link":
         claim = place.claim
@@ -73,12 +76,20 @@ class Links(BaseModel):
     spectator: Link = Field(default_factory=Link)
     seats: list[Link] = []
 
+    @property
+    def every(self) -> tuple[Link, ...]:
+        return self.gm, self.spectator, *self.seats
+
+    def overlap(self, other: "Links") -> bool:
+        return any(other.find(link.token) for link in self.every)
+
+    def renew(self) -> None:
+        """The same seats, which none of the old links opens."""
+        self.gm, self.spectator = Link(gm=True), Link()
+        self.seats = [Link(**link.model_dump(exclude={"token"})) for link in self.seats]
+
     def find(self, token: str) -> Link | None:
-        given = token.encode(errors="replace")
-        every = (self.gm, self.spectator, *self.seats)
-        return next(
-            (each for each in every if secrets.compare_digest(each.token.encode(), given)), None
-        )
+        return next((each for each in self.every if each.has_token(token)), None)
 
 
 def load(campaign: Campaign, otherwise: Links | None = None) -> Links:

@@ -17,6 +17,7 @@ from starlette.staticfiles import StaticFiles
 
 from vade.app.worker_process import Cancelled
 from vade.campaign.campaign import Campaign
+from vade.campaign.export import LARGEST_EXPORT
 from vade.core.errors import CampaignError, VadeError
 from vade.core.features import LARGEST_FILE
 from vade.core.phrases import BY_LABEL, Phrase
@@ -28,8 +29,10 @@ from vade.faces.web import (
     prep_pages,
     seat_pages,
     setup_pages,
+    shelf_pages,
 )
-from vade.faces.web.guard import Guard, keeps_gm_out
+from vade.faces.web.admission import Admitted, admit, admit_gm
+from vade.faces.web.guard import Guard
 from vade.faces.web.links import Link
 from vade.faces.web.live import Broadcaster
 from vade.faces.web.rendering import render
@@ -47,10 +50,9 @@ LARGEST_FORM = 500_000_000  # in a GM's, so that a file far too large is still r
 MOST_FIELDS = 5000
 GET, POST, BOTH = ["GET"], ["POST"], ["GET", "POST"]
 SCENE, CHARACTER = "/scene/{number}", "/character/{game}/{side}"
-UNKNOWN_LINK = "This link opens nothing. Ask the GM for yours, or use one that vade serve printed."
-GM_KEPT_OUT = (
-    "The GM's link does not work from outside. "
-    "To allow that, look under Seats on the computer that runs vade."
+UNKNOWN_LINK = (
+    "This link opens nothing, or its campaign is not open now. "
+    "Ask the GM for yours, or use one that vade printed."
 )
 
 Page = Callable[[PageRequest], Response]
@@ -101,8 +103,8 @@ def build(site: Site) -> Starlette:
 
     def route(path: str, methods: list[str], page: Page, gm_only: bool) -> Route:
         async def endpoint(request: Request) -> Response:
-            link = await run_in_threadpool(_admit, site, request, gm_only)
-            response = await _answer(site, page, link, request)
+            admitted = await run_in_threadpool(admit, site, request, gm_only)
+            response = await _answer(site, page, admitted, request)
             if request.method == "POST":
                 broadcaster.check_now()
             return response
@@ -110,28 +112,36 @@ def build(site: Site) -> Starlette:
         return Route(path, endpoint, methods=methods)
 
     async def events(request: Request) -> Response:
-        link = await run_in_threadpool(_admit, site, request, False)
+        link, _ = await run_in_threadpool(admit, site, request, False)
         number = request.path_params.get("number")
         return broadcaster.stream(link, read_number(number, "scene") if number else None)
 
     async def events_as_player(request: Request) -> Response:
         def seen() -> Link:
-            _admit(site, request, gm_only=True)
-            with Campaign(site.path) as campaign:
+            with Campaign(admit(site, request, gm_only=True).path) as campaign:
                 return seat_pages.seen_link(campaign, request.path_params["seat"])
 
         return broadcaster.stream(await run_in_threadpool(seen), None)
 
-    async def replace_gm_link(request: Request) -> Response:
-        """The second of two clicks comes with the link that the first has just replaced."""
-        sent = request.path_params["token"], request.path_params["once"]
+    async def campaigns(request: Request) -> Response:
+        admitted = await run_in_threadpool(admit_gm, site, request)
+        return await _answer(site, shelf_pages.campaigns, admitted, request)
+
+    async def change_campaign(request: Request) -> Response:
         try:
-            link = await run_in_threadpool(_admit, site, request, True)
-        except HTTPException:
-            if not (fresh := await run_in_threadpool(site.replaced_by, *sent)):
-                raise
-            return RedirectResponse(f"{fresh.home}seats", 303)
-        return await _answer(site, seat_pages.replace_gm_link, link, request)
+            admitted = await run_in_threadpool(admit_gm, site, request)
+        except HTTPException as refusal:
+            return await _second_click(site, request, refusal, "")
+        response = await _answer(site, shelf_pages.change, admitted, request, LARGEST_EXPORT)
+        broadcaster.check_now()
+        return response
+
+    async def replace_gm_link(request: Request) -> Response:
+        try:
+            admitted = await run_in_threadpool(admit, site, request, True)
+        except HTTPException as refusal:
+            return await _second_click(site, request, refusal, "seats")
+        return await _answer(site, seat_pages.replace_gm_link, admitted, request)
 
     table = [route(*each, False) for each in FOR_ANYONE]
     table += [route(*each, True) for each in FOR_THE_GM]
@@ -139,6 +149,8 @@ def build(site: Site) -> Starlette:
     table += [
         Route("/as/{seat}/events", events_as_player),
         Route("/replace/{once}", replace_gm_link, methods=POST),
+        Route("/campaigns", campaigns),
+        Route("/campaigns/{once}", change_campaign, methods=BOTH),
     ]
     return Starlette(
         routes=[
@@ -151,24 +163,24 @@ def build(site: Site) -> Starlette:
     )
 
 
-def _admit(site: Site, request: Request, gm_only: bool) -> Link:
-    with Campaign(site.path) as campaign:
-        link = site.links_in(campaign).find(request.path_params["token"])
-    if link is None:
-        raise HTTPException(404)
-    if link.gm and keeps_gm_out(site.listeners.reach, request.state.visitor):
-        raise HTTPException(403, GM_KEPT_OUT)
-    request.state.link = link
-    if gm_only and not link.gm:
-        raise HTTPException(403, "Only the GM can do that.")
-    return link
+async def _second_click(
+    site: Site, request: Request, refusal: HTTPException, then: str
+) -> Response:
+    """The second of two clicks comes with the link that the first has just replaced."""
+    sent = request.path_params["token"], request.path_params["once"]
+    is_repeat = request.method == "POST" and refusal.status_code != 403
+    if not (is_repeat and (fresh := await run_in_threadpool(site.replaced_by, *sent))):
+        raise refusal
+    return RedirectResponse(fresh.home + then, 303)
 
 
 def _query(request: Request) -> tuple[FormValues, dict[str, Upload]]:
     return FormValues(request.query_params.multi_items()), {}
 
 
-async def _form(request: Request, link: Link) -> tuple[FormValues, dict[str, Upload]]:
+async def _form(
+    request: Request, link: Link, largest_file: int
+) -> tuple[FormValues, dict[str, Upload]]:
     """The texts and files of a form. Of a huge file, only enough for its reader to refuse it."""
     _refuse_large(request, link)
     largest = LARGEST_FILE if link.gm else LARGEST_MOVE
@@ -178,7 +190,7 @@ async def _form(request: Request, link: Link) -> tuple[FormValues, dict[str, Upl
             if not isinstance(value, UploadFile):
                 texts.append((name, value))
             elif value.filename:
-                uploads[name] = Upload(value.filename, await value.read(LARGEST_FILE + 1))
+                uploads[name] = Upload(value.filename, await value.read(largest_file + 1))
     return FormValues(texts), uploads
 
 
@@ -191,16 +203,19 @@ def _refuse_large(request: Request, link: Link) -> None:
         raise HTTPException(413, "That is far too large. Each file's limit is beside its field.")
 
 
-async def _answer(site: Site, page: Page, link: Link, request: Request) -> Response:
+async def _answer(
+    site: Site, page: Page, admitted: Admitted, request: Request, largest_file: int = LARGEST_FILE
+) -> Response:
     """Call the page's function in a thread, and meanwhile watch for the browser to leave."""
     posted, scripted = request.method == "POST", "x-live" in request.headers
-    sent, uploads = await _form(request, link) if posted else _query(request)
+    link = admitted.link
+    sent, uploads = await _form(request, link, largest_file) if posted else _query(request)
     path, gone = request.url.path.removeprefix(link.home), threading.Event()
     if request.url.query:
         path += f"?{request.url.query}"
 
     def call_page() -> Response:
-        with Campaign(site.path) as campaign:
+        with Campaign(admitted.path) as campaign:
             asked = (link, path, request.path_params, sent, uploads, posted, scripted)
             return page(PageRequest(site, campaign, *asked, gone))
 
@@ -230,4 +245,12 @@ def _refused(request: Request, error: Exception) -> Response:
         text = error.worded(BY_LABEL)
         if error.about and not (link and link.gm):
             text = Phrase.of(error.otherwise).worded(BY_LABEL)
-    return HTMLResponse(render("refused.html", link=link, here="", text=text), code)
+    page = render(
+        "refused.html",
+        link=link,
+        here="",
+        text=shelf_pages.on_a_page(text),
+        unreadable=isinstance(error, CampaignError),
+        onward=getattr(request.state, "onward", None),
+    )
+    return HTMLResponse(page, code, error.headers if isinstance(error, HTTPException) else None)

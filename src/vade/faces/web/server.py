@@ -13,12 +13,14 @@ from pathlib import Path
 import uvicorn
 
 from vade import systems
+from vade.app import shelf
 from vade.campaign import backup
 from vade.campaign.campaign import Campaign
-from vade.core.errors import VadeError
+from vade.core.errors import CampaignError
 from vade.core.features import HasBestPlay
 from vade.core.schema.changes import setting
-from vade.faces.web import routes
+from vade.faces.web import routes, switching
+from vade.faces.web.links import Link
 from vade.faces.web.listeners import Listeners
 from vade.faces.web.reach import Reach
 from vade.faces.web.site import Site
@@ -30,24 +32,37 @@ CLOSING = "The table is closing."
 def serve(path: Path, port: int, reach: Reach, *, demo: bool = False) -> None:
     """Run until interrupted. Port 0 is any free one."""
     with closing(Listeners(port, reach)) as listeners:
-        is_new, site = not path.exists(), Site(path, listeners)
-        with Campaign(path, create=True) as campaign:
-            backup.check(campaign.store)
-            issued = site.links_in(campaign)
-            if demo and campaign.latest() is None:
-                _start_examples(campaign)
-            if campaign.latest() is not None:  # the first page will want its odds
-                site.workers.live.warm_up()
-        gm_link = listeners.own_origin + issued.gm.home
-        print(f"GM: {gm_link}\nPlayers: {listeners.origin}{issued.spectator.home}", flush=True)
-        opened = "Started a new campaign" if is_new else "Opened the campaign"
-        print(f"{opened}: {path}\n{_who_can_join(listeners)}", file=sys.stderr)
-        print("Ctrl+C closes the table.", file=sys.stderr, flush=True)
-        if demo:
-            threading.Thread(target=webbrowser.open, args=[gm_link], daemon=True).start()
-        _run(site)
-    with suppress(VadeError), Campaign(path) as campaign:
-        backup.keep(campaign.store)
+        gm = _open_first(site := Site(path, listeners), demo)
+        _run(site, gm.home if demo else None)
+
+
+def open_in_browser(path: Path, port: int) -> None:
+    """As `serve`, for a GM with no terminal: a campaign that will not open is dealt with there."""
+    with closing(Listeners(port, Reach())) as listeners:
+        site = Site(path, listeners)
+        try:
+            if backup.copies_of(path) and not path.exists():
+                raise CampaignError("The file of your last campaign is gone.")
+            page = _open_first(site).home
+        except CampaignError as fault:
+            site.fault, page = fault, f"{site.rescue.home}campaigns"
+            print(f"GM: {listeners.own_origin}{page}", flush=True)
+        shelf.remember(path)
+        _run(site, page)
+
+
+def _open_first(site: Site, demo: bool = False) -> Link:
+    opened = "Opened the campaign" if site.path.exists() else "Started a new campaign"
+    with Campaign(site.path, create=True) as campaign:
+        backup.check(campaign.store)
+        issued = site.links_in(campaign)
+        if demo and campaign.latest() is None:
+            _start_examples(campaign)
+        if campaign.latest() is not None:  # the first page will want its odds
+            site.workers.live.warm_up()
+    switching.announce(site, issued)
+    print(f"{opened}: {site.path}\n{_who_can_join(site.listeners)}", file=sys.stderr)
+    return issued.gm
 
 
 def _who_can_join(listeners: Listeners) -> str:
@@ -79,7 +94,11 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def _run(site: Site) -> None:
+def _run(site: Site, page_to_open: str | None) -> None:
+    print("Keep this window open while you play. Ctrl+C closes the table.", file=sys.stderr)
+    if page_to_open:
+        link = site.listeners.own_origin + page_to_open
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
     gc.freeze()  # what is loaded by now stays, so no collection need pause play to look at it
     config = uvicorn.Config(
         routes.build(site),
@@ -92,6 +111,7 @@ def _run(site: Site) -> None:
     )
     with suppress(KeyboardInterrupt):
         _Server(config, site).run()
+    switching.keep_copy(site.path)
 
 
 def _start_examples(campaign: Campaign) -> None:

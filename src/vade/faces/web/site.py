@@ -8,7 +8,7 @@ from time import monotonic
 
 from vade.app.workers import Workers
 from vade.campaign.campaign import Campaign
-from vade.core.errors import TooLarge
+from vade.core.errors import CampaignError, TooLarge
 from vade.faces.web import links
 from vade.faces.web.links import Link, Links
 from vade.faces.web.listeners import Listeners
@@ -19,21 +19,28 @@ SECOND_CLICK_SECONDS = 30
 
 
 class Site:
-    """One campaign being served."""
+    """The table, and the `path` of the campaign that is open at it.
+
+    That may change at any moment, so a request keeps to the path that it was let in to. A campaign
+    that could not be opened has a `fault`, and the `rescue` link then leads to the others.
+    """
 
     def __init__(self, path: Path, listeners: Listeners) -> None:
-        self.path, self.listeners = path, listeners
+        self.path, self.listeners = path.resolve(), listeners
         # One plan runs at a time, which leaves the second planner free for a form's odds.
         self.workers = Workers(live=1, planning=2)
-        self._links: Links | None = None
+        self.fault: CampaignError | None = None
+        self.rescue = Link(gm=True)
+        self.last_links: dict[Path | None, Links] = {}  # of each campaign that has been open
         self._planning, self._starting = threading.Lock(), threading.RLock()
         self._started: dict[str, int] = {}
         self._replaced: tuple[tuple[str, str], Link, float] | None = None
 
     def links_in(self, campaign: Campaign) -> Links:
         """The table's links. A file that is swapped in with none is given those in use."""
-        self._links = links.load(campaign, self._links)
-        return self._links
+        path = campaign.store.path
+        self.last_links[path] = issued = links.load(campaign, self.last_links.get(path))
+        return issued
 
     @contextmanager
     def only_plan(self) -> Iterator[None]:

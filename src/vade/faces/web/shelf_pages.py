@@ -1,0 +1,83 @@
+"""The GM's campaigns: beginning, opening, restoring and bringing one in."""
+
+from pathlib import Path
+
+from starlette.responses import RedirectResponse, Response
+
+from vade.app import data_folder, shelf
+from vade.campaign import backup
+from vade.campaign.database import GO_BACK
+from vade.campaign.export import LARGEST_EXPORT
+from vade.core.errors import BadInput, VadeError
+from vade.faces.web import switching
+from vade.faces.web.links import Link
+from vade.faces.web.rendering import by_label
+from vade.faces.web.request import PageRequest
+
+
+def campaigns(request: PageRequest, fault: VadeError | None = None) -> Response:
+    site, shown = request.site, fault or request.site.fault
+    kept = shelf.campaigns(site.path)
+    return request.page(
+        "campaigns.html",
+        fault,
+        here="campaigns",
+        said=on_a_page(by_label(shown)) if shown else "",
+        action=request.text("do") if fault else "",
+        sent=request.sent,
+        open_now=site.path,
+        campaigns=[
+            (each, backup.copies_of(each.path), backup.replaced_files(each.path)) for each in kept
+        ],
+        folder=data_folder.location(),
+        largest=LARGEST_EXPORT,
+    )
+
+
+def on_a_page(refusal: str) -> str:
+    """Without the advice that is meant for a terminal."""
+    return refusal.replace(GO_BACK, "It was left as it is. The GM can go back to a copy.")
+
+
+def change(request: PageRequest) -> Response:
+    """However often one form is sent, it is acted on once."""
+    if not request.posted:  # a refusal's address, from the browser's history
+        return request.go("campaigns")
+    try:
+        token, form = request.link.token, request.params["once"]
+        link = request.site.replace_once(token, form, lambda: _change(request))
+    except VadeError as error:
+        return campaigns(request, error)
+    return RedirectResponse(link.home, 303)
+
+
+def _change(request: PageRequest) -> Link:
+    site = request.site
+    match request.text("do"):
+        case "begin":
+            return switching.open_campaign(site, shelf.begin(request.text("name")))
+        case "bring":
+            if not (upload := request.uploads.get("file")):
+                raise BadInput("Choose a file first.")
+            path = shelf.bring_in(upload.data, upload.name, request.text("name"))
+            return switching.open_campaign(site, path, is_copy=True)
+        case "open":
+            return switching.open_campaign(site, _chosen(request))
+        case "restore":
+            path = _chosen(request)
+            return switching.restore(site, path, _chosen_copy(request, path))
+    raise BadInput("Press one of the buttons.")
+
+
+def _chosen(request: PageRequest) -> Path:
+    for each in shelf.campaigns(request.site.path):
+        if each.key == request.text("campaign"):
+            return each.path
+    raise BadInput("That campaign is no longer here. Choose from this list.")
+
+
+def _chosen_copy(request: PageRequest, path: Path) -> Path:
+    for copy in (*backup.copies_of(path), *backup.replaced_files(path)):
+        if copy.path.name == request.text("copy"):
+            return copy.path
+    raise BadInput("That copy is no longer kept. Choose another.")

@@ -1,0 +1,72 @@
+"""Changing which campaign is open at the table. No link ever opens two campaigns."""
+
+from contextlib import suppress
+from itertools import takewhile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from vade.app import shelf
+from vade.campaign import backup
+from vade.campaign.campaign import Campaign
+from vade.core.errors import VadeError
+from vade.faces.web import links
+from vade.faces.web.links import Link, Links
+from vade.faces.web.site import Site
+
+
+def announce(site: Site, issued: Links) -> None:
+    gm, players = site.listeners.own_origin, site.listeners.origin
+    print(f"GM: {gm}{issued.gm.home}\nPlayers: {players}{issued.spectator.home}", flush=True)
+
+
+def open_campaign(site: Site, path: Path, *, is_copy: bool = False) -> Link:
+    """Gives the GM's link to it. A campaign that cannot be opened changes nothing."""
+    path = path.resolve()
+    with Campaign(path) as campaign:
+        backup.check(campaign.store)
+        if is_copy or _has_anothers_links(site, path):
+            with links.changing(campaign) as issued:
+                issued.renew()
+        issued = site.links_in(campaign)
+    closed, site.path, site.fault = site.path, path, None
+    shelf.remember(path, closed)
+    if closed != path:
+        keep_copy(closed)
+    with suppress(OSError):  # whoever started the table may have stopped reading
+        announce(site, issued)
+    return issued.gm
+
+
+def keep_copy(path: Path) -> None:
+    with suppress(VadeError), Campaign(path) as campaign:
+        backup.keep(campaign.store)
+
+
+def _has_anothers_links(site: Site, path: Path) -> bool:
+    """A copied file has its original's. They stay with whichever was open last."""
+    own = _links_of(site, path)
+    since = takewhile(lambda each: each.path != path, shelf.campaigns(site.path))
+    others = filter(None, (_links_of(site, each.path) for each in since))
+    return own is not None and any(map(own.overlap, others))
+
+
+def _links_of(site: Site, path: Path) -> Links | None:
+    with suppress(VadeError), Campaign(path) as campaign:
+        if kept := campaign.setting(links.SETTING):
+            return Links.model_validate(kept)
+    return site.last_links.get(path)
+
+
+def restore(site: Site, path: Path, copy: Path) -> Link:
+    """Go back to a copy, and open it. Links stay as they are, so none that is revoked returns."""
+    with TemporaryDirectory() as folder:
+        with Campaign(copy) as kept:
+            backup.save(kept.store, draft := Path(folder, "copy"))
+        if issued := _links_of(site, path):
+            with Campaign(draft) as campaign:
+                scenes = [None, *campaign.scenes()]  # a later number will be another scene's
+                seats = [link for link in issued.seats if link.scene in scenes]
+                kept_links = issued.model_copy(update={"seats": seats})
+                campaign.put_setting(links.SETTING, kept_links.model_dump())
+        backup.restore(path, draft)
+    return open_campaign(site, path)
