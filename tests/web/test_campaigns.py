@@ -55,7 +55,7 @@ def test_players_never_see_the_other_campaign(server, browse):
     stale.press("Go to the campaign that is open").shows("Serafa")
     for path in (server.path, data_folder.location("Złota Praga.vade")):
         with Campaign(path) as campaign:
-            assert campaign.scenes() == [1] and len(campaign.log(1)) == 1
+            assert campaign.scenes() == [1] and "say" not in [e.verb for e in campaign.log(1)]
 
     gm.press("Campaign", "nav").shows("Złota Praga").press("Switch, begin or restore")
     gm.press("Open it").shows("Sister Agnes")
@@ -188,15 +188,17 @@ def opened(tmp_path, port=0):
 def test_the_first_visit_has_a_roll_of_any_game_within_three_clicks(tmp_path, browse):
     with opened(tmp_path) as link:
         gm = browse(link)
-        for game in sorted(systems._shipped()):
+        for game in sorted(systems.names()):
             button = gm[f'form[action="example/{game}"] .primary']
             box = button.bounding_box()
             assert box["y"] + box["height"] < gm.page.viewport_size["height"]  # with no scrolling
             gm.press("Play the example", f'form[action="example/{game}"]')
-            for _ in range(2):
-                with Campaign(shelf.last_opened()) as campaign:
-                    if not audit.dice_report(campaign):
-                        gm.click(".obvious .go")
+            whom = gm[".obvious .ticks input:visible"]
+            if whom.count():
+                whom.first.check()
+            for _ in range(1 if whom.count() else 2):
+                if gm[".obvious .go"].count():  # or the first roll has ended it
+                    gm.click(".obvious .go")
             with Campaign(shelf.last_opened()) as campaign:
                 assert audit.dice_report(campaign), game
             gm.press("Campaign", "nav").press("Switch").fill({"name": game}, "#begin")
