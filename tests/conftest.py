@@ -1,4 +1,5 @@
 import os
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -15,10 +16,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+DATA_FOLDERS = ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
+
+
 @pytest.fixture(autouse=True)
 def own_data_folder(tmp_path, monkeypatch):
     """No test may touch the games that a user has saved."""
-    for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+    for name in DATA_FOLDERS:
         monkeypatch.setenv(name, str(tmp_path / "data"))
 
 
@@ -35,6 +39,9 @@ def campaign(tmp_path):
 
 
 def pytest_configure(config):
+    shared = TemporaryDirectory()  # for what outlasts a test, lest it find a user's house rules
+    config.add_cleanup(shared.cleanup)
+    os.environ.update(dict.fromkeys(DATA_FOLDERS, shared.name))
     for kind in ("DeprecationWarning", "PendingDeprecationWarning"):
         config.addinivalue_line("filterwarnings", rf"error::{kind}:vade(\..*)?")
 

@@ -2,7 +2,7 @@
 
 from vade.core.dice.rolls import Die
 from vade.core.errors import BadInput, IllegalMove
-from vade.core.moves import Move, Turn
+from vade.core.moves import Turn
 from vade.core.scene import Character, Rulings, Scene
 from vade.core.schema.fields import Model, field
 from vade.core.system import System
@@ -10,6 +10,7 @@ from vade.core.table import Table
 from vade.core.views.log import Term
 from vade.core.views.shapes import Card, Fact, Grid, Meter
 from vade.core.views.visibility import public, secret
+from vade.house_rules.bonuses import Move
 
 __all__ = [
     "BadInput",

@@ -13,8 +13,8 @@ import httpx
 import pytest
 from web.driving import alerts, text_of
 
-from vade import systems
-from vade.app import data_folder, shelf
+from vade import data_folder, systems
+from vade.app import shelf
 from vade.campaign import audit, backup
 from vade.campaign.campaign import Campaign
 from vade.core.errors import BadInput

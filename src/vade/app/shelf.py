@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from vade.app import data_folder
+from vade import data_folder
 from vade.campaign import backup, database, export
 from vade.campaign.campaign import Campaign
 from vade.core.errors import BadInput, CampaignError, FileTooLarge, Missing

@@ -32,8 +32,10 @@ def sections(campaign: Campaign, scene: int | None, seat: Seat) -> list[Section]
             sights[number] = position.sight(seat)
             if seat.gm or not position.hidden:
                 titles[number] = f"Scene {number}. {position.title_for(seat)}"
+        closed = copy.closed_scenes() if scene is None else {}
+        titles |= {number: f"Scene {number}, closed" for number in closed}
         sights[NO_SCENE] = copy.gm_sight() if seat.gm else Sight(frozenset())
-        has_aliases = any(sight.aliases for sight in sights.values())
+        has_aliases = bool(closed) or any(sight.aliases for sight in sights.values())
         for entry in copy.log(scene, seat=seat):
             if entry.kind == "echo" and seat.gm and scene is None:
                 continue  # the advance itself has told all of it

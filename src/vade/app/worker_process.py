@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, Self
 from vade import systems
 from vade.core.errors import VadeError
 from vade.core.system import System
+from vade.house_rules import files
 from vade.solver import progress
 
 TICK = 0.02  # seconds between looks at the pipe
@@ -28,16 +29,17 @@ class Cancelled(VadeError):
 
 
 class Order(NamedTuple):
-    """Pickled work, and how long it may take."""
+    """Pickled work, how long it may take, and the house rules that the server has read."""
 
     work: bytes
     seconds: float
+    house_rules: tuple[files.Source, ...] | None
 
     @classmethod
     def of(cls, work: Callable[[], object], seconds: float) -> Self:
         pickled = io.BytesIO()
         _GamesByName(pickled).dump(work)
-        return cls(pickled.getvalue(), seconds)
+        return cls(pickled.getvalue(), seconds, systems.sources())
 
 
 class _GamesByName(pickle.Pickler):
@@ -92,6 +94,9 @@ def _exit_with_server() -> None:
 def _carry_out(order: Order, pipe: Connection) -> bytes:
     """The pickled reply. A result that will not pickle is a failure like any other."""
     try:
+        systems.use(order.house_rules)
+        for source in order.house_rules or ():  # so that their classes can be unpickled
+            files.load(source)
         work = pickle.loads(order.work)
         pipe.send(Progress(0))  # its time starts now, after any imports
         with progress.watched(_Watcher(pipe, order.seconds)):

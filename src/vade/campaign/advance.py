@@ -116,6 +116,8 @@ def warnings(world: World, number: int, calendar: Calendar, move: Advance) -> li
 def refuse_if_held_up(world: World, waiting: Sequence[Entry]) -> None:
     """The clock stands still for a move that waits for a die, if time matters to that move."""
     for entry in waiting:
+        if records.why_closed(world, entry.scene):  # nobody could roll it
+            continue
         if entry.verb == Advance.verb() or has_dues(records.load(world, entry.scene)):
             raise IllegalMove(
                 f"The clock cannot move while {entry.verb} waits for a die in scene {entry.scene}. "

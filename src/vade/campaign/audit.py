@@ -34,12 +34,17 @@ def audit(campaign: Campaign) -> tuple[int, list[Finding]]:
     """Replay every start and move with its own dice: how many, and those that now go otherwise."""
     with campaign.store.checked_copy() as copy, copy.transaction(write=False):
         past, replayed = World(), 0
-        findings: list[Finding] = []
+        closed = {n: records.why_closed(World(copy), n) for n in records.numbers(World(copy))}
+        findings = [
+            Finding(0, number, "", f"It was not replayed. {why}")
+            for number, why in closed.items()
+            if why
+        ]
         for entry in copy.entries():
             if past.misfit(entry.changes):
                 broken = "It does not follow from the entries before it, so the audit stops here."
                 return replayed, [*findings, Finding(entry.id, entry.scene, entry.verb, broken)]
-            if entry.kind in ("start", "move", "aside"):
+            if entry.kind in ("start", "move", "aside") and not closed.get(entry.scene):
                 replayed += 1
                 if difference := _replay(copy, past, entry):
                     findings.append(Finding(entry.id, entry.scene, entry.verb, difference))

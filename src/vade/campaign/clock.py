@@ -1,15 +1,15 @@
 """The campaign's one calendar, which the first scene to give one sets (T8)."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 
-from vade import systems
 from vade.campaign import advance, records
 from vade.campaign.journal import Entry
 from vade.campaign.keys import CHARACTERS, CLOCK, FINALS, scene_key
 from vade.campaign.roster import Roster
 from vade.campaign.stored import stored_system
 from vade.campaign.world import World
-from vade.core.errors import BadInput, located
+from vade.core.errors import BadInput, RuleFault, located
 from vade.core.rewriting import shifted
 from vade.core.scene import Scene
 from vade.core.schema.changes import from_json
@@ -111,13 +111,15 @@ def set_date(world: World, entry: Entry, table: Table) -> None:
 
 
 def _shift_dates(world: World, by: timedelta, calendar: Calendar) -> None:
-    rosters = {game: Roster(world, game) for game in systems.names()}
+    """A house rule has no dates of its own, so one that is missing loses nothing by this."""
+    rosters: dict[str, Roster] = {}
     for key, doc in world.documents(CHARACTERS).items():
-        roster, moved = rosters[stored_system(key.split("/")[1]).name], dict(doc)
-        for role in roster.roles(doc):
-            with located(roster.called(doc)):
+        game, moved = key.split("/")[1], dict(doc)
+        roster = rosters.setdefault(game, Roster(world, game))
+        with suppress(RuleFault), located(roster.called(doc)):
+            for role in roster.roles(doc):
                 later = shifted(role, doc, by)
-            moved |= {field: value for field, value in later.items() if value != doc[field]}
+                moved |= {field: value for field, value in later.items() if value != doc[field]}
         world.put(key, moved)
     for number in records.numbers(world):
         with located(f"The characters of scene {number}"):
@@ -126,6 +128,10 @@ def _shift_dates(world: World, by: timedelta, calendar: Calendar) -> None:
 
 def _shift_scene(world: World, number: int, by: timedelta, calendar: Calendar) -> None:
     doc = records.scene_doc(world, number)
+    if records.why_closed(world, number):
+        if kept := world.document(key := scene_key(number, FINALS)):
+            world.put(key, kept | {"calendar": calendar.model_dump(mode="json")})
+        return
     system = stored_system(doc["system"])
     world.put(scene_key(number), shifted(system.scene, doc, by))
     if kept := world.document(key := scene_key(number, FINALS)):

@@ -4,11 +4,13 @@ Every other document has the filed names, and so do the journal's references. Th
 seats and past lines all outlast a rename.
 """
 
+from contextlib import suppress
 from itertools import count
 
 from vade.campaign.keys import CHARACTERS, NAMES, character_key
 from vade.campaign.stored import stored_system
 from vade.campaign.world import World
+from vade.core.errors import RuleFault
 from vade.core.text import fold, stored_key
 from vade.core.views.visibility import Renames
 
@@ -66,8 +68,9 @@ class Names:
 
 def renames(world: World, have: str = "filed", want: str = "name") -> Renames:
     """For the log, which speaks of every game: the names to `want` for those that we `have`."""
-    return {
-        (side, stored_key(doc[have])): doc[want]
-        for key, doc in world.documents(NAMES).items()
-        for side in stored_system(key.split("/")[1]).sides
-    }
+    found = {}
+    for key, doc in world.documents(NAMES).items():
+        with suppress(RuleFault):  # its lines keep the names that they were written with
+            for side in stored_system(key.split("/")[1]).sides:
+                found[side, stored_key(doc[have])] = doc[want]
+    return found

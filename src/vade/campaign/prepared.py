@@ -1,5 +1,6 @@
 """Scenes that are kept for later. They touch no record and no clock until they start (T16)."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from vade.campaign import characters
@@ -8,7 +9,7 @@ from vade.campaign.keys import PREPARED
 from vade.campaign.roster import Roster
 from vade.campaign.stored import stored_system
 from vade.campaign.world import World
-from vade.core.errors import BadInput, Missing
+from vade.core.errors import BadInput, Missing, RuleFault
 from vade.core.phrases import Phrase
 from vade.core.rewriting import renamed
 from vade.core.scene import Scene
@@ -70,7 +71,12 @@ def _sheets(roster: Roster, system: System[Scene], values: Raw) -> dict[str, Raw
 
 
 def everything(world: World) -> list[Prepared]:
-    return [_opened(world, doc) for doc in world.documents(PREPARED).values()]
+    """All but those whose house rule is missing."""
+    found = []
+    for doc in world.documents(PREPARED).values():
+        with suppress(RuleFault):
+            found.append(_opened(world, doc))
+    return found
 
 
 def _doc(world: World, title: str) -> Doc:

@@ -32,7 +32,7 @@ from vade.campaign.store import Store
 from vade.campaign.what_if import Underway, Unstarted
 from vade.campaign.world import World
 from vade.core.dice.rolls import Dice
-from vade.core.errors import located
+from vade.core.errors import RuleFault, located
 from vade.core.moves import Advance
 from vade.core.scene import Scene
 from vade.core.schema.changes import Changes
@@ -91,15 +91,22 @@ class CampaignReader:
 
     def scenes(self, seat: Seat = GM) -> list[int]:
         with self.reading() as world:
-            return [n for n in records.numbers(world) if seat.gm or not records.is_hidden(world, n)]
+            return [n for n in _known_to(world, seat) if not records.why_closed(world, n)]
+
+    def closed_scenes(self, seat: Seat = GM) -> dict[int, RuleFault]:
+        """Those that `scenes` and `latest` pass over, for want of their house rule, and why."""
+        with self.reading() as world:
+            found = ((n, records.why_closed(world, n)) for n in _known_to(world, seat))
+            return {number: why for number, why in found if why}
 
     def latest(self, seat: Seat = GM) -> int | None:
         """For a player, the latest scene that is not hidden (T15)."""
         with self.reading() as world:
             for number in range(self.store.newest_scene(), NO_SCENE, -1):
-                if records.is_in_view(world, number) or (
+                is_known = records.is_in_view(world, number) or (
                     seat.gm and records.is_hidden(world, number)
-                ):
+                )
+                if is_known and not records.why_closed(world, number):
                     return number
             return None
 
@@ -149,8 +156,8 @@ class CampaignReader:
 
     def _concealed_ids(self) -> list[int]:
         """The entries of hidden, discarded and prepared scenes, which players must not count."""
-        with self.reading():
-            in_view = set(self.scenes(SPECTATOR))
+        with self.reading() as world:
+            in_view = set(_known_to(world, SPECTATOR))
             hidden = [n for n in range(1, self.store.newest_scene() + 1) if n not in in_view]
             ids = [each for number in hidden for each in self.store.new_ids(number)]
             for verb in (prepared.PREPARE, prepared.UNPREPARE):
@@ -264,3 +271,7 @@ class CampaignReader:
     def top(self, number: int) -> Entry | None:
         """The scene's newest start or move that has not been undone."""
         return next(self.store.entries(number, "live", newest_first=True), None)
+
+
+def _known_to(world: World, seat: Seat) -> list[int]:
+    return [n for n in records.numbers(world) if seat.gm or not records.is_hidden(world, n)]

@@ -2,13 +2,14 @@
 
 from typing import Any
 
+from vade import systems
 from vade.campaign import field_kinds
 from vade.campaign.journal import Doc
 from vade.campaign.keys import CLOCK, SCENES, SITUATIONS, character_key, scene_key
 from vade.campaign.roster import Roster
 from vade.campaign.stored import dumped, own_fields, restored, stored_system
 from vade.campaign.world import World
-from vade.core.errors import BadInput
+from vade.core.errors import BadInput, RuleFault
 from vade.core.rewriting import renamed
 from vade.core.scene import Character, Scene, Seating, sides
 from vade.core.time.calendar import Calendar
@@ -46,6 +47,19 @@ def is_hidden(world: World, number: int) -> bool:
 
 def is_in_view(world: World, number: int) -> bool:
     return bool(world.document(scene_key(number))) and not is_hidden(world, number)
+
+
+def why_closed(world: World, number: int) -> RuleFault | None:
+    """A scene is closed while its house rule is missing or cannot make sense of it."""
+    doc = world.document(scene_key(number))
+    if not doc or systems.is_shipped(doc.get("system", "")):
+        return None
+    try:
+        scene = load(world, number)
+        stored_system(scene.system).turn(scene)
+    except RuleFault as fault:
+        return fault
+    return None
 
 
 def load(world: World, number: int) -> Scene:
@@ -143,7 +157,10 @@ def cast_keys(world: World, number: int, only: str = "") -> set[str]:
     """The records that a scene uses, or `only` one side of it."""
     if not (doc := world.document(scene_key(number))):
         return set()
-    wanted = [only] if only else list(stored_system(doc.get("system")).sides)
+    try:
+        wanted = [only] if only else list(stored_system(doc.get("system")).sides)
+    except RuleFault:  # any of its fields may be a side
+        wanted = [key for key in doc if key != "system"]
     held = (as_list(doc.get(side)) for side in wanted)
     return {
         character_key(doc["system"], one) for side in held for one in side if isinstance(one, str)

@@ -11,9 +11,9 @@ from vade.campaign.database import DAMAGED
 from vade.campaign.journal import Doc
 from vade.campaign.keys import ALIASES, CHARACTERS, STARTS, character_key, scene_key
 from vade.campaign.names import Names
-from vade.campaign.stored import dumped, restored, stored_system
+from vade.campaign.stored import dumped, restored, stored_side, stored_system
 from vade.campaign.world import World
-from vade.core.errors import BadInput, CampaignError
+from vade.core.errors import BadInput, CampaignError, RuleFault
 from vade.core.features import HasRoutines
 from vade.core.rewriting import renamed
 from vade.core.scene import Character, Rulings, Scene, ties
@@ -76,7 +76,7 @@ class Roster:
         """The roles that they have played. Of two that are alike, such as an ally's, the first."""
         found: list[type[Character]] = []
         for side in doc[ROLES]:
-            role = stored_system(self.system).sides[side].role
+            role = stored_side(self.system, side).role
             if not any(are_alike(role, other) for other in found):
                 found.append(role)
         return found
@@ -158,20 +158,23 @@ class Member:
 
 
 def members(world: World) -> Iterator[Member]:
+    """All but those whose house rule is missing, or no longer fits them."""
     rulings: dict[tuple[str, int], Rulings] = {}
     rosters: dict[str, Roster] = {}
     for key, doc in world.documents(CHARACTERS).items():
-        system = stored_system(key.split("/")[1])
-        roster = rosters.setdefault(system.name, Roster(world, system.name))
+        game = key.split("/")[1]
         try:
+            system, roster = stored_system(game), rosters.setdefault(game, Roster(world, game))
             scene, roles = doc[LAST_SCENE], roster.roles(doc)
-            if (system.name, scene) not in rulings:
-                rulings[system.name, scene] = rulings_of(world, system, scene)
+            if (game, scene) not in rulings:
+                rulings[game, scene] = rulings_of(world, system, scene)
             cast = [restored(role, roster.values(role, doc)) for role in roles]
+        except RuleFault:
+            continue
         except (KeyError, TypeError):
             raise CampaignError(DAMAGED) from None
         for who in cast:
-            yield Member(system, who, rulings[system.name, scene], scene, RETIRED in doc)
+            yield Member(system, who, rulings[game, scene], scene, RETIRED in doc)
 
 
 def rulings_of(world: World, system: System[Scene], scene: int) -> Rulings:

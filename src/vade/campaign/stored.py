@@ -6,11 +6,13 @@ from pydantic import ValidationError
 
 from vade import systems
 from vade.campaign.journal import Doc
-from vade.core.errors import BadInput, CampaignError
-from vade.core.scene import Scene
+from vade.core.errors import BadInput, CampaignError, RuleFault
+from vade.core.scene import Scene, Side
 from vade.core.schema.coerce import build
 from vade.core.schema.fields import Model, specs
 from vade.core.system import System
+from vade.core.views.visibility import GM_ONLY
+from vade.house_rules import files
 
 M = TypeVar("M", bound=Model)
 
@@ -25,9 +27,12 @@ def restored(model: type[M], values: Doc) -> M:
         return model.model_validate(values)
     except ValidationError as error:
         field = ".".join(map(str, error.errors()[0]["loc"]))
+        if not model.__module__.startswith("vade."):
+            message = f"The house rule has changed, and a stored value, {field}, no longer fits it."
+            raise _closed(message) from None
         raise CampaignError(
             f"A stored value, {field}, does not fit the rules that are installed. Either it is "
-            "from a newer vade or a house rule that has since changed, or the file is damaged."
+            "from a newer vade, or the file is damaged."
         ) from None
 
 
@@ -42,4 +47,16 @@ def stored_system(name: object) -> System[Scene]:
     try:
         return systems.find(str(name))
     except BadInput:
-        raise CampaignError(f"This campaign has a game, {name}, that is not installed.") from None
+        where = f"Put its file back in {files.folder()}."
+        raise _closed(f"The house rule {name} is not installed. {where}") from None
+
+
+def stored_side(game: str, key: str) -> Side:
+    sides = stored_system(game).sides
+    if key not in sides and not systems.is_shipped(game):
+        raise _closed(f"The house rule has changed, and no longer has the side {key}.")
+    return sides[key]
+
+
+def _closed(why: str) -> RuleFault:
+    return RuleFault(why, about=(GM_ONLY,), otherwise="This game's house rule is missing.")

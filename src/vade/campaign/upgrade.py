@@ -14,7 +14,7 @@ from vade.campaign.keys import CHARACTERS, STARTS, character_key
 from vade.campaign.store import Store
 from vade.campaign.stored import stored_system
 from vade.campaign.world import World
-from vade.core.errors import BadInput, CampaignError
+from vade.core.errors import BadInput, CampaignError, RuleFault
 from vade.core.schema.changes import from_json
 from vade.core.schema.paths import changed
 
@@ -35,7 +35,7 @@ def after_undo_or_redo(store: Store, world: World, entry: Entry) -> None:
 
 
 def _keep_figures(world: World, number: int) -> None:
-    with suppress(CampaignError):  # its house rule may not be installed just now
+    with suppress(CampaignError, RuleFault):  # its house rule may not be installed just now
         finished.keep(world, number, records.load(world, number), None)
 
 
@@ -47,7 +47,7 @@ def keep_starts(store: Store, world: World) -> None:
             key = character_key(entry.args["system"], entry.args["name"], STARTS)
             start = starts.setdefault(key, {})
             if entry.standing == "live":
-                with suppress(CampaignError):
+                with suppress(CampaignError, RuleFault):
                     starts[key] = _edited(start, entry)
     for key, start in starts.items():
         world.put(key, start or None)

@@ -88,6 +88,10 @@ class FileTooLarge(TooLarge):
         super().__init__(f"The file is over the limit of {largest // 10**6} MB.")
 
 
+class RuleFault(VadeError):
+    """A house rule is missing, has a mistake, or no longer fits what was played under it."""
+
+
 class CampaignError(VadeError):
     """The campaign file cannot be read or written."""
 

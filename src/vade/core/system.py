@@ -33,6 +33,7 @@ class System(ABC, Generic[S]):
     in_demo: ClassVar[Mapping[str, object]] = {}  # changes to the example, to share a campaign
     gm_sides: ClassVar[tuple[str, ...]] = ()  # those that the GM runs by default (T9)
     duel: ClassVar[bool] = False  # two players can play it with no GM
+    rolls_under: ClassVar[bool] = False  # in a house rule, a bonus lowers a roll (T2)
     rules: ClassVar[Mapping[str, str]] = {}  # a sentence or two by rule number
     unit: ClassVar[str] = "move"  # what a contest's length is counted in
     means: ClassVar[Mapping[str, str]] = {"moves": "Moves to come"}  # labels, by key

@@ -64,13 +64,16 @@ def scenes(campaign: Campaign, seat: Seat = GM) -> Grid:
     rows = []
     with campaign.snapshot() as copy:
         positions = [copy.position(number) for number in copy.scenes(seat)]
+        closed = copy.closed_scenes(seat)
+    for number, why in closed.items():
+        rows.append((str(number), why.message if seat.gm else str(why.otherwise), "closed"))
     for position in positions:
         outcome = position.system.turn(position.scene).outcome
         stands = "waiting for a die" if position.waiting else "running"
         stands = label(position.system, outcome) if outcome else stands
         hidden = ", hidden" if position.hidden else ""
         rows.append((str(position.number), position.title_for(seat), stands + hidden))
-    return Grid("Scenes", ("No.", "Scene", "Stands"), rows)
+    return Grid("Scenes", ("No.", "Scene", "Stands"), sorted(rows, key=lambda row: int(row[0])))
 
 
 def prepared(campaign: Campaign) -> Grid:

@@ -53,5 +53,10 @@ def main() -> None:
     except Exception as error:
         if sys.flags.dev_mode:
             raise
+        from vade.house_rules.mistakes import blame
+
+        if mistake := blame(error):
+            click.echo(f"vade: {mistake}", err=True)
+            sys.exit(2)
         click.echo(f"vade: {FAULT} {error!r:.200}", err=True)
         sys.exit(1)

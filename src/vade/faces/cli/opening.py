@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from vade.core.errors import BadInput, VadeError, located
+from vade.core.errors import BadInput, RuleFault, VadeError, located
 from vade.faces.cli import options
 
 if TYPE_CHECKING:
@@ -70,7 +70,12 @@ def named_draft(scene: str | None, sets: Sequence[str], path: Path | None) -> "D
 
 
 def latest_scene(campaign: "Campaign") -> int:
-    if (number := campaign.latest()) is None:
+    """A script's moves are meant for the very latest, so a closed one is not passed over."""
+    number, closed = campaign.latest(), campaign.closed_scenes()
+    if (last := max(closed, default=0)) > (number or 0):
+        other = f" Or go on with another: vade play -c FILE --scene {number}" if number else ""
+        raise RuleFault(f"Scene {last} is closed. {closed[last].message}{other}")
+    if number is None:
         raise BadInput("This campaign has no scene yet. Name one to start it.")
     return number
 

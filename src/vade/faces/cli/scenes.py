@@ -114,7 +114,7 @@ def play(
 
 def _unnamed_campaign(draft: "Draft | None", at_prompt: bool) -> Path | None:
     """With no campaign named, a game at the prompt is saved all the same, and a script is not."""
-    from vade.app import data_folder
+    from vade import data_folder
 
     if at_prompt:
         return data_folder.new_game(draft.system.name) if draft else data_folder.last_game()
@@ -172,9 +172,13 @@ def rules(system: str | None, topic: str | None) -> None:
     from vade import systems
     from vade.app.reports import rules_report
     from vade.core.views.shapes import Fact
+    from vade.house_rules import files
 
     if not system:
         output.show(Fact(name, systems.find(name).summary) for name in systems.names())
+        for fault in systems.broken_files():
+            click.echo(fault, err=True)
+        click.echo(f"House rules go in {files.folder()}", err=True)
         return
     found = systems.find(system)
     output.show(rules_report.look_up(found, topic) if topic else rules_report.everything(found))

@@ -59,7 +59,8 @@ def serve(
 
     Example: vade serve --campaign chronicle.vade --share
     """
-    from vade.app import data_folder, shelf
+    from vade import data_folder
+    from vade.app import shelf
     from vade.faces import web
     from vade.faces.web import reach
 
@@ -91,7 +92,7 @@ def discord(folder: Path | None) -> None:
     """
     from importlib.util import find_spec
 
-    from vade.app import data_folder
+    from vade import data_folder
 
     if not find_spec("discord"):
         raise BadInput(

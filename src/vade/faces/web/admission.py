@@ -6,6 +6,7 @@ from typing import NamedTuple
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from vade import systems
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError
 from vade.faces.web.guard import keeps_gm_out
@@ -31,6 +32,7 @@ class Admitted(NamedTuple):
 def admit(site: Site, request: Request, gm_only: bool) -> Admitted:
     """If the campaign cannot be read, the refusal still knows whether it is the GM's."""
     path, token = site.path, request.path_params["token"]
+    systems.look_again()
     try:
         if site.fault:
             raise site.fault.with_traceback(None)

@@ -13,6 +13,7 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
+from vade import systems
 from vade.app.worker_process import Cancelled
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, Conflict, VadeError
@@ -83,7 +84,7 @@ class Broadcaster:
 
     def _revision(self) -> object:
         with suppress(VadeError), Campaign(self._site.path) as campaign:
-            return campaign.revision(), campaign.setting(links.SETTING)
+            return campaign.revision(), campaign.setting(links.SETTING), systems.sources()
         return None
 
     def stream(self, link: Link, number: int | None) -> EventSourceResponse:

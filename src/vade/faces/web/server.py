@@ -12,7 +12,7 @@ from pathlib import Path
 
 import uvicorn
 
-from vade import systems
+from vade import data_folder, systems
 from vade.app import shelf
 from vade.campaign import backup
 from vade.campaign.campaign import Campaign
@@ -24,6 +24,7 @@ from vade.faces.web.links import Link
 from vade.faces.web.listeners import Listeners
 from vade.faces.web.reach import Reach
 from vade.faces.web.site import Site
+from vade.house_rules import files as house_files
 from vade.inputs import scene_files
 
 CLOSING = "The table is closing."
@@ -60,6 +61,8 @@ def _open_first(site: Site, demo: bool = False) -> Link:
             _start_examples(campaign)
         if campaign.latest() is not None:  # the first page will want its odds
             site.workers.live.warm_up()
+    with suppress(CampaignError):
+        data_folder.folder(house_files.FOLDER)  # so that the GM finds it there
     switching.announce(site, issued)
     print(f"{opened}: {site.path}\n{_who_can_join(site.listeners)}", file=sys.stderr)
     return issued.gm

@@ -22,6 +22,7 @@ from vade.faces.web import clock_forms, forms
 from vade.faces.web.casting import Casting
 from vade.faces.web.editor import TITLE, Editor, Save
 from vade.faces.web.request import PageRequest
+from vade.house_rules import files as house_files
 from vade.inputs import scene_files
 from vade.inputs.drafts import Draft
 
@@ -48,6 +49,9 @@ def games_page(request: PageRequest, fault: VadeError | None = None) -> Response
         games=[systems.find(name) for name in systems.names()],
         first=campaign.latest() is None,
         largest=LARGEST_TEXT,
+        house_folder=house_files.folder(),
+        broken=systems.broken_files(),
+        closed=campaign.closed_scenes(),
         prepared=campaign_report.prepared(campaign).rows,
         beginning=None if campaign.date_is_given() else clock_forms.date_form(request, fault),
         file_fault=fault if request.path == "new" and not is_of_date else None,

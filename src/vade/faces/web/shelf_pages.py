@@ -4,7 +4,8 @@ from pathlib import Path
 
 from starlette.responses import RedirectResponse, Response
 
-from vade.app import data_folder, shelf
+from vade import data_folder
+from vade.app import shelf
 from vade.campaign import backup
 from vade.campaign.database import GO_BACK
 from vade.campaign.export import LARGEST_EXPORT

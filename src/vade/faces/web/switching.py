@@ -64,7 +64,8 @@ def restore(site: Site, path: Path, copy: Path) -> Link:
             backup.save(kept.store, draft := Path(folder, "copy"))
         if issued := _links_of(site, path):
             with Campaign(draft) as campaign:
-                scenes = [None, *campaign.scenes()]  # a later number will be another scene's
+                scenes = [None, *campaign.scenes(), *campaign.closed_scenes()]
+                # A later number will come to be another scene's.
                 seats = [link for link in issued.seats if link.scene in scenes]
                 kept_links = issued.model_copy(update={"seats": seats})
                 campaign.put_setting(links.SETTING, kept_links.model_dump())

@@ -1,16 +1,16 @@
-"""Where vade keeps campaigns that nobody named a file for."""
+"""Where vade keeps house rules, and campaigns that nobody named a file for."""
 
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-
-from platformdirs import user_data_path
 
 from vade.core.errors import CampaignError
 
 
 def location(name: str = "") -> Path:
     """It may not exist."""
+    from platformdirs import user_data_path  # late, so that commands start fast
+
     return user_data_path("vade", appauthor=False) / name
 
 

@@ -1,0 +1,131 @@
+"""The house rules in the GM's folder. Nothing but the GM puts a file there."""
+
+import ast
+import re
+import sys
+import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from vade import data_folder
+from vade.core.errors import RuleFault, VadeError
+from vade.core.moves import Move
+from vade.core.scene import Scene
+from vade.core.schema.coerce import tidy
+from vade.core.schema.fields import Model, specs
+from vade.core.system import System
+from vade.core.text import fold, listed
+from vade.house_rules import bonuses, mistakes
+
+FOLDER = "house rules"
+NEEDED = ("name", "title", "scene", "moves", "outcomes", "example")
+
+
+class Source(NamedTuple):
+    """A file as it was read, so that a worker process can run the very same rule."""
+
+    file: str
+    text: bytes
+    unreadable: str = ""  # why it is
+
+
+class Broken(NamedTuple):
+    source: Source
+    why: str
+
+    def may_be(self, name: str) -> bool:
+        """Whether this looks like the file of that game."""
+        is_named = re.search(rf"[\"']{re.escape(name)}[\"']".encode(), self.source.text)
+        return bool(is_named) or fold(Path(self.source.file).stem) == name
+
+
+def folder() -> Path:
+    return data_folder.location(FOLDER)
+
+
+def read() -> tuple[Source, ...]:
+    found = []
+    for path in sorted(folder().glob("[!._]*.py")):
+        try:
+            found.append(Source(str(path), path.read_bytes()))
+        except OSError as error:
+            found.append(Source(str(path), b"", f"it cannot be read: {error.strerror}"))
+    for path in sorted(folder().glob("*.py.txt")):  # as Notepad saves it, and Windows hides it
+        found.append(Source(str(path), b"", "its name should end in .py, and not in .txt"))
+    return tuple(found)
+
+
+@lru_cache(maxsize=256)
+def load(source: Source) -> System[Scene] | Broken:
+    try:
+        if source.unreadable:
+            raise mistakes.mistake(source.file, None, source.unreadable)
+        return _checked(source, _run(source))
+    except RuleFault as fault:
+        return Broken(source, fault.message)
+
+
+def _run(source: Source) -> ModuleType:
+    """Each version is a module of its own, by whose name its scenes are pickled."""
+    module = ModuleType(f"house_rule_{sha256(repr(source).encode()).hexdigest()[:16]}")
+    module.__file__, sys.modules[module.__name__] = source.file, module
+    with mistakes.loading(source.file):
+        exec(compile(source.text, source.file, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def _checked(source: Source, module: ModuleType) -> System[Scene]:
+    system = vars(module).get("system")
+    if not isinstance(system, System):
+        what = "it should end with a line such as system = MySystem()"
+        raise mistakes.mistake(source.file, len(source.text.splitlines()), what)
+    for model in list(vars(module).values()):
+        if isinstance(model, type) and issubclass(model, Model):
+            with mistakes.loading(source.file, line_of(source, model)):
+                if model.__module__ == module.__name__:  # which is otherwise built at first use
+                    model.model_rebuild(force=True)
+                    specs(model)
+    with mistakes.loading(source.file, line := line_of(source, type(system))):
+        if shortcoming := next(_shortcomings(system), None):
+            raise mistakes.mistake(source.file, line, shortcoming)
+        mistakes.watch(system)
+    bonuses.give(system)
+    return system
+
+
+def _shortcomings(system: System[Scene]) -> Iterator[str]:
+    """Only the first is wanted, so each check can rely on those before it."""
+    if lacking := [key for key in NEEDED if not hasattr(system, key)]:
+        yield f"{type(system).__name__} lacks its {listed(lacking, most=len(NEEDED))}"
+    if not (isinstance(system.name, str) and re.fullmatch(r"[^\W_]+(_[^\W_]+)*", system.name)):
+        yield "its name should be one word, such as night_vigil"
+    if system.name != fold(system.name):
+        yield f"its name should be written {fold(system.name)}"
+    if not _is_kind(system.scene, Scene):
+        yield "its scene should be a class that is made from Scene"
+    moves = system.moves
+    if not (isinstance(moves, tuple | list) and all(_is_kind(each, Move) for each in moves)):
+        yield "its moves should be listed with commas, even one alone: (Call,)"
+    for key, side in system.sides.items():
+        if getattr(side.role, "side", None) != key:
+            yield f'{side.role.__name__} should have the line side = "{key}"'
+    try:
+        tidy(system.scene, tomllib.loads(system.example))
+    except (VadeError, ValueError, TypeError, AttributeError) as error:
+        yield f"its example is no scene of this game: {error}"
+
+
+def _is_kind(value: object, kind: type) -> bool:
+    return isinstance(value, type) and issubclass(value, kind)
+
+
+def line_of(source: Source, kind: type) -> int | None:
+    with suppress(StopIteration):
+        classes = (n for n in ast.walk(ast.parse(source.text)) if isinstance(n, ast.ClassDef))
+        return next(each.lineno for each in classes if each.name == kind.__name__)
+    return None
