@@ -17,10 +17,10 @@ from vade.core.schema.fields import specs
 SOURCE = Path(vade.__file__).parent
 # These read what someone has typed or put in a file, and answer in the same terms.
 READERS_OF_SYNTAX = {
-    "app/data_folder.py",
     "app/reports/bestiary_report.py",
     "core/schema/changes.py",
     "core/schema/paths.py",
+    "data_folder.py",
     "inputs/bestiary.py",
     "inputs/command_line.py",
     "inputs/scene_files.py",

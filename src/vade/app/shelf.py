@@ -96,7 +96,7 @@ def bring_in(data: bytes, file_name: str, name: str = "") -> Path:
                 with Campaign(copy) as campaign:
                     backup.save(campaign.store, path)
             except CampaignError as fault:
-                raise BadInput(fault.message.replace(database.GO_BACK, "").strip()) from None
+                raise BadInput(fault.message.replace(str(database.GO_BACK), "").strip()) from None
     elif data[:100].removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{"):
         export.import_into(path, data)
     else:

@@ -7,7 +7,6 @@ from starlette.responses import RedirectResponse, Response
 from vade import data_folder
 from vade.app import shelf
 from vade.campaign import backup
-from vade.campaign.database import GO_BACK
 from vade.campaign.export import LARGEST_EXPORT
 from vade.core.errors import BadInput, VadeError
 from vade.faces.web import switching
@@ -23,7 +22,7 @@ def campaigns(request: PageRequest, fault: VadeError | None = None) -> Response:
         "campaigns.html",
         fault,
         here="campaigns",
-        said=on_a_page(by_label(shown)) if shown else "",
+        said=by_label(shown) if shown else "",
         action=request.text("do") if fault else "",
         sent=request.sent,
         open_now=site.path,
@@ -33,11 +32,6 @@ def campaigns(request: PageRequest, fault: VadeError | None = None) -> Response:
         folder=data_folder.location(),
         largest=LARGEST_EXPORT,
     )
-
-
-def on_a_page(refusal: str) -> str:
-    """Without the advice that is meant for a terminal."""
-    return refusal.replace(GO_BACK, "It was left as it is. The GM can go back to a copy.")
 
 
 def change(request: PageRequest) -> Response:

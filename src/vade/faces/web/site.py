@@ -32,6 +32,7 @@ class Site:
         self.fault: CampaignError | None = None
         self.rescue = Link(gm=True)
         self.last_links: dict[Path | None, Links] = {}  # of each campaign that has been open
+        self.plan_done = 0.0  # how far the plan that is being worked out has come
         self._planning, self._starting = threading.Lock(), threading.RLock()
         self._started: dict[str, int] = {}
         self._replaced: tuple[tuple[str, str], Link, float] | None = None
@@ -50,7 +51,11 @@ class Site:
         try:
             yield
         finally:
+            self.plan_done = 0.0
             self._planning.release()
+
+    def note_progress(self, done: float) -> None:
+        self.plan_done = max(self.plan_done, done)  # an estimate may slip back; a bar should not
 
     def started_by(self, form: str) -> int | None:
         with self._starting:
