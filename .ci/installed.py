@@ -1,6 +1,7 @@
 """Try an installed vade as a GM would: an example of each game, then the table."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -18,6 +19,7 @@ def vade(*args, script=""):
 
 
 with TemporaryDirectory() as folder:
+    os.environ["XDG_DATA_HOME"] = folder
     for game in ("exorcism", "possession", "purification", "assuaging"):
         scene = Path(folder, f"{game}.toml")
         scene.write_text(vade("new", game))

@@ -103,7 +103,7 @@ def _shortcomings(system: System[Scene]) -> Iterator[str]:
     if lacking := [key for key in NEEDED if not hasattr(system, key)]:
         yield f"{type(system).__name__} lacks its {listed(lacking, most=len(NEEDED))}"
     if not (isinstance(system.name, str) and re.fullmatch(r"[^\W_]+(_[^\W_]+)*", system.name)):
-        yield "its name should be one word, such as night_vigil"
+        yield "its name should be one word, such as vigil"
     if system.name != fold(system.name):
         yield f"its name should be written {fold(system.name)}"
     if not _is_kind(system.scene, Scene):

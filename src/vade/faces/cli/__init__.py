@@ -1,14 +1,13 @@
 """The `vade` command. Each command imports what it needs when it runs, so that all start fast."""
 
 import gc
-import io
 import os
 import sys
 
 import click
 
 from vade.core.errors import VadeError
-from vade.faces.cli import bestiary, campaign, forecast, planning, prep, scenes, servers
+from vade.faces.cli import bestiary, campaign, forecast, planning, prep, scenes, servers, streams
 
 FAULT = "This is a fault in vade, and no move was lost. PYTHONDEVMODE=1 shows where it is:"
 
@@ -39,9 +38,7 @@ def main() -> None:
     # Our matrices are small: more threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # importing makes many objects and no garbage
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    streams.prepare_output()
     try:
         vade(prog_name="vade")
     except VadeError as error:

@@ -1,13 +1,12 @@
 """An advance at the terminal: the warning before it, and its account afterwards."""
 
-import sys
-
 import click
 
 from vade.app import advance_report
 from vade.campaign.campaign import Campaign
 from vade.core.moves import Advance
 from vade.core.views.shapes import Remark, Shape
+from vade.faces.cli import streams
 
 MOST_SEARCHED = 200
 
@@ -17,7 +16,9 @@ def may_go_on(campaign: Campaign, number: int, move: Advance) -> bool:
     warnings = advance_report.warnings(campaign, number, move)
     for warning in warnings:
         click.echo(warning.text, err=True)
-    return not (warnings and sys.stdin.isatty()) or click.confirm("Advance anyway?", err=True)
+    return not (warnings and streams.someone_is_typing()) or click.confirm(
+        "Advance anyway?", err=True
+    )
 
 
 def last_account(campaign: Campaign, number: int) -> list[Shape]:

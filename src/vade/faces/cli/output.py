@@ -38,7 +38,7 @@ def show(*parts: "Iterable[Shape]") -> None:
 
 def write(path: Path | None, pieces: Iterable[str], encoding: str = "utf-8") -> None:
     """To a file, which appears whole, or else to standard output."""
-    if path is None:
+    if path is None or str(path) == "-":
         for piece in pieces:
             click.echo(piece.encode("utf-8"), nl=False)
         return
@@ -46,13 +46,30 @@ def write(path: Path | None, pieces: Iterable[str], encoding: str = "utf-8") -> 
         try:
             if _is_database(path):
                 raise BadInput("This is a campaign or a database, and vade will not write over it.")
-            with click.open_file(
-                path, "w", encoding, atomic=not path.exists() or path.is_file()
-            ) as file:
+            with _draft_of(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
                 file.writelines(pieces)
         except OSError as error:
-            raise BadInput(f"It cannot be written: {error.strerror}.") from None
+            may_be_open = isinstance(error, PermissionError) and path.is_file()
+            hint = " If it is open in another program, close it there." * may_be_open
+            raise BadInput(f"It cannot be written: {error.strerror}.{hint}") from None
     click.echo(f"Wrote {path}.", err=True)
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    """What to write to. It takes the file's place or, if it cannot, leaves nothing behind."""
+    if path.exists() and not path.is_file():  # a device or a pipe
+        yield path
+        return
+    import shutil
+    from tempfile import TemporaryDirectory
+
+    path = path.resolve()
+    with TemporaryDirectory(dir=path.parent, prefix=".vade-") as folder:
+        yield (draft := Path(folder, "new"))
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
 
 
 def _is_database(path: Path) -> bool:

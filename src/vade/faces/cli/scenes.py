@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from vade.core.errors import BadInput, located
-from vade.faces.cli import opening, options, output
+from vade.faces.cli import opening, options, output, streams
 
 if TYPE_CHECKING:
     from vade.faces.cli.session import Session
@@ -83,7 +83,7 @@ def play(
     from vade.core.schema.changes import read_change
     from vade.faces.cli.session import Session
 
-    at_prompt, draft = sys.stdin.isatty(), opening.named_draft(scene, sets, path)
+    at_prompt, draft = streams.someone_is_typing(), opening.named_draft(scene, sets, path)
     if draft and number:
         raise BadInput("Name a SCENE to start, or --scene N to go on with, but not both.")
     path = path or _unnamed_campaign(draft, at_prompt)

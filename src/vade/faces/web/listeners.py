@@ -3,13 +3,14 @@
 import asyncio
 import errno
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 
 from vade.core.errors import BadInput
 from vade.faces.web.reach import LOOPBACK, Reach
 
-BACKLOG = 100
+BACKLOG = 64
 
 
 class PortInUse(BadInput):
@@ -96,6 +97,8 @@ class Listeners:
 
 def _listen(port: int, on_network: bool) -> socket.socket:
     try:
+        if port and _is_answered(port):
+            raise OSError(errno.EADDRINUSE, "")
         listener = socket.create_server(("" if on_network else LOOPBACK, port))
     except OSError as error:
         in_use = error.errno == errno.EADDRINUSE
@@ -106,3 +109,12 @@ def _listen(port: int, on_network: bool) -> socket.socket:
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def _is_answered(port: int) -> bool:
+    """Windows and macOS let a table for this computer take the port of one for the network."""
+    if sys.platform == "linux":
+        return False
+    with socket.socket() as probe:
+        probe.settimeout(0.2)
+        return probe.connect_ex((LOOPBACK, port)) == 0

@@ -13,7 +13,6 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
 
 from vade.app.worker_process import Cancelled
 from vade.campaign.campaign import Campaign
@@ -44,6 +43,7 @@ from vade.faces.web.request import (
     status,
 )
 from vade.faces.web.site import Site
+from vade.faces.web.static_files import Static
 
 LARGEST_MOVE = 64_000  # bytes in a player's form
 LARGEST_FORM = 500_000_000  # in a GM's, so that a file far too large is still refused by its field
@@ -157,7 +157,7 @@ def build(site: Site) -> Starlette:
     return Starlette(
         routes=[
             Mount("/t/{token}", routes=table),
-            Mount("/static", StaticFiles(packages=[("vade.faces.web", "static")])),
+            Mount("/static", Static()),
         ],
         middleware=[Middleware(Guard, site.listeners), Middleware(GZipMiddleware, compresslevel=4)],
         exception_handlers=dict.fromkeys([HTTPException, VadeError, ClientDisconnect], _refused),

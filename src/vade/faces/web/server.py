@@ -21,13 +21,14 @@ from vade.core.features import HasBestPlay
 from vade.core.schema.changes import setting
 from vade.faces.web import routes, switching
 from vade.faces.web.links import Link
-from vade.faces.web.listeners import Listeners
+from vade.faces.web.listeners import BACKLOG, Listeners
 from vade.faces.web.reach import Reach
 from vade.faces.web.site import Site
 from vade.house_rules import files as house_files
 from vade.inputs import scene_files
 
 CLOSING = "The table is closing."
+MOST_ON_WINDOWS = 500 - 2 * BACKLOG  # connections; its select() fails beyond 512 sockets
 
 
 def serve(path: Path, port: int, reach: Reach, *, demo: bool = False) -> None:
@@ -76,6 +77,11 @@ def _who_can_join(listeners: Listeners) -> str:
     return "To let phones join, go to Seats."
 
 
+class _TurnedAway(asyncio.Protocol):
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        transport.close()
+
+
 class _Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, site: Site) -> None:
         super().__init__(config)
@@ -86,6 +92,8 @@ class _Server(uvicorn.Server):
         await self._site.listeners.start(self._protocol)
 
     def _protocol(self) -> asyncio.Protocol:
+        if sys.platform == "win32" and len(self.server_state.connections) >= MOST_ON_WINDOWS:
+            return _TurnedAway()
         make: Callable[..., asyncio.Protocol] = self.config.http_protocol_class
         return make(
             config=self.config, server_state=self.server_state, app_state=self.lifespan.state
@@ -112,8 +120,12 @@ def _run(site: Site, page_to_open: str | None) -> None:
         ws="none",
         timeout_graceful_shutdown=3,
     )
-    with suppress(KeyboardInterrupt):
-        _Server(config, site).run()
+    # Windows' usual loop stops listening for good when one connection is reset (cpython#93821).
+    with (
+        suppress(KeyboardInterrupt),
+        asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop,
+    ):
+        loop.run(_Server(config, site).serve())
     switching.keep_copy(site.path)
 
 

@@ -1,12 +1,11 @@
 """The commands that make, copy and bring back a campaign's file."""
 
-import sys
 from pathlib import Path
 
 import click
 
 from vade.core.errors import BadInput, located
-from vade.faces.cli import options, output
+from vade.faces.cli import options, output, streams
 from vade.faces.cli.campaign.shared import campaign_argument, open_campaign, tell, to_file
 
 
@@ -25,7 +24,7 @@ def new(file: Path, date: str | None, city: str | None) -> None:
     if file.exists():
         raise BadInput(f"{file} exists already.")
     given = {key: value for key, value in (("now", date), ("city", city)) if value}
-    if sys.stdin.isatty():
+    if streams.someone_is_typing():
         given = beginning.ask(given)
     if given:
         with Campaign() as trial:  # a bad date must leave no file behind
