@@ -5,8 +5,10 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
-from urllib.parse import urljoin
+from threading import Thread
+from urllib.parse import urljoin, urlsplit
 
 import helpers
 import httpx
@@ -170,12 +172,12 @@ def test_a_campaign_that_will_not_open_leaves_the_open_one(server):
 
 
 @contextmanager
-def opened(tmp_path, port=0):
+def opened(tmp_path, *args, port=0):
     """`vade open`, and the link that it gives the browser."""
     (script := tmp_path / "browser.py").write_text("import sys; print('Browser:', sys.argv[1])")
     browser = f'"{Path(sys.executable).as_posix()}" "{script.as_posix()}" %s'
     command, env = (
-        [*helpers.VADE, "open", "--port", str(port)],
+        [*helpers.VADE, "open", *args, "--port", str(port)],
         helpers.environment(BROWSER=browser),
     )
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as process:
@@ -203,6 +205,31 @@ def test_the_first_visit_has_a_roll_of_any_game_within_three_clicks(tmp_path, br
                 assert audit.dice_report(campaign), game
             gm.press("Campaign", "nav").press("Switch").fill({"name": game}, "#begin")
             gm.press("Begin it")
+
+
+def test_a_second_double_click_shows_the_table_that_is_open(tmp_path):
+    with Campaign(other := tmp_path / "other.vade", create=True), opened(tmp_path) as link:
+        with opened(tmp_path, port=urlsplit(link).port) as again:
+            assert again == link
+        with opened(tmp_path, other, port=urlsplit(link).port) as again:
+            assert again == f"{link}campaigns"
+            assert ">other</h2>" in httpx.get(again, trust_env=False, timeout=30).text
+
+
+def test_another_program_on_the_port_is_not_shown_the_gms_link():
+    asked = []
+
+    class Other(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_response(200)
+            self.end_headers()
+
+    with Campaign(shelf.usual(), create=True), HTTPServer(("127.0.0.1", 0), Other) as other:
+        Thread(target=other.serve_forever, daemon=True).start()
+        said = helpers.vade("open", "--port", other.server_port, status=2).stderr
+        other.shutdown()
+    assert "is in use" in said and asked == ["/static/icon.svg"]
 
 
 @pytest.mark.parametrize("mishap", [Path.unlink, lambda path: path.write_text("coffee" * 999)])

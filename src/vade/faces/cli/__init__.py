@@ -7,7 +7,17 @@ import sys
 import click
 
 from vade.core.errors import VadeError
-from vade.faces.cli import bestiary, campaign, forecast, planning, prep, scenes, servers, streams
+from vade.faces.cli import (
+    bestiary,
+    campaign,
+    forecast,
+    planning,
+    prep,
+    scenes,
+    servers,
+    shortcut,
+    streams,
+)
 
 FAULT = "This is a fault in vade, and no move was lost. PYTHONDEVMODE=1 shows where it is:"
 
@@ -17,7 +27,7 @@ FAULT = "This is a fault in vade, and no move was lost. PYTHONDEVMODE=1 shows wh
 def vade() -> None:
     """Referee possession, exorcism and soul-feeding scenes, with exact odds.
 
-    Try `vade serve --demo` in a browser, or `vade demo` here. Wherever a command takes a SCENE,
+    Try `vade open` in a browser, or `vade demo` here. Wherever a command takes a SCENE,
     the name of a game stands for its example: exorcism, possession, purification or assuaging.
     """
 
@@ -30,6 +40,7 @@ for command in (
     campaign.group,
     prep.prep,
     *servers.COMMANDS,
+    shortcut.shortcut,
 ):
     vade.add_command(command)
 

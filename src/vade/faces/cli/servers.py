@@ -1,5 +1,6 @@
 """The commands that keep running: the web table and the Discord bot."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -26,10 +27,9 @@ def open_(file: Path | None, port: int) -> None:
 
     Example: vade open
     """
-    from vade.app import shelf
     from vade.faces import web
 
-    web.open_in_browser(file or shelf.last_opened(), port)
+    web.open_in_browser(file, port)
 
 
 @click.command()
@@ -95,12 +95,23 @@ def discord(folder: Path | None) -> None:
     from vade import data_folder
 
     if not find_spec("discord"):
-        raise BadInput(
-            'The bot needs the discord extra. In the vade folder, run: pip install ".[discord]"'
-        )
+        raise BadInput(f"The bot needs the discord extra. {_how_to_add('discord')}")
     from vade.faces import discord as bot
 
     bot.run(folder or data_folder.folder("discord"))
+
+
+def _how_to_add(extra: str) -> str:
+    """In the way that this vade was installed. It is not on PyPI, so never by its name."""
+    if Path(sys.prefix, "uv-receipt.toml").exists():
+        install = (
+            f"uv tool install --reinstall --python {sys.version_info[0]}.{sys.version_info[1]}"
+        )
+    elif Path(sys.prefix, "pipx_metadata.json").exists():
+        install = "pipx install --force"
+    else:
+        install = "pip install"
+    return f'In the folder that you installed vade from, run: {install} ".[{extra}]"'
 
 
 COMMANDS = (open_, serve, discord)

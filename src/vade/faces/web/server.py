@@ -19,9 +19,9 @@ from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError
 from vade.core.features import HasBestPlay
 from vade.core.schema.changes import setting
-from vade.faces.web import routes, switching
+from vade.faces.web import routes, running, switching
 from vade.faces.web.links import Link
-from vade.faces.web.listeners import BACKLOG, Listeners
+from vade.faces.web.listeners import BACKLOG, Listeners, PortInUse
 from vade.faces.web.reach import Reach
 from vade.faces.web.site import Site
 from vade.house_rules import files as house_files
@@ -38,10 +38,16 @@ def serve(path: Path, port: int, reach: Reach, *, demo: bool = False) -> None:
         _run(site, gm.home if demo else None)
 
 
-def open_in_browser(path: Path, port: int) -> None:
+def open_in_browser(named: Path | None, port: int) -> None:
     """As `serve`, for a GM with no terminal: a campaign that will not open is dealt with there."""
-    with closing(Listeners(port, Reach())) as listeners:
-        site = Site(path, listeners)
+    try:
+        listeners = Listeners(port, Reach())
+    except PortInUse:
+        if not running.show(port, named):
+            raise
+        return
+    with closing(listeners):
+        site = Site(path := named or shelf.last_opened(), listeners)
         try:
             if backup.copies_of(path) and not path.exists():
                 raise CampaignError("The file of your last campaign is gone.")
