@@ -8,7 +8,7 @@ from starlette.responses import Response
 from vade import systems
 from vade.app import advance_report, characters, seat_view, transcripts
 from vade.app.reports import campaign_report as reports
-from vade.app.reports import rules_report
+from vade.app.reports import rules_in_words, rules_report
 from vade.campaign import audit
 from vade.campaign import backup as backups
 from vade.campaign import export as exports

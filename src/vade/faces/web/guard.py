@@ -52,8 +52,7 @@ class Guard:
         if not (scope["client"] and scope["server"]):  # the connection has been lost already
             return
         visitor = scope["state"]["visitor"] = visitor_of(scope, self._listeners)
-        # If a proxy does not tell its visitors apart, their links do.
-        who = visitor if visitor.address else _token(scope)
+        who = _counted_as(scope, visitor)
         app: ASGIApp = self._refusal(scope, visitor, who) or self._app
         self._open[who] += 1
         try:
@@ -74,7 +73,7 @@ class Guard:
             return PlainTextResponse("Open the table by the link that vade serve printed.", 400)
         if self._is_shut_out(scope):
             return PlainTextResponse(NOT_SHARED, 403)
-        if not scope["path"].startswith(STATIC):
+        if who is not None:
             if self._requests.wait(who):
                 return _too_many()
             self._requests.spend(who)
@@ -154,6 +153,13 @@ class Guard:
 
 def _too_many() -> PlainTextResponse:
     return PlainTextResponse("Too many requests. Wait a moment.", 429, {"Retry-After": "1"})
+
+
+def _counted_as(scope: Scope, visitor: Visitor) -> Hashable:
+    """If a proxy does not tell its visitors apart, their links do. Styles and scripts are free."""
+    if scope["path"].startswith(STATIC):
+        return None
+    return visitor if visitor.address else _token(scope)
 
 
 def _token(scope: Scope) -> str:

@@ -52,10 +52,10 @@ def open_in_browser(named: Path | None, port: int) -> None:
             if backup.copies_of(path) and not path.exists():
                 raise CampaignError("The file of your last campaign is gone.")
             page = _open_first(site).home
+            shelf.remember(path)
         except CampaignError as fault:
             site.fault, page = fault, f"{site.rescue.home}campaigns"
             print(f"GM: {listeners.own_origin}{page}", flush=True)
-        shelf.remember(path)
         _run(site, page)
 
 

@@ -28,8 +28,10 @@ def open_campaign(site: Site, path: Path, *, is_copy: bool = False) -> Link:
             with links.changing(campaign) as issued:
                 issued.renew()
         issued = site.links_in(campaign)
+    if not site.fault:  # or it may be no campaign at all
+        shelf.remember(site.path)
     closed, site.path, site.fault = site.path, path, None
-    shelf.remember(path, closed)
+    shelf.remember(path)
     if closed != path:
         keep_copy(closed)
     with suppress(OSError):  # whoever started the table may have stopped reading
