@@ -11,6 +11,7 @@ from vade.core.errors import CampaignError, Conflict
 from vade.core.phrases import Phrase, Text, typed_or
 
 PATIENCE = 10  # seconds to wait for another writer
+FIRST_BYTES = b"SQLite format 3"
 
 GO_BACK = Phrase(
     "It was left as it is. {}",

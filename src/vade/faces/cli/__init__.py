@@ -1,14 +1,23 @@
 """The `vade` command. Each command imports what it needs when it runs, so that all start fast."""
 
 import gc
-import io
 import os
 import sys
 
 import click
 
 from vade.core.errors import VadeError
-from vade.faces.cli import bestiary, campaign, forecast, planning, prep, scenes, servers
+from vade.faces.cli import (
+    bestiary,
+    campaign,
+    forecast,
+    planning,
+    prep,
+    scenes,
+    servers,
+    shortcut,
+    streams,
+)
 
 FAULT = "This is a fault in vade, and no move was lost. PYTHONDEVMODE=1 shows where it is:"
 
@@ -18,7 +27,7 @@ FAULT = "This is a fault in vade, and no move was lost. PYTHONDEVMODE=1 shows wh
 def vade() -> None:
     """Referee possession, exorcism and soul-feeding scenes, with exact odds.
 
-    Try `vade serve --demo` in a browser, or `vade demo` here. Wherever a command takes a SCENE,
+    Try `vade open` in a browser, or `vade demo` here. Wherever a command takes a SCENE,
     the name of a game stands for its example: exorcism, possession, purification or assuaging.
     """
 
@@ -31,6 +40,7 @@ for command in (
     campaign.group,
     prep.prep,
     *servers.COMMANDS,
+    shortcut.shortcut,
 ):
     vade.add_command(command)
 
@@ -39,9 +49,7 @@ def main() -> None:
     # Our matrices are small: more threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)  # importing makes many objects and no garbage
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    streams.prepare_output()
     try:
         vade(prog_name="vade")
     except VadeError as error:
@@ -53,5 +61,10 @@ def main() -> None:
     except Exception as error:
         if sys.flags.dev_mode:
             raise
+        from vade.house_rules.mistakes import blame
+
+        if mistake := blame(error):
+            click.echo(f"vade: {mistake}", err=True)
+            sys.exit(2)
         click.echo(f"vade: {FAULT} {error!r:.200}", err=True)
         sys.exit(1)

@@ -13,10 +13,10 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
 
 from vade.app.worker_process import Cancelled
 from vade.campaign.campaign import Campaign
+from vade.campaign.export import LARGEST_EXPORT
 from vade.core.errors import CampaignError, VadeError
 from vade.core.features import LARGEST_FILE
 from vade.core.phrases import BY_LABEL, Phrase
@@ -29,7 +29,9 @@ from vade.faces.web import (
     prep_pages,
     seat_pages,
     setup_pages,
+    shelf_pages,
 )
+from vade.faces.web.admission import Admitted, admit, admit_gm
 from vade.faces.web.deliveries import Deliveries
 from vade.faces.web.guard import Guard
 from vade.faces.web.links import Link
@@ -43,13 +45,17 @@ from vade.faces.web.request import (
     status,
 )
 from vade.faces.web.site import Site
+from vade.faces.web.static_files import Static
 
 LARGEST_MOVE = 64_000  # bytes in a player's form
 LARGEST_FORM = 500_000_000  # in a GM's, so that a file far too large is still refused by its field
 MOST_FIELDS = 5000
 GET, POST, BOTH = ["GET"], ["POST"], ["GET", "POST"]
 SCENE, CHARACTER = "/scene/{number}", "/character/{game}/{side}"
-UNKNOWN_LINK = "This link opens nothing. Ask the GM for yours, or use one that vade serve printed."
+UNKNOWN_LINK = (
+    "This link opens nothing, or its campaign is not open now. "
+    "Ask the GM for yours, or use one that vade printed."
+)
 
 Page = Callable[[PageRequest], Response]
 
@@ -79,6 +85,7 @@ FOR_THE_GM: list[tuple[str, list[str], Page]] = [
     (SCENE + "/next", BOTH, setup_pages.follow_on),
     (SCENE + "/seats", BOTH, seat_pages.seats),
     ("/seats", BOTH, seat_pages.seats),
+    ("/reach", POST, seat_pages.change_reach),
     ("/as/{seat}", GET, seat_pages.as_player),
     ("/prepared", BOTH, prep_pages.edit),
     ("/prepared/act", POST, prep_pages.act),
@@ -105,8 +112,8 @@ def build(site: Site) -> Starlette:
         page = deliveries.once(page)
 
         async def endpoint(request: Request) -> Response:
-            link = await run_in_threadpool(_admit, site, request, gm_only)
-            response = await _answer(site, page, link, request)
+            admitted = await run_in_threadpool(admit, site, request, gm_only)
+            response = await _answer(site, page, admitted, request)
             if request.method == "POST":
                 broadcaster.check_now()
             return response
@@ -114,28 +121,36 @@ def build(site: Site) -> Starlette:
         return Route(path, endpoint, methods=methods)
 
     async def events(request: Request) -> Response:
-        link = await run_in_threadpool(_admit, site, request, False)
+        link, _ = await run_in_threadpool(admit, site, request, False)
         number = request.path_params.get("number")
         return broadcaster.stream(link, read_number(number, "scene") if number else None)
 
     async def events_as_player(request: Request) -> Response:
         def seen() -> Link:
-            _admit(site, request, gm_only=True)
-            with Campaign(site.path) as campaign:
+            with Campaign(admit(site, request, gm_only=True).path) as campaign:
                 return seat_pages.seen_link(campaign, request.path_params["seat"])
 
         return broadcaster.stream(await run_in_threadpool(seen), None)
 
-    async def replace_gm_link(request: Request) -> Response:
-        """The second of two clicks comes with the link that the first has just replaced."""
-        sent = request.path_params["token"], request.path_params["once"]
+    async def campaigns(request: Request) -> Response:
+        admitted = await run_in_threadpool(admit_gm, site, request)
+        return await _answer(site, shelf_pages.campaigns, admitted, request)
+
+    async def change_campaign(request: Request) -> Response:
         try:
-            link = await run_in_threadpool(_admit, site, request, True)
-        except HTTPException:
-            if not (fresh := await run_in_threadpool(site.replaced_by, *sent)):
-                raise
-            return RedirectResponse(f"{fresh.home}seats", 303)
-        return await _answer(site, seat_pages.replace_gm_link, link, request)
+            admitted = await run_in_threadpool(admit_gm, site, request)
+        except HTTPException as refusal:
+            return await _second_click(site, request, refusal, "")
+        response = await _answer(site, shelf_pages.change, admitted, request, LARGEST_EXPORT)
+        broadcaster.check_now()
+        return response
+
+    async def replace_gm_link(request: Request) -> Response:
+        try:
+            admitted = await run_in_threadpool(admit, site, request, True)
+        except HTTPException as refusal:
+            return await _second_click(site, request, refusal, "seats")
+        return await _answer(site, seat_pages.replace_gm_link, admitted, request)
 
     table = [route(*each, False) for each in FOR_ANYONE]
     table += [route(*each, True) for each in FOR_THE_GM]
@@ -143,34 +158,38 @@ def build(site: Site) -> Starlette:
     table += [
         Route("/as/{seat}/events", events_as_player),
         Route("/replace/{once}", replace_gm_link, methods=POST),
+        Route("/campaigns", campaigns),
+        Route("/campaigns/{once}", change_campaign, methods=BOTH),
     ]
     return Starlette(
         routes=[
             Mount("/t/{token}", routes=table),
-            Mount("/static", StaticFiles(packages=[("vade.faces.web", "static")])),
+            Mount("/static", Static()),
         ],
-        middleware=[Middleware(Guard, site.shared), Middleware(GZipMiddleware, compresslevel=4)],
+        middleware=[Middleware(Guard, site.listeners), Middleware(GZipMiddleware, compresslevel=4)],
         exception_handlers=dict.fromkeys([HTTPException, VadeError, ClientDisconnect], _refused),
         lifespan=lambda _: broadcaster.watching(),
     )
 
 
-def _admit(site: Site, request: Request, gm_only: bool) -> Link:
-    with Campaign(site.path) as campaign:
-        link = site.links_in(campaign).find(request.path_params["token"])
-    if link is None:
-        raise HTTPException(404)
-    request.state.link = link
-    if gm_only and not link.gm:
-        raise HTTPException(403, "Only the GM can do that.")
-    return link
+async def _second_click(
+    site: Site, request: Request, refusal: HTTPException, then: str
+) -> Response:
+    """The second of two clicks comes with the link that the first has just replaced."""
+    sent = request.path_params["token"], request.path_params["once"]
+    is_repeat = request.method == "POST" and refusal.status_code != 403
+    if not (is_repeat and (fresh := await run_in_threadpool(site.replaced_by, *sent))):
+        raise refusal
+    return RedirectResponse(fresh.home + then, 303)
 
 
 def _query(request: Request) -> tuple[FormValues, dict[str, Upload]]:
     return FormValues(request.query_params.multi_items()), {}
 
 
-async def _form(request: Request, link: Link) -> tuple[FormValues, dict[str, Upload]]:
+async def _form(
+    request: Request, link: Link, largest_file: int
+) -> tuple[FormValues, dict[str, Upload]]:
     """The texts and files of a form. Of a huge file, only enough for its reader to refuse it."""
     _refuse_large(request, link)
     largest = LARGEST_FILE if link.gm else LARGEST_MOVE
@@ -180,7 +199,7 @@ async def _form(request: Request, link: Link) -> tuple[FormValues, dict[str, Upl
             if not isinstance(value, UploadFile):
                 texts.append((name, value))
             elif value.filename:
-                uploads[name] = Upload(value.filename, await value.read(LARGEST_FILE + 1))
+                uploads[name] = Upload(value.filename, await value.read(largest_file + 1))
     return FormValues(texts), uploads
 
 
@@ -193,16 +212,19 @@ def _refuse_large(request: Request, link: Link) -> None:
         raise HTTPException(413, "That is far too large. Each file's limit is beside its field.")
 
 
-async def _answer(site: Site, page: Page, link: Link, request: Request) -> Response:
+async def _answer(
+    site: Site, page: Page, admitted: Admitted, request: Request, largest_file: int = LARGEST_FILE
+) -> Response:
     """Call the page's function in a thread, and meanwhile watch for the browser to leave."""
     posted, scripted = request.method == "POST", "x-live" in request.headers
-    sent, uploads = await _form(request, link) if posted else _query(request)
+    link = admitted.link
+    sent, uploads = await _form(request, link, largest_file) if posted else _query(request)
     path, gone = request.url.path.removeprefix(link.home), threading.Event()
     if request.url.query:
         path += f"?{request.url.query}"
 
     def call_page() -> Response:
-        with Campaign(site.path) as campaign:
+        with Campaign(admitted.path) as campaign:
             asked = (link, path, request.path_params, sent, uploads, posted, scripted)
             return page(PageRequest(site, campaign, *asked, gone))
 
@@ -232,4 +254,12 @@ def _refused(request: Request, error: Exception) -> Response:
         text = error.worded(BY_LABEL)
         if error.about and not (link and link.gm):
             text = Phrase.of(error.otherwise).worded(BY_LABEL)
-    return HTMLResponse(render("refused.html", link=link, here="", text=text), code)
+    page = render(
+        "refused.html",
+        link=link,
+        here="",
+        text=text,
+        unreadable=isinstance(error, CampaignError),
+        onward=getattr(request.state, "onward", None),
+    )
+    return HTMLResponse(page, code, error.headers if isinstance(error, HTTPException) else None)
