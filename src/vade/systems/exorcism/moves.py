@@ -92,7 +92,7 @@ class Stay(Diceless):
 class Skip(Diceless):
     """Play out the initiation, up to the opening roll."""
 
-    rule = "X8"
+    rule, filler = "X8", True
 
 
 class Disrupt(Diceless):
