@@ -68,6 +68,13 @@ def test_dropping_the_file_is_enough(drop):
         ("return scene.but", "scene.but", "def play", "should return the next scene"),
         ("play(self, scene, move, table)", "play(self, scene)", "def play", "positional"),
         ('return Turn("The circle', 'Turn("The circle', "def turn", "should return a Turn"),
+        ("rapport: int", "rapport: list", "class State", "should be a tuple"),
+        ('("spirit",)', '("sprit",)', "class SeanceSystem", "sprit is not one of the sides"),
+        ('("medium",)}', '("medium")}', "def turn", "with commas"),
+        ('{Call: ("medium",)}', "[Call]", "def turn", "with their sides"),
+        ("obvious=Call", "obvious=Call()", "def turn", "no quotes or brackets"),
+        ('{3: "answered', "{1: 'won', -1: 'won', 3: \"answered", "def turn", "won is not one of"),
+        ('Term("gift", scene.medium.gift)', "scene.medium.gift", "def play", "list of Terms"),
         (PLAY, f"    def view(self, scene):\n        yield 1 / 0\n{PLAY}", "1 / 0", "by zero"),
         (PLAY, f"    def view(self, scene):\n        yield 1\n{PLAY}", "def view", "public(shape)"),
     ],
@@ -90,6 +97,12 @@ def test_the_command_tells_it_too_and_other_games_go_on(drop):
     assert "fault in vade" not in said
     listed = vade("rules")
     assert "ouija" in listed.stdout and "other.py, line" in listed.stderr
+
+
+def test_all_that_the_manual_offers_passes_the_checks(drop):
+    drop(RULE, (helpers.TESTS / "release" / "house" / "vigil.py").read_text())
+    game = Game("vigil").play("keep_watch bonus=3 3")
+    assert game.state == {"hours": 1, "scars": 0} and list(game.position.system.view(game.scene))
 
 
 def test_a_file_that_notepad_has_named_is_pointed_out(drop):

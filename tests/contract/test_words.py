@@ -21,6 +21,7 @@ READERS_OF_SYNTAX = {
     "core/schema/changes.py",
     "core/schema/paths.py",
     "data_folder.py",
+    "house_rules/checks.py",
     "inputs/bestiary.py",
     "inputs/command_line.py",
     "inputs/scene_files.py",

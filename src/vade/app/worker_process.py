@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, Self
 from vade import systems
 from vade.core.errors import VadeError
 from vade.core.system import System
-from vade.house_rules import files
+from vade.house_rules import files, mistakes
 from vade.solver import progress
 
 TICK = 0.02  # seconds between looks at the pipe
@@ -99,7 +99,7 @@ def _carry_out(order: Order, pipe: Connection) -> bytes:
             files.load(source)
         work = pickle.loads(order.work)
         pipe.send(Progress(0))  # its time starts now, after any imports
-        with progress.watched(_Watcher(pipe, order.seconds)):
+        with progress.watched(_Watcher(pipe, order.seconds)), mistakes.blaming():
             return pickle.dumps(Answered(work()))
     except _Stopped:
         return pickle.dumps(Failed(Cancelled("It was stopped.")))

@@ -3,8 +3,6 @@
 import ast
 import re
 import sys
-import tomllib
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
@@ -13,17 +11,14 @@ from types import ModuleType
 from typing import NamedTuple
 
 from vade import data_folder
-from vade.core.errors import RuleFault, VadeError
-from vade.core.moves import Move
+from vade.core.errors import RuleFault
 from vade.core.scene import Scene
-from vade.core.schema.coerce import tidy
-from vade.core.schema.fields import Model, specs
+from vade.core.schema.fields import Model
 from vade.core.system import System
-from vade.core.text import fold, listed
-from vade.house_rules import bonuses, mistakes
+from vade.core.text import fold
+from vade.house_rules import bonuses, checks, mistakes
 
 FOLDER = "house rules"
-NEEDED = ("name", "title", "scene", "moves", "outcomes", "example")
 
 
 class Source(NamedTuple):
@@ -86,42 +81,15 @@ def _checked(source: Source, module: ModuleType) -> System[Scene]:
         raise mistakes.mistake(source.file, len(source.text.splitlines()), what)
     for model in list(vars(module).values()):
         if isinstance(model, type) and issubclass(model, Model):
-            with mistakes.loading(source.file, line_of(source, model)):
-                if model.__module__ == module.__name__:  # which is otherwise built at first use
-                    model.model_rebuild(force=True)
-                    specs(model)
+            with mistakes.loading(source.file, line := line_of(source, model)):
+                if model.__module__ == module.__name__ and (wrong := checks.of_model(model)):
+                    raise mistakes.mistake(source.file, line, wrong)
     with mistakes.loading(source.file, line := line_of(source, type(system))):
-        if shortcoming := next(_shortcomings(system), None):
+        if shortcoming := next(checks.of_system(system), None):
             raise mistakes.mistake(source.file, line, shortcoming)
-        mistakes.watch(system)
+        mistakes.watch(system, checks.of_result)
     bonuses.give(system)
     return system
-
-
-def _shortcomings(system: System[Scene]) -> Iterator[str]:
-    """Only the first is wanted, so each check can rely on those before it."""
-    if lacking := [key for key in NEEDED if not hasattr(system, key)]:
-        yield f"{type(system).__name__} lacks its {listed(lacking, most=len(NEEDED))}"
-    if not (isinstance(system.name, str) and re.fullmatch(r"[^\W_]+(_[^\W_]+)*", system.name)):
-        yield "its name should be one word, such as vigil"
-    if system.name != fold(system.name):
-        yield f"its name should be written {fold(system.name)}"
-    if not _is_kind(system.scene, Scene):
-        yield "its scene should be a class that is made from Scene"
-    moves = system.moves
-    if not (isinstance(moves, tuple | list) and all(_is_kind(each, Move) for each in moves)):
-        yield "its moves should be listed with commas, even one alone: (Call,)"
-    for key, side in system.sides.items():
-        if getattr(side.role, "side", None) != key:
-            yield f'{side.role.__name__} should have the line side = "{key}"'
-    try:
-        tidy(system.scene, tomllib.loads(system.example))
-    except (VadeError, ValueError, TypeError, AttributeError) as error:
-        yield f"its example is no scene of this game: {error}"
-
-
-def _is_kind(value: object, kind: type) -> bool:
-    return isinstance(value, type) and issubclass(value, kind)
 
 
 def line_of(source: Source, kind: type) -> int | None:

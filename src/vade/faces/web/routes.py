@@ -44,6 +44,7 @@ from vade.faces.web.request import (
 )
 from vade.faces.web.site import Site
 from vade.faces.web.static_files import Static
+from vade.house_rules import mistakes
 
 LARGEST_MOVE = 64_000  # bytes in a player's form
 LARGEST_FORM = 500_000_000  # in a GM's, so that a file far too large is still refused by its field
@@ -217,7 +218,7 @@ async def _answer(
         path += f"?{request.url.query}"
 
     def call_page() -> Response:
-        with Campaign(admitted.path) as campaign:
+        with mistakes.blaming(), Campaign(admitted.path) as campaign:
             asked = (link, path, request.path_params, sent, uploads, posted, scripted)
             return page(PageRequest(site, campaign, *asked, gone))
 
