@@ -9,6 +9,7 @@ import discord
 import pytest
 from bot.club import controls, in_a_club, inputs, labels, private, said, words
 
+from vade import systems
 from vade.faces.discord import dispatch, messages, play
 from vade.faces.discord.client import Bot
 
@@ -35,6 +36,7 @@ async def test_a_double_click_changes_nothing_and_shows_the_present_card(club):
 async def test_a_stale_panel_or_form_changes_nothing(club):
     panel = await club.start("assuaging")
     form = await club.press(club.ann, "Feed")
+    await club.restart()  # after which the panel no longer follows the scene
     await club.slash(club.gm, "advance", by="1d")
     head = club.position.head
     assert "moved on" in said(await club.ann.submit_modal(form, {"victims": ["0"]}))
@@ -42,6 +44,7 @@ async def test_a_stale_panel_or_form_changes_nothing(club):
     assert "moved on" in panel.content
     assert "5 Jan 2027 22:00" in words(panel)
     assert club.position.head == head
+    await club.restart()
     await club.start("seance")
     await club.press(club.gm, "Hibernate", panel)
     assert "earlier scene" in panel.content
@@ -130,10 +133,10 @@ async def test_a_thousand_victims_with_long_names_fit(club, letter):
 @in_a_club
 async def test_the_longest_names_fit(club, game):
     sides = club.env.bot.tree.get_command(game).parameters
-    names = [each.name for each in sides if each.autocomplete]
+    names = [each.name for each in sides if each.name in systems.find(game).sides]
     panel = await club.start(game, " ".join(f"{s}.name={s[:3]}{'*' * 197}" for s in names))
     await club.press(club.gm, labels(panel)[0], panel)
-    assert club.position.can_undo
+    assert club.position.can_undo or club.position.waiting
     assert await club.gm.autocomplete(club.channel, "character", "name", "") == []
 
 

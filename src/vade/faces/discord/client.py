@@ -7,13 +7,18 @@ import discord
 from discord import app_commands
 
 from vade.faces.discord import (
+    accounts,
+    campaign_commands,
+    changes,
     commands,
     duels,
     forms,
     game_commands,
     play,
     queries,
+    query_commands,
     seats,
+    switches,
     undo_redo,
 )
 from vade.faces.discord.context import Context
@@ -21,6 +26,7 @@ from vade.faces.discord.controls import Control
 from vade.faces.discord.dispatch import Dispatcher, DispatchingClient, Workload, apologise
 from vade.faces.discord.replies import Reply
 from vade.faces.discord.sending import Sender
+from vade.faces.discord.slash import add_commands
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -38,12 +44,21 @@ ACTIONS: dict[str, tuple[Workload, Callable[[Context, Control], Reply]]] = {
     "die": (Workload.WRITE, play.answer_die),
     "undo": (Workload.WRITE, undo_redo.pressed),
     "redo": (Workload.WRITE, undo_redo.pressed),
-    "list": (Workload.READ, queries.picker),
-    "pick": (Workload.WRITE, play.change_list),
+    "list": (Workload.READ, changes.open_list),
+    "pick": (Workload.WRITE, changes.change_list),
+    "more": (Workload.READ, changes.more),
+    "group": (Workload.READ, changes.open_group),
+    "field": (Workload.QUICK, changes.open_field),
+    "figure": (Workload.WRITE, changes.change_figure),
+    "switch": (Workload.WRITE, switches.pressed),
+    "anyway": (Workload.WRITE, play.advance_anyway),
+    "rest": (Workload.WRITE, play.advance_the_rest),
+    "account": (Workload.READ, accounts.in_full),
     "seat": (Workload.WRITE, seats.claim),
     "gm": (Workload.LIVE_ODDS, queries.gm_panel),
     "assume": (Workload.WRITE, queries.assume),
     "look": (Workload.LIVE_ODDS, queries.panel),
+    "players": (Workload.READ, queries.as_players_see),
     "accept": (Workload.WRITE, duels.accept),
     "decline": (Workload.WRITE, duels.decline),
     "fighter": (Workload.QUICK, duels.open_fighter),
@@ -71,7 +86,7 @@ class Bot(DispatchingClient):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        commands.add_to(self.tree)
+        add_commands(self.tree, commands, query_commands, campaign_commands)
         game_commands.add_to(self.tree)
 
     async def setup_hook(self) -> None:

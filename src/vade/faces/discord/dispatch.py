@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-from collections import Counter
-from collections.abc import AsyncIterator, Callable, Hashable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, nullcontext, suppress
+from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -17,17 +17,18 @@ from vade.app.worker_process import Cancelled
 from vade.app.workers import Workers
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, Conflict, IllegalMove, TooLarge, VadeError
-from vade.core.features import LARGEST_FILE
-from vade.faces.discord import queries
+from vade.faces.discord import chairs, pings, queries, wording
 from vade.faces.discord.context import Caller, Context
 from vade.faces.discord.delivery import Delivery
+from vade.faces.discord.incoming import Attached, caller_of, download
+from vade.faces.discord.locks import KeyedLocks
 from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import File, Post
+from vade.faces.discord.open_panels import OpenPanel, OpenPanels
 from vade.faces.discord.replies import Reply, Step, private_reply
-from vade.faces.discord.sending import NOT_SENT, Sender, is_on_private_message
+from vade.faces.discord.sending import NOT_SENT, Sender
 
 T = TypeVar("T")
-Attached = Mapping[str, discord.Attachment | None]
 
 SOLVER_SECONDS = 15
 SOLVERS = 3  # worker processes, at most, for each workload that solves
@@ -55,48 +56,27 @@ class Workload(Enum):
         return self in (Workload.LIVE_ODDS, Workload.PLANNING)
 
 
-class KeyedLocks:
-    """A lock for each key, kept only while someone holds it or waits for it."""
-
-    def __init__(self) -> None:
-        self._locks: dict[Hashable, asyncio.Lock] = {}
-        self.waiting = Counter[Hashable]()
-
-    @asynccontextmanager
-    async def turn(self, key: Hashable) -> AsyncIterator[None]:
-        self.waiting[key] += 1
-        try:
-            async with self._locks.setdefault(key, asyncio.Lock()):
-                yield
-        finally:
-            self.waiting[key] -= 1
-            if not self.waiting[key]:
-                del self.waiting[key], self._locks[key]
-
-
-def _caller(interaction: discord.Interaction) -> Caller:
-    return Caller(
-        interaction.user.id,
-        frozenset(role.id for role in getattr(interaction.user, "roles", ())),
-        interaction.permissions.manage_guild or interaction.permissions.administrator,
-        interaction.channel_id or 0,
-        interaction.id,
-        is_on_private_message(interaction),
-    )
-
-
 def _refusal(error: VadeError) -> Post:
     if isinstance(error, CampaignError):  # it names a path on the host, so only the log gets it all
         log.error("%s", error)
         return Post(f"This server's campaign file has a fault. {escape(error.message)}")
-    return Post(escape(str(error), 1900))
+    return Post(escape(wording.refusal(error), 1900))
+
+
+def _with_ping(context: Context, reply: Reply) -> Reply:
+    """Only public news pings, so a ping never tells of a move that was secret."""
+    is_news = reply.card and reply.card.text
+    return replace(reply, ping=pings.for_the_turn(context)) if is_news else reply
 
 
 def _answer(step: Step, writes: bool, context: Context) -> Reply:
     """A step that writes is all or nothing. One that solves holds no lock meanwhile."""
     try:
         with context.campaign.writing() if writes else nullcontext():
-            return step(context)
+            if writes:
+                chairs.adopt_old_seats(context.campaign)
+                context.note_names()
+            return _with_ping(context, step(context))
     except Conflict as error:
         return queries.out_of_date(context, error.message)
 
@@ -105,17 +85,6 @@ async def apologise(sender: Sender, error: BaseException) -> None:
     log.error("A request failed.", exc_info=error)
     with suppress(*NOT_SENT):
         await sender.send_private(Post(FAILED))
-
-
-async def _download(attached: Attached) -> dict[str, File]:
-    return {key: await _fetch(each) for key, each in attached.items() if each}
-
-
-async def _fetch(attachment: discord.Attachment) -> File:
-    """A huge file is not fetched. Blanks stand in, for its reader to refuse by its own limit."""
-    if attachment.size > LARGEST_FILE:
-        return File(attachment.filename, bytes(LARGEST_FILE + 1))
-    return File(attachment.filename, await attachment.read())
 
 
 class Dispatcher:
@@ -130,6 +99,7 @@ class Dispatcher:
         self._latest_plans: dict[int, int] = {}  # each user's latest request for planning
         self._opened: set[Path] = set()
         self._users, self._channels = KeyedLocks(), KeyedLocks()
+        self._panels = OpenPanels(self._draw_panel)
 
     async def serve(
         self,
@@ -146,6 +116,7 @@ class Dispatcher:
             except VadeError as error:
                 await sender.send_private(_refusal(error))
             await sender.finish()
+            await self._panels.freshen(sender)
         except Exception as error:
             await apologise(sender, error)
 
@@ -156,6 +127,13 @@ class Dispatcher:
             reply = await self._serve_quickly(sender, step)
         else:
             reply = await self._serve_deferred(sender, workload, step, attached)
+        for channel, there in reply.elsewhere.items():
+            async with self._channels.turn(channel):
+                caller = caller_of(sender.interaction, channel)
+                told = await self._run_in_thread(
+                    sender.interaction, Workload.WRITE, there, caller=caller
+                )
+                await self._deliver(sender, told, channel)
         if reply.then:
             following = Workload.LIVE_ODDS if reply.then_solves else Workload.WRITE
             await self._serve(sender, following, reply.then, {})
@@ -175,8 +153,9 @@ class Dispatcher:
     ) -> Reply:
         interaction, writes = sender.interaction, workload is Workload.WRITE
         await sender.defer(slow=workload.solves)
+        sender.has_written |= writes
         async with self._turn(interaction, workload):
-            uploads = await _download(attached)
+            uploads = await download(attached)
             # So that a channel's moves are posted in the order in which they were made.
             async with self._channels.turn(interaction.channel_id) if writes else nullcontext():
                 work = partial(_answer, step, writes)
@@ -217,11 +196,15 @@ class Dispatcher:
         workload: Workload,
         work: Callable[[Context], T],
         uploads: Mapping[str, File] | None = None,
+        caller: Caller | None = None,
     ) -> T:
         if interaction.guild_id is None:
             raise IllegalMove("vade is played in a server's channels, not in direct messages.")
         # Discord names the server, so nothing that a user sends can lead to another's file.
-        path, caller = self._folder / f"{interaction.guild_id}.vade", _caller(interaction)
+        path, caller = (
+            self._folder / f"{interaction.guild_id}.vade",
+            caller or caller_of(interaction),
+        )
         solve = partial(self._solve, workload, caller)
 
         def run() -> T:
@@ -233,9 +216,20 @@ class Dispatcher:
 
         return await asyncio.get_running_loop().run_in_executor(self._threads[workload], run)
 
-    async def _deliver(self, sender: Sender, reply: Reply) -> None:
-        in_thread = partial(self._run_in_thread, sender.interaction, Workload.WRITE)
-        await Delivery(sender, in_thread).send(reply)
+    async def _deliver(self, sender: Sender, reply: Reply, channel: int | None = None) -> None:
+        interaction, caller = sender.interaction, caller_of(sender.interaction, channel)
+        in_thread = partial(self._run_in_thread, interaction, Workload.WRITE, caller=caller)
+        delivery = Delivery(sender, caller.channel, in_thread)
+        await delivery.send(reply)
+        if delivery.panel and (shown := reply.panel or reply.page):
+            panel = OpenPanel(delivery.panel, caller, interaction, reply.panel_of, shown)
+            await self._panels.keep(panel)
+
+    async def _draw_panel(self, panel: OpenPanel) -> Post | None:
+        owner = replace(panel.owner, scene=panel.scene)
+        return await self._run_in_thread(
+            panel.interaction, Workload.LIVE_ODDS, queries.fresh_panel, caller=owner
+        )
 
     def _solve(self, workload: Workload, caller: Caller, work: Callable[[], T]) -> T:
         if workload is not Workload.PLANNING:

@@ -1,45 +1,70 @@
 """Autocomplete. It offers only what the one who is typing may know."""
 
 import re
-from collections.abc import Callable, Coroutine, Iterable
-from typing import Any
+from collections.abc import Callable, Coroutine, Iterable, Mapping
+from itertools import starmap
+from typing import Any, NamedTuple
 
 import discord
 from discord import app_commands
 
+from vade import systems
 from vade.app.seat_view import screen
 from vade.core.errors import VadeError
 from vade.core.features import attachments_of
-from vade.core.schema.fields import leaves
-from vade.core.text import fold
+from vade.core.moves import Set
+from vade.core.schema.changes import FieldPath
+from vade.core.schema.paths import label_at
+from vade.core.text import fold, sentence
+from vade.core.time.cities import cities
+from vade.faces.discord import rule_book
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import MOST_OPTIONS
 from vade.faces.discord.dispatch import dispatcher_of
 from vade.faces.discord.markup import clip, size
+from vade.inputs import bestiary
 
-# Gives values, each with a hint, for what has been typed so far.
-Suggester = Callable[[Context, str], Iterable[tuple[str, str]]]
+
+class Suggestion(NamedTuple):
+    """It is `shown` by its value, unless that is a path or a key."""
+
+    value: str
+    shown: str = ""
+
+
+Filled = Mapping[str, object]  # the command's other options, so far
+Suggester = Callable[[Context, Filled], Iterable[Suggestion]]
 Choices = list[app_commands.Choice[str]]
 
 
 def without_hint(text: str) -> str:
-    """A suggestion that was edited after it was picked arrives with its hint."""
-    return re.sub(r"^([\w.]+) · .*", r"\1", text)
+    """A suggestion that was edited after it was picked arrives as it was shown."""
+    return text.partition(" · ")[0]
+
+
+def typed_move(text: str) -> str:
+    """A move's line. A label such as Throw off is a verb only where its hint follows it."""
+    return (
+        fold(label)
+        if re.fullmatch(r"[\w ]+", label := without_hint(text)) and label != text
+        else text
+    )
 
 
 def suggesting(
     source: Suggester,
 ) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, Choices]]:
     async def suggest(interaction: discord.Interaction, typed: str) -> Choices:
+        filled, word = dict(iter(interaction.namespace)), fold(typed)
+
         def matches(context: Context) -> Choices:
-            found = dict(source(context, typed))
-            return [
-                app_commands.Choice(
-                    name=clip(f"{value} · {hint}" if hint else value, 100), value=value
-                )
-                for value, hint in found.items()
-                if fold(typed) in fold(value) and size(value) <= 100
-            ][:MOST_OPTIONS]
+            found = [
+                app_commands.Choice(name=clip(shown or value, 100), value=value)
+                for value, shown in dict(source(context, filled)).items()
+                if word in fold(f"{value} {shown}") and size(value) <= 100
+            ]
+            found.sort(key=lambda choice: word not in fold(without_hint(choice.name)))
+            return found[:MOST_OPTIONS]
 
         try:
             return await dispatcher_of(interaction).run_quickly(interaction, matches, [])
@@ -50,35 +75,59 @@ def suggesting(
 
 
 def characters(game: str = "", side: str = "") -> Suggester:
-    """Everyone or, for one side of a game, the living who have played it."""
+    """Everyone or, for one side of a game, those who have played it and still can."""
 
-    def source(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+    def source(context: Context, filled: Filled) -> Iterable[Suggestion]:
         context.require_gm()
         for member in context.campaign.members():
             who = member.character
-            if not game or ((member.system.name, who.side) == (game, side) and not who.is_dead):
-                yield who.called, ""
+            can_play = not (who.is_dead or member.retired)
+            if not game or ((member.system.name, who.side) == (game, side) and can_play):
+                yield Suggestion(who.called)
 
     return source
 
 
-def moves(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+def moves(context: Context, filled: Filled) -> Iterable[Suggestion]:
     here = context.scene()
-    for open_move in screen(here.position, here.seat, with_odds=False).open_moves:
-        yield open_move.verb, " ".join(f"{spec.key}=" for spec in open_move.args)
+    seen = screen(here.position, here.seat, with_odds=False)
+    for open_move in (*seen.open_moves, *seen.talk):
+        help = "" if open_move.move is Set else f" · {open_move.move.help()}"
+        yield Suggestion(open_move.verb, open_move.label + help)
 
 
-def sides(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+def sides(context: Context, filled: Filled) -> Iterable[Suggestion]:
     here = context.scene()
-    return [(side, here.called(side)) for side in here.system.sides]
+    return [Suggestion(x.path, sentence(here.called(x.part, here.seat))) for x in here.chairs]
 
 
-def attachments(context: Context, typed: str) -> Iterable[tuple[str, str]]:
-    return [(each.path, each.label) for each in attachments_of(context.scene().system)]
+def prepared(context: Context, filled: Filled) -> Iterable[Suggestion]:
+    context.require_gm()
+    return [Suggestion(each.title) for each in context.campaign.prepared()]
 
 
-def topics(context: Context, typed: str) -> Iterable[tuple[str, str]]:
+def beasts(game: str = "") -> Suggester:
+    """The entries of one game's bestiary, or of them all."""
+
+    def source(context: Context, filled: Filled) -> Iterable[Suggestion]:
+        context.require_gm()
+        games = map(systems.find, [game] if game else systems.names())
+        return [Suggestion(entry.name) for system in games for entry in bestiary.entries(system)]
+
+    return source
+
+
+def city_names(context: Context, filled: Filled) -> Iterable[Suggestion]:
+    return [Suggestion(str(city)) for city in cities()]
+
+
+def attachments(context: Context, filled: Filled) -> Iterable[Suggestion]:
     system = context.scene().system
-    yield from ((move.verb(), move.help()) for move in system.moves)
-    yield from system.rules.items()
-    yield from ((path, spec.label) for path, spec in leaves(system.scene) if not spec.hidden)
+    for each in attachments_of(system):
+        whose = label_at(system.scene, FieldPath.read(each.path.partition(".")[0]))
+        yield Suggestion(each.path, each.label if whose == each.label else f"{whose}: {each.label}")
+
+
+def topics(context: Context, filled: Filled) -> Iterable[Suggestion]:
+    game = str(filled["game"]) if filled.get("game") in systems.names() else None
+    return starmap(Suggestion, rule_book.topics(context, game))
