@@ -13,6 +13,7 @@ GM_PAGES = (
     "character/exorcism/exorcist",
     "seats",
     "campaign",
+    "campaigns",
     "plan?of=possession&tool=sweep&x=target.save&xs=0..3",
     "plan?of=assuaging&tool=forecast",
     "rules/purification",

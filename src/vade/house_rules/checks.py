@@ -20,6 +20,7 @@ from vade.core.text import fold, listed
 from vade.core.views.shapes import Card, Fact, Grid
 
 NEEDED = ("name", "title", "scene", "moves", "outcomes", "example")
+LONGEST_NAME = 32  # as for a command in Discord
 
 
 def of_model(model: type[Model]) -> str | None:
@@ -36,6 +37,8 @@ def of_system(system: System[Scene]) -> Iterator[str]:
         yield f"{type(system).__name__} lacks its {listed(lacking, most=len(NEEDED))}"
     if not (isinstance(system.name, str) and re.fullmatch(r"[^\W_]+(_[^\W_]+)*", system.name)):
         yield "its name should be one word, such as vigil"
+    if len(system.name) > LONGEST_NAME:
+        yield f"its name may have at most {LONGEST_NAME} letters"
     if system.name != fold(system.name):
         yield f"its name should be written {fold(system.name)}"
     if not _is_kind(system.scene, Scene):

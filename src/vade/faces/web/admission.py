@@ -19,7 +19,7 @@ GM_KEPT_OUT = (
 )
 PUT_AWAY = "This campaign is closed for now. The link will work again when the GM opens it."
 GM_PUT_AWAY = "This page is from a campaign that you have closed, so nothing was changed."
-LOOK_AGAIN_SECONDS = 10
+LOOK_AGAIN_SECONDS = 5
 
 
 class Admitted(NamedTuple):
