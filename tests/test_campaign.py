@@ -95,7 +95,7 @@ def test_t7_the_dead_cannot_join_a_scene_until_the_gm_says(campaign):
 def test_t8_a_later_calendar_is_ignored_with_a_notice(campaign):
     Game(ADA, campaign)
     later = Game(exorcism("Bo", "2030-01-01", ego=10), campaign)
-    assert "now is ignored" in later.log()
+    assert "date is ignored" in later.log()
     assert later.scene.calendar.now == datetime(2027, 1, 4, 21, tzinfo=UTC)
     with pytest.raises(BadInput, match="Only advance"):
         later.play("set calendar.now=2030-01-01")

@@ -300,7 +300,7 @@ def test_a_date_that_would_push_a_drain_off_the_calendar_is_refused(campaign):
 
 def test_a_later_scene_does_not_override_a_date_that_was_given(campaign):
     campaign.set_date({"now": "1926-10-31 21:30"})
-    assert "now is ignored" in Game("assuaging", campaign).log()
+    assert "date is ignored" in Game("assuaging", campaign).log()
     assert campaign.calendar().now.year == 1926
 
 

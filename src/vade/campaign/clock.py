@@ -52,10 +52,10 @@ def calendar_for(
     )
     if wanted.now != calendar.now:
         stands = calendar.place.say(calendar.now)
-        text = f"The scene's now is ignored: the campaign's clock stands at {stands}."
+        text = f"The scene's date is ignored: the campaign's clock stands at {stands}."
         table.tell("T8", text, kind="notice")
     if wanted.position != calendar.position:
-        text = "The scene's place is ignored: the campaign has its own. To move it, use set."
+        text = "The scene's place is ignored: the campaign has its own, which the GM can change."
         table.tell("T8", text, kind="notice")
     return calendar
 

@@ -9,15 +9,15 @@ RULES = {
     "A3": "She gets one try at a victim in each astrological day, however it turns out, and none "
     "at a victim who is still recovering Solar-Ka.",
     "A4": "Her chance is the Resistance Table's: 50, plus 5 for each point by which her Core "
-    "exceeds the victim's present Solar-Ka, or less 5 for each point short. Add her trait in the "
-    "emotion. Take off 20 for a stranger and, beyond 5 metres, 1 for every metre of the whole "
-    "distance.",
+    "exceeds the victim's present Solar-Ka, or minus 5 for each point by which it falls short. Add "
+    "her trait in the emotion. Take off 20 for a stranger. If the victim is over 5 metres away, "
+    "also take off 1 for every metre of the whole distance.",
     "A5": "With a victim who knows and is willing, she rolls against Core x 5 instead of the "
     "Resistance Table. Our ruling: trait, stranger and distance still apply.",
     "A6": "A d100 at or under her chance succeeds, and at or under a tenth of it is a critical. "
     "Our ruling: the rest follows current BRP. The tenth is rounded down, and 01 is always a "
-    "critical. Fumbles start at 96 for a chance of up to 20, and one higher for each further 20 "
-    "or part of it; 100 always fumbles.",
+    "critical. With a chance of up to 20, she fumbles on 96 or more. That becomes 97 for a chance "
+    "of up to 40, 98 up to 60, and 99 up to 80. A 100 always fumbles.",
     "A7": "A success drains as many points as the Intensity, and a critical 1d6 more. A failure "
     "does nothing. On a fumble the Intensity goes the other way, from her Pool into the victim. "
     "Our ruling: she cannot lose more than she holds, and what no victim can take is gone.",
@@ -29,16 +29,17 @@ RULES = {
     "the place of a point of Ch'awe that they cannot then spend. Our ruling: the limit is their "
     "Solar-Ka after the drain, and all points over it vanish, even old ones.",
     "A11": "She can feed on a group of mortals who share an emotion, with one roll against the "
-    "highest Solar-Ka, for an extra 1d6 points. Our ruling: each must be open to her. Use the "
-    "greatest distance and the lowest Intensity, with one d8 for all that are random; one "
-    "stranger brings the penalty, and A5 needs all to be willing. Points drained, fumbled or "
-    "overflowing go round one at a time from the first named, skipping anyone at their limit.",
+    "highest Solar-Ka, for an extra 1d6 points. Our ruling: she must be able to feed on each of "
+    "them. Use the greatest distance and the lowest Intensity, with one d8 for all that are "
+    "random; one stranger brings the penalty, and A5 needs all to be willing. Points that are "
+    "drained, fumbled or overflow are dealt round the group one at a time, starting with the first "
+    "named and skipping anyone at their limit.",
     "A12": "Nephilim, Selenim and Ar-Kaim give her nothing, though a fumble gives a Nephilim a "
     "Black Moon POT. The GM decides whether the try jolts an Immortal out of Shouit. Our ruling: "
     "she still rolls, and every result is a failure but that fumble, whose POT is kept as "
     "ordinary contamination. An Immortal cannot be in a group.",
     "A13": "Ghosts and black summonings cannot be fed on. If a powerful summoning siphons her "
-    "Pool, record it with spend.",
+    "Pool, record that as points spent.",
     "A14": "To persuade, she rolls d100 against her Persuasion, or another skill that fits, plus "
     "her trait in the emotion that she aims at. Success gives the victim that emotion, a higher "
     "Intensity of the GM's choosing, or both. Our ruling: the roll is graded as in A6.",
@@ -56,9 +57,9 @@ RULES = {
     "against Solar-Ka on the Resistance Table. Our ruling: that roll is graded as in A6, a "
     "sacrifice can kill, and what her Pool cannot hold is lost. The GM records other losses with "
     "a drain; Sundays restore either kind unless the GM says otherwise.",
-    "A18": "Only a spell lets her give points away: Create Living Dead (the Malediction of "
-    "Lilith) to contaminate a mortal, or another to share with a Selenim. Her other magic is paid "
-    "from her Pool in place of Ch'awe, with spend. She can never pay more than she holds.",
+    "A18": "Only a spell lets her give points away: Create Living Dead (the Malediction of Lilith) "
+    "to contaminate a mortal, or another to share with a Selenim. Her other magic is paid from her "
+    "Pool in place of Ch'awe. She can never pay more than she holds.",
     "A19": "An astrological day lasts from sunrise to sunrise. Our ruling: these are the real "
     "sunrises at the scene's place, and a date that has none starts at 06:00.",
     "A20": "Every living victim who is recovering gets back 1 Solar-Ka as astrological Sunday "
@@ -74,18 +75,18 @@ RULES = {
     "only wants to feed, and that dowses and sends dreams without rolling. Our ruling: the clock "
     "stops at that moment. In Khaiba the hourly points and rolls cease, while entropy and fumbles "
     "go on. Only the GM can end it, which takes 2d10 off the total.",
-    "A24": "An option of the source's, chosen with the ruling pool = chawe: her Pool is a store "
-    "of Ch'awe that never refills on its own. It holds twice the sum of her CON and Meta "
+    "A24": "An optional rule of the source's, which the GM can choose as a ruling: her Pool is a "
+    "store of Ch'awe that never refills on its own. It holds twice the sum of her CON and Meta "
     "modifier, in place of twice her Core.",
-    "A25": "An option of the source's, chosen with the ruling drain = chawe: she still rolls "
+    "A25": "An optional rule of the source's, which the GM can choose as a ruling: she still rolls "
     "against Solar-Ka, but takes Ch'awe, and a victim with none left is fatigued or unconscious. "
-    "In place of A21 she loses 1 point each midnight, or 2 at a full or new moon. Our ruling: "
-    "lost Ch'awe returns at 1 an hour and does not count as recovering, rapacious feeding and "
-    "sacrifice still take Solar-Ka, and A21's exemptions hold.",
-    "A26": "Our ruling: with a routine she feeds while time passes, unless she hibernates. Each "
-    "day at its hour, after anything else that is due, she first pays its spend if it is "
-    "Saturday. Then, for each of its tries while her Pool is under its level, she makes an "
-    "ordinary feeding on the open mortal of her latest scene whom she has the best chance "
-    "against. Selenim go in the order in which they joined the campaign, and Khaiba does not end "
-    "a routine.",
+    "In place of A21 she loses 1 point each midnight, or 2 at a full or new moon. Our ruling: lost "
+    "Ch'awe returns at 1 an hour and does not count as recovering, rapacious feeding and sacrifice "
+    "still take Solar-Ka, and A21's exemptions hold.",
+    "A26": "Our ruling: a Selenim with a routine feeds while time passes, unless she hibernates. "
+    "It happens each day at the routine's hour, after anything else that is due. On a Saturday she "
+    "first pays her weekly spend. Then, while her Pool is under the routine's level and she has "
+    "tries left, she makes an ordinary feeding. Of the mortals in her latest scene whom she can "
+    "feed on, she picks the one whom she has the best chance against. Selenim go in the order in "
+    "which they joined the campaign, and Khaiba does not end a routine.",
 }

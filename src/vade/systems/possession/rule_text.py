@@ -11,12 +11,12 @@ RULES = {
     "ruling: the target has resisted once every attempt has failed, or when the GM has the entity "
     "withdraw. Their modifier carries over between rounds unless the GM changes it.",
     "P5": "Each circumstance on the list helps or hinders the target, by +6 to -6. Our ruling: a "
-    "circumstance counts once, and only if the GM ticks it. None is deduced from another, or from "
-    "age or sex.",
+    "circumstance counts once, and only if the GM ticks it. vade never assumes one because of "
+    "another, or because of age or sex.",
     "P6": "Principled and scrupulous are good; unprincipled and anarchist are selfish; miscreant, "
-    "aberrant and diabolic are evil. Our ruling: when both alignments are given, by name or by "
-    "group, one group for both means the same alignment, good and evil are opposite, and "
-    "any other pair means neither. Ticking that row as well adds nothing.",
+    "aberrant and diabolic are evil. Our ruling: when both alignments are given, vade compares "
+    "their groups. Two of one group have the same alignment, good and evil are opposite, and any "
+    "other pair is neither. Ticking that circumstance as well adds nothing.",
     "P7": "Going without sleep costs 1 at 12 hours, 2 at 24, 3 at 48 and 4 at 80. For other "
     "exhaustion the GM sets the penalty. Our ruling: hours that fall between the source's bands "
     "belong to the lower band, and only the worse of sleeplessness and exhaustion applies.",
@@ -27,14 +27,14 @@ RULES = {
     "weeks, -5 after months and -6 after years. Or count -1 for each of the entity's "
     "will-controlling spells that they failed to resist in the past 72 hours. Our ruling: when "
     "both could apply, only the worse does.",
-    "P10": "Our ruling: a scene may not contradict itself. vade refuses someone who is alone and "
-    "also in company; both alignment rows at once; and an alignment row that "
-    "disagrees with P6.",
+    "P10": "Our ruling: a scene may not contradict itself. Nobody can be both alone and in "
+    "company, or of both the same and the opposite alignment, and a ticked alignment must agree "
+    "with P6.",
     "P11": "Our ruling: a scene may list up to 20 others whom the entity could take. Its "
     "surroundings are circumstances that count for everyone, once each, and P10 covers them too. "
-    "Each round's attempt is on one person: whoever the GM picks, or else the target or, with "
-    "the tactic weakest, the first of those with the lowest modifier. The odds follow the tactic. "
-    "The first success ends the scene.",
+    "Each round's attempt is on one person: whoever the GM picks. If the GM picks nobody, the "
+    "entity's tactic decides: it tries either the target, or the weakest, who is the first of "
+    "those with the lowest modifier. The odds follow the tactic. The first success ends the scene.",
     "P12": "A failed save against one of the entity's will-controlling spells counts for 72 hours, "
     "and one against horror frightens for 24. Our ruling: the GM dates such a save, and it "
     "wears off by the campaign's clock. Figures that the GM typed do not age. An entity in energy "

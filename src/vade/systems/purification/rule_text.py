@@ -6,8 +6,8 @@ RULES = {
     "submit to them.",
     "U2": "In an exchange both roll a d20 and add their modifier, the attacker first. Whoever is "
     "higher lands an attack. Our ruling: nothing comes of a tie.",
-    "U3": "A winner with 11 or more rolls a plain d20 for the effect; a lower win has none. Our "
-    "ruling: the 11 is measured on the total, modifier included.",
+    "U3": "A winner who got 11 or more rolls a plain d20 for the effect. A win with less than 11 "
+    "has no effect. Our ruling: the 11 is measured on the total, modifier included.",
     "U4": "On the effect roll, 1-10 leaves no wound, 11-19 injures and 20 culls (kills). For an "
     "attacker who means to purify, 19 purifies instead, and the source warns that the attempt can "
     "be fatal. Our ruling: 1-10 leaves no wound for a purifier too, and the fatal result is the "
@@ -19,14 +19,14 @@ RULES = {
     "U6": "The fight ends only when the possessed is purified, submits (and is purified) or is "
     "culled, when the attacker is culled, or when either or both flee. Our ruling: it takes no "
     "roll to submit or to flee.",
-    "U7": "After a culling the law asks two questions, which the GM answers with judge. If the "
-    "dead troll bore a ritual or a pact, and had not broken the law by using it unjustly, the "
-    "killing was illegal, though not a culling offence. If it was done for the sake of such a "
-    "ritual or pact, everyone involved is treated as a murderer: arrested, with lethal force if "
-    "need be, and jailed.",
+    "U7": "After a culling the law asks two questions, which the GM answers. If the dead troll "
+    "bore a ritual or a pact, and had not broken the law by using it unjustly, the killing was "
+    "illegal, though not a culling offence. If it was done for the sake of such a ritual or pact, "
+    "everyone involved is treated as a murderer: arrested, with lethal force if need be, and "
+    "jailed.",
     "U8": "Our ruling: the odds assume a fight to the end, unless the tactics have a side flee, "
     "or the possessed submit, after 1 to 50 injuries. The possessed cannot plan on both, and "
     "submitting needs a pact.",
-    "U9": "Our ruling: when no exchange could ever have an effect, the odds are a certain "
-    "stalemate (undecided), with no averages.",
+    "U9": "Our ruling: when no exchange could ever have an effect, the fight can never end. The "
+    "odds then show a stalemate (undecided), and give no averages.",
 }
