@@ -61,6 +61,7 @@ WITH_BLOWS = [
 BLOWS = ("possessor.damage=4", "exorcist.stun=30", "exorcist.defence=6", "exorcist.rec=6")
 BEST = ("tactics.exorcist=best", "tactics.possessor=best")
 RELEASE = "593a3f5"
+START_UP = ("odds", "exorcism", "--json")  # all that is imported, and a few milliseconds' work
 FOR_ICEPOOL = Contest((13, 13), (2, 2))
 AGREE = 1e-4
 PASSES = 9  # the best of them counts, for both tools, since noise only ever adds time
@@ -235,11 +236,19 @@ def release():
         yield Path(folder, "src")
 
 
-def beside_release(ours, theirs, passes):
-    """The best times of a command of ours and one of the release's, run turn about."""
+def beside_release(ours, theirs, passes, less=()):
+    """The best times of a command of ours and one of the release's, run turn about.
+
+    From each is taken the best time of the command `less`, if one is given.
+    """
     with release() as source:
-        runs = [(command(*ours), command(*theirs, source=source)) for _ in range(passes)]
-    return map(min, zip(*runs, strict=True))
+
+        def best(ours, theirs, passes):
+            runs = [(command(*ours), command(*theirs, source=source)) for _ in range(passes)]
+            return [*map(min, zip(*runs, strict=True))]
+
+        taken = best(less, less, 5) if less else (0, 0)
+        return [time - off for time, off in zip(best(ours, theirs, passes), taken, strict=True)]
 
 
 def sets(*changes):
@@ -256,7 +265,7 @@ def largest():
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (
         2**20 if sys.platform == "darwin" else 2**10
     )
-    ours, theirs = beside_release(words, words, passes=1)
+    ours, theirs = beside_release(words, words, passes=1, less=START_UP)
     print(
         f"Best play in the largest scene: {ours:.1f} s and at most {peak:.0f} MB; "
         f"the release {theirs:.1f} s: {theirs / ours:.1f} times"
@@ -265,7 +274,7 @@ def largest():
 
 def matters():
     words = ["matters", "exorcism", *sets("possessor.ocv=5", *BEST)]
-    ours, theirs = beside_release(words, words, passes=2)
+    ours, theirs = beside_release(words, words, passes=3, less=START_UP)
     print(
         f"What matters under best play, with strikes: {ours:.1f} s; "
         f"the release {theirs:.1f} s: {theirs / ours:.1f} times"

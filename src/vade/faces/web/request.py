@@ -17,6 +17,7 @@ from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
 from vade.core.errors import BadInput, CampaignError, Conflict, FileTooLarge, VadeError
 from vade.core.moves import Advance, Move
+from vade.core.phrases import BY_LABEL
 from vade.core.views.shapes import Remark
 from vade.core.views.visibility import Seat
 from vade.faces.web import links
@@ -73,7 +74,7 @@ class PageRequest:
         """What the GM must see, and then go past, before this move is made."""
         if not (self.link.gm and isinstance(move, Advance)) or self.text("anyway"):
             return []
-        return advance_report.warnings(self.campaign, number, move)
+        return advance_report.warnings(self.campaign, number, move, BY_LABEL)
 
     def query(self, name: str) -> str:
         """From the address, even of a form that was posted."""

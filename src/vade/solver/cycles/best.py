@@ -59,7 +59,9 @@ class _Options:
             return before, None
         best -= TIE
         # The first that is good enough has the highest rank. `argmax` is slow along this axis.
-        return before, len(self._moves) - np.maximum.reduce((worth >= best) * self._ranks)
+        return before, len(self._moves) - np.maximum.reduce(
+            (worth >= best).view(np.int8) * self._ranks
+        )
 
     def narrowed(self, afters: Sequence[Floats], drift: float) -> "_Options":
         """Without what cannot be best before any of these Phases, while no worth moves further."""

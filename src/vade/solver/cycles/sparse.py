@@ -9,12 +9,16 @@ from vade.solver.cycles.graph import AT_A_TIME, Floats
 from vade.solver.cycles.positions import Ints
 
 FEW = 5  # entries a target, up to which a call to BLAS for each costs more than it saves
+THIN = 10  # entries a target, below which `bincount` is quicker than `reduceat`
 
 
 class Sparse:
     """Each entry gives its share of a source to a target. Those past `size` are left out."""
 
     def __init__(self, sources: Ints, targets: Ints, shares: Floats, size: int) -> None:
+        kept = np.flatnonzero(targets < size)
+        is_thin = len(kept) < THIN * size
+        self._thin = (sources[kept], targets[kept], shares[kept]) if is_thin else None
         every = np.arange(size)  # each target gets an entry, which `reduceat` needs
         targets = np.concatenate([np.minimum(targets, size), every])
         # A radix sort, for so small a type.
@@ -29,6 +33,10 @@ class Sparse:
         """For one column, given flat, or for several."""
         if chances.ndim > 1:
             return self._times_rows(chances)
+        if self._thin:
+            sources, targets, shares = self._thin
+            reached = np.bincount(targets, chances.take(sources) * shares, len(self._starts))
+            return reached.astype(float, copy=False)
         moving = chances.take(self._sources, mode="clip")  # in range anyway, and the quickest mode
         moving *= self._shares
         return np.add.reduceat(moving, self._starts)
