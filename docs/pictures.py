@@ -113,7 +113,7 @@ def save(name, *pictures):
     for each in pictures:
         sheet.paste(each, (left, 0))
         left += each.width + gap
-    small = sheet.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    small = sheet.quantize(256, Image.Quantize.MEDIANCUT, kmeans=2, dither=Image.Dither.NONE)
     small.save(IMAGES / f"{name}.png", optimize=True)
 
 
@@ -122,7 +122,7 @@ def game(name):
 
 
 def begin(gm):
-    save("start", gm.picture(height=640))
+    save("start", gm.picture(height=810))
     gm.press("Campaign").press("Switch, begin or restore")
     gm.fill("#begin", {"Its name": "The Tallow Road"}).press("Begin it")
     gm.fill("#beginning", {"Date and time": "1926-10-31 21:30", "City": "London"})
@@ -148,7 +148,7 @@ def phone(gm, seat):
 def seat_the_party(gm):
     gm.press("Start hidden").press("Seats").press("Let phones join")
     gm.press("Hand out this seat").press("Hand out this seat")
-    save("seats", gm.picture(height=900))
+    save("seats", gm.picture(height=855))
     gm.press("Stop letting phones join")
     agnes = phone(gm, "#seat-exorcist").shows("The table is set")
     gm.press("Table").press("Reveal the scene")
@@ -166,7 +166,7 @@ def exorcise(gm, agnes):
     for move in range(60):
         if gm.page.locator("h1 .outcome").count():
             return
-        if move == 4:
+        if move == 3:
             save("table", gm.picture(), agnes.settle().picture(height=LAPTOP["height"]))
         gm.page.locator("#large .go").first.click()
         gm.settle()
@@ -187,7 +187,7 @@ def purify(gm):
     gm.page.locator("#say-text").fill("Serafa steps into the hive.")
     gm.press("Say").press("Real dice and options", "#moves")
     gm.fill("#moves", {"Dice rolled at the table": "15 6 14 2"}).press("Exchange with these")
-    save("purification", gm.picture())
+    save("purification", gm.picture(height=1000))
 
 
 def pass_the_winter(gm):
@@ -202,8 +202,10 @@ def pass_the_winter(gm):
 def look_back(gm):
     save("campaign", gm.press("Campaign").picture())
     gm.press("Plan").page.get_by_label("The scene to plan").select_option("exorcism")
-    gm.press("Choose").press("What matters")
-    save("plan", gm.shows("should buy next").picture())
+    gm.press("Choose").press("Sweep")
+    gm.fill("#plan", {"Vary": "exorcist.ego", "Over": "8-28:5"})
+    gm.fill("#plan", {"And vary": "possessor.spd", "That over": "1-6"}).press("Work it out")
+    save("plan", gm.shows("%").picture())
 
 
 if __name__ == "__main__":
