@@ -7,15 +7,18 @@ from vade.core.scene import Character, Rulings, Scene
 from vade.core.schema.fields import Model, field
 from vade.core.system import System
 from vade.core.table import Table
+from vade.core.views.actions import Action, Edit
 from vade.core.views.log import Term
 from vade.core.views.shapes import Card, Fact, Grid, Meter
 from vade.core.views.visibility import public, secret
 
 __all__ = [
+    "Action",
     "BadInput",
     "Card",
     "Character",
     "Die",
+    "Edit",
     "Fact",
     "Grid",
     "IllegalMove",

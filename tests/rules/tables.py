@@ -7,6 +7,7 @@ from helpers import Game
 
 from vade.app.seat_view import lines_of
 from vade.core.errors import VadeError
+from vade.core.views.pieces import plain
 from vade.core.views.visibility import GM, SPECTATOR, Seat, Sight
 from vade.inputs.drafts import Running
 
@@ -107,7 +108,7 @@ def cited(game):
 def shapes(game, kind=object, seat=GM, of="view"):
     position = game.position
     seen = position.sight(seat).admit(getattr(position.system, of)(position.scene))
-    return [shape for shape in seen if isinstance(shape, kind)]
+    return [shape for shape in plain(seen) if isinstance(shape, kind)]
 
 
 def conditions(game, who):

@@ -262,7 +262,7 @@ def test_t9_players_see_injuries_but_not_the_possesseds_dice_or_totals():
     assert known_to_players(game) == known_to_players(other)
     assert [line.total for line in lines(game, kind="roll", seat=PLAYERS)] == [19, 12]
     assert effects(game, PLAYERS) == ["U2", "U5"]
-    hurt = Fact("Injuries in this fight", "1")
+    hurt = Fact("Injuries in this fight", "1", large=True)
     ann, kor = shapes(game, Card, PLAYERS)
     assert ann.facts == [Fact("Modifier", "+0"), Fact("Means to", "purify"), hurt]
     assert (kor.facts, kor.marks) == ([hurt], ["Fang"])

@@ -19,13 +19,16 @@ from vade.core.parts import covers
 from vade.core.scene import Scene
 from vade.core.schema.fields import Spec, specs
 from vade.core.text import sentence, stored_key
+from vade.core.views.actions import Action, Edit
 from vade.core.views.aliases import Aliases
 from vade.core.views.log import Line
-from vade.core.views.shapes import Bars, Curve, Grid, Remark, Shape
+from vade.core.views.pieces import Piece, for_a_page, plain, sifted
+from vade.core.views.shapes import Bars, Curve, Grid, Remark, Shape, Tone
 from vade.core.views.visibility import ODDS, Seat, Sight
 from vade.solver.odds import Advice, at_best
 
 TREND_MOVES = 40
+FLAT = 0.01  # odds that have moved less than this are not worth a chart
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,8 @@ class AssumptionSwitch:
 class Screen:
     """All that a seat is shown of a scene.
 
-    `head` is what its next move `follows`. `names` are the characters of each side.
+    `head` is what its next move `follows`. `names` are the characters of each side. `pieces`
+    are the `shapes` as a page has them, with the actions that this seat may make now.
     """
 
     number: int
@@ -91,8 +95,11 @@ class Screen:
     prompt: str
     side: str | None
     outcome: str | None
+    tone: Tone
     names: Mapping[str, Sequence[str]]
+    date: str
     shapes: Sequence[Shape]
+    pieces: Sequence[Piece]
     odds: Sequence[Shape]
     odds_too_large: bool
     open_moves: Sequence[OpenMove]
@@ -107,9 +114,10 @@ def screen(
 ) -> Screen:
     """What this seat sees. Its odds may take long, so a server has a worker `run` the solver."""
     scene, system, sight = position.seen_by(seat), position.system, position.sight(seat)
-    turn, shapes = system.turn(scene), sight.admit(system.view(scene))
+    turn, viewed = system.turn(scene), sight.admit(system.view(scene))
     if seat.gm:
-        shapes += _notes(position.scene)
+        viewed += _notes(position.scene)
+    shapes, calendar = plain(viewed), position.scene.calendar
     solved = LiveOdds()
     if with_odds and sight.sees(ODDS) and not turn.outcome:
         solved = _solve(position, scene, run)
@@ -117,6 +125,8 @@ def screen(
     if solved.too_large:
         odds.append(Remark(solved.too_large.message, warning=True))
     waiting = _waiting(position, seat)
+    open_moves = _open_moves(position, turn, seat, solved.advice)
+    may_tap = partial(_may_tap, {each.move: each for each in open_moves}, bool(turn.outcome))
     can_switch = seat.gm and not turn.outcome and at_best(position.scene) is not None
     return Screen(
         number=position.number,
@@ -125,16 +135,32 @@ def screen(
         prompt=turn.prompt,
         side=turn.side,
         outcome=odds_report.label(system, turn.outcome) if turn.outcome else None,
+        tone=system.tones.get(turn.outcome or "", ""),
         names={side: [who.called for who in scene.characters(side)] for side in system.sides},
+        date=calendar.place.say(calendar.now),
         shapes=shapes,
+        pieces=sifted(for_a_page(viewed), may_tap),
         odds=odds,
         odds_too_large=solved.too_large is not None,
-        open_moves=_open_moves(position, turn, seat, solved.advice),
+        open_moves=open_moves,
         talk=_talk(position, seat),
         waiting=waiting,
         switch=AssumptionSwitch(not position.assumes_best_play) if can_switch else None,
         secrecy=_secrecy(position) if seat.gm else "",
     )
+
+
+def _may_tap(offered: Mapping[type[Move], OpenMove], is_over: bool, action: Action | Edit) -> bool:
+    """Whether the seat may make the move, with those arguments.
+
+    A finished scene shows the figures that it ended with, so those cannot be changed there (T6).
+    """
+    if isinstance(action, Edit):
+        return Set in offered and not is_over
+    if action.move not in offered:
+        return False
+    allowed = {spec.key for spec in offered[action.move].args}
+    return allowed >= action.given.keys() - set(action.asks)
 
 
 def _notes(scene: Scene) -> list[Shape]:
@@ -293,13 +319,15 @@ def has_trend(position: Position, seat: Seat) -> bool:
 def trend(
     campaign: Campaign, position: Position, seat: Seat, run: Runner = run_here
 ) -> Curve | None:
-    """How the odds have gone over the last moves, if there were any and they can be solved."""
+    """How the odds have gone over the last moves, if they have moved and can be solved."""
     if not has_trend(position, seat):
         return None
     try:
         scenes = campaign.history(position.number, TREND_MOVES)
         if len(scenes) < 2:
             return None
-        return run(partial(live_odds.trend, scenes, position.assumes_best_play))
+        curve = run(partial(live_odds.trend, scenes, position.assumes_best_play))
     except VadeError:
         return None
+    (chances,) = curve.series.values()
+    return curve if max(chances) - min(chances) >= FLAT else None

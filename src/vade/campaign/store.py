@@ -236,9 +236,13 @@ class Store:
         *,
         newest_first: bool = False,
         after: int = 0,
+        holding: str | None = None,
     ) -> Iterator[Entry]:
-        """Read in growing pages, so that the first costs the same however long the journal is."""
-        wanted = {"scene = ?": scene, "standing = ?": standing}
+        """Read in growing pages, so that the first costs the same however long the journal is.
+
+        Those that are not `holding` a word somewhere are passed over unread.
+        """
+        wanted = {"scene = ?": scene, "standing = ?": standing, "instr(entry, ?)": holding}
         tests = {test: value for test, value in wanted.items() if value is not None}
         where = " AND ".join([*tests, "id > ? AND id < ?"])
         sql = f"{_ENTRIES} WHERE {where} ORDER BY id {'DESC' if newest_first else 'ASC'} LIMIT ?"

@@ -5,8 +5,12 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
+from vade.core.scene import Character
 from vade.core.schema.fields import Named, field
+from vade.core.text import sentence
+from vade.core.views.actions import Edit, edit
 from vade.core.views.log import Term
+from vade.core.views.shapes import Fact
 
 MOST_MODIFIERS = 20
 
@@ -28,3 +32,15 @@ def modifiers_field() -> Any:
 
 def modifier_terms(modifiers: Mapping[str, int]) -> list[Term]:
     return [Term(name.replace("_", " "), value) for name, value in modifiers.items()]
+
+
+def modifier_facts(who: Character, modifiers: Mapping[str, int]) -> list[Fact]:
+    """Each by its name, to be changed where it is shown."""
+    return [
+        Fact(sentence(term.label), f"{term.value:+}", [edit(who, "modifiers", entry=name)])
+        for name, term in zip(modifiers, modifier_terms(modifiers), strict=True)
+    ]
+
+
+def new_modifier(who: Character) -> Edit:
+    return edit(who, "modifiers", label="Add a modifier")

@@ -28,6 +28,10 @@ class Move(Model):
     takes_dice: ClassVar[bool] = True  # it may roll, so a face offers a place for real dice
     waits_for_players: ClassVar[bool] = False  # each who has a seat rolls for themselves (T14)
     aliases: ClassVar[Mapping[str, str]] = {}  # other keys that a line may use
+    dice_hint: ClassVar[str] = ""  # which real dice to type, with an example
+    ends: ClassVar[str] = ""  # what a page asks before it is made, if it can end the scene
+    filler: ClassVar[bool] = False  # where it is all that is open, there is nothing to decide
+    narrated: ClassVar[bool] = False  # even so, a player has their say in it
 
     @classmethod
     def verb(cls) -> str:
@@ -125,6 +129,7 @@ class RollDice(Move):
 
     rule, bare = "T12", "what"
     aliases: ClassVar = {"for": "why"}
+    dice_hint = "The total of each kind of die, in order, with spaces between"
     what: str = field(REQUIRED, "Dice", "8d6, d20+3 or 2d6+1d4-1", longest=200)
     why: str | None = field(None, "For", "Such as Horror Factor", longest=200)
     secret: bool = field(False, "In secret", gm=True)

@@ -11,7 +11,9 @@ from vade.core.schema.changes import Change
 from vade.core.schema.fields import Model, specs
 from vade.core.table import Table
 from vade.core.text import sentence
-from vade.core.views.shapes import Card, Fact, Shape
+from vade.core.views.actions import Edit, edit
+from vade.core.views.pieces import Viewed
+from vade.core.views.shapes import Card, Fact, Shape, Tone
 from vade.core.views.visibility import Shown, public, secret
 
 S = TypeVar("S", bound=Scene)
@@ -36,6 +38,10 @@ class System(ABC, Generic[S]):
     rules: ClassVar[Mapping[str, str]] = {}  # a sentence or two by rule number
     unit: ClassVar[str] = "move"  # what a contest's length is counted in
     means: ClassVar[Mapping[str, str]] = {"moves": "Moves to come"}  # labels, by key
+    tones: ClassVar[Mapping[str, Tone]] = {}  # of the outcomes, by key
+    minor_rolls: ClassVar[tuple[str, ...]] = ()  # the rules whose dice do not decide a move
+    in_prose: ClassVar[bool] = False  # its players write between the rolls
+    clues: ClassVar[tuple[type[Move], ...]] = ()  # by these, a side learns something of someone
 
     @property
     def sides(self) -> Mapping[str, Side]:
@@ -70,13 +76,15 @@ class System(ABC, Generic[S]):
     def facts(self, scene: S) -> dict[str, int]:
         return {}
 
-    def view(self, scene: S) -> Iterable[Shown[Shape]]:
+    def view(self, scene: S) -> Iterable[Shown[Viewed]]:
         """What the scene looks like, each shape with the secrets that it gives away."""
+        held: Model | None = getattr(scene, "state", None)
         for key, value in self.state(scene).items():
-            yield public(Fact(sentence(key.replace("_", " ")), str(value)))
+            edits = [Edit(f"state.{key}")] if held and key in specs(type(held)) else []
+            yield public(Fact(sentence(key.replace("_", " ")), str(value), edits))
         for character in scene.cast():
             figures = [
-                Fact(spec.label, str(getattr(character, key)))
+                Fact(spec.label, str(getattr(character, key)), [edit(character, key)])
                 for key, spec in specs(type(character)).items()
                 if key != "name" and not spec.shared
             ]

@@ -36,9 +36,12 @@ def chance_of(outcomes: Mapping[str, float], key: str) -> str:
 
 def bars(system: System[Scene], outcomes: Mapping[str, float], title: str) -> Bars:
     shown = [key for key, p in outcomes.items() if key != UNDECIDED or p > NEGLIGIBLE]
-    return Bars(
-        title, [Bar(label(system, key), outcomes[key], chance_of(outcomes, key)) for key in shown]
-    )
+
+    def bar(key: str) -> Bar:
+        tone = system.tones.get(key, "")
+        return Bar(label(system, key), outcomes[key], chance_of(outcomes, key), tone)
+
+    return Bars(title, list(map(bar, shown)))
 
 
 def in_words(chances: Bars) -> str:
@@ -57,8 +60,13 @@ def odds_shapes(scene: Scene, found: Odds, title: str = "Odds") -> Iterator[Shap
         Fact(system.means.get(key, key), f"{mean:,.2f}") for key, mean in found.means.items()
     )
     known = specs(type(scene.rulings))
-    if unusual := [f"{key} = {v}" for key, v in found.rulings.items() if v != known[key].default]:
-        yield Fact("Rulings", ", ".join(unusual))
+    unusual = [
+        f"{known[key].label}: {str(value).replace('_', ' ')}"
+        for key, value in found.rulings.items()
+        if value != known[key].default
+    ]
+    if unusual:
+        yield Fact("Rulings", "; ".join(unusual))
 
 
 def assumed(scene: Scene) -> Iterator[Remark]:

@@ -1,13 +1,26 @@
-"""The few shapes that views are made of. Each face draws each one once."""
+"""The few shapes that views are made of. Each face draws each one once.
+
+On a page, a shape's `actions` are offered at a tap, to the seats that may make them.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
+
+from vade.core.views.actions import Actions
+
+# How something stands for the players' usual side. It is shown by colour, and never by that alone.
+Tone = Literal["", "good", "bad", "mixed"]
 
 
 @dataclass(frozen=True)
 class Fact:
+    """A `large` one is what the others come to."""
+
     label: str
     value: str
+    actions: Actions = ()
+    large: bool = False
 
 
 @dataclass(frozen=True)
@@ -18,11 +31,16 @@ class Remark:
 
 @dataclass(frozen=True)
 class Meter:
-    """A figure on its way to `most`, which is None when that is a secret."""
+    """A figure on its way to `most`, which is None when that is a secret.
+
+    Its `actions` open from the figure, and its `menu` from the label.
+    """
 
     label: str
     value: int
     most: int | None
+    actions: Actions = ()
+    menu: Actions = ()
 
     @property
     def reading(self) -> str:
@@ -40,12 +58,20 @@ class Tug:
 
 @dataclass(frozen=True)
 class Card:
-    """One character: what they are, and what has befallen them."""
+    """One character: what they are, and what has befallen them.
+
+    Its `actions` are buttons, and its `menu` opens from the title. With their `part`, it says when
+    play waits for them.
+    """
 
     title: str
     subtitle: str
     facts: Sequence[Fact] = ()
     marks: Sequence[str] = ()
+    actions: Actions = ()
+    menu: Actions = ()
+    tone: Tone = ""
+    part: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,6 +86,7 @@ class Stop:
     label: str
     text: str = ""
     now: bool = False
+    actions: Actions = ()
 
 
 @dataclass(frozen=True)
@@ -76,6 +103,7 @@ class Bar:
     label: str
     chance: float
     text: str
+    tone: Tone = ""
 
 
 @dataclass(frozen=True)

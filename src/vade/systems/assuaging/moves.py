@@ -15,6 +15,7 @@ from vade.systems.assuaging.fields import (
 
 MOST_POINTS = 800
 SKILL_HELP = "Her percent chance, if vade lacks it"
+D100_HINT = "The d100, from 1 to 100"
 RESTORES_HELP = "Sundays restore the loss (A20)"
 
 
@@ -30,13 +31,14 @@ class Feed(Rolling, Aimed):
     """Assuage on one victim, or on a group who feel the same emotion."""
 
     rule = "A7"
+    dice_hint = f"{D100_HINT}, then any d6. For an unrated Intensity, the GM's d8 comes first"
     rapacious: bool | None = field(None, "Rapacious", "By Rapacious Assuaging (A16)", rare=True)
 
 
 class Persuade(Rolling, Aimed):
     """Stir a victim to an emotion, to a higher Intensity, or both."""
 
-    rule = "A14"
+    rule, dice_hint = "A14", D100_HINT
     emotion: str | None = field(None, "Emotion", longest=LONGEST_NAME)
     intensity: int | None = field(None, "Intensity", INTENSITY_GUIDE, low=0, high=7, gm=True)
     skill: int | None = field(
@@ -48,14 +50,14 @@ class Persuade(Rolling, Aimed):
 class Dowse(Rolling, Aimed):
     """Perceive a mortal's emotion."""
 
-    rule = "A15"
+    rule, dice_hint = "A15", D100_HINT
     casual_magic: int | None = field(None, "Casual Magic", SKILL_HELP, low=0, high=500, rare=True)
 
 
 class Dream(Rolling, Aimed):
     """Send an emotion to someone who is dreaming."""
 
-    rule = "A15"
+    rule, dice_hint = "A15", D100_HINT
     emotion: str = field(REQUIRED, "Emotion", longest=LONGEST_NAME)
     casual_magic: int | None = field(None, "Casual Magic", SKILL_HELP, low=0, high=500, rare=True)
 
@@ -96,7 +98,7 @@ class Wake(Diceless):
 class Sacrifice(Rolling, Aimed):
     """A worshipper offers her a victim's Solar-Ka in blood."""
 
-    rule = "A17"
+    rule, dice_hint = "A17", D100_HINT
     points: int = field(REQUIRED, "Points", "Solar-Ka", low=1, high=MOST_POINTS)
     worshipper: int | None = field(
         None, "Worshipper's Solar-Ka", "Needed if the victim is unwilling", low=1, high=200
@@ -126,7 +128,7 @@ class Fumble(Diceless):
 class LeaveKhaiba(Move):
     """She comes back to herself, and 2d10 come off her Khaiba total."""
 
-    rule = "A23"
+    rule, dice_hint = "A23", "The 2d10, as a total or as faces: 7+4"
 
 
 class Meet(Diceless, Aimed):

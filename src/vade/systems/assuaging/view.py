@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator
 
-from vade.core.modifiers import modifier_terms
-from vade.core.text import counted
+from vade.core.modifiers import modifier_facts, modifier_terms, new_modifier
+from vade.core.text import counted, sentence
 from vade.core.time.account import Gauge
 from vade.core.time.calendar import Calendar
-from vade.core.views.log import total
-from vade.core.views.shapes import Card, Fact, Grid, Meter, Remark, Shape, Stop, Timeline
+from vade.core.views.actions import edit
+from vade.core.views.pieces import OnPage, Viewed
+from vade.core.views.shapes import Card, Fact, Meter, Remark
 from vade.core.views.visibility import Shown, first_of, public, secret
-from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Routine, Selenim, Victim
-from vade.systems.assuaging.rules import khaiba, obstacles, recovery, routine, tries
-from vade.systems.assuaging.rules.chance import chance
-from vade.systems.assuaging.rules.points import chawe_left, most_pool
+from vade.systems.assuaging import herd_view, month_view
+from vade.systems.assuaging.fields import SELENIM, Assuaging, Routine, Selenim, Victim
+from vade.systems.assuaging.rules import khaiba, routine, tries
+from vade.systems.assuaging.rules.points import most_pool
 
-HERD_COLUMNS = ("Name", "Solar-Ka", "Black moon", "Feels", "Chance", "Open")
+ORDERS = ("routine.at", "routine.tries", "routine.feed_below", "routine.spend")
 
 
 def state(scene: Assuaging) -> dict[str, object]:
@@ -32,111 +33,58 @@ def gauge(who: Selenim | Victim) -> Gauge | None:
     return Gauge("Pool", who.held) if isinstance(who, Selenim) else None
 
 
-def view(scene: Assuaging) -> Iterator[Shown[Shape]]:
+def view(scene: Assuaging) -> Iterator[Shown[Viewed]]:
     """The scene on a screen. Of the herd, players know only who is dead and who was tried (T9)."""
     her = scene.selenim
-    yield secret(Meter(f"{her.title}'s Pool", her.held, most_pool(her, scene.rulings)), SELENIM)
+    most = most_pool(her, scene.rulings)
+    yield secret(Meter(f"{her.title}'s Pool", her.held, most, [edit(her, "pool")]), SELENIM)
     if marks := list(_her_marks(her)):
-        yield secret(Fact(her.title, "; ".join(marks)), SELENIM)
+        edits = [edit(her, "khaiba", "stolen_memories", "sheltered")]
+        yield secret(Fact(her.title, "; ".join(marks), edits), SELENIM)
     if her.routine:
-        yield secret(Fact("Her routine", _routine(her, her.routine)), SELENIM)
+        yield secret(Fact("Her routine", _routine(her, her.routine), [edit(her, *ORDERS)]), SELENIM)
     if khaiba.starving_since(her):
         warning = Remark("Her Pool is empty: every hour risks Khaiba (A23).", warning=True)
         yield secret(warning, SELENIM)
-    rows = [_row(scene, victim) for victim in scene.victims]
-    public_rows = [(victim.name, _as_players_know(scene, victim)) for victim in scene.victims]
-    yield first_of(
-        secret(Grid("The herd", HERD_COLUMNS, rows), SELENIM, VICTIMS),
-        public(Grid("The herd", ("Name", "Today"), public_rows)),
-    )
+    yield herd_view.herd(scene)
+    yield secret(OnPage(_her_sheet(her)), SELENIM)
     for victim in scene.victims:
         if victim.name in scene.table.players:
-            yield secret(_card(scene, victim), victim.part)
-    yield public(_coming(scene.calendar))
+            yield secret(herd_view.card(scene, victim), victim.part)
+    yield first_of(
+        secret(month_view.month(scene.calendar, her.routine), SELENIM),
+        public(month_view.month(scene.calendar, None)),
+    )
+
+
+def _her_sheet(her: Selenim) -> Card:
+    def skill(key: str, label: str, chance: int | None) -> Fact:
+        return Fact(label, "not given" if chance is None else f"{chance}%", [edit(her, key)])
+
+    spells = ", ".join(sentence(spell.replace("_", " ")) for spell in her.spells)
+    facts = [
+        Fact("Core", str(her.core), [edit(her, "core")]),
+        Fact("Reach", f"{her.reach} metres"),
+        *(
+            Fact(
+                f"Trait in {name.replace('_', ' ')}", str(rating), [edit(her, "traits", entry=name)]
+            )
+            for name, rating in her.traits.items()
+        ),
+        skill("persuasion", "Persuasion", her.persuasion),
+        skill("casual_magic", "Casual Magic", her.casual_magic),
+        Fact("Spells", spells or "none", [edit(her, "spells")]),
+        Fact("Khaiba", str(her.khaiba), [edit(her, "khaiba")]),
+        *modifier_facts(her, her.modifiers),
+    ]
+    actions = [new_modifier(her), edit(her, "traits", label="Add a trait")]
+    return Card(her.title, "Selenim", facts, actions=actions)
 
 
 def _routine(her: Selenim, orders: Routine) -> str:
     nightly = counted(orders.tries, "try", "tries")
     feeds = f"{nightly} at {orders.at} while her Pool is under {routine.feeds_below(her, orders)}"
     return f"{feeds}; spends {orders.spend} each Saturday" if orders.spend else feeds
-
-
-def _card(scene: Assuaging, victim: Victim) -> Card:
-    """The figures of a victim whom a player runs. Her chance on them is hers, and is left out."""
-    facts = [
-        Fact("Solar-Ka", _solar_ka(scene, victim)),
-        Fact("Black moon", str(victim.black_moon)),
-        Fact("Feels", _feeling(victim)),
-    ]
-    return Card(_marked_name(victim), "Victim", facts)
-
-
-def _feeling(victim: Victim) -> str:
-    intensity = "d8" if victim.intensity == "random" else victim.intensity
-    return f"{victim.emotion or '-'} {intensity}"
-
-
-def _row(scene: Assuaging, victim: Victim) -> tuple[str, ...]:
-    return (
-        _marked_name(victim),
-        _solar_ka(scene, victim),
-        str(victim.black_moon) if victim.black_moon else "-",
-        _feeling(victim),
-        _her_chance(scene, victim),
-        _when_open(scene, victim),
-    )
-
-
-def _marked_name(victim: Victim) -> str:
-    name = victim.name
-    if victim.kind != "mortal":
-        name += f" ({victim.kind.replace('_', '-')})"
-    if victim.flared:
-        name += " (flared)"
-    return name
-
-
-def _solar_ka(scene: Assuaging, victim: Victim) -> str:
-    figures = str(victim.solar_ka)
-    if victim.recovering:
-        figures += f" of {victim.full}"
-    if scene.rulings.drain == "chawe":
-        figures += f", Ch'awe {chawe_left(victim)}"
-    return figures
-
-
-def _her_chance(scene: Assuaging, victim: Victim) -> str:
-    if not victim.is_living_mortal:
-        return "-"
-    return f"{total(chance(scene, [victim], scene.feeding.bonus))}%"
-
-
-def _when_open(scene: Assuaging, victim: Victim) -> str:
-    obstacle = obstacles.to_feeding(scene, victim)
-    if obstacle is None:
-        return "open"
-    if obstacle.until:
-        return scene.calendar.place.say(obstacle.until)
-    return obstacle.state
-
-
-def _as_players_know(scene: Assuaging, victim: Victim) -> str:
-    if victim.dead:
-        return "dead"
-    if tries.tried_until(scene, victim):
-        return "tried"
-    return "not tried"
-
-
-def _coming(calendar: Calendar) -> Timeline:
-    place, now = calendar.place, calendar.now
-    coming = [
-        (place.next_sunrise(now), "Sunrise"),
-        (recovery.next_sunday(place, now), "Sunday"),
-        (place.next_moon_night(now, "full"), "Full moon"),
-        (place.next_moon_night(now, "new"), "New moon"),
-    ]
-    return Timeline("Coming", [Stop(what, place.say(when)) for when, what in sorted(coming)])
 
 
 def conditions(who: Selenim | Victim, calendar: Calendar) -> Iterator[str]:

@@ -64,6 +64,14 @@ class ExorcismSystem(
         "knocked_out": "Knocked out",
         UNDECIDED: "Stalemate",
     }
+    tones: ClassVar = {
+        "exorcised": "good",
+        "failed": "bad",
+        "disengaged": "mixed",
+        "abandoned": "mixed",
+        "knocked_out": "bad",
+    }
+    minor_rolls = ("X4", "X16")  # faith, and a Drain
     means: ClassVar = {"rolls": "Opposed rolls to come"}
     attachments = tuple(
         Attachment(f"{side}.sheet", "Hero Designer file", (".hdc",), read, is_sheet=True)

@@ -24,6 +24,9 @@ def _figure(key: str, rare: bool = True) -> Any:
 class Contesting(Opposed):
     """A move that is an opposed EGO roll."""
 
+    dice_hint = (
+        "Each 3d6 in order, any faith roll before its EGO roll, as totals or faces: 11 6+5+1"
+    )
     faith: Annotated[int, Field(ge=1, le=50)] | Literal["off"] | None = field(
         None, "Faith skill", "Another skill's roll for this move, or off (X4)", rare=True
     )
@@ -32,7 +35,7 @@ class Contesting(Opposed):
 class Initiate(Diceless):
     """Spend a Phase on beginning the rite."""
 
-    rule = "X8"
+    rule, filler = "X8", True
 
 
 class Press(Contesting):
@@ -51,27 +54,28 @@ class Fight(Contesting):
 class Act(Diceless):
     """The possessor, or an ally yet to begin, does something that the table resolves."""
 
-    rule = "X12"
+    rule, filler, narrated = "X12", True, True
 
 
 class Strike(Rolling):
     """The possessor attacks. A hit that hurts disrupts the exorcist."""
 
     rule = "X12"
+    dice_hint = "The 3d6 to hit, then any damage, as totals or faces: 6+2+1 14"
     at: str | None = _at()
 
 
 class Disengage(Contesting):
     """Try to break off the contest."""
 
-    rule = "X14"
+    rule, ends = "X14", "If it works, the contest is over."
     at: str | None = _at()
 
 
 class Recover(Diceless):
     """The exorcist loses this Phase to a disruption."""
 
-    rule = "X13"
+    rule, filler = "X13", True
 
 
 class Jump(Diceless):
@@ -119,7 +123,7 @@ class Pass(Diceless):
 class Abandon(Diceless):
     """An exorcist gives up or is dragged away. There is no Drain."""
 
-    rule = "X15"
+    rule, ends = "X15", "This ends their contest."
     at: str | None = _at()
 
 

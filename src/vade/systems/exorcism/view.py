@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 
+from vade.core.modifiers import new_modifier
 from vade.core.text import listed, sentence
 from vade.core.time.calendar import Calendar
+from vade.core.views.actions import edit
 from vade.core.views.log import Term, spelled, total
-from vade.core.views.shapes import Card, Fact, Meter, Remark, Shape, Stop, Timeline, Tug
+from vade.core.views.pieces import OnPage, Row, Viewed
+from vade.core.views.shapes import Card, Fact, Meter, Remark, Shape, Tug
 from vade.core.views.visibility import GM_ONLY, Shown, first_of, public, secret
+from vade.systems.exorcism import taps
+from vade.systems.exorcism.chart_view import speed_chart
 from vade.systems.exorcism.fields import (
     EXORCIST,
     POSSESSOR,
@@ -19,7 +24,6 @@ from vade.systems.exorcism.rules import party, target_numbers, warnings
 from vade.systems.exorcism.rules.contest import ending, is_bystander, stands_apart
 from vade.systems.exorcism.rules.drains import ego, outstanding
 from vade.systems.exorcism.rules.party import Member, matchup_of, rules_of
-from vade.systems.exorcism.rules.speed_chart import SEGMENTS, phases
 from vade.systems.exorcism.rules.stun import stun_left
 
 TACTICS = {
@@ -31,19 +35,22 @@ TACTICS = {
 }
 
 
-def view(scene: Exorcism) -> Iterator[Shown[Shape]]:
+def view(scene: Exorcism) -> Iterator[Shown[Viewed]]:
     members, is_running = party.members(scene), not scene.state.outcome
     if is_running:
         for warning in (*warnings.cast_out_elsewhere(scene), *warnings.possessed_by_the_foe(scene)):
             yield secret(Remark(str(warning.as_sentence()), warning=True), GM_ONLY)
-    yield from (_rope(scene, each) for each in members if not is_bystander(each.who))
+    yield from (_rope(scene, each) for each in members)
     if is_running:
-        yield public(_speed_chart(scene) if scene.allies else _strip(scene))
+        yield public(speed_chart(scene))
     if scene.allies and (gone := [each for each in members if each.out]):
-        yield public(Fact("Out", ", ".join(f"{x.who.title} ({party.how_out(x)})" for x in gone)))
+        out = Fact("Out", ", ".join(f"{x.who.title} ({party.how_out(x)})" for x in gone))
+        yield public(OnPage(None, [out]))
     for who in (each.who for each in members):
-        meter = Meter(f"{who.title}'s STUN", stun_left(who), who.stun)
-        if scene.allies or who.stun_lost:
+        meter = _stun(who, f"{who.title}'s STUN")
+        if scene.allies:  # a page has it in their row
+            yield secret(OnPage(None, [meter]), who.part)
+        elif who.stun_lost:
             yield secret(meter, who.part)
         elif scene.possessor.damage:  # that there is a meter at all would tell of its blows
             yield secret(meter, who.part, POSSESSOR)
@@ -51,22 +58,48 @@ def view(scene: Exorcism) -> Iterator[Shown[Shape]]:
     yield secret(_possessor_card(scene, members[0]), POSSESSOR)
 
 
-def _rope(scene: Exorcism, theirs: Member) -> Shown[Tug]:
+def _stun(who: Exorcist, label: str) -> Meter:
+    return Meter(label, stun_left(who), who.stun, [edit(who, "stun_lost", "stun")])
+
+
+def _rope(scene: Exorcism, theirs: Member) -> Shown[Viewed]:
     """Each goal gives away the other side's Tenacity."""
     rules, part = rules_of(scene, theirs), theirs.who.part
     ours, its = rules.exorcist_goal, rules.possessor_goal
+
+    def rope(ours: int | None, its: int | None) -> Viewed:
+        tug = _tug(scene, theirs, ours, its)
+        return _in_party(scene, theirs, tug, is_known=its is not None) if scene.allies else tug
+
     return first_of(
-        secret(_tug(scene, theirs, ours, its), part, POSSESSOR),
-        secret(_tug(scene, theirs, None, its), part),
-        secret(_tug(scene, theirs, ours, None), POSSESSOR),
-        public(_tug(scene, theirs, None, None)),
+        secret(rope(ours, its), part, POSSESSOR),
+        secret(rope(None, its), part),
+        secret(rope(ours, None), POSSESSOR),
+        public(rope(None, None)),
     )
+
+
+def _in_party(scene: Exorcism, theirs: Member, tug: Tug, is_known: bool) -> OnPage:
+    """One of a party: their rope and, for those to whom their figures are known, their STUN."""
+    who, has_rope = theirs.who, not is_bystander(theirs.who)
+    row = Row(
+        who.title,
+        state=sentence(party.how_out(theirs)) or ("" if has_rope else "Bystander"),
+        tone="bad" if theirs.out else "",
+        marks=list(_stage(scene, theirs)) if is_known else (),
+        rope=tug if has_rope else None,
+        bar=_stun(who, "STUN") if is_known else None,
+        part=who.part,
+        menu=taps.on(scene, theirs),
+    )
+    return OnPage(row, [tug] * has_rope)
 
 
 def _tug(scene: Exorcism, theirs: Member, ours: int | None, its: int | None) -> Tug:
     contest, outcome = theirs.contest, scene.state.outcome
-    left = Meter(theirs.who.title, contest.exorcist_tally, ours)
-    right = Meter(scene.possessor.title, contest.possessor_tally, its)
+    tallies = [taps.tallies(theirs)]
+    left = Meter(theirs.who.title, contest.exorcist_tally, ours, tallies, taps.on(scene, theirs))
+    right = Meter(scene.possessor.title, contest.possessor_tally, its, tallies)
     if outcome == "exorcised" and _has_won(scene, theirs):
         return Tug(left, right, -1.0)
     if theirs.out == "failed" or (outcome == "failed" and not scene.allies):
@@ -83,71 +116,59 @@ def _way_to_goal(tally: Meter, usual_goal: int) -> float:
     return max(0, tally.value) / (tally.most or usual_goal)
 
 
-def _strip(scene: Exorcism) -> Timeline:
-    state, stops = scene.state, []
-    for segment in SEGMENTS:
-        acting = [phase.key for phase in phases(state.chart) if phase.segment == segment]
-        initials = "".join(key[0].upper() for key in acting if key in (EXORCIST, POSSESSOR))
-        stops.append(Stop(str(segment), initials, now=segment == state.segment))
-    return Timeline(f"Turn {state.turn} (E: exorcist, P: possessor)", stops, strip=True)
-
-
-def _speed_chart(scene: Exorcism) -> Timeline:
-    """A party is too many for initials, so each Segment lists by name those who act in it."""
-    state, present, stops = scene.state, party.present(scene), []
-    for segment in SEGMENTS:
-        is_now = segment == state.segment
-        acting = [
-            present[key].title + (" (now)" if is_now and key == state.to_act else "")
-            for at, key in phases(state.chart)
-            if at == segment and key in present
-        ]
-        if acting:
-            stops.append(Stop(f"Segment {segment}", ", ".join(acting), now=is_now))
-    on_chart = {phase.key for phase in phases(state.chart)}
-    if newcomers := [who.title for key, who in present.items() if key not in on_chart]:
-        stops.append(Stop("From the next Turn", ", ".join(newcomers)))
-    return Timeline(f"Speed Chart, Turn {state.turn}", stops)
-
-
 def _facts(who: Contender, roll: list[Term], dcv: int, *more: Fact) -> list[Fact]:
-    facts = [Fact("Roll", f"{total(roll)}- ({spelled(roll)})")]
+    facts = [Fact("Roll", f"{total(roll)}- ({spelled(roll)})", taps.roll(who))]
     if who.faith_skill:
-        facts.append(Fact("Faith", f"{who.faith_skill}-"))
-    facts += [*more, Fact("SPD", str(who.spd))]
-    facts.append(Fact("DCV", str(dcv) if dcv == who.dcv else f"{dcv} (halved)"))
+        facts.append(Fact("Faith", f"{who.faith_skill}-", [edit(who, "faith_skill")]))
+    facts += [*more, Fact("SPD", str(who.spd), [edit(who, "spd")])]
+    facts.append(Fact("DCV", str(dcv) if dcv == who.dcv else f"{dcv} (halved)", [edit(who, "dcv")]))
     return facts
+
+
+def _is_in(scene: Exorcism, theirs: Member) -> bool:
+    return not (scene.state.outcome or theirs.out)
+
+
+def _stage(scene: Exorcism, theirs: Member) -> Iterator[str]:
+    contest = theirs.contest
+    if not _is_in(scene, theirs) or is_bystander(theirs.who):
+        return
+    if stands_apart(rules_of(scene, theirs), contest):
+        yield "Has not begun"
+    elif contest.initiation_left:
+        yield f"Initiating: {contest.initiation_left} to go"
+    if contest.disrupted:
+        yield "Disrupted: loses the next Phase"
 
 
 def _member_card(scene: Exorcism, theirs: Member) -> Card:
     who, contest = theirs.who, theirs.contest
-    is_in = not (scene.state.outcome or theirs.out)
     roll = target_numbers.roll_terms(matchup_of(scene, theirs), contest, EXORCIST)
-    stun = Fact("STUN", f"{stun_left(who)} of {who.stun} (REC {who.rec}, defence {who.defence})")
-    facts = _facts(who, roll, target_numbers.exorcist_dcv(who, contest) if is_in else who.dcv, stun)
+    stun = Fact(
+        "STUN",
+        f"{stun_left(who)} of {who.stun} (REC {who.rec}, defence {who.defence})",
+        [edit(who, "stun_lost", "stun", "rec", "defence")],
+    )
+    dcv = target_numbers.exorcist_dcv(who, contest) if _is_in(scene, theirs) else who.dcv
     marks = list(conditions(who, scene.calendar))
     if theirs.out and scene.allies:
         marks.append(sentence(party.how_out(theirs)))
-    if is_in and not is_bystander(who):
-        if stands_apart(rules_of(scene, theirs), contest):
-            marks.append("Has not begun")
-        elif contest.initiation_left:
-            marks.append(f"Initiating: {contest.initiation_left} to go")
-        if contest.disrupted:
-            marks.append("Disrupted: loses the next Phase")
+    marks += _stage(scene, theirs)
     role = "Bystander" if is_bystander(who) else "Exorcist" if theirs.key == EXORCIST else "Ally"
-    return Card(who.title, role, facts, marks)
+    facts = _facts(who, roll, dcv, stun)
+    return Card(who.title, role, facts, marks, [new_modifier(who)], tone="good")
 
 
 def _possessor_card(scene: Exorcism, faced: Member) -> Card:
     who, matchup, state = scene.possessor, matchup_of(scene, faced), scene.state
     roll = target_numbers.roll_terms(matchup, faced.contest, POSSESSOR)
-    defence = Fact("Defence", f"{total(target_numbers.defence_terms(matchup, faced.contest))}-")
+    defence = total(target_numbers.defence_terms(matchup, faced.contest))
     dcv = target_numbers.halved(who.dcv) if state.exposed and not state.outcome else who.dcv
-    facts = _facts(who, roll, dcv, defence)
+    facts = _facts(who, roll, dcv, Fact("Defence", f"{defence}-", [edit(who, "mind_control")]))
     if who.damage:
-        facts.append(Fact("Blow", f"{who.damage}d6 at OCV {who.ocv}"))
-    return Card(who.title, "Possessor", facts, list(conditions(who, scene.calendar)))
+        facts.append(Fact("Blow", f"{who.damage}d6 at OCV {who.ocv}", [edit(who, "damage", "ocv")]))
+    marks = list(conditions(who, scene.calendar))
+    return Card(who.title, "Possessor", facts, marks, [new_modifier(who)], tone="bad")
 
 
 def conditions(who: Contender, calendar: Calendar) -> Iterator[str]:

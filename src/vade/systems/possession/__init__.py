@@ -35,6 +35,7 @@ class PossessionSystem(
     unit = "round"
     moves = (Attempt, Withdraw, Fail, Free, ThrowOff)
     outcomes: ClassVar = {"possessed": "Possessed", "resisted": "Resisted"}
+    tones: ClassVar = {"possessed": "bad", "resisted": "good"}
     means: ClassVar = {"attempts": "Attempts to come"}
 
     turn = staticmethod(play.turn)

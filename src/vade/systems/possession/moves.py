@@ -17,13 +17,14 @@ class Attempt(Opposed):
 
     rule, bare = "P3", "at"
     waits_for_players = True
+    dice_hint = "Each d20 in order, the entity's first: 14 9"
     at: str | None = _at("On", "Whom it tries; by its tactic if not given (P11)")
 
 
 class Withdraw(Diceless):
     """The entity gives up, and the target has resisted."""
 
-    rule = "P4"
+    rule, ends = "P4", "This ends the struggle."
 
 
 class Fail(Diceless):

@@ -4,8 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from vade.core.text import percent
 from vade.core.time.calendar import Calendar
+from vade.core.views.actions import Edit
+from vade.core.views.pieces import OnPage, Viewed
 from vade.core.views.shapes import Fact, Grid, Meter, Remark, Shape
 from vade.core.views.visibility import GM_ONLY, Shown, first_of, public, secret
+from vade.systems.possession import host_view
 from vade.systems.possession.fields import ENTITY, Entity, Person, Possession
 from vade.systems.possession.rules import attempt, failed_saves, hosts, modifier, party
 
@@ -21,18 +24,33 @@ def state(scene: Possession) -> dict[str, object]:
     return figures
 
 
-def view(scene: Possession) -> Iterator[Shown[Shape]]:
+def view(scene: Possession) -> Iterator[Shown[Viewed]]:
     """The scene on a screen. How long the entity will keep trying is its secret (T9)."""
     made = scene.state.attempts
     yield first_of(
-        secret(Meter("Attempts made", made, scene.attempts), ENTITY),
+        secret(
+            Meter("Attempts made", made, scene.attempts, [Edit("attempts", "state.attempts")]),
+            ENTITY,
+        ),
         public(Meter("Attempts made", made, None)),
     )
     if (host := scene.taken) and host.possessed_by:
         yield Shown(
             Fact(host.title, f"Possessed by {host.possessed_by}"), hosts.secrecy(scene, host)
         )
-    yield from workings(scene)
+    yield from map(_unless_on_a_card, workings(scene))
+    yield from host_view.cards(scene)
+    if not scene.state.outcome:
+        yield secret(OnPage(host_view.switchboard(scene)), GM_ONLY)
+    yield secret(OnPage(host_view.entity_card(scene)), ENTITY)
+
+
+def _unless_on_a_card(sums: Shown[Shape]) -> Shown[Viewed]:
+    """A page has each side's sums on their card, where they can be changed."""
+    if isinstance(sums.item, Remark):
+        return sums
+    stand_in = _unless_on_a_card(sums.otherwise) if sums.otherwise else None
+    return Shown(OnPage(None, [sums.item]), sums.about, stand_in)
 
 
 def workings(scene: Possession) -> Iterator[Shown[Shape]]:

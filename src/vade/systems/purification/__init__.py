@@ -36,6 +36,15 @@ class PurificationSystem(
         "fled": "Fled",
         UNDECIDED: "Stalemate",
     }
+    tones: ClassVar = {
+        "purified": "good",
+        "possessed_culled": "mixed",
+        "attacker_culled": "bad",
+        "submitted": "good",
+        "fled": "mixed",
+    }
+    minor_rolls = ("U5",)  # which injury
+    in_prose = True
     means: ClassVar = {
         "exchanges": "Exchanges to come",
         "attacker_injuries": "Injuries to the attacker",

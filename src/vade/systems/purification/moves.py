@@ -11,18 +11,20 @@ class Exchange(Opposed):
     """Both roll d20, and the higher total lands an attack. The bonus is the attacker's."""
 
     rule, waits_for_players = "U2", True
+    dice_hint = "Each d20 in order, the attacker's first, then any for the effect: 14 9 17"
 
 
 class Submit(Diceless):
     """The possessed yields, and is purified."""
 
-    rule = "U6"
+    rule, ends = "U6", "This ends the fight."
 
 
 class Flee(Diceless):
     """One side runs, or both."""
 
     rule, bare = "U6", "who"
+    ends = "This ends the fight."
     who: Literal["attacker", "possessed", "both"] | None = field(
         None, "Who", "The attacker, unless a player flees", gm=True
     )

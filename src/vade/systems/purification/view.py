@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from vade.core.text import listed, sentence
+from vade.core.modifiers import modifier_facts, new_modifier
+from vade.core.text import listed
 from vade.core.time.calendar import Calendar
+from vade.core.views.actions import Action, Edit, edit
 from vade.core.views.shapes import Card, Fact, Shape
 from vade.core.views.visibility import Shown, first_of, public, secret
 from vade.systems.purification.fields import (
@@ -13,8 +15,9 @@ from vade.systems.purification.fields import (
     Fighter,
     Possessed,
     Purification,
+    Side,
 )
-from vade.systems.purification.rules import fight
+from vade.systems.purification.moves import Describe
 
 INJURIES_SHOWN = 12
 
@@ -27,13 +30,23 @@ def state(scene: Purification) -> dict[str, int]:
 def view(scene: Purification) -> Iterator[Shown[Shape]]:
     """Everyone sees a fighter's injuries and fate, but their sheet is a secret (T9)."""
     for side in (ATTACKER, POSSESSED):
-        who = scene.fighter(side)
-        count = Fact("Injuries in this fight", str(scene.state.injuries.of(side)))
-        marks = [*_fate(who), *_latest_injuries(who)]
-        yield first_of(
-            secret(Card(who.title, side.capitalize(), [*_sheet(who), count], marks), side),
-            public(Card(who.title, side.capitalize(), [count], marks)),
-        )
+        sheet = list(_sheet(scene.fighter(side)))
+        yield first_of(secret(_card(scene, side, sheet), side), public(_card(scene, side, [])))
+
+
+def _card(scene: Purification, side: Side, sheet: list[Fact]) -> Card:
+    who, suffered = scene.fighter(side), scene.state.injuries.of(side)
+    wounds = Edit(f"state.{side}_injuries", f"{side}.injuries")
+    describe = Action("Describe the injury", Describe, {"who": side})
+    return Card(
+        who.title,
+        side.capitalize(),
+        [*sheet, Fact("Injuries in this fight", str(suffered), [wounds], large=True)],
+        [*_fate(who), *_latest_injuries(who)],
+        [new_modifier(who), *[describe] * bool(suffered)],
+        tone="good" if side == ATTACKER else "bad",
+        part=side,
+    )
 
 
 def conditions(character: Fighter, calendar: Calendar) -> Iterator[str]:
@@ -46,10 +59,10 @@ def conditions(character: Fighter, calendar: Calendar) -> Iterator[str]:
 
 
 def _sheet(who: Fighter) -> Iterator[Fact]:
-    for term in fight.terms(who):
-        yield Fact(sentence(term.label), f"{term.value:+}")
+    yield Fact("Modifier", f"{who.modifier:+}", [edit(who, "modifier")])
+    yield from modifier_facts(who, who.modifiers)
     if isinstance(who, Attacker):
-        yield Fact("Means to", "purify" if who.purifies else "kill")
+        yield Fact("Means to", "purify" if who.purifies else "kill", [edit(who, "intent", "pact")])
 
 
 def _fate(who: Fighter) -> Iterator[str]:

@@ -35,10 +35,15 @@ def terms(scene: Possession, who: Person) -> tuple[Term, ...]:
 
 def lines(scene: Possession, who: Person) -> list[ModifierLine]:
     """Each part of the modifier that is not 0. A circumstance counts only once (P5, P6)."""
+    return _lines(scene, who, counting(scene, who))
+
+
+def counting(scene: Possession, who: Person) -> set[str]:
+    """Every circumstance that counts for them, ticked or not."""
     circumstances = _applying(scene, who)
     if row := alignment_row(scene, who):
         circumstances.add(row)
-    return _lines(scene, who, circumstances)
+    return circumstances
 
 
 def lines_without_alignment(scene: Possession, who: Person) -> list[ModifierLine]:

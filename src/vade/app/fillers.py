@@ -1,0 +1,76 @@
+"""Passing over the turns in which there is nothing to decide, so that nobody taps through them."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from vade.campaign.campaign import Campaign
+from vade.campaign.journal import Entry
+from vade.campaign.reader import Position
+from vade.core.errors import VadeError
+from vade.core.moves import Move
+from vade.core.parts import covers
+from vade.core.scene import Scene
+from vade.core.system import System
+from vade.core.views.visibility import Seat
+
+MOST_MOVES = 100  # in a row: two Turns of a large and fast party
+
+
+def forced(position: Position) -> type[Move] | None:
+    """The filler that is all that whoever is to move can do, if there is one."""
+    turn = position.system.turn(position.scene)
+    theirs = [move for move, movers in turn.moves.items() if movers]
+    is_forced = len(theirs) == 1 and theirs[0].filler and not position.waiting
+    return theirs[0] if is_forced else None
+
+
+def is_filler(system: System[Scene], entry: Entry) -> bool:
+    return any(move.filler and move.verb() == entry.verb for move in system.moves)
+
+
+def play_on(campaign: Campaign, number: int, seat: Seat, seated: Collection[str]) -> list[Entry]:
+    """After this seat's move, make each filler that follows. `seated` parts have players."""
+    made: list[Entry] = []
+    with suppress(VadeError):  # someone else moved first
+        while len(made) < MOST_MOVES:
+            position = campaign.position(number)
+            if not (move := _passable(position, seat, seated)):
+                break
+            made.append(campaign.play(number, move(), follows=position.head))
+    return made
+
+
+def _passable(position: Position, seat: Seat, seated: Collection[str]) -> type[Move] | None:
+    """That the GM's side has no choice is a secret, so a player's move stops at its turn (T9)."""
+    move, part = forced(position), position.system.turn(position.scene).side or ""
+    if not (move and position.sight(seat).sees(part)):
+        return None
+    return None if move.narrated and covers(seated, part) else move
+
+
+def undo(campaign: Campaign, number: int, follows: int | None) -> None:
+    """Take back the last move that someone chose, with the fillers that followed it."""
+    for _ in range(MOST_MOVES + 1):
+        undone = campaign.top(number)
+        cancels = campaign.position(number).waiting
+        campaign.undo(number, follows=follows)
+        position = campaign.position(number)
+        if cancels or not (position.can_undo and _was_passed(position, undone)):
+            return
+        follows = position.head
+
+
+def redo(campaign: Campaign, number: int, follows: int | None) -> None:
+    """Restore what `undo` took back."""
+    for _ in range(MOST_MOVES + 1):
+        campaign.redo(number, follows=follows)
+        position = campaign.position(number)
+        if not _was_passed(position, next(campaign.store.entries(number, "undone"), None)):
+            return
+        follows = position.head
+
+
+def _was_passed(position: Position, entry: Entry | None) -> bool:
+    """Whether this entry is the position's filler, and no player made it."""
+    move = forced(position)
+    return bool(entry and move and entry.verb == move.verb() and not entry.mover)
