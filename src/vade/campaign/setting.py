@@ -86,6 +86,9 @@ def _told(change: Change, field: FieldName) -> Phrase:
             [str(item.get("name", "…") if isinstance(item, dict) else item) for item in value]
         )
     verb = {How.SET: "is now", How.ADD: "gains", How.REMOVE: "loses"}[change.how]
+    if isinstance(value, dict) and change.how is How.ADD and len(value) == 1:
+        ((name, number),) = value.items()
+        return Phrase("{}: {} is now {}.", field, clean(quoted(name)), clean(str(number)))
     return Phrase("{} {} {}.", field, verb, clean(quoted("none" if value in (None, "") else value)))
 
 

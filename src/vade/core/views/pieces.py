@@ -152,7 +152,7 @@ def sifted(held: T, keeps: Callable[[Action | Edit], bool]) -> T:
             found = tuple(filter(keeps, held))
         else:
             found = type(held)(sifted(each, keeps) for each in held)
-    elif parts := _parts(type(found)):
+    elif parts := _parts(found.__class__):
         now = {key: sifted(getattr(held, key), keeps) for key in parts}
         if any(part is not getattr(held, key) for key, part in now.items()):
             found = replace(found, **now)

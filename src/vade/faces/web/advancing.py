@@ -29,4 +29,10 @@ def accounts(entries: Sequence[Entry], sight: Sight) -> Accounts:
     if not standing:
         return Accounts(ids, (), "")
     rest = advance_report.rest_of(standing[-1]) if is_gm else None
-    return Accounts(ids, curves.get(standing[-1].id, ()), (rest and rest.to) or "")
+    moved = [curve for curve in curves.get(standing[-1].id, ()) if _tells_a_story(curve)]
+    return Accounts(ids, moved, (rest and rest.to) or "")
+
+
+def _tells_a_story(curve: Curve) -> bool:
+    """A flat line does not, and nor does the one step of a single night."""
+    return len(curve.xs) > 2 and len({y for ys in curve.series.values() for y in ys}) > 1

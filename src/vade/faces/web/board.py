@@ -1,69 +1,46 @@
 """A scene laid out for one link. All that it holds has come through `app.seat_view` (T9)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import islice, takewhile
+from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
 
-from vade.app import seat_view, seats
+from vade.app import clues, fillers, seat_view, seats
 from vade.app.runner import Runner
-from vade.app.seat_view import LoggedMove, OpenMove, Screen
+from vade.app.seat_view import LoggedMove, Screen
 from vade.app.worker_process import Cancelled
 from vade.campaign.access import seated
 from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
 from vade.core.errors import VadeError
 from vade.core.features import NeverEnds
-from vade.core.moves import TALK, Reveal, Set
-from vade.core.parts import ANYONE
+from vade.core.moves import Advance, Set
 from vade.core.scene import Seating
+from vade.core.views.actions import Action, Actions
 from vade.core.views.log import Line
-from vade.core.views.shapes import Bars, Card, Curve, Grid, Remark, Shape, Timeline
-from vade.core.views.visibility import ODDS, SCENE, TOPICS, Seat
-from vade.faces.web import forms, links
+from vade.core.views.shapes import Curve
+from vade.core.views.visibility import ODDS, Seat
+from vade.faces.web import latest, links
 from vade.faces.web.advancing import Accounts, accounts
-from vade.faces.web.fields import FormBuilder, Group
+from vade.faces.web.latest import Latest
+from vade.faces.web.layout import Layout, layout
 from vade.faces.web.links import Link
-from vade.faces.web.request import FormValues
+from vade.faces.web.move_forms import MoveForm, ReturnedForm, move_form
+from vade.faces.web.paging import Page, Paging
+from vade.faces.web.taps import Taps
 
 ANSWER = "the die"  # stands for a verb, for the form that gives a die that is wanted
 LOG_MOVES = 25
-MOST_BUTTONS = 4  # a side with more moves than this has them folded
 MOST_PORTRAITS = 8
-
-
-@dataclass(frozen=True)
-class ReturnedForm:
-    """A form that comes back: with a `fault` or `warnings`, or the `odds` that it asked for."""
-
-    verb: str = ""
-    sent: FormValues = field(default_factory=FormValues)
-    fault: VadeError | None = None
-    odds: Sequence[Shape] = ()
-    warnings: Sequence[Remark] = ()
-
-
-@dataclass(frozen=True)
-class MoveForm:
-    """A move's form. A `large` one is a button. One that `aims` shows its odds as it is filled."""
-
-    open_move: OpenMove
-    form: Group
-    returned: ReturnedForm
-    large: bool
-    rolls: bool
-    aims: bool
-
-    @property
-    def asks(self) -> bool:
-        """Whether it can wait for real dice."""
-        return self.open_move.move not in TALK
-
-    @property
-    def chances(self) -> Bars | None:
-        aimed = (shape for shape in self.returned.odds if isinstance(shape, Bars))
-        return next(aimed, self.open_move.chances)
+FIRST_PAGES = Paging()
+ON_THE_DATE = (
+    *(
+        Action(when.capitalize(), Advance, {"to": when})
+        for when in ("sunrise", "sunset", "tomorrow")
+    ),
+    Action("Advance", Advance, asks=("to", "by")),
+)
 
 
 class Portrait(NamedTuple):
@@ -79,8 +56,8 @@ class Portrait(NamedTuple):
 class Board:
     """The live part of a scene's page.
 
-    `lead` goes above the moves on a phone, and `rest` below. `pending` parts are yet to come.
-    `plays` names whom the link plays here, and `left` is a scene that the GM has moved on from.
+    `pending` parts are yet to come. `plays` names whom the link plays here, and `left` is a scene
+    that the GM has moved on from. `home` is the page's own address, for turning its `paging`.
     """
 
     screen: Screen
@@ -89,12 +66,20 @@ class Board:
     plays: str
     left: tuple[int, str] | None
     portraits: Mapping[int, Portrait]
-    lead: Sequence[Shape]
-    rest: Sequence[Shape]
+    layout: Layout
+    taps: Taps
+    home: str
+    paging: Paging
+    latest: Latest | None
+    due: Mapping[str, str]
+    learned: Mapping[str, Line]
+    in_prose: bool
+    posts: Mapping[int, str]
+    is_filler: bool
     trend: Curve | None
     pending: Sequence[str]
     move_forms: Sequence[MoveForm]
-    log: Sequence[LoggedMove]
+    log: Page[LoggedMove]
     accounts: Accounts
     returned: ReturnedForm
     can_undo: bool
@@ -105,16 +90,23 @@ class Board:
     spectator: str  # for the GM: the token by which to see it as players do
 
     @property
-    def latest(self) -> list[Line]:
-        """What the last move that stands came to."""
-        lines = next((move.lines for move in self.log if not (move.struck or move.is_aside)), ())
-        ended = next((at + 1 for at, line in enumerate(lines) if line.kind == "ending"), None)
-        return [line for line in lines[:ended] if line.kind != "notice"]
+    def at(self) -> str:
+        return f"scene/{self.screen.number}"
+
+    def address(self, path: str) -> str:
+        """For a form. Whatever comes back from it is at the same pages."""
+        return f"{self.at}/{path}{self.paging.query()}"
+
+    @property
+    def on_the_date(self) -> Actions:
+        return ON_THE_DATE if any(x.move is Advance for x in self.screen.open_moves) else ()
 
     @property
     def stray_fault(self) -> VadeError | None:
         """A refusal whose form is no longer there to show it."""
-        forms = [move_form.open_move.verb for move_form in (*self.move_forms, *self.talk)]
+        if self.returned.is_of_a_tap:
+            return None
+        forms = [each.open_move.verb for each in (*self.move_forms, *self.talk)]
         if self.screen.waiting and self.screen.waiting.yours:
             forms.append(ANSWER)
         return None if self.returned.verb in forms else self.returned.fault
@@ -161,6 +153,7 @@ def board(
     returned: ReturnedForm | None = None,
     *,
     hurried: bool = False,
+    paging: Paging = FIRST_PAGES,
 ) -> Board | None:
     """Lay out a scene or, with no `number`, the current one, if there is one.
 
@@ -171,16 +164,18 @@ def board(
         if here.number is None:
             return None
         position = campaign.position(here.number, link.audience)
-        entries, seat = (
-            campaign.log(here.number, LOG_MOVES, link.audience),
-            link.seat(campaign, position),
-        )
+        seat = link.seat(campaign, position)
+        # One more than is shown tells whether there are older ones.
+        entries = campaign.log(here.number, LOG_MOVES * paging.number("log") + 1, link.audience)
+        learned = clues.learned(campaign, position, seat)
         left = (here.left, seats.moved_on_from(campaign, here.left)) if here.left else None
         pictured = portraits(campaign, position, seat)
         spectator = links.load(campaign).spectator.token if link.gm else ""
     returned = returned or ReturnedForm()
     seen, trend, pending = _solved(campaign, position, seat, run, hurried)
-    sight, lead = position.sight(seat), _lead(seen.shapes)
+    sight, in_prose = position.sight(seat), position.system.in_prose
+    moves = [each for each in seen.open_moves if each.move is not Set]  # figures are tapped instead
+    page = paging.cut("log", entries[::-1], LOG_MOVES)
     return Board(
         screen=seen,
         game=position.system.name,
@@ -188,19 +183,25 @@ def board(
         plays=_played_by(position, seat),
         left=left,
         portraits=pictured,
-        lead=lead,
-        rest=seen.shapes[len(lead) :],
+        layout=layout(seen.pieces),
+        taps=Taps(position.seen_by(seat), seen.open_moves, returned.sent, returned.fault),
+        home="./" if number is None else f"scene/{number}",
+        paging=paging,
+        latest=latest.latest(position, entries, sight),
+        due=latest.due(position, seen, entries, sight),
+        learned=learned,
+        in_prose=in_prose,
+        posts=latest.posts(position, entries) if in_prose else {},
+        is_filler=fillers.forced(position) is not None and sight.sees(seen.side or ""),
         trend=trend,
         pending=pending,
-        move_forms=[
-            _move_form(each, seen, position, returned, sight.sees(ODDS)) for each in seen.open_moves
-        ],
-        log=seat_view.log(entries, sight)[::-1],
+        move_forms=[move_form(each, seen, position, returned, sight.sees(ODDS)) for each in moves],
+        log=Page(seat_view.log(page.items, sight), page.first, 0, page.before, page.after),
         accounts=accounts(entries, sight),
         returned=returned,
         can_undo=link.gm and position.can_undo,
         can_redo=link.gm and position.can_redo,
-        talk=[_move_form(each, seen, position, returned, odds=False) for each in seen.talk],
+        talk=[move_form(each, seen, position, returned, odds=False) for each in seen.talk],
         table=position.scene.table if link.gm else None,
         switches=_switches(position),
         spectator=spectator,
@@ -220,41 +221,3 @@ def _solved(
         return seat_view.screen(position, seat, run=run), None, pending
     except Cancelled:
         return seat_view.screen(position, seat, with_odds=False), None, [*pending, "odds"]
-
-
-def _lead(shapes: Sequence[Shape]) -> list[Shape]:
-    def is_brief(shape: Shape) -> bool:
-        return shape.strip if isinstance(shape, Timeline) else not isinstance(shape, Card | Grid)
-
-    brief = list(takewhile(is_brief, shapes))
-    return brief or list(takewhile(lambda shape: isinstance(shape, Card), shapes))
-
-
-def _move_form(
-    open_move: OpenMove, seen: Screen, position: Position, returned: ReturnedForm, odds: bool
-) -> MoveForm:
-    returned = returned if returned.verb == open_move.verb else ReturnedForm()
-    args = [] if open_move.move is Set else [spec for spec in open_move.args if not spec.hidden]
-    topics = {"what": [*seen.names, *TOPICS, SCENE]} if open_move.move is Reveal else {}
-    # Such a move is made at someone of the party, and never at the foe.
-    party = [
-        name
-        for side, names in seen.names.items()
-        for name in names
-        if side not in position.system.gm_sides
-    ]
-    if len(party) < 2:
-        args = [spec for spec in args if spec.names != ANYONE]
-    else:
-        args = [replace(spec, rare=False) if spec.names == ANYONE else spec for spec in args]
-    names = {**seen.names, ANYONE: party}
-    builder = FormBuilder(open_move.verb, returned.fault, tickable=topics, names=names)
-    few = sum(not each.of_gm for each in seen.open_moves) <= MOST_BUTTONS
-    return MoveForm(
-        open_move,
-        builder.group(args, forms.read(open_move.move, returned.sent)),
-        returned,
-        large=open_move.obvious or (few and not open_move.of_gm and open_move.move not in TALK),
-        rolls=open_move.move.takes_dice,
-        aims=odds and open_move.obvious and isinstance(position.system, NeverEnds),
-    )

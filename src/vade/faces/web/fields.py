@@ -1,7 +1,7 @@
 """A model's fields as controls, filled in, with any fault beside the one that it is about."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 
@@ -26,6 +26,7 @@ class FieldChoice:
     label: str
     meaning: str = ""
     worth: int = 0
+    closed: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,13 +104,17 @@ class Group:
 
 @dataclass
 class FormBuilder:
-    """Makes one form's controls. `tickable` are words to tick, by path, and `names` by side."""
+    """Makes one form's controls. `tickable` are words to tick, by path, and `names` by side.
+
+    The `closed` names are shown, and cannot be ticked.
+    """
 
     form: str
     fault: VadeError | None = None
     zone: tzinfo | None = None
     tickable: Mapping[str, Sequence[str]] = field(default_factory=dict)
     names: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    closed: Collection[str] = ()
     given: list[str] = field(default_factory=list)
     placed: set[VadeError] = field(default_factory=set)
     casting: Casting | None = None
@@ -184,7 +189,10 @@ class FormBuilder:
         if len(offered) > MOST_TICKS:
             offered = ()
         error, written = self.error_at(path), forms.text(value, self.zone)
-        options = [FieldChoice(text, text if names else words(text)) for text in offered]
+        options = [
+            FieldChoice(text, text if names else words(text), closed=text in self.closed)
+            for text in offered
+        ]
         control = _control(spec)
         if offered:
             control = "select" if spec.kind == "text" else "ticks"

@@ -68,7 +68,7 @@ def read(model: type[Model], sent: FormValues, prefix: str = "") -> Raw:
             if rows := _rows(spec, sent, path):
                 values[spec.key] = rows
         elif path in sent or path + TICKS in sent:
-            value = _value(spec, sent.getlist(path))
+            value = _as_written(spec, sent.getlist(path))
             if text(value) not in ("", text(default(spec))):
                 values[spec.key] = value
             elif path in given and not spec.required:
@@ -122,7 +122,12 @@ def checked(model: type[Model], values: Raw) -> Raw:
     return values
 
 
-def _value(spec: Spec, written: list[str]) -> str | list[str]:
+def sent_for(spec: Spec, sent: FormValues) -> str | list[str]:
+    """What was sent for one control, which its key names."""
+    return _as_written(spec, sent.getlist(spec.key) or [""])
+
+
+def _as_written(spec: Spec, written: list[str]) -> str | list[str]:
     if spec.kind not in LISTS:
         return written[-1].strip()  # a tick box follows a hidden "false"
     return [line.strip() for each in written for line in each.splitlines() if line.strip()]

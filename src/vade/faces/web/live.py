@@ -18,6 +18,7 @@ from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, Conflict, VadeError
 from vade.faces.web import board, links
 from vade.faces.web.links import Link
+from vade.faces.web.paging import Paging
 from vade.faces.web.rendering import render
 from vade.faces.web.site import ODDS_SECONDS, Site
 
@@ -34,6 +35,7 @@ class View(NamedTuple):
 
     link: Link
     number: int | None
+    paging: Paging
     hurried: bool
 
 
@@ -86,19 +88,21 @@ class Broadcaster:
             return campaign.revision(), campaign.setting(links.SETTING)
         return None
 
-    def stream(self, link: Link, number: int | None) -> EventSourceResponse:
+    def stream(self, link: Link, number: int | None, paging: Paging) -> EventSourceResponse:
         if self._viewers >= MOST_VIEWERS and not link.gm:
             raise HTTPException(503, "The table is full.")
-        return EventSourceResponse(self._follow(link, number), send_timeout=30)
+        return EventSourceResponse(self._follow(link, number, paging), send_timeout=30)
 
-    async def _follow(self, link: Link, number: int | None) -> AsyncIterator[bytes]:
+    async def _follow(self, link: Link, number: int | None, paging: Paging) -> AsyncIterator[bytes]:
         """Each change in a hurry and then, if that left anything out, in full."""
         self._viewers += 1
         sent, last_hurried, hurried = b"", b"", True
         try:
             while sent != GONE:
                 changed = self._changed
-                drawn = await self._drawn(View(link, number, hurried), changed) or Drawn(sent)
+                drawn = await self._drawn(View(link, number, paging, hurried), changed) or Drawn(
+                    sent
+                )
                 # A move in another scene, which may be hidden, must send nothing at all.
                 is_repeat = hurried and not drawn.whole and drawn.event == last_hurried
                 if hurried:
@@ -148,7 +152,9 @@ class Broadcaster:
             with Campaign(self._site.path) as campaign:
                 if not self._site.links_in(campaign).find(view.link.token):
                     return Drawn(GONE)
-                seen = board.board(campaign, view.link, view.number, run, hurried=view.hurried)
+                seen = board.board(
+                    campaign, view.link, view.number, run, hurried=view.hurried, paging=view.paging
+                )
         except Cancelled:
             return Drawn(AWAY)
         except (CampaignError, Conflict):  # a sync tool may have the file for a moment

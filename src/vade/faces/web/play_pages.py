@@ -4,13 +4,15 @@ from collections.abc import Callable
 
 from starlette.responses import Response
 
-from vade.app import seat_view
+from vade.app import fillers, seat_view
 from vade.campaign.campaign import SWITCHES
 from vade.campaign.reader import Position
 from vade.core.errors import BadInput, VadeError
 from vade.core.moves import TALK, Move, Set
-from vade.faces.web import forms, links, setup_pages
-from vade.faces.web.board import ANSWER, ReturnedForm, board, current_scene
+from vade.core.views.visibility import Seat
+from vade.faces.web import forms, links, setup_pages, taps
+from vade.faces.web.board import ANSWER, board, current_scene
+from vade.faces.web.move_forms import ReturnedForm
 from vade.faces.web.request import PageRequest
 from vade.inputs import command_line
 
@@ -28,7 +30,8 @@ def show(request: PageRequest) -> Response:
 def _page(
     request: PageRequest, number: int | None, returned: ReturnedForm | None = None
 ) -> Response:
-    seen = board(request.campaign, request.link, number, request.solve_live, returned)
+    solve, paging = request.solve_live, request.paging
+    seen = board(request.campaign, request.link, number, solve, returned, paging=paging)
     here = "" if number is None else f"scene/{number}"
     return request.page("scene.html", returned.fault if returned else None, board=seen, here=here)
 
@@ -52,16 +55,18 @@ def _back(request: PageRequest) -> str:
     stays = (
         request.link.gm or request.number != current_scene(request.campaign, request.link).number
     )
-    return f"scene/{request.number}" if stays else ""
+    return (f"scene/{request.number}" if stays else "") + request.paging.query()
 
 
 def _read_move(request: PageRequest, position: Position) -> Move:
     kind = command_line.find_move(position.system, request.params["verb"])
+    if kind is Set and taps.is_tap(request.sent):
+        return Set.of(taps.changes(position.system.scene, request.sent))
     if kind is Set:
         return command_line.make_move(
             Set, {"changes": command_line.read_changes(request.text("changes"))}
         )
-    return command_line.make_move(kind, forms.checked(kind, forms.read(kind, request.sent)))
+    return command_line.make_move(kind, forms.checked(kind, taps.arguments(kind, request.sent)))
 
 
 def move(request: PageRequest) -> Response:
@@ -84,10 +89,23 @@ def move(request: PageRequest) -> Response:
             follows=request.follows,
         )
         if type(made) not in TALK:
-            request.let_foe_play(position.number)
+            # What the GM slips in before a filler leaves it waiting.
+            _play_on(request, seat, past_fillers=fillers.forced(position) in (None, type(made)))
         return None
 
     return _carry_out(request, verb, act)
+
+
+def _play_on(request: PageRequest, seat: Seat, past_fillers: bool = True) -> None:
+    """The foe's moves and, if the button said what to `do`, the turns that hold no choice."""
+    campaign, number = request.campaign, request.number
+    request.let_foe_play(number)
+    if past_fillers and request.text("do"):
+        seated = links.seated(campaign, campaign.position(number))
+        for _ in range(fillers.MOST_MOVES):
+            if not fillers.play_on(campaign, number, seat, seated):
+                break
+            request.let_foe_play(number)
 
 
 def _preview(request: PageRequest, position: Position) -> Response:
@@ -114,7 +132,7 @@ def roll(request: PageRequest) -> Response:
         if not (dice or left_to_vade):
             raise BadInput("Type what the dice show, or let vade roll.", field="dice")
         request.campaign.answer(request.number, dice, seat=seat, follows=request.follows)
-        request.let_foe_play(request.number)
+        _play_on(request, seat)
 
     return _carry_out(request, ANSWER, act)
 
@@ -122,14 +140,14 @@ def roll(request: PageRequest) -> Response:
 def undo(request: PageRequest) -> Response:
     follows = request.follows
     return _carry_out(
-        request, "undo", lambda: request.campaign.undo(request.number, follows=follows)
+        request, "undo", lambda: fillers.undo(request.campaign, request.number, follows)
     )
 
 
 def redo(request: PageRequest) -> Response:
     follows = request.follows
     return _carry_out(
-        request, "redo", lambda: request.campaign.redo(request.number, follows=follows)
+        request, "redo", lambda: fillers.redo(request.campaign, request.number, follows)
     )
 
 

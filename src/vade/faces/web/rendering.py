@@ -9,12 +9,14 @@ import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from vade.core.dice.rolls import Die
 from vade.core.errors import VadeError
 from vade.core.phrases import BY_LABEL, Phrase
-from vade.core.text import percent, sentence
+from vade.core.text import fold, percent, sentence
 from vade.core.time.cities import cities
 from vade.core.views.log import Line
-from vade.core.views.shapes import Curve, Grid, Heat, Shape
+from vade.core.views.pieces import Piece, Row
+from vade.core.views.shapes import Curve, Grid, Heat
 from vade.faces import charts
 
 CHART_WIDTH = 520
@@ -37,9 +39,23 @@ def in_full(error: VadeError) -> str:
     return ": ".join(part for part in (error.where, error.field, by_label(error)) if part)
 
 
-def _runs(shapes: Sequence[Shape]) -> list[tuple[str, list[Shape]]]:
+def _runs(shapes: Sequence[Piece]) -> list[tuple[str, list[Piece]]]:
     """Neighbours of one kind are laid out together."""
     return [(kind, list(run)) for kind, run in groupby(shapes, lambda s: type(s).__name__.lower())]
+
+
+def _named_like(rows: Sequence[Row], wanted: str) -> Sequence[Row]:
+    return [row for row in rows if fold(wanted) in fold(row.title)] if wanted else rows
+
+
+def die_hint(notation: str) -> str:
+    """What to type for a die that is wanted."""
+    sides, number = Die.read(notation)
+    if number == 1:
+        return f"A number from 1 to {sides}."
+    faces = "+".join(str(sides - at % sides) for at in range(min(number, 8)))
+    example = f", such as {faces}" if number <= 8 else " with + between them"
+    return f"The total, from {number} to {number * sides}, or the faces{example}."
 
 
 def _share(part: float) -> str:
@@ -95,6 +111,8 @@ _templates.filters |= {
     "in_full": in_full,
     "runs": _runs,
     "share": _share,
+    "named_like": _named_like,
+    "die_hint": die_hint,
     "chart": _chart,
     "figures": _figures,
     "qr": _qr,

@@ -21,6 +21,7 @@ from vade.core.views.shapes import Remark
 from vade.core.views.visibility import Seat
 from vade.faces.web import links
 from vade.faces.web.links import Link
+from vade.faces.web.paging import Paging
 from vade.faces.web.rendering import render
 from vade.faces.web.site import ODDS_SECONDS, PLAN_SECONDS, Site
 
@@ -79,6 +80,10 @@ class PageRequest:
         """From the address, even of a form that was posted."""
         return parse_qs(self.path.partition("?")[2]).get(name, [""])[0].strip()
 
+    @property
+    def paging(self) -> Paging:
+        return Paging.read(self.path.partition("?")[2])
+
     def text(self, name: str) -> str:
         return self.sent.get(name, "").strip()
 
@@ -110,6 +115,7 @@ class PageRequest:
             "here": self.path,
             "once": secrets.token_hex(8),
             "fault": fault,
+            "paging": self.paging,
         }
         return HTMLResponse(render(template, **shared | context), status(fault))
 

@@ -32,6 +32,7 @@ from vade.faces.web import (
 from vade.faces.web.guard import Guard
 from vade.faces.web.links import Link
 from vade.faces.web.live import Broadcaster
+from vade.faces.web.paging import Paging
 from vade.faces.web.rendering import render
 from vade.faces.web.request import (
     FormValues,
@@ -107,7 +108,8 @@ def build(site: Site) -> Starlette:
     async def events(request: Request) -> Response:
         link = await run_in_threadpool(_admit, site, request, False)
         number = request.path_params.get("number")
-        return broadcaster.stream(link, read_number(number, "scene") if number else None)
+        paging = Paging.read(request.url.query)
+        return broadcaster.stream(link, read_number(number, "scene") if number else None, paging)
 
     async def events_as_player(request: Request) -> Response:
         def seen() -> Link:
@@ -115,7 +117,7 @@ def build(site: Site) -> Starlette:
             with Campaign(site.path) as campaign:
                 return seat_pages.seen_link(campaign, request.path_params["seat"])
 
-        return broadcaster.stream(await run_in_threadpool(seen), None)
+        return broadcaster.stream(await run_in_threadpool(seen), None, Paging())
 
     async def replace_gm_link(request: Request) -> Response:
         """The second of two clicks comes with the link that the first has just replaced."""

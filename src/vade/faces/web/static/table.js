@@ -1,14 +1,18 @@
 // Every page works without this. It adds the theme switch, live scenes, and odds as you type.
+import "./taps.js";
 import "./editor.js";
 import "./live.js";
 
-const root = document.documentElement;
 const theme = document.getElementById("theme");
+const light = document.getElementById("light");
+const isLight = () => matchMedia(light.media).matches;
 
-theme.ariaPressed = root.classList.contains("light");
+theme.ariaPressed = isLight();
+matchMedia("(prefers-color-scheme: light)").onchange = () => (theme.ariaPressed = isLight());
 theme.onclick = () => {
-  theme.ariaPressed = root.classList.toggle("light");
-  localStorage.theme = root.classList.contains("light") ? "light" : "dark";
+  light.media = isLight() ? "not all" : "all";
+  theme.ariaPressed = isLight();
+  localStorage.theme = isLight() ? "light" : "dark";
 };
 
 document.addEventListener("change", ({ target }) => {

@@ -1,7 +1,8 @@
-// Runs before the page is drawn, so that a light page never starts dark.
+// Runs before the page is drawn, so that it never starts in the wrong theme.
 document.documentElement.classList.add("scripted");
 try {
-  document.documentElement.classList.toggle("light", localStorage.theme === "light");
+  const media = { light: "all", dark: "not all" }[localStorage.theme];
+  if (media) document.getElementById("light").media = media;
 } catch {
-  // Storage is barred, so the theme lasts for one page.
+  // Storage is barred, so a switch lasts for one page.
 }

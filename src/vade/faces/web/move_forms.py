@@ -1,0 +1,110 @@
+"""The form of each move that is open to a link."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from vade.app.seat_view import OpenMove, Screen
+from vade.campaign.reader import Position
+from vade.core.errors import VadeError
+from vade.core.features import NeverEnds
+from vade.core.moves import TALK, Reveal
+from vade.core.parts import ANYONE
+from vade.core.views.actions import Action
+from vade.core.views.pieces import Roster
+from vade.core.views.shapes import Bars, Remark, Shape
+from vade.core.views.visibility import SCENE, TOPICS
+from vade.faces.web import forms, taps
+from vade.faces.web.fields import FormBuilder, Group
+from vade.faces.web.request import FormValues
+
+MOST_BUTTONS = 4  # a side with more moves than this has them folded
+
+
+@dataclass(frozen=True)
+class ReturnedForm:
+    """A form that comes back: with a `fault` or `warnings`, or the `odds` that it asked for."""
+
+    verb: str = ""
+    sent: FormValues = field(default_factory=FormValues)
+    fault: VadeError | None = None
+    odds: Sequence[Shape] = ()
+    warnings: Sequence[Remark] = ()
+
+    @property
+    def is_of_a_tap(self) -> bool:
+        return taps.is_tap(self.sent)
+
+
+@dataclass(frozen=True)
+class MoveForm:
+    """A move's form. A `large` one is a button. One that `aims` shows its odds as it is filled."""
+
+    open_move: OpenMove
+    form: Group
+    returned: ReturnedForm
+    large: bool
+    rolls: bool
+    aims: bool
+
+    @property
+    def asks(self) -> bool:
+        """Whether it can wait for real dice."""
+        return self.open_move.move not in TALK
+
+    @property
+    def chances(self) -> Bars | None:
+        aimed = (shape for shape in self.returned.odds if isinstance(shape, Bars))
+        return next(aimed, self.open_move.chances)
+
+
+def move_form(
+    open_move: OpenMove, seen: Screen, position: Position, returned: ReturnedForm, odds: bool
+) -> MoveForm:
+    if returned.verb != open_move.verb or returned.is_of_a_tap:
+        returned = ReturnedForm()
+    args = [spec for spec in open_move.args if not spec.hidden]
+    topics = {"what": [*seen.names, *TOPICS, SCENE]} if open_move.move is Reveal else {}
+    # Such a move is made at someone of the party, and never at the foe.
+    party = [
+        name
+        for side, names in seen.names.items()
+        for name in names
+        if side not in position.system.gm_sides
+    ]
+    if len(party) < 2:
+        args = [spec for spec in args if spec.names != ANYONE]
+    else:
+        args = [replace(spec, rare=False) if spec.names == ANYONE else spec for spec in args]
+    names = {**seen.names, ANYONE: party}
+    in_rows = _in_rows(open_move, seen)
+    closed = {name for name, _ in in_rows} - {name for name, each in in_rows if not each.closed}
+    builder = FormBuilder(
+        open_move.verb, returned.fault, tickable=topics, names=names, closed=closed
+    )
+    return MoveForm(
+        open_move,
+        builder.group(args, forms.read(open_move.move, returned.sent)),
+        returned,
+        large=not in_rows and _is_large(open_move, seen),
+        rolls=open_move.move.takes_dice,
+        aims=odds and open_move.obvious and isinstance(position.system, NeverEnds),
+    )
+
+
+def _in_rows(open_move: OpenMove, seen: Screen) -> list[tuple[str, Action]]:
+    """Where a roster offers this move, and on whom."""
+    rows = [row for piece in seen.pieces if isinstance(piece, Roster) for row in piece.rows]
+    return [
+        (row.title, action)
+        for row in rows
+        for action in (*row.actions, *row.menu)
+        if isinstance(action, Action) and action.move is open_move.move
+    ]
+
+
+def _is_large(open_move: OpenMove, seen: Screen) -> bool:
+    """One that can end the scene is folded, so that it takes a second tap."""
+    if open_move.move.ends or open_move.move in TALK:
+        return False
+    few = sum(not each.of_gm for each in seen.open_moves) <= MOST_BUTTONS
+    return open_move.obvious or (few and not open_move.of_gm)
