@@ -10,8 +10,8 @@ from vade.core.features import NeverEnds
 from vade.core.moves import TALK, Reveal
 from vade.core.parts import ANYONE
 from vade.core.views.actions import Action
-from vade.core.views.pieces import Roster
-from vade.core.views.shapes import Bars, Remark, Shape
+from vade.core.views.pieces import Piece, Roster, Row
+from vade.core.views.shapes import Bars, Card, Remark, Shape
 from vade.core.views.visibility import SCENE, TOPICS
 from vade.faces.web import forms, taps
 from vade.faces.web.fields import FormBuilder, Group
@@ -37,7 +37,10 @@ class ReturnedForm:
 
 @dataclass(frozen=True)
 class MoveForm:
-    """A move's form. A `large` one is a button. One that `aims` shows its odds as it is filled."""
+    """A move's form. A `large` one is a button. One that `aims` shows its odds as it is filled.
+
+    Its `targets` are the characters at whom it can be made, each at one tap.
+    """
 
     open_move: OpenMove
     form: Group
@@ -45,6 +48,7 @@ class MoveForm:
     large: bool
     rolls: bool
     aims: bool
+    targets: Sequence[tuple[str, Action]]
 
     @property
     def asks(self) -> bool:
@@ -71,12 +75,14 @@ def move_form(
         for name in names
         if side not in position.system.gm_sides
     ]
+    in_rows = _offered_on(open_move, _rosters_rows(seen))
+    large = not in_rows and _is_large(open_move, seen)
+    targets = _offered_on(open_move, seen.pieces) if large else []
     if len(party) < 2:
         args = [spec for spec in args if spec.names != ANYONE]
-    else:
+    elif not targets:
         args = [replace(spec, rare=False) if spec.names == ANYONE else spec for spec in args]
     names = {**seen.names, ANYONE: party}
-    in_rows = _in_rows(open_move, seen)
     closed = {name for name, _ in in_rows} - {name for name, each in in_rows if not each.closed}
     builder = FormBuilder(
         open_move.verb, returned.fault, tickable=topics, names=names, closed=closed
@@ -85,15 +91,20 @@ def move_form(
         open_move,
         builder.group(args, forms.read(open_move.move, returned.sent)),
         returned,
-        large=not in_rows and _is_large(open_move, seen),
+        large=large,
+        targets=[(name, each) for name, each in targets if each.given and not each.closed],
         rolls=open_move.move.takes_dice,
         aims=odds and open_move.obvious and isinstance(position.system, NeverEnds),
     )
 
 
-def _in_rows(open_move: OpenMove, seen: Screen) -> list[tuple[str, Action]]:
-    """Where a roster offers this move, and on whom."""
-    rows = [row for piece in seen.pieces if isinstance(piece, Roster) for row in piece.rows]
+def _rosters_rows(seen: Screen) -> list[Row]:
+    return [row for piece in seen.pieces if isinstance(piece, Roster) for row in piece.rows]
+
+
+def _offered_on(open_move: OpenMove, pieces: Sequence[Piece]) -> list[tuple[str, Action]]:
+    """The characters among these whose row or card offers this move."""
+    rows = [piece for piece in pieces if isinstance(piece, Row | Card)]
     return [
         (row.title, action)
         for row in rows

@@ -63,7 +63,7 @@ def _row(scene: Assuaging, victim: Victim, cells: tuple[str, ...]) -> Row:
     ]
     if victim.black_moon:
         facts.append(Fact("Black moon", black_moon, [edit(victim, "black_moon")]))
-    if victim.is_living_mortal:
+    if victim.is_living_mortal and not obstacle:
         facts.append(Fact("Chance", her_chance))
     state = sentence(obstacle.state) if obstacle else "Open"
     if obstacle and obstacle.until:

@@ -8,7 +8,7 @@ from vade.core.text import percent, sentence
 from vade.core.views.actions import Action, Actions, changing, edit, path_of
 from vade.core.views.pieces import Bank, OnPage, Switch, Switchboard, Worth
 from vade.core.views.shapes import Card, Fact
-from vade.core.views.visibility import Shown, first_of, public, secret
+from vade.core.views.visibility import GM_ONLY, Shown, first_of, public, secret
 from vade.systems.possession.fields import ENTITY, Person, Possession
 from vade.systems.possession.moves import Attempt, Fail
 from vade.systems.possession.rules import attempt, modifier
@@ -30,7 +30,9 @@ def cards(scene: Possession) -> Iterator[Shown[OnPage]]:
         terms = _terms(who, modifier.lines(scene, who))
         own = _terms(who, modifier.lines_without_alignment(scene, who))
         in_all, chance = _figures(scene, who)
+        beside_switches = terms if scene.state.outcome else _in_brief(scene, who)
         yield first_of(
+            secret(_card(scene, who, [in_all, chance, *beside_switches]), GM_ONLY),
             secret(_card(scene, who, [in_all, chance, *terms]), who.part, ENTITY),
             secret(_card(scene, who, [in_all, *terms]), who.part, *modifier.gives_away(scene, who)),
             secret(_card(scene, who, [*own, Fact("Alignment", "?")]), who.part),
@@ -41,7 +43,7 @@ def cards(scene: Possession) -> Iterator[Shown[OnPage]]:
 def _figures(scene: Possession, who: Person) -> tuple[Fact, Fact]:
     return (
         Fact("Modifier", f"{modifier.in_all(scene, who):+}", large=True),
-        Fact("Taken in one attempt", percent(attempt.chance(scene, who)), large=True),
+        Fact("Taken per attempt", percent(attempt.chance(scene, who)), large=True),
     )
 
 
@@ -53,6 +55,14 @@ def _terms(who: Person, lines: Sequence[modifier.ModifierLine]) -> list[Fact]:
         if rule != "T11":
             facts.append(Fact(sentence(term.label), f"{term.value:+}", edits))
     return facts + modifier_facts(who, who.modifiers)
+
+
+def _in_brief(scene: Possession, who: Person) -> list[Fact]:
+    """With the circumstances in one line, so that a switch does not move as it is tapped."""
+    lines = modifier.lines(scene, who)
+    ticked = sum(line.term.value for line in lines if line.rule == "P5")
+    others = _terms(who, [line for line in lines if line.rule != "P5"])
+    return [Fact("Circumstances", f"{ticked:+}"), *others]
 
 
 def _card(scene: Possession, who: Person, facts: Sequence[Fact]) -> OnPage:
