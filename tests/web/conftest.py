@@ -36,7 +36,7 @@ def browse(chromium):
     contexts, faults = [], []
 
     def open_(link, *, phone=False, **options):
-        size = PHONE if phone else LAPTOP
+        size, options = PHONE if phone else LAPTOP, {"color_scheme": "dark", **options}
         contexts.append(chromium.new_context(viewport=size, reduced_motion="reduce", **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE * 1000)

@@ -206,6 +206,25 @@ class Tab:
         self.reveal(self[f"#go-{verb}"]).click()
         return self.settled()
 
+    def set(self, changes):
+        """Put the scene in some position, as the terminal's `set` would. A page has no such box."""
+        scene = self["#history"].get_attribute("action").partition("/undo")[0]
+        head = self['#history [name="follows"]']
+        was = head.get_attribute("value")
+        answer = self.page.request.post(f"{self.link}{scene}/move/set", form={"changes": changes})
+        assert answer.ok
+        expect(head).not_to_have_attribute("value", was)
+        return self
+
+    def tap(self, name, within="main"):
+        """The one button, name or figure that is in view and reads so."""
+        part = self[within]
+        shown = part.get_by_role("button", name=name, exact=True).or_(
+            part.locator("summary").filter(has_text=re.compile(rf"^\s*{re.escape(name)}\s*$"))
+        )
+        shown.filter(visible=True).click()
+        return self.settled()
+
     def advance(self, **values):
         """Past any warning."""
         self.move("advance", **values)

@@ -35,7 +35,7 @@ def test_no_screen_has_a_serious_fault(server, browse, light):
         gm.click("#theme")
     for game in ("assuaging", "possession", "purification", "exorcism"):
         found += faults(gm.example(game).move("advance", by="soon"))
-    expect(gm["html.light"]).to_have_count(int(light))
+    expect(gm["html"]).to_have_css("color-scheme", "light" if light else "dark")
     player = browse(gm.move("skip").move("press").click("#undo").seat("exorcist"), phone=True)
     gm.click("#real-exorcist")
     found += faults(player.move("press").shows("rolls 3d6", ".call"))

@@ -20,7 +20,7 @@ def test_an_exorcism(server, browse):
     player.shows("(typed)", "#log").shows("It is not your move")
     player.shows("rolls 3d6 to press", "#announcer")
     gm.shows("The Hollow Man's Phase", "h1").shows("Best", "#moves")
-    gm.move("set", changes="state.exorcist_tally=9")
+    gm.set("state.exorcist_tally=9")
     gm.move("fight", dice="18 3")
     for tab in (gm, player, watcher):
         tab.shows("Exorcised.", "h1")
@@ -59,12 +59,11 @@ def test_an_assuaging(server, browse):
     player = browse(gm.seat("selenim"), phone=True)
     gm.fill({"victims": ["Odile"]}, "#move-feed").shows("Success 72.0%", "#go-feed")
     player.move("feed", victims=["Porter"], dice="50").shows("16 of 30", "#lead")
-    gm.shows("7 of 11", "#rest").shows("Her chance on Odile", "#aimed")
+    gm.shows("7 of 11", "#roster").shows("Her chance on Odile", "#aimed")
     assert "7 of 11" not in player.page.content()
 
-    player.move("feed", victims=["Porter"])
-    expect(player["#move-feed .error"]).to_be_visible()
-    gm.move("advance", to="sunday").shows("8 of 11", "#rest")
+    expect(player['#move-feed [value="Porter"]']).to_be_disabled()
+    gm.move("advance", to="sunday").shows("8 of 11", "#roster")
     player.shows("Sun 10 Jan 2027", "h1")
 
 
@@ -81,7 +80,7 @@ def test_the_rarer_moves_take_their_arguments(table, browse):
     assert (nurse.name, nurse.solar_ka, nurse.recovering) == ("Nurse", 7, False)
 
     helpers.vade("campaign", "add", table.path, "selenim", "name=Morgause", "core=9", "pool=1")
-    gm.move("set", changes="selenim.spells+=share_pool").fill({"points": 2}, "#move-share")
+    gm.set("selenim.spells+=share_pool").fill({"points": 2}, "#move-share")
     gm["#move-share .other"].fill("Morgause")
     gm.move("share").shows("shares her Pool with Morgause", "#log")
 
@@ -131,7 +130,7 @@ def test_playing_needs_no_script(table, browse):
 
 def test_a_double_tap_counts_once(table, browse):
     gm = browse(table.gm).example("exorcism")
-    gm["#go-initiate"].dblclick(delay=100)
+    gm["#step"].dblclick(delay=100)
     gm.settled().go()
     expect(gm["#log li"]).to_have_count(2)
 

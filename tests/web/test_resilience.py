@@ -74,7 +74,7 @@ def test_discarding_a_scene_leads_every_page_to_the_one_before(server, browse):
 
 
 def test_the_gm_switches_what_the_odds_assume(server, browse):
-    gm = browse(server.gm).example("exorcism").move("set", changes="possessor.ocv=5")
+    gm = browse(server.gm).example("exorcism").set("possessor.ocv=5")
     gm.shows("79.4%", "#odds-drawn").shows("79.4%", "#go-initiate").shows("always fights", "#odds")
     gm.click("#assume button")
     gm.shows("play their best", "#odds").shows("<0.1%", "#odds-drawn").shows(

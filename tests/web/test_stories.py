@@ -27,7 +27,7 @@ def test_import_tune_mistype_lose_and_try_again_a_year_later(server, browse):
     gm.roll("Drain", "6").move("stay").shows("Failed.", "h1").shows("Drained of 6")
 
     gm.advance(by="1 year").press("Next scene").press("Start the scene")
-    gm.shows("Scene 2 · Exorcism: Darci and Azar").shows("0 of 10", ".tug p.left")
+    gm.shows("Scene 2 · Exorcism: Darci and Azar").shows("0 of 10", ".tug > .left")
     assert server.position().scene.possessor.mind_control > 0
 
 
@@ -67,7 +67,7 @@ def test_six_months_of_a_selenim_and_twelve_victims(server, browse, tmp_path):
     gm = browse(server.gm).press("Set one up", 'form[action="example/assuaging"]')
     gm.fill({"selenim.name": "Ysolde", "selenim.core": 12, "calendar.now": "2027-01-04 22:00"})
     gm.upload("_file.victims", herd).press("Start the scene")
-    expect(gm["#rest tbody tr"]).to_have_count(12)
+    expect(gm["#roster .person"]).to_have_count(12)
 
     gm.move("feed", victims=["Guest A"], dice="100").shows("6 of 24", "#lead")
     gm.shows("Khaiba 1", "#lead")

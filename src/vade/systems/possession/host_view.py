@@ -95,7 +95,7 @@ def entity_card(scene: Possession) -> Card:
 def switchboard(scene: Possession) -> Switchboard:
     rows = [Worth(sentence(label(key)), *CIRCUMSTANCES[key]) for key in CIRCUMSTANCES]
     banks = [_bank(scene, who) for who in scene.people]
-    everyone = Bank("Everyone", (), [_for_everyone(scene, key) for key in CIRCUMSTANCES])
+    everyone = Bank("All", (), [_for_everyone(scene, key) for key in CIRCUMSTANCES])
     return Switchboard("Circumstances", rows, banks, everyone if scene.others else None)
 
 
