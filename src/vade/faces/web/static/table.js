@@ -2,6 +2,7 @@
 import "./taps.js";
 import "./editor.js";
 import "./live.js";
+import "./plan.js";
 
 const theme = document.getElementById("theme");
 const light = document.getElementById("light");
