@@ -55,4 +55,5 @@ def trend(scenes: Sequence[Scene], best_play: bool) -> Curve:
         found = joint_odds(_as_assumed(scene, best_play), keep=True)
         chances.append(odds_report.below_certainty(found.outcomes, outcome))
     series = {odds_report.label(system, outcome): chances}
-    return Curve("The odds so far", "Move", [str(n) for n in range(len(chances))], series)
+    xs = [str(n) for n in range(len(chances))]
+    return Curve("The odds so far", "Move", xs, series, tones=odds_report.tones(system))

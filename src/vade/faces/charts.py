@@ -1,9 +1,9 @@
 """Curves and maps as SVG, for a page or a file. A page's stylesheet may recolour the classes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from html import escape
-from itertools import accumulate, pairwise
+from itertools import accumulate, cycle, pairwise
 from math import isfinite
 from textwrap import wrap
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from vade.core.views.shapes import REFUSED, Cell, Curve, Heat
 WIDTH = 640
 INK, PAPER, GRID = "#2b2733", "#fbf9f4", "#d8d3c8"
 COLOURS = ("#0f766e", "#b4232f", "#a16207", "#5b4bc4", "#57534e", "#1d6fb8")
+TONES = {"good": 0, "bad": 1, "mixed": 2}  # their places among the colours
 DASHES = ("none", "7 4", "2 4", "10 4 2 4", "4 4", "1 6")  # so that colour is not all that differs
 ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
 COLD, HOT = (0x31, 0x22, 0x4F), (0xF6, 0xDF, 0x9B)
@@ -93,13 +94,27 @@ def _most(curve: Curve) -> float:
     return 1.0 if curve.chances else 4 * (max(max(v) for v in curve.series.values()) // 4 + 1)
 
 
-def _pen(number: int) -> str:
-    return f'class="series-{number % 6}" stroke="{COLOURS[number % 6]}" fill="none"'
+class Pen(NamedTuple):
+    colour: int
+    dashes: str
+
+    def __str__(self) -> str:
+        return f'class="series-{self.colour}" stroke="{COLOURS[self.colour]}" fill="none"'
 
 
-def _line(number: int, path: str) -> str:
-    dashes = f'stroke-dasharray="{DASHES[number % 6]}"'
-    return f'<path {_pen(number)} {ROUND} stroke-width="2.5" {dashes} d="{path}"/>'
+def _pens(curve: Curve) -> dict[str, Pen]:
+    """By series. The first of each tone has its colour, and the others those that mean nothing."""
+    meant = dict(TONES)
+    spare = cycle(range(len(TONES) if curve.tones else 0, len(COLOURS)))
+    pens = {}
+    for name, dashes in zip(curve.series, cycle(DASHES)):
+        tone = curve.tones.get(name, "")
+        pens[name] = Pen(meant.pop(tone) if tone in meant else next(spare), dashes)
+    return pens
+
+
+def _line(pen: Pen, path: str) -> str:
+    return f'<path {pen} {ROUND} stroke-width="2.5" stroke-dasharray="{pen.dashes}" d="{path}"/>'
 
 
 def _curve(curve: Curve, width: int) -> tuple[int, list[str]]:
@@ -123,47 +138,49 @@ def _curve(curve: Curve, width: int) -> tuple[int, list[str]]:
     parts.append(_text((left + right) / 2, bottom + 40, curve.axis))
     parts += [_cross(xs[at], bottom, 4) for at in sorted(curve.refused)]
     order = sorted(range(len(xs)), key=xs.__getitem__)
-    for number, ys in enumerate(curve.series.values()):
+    pens = _pens(curve)
+    for name, ys in curve.series.items():
         spots = ["" if at in curve.refused else f"{xs[at]:.1f} {y(ys[at]):.1f}" for at in order]
-        parts += _series(number, spots)
-    height, legend = _legend(list(curve.series), left, right, bottom + 64)
+        parts += _series(pens[name], spots)
+    height, legend = _legend(pens, left, right, bottom + 64)
     return height, parts + legend
 
 
-def _series(number: int, spots: Sequence[str]) -> Iterator[str]:
+def _series(pen: Pen, spots: Sequence[str]) -> Iterator[str]:
     """A line that breaks at each empty spot, and its dots if they are few."""
     steps = (("L" if last else "M") + spot for last, spot in pairwise(["", *spots]) if spot)
-    yield _line(number, "".join(steps))
+    yield _line(pen, "".join(steps))
     if len(spots) <= 30:
         dots = "".join(f"M{spot}h0" for spot in spots if spot)
-        yield f'<path {_pen(number)} {ROUND} stroke-width="7" d="{dots}"/>'
+        yield f'<path {pen} {ROUND} stroke-width="7" d="{dots}"/>'
 
 
-def _legend(names: Sequence[str], left: int, right: int, top: int) -> tuple[int, list[str]]:
+def _legend(pens: Mapping[str, Pen], left: int, right: int, top: int) -> tuple[int, list[str]]:
     across, parts = max(1, (right - left) // 185), []
-    for number, name in enumerate(names):
+    for number, (name, pen) in enumerate(pens.items()):
         row, column = divmod(number, across)
         x, y = left + (right - left) // across * column, top + 20 * row
-        parts += [_line(number, f"M{x} {y - 4}h28"), _text(x + 36, y, name, "start")]
-    return top + 12 + 20 * ((len(names) - 1) // across), parts
+        parts += [_line(pen, f"M{x} {y - 4}h28"), _text(x + 36, y, name, "start")]
+    return top + 12 + 20 * ((len(pens) - 1) // across), parts
 
 
 def _bars(curve: Curve, width: int) -> tuple[int, list[str]]:
     """Under each choice, a named bar for each series."""
     left = min(width // 2, 16 + LETTER * max(map(len, curve.series)))
     room, most, y, parts = width - left - 52, _most(curve), 0, []
+    pens = _pens(curve)
     for at, choice in enumerate(curve.xs):
         y += 24
         parts.append(_text(4, y - 4, _shortened(choice, width), "start", 'font-weight="700"'))
         if at in curve.refused:
             parts.append(_text(left, (y := y + 17) - 4, REFUSED, "start"))
             continue
-        for number, (name, values) in enumerate(curve.series.items()):
+        for name, values in curve.series.items():
             y, long = y + 17, room * values[at] / most
             said = percent(values[at]) if curve.chances else f"{values[at]:.1f}"
             parts += [
                 _text(left - 6, y - 4, _shortened(name, left - 6), "end"),
-                f'<path {_pen(number)} stroke-width="12" d="M{left} {y - 8}h{long:.1f}"/>',
+                f'<path {pens[name]} stroke-width="12" d="M{left} {y - 8}h{long:.1f}"/>',
                 _text(left + long + 5, y - 4, said, "start"),
             ]
     return y + 8, parts

@@ -10,7 +10,7 @@ from vade.core.scene import Scene
 from vade.core.schema.fields import specs
 from vade.core.system import System
 from vade.core.text import listed, percent, sentence
-from vade.core.views.shapes import Bar, Bars, Cell, Curve, Fact, Grid, Heat, Remark, Shape
+from vade.core.views.shapes import Bar, Bars, Cell, Curve, Fact, Grid, Heat, Remark, Shape, Tone
 from vade.inputs.drafts import system_of
 from vade.solver.odds import ALMOST, Odds, at_best, lengths, odds
 
@@ -21,6 +21,11 @@ NOTABLE = 0.05  # a change of chance that changes the picture
 
 def label(system: System[Scene], outcome: str) -> str:
     return system.outcomes.get(outcome) or sentence(outcome.replace("_", " "))
+
+
+def tones(system: System[Scene]) -> dict[str, Tone]:
+    """By each outcome's label, for a curve."""
+    return {label(system, key): tone for key, tone in system.tones.items()}
 
 
 def below_certainty(outcomes: Mapping[str, float], *keys: str) -> float:
@@ -158,7 +163,8 @@ def length_shapes(scene: Scene) -> Iterator[Shape]:
         for key in keys
     }
     title = f"By the end of each {system.unit}, counting this one as 1"
-    yield Curve(title, sentence(system.unit), [str(n + 1) for n in range(len(rows))], series)
+    xs = [str(n + 1) for n in range(len(rows))]
+    yield Curve(title, sentence(system.unit), xs, series, tones=tones(system))
 
 
 def best_play_maps(scene: Scene) -> Iterator[Shape]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from vade.app.reports.csv_text import as_csv
 from vade.app.reports.field_words import BY_PATH, FieldWords
 from vade.app.reports.odds_report import (
+    tones,
     NEGLIGIBLE,
     NOTABLE,
     assumed,
@@ -83,6 +84,7 @@ def _sweep_curve(
         {each.label: [chance or 0.0 for chance in _chances(each, swept)] for each in drawn},
         choices=any(type(value) not in (int, float) for value in axis.values),
         refused=frozenset(at for at, (_, found) in enumerate(swept) if isinstance(found, Refused)),
+        tones=tones(system),
     )
 
 

@@ -4,7 +4,7 @@ On a page, a shape's `actions` are offered at a tap, to the seats that may make 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from vade.core.views.actions import Actions
@@ -119,7 +119,7 @@ class Curve:
     """Series over one axis: chances from 0 to 1, unless `chances` is false.
 
     `choices` have no order and nothing between them. `refused` are the places in `xs` that the
-    rules do not allow, where the series mean nothing.
+    rules do not allow, where the series mean nothing. `tones` are by series.
     """
 
     title: str
@@ -129,6 +129,7 @@ class Curve:
     chances: bool = True
     choices: bool = False
     refused: frozenset[int] = frozenset()
+    tones: Mapping[str, Tone] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
