@@ -1,12 +1,10 @@
 """Passing over the turns in which there is nothing to decide, so that nobody taps through them."""
 
 from collections.abc import Collection
-from contextlib import suppress
 
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import Entry
 from vade.campaign.reader import Position
-from vade.core.errors import VadeError
 from vade.core.moves import Move
 from vade.core.parts import covers
 from vade.core.scene import Scene
@@ -31,7 +29,9 @@ def is_filler(system: System[Scene], entry: Entry) -> bool:
 def play_on(campaign: Campaign, number: int, seat: Seat, seated: Collection[str]) -> list[Entry]:
     """After this seat's move, make each filler that follows. `seated` parts have players."""
     made: list[Entry] = []
-    with suppress(VadeError):  # someone else moved first
+    if not _passable(campaign.position(number), seat, seated):
+        return made
+    with campaign.writing():
         while len(made) < MOST_MOVES:
             position = campaign.position(number)
             if not (move := _passable(position, seat, seated)):
@@ -50,24 +50,25 @@ def _passable(position: Position, seat: Seat, seated: Collection[str]) -> type[M
 
 def undo(campaign: Campaign, number: int, follows: int | None) -> None:
     """Take back the last move that someone chose, with the fillers that followed it."""
-    for _ in range(MOST_MOVES + 1):
-        undone = campaign.top(number)
-        cancels = campaign.position(number).waiting
-        campaign.undo(number, follows=follows)
-        position = campaign.position(number)
-        if cancels or not (position.can_undo and _was_passed(position, undone)):
-            return
-        follows = position.head
+    with campaign.writing():
+        for _ in range(MOST_MOVES + 1):
+            undone, cancels = campaign.top(number), campaign.position(number).waiting
+            campaign.undo(number, follows=follows)
+            position = campaign.position(number)
+            if cancels or not (position.can_undo and _was_passed(position, undone)):
+                return
+            follows = position.head
 
 
 def redo(campaign: Campaign, number: int, follows: int | None) -> None:
     """Restore what `undo` took back."""
-    for _ in range(MOST_MOVES + 1):
-        campaign.redo(number, follows=follows)
-        position = campaign.position(number)
-        if not _was_passed(position, next(campaign.store.entries(number, "undone"), None)):
-            return
-        follows = position.head
+    with campaign.writing():
+        for _ in range(MOST_MOVES + 1):
+            campaign.redo(number, follows=follows)
+            position = campaign.position(number)
+            if not _was_passed(position, next(campaign.store.entries(number, "undone"), None)):
+                return
+            follows = position.head
 
 
 def _was_passed(position: Position, entry: Entry | None) -> bool:

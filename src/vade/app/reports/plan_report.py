@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator, Sequence
 from vade.app.reports.csv_text import as_csv
 from vade.app.reports.field_words import BY_PATH, FieldWords
 from vade.app.reports.odds_report import (
-    tones,
     NEGLIGIBLE,
     NOTABLE,
     assumed,
     below_certainty,
     best_play_warning,
     points,
+    tones,
     whole_percent,
 )
 from vade.core.errors import BadInput

@@ -1,0 +1,56 @@
+"""In every game, a seat is offered only the taps that it may make, and each of those works."""
+
+from contract.playing import every_system, recordings
+from helpers import player
+from starlette.datastructures import ImmutableMultiDict
+
+from vade.app.seat_view import screen
+from vade.core.moves import Set
+from vade.core.schema.changes import from_json
+from vade.core.views.actions import Action, Edit
+from vade.core.views.pieces import sifted
+from vade.core.views.visibility import GM, SPECTATOR
+from vade.faces.web.taps import Taps
+from vade.inputs.command_line import make_move
+
+
+def actions_in(pieces):
+    found = []
+    sifted(pieces, lambda action: found.append(action) or True)
+    return found
+
+
+def some_games(name):
+    return [game for recording in recordings(name)[:3] for game in recording.games[::7]]
+
+
+@every_system
+def test_only_the_gm_changes_figures_and_a_player_gets_only_their_own_moves(name):
+    for game in some_games(name):
+        assert actions_in(screen(game.position, SPECTATOR, with_odds=False).pieces) == []
+        for who in game.scene.cast():
+            seen = screen(game.position, player(who.part), with_odds=False)
+            assert actions_in(seen.shapes) == []
+            for action in actions_in(seen.pieces):
+                assert isinstance(action, Action)
+                assert who.part in game.turn.moves[action.move]
+
+
+@every_system
+def test_each_of_the_gms_taps_has_its_control_and_is_accepted(name):
+    edits, tried = 0, set()
+    for game in some_games(name):
+        seen = screen(game.position, GM, with_odds=False)
+        taps = Taps(game.scene, seen.open_moves, ImmutableMultiDict(), None)
+        for action in actions_in(seen.pieces):
+            offer = taps.offer([action], "")
+            assert offer, action
+            edits += isinstance(action, Edit)
+            kind = offer.buttons and (action.label, action.closed)
+            if kind and not action.closed and kind not in tried:
+                tried.add(kind)
+                given = dict(action.given)
+                if action.move is Set:
+                    given["changes"] = from_json(given["changes"])
+                game.copy().campaign.play(game.number, make_move(action.move, given))
+    assert edits
