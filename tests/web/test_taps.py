@@ -33,6 +33,7 @@ def test_a_ward_breaks_at_one_tap_and_a_named_bonus_takes_one_and_enter(table, b
     gm, _ = at(table, browse, "possession")
     circle = gm.page.get_by_role("button", name="+6 Circle")
     gm.shows("+11", ".running").shows("9.0%", ".running")
+    circle.evaluate("switch_ => switch_.scrollIntoView({block: 'center'})")
     place = circle.bounding_box()
     gm.tap("+6 Circle").shows("+5", ".running").shows("26.2%", ".running")
     expect(circle).to_have_attribute("aria-pressed", "false")
@@ -80,7 +81,7 @@ def test_a_party_is_struck_and_hurt_by_pointing(table, browse):
     gm[f'{odo} [name="stun"]'].fill("5")
     gm.tap("Hurt", odo).shows("21 of 26", odo)
 
-    gm.move("skip").move("press", dice="10 10").shows("Tallow King", "h1")
+    gm.move("skip").shows("Press", "#moves").move("press", dice="10 10").shows("Tallow King", "h1")
     gm.click(f"{quill} .name-tap > summary").tap("Fight", quill).shows("fights Doctor", "#log")
     expect(gm[".tap[open]"]).to_have_count(0)
 

@@ -1,5 +1,6 @@
 // What a tap opens is ready to type in, and closes when you leave it. Copy takes one tap.
 
+let tidying = false;
 const opened = () => [...document.querySelectorAll(".tap[open]")];
 
 function close(tap) {
@@ -7,12 +8,14 @@ function close(tap) {
   tap.open = false;
 }
 
-// It has been shown for the first time, or has been left: nothing half typed waits in it.
+// Nothing half typed waits in what has been closed.
 function toggled({ target }) {
   if (!target.matches(".tap, .further")) return;
   if (!target.open) {
     for (const fold of target.querySelectorAll(".further")) fold.open = false;
+    tidying = true;
     for (const form of target.querySelectorAll("form")) form.reset();
+    tidying = false;
     return;
   }
   target.closest(".tap").querySelector(".sheet").scrollIntoView({ block: "nearest" });
@@ -44,7 +47,7 @@ document.addEventListener("toggle", toggled, true);
 // A form is reset once its move has been made.
 document.addEventListener("reset", ({ target }) => {
   const tap = target.closest(".tap[open]");
-  if (tap && target.matches(":focus-within, .tap-buttons")) close(tap);
+  if (tap && !tidying) close(tap);
 });
 document.addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return;
