@@ -3,10 +3,12 @@
 import asyncio
 import functools
 import inspect
+import io
 import re
 
 import discord
 import simcord
+from PIL import Image
 from simcord.components import walk_components
 
 from vade.campaign.campaign import Campaign
@@ -55,6 +57,23 @@ def said(result):
     return words(private(result)).replace("\\", "")
 
 
+def whispered(result):
+    """All that the caller alone was shown."""
+    replies = [each for each in [result.response, *result.followups] if each and each.ephemeral]
+    return "\n".join(map(words, replies)).replace("\\", "")
+
+
+async def file_in(result):
+    (file,) = private(result).attachments
+    return file.filename, await file.read()
+
+
+def picture(colour):
+    drawn = io.BytesIO()
+    Image.new("RGB", (40, 40), colour).save(drawn, "PNG")
+    return "face.png", drawn.getvalue()
+
+
 class Club:
     def __init__(self, env, folder):
         self.env, self.folder = env, folder
@@ -63,6 +82,7 @@ class Club:
         role = self.guild.create_role(
             "Managers", permissions=discord.Permissions(manage_guild=True)
         )
+        self.asked_for_pings = set()
         self.manager = self.join("manager", role)
         self.gm, self.ann, self.bo = map(self.join, ("gm", "ann", "bo"))
 
@@ -99,6 +119,12 @@ class Club:
             await self.press(self.ann, next(x for x in labels(self.card) if x.startswith("Play")))
         return panel
 
+    async def load(self, scene, **options):
+        return await self.slash(self.gm, "load", file=("scene.toml", scene.encode()), **options)
+
+    async def move(self, line, **options):
+        return await self.slash(self.gm, "move", move=line, **options)
+
     async def panel(self):
         label = next(each for each in labels(self.card) if each.startswith("GM"))
         result = await self.press(self.gm, label)
@@ -117,12 +143,25 @@ class Club:
         return first[-1].json["type"] in (5, 6)
 
     @property
+    def pinged(self):
+        """Everyone whom the bot has pinged, in order."""
+        sent = [each.json for each in self.env.http_requests if isinstance(each.json, dict)]
+        allowed = [(body.get("data") or body).get("allowed_mentions", {}) for body in sent]
+        return [int(user) for each in allowed for user in each.get("users", ())]
+
+    @property
     def posts(self):
         return [each for each in self.channel.history() if not each.flags.ephemeral]
 
     @property
     def card(self):
-        return self.posts[-1]
+        return next(x for x in reversed(self.posts) if not x.content.startswith("<@"))
+
+    @property
+    def seats(self):
+        """Each character's player, as the card has it."""
+        (field,) = self.card.embeds[0].fields
+        return dict(line.split(": ") for line in field.value.splitlines())
 
     @property
     def log(self):
@@ -156,7 +195,8 @@ def in_a_club(test):
                     body = request.json if isinstance(request.json, dict) else {}
                     body = body.get("data") or body
                     if body.get("content"):
-                        assert body["allowed_mentions"] == {"parse": []}
+                        assert body["allowed_mentions"]["parse"] == []
+                assert set(club.pinged) <= club.asked_for_pings
 
         asyncio.run(session())
         assert not [each for each in caplog.records if each.levelname == "ERROR"], caplog.text

@@ -4,14 +4,17 @@ import pytest
 from bot.club import controls, in_a_club, inputs, labels, menus, private, said, words
 
 from vade import systems
-from vade.core.moves import SHARED_MOVES
+from vade.core.moves import SHARED_MOVES, Set
+from vade.core.schema.fields import specs
 
 WEEK = 7 * 24 * 3600
 
 
 async def play_on(club):
     """Whoever is to move presses their first button."""
-    if "GM's move" in labels(club.card):
+    if "Roll for me" in labels(club.card):
+        await club.press(club.ann, "Roll for me")
+    elif "GM's move" in labels(club.card):
         panel = await club.panel()
         await club.press(club.gm, labels(panel)[0], panel)
     else:
@@ -67,13 +70,16 @@ async def test_the_panel_offers_every_open_move_and_a_form_every_argument(club, 
     for move in (*club.turn.moves, *SHARED_MOVES):
         panel, verb = await club.panel(), move.verb()
         button = [each for each in controls(panel) if each["custom_id"].endswith(f":{verb}")]
-        if button:
+        if move is Set:
+            await club.press(club.gm, "Change…", panel)
+            result = await club.press(club.gm, "Type changes", panel)
+        elif button:
             result = await club.gm.click(panel, custom_id=button[0]["custom_id"])
         else:
             result = await club.choose(club.gm, panel, "form", verb)
         if result.modal:
-            last = result.modal["components"][-1].get("description", "")
-            assert all(key in inputs(result) or key in last for key in move.model_fields)
+            last = inputs(result).get("+more", {}).get("value", "")
+            assert all(x.key in inputs(result) or x.label in last for x in specs(move).values())
             continue
         with club.campaign() as campaign:
             assert campaign.last(1).verb == verb
@@ -85,7 +91,12 @@ async def test_the_gm_brings_in_victims_with_a_form(club):
     panel = await club.start("assuaging")
     panel = await club.panel()
     form = await club.choose(club.gm, panel, "form", "meet")
-    given = {"victims": "Clerk", "solar_ka": "8", "count": "2", "+more": "willing=yes"}
+    given = {
+        "victims": "Clerk",
+        "solar_ka": "8",
+        "count": "2",
+        "+more": "Distance: \nWilling: yes\nkind=mortal",
+    }
     await club.gm.submit_modal(form, given)
     assert [who.willing for who in club.position.scene.victims[-2:]] == [True, True]
     assert "Clerk 2" in words(panel)

@@ -26,7 +26,7 @@ def mover(scene: Scene, move: Move, seat: Seat) -> str | None:
     if type(move) in (*SHARED_MOVES, Mend):
         raise IllegalMove(f"Only the GM can {move.verb()}.")
     turn, ours = system_of(scene).turn(scene), seated(scene, seat)
-    movers = sorted(ours) if type(move) in TALK else turn.moves.get(type(move), ())
+    movers = _in_order(scene, ours) if type(move) in TALK else turn.moves.get(type(move), ())
     # Whether another side's move is open may be a secret, so every refusal reads the same.
     theirs = [part for part in movers if covers(ours, part)]
     if not theirs:
@@ -35,6 +35,12 @@ def mover(scene: Scene, move: Move, seat: Seat) -> str | None:
         if spec.gm and getattr(move, key) != spec.default:
             raise IllegalMove("Only the GM can give this.", field=key)
     return theirs[0]
+
+
+def _in_order(scene: Scene, parts: Collection[str]) -> list[str]:
+    """As the scene lists them. The order of the alphabet would say something of true names."""
+    listed = [*system_of(scene).sides, *(who.part for who in scene.cast())]
+    return [part for part in dict.fromkeys(listed) if part in parts]
 
 
 def seated(scene: Scene, seat: Seat) -> frozenset[str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from vade.core.errors import BadInput, located
-from vade.faces.cli import opening, options, output
+from vade.faces.cli import opening, options, output, streams
 
 if TYPE_CHECKING:
     from vade.faces.cli.session import Session
@@ -83,7 +83,7 @@ def play(
     from vade.core.schema.changes import read_change
     from vade.faces.cli.session import Session
 
-    at_prompt, draft = sys.stdin.isatty(), opening.named_draft(scene, sets, path)
+    at_prompt, draft = streams.someone_is_typing(), opening.named_draft(scene, sets, path)
     if draft and number:
         raise BadInput("Name a SCENE to start, or --scene N to go on with, but not both.")
     path = path or _unnamed_campaign(draft, at_prompt)
@@ -114,7 +114,7 @@ def play(
 
 def _unnamed_campaign(draft: "Draft | None", at_prompt: bool) -> Path | None:
     """With no campaign named, a game at the prompt is saved all the same, and a script is not."""
-    from vade.app import data_folder
+    from vade import data_folder
 
     if at_prompt:
         return data_folder.new_game(draft.system.name) if draft else data_folder.last_game()
@@ -172,9 +172,13 @@ def rules(system: str | None, topic: str | None) -> None:
     from vade import systems
     from vade.app.reports import rules_report
     from vade.core.views.shapes import Fact
+    from vade.house_rules import files
 
     if not system:
         output.show(Fact(name, systems.find(name).summary) for name in systems.names())
+        for fault in systems.broken_files():
+            click.echo(fault, err=True)
+        click.echo(f"House rules go in {files.folder()}", err=True)
         return
     found = systems.find(system)
     output.show(rules_report.look_up(found, topic) if topic else rules_report.everything(found))

@@ -1,5 +1,6 @@
 """The commands that keep running: the web table and the Discord bot."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -7,34 +8,74 @@ import click
 from vade.core.errors import BadInput
 from vade.faces.cli import options
 
-
-@click.command()
-@options.campaign_file("The campaign, which is made if need be. Default: one in your data folder.")
-@click.option(
+port_option = click.option(
     "--port",
     type=click.IntRange(0, 65535),
     default=8233,
     metavar="N",
     help="Default: 8233. 0 is any free one.",
 )
+
+
+@click.command("open")
+@click.argument(
+    "file", type=click.Path(exists=True, dir_okay=False, path_type=Path), required=False
+)
+@port_option
+def open_(file: Path | None, port: int) -> None:
+    """Open the table in your browser, at your last campaign or at a campaign's FILE.
+
+    Example: vade open
+    """
+    from vade.faces import web
+
+    web.open_in_browser(file, port)
+
+
+@click.command()
+@options.campaign_file("The campaign, which is made if need be. Default: one in your data folder.")
+@port_option
 @click.option("--share", is_flag=True, help="Let phones on this network join.")
+@click.option(
+    "--address", metavar="IP", help="Share, with this address of the computer in the links."
+)
+@click.option("--public-url", metavar="URL", help="A tunnel's or proxy's address, for the links.")
+@click.option("--proxy", metavar="IP", help="Where that proxy is, if not on this computer.")
+@click.option("--gm-from-outside", is_flag=True, help="Let the GM's link work through it too.")
 @click.option(
     "--demo", is_flag=True, help="Start with an example of each game, and open the browser."
 )
-def serve(path: Path | None, port: int, share: bool, demo: bool) -> None:
+def serve(
+    path: Path | None,
+    port: int,
+    share: bool,
+    address: str | None,
+    public_url: str | None,
+    proxy: str | None,
+    gm_from_outside: bool,
+    demo: bool,
+) -> None:
     """Open the live table, for the GM's browser and the players' phones.
 
     Example: vade serve --campaign chronicle.vade --share
     """
-    from vade.app import data_folder
+    from vade import data_folder
+    from vade.app import shelf
     from vade.faces import web
+    from vade.faces.web import reach
 
-    web.serve(
-        path or data_folder.folder() / ("demo.vade" if demo else "table.vade"),
-        port,
-        share=share,
-        demo=demo,
+    if proxy and not public_url:
+        raise BadInput("A --proxy needs its --public-url as well.")
+    proxy = reach.read_proxy(proxy or reach.LOOPBACK)
+    allowed = reach.Reach(
+        shared=share or bool(address) or proxy != reach.LOOPBACK,
+        address=reach.read_address(address) if address else "",
+        public=None if public_url is None else reach.PublicUrl.read(public_url),
+        proxy=proxy,
+        gm_outside=gm_from_outside,
     )
+    path = path or (data_folder.folder() / "demo.vade" if demo else shelf.usual())
+    web.serve(path, port, allowed, demo=demo)
 
 
 @click.command()
@@ -51,15 +92,26 @@ def discord(folder: Path | None) -> None:
     """
     from importlib.util import find_spec
 
-    from vade.app import data_folder
+    from vade import data_folder
 
     if not find_spec("discord"):
-        raise BadInput(
-            'The bot needs the discord extra. In the vade folder, run: pip install ".[discord]"'
-        )
+        raise BadInput(f"The bot needs the discord extra. {_how_to_add('discord')}")
     from vade.faces import discord as bot
 
     bot.run(folder or data_folder.folder("discord"))
 
 
-COMMANDS = (serve, discord)
+def _how_to_add(extra: str) -> str:
+    """In the way that this vade was installed. It is not on PyPI, so never by its name."""
+    if Path(sys.prefix, "uv-receipt.toml").exists():
+        install = (
+            f"uv tool install --reinstall --python {sys.version_info[0]}.{sys.version_info[1]}"
+        )
+    elif Path(sys.prefix, "pipx_metadata.json").exists():
+        install = "pipx install --force"
+    else:
+        install = "pip install"
+    return f'In the folder that you installed vade from, run: {install} ".[{extra}]"'
+
+
+COMMANDS = (open_, serve, discord)

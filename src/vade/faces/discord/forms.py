@@ -1,6 +1,6 @@
 """Pop-up forms made from a model's fields, and the values that come back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import discord
@@ -9,10 +9,12 @@ from discord import ui
 from vade.app.seat_view import OpenMove
 from vade.core.errors import BadInput
 from vade.core.moves import Move, Reveal, Set
+from vade.core.parts import ANYONE, side_of
+from vade.core.scene import Character
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Spec
-from vade.core.text import listed, sentence
-from vade.core.views.visibility import NOTES, ODDS
+from vade.core.text import fold, nearest, quoted, sentence
+from vade.core.views.visibility import SCENE, TOPICS
 from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.controls import MOST_OPTIONS, Control, Given, select_option
 from vade.faces.discord.markup import clip
@@ -77,17 +79,41 @@ def input_for(spec: Spec, value: object = None) -> ui.Label[Any]:
     return _labelled(spec.label, spec.help, item)
 
 
+def _cast(here: ChannelScene, side: str) -> Sequence[Character]:
+    """Under the names that the caller knows (T15)."""
+    return here.position.seen_by(here.seat).characters(side)
+
+
+def _is_meant(here: ChannelScene, spec: Spec, who: Character) -> bool:
+    """A move that may name anyone is aimed at the party, and not at the foe."""
+    return spec.names != ANYONE or who.in_list or who.side not in here.system.gm_sides
+
+
+def _is_main(here: ChannelScene, move: type[Move], spec: Spec) -> bool:
+    """Whom a move is aimed at is asked where there is a choice, unless it is the party's own."""
+    if not (spec.rare and spec.names):
+        return not spec.rare
+    scene = here.position.scene
+    movers = set(map(side_of, here.system.turn(scene).moves.get(move, ())))
+    choice = [who for who in scene.characters(spec.names) if _is_meant(here, spec, who)]
+    return len(choice) > 1 and movers <= set(here.system.gm_sides)
+
+
+def asks(here: ChannelScene, move: type[Move], args: Iterable[Spec]) -> bool:
+    return any(not spec.hidden and _is_main(here, move, spec) for spec in args)
+
+
 def _argument(here: ChannelScene, move: type[Move], spec: Spec) -> ui.Label[Any]:
     if move is Set:
         side = next(iter(here.system.sides))
-        help = "PATH=VALUE, with spaces between changes. /rules lists the paths."
+        help = "PATH=VALUE, with spaces between changes. /rules paths:True lists them."
         return text_input(spec.key, spec.label, help, f'{side}.name="…"', required=True, long=True)
     if move is Reveal and spec.key == move.bare:
-        topics = [*here.system.sides, ODDS, NOTES]
+        topics = [*here.system.sides, *TOPICS, SCENE]
         return _select(spec, {topic: sentence(topic) for topic in topics}, None, True)
-    if spec.names and 0 < len(cast := here.position.scene.characters(spec.names)) <= MOST_OPTIONS:
+    if spec.names and 0 < len(cast := _cast(here, spec.names)) <= MOST_OPTIONS:
         # By place, as a name may be longer than a value can be.
-        labels = {str(at): who.title for at, who in enumerate(cast)}
+        labels = {str(at): who.title for at, who in enumerate(cast) if _is_meant(here, spec, who)}
         return _select(spec, labels, "0" if len(cast) == 1 else None, spec.required)
     return input_for(spec)
 
@@ -96,15 +122,21 @@ def move_form(
     here: ChannelScene, open_move: OpenMove, *, full: bool, needed: str = ""
 ) -> Form | None:
     """None if there is nothing to ask. Arguments that find no room share the last input."""
-    args = [spec for spec in open_move.args if not spec.hidden]
-    args.sort(key=lambda spec: (not spec.required, spec.key != needed, spec.rare))
-    if not (full or needed or any(not spec.rare for spec in args)):
+    move, args = open_move.move, [spec for spec in open_move.args if not spec.hidden]
+    args.sort(
+        key=lambda spec: (not spec.required, spec.key != needed, not _is_main(here, move, spec))
+    )
+    if not (full or needed or asks(here, move, args)):
         return None
     room = MOST_INPUTS - 1 if full else MOST_INPUTS  # the dice take one
     asked = args if len(args) <= room else args[: room - 1]
-    inputs = [_argument(here, open_move.move, spec) for spec in asked]
-    if rest := [spec.key for spec in args[len(asked) :]]:
-        inputs.append(text_input(MORE, "More, as key=value", listed(rest, "or", 12), f"{rest[0]}="))
+    inputs = [_argument(here, move, spec) for spec in asked]
+    if rest := [spec.label for spec in args[len(asked) :]]:
+        blanks = "\n".join(f"{label}: " for label in rest)
+        item = ui.TextInput[Any](
+            custom_id=MORE, default=blanks, required=False, style=discord.TextStyle.paragraph
+        )
+        inputs.append(_labelled("Anything else", "Fill in only the lines that you need", item))
     if full:
         help = "In the order that they are rolled. vade rolls any that you leave out."
         inputs.append(text_input(DICE, "Dice rolled at the table", help, "11 6+5+1"))
@@ -123,6 +155,21 @@ def values(fields: Sequence[Spec], given: Given) -> Raw:
     return found
 
 
+def _more(fields: Sequence[Spec], text: str) -> list[str]:
+    """Lines such as `Overall Levels: 2` as a command's words, which a line may also be."""
+    keys, words = {fold(spec.label): spec.key for spec in fields}, []
+    for line in filter(str.strip, text.splitlines()):
+        label, _, value = line.partition(":")
+        if key := keys.get(fold(label)):
+            words += [f"{key}={value.strip()}"] if value.strip() else []
+        elif "=" in line:
+            words += command_line.words(line)
+        else:
+            hint = nearest(label, [spec.label for spec in fields])
+            raise BadInput(f"{quoted(line)} should be a figure, a colon and its value. {hint}")
+    return words
+
+
 def read_move(
     here: ChannelScene, move: type[Move], fields: Sequence[Spec], control: Control
 ) -> command_line.Parsed:
@@ -134,10 +181,10 @@ def read_move(
         )
     for spec in fields:
         if spec.names and (places := control.given.get(spec.key)) and isinstance(places, list):
-            cast = here.position.scene.characters(spec.names)
+            cast = _cast(here, spec.names)
             names = [cast[int(at)].called for at in places]
             args[spec.key] = names if spec.kind == "texts" else names[0]
-    typed = command_line.arguments(move, command_line.words(more))
+    typed = command_line.arguments(move, _more(fields, more))
     if twice := args.keys() & typed.args.keys():
         raise BadInput("This is given twice. Keep one.", field=min(twice))
     return command_line.Parsed(move, args | typed.args, typed.dice + command_line.read_dice(dice))

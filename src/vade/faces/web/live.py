@@ -13,6 +13,7 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
+from vade import systems
 from vade.app.worker_process import Cancelled
 from vade.campaign.campaign import Campaign
 from vade.core.errors import CampaignError, Conflict, VadeError
@@ -26,6 +27,7 @@ POLL_SECONDS = 0.25  # for moves made by other processes
 HURRY_SECONDS = 0.05  # for which a move is held back for its odds
 PAUSE_SECONDS = 0.1  # between the two drawings of a move, so that everyone has the first
 MOST_VIEWERS = 200
+PING_SECONDS = 2  # a page takes three of these in silence for a dead stream (stream.js)
 GONE = ServerSentEvent("gone", event="gone").encode()
 AWAY = ServerSentEvent("away", event="away").encode()
 
@@ -85,13 +87,14 @@ class Broadcaster:
 
     def _revision(self) -> object:
         with suppress(VadeError), Campaign(self._site.path) as campaign:
-            return campaign.revision(), campaign.setting(links.SETTING)
+            return campaign.revision(), campaign.setting(links.SETTING), systems.sources()
         return None
 
     def stream(self, link: Link, number: int | None, paging: Paging) -> EventSourceResponse:
         if self._viewers >= MOST_VIEWERS and not link.gm:
             raise HTTPException(503, "The table is full.")
-        return EventSourceResponse(self._follow(link, number, paging), send_timeout=30)
+        events = self._follow(link, number, paging)
+        return EventSourceResponse(events, ping=PING_SECONDS, send_timeout=30)
 
     async def _follow(self, link: Link, number: int | None, paging: Paging) -> AsyncIterator[bytes]:
         """Each change in a hurry and then, if that left anything out, in full."""

@@ -1,54 +1,91 @@
 """Opening the table: its socket, its links, and the server that runs it."""
 
-import errno
+import asyncio
 import gc
 import socket
 import sys
 import threading
 import webbrowser
-from contextlib import suppress
-from ipaddress import IPv4Address
+from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
 
-import ifaddr
 import uvicorn
 
-from vade import systems
+from vade import data_folder, systems
+from vade.app import shelf
 from vade.campaign import backup
 from vade.campaign.campaign import Campaign
-from vade.core.errors import BadInput, VadeError
+from vade.core.errors import CampaignError
 from vade.core.features import HasBestPlay
 from vade.core.schema.changes import setting
-from vade.faces.web import routes
+from vade.faces.web import routes, running, switching
+from vade.faces.web.links import Link
+from vade.faces.web.listeners import BACKLOG, Listeners, PortInUse
+from vade.faces.web.reach import Reach
 from vade.faces.web.site import Site
+from vade.house_rules import files as house_files
 from vade.inputs import scene_files
 
-LOOPBACK = "127.0.0.1"
 CLOSING = "The table is closing."
+MOST_ON_WINDOWS = 500 - 2 * BACKLOG  # connections; its select() fails beyond 512 sockets
 
 
-def serve(path: Path, port: int, *, share: bool = False, demo: bool = False) -> None:
+def serve(path: Path, port: int, reach: Reach, *, demo: bool = False) -> None:
     """Run until interrupted. Port 0 is any free one."""
-    with _listen(port, share) as listener:
-        is_new, port = not path.exists(), listener.getsockname()[1]
-        site = Site(path, f"http://{_own_address() if share else LOOPBACK}:{port}", share)
-        with Campaign(path, create=True) as campaign:
-            backup.check(campaign.store)
-            issued = site.links_in(campaign)
-            if demo and campaign.latest() is None:
-                _start_examples(campaign)
-            if campaign.latest() is not None:  # the first page will want its odds
-                site.workers.live.warm_up()
-        gm_link = f"http://{LOOPBACK}:{port}{issued.gm.home}"
-        print(f"GM: {gm_link}\nPlayers: {site.origin}{issued.spectator.home}", flush=True)
-        reach = "Phones on this network can join." if share else "Add --share to let phones join."
-        opened = "Started a new campaign" if is_new else "Opened the campaign"
-        print(f"{opened}: {path}\n{reach} Ctrl+C closes the table.", file=sys.stderr)
-        if demo:
-            threading.Thread(target=webbrowser.open, args=[gm_link], daemon=True).start()
-        _run(site, listener)
-    with suppress(VadeError), Campaign(path) as campaign:
-        backup.keep(campaign.store)
+    with closing(Listeners(port, reach)) as listeners:
+        gm = _open_first(site := Site(path, listeners), demo)
+        _run(site, gm.home if demo else None)
+
+
+def open_in_browser(named: Path | None, port: int) -> None:
+    """As `serve`, for a GM with no terminal: a campaign that will not open is dealt with there."""
+    try:
+        listeners = Listeners(port, Reach())
+    except PortInUse:
+        if not running.show(port, named):
+            raise
+        return
+    with closing(listeners):
+        site = Site(path := named or shelf.last_opened(), listeners)
+        try:
+            if backup.copies_of(path) and not path.exists():
+                raise CampaignError("The file of your last campaign is gone.")
+            page = _open_first(site).home
+            shelf.remember(path)
+        except CampaignError as fault:
+            site.fault, page = fault, f"{site.rescue.home}campaigns"
+            print(f"GM: {listeners.own_origin}{page}", flush=True)
+        _run(site, page)
+
+
+def _open_first(site: Site, demo: bool = False) -> Link:
+    opened = "Opened the campaign" if site.path.exists() else "Started a new campaign"
+    with Campaign(site.path, create=True) as campaign:
+        backup.check(campaign.store)
+        issued = site.links_in(campaign)
+        if demo and campaign.latest() is None:
+            _start_examples(campaign)
+        if campaign.latest() is not None:  # the first page will want its odds
+            site.workers.live.warm_up()
+    with suppress(CampaignError):
+        data_folder.folder(house_files.FOLDER)  # so that the GM finds it there
+    switching.announce(site, issued)
+    print(f"{opened}: {site.path}\n{_who_can_join(site.listeners)}", file=sys.stderr)
+    return issued.gm
+
+
+def _who_can_join(listeners: Listeners) -> str:
+    if listeners.reach.public:
+        return f"Point the tunnel or proxy at port {listeners.tunnel_port}."
+    if listeners.reach.shared:
+        return "Phones on this network can join."
+    return "To let phones join, go to Seats."
+
+
+class _TurnedAway(asyncio.Protocol):
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        transport.close()
 
 
 class _Server(uvicorn.Server):
@@ -56,14 +93,29 @@ class _Server(uvicorn.Server):
         super().__init__(config)
         self._site = site
 
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup([])
+        await self._site.listeners.start(self._protocol)
+
+    def _protocol(self) -> asyncio.Protocol:
+        if sys.platform == "win32" and len(self.server_state.connections) >= MOST_ON_WINDOWS:
+            return _TurnedAway()
+        make: Callable[..., asyncio.Protocol] = self.config.http_protocol_class
+        return make(
+            config=self.config, server_state=self.server_state, app_state=self.lifespan.state
+        )
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._site.workers.close(
-            CLOSING
-        )  # first, so that requests which wait for them are answered
+        self._site.listeners.close()
+        self._site.workers.close(CLOSING)  # first, so that requests which wait are answered
         await super().shutdown(sockets)
 
 
-def _run(site: Site, listener: socket.socket) -> None:
+def _run(site: Site, page_to_open: str | None) -> None:
+    print("Keep this window open while you play. Ctrl+C closes the table.", file=sys.stderr)
+    if page_to_open:
+        link = site.listeners.own_origin + page_to_open
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
     gc.freeze()  # what is loaded by now stays, so no collection need pause play to look at it
     config = uvicorn.Config(
         routes.build(site),
@@ -74,35 +126,13 @@ def _run(site: Site, listener: socket.socket) -> None:
         ws="none",
         timeout_graceful_shutdown=3,
     )
-    with suppress(KeyboardInterrupt):
-        _Server(config, site).run([listener])
-
-
-def _listen(port: int, share: bool) -> socket.socket:
-    try:
-        listener = socket.create_server(("" if share else LOOPBACK, port))
-    except OSError as error:
-        fault = "is in use" if error.errno == errno.EADDRINUSE else "cannot be used"
-        raise BadInput(
-            f"Port {port} {fault}. If a table is open already, use or close that one. "
-            "Otherwise choose another with --port N, or --port 0 for any free one."
-        ) from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
-
-
-def _own_address() -> str:
-    """The likeliest of this machine's addresses, read from its adapters."""
-    found = [
-        IPv4Address(each.ip)
-        for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-        if each.is_IPv4
-    ]
-    usable = [str(ip) for ip in found if not (ip.is_loopback or ip.is_link_local)]
-    # Home routers hand out 192.168, while VPNs and containers tend to take the other ranges.
-    usable.sort(key=lambda ip: (not ip.startswith("192.168."), not ip.startswith("10.")))
-    return usable[0] if usable else LOOPBACK
+    # Windows' usual loop stops listening for good when one connection is reset (cpython#93821).
+    with (
+        suppress(KeyboardInterrupt),
+        asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop,
+    ):
+        loop.run(_Server(config, site).serve())
+    switching.keep_copy(site.path)
 
 
 def _start_examples(campaign: Campaign) -> None:
