@@ -7,7 +7,8 @@ from vade.app.reports import campaign_report
 from vade.app.seat_view import lines_of
 from vade.campaign.journal import Entry
 from vade.campaign.prepared import Prepared
-from vade.core.views.shapes import Remark, Shape
+from vade.core.views.pieces import plain
+from vade.core.views.shapes import Remark
 from vade.faces.discord.context import Context
 from vade.faces.discord.messages import File, Post, file_name
 from vade.faces.discord.rendering import log_post, shapes_post
@@ -34,9 +35,7 @@ def _told(context: Context, entry: Entry) -> Post:
 def _shown(context: Context, kept: Prepared) -> Post:
     """As it would begin now, with what the GM should check."""
     unstarted = context.campaign.preview(kept.draft)
-    shapes: list[Shape] = context.campaign.gm_sight().admit(
-        unstarted.system.view(unstarted.scene())
-    )
+    shapes = plain(context.campaign.gm_sight().admit(unstarted.system.view(unstarted.scene())))
     checks = [*(note for _, note in kept.draft.notes), *unstarted.notices]
     return shapes_post(f"Prepared: {kept.title}", [*shapes, *map(Remark, checks)])
 
