@@ -130,6 +130,7 @@ class RollDice(Move):
 
     rule, bare = "T12", "what"
     aliases: ClassVar = {"for": "why"}
+    dice_hint = "The total of each kind of die, in order, with spaces between"
     what: str = field(REQUIRED, "Dice", "8d6, d20+3 or 2d6+1d4-1", longest=200)
     why: str | None = field(None, "For", "Such as Horror Factor", longest=200)
     secret: bool = field(False, "In secret", gm=True)

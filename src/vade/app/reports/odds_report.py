@@ -10,7 +10,7 @@ from vade.core.scene import Scene
 from vade.core.schema.fields import specs
 from vade.core.system import System
 from vade.core.text import listed, percent, sentence
-from vade.core.views.shapes import Bar, Bars, Cell, Curve, Fact, Grid, Heat, Remark, Shape
+from vade.core.views.shapes import Bar, Bars, Cell, Curve, Fact, Grid, Heat, Remark, Shape, Tone
 from vade.inputs.drafts import system_of
 from vade.solver.odds import ALMOST, Odds, at_best, lengths, odds
 
@@ -21,6 +21,11 @@ NOTABLE = 0.05  # a change of chance that changes the picture
 
 def label(system: System[Scene], outcome: str) -> str:
     return system.outcomes.get(outcome) or sentence(outcome.replace("_", " "))
+
+
+def tones(system: System[Scene]) -> dict[str, Tone]:
+    """By each outcome's label, for a curve."""
+    return {label(system, key): tone for key, tone in system.tones.items()}
 
 
 def below_certainty(outcomes: Mapping[str, float], *keys: str) -> float:
@@ -36,9 +41,12 @@ def chance_of(outcomes: Mapping[str, float], key: str) -> str:
 
 def bars(system: System[Scene], outcomes: Mapping[str, float], title: str) -> Bars:
     shown = [key for key, p in outcomes.items() if key != UNDECIDED or p > NEGLIGIBLE]
-    return Bars(
-        title, [Bar(label(system, key), outcomes[key], chance_of(outcomes, key)) for key in shown]
-    )
+
+    def bar(key: str) -> Bar:
+        tone = system.tones.get(key, "")
+        return Bar(label(system, key), outcomes[key], chance_of(outcomes, key), tone)
+
+    return Bars(title, list(map(bar, shown)))
 
 
 def in_words(chances: Bars) -> str:
@@ -57,8 +65,13 @@ def odds_shapes(scene: Scene, found: Odds, title: str = "Odds") -> Iterator[Shap
         Fact(system.means.get(key, key), f"{mean:,.2f}") for key, mean in found.means.items()
     )
     known = specs(type(scene.rulings))
-    if unusual := [f"{key} = {v}" for key, v in found.rulings.items() if v != known[key].default]:
-        yield Fact("Rulings", ", ".join(unusual))
+    unusual = [
+        f"{known[key].label}: {str(value).replace('_', ' ')}"
+        for key, value in found.rulings.items()
+        if value != known[key].default
+    ]
+    if unusual:
+        yield Fact("Rulings", "; ".join(unusual))
 
 
 def assumed(scene: Scene) -> Iterator[Remark]:
@@ -150,7 +163,8 @@ def length_shapes(scene: Scene) -> Iterator[Shape]:
         for key in keys
     }
     title = f"By the end of each {system.unit}, counting this one as 1"
-    yield Curve(title, sentence(system.unit), [str(n + 1) for n in range(len(rows))], series)
+    xs = [str(n + 1) for n in range(len(rows))]
+    yield Curve(title, sentence(system.unit), xs, series, tones=tones(system))
 
 
 def best_play_maps(scene: Scene) -> Iterator[Shape]:

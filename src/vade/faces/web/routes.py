@@ -36,6 +36,7 @@ from vade.faces.web.deliveries import Deliveries
 from vade.faces.web.guard import Guard
 from vade.faces.web.links import Link
 from vade.faces.web.live import Broadcaster
+from vade.faces.web.paging import Paging
 from vade.faces.web.rendering import render
 from vade.faces.web.request import (
     FormValues,
@@ -124,14 +125,15 @@ def build(site: Site) -> Starlette:
     async def events(request: Request) -> Response:
         link, _ = await run_in_threadpool(admit, site, request, False)
         number = request.path_params.get("number")
-        return broadcaster.stream(link, read_number(number, "scene") if number else None)
+        paging = Paging.read(request.url.query)
+        return broadcaster.stream(link, read_number(number, "scene") if number else None, paging)
 
     async def events_as_player(request: Request) -> Response:
         def seen() -> Link:
             with Campaign(admit(site, request, gm_only=True).path) as campaign:
                 return seat_pages.seen_link(campaign, request.path_params["seat"])
 
-        return broadcaster.stream(await run_in_threadpool(seen), None)
+        return broadcaster.stream(await run_in_threadpool(seen), None, Paging())
 
     async def campaigns(request: Request) -> Response:
         admitted = await run_in_threadpool(admit_gm, site, request)
