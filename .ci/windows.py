@@ -48,11 +48,20 @@ def call_scripts_plain_text():
 
 def the_table(folder):
     command = [*VADE, "serve", "--campaign", folder / "c.vade", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with (
+        (log := folder / "errors.txt").open("w") as errors,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as server,
+    ):
         try:
             use(server.stdout.readline().split()[1])
         finally:
             server.kill()
+    assert "Traceback" not in (said := log.read_text("utf-8")), said[:2000]
+
+
+def the_shortcut(folder):
+    vade("shortcut", folder)
+    assert b"vade open" in subprocess.check_output(["cmd", "/c", folder / "vade.cmd", "--help"])
 
 
 def use(link):
@@ -79,4 +88,5 @@ with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
     pipes_and_files(Path(scratch))
     call_scripts_plain_text()
     the_table(Path(scratch))
+    the_shortcut(Path(scratch))
 print("vade works on Windows.")

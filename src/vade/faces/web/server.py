@@ -9,6 +9,7 @@ import webbrowser
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 
@@ -28,6 +29,7 @@ from vade.house_rules import files as house_files
 from vade.inputs import scene_files
 
 CLOSING = "The table is closing."
+WSAECONNRESET, WSAENOTCONN = 10054, 10057
 MOST_ON_WINDOWS = 500 - 2 * BACKLOG  # connections; its select() fails beyond 512 sockets
 
 
@@ -83,6 +85,12 @@ def _who_can_join(listeners: Listeners) -> str:
     return "To let phones join, go to Seats."
 
 
+def _unless_reset(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Windows reports a connection that was lost before it was accepted. That is no news."""
+    if getattr(context.get("exception"), "winerror", None) not in (WSAECONNRESET, WSAENOTCONN):
+        loop.default_exception_handler(context)
+
+
 class _TurnedAway(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         transport.close()
@@ -94,6 +102,7 @@ class _Server(uvicorn.Server):
         self._site = site
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        asyncio.get_running_loop().set_exception_handler(_unless_reset)
         await super().startup([])
         await self._site.listeners.start(self._protocol)
 
