@@ -43,10 +43,12 @@ def play(firefox, link, campaign):
     wait = Wait(firefox, PATIENCE, ignored_exceptions=passing)
 
     def find(selector):
-        return wait.until(lambda _: firefox.find_element(By.CSS_SELECTOR, selector), selector)
+        return wait.until(
+            lambda _: firefox.find_element(By.CSS_SELECTOR, selector), message=selector
+        )
 
     def shows(text):
-        wait.until(lambda _: text in firefox.find_element(By.TAG_NAME, "main").text, text)
+        wait.until(lambda _: text in firefox.find_element(By.TAG_NAME, "main").text, message=text)
 
     firefox.navigate(link)
     find('form[action="example/possession"] .primary').click()
