@@ -17,7 +17,7 @@ import pytest
 from web.driving import PATIENCE, Server, alerts, text_of
 
 from vade.core.errors import BadInput
-from vade.faces.web import guard, limits, reach
+from vade.faces.web import guard, limits, reach, visitors
 
 SAYS_WHO = "proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;"
 KEEPS_HOST = "proxy_set_header Host $http_host;"
@@ -200,6 +200,26 @@ def test_wrong_links_queue_and_a_link_that_has_worked_does_not(behind):
 
 def test_a_proxy_that_vade_was_not_told_of_does_not_pass_for_the_gm(table):
     assert table.get(headers={"X-Forwarded-For": "127.0.0.1"}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded", "seen"),
+    [
+        ("127.0.0.1", None, ("computer", "127.0.0.1")),
+        ("192.168.1.7", None, ("network", "192.168.1.7")),
+        ("9.9.9.9", None, ("outside", "9.9.9.9")),
+        ("192.168.1.7", "127.0.0.1", ("outside", "192.168.1.7")),
+        ("127.0.0.1", "192.0.2.1, 2001:db8::5", ("outside", "2001:db8::/64")),
+        ("127.0.0.1", "::ffff:192.0.2.1", ("outside", "192.0.2.1")),
+        ("127.0.0.1", "192.0.2.1, unknown", ("outside", "")),
+    ],
+)
+def test_who_a_visitor_is(peer, forwarded, seen):
+    headers = [(b"host", b"127.0.0.1:80")]
+    headers += [(b"x-forwarded-for", forwarded.encode())] if forwarded else []
+    scope = {"client": (peer, 1), "server": ("", 80), "headers": headers, "http_version": "1.1"}
+    allowed = reach.Reach(shared=True, public=reach.PublicUrl.read("table.invalid"))
+    assert visitors.visitor_of(scope, SimpleNamespace(reach=allowed, port=80)) == seen
 
 
 def test_a_proxy_on_another_computer_is_outside(tmp_path):
