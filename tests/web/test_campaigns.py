@@ -187,6 +187,11 @@ def opened(tmp_path, *args, port=0):
             process.kill()
 
 
+def has_rolled():
+    with Campaign(shelf.last_opened()) as campaign:
+        return bool(audit.dice_report(campaign))
+
+
 def test_the_first_visit_has_a_roll_of_any_game_within_three_clicks(tmp_path, browse):
     with opened(tmp_path) as link:
         gm = browse(link)
@@ -195,14 +200,12 @@ def test_the_first_visit_has_a_roll_of_any_game_within_three_clicks(tmp_path, br
             box = button.bounding_box()
             assert box["y"] + box["height"] < gm.page.viewport_size["height"]  # with no scrolling
             gm.press("Play the example", f'form[action="example/{game}"]')
-            whom = gm[".obvious .ticks input:visible"]
-            if whom.count():
-                whom.first.check()
-            for _ in range(1 if whom.count() else 2):
-                if gm[".obvious .go"].count():  # or the first roll has ended it
-                    gm.click(".obvious .go")
-            with Campaign(shelf.last_opened()) as campaign:
-                assert audit.dice_report(campaign), game
+            feed = gm.page.get_by_role("button", name=re.compile("^Feed"))
+            for _ in range(2):
+                if not has_rolled():
+                    gm[".obvious .go:visible"].or_(feed).first.click()
+                    gm.settled()
+            assert has_rolled(), game
             gm.press("Campaign", "nav").press("Switch").fill({"name": game}, "#begin")
             gm.press("Begin it")
 
