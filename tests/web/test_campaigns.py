@@ -195,7 +195,7 @@ def has_rolled():
 def test_the_first_visit_has_a_roll_of_any_game_within_three_clicks(tmp_path, browse):
     with opened(tmp_path) as link:
         gm = browse(link)
-        for game in sorted(systems.names()):
+        for game in filter(systems.is_shipped, systems.names()):
             button = gm[f'form[action="example/{game}"] .primary']
             box = button.bounding_box()
             assert box["y"] + box["height"] < gm.page.viewport_size["height"]  # with no scrolling
