@@ -11,6 +11,7 @@ from vade.app.reports.odds_report import (
     below_certainty,
     best_play_warning,
     points,
+    tones,
     whole_percent,
 )
 from vade.core.errors import BadInput
@@ -83,6 +84,7 @@ def _sweep_curve(
         {each.label: [chance or 0.0 for chance in _chances(each, swept)] for each in drawn},
         choices=any(type(value) not in (int, float) for value in axis.values),
         refused=frozenset(at for at, (_, found) in enumerate(swept) if isinstance(found, Refused)),
+        tones=tones(system),
     )
 
 
