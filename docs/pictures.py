@@ -148,20 +148,24 @@ def phone(gm, seat):
 def seat_the_party(gm):
     gm.press("Start hidden").press("Seats").press("Let phones join")
     gm.press("Hand out this seat").press("Hand out this seat")
-    save("seats", gm.picture(height=855))
+    cards = gm.part(".seats")
+    save("seats", cards.crop((0, 0, cards.width, gm.box("#seat-exorcist")["height"])))
     gm.press("Stop letting phones join")
     agnes = phone(gm, "#seat-exorcist").shows("The table is set")
+    tom = phone(gm, "[id^=seat-allies]")
     gm.press("Table").press("Reveal the scene")
-    return agnes.shows("The Voice")
+    return agnes.shows("The Voice"), tom
 
 
-def exorcise(gm, agnes):
+def exorcise(gm, agnes, tom):
     agnes.press("Initiate")
-    gm.shows("Brother Tom's Phase").press("Initiate").press("Exorcist", "#real-dice")
+    tom.press("Initiate")
+    gm.shows("The Tallow Clerk's Phase").press("Act").press("Exorcist", "#real-dice")
     agnes.press("Press").type_die(17)
     gm.press("Mend").fill("#move-mend", {"Was typed": 17, "Should be": 7})
     save("mend", gm.press("Mend", "#move-mend").shows("17 should be 7").part("#log"))
-    gm.press("Press", "#moves").press("Undo").press("Redo").press("Fight", "#moves")
+    tom.press("Press", "#moves")
+    gm.press("Undo").press("Redo").press("Fight", "#moves")
     gm.press("Let vade roll it").press("Exorcist", "#real-dice").press("Follows its tactic")
     for move in range(60):
         if gm.page.locator("h1 .outcome").count():
@@ -214,7 +218,7 @@ if __name__ == "__main__":
         gm = Screen(browser, link, LAPTOP)
         begin(gm)
         prepare(gm)
-        exorcise(gm, seat_the_party(gm))
+        exorcise(gm, *seat_the_party(gm))
         possess(gm)
         purify(gm)
         pass_the_winter(gm)
