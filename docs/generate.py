@@ -8,6 +8,12 @@ import click
 from vade.faces.cli import vade
 
 DOCS = Path(__file__).parent
+INTRODUCTION = """# Commands
+
+These are for a terminal. You need none of them to play [in the browser](table.md). A word in
+capitals stands for one of your own, and what is in [brackets] may be left out. Each command prints
+its part of this page with `--help`.
+"""
 
 
 def _help(command, parent=None):
@@ -25,7 +31,7 @@ def pages():
         (DOCS / "house-rules.md").read_text("utf-8"),
     )
     commands = "\n".join(
-        ["# Commands\n\nEach command prints its part with `--help`.\n", *_help(vade)]
+        [INTRODUCTION, *_help(vade)]
     )
     return {DOCS / "house-rules.md": house, DOCS / "commands.md": commands}
 
