@@ -30,9 +30,7 @@ def pages():
         lambda marks: f"{marks[1]}```python\n{seance}```\n{marks[2]}",
         (DOCS / "house-rules.md").read_text("utf-8"),
     )
-    commands = "\n".join(
-        [INTRODUCTION, *_help(vade)]
-    )
+    commands = "\n".join([INTRODUCTION, *_help(vade)])
     return {DOCS / "house-rules.md": house, DOCS / "commands.md": commands}
 
 
