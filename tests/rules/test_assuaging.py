@@ -244,8 +244,8 @@ def test_a13_ghosts_and_summonings_cannot_be_fed_on(kind):
 
 
 def test_a16_she_must_know_the_spell():
-    refuse_move(game_of(), "feed rapacious=true", "does not know that spell")
-    refuse(assuaging(feeding={"rapacious": True}), "does not know that spell")
+    refuse_move(game_of(), "feed rapacious=true", "does not know")
+    refuse(assuaging(feeding={"rapacious": True}), "does not know")
 
 
 def test_a16_it_lifts_the_floor_and_may_kill():

@@ -177,6 +177,7 @@ def test_what_can_be_bought_has_the_price_of_the_rules():
     hers = {"EGO +2": 2, "Faith skill +1": None, "Exorcism Fade +1": 1, "Exorcism Escape": 2}
     hers |= {"Rapid Exorcism": 3, "Tactical Exorcism": 5, "Possession Immunity": 3}
     its = {"EGO +3": 6, "Mind Control +20": None}
+    assert prices.pop("A second exorcist like Ann") is None
     assert prices == {f"Ann: {what}": points for what, points in (shared | hers).items()} | {
         f"Imp: {what}": points for what, points in (shared | its).items()
     }

@@ -168,7 +168,7 @@ def test_p11_one_record_serves_on_either_side():
     third = Game(party(), first.campaign)
     assert (third.scene.others[0].threw_off, third.scene.entity.hosts) == (True, ())
     command = 'set "others.Bo.circumstances+=fought_off_before"'
-    assert says(third, "T7", command)
+    assert says(third, "T7", "consider the circumstance fought_off_before")
     assert modifiers(third.play(command)) == [0, 5, 0]
 
 

@@ -253,7 +253,7 @@ def test_talents(title, field, value):
 def test_knowledge_skills_are_offered_and_never_chosen(attributes, offer, intelligence):
     skill = f'<SKILLS><SKILL XMLID="KNOWLEDGE_SKILL" {attributes}/></SKILLS>'
     imported = sheet(skill, bought=f'<INT LEVELS="{intelligence - 10}"/>')
-    assert imported.notes == [f"Could be the faith_skill of a Believer: {offer}."]
+    assert imported.notes == [f"Could be the faith skill of a Believer: {offer}."]
     assert "faith_skill" not in imported.fields
 
 

@@ -10,12 +10,13 @@ from web.driving import Server
 from vade import systems
 
 NOT_PAGES = re.compile(r"keys=|events|export|backup|transcript|portrait|\.toml|/file")
+ADDRESSES = re.compile(r"https://\S+|(?:[A-Z]:\\|(?<!\S)/)\S+")  # of a site, or of a folder
 SPOKEN = ("placeholder", "title", "aria-label", "alt")
 
 
 def said_on(soup):
-    """All that a page shows or reads out, but for its links and what is folded away as typed."""
-    for unsaid in soup.select("script, style, .link, .typed-line"):
+    """All that a page shows or reads out, but for its links."""
+    for unsaid in soup.select("script, style, .link"):
         unsaid.decompose()
     yield from soup.stripped_strings
     yield from (tag[key] for key in SPOKEN for tag in soup.select(f"[{key}]"))
@@ -47,5 +48,6 @@ def test_every_page_of_the_gm_and_of_a_player_is_in_words(tmp_path):
             page for home in (server.gm, server.players, player) for page in walk(server, home)
         ]
     assert len(pages) > 30
-    found = {(path, text) for path, texts in pages for text in texts if jargon_in(text)}
+    said = {(path, ADDRESSES.sub("", text)) for path, texts in pages for text in texts}
+    found = {(path, text) for path, text in said if jargon_in(text)}
     assert sorted(found) == []

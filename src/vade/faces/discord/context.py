@@ -9,6 +9,7 @@ from vade.campaign import records
 from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
 from vade.campaign.seating import run_by_players
+from vade.core.errors import RuleFault
 from vade.core.errors import BadInput, Conflict, IllegalMove
 from vade.core.parts import side_of
 from vade.core.scene import Scene
@@ -139,7 +140,7 @@ class Context:
             return None
         try:
             position = self.campaign.position(number)
-        except BadInput:  # discarded from the command line
+        except (BadInput, RuleFault):  # discarded from the command line, or its rule is gone
             return None
         if seats.duel and self._has_lost_a_character(number):
             return None

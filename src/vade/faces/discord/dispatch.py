@@ -16,7 +16,7 @@ import discord
 from vade.app.worker_process import Cancelled
 from vade.app.workers import Workers
 from vade.campaign.campaign import Campaign
-from vade.core.errors import CampaignError, Conflict, IllegalMove, TooLarge, VadeError
+from vade.core.errors import CampaignError, Conflict, IllegalMove, RuleFault, TooLarge, VadeError
 from vade.faces.discord import chairs, pings, queries, wording
 from vade.faces.discord.context import Caller, Context
 from vade.faces.discord.delivery import Delivery
@@ -60,6 +60,9 @@ def _refusal(error: VadeError) -> Post:
     if isinstance(error, CampaignError):  # it names a path on the host, so only the log gets it all
         log.error("%s", error)
         return Post(f"This server's campaign file has a fault. {escape(error.message)}")
+    if isinstance(error, RuleFault):  # and so does this
+        log.error("%s", error)
+        return Post("This game's house rule is missing, or has a mistake. The bot's log says more.")
     return Post(escape(wording.refusal(error), 1900))
 
 

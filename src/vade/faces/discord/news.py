@@ -130,6 +130,8 @@ def echoes(context: Context, entry: Entry, struck: bool = False) -> dict[int, St
 
 def _has_news(context: Context, echo: Entry) -> bool:
     """More than the date. That an echo was written at all may be a hidden scene's doing."""
+    if echo.scene in context.campaign.closed_scenes():
+        return False
     return len(lines_of(echo, context.campaign.position(echo.scene).players_see)) > 1
 
 
