@@ -25,7 +25,9 @@ def at(table, browse, scene, **options):
 
 
 def type_in(tab, *texts):
-    tab.page.keyboard.type("\t".join(texts) + "\n")
+    for text, key in zip(texts, [*["Tab"] * (len(texts) - 1), "Enter"], strict=True):
+        tab.page.keyboard.type(text)
+        tab.page.keyboard.press(key)
     return tab.settled()
 
 
