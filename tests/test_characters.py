@@ -118,6 +118,12 @@ def test_a_finished_scene_that_is_undone_is_played_with_the_present_figures(camp
     assert held.play("attempt 2 15").position.seen_by(GM).target.save == 7
 
 
+def test_the_trend_leaves_out_a_die_that_was_mended(campaign):
+    game = Game("exorcism", campaign).play("skip", "press 17 12", "mend 17 7")
+    tallies = [scene.state.exorcist_tally for scene in campaign.history(game.number, 10)]
+    assert tallies == [0, 0, game.state["exorcist_tally"]]
+
+
 def test_the_trend_goes_back_past_a_change_of_character(campaign):
     game = Game("exorcism", campaign).play("skip", "set exorcist.name=Anselm", "press 10 10")
     cast = [scene.exorcist.name for scene in campaign.history(game.number, 10)]

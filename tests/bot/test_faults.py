@@ -8,10 +8,12 @@ import zipfile
 import discord
 import pytest
 from bot.club import controls, in_a_club, inputs, labels, private, said, words
+from helpers import TESTS
 
-from vade import systems
+from vade import data_folder, systems
 from vade.faces.discord import dispatch, messages, play
 from vade.faces.discord.client import Bot
+from vade.house_rules import files
 
 NASTY = "@everyone <@123456789012345678> **b** ```x [a](https://e.example) ||s|| discord.gg/x"
 
@@ -259,3 +261,21 @@ async def test_the_gm_switches_what_the_odds_assume(club):
     panel = private(await club.press(club.gm, "Assume best play", panel))
     assert "both sides play their best" in words(panel)
     assert "79.4" not in words(panel)
+
+
+@in_a_club
+async def test_a_channel_goes_on_when_its_scenes_house_rule_is_gone(club):
+    rule = data_folder.folder(files.FOLDER) / "ouija.py"
+    rule.write_text((TESTS / "toy" / "seance.py").read_text().replace("seance", "ouija"))
+    try:
+        systems.look_again()
+        await club.load('system = "ouija"')
+        assert club.position.system.name == "ouija"
+        rule.unlink()
+        systems.look_again()
+        refusal = said(await club.press(club.ann, labels(club.card)[0]))
+        assert str(rule.parent) not in refusal
+        await club.start("exorcism")
+        assert "Initiate" in labels(club.card)
+    finally:
+        systems.use(None)

@@ -101,14 +101,14 @@ def test_all_that_play_logs_and_refuses_is_in_words(name):
 @pytest.mark.parametrize(
     ("game", "change", "told"),
     [
-        ("exorcism", "exorcist.overall_levels=2", "Sister Agnes: Overall Levels is now 2."),
-        ("exorcism", "exorcist.rapid=on", "Sister Agnes: Rapid Exorcism is now yes."),
+        ("exorcism", "exorcist.overall_levels=2", "Sister Agnes's Overall Levels is now 2."),
+        ("exorcism", "exorcist.rapid=on", "Sister Agnes's Rapid Exorcism is now yes."),
         (
             "exorcism",
             'exorcist.modifiers+="holy water:2"',
-            "Sister Agnes: Modifiers gains holy water:2.",
+            "Sister Agnes's Modifiers: holy water:2 added.",
         ),
-        ("possession", "target.circumstances+=weak_willed", "Circumstances gains weak willed."),
+        ("possession", "target.circumstances+=weak_willed", "Circumstances: weak willed added."),
         ("assuaging", "victims.1.name=Zoe", "Zoe takes the place of"),
     ],
 )

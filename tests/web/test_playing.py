@@ -157,4 +157,4 @@ def test_a_page_calls_a_field_by_its_label_and_a_transcript_by_its_path(table):
     table.post(f"scene/{number}/move/set", changes="exorcist.overall_levels=2")
     assert "Overall Levels is now" in table.get(f"scene/{number}").text
     written = table.get(f"transcript?scene={number}&format=json&secrets=yes").text
-    assert ": overall_levels is now 2" in written
+    assert "'s overall_levels is now 2" in written

@@ -36,5 +36,6 @@ def scenes(past: World, number: int, entries: Sequence[Entry]) -> list[Scene]:
             if past.misfit(undone):
                 break  # another scene has changed the same figures since
             past.apply(undone)
-            found.append(records.load(past, number))
+            if entry.target is None:  # what stood before a mend was a slip of the hand
+                found.append(records.load(past, number))
     return found[::-1]

@@ -20,6 +20,8 @@ from vade.core.views.visibility import GM_ONLY
 from vade.inputs import drafts
 from vade.inputs.drafts import system_of
 
+_OF_A_LIST = {How.SET: "{}: now {}.", How.ADD: "{}: {} added.", How.REMOVE: "{}: {} taken off."}
+
 
 def set_fields(world: World, scene: Scene, changes: Changes, table: Table) -> Scene:
     values = characters.changed(world, system_of(scene), scene.model_dump(), changes)
@@ -58,14 +60,18 @@ def hand_over(world: World, scene: Scene, part: str, to_players: bool, table: Ta
 
 def _tell_change(scene: Scene, change: Change, table: Table) -> None:
     path, spec = spec_at(type(scene), change.path)
-    is_theirs = path.head in sides(type(scene)) and spec.key not in specs(Character)
+    is_the_gms = spec.kind == "text" and (spec.key == "name" or spec.shared)  # an alias, or notes
+    is_theirs = path.head in sides(type(scene)) and not is_the_gms
     is_whole = spec.kind in ("section", "sections")  # it may hold any of those
     who = _owner(scene, path)
     topic = (who.part if who else path.head) if is_theirs and not is_whole else GM_ONLY
     if who and spec.key == "name" and who.name:
         return  # `_tell_newcomers` says it better
-    verb = {How.SET: "is now", How.ADD: "gains", How.REMOVE: "loses"}[change.how]
-    told = Phrase("{} {} {}.", _subject(scene, path, who), verb, _in_words(spec, change.value))
+    is_list = spec.kind in ("choices", "texts", "sections") or (
+        spec.kind == "ratings" and path.steps[-1] == spec.key
+    )
+    template = _OF_A_LIST[change.how] if is_list else "{} is now {}."
+    told = Phrase(template, _subject(scene, path, who), _in_words(spec, change.value))
     table.tell("T1", told, about=(topic,))
 
 
@@ -84,7 +90,7 @@ def _subject(scene: Scene, path: FieldPath, who: Character | None) -> Phrase:
     if not who:
         return Phrase.of(FieldName(str(path), label_at(type(scene), path)))
     own = FieldPath(path.steps[-1:] if who.in_list else path.steps[1:])
-    return Phrase("{}: {}", who, FieldName(str(own), label_at(type(who), own)))
+    return Phrase("{}'s {}", who, FieldName(str(own), label_at(type(who), own)))
 
 
 def _in_words(spec: Spec, value: object) -> Phrase:

@@ -9,8 +9,7 @@ from vade.campaign import records
 from vade.campaign.campaign import Campaign
 from vade.campaign.reader import Position
 from vade.campaign.seating import run_by_players
-from vade.core.errors import RuleFault
-from vade.core.errors import BadInput, Conflict, IllegalMove
+from vade.core.errors import BadInput, Conflict, IllegalMove, RuleFault
 from vade.core.parts import side_of
 from vade.core.scene import Scene
 from vade.core.system import System

@@ -39,6 +39,8 @@ def latest(position: Position, entries: Sequence[Entry], sight: Sight) -> Latest
             then = then or lines[-1]
             continue
         is_decided = entry.verb in own or entry.target is not None  # or it mends one that was
+        if then and not is_decided:  # the fillers are the better news
+            break
         dice = [
             Die(line.total, speaker.called if (speaker := _first_mention(line)) else "")
             for line in lines
