@@ -225,6 +225,16 @@ def test_an_alias_covers_past_lines_until_names_are_revealed(campaign):
     assert "Azazel" not in game.next().log(SPECTATOR)
 
 
+def test_an_alias_holds_when_the_same_name_is_met_in_another_game(campaign):
+    Game('exorcism possessor.alias="The Voice"', campaign)
+    Game("purification", campaign).play(f"say {DAEMON} is watching.")
+    haunting = Game(f'possession entity.name="{DAEMON}"', campaign).play("attempt 2 19")
+    assert f"Players know {DAEMON} as The Voice" in haunting.log()
+    told = str(received(campaign))
+    assert DAEMON not in told and "The Voice is watching" in told
+    assert DAEMON in haunting.play("reveal names").log(SPECTATOR)
+
+
 def test_a_player_names_a_character_by_the_alias_and_cannot_test_a_guess(campaign):
     game = Game("assuaging victims.Odile.alias=Dancer", campaign)
     twin = Game("assuaging victims.2.name=Yvette victims.2.alias=Dancer")

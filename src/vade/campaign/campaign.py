@@ -51,7 +51,8 @@ class Campaign(CampaignWriter):
             else:
                 values = characters.overridden(world, draft)
             values = characters.without_recorded(world, draft.system, values)
-            args = {"system": draft.system.name, "values": values, "notes": draft.notes}
+            values, told = characters.with_aliases(world, draft.system, values)
+            args = {"system": draft.system.name, "values": values, "notes": [*draft.notes, *told]}
             if draft.prepared:
                 args["prepared"] = draft.prepared
             entry = new_entry(self.store.newest_scene() + 1, "start", referee.START, args)

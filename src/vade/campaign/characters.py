@@ -7,7 +7,7 @@ from pydantic_core import to_jsonable_python
 
 from vade.campaign import field_kinds
 from vade.campaign.field_kinds import lasting
-from vade.campaign.roster import RETIRED, Roster
+from vade.campaign.roster import RETIRED, Roster, aliased
 from vade.campaign.world import World
 from vade.core.errors import BadInput
 from vade.core.phrases import Phrase
@@ -93,6 +93,28 @@ def with_records(
     for text in notices:  # for the GM, since what lasted may have come of a hidden scene
         table.tell("T7", text, about=(GM_ONLY,), kind="notice")
     return values
+
+
+def with_aliases(
+    world: World, system: System[Scene], values: Raw
+) -> tuple[Raw, list[tuple[str, str]]]:
+    """A newcomer to this game keeps the alias that their name has in another (T15).
+
+    The two have separate records (T6), but to the players they are one secret. The notes, by side,
+    tell the GM so.
+    """
+    roster, notes = Roster(world, system.name), []
+    elsewhere = {fold(other.called(doc)): doc["alias"] for other, doc in aliased(world)}
+
+    def disguised(side: str, path: str, given: Raw) -> Raw:
+        alias = elsewhere.get(_name_of(given))
+        can_have = specs(system.sides[side].role)["alias"].shared
+        if not (alias and can_have) or given.get("alias") or _record_of(roster, given):
+            return given
+        notes.append((side, f"Players know {given['name']} as {alias}, as in another game (T15)."))
+        return given | {"alias": alias}
+
+    return each(system, values, disguised), notes
 
 
 def _differences(kept: Character, as_given: Character) -> Iterator[Phrase]:

@@ -142,6 +142,15 @@ class Roster:
         return int(doc.get(TIED_IN, {}).get(made, 0))
 
 
+def aliased(world: World) -> Iterator[tuple[Roster, Doc]]:
+    """The records, in every game, of those who have an alias."""
+    rosters: dict[str, Roster] = {}
+    for key, listed in world.documents(ALIASES).items():
+        game = key.split("/")[1]
+        roster = rosters.setdefault(game, Roster(world, game))
+        yield roster, roster.filed_as(listed["filed"])
+
+
 def are_alike(role: type[Character], other: type[Character]) -> bool:
     return issubclass(role, other) or issubclass(other, role)
 

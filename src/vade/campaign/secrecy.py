@@ -6,9 +6,9 @@ from functools import cached_property
 
 from vade import systems
 from vade.campaign import characters, records
-from vade.campaign.keys import ALIASES, REVEALED
+from vade.campaign.keys import REVEALED
 from vade.campaign.names import renames
-from vade.campaign.roster import Roster
+from vade.campaign.roster import Roster, aliased
 from vade.campaign.seating import run_by_players
 from vade.campaign.world import World
 from vade.core.errors import BadInput
@@ -59,15 +59,16 @@ def players_sight(world: World, scene: Scene) -> Sight:
 
 
 def _aliases(world: World, scene: Scene) -> Aliases:
-    """Those of the whole game, since a line may speak of someone who is not in the scene."""
+    """Those of the whole campaign, since a line may speak of someone who is not in the scene."""
     roster, cast = Roster(world, scene.system), list(scene.cast())
     by_name = {stored_key(who.called): who.goes_by for who in cast if who.goes_by}
     in_text: dict[str, str] = {}
-    for listed_as in world.documents(roster.key("", ALIASES)).values():
-        doc = roster.filed_as(listed_as["filed"])
-        name = roster.called(doc)
+    for theirs, doc in aliased(world):
+        name = theirs.called(doc)
+        if theirs.system != scene.system and roster.doc(name):
+            continue  # this game has its own record of that name (T6)
         by_name[stored_key(name)] = doc["alias"]
-        in_text |= dict.fromkeys([*roster.names.former(doc["name"]), name], str(doc["alias"]))
+        in_text |= dict.fromkeys([*theirs.names.former(doc["name"]), name], str(doc["alias"]))
     if in_text:
         in_text |= {who.name: who.name for who in cast if who.name and not who.goes_by}
         in_text |= {alias: alias for alias in by_name.values()}
