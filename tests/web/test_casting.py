@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from web.driving import Form, alerts
+from web.driving import Form, alerts, text_of
 
 from vade.campaign.campaign import Campaign
 from vade.core.schema.changes import setting
@@ -178,3 +178,13 @@ def test_a_name_fills_the_form_at_once_and_back_brings_all_of_it_back(known, bro
     gm.go("new/assuaging").press("Add to the victims").fill({"selenim.name": "Ysolde"})
     gm.press("Plan").page.go_back()
     gm['[name="selenim.name"][value="Ysolde"]'].wait_for()
+
+
+def test_a_new_row_stays_while_a_name_is_typed_elsewhere(known, browse):
+    gm = browse(known.gm).go("new/exorcism").press("Add to the allies")
+    gm.fill({"exorcist.name": "Anselm"}).shows("record of Anselm", "#f-exorcist")
+    assert gm['#f-allies [name$=".name"]'].count() == 1
+
+
+def test_a_missing_figure_is_asked_for_by_its_label(known):
+    assert "Exorcist, EGO:" in text_of(known.get("new/exorcism").text)

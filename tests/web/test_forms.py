@@ -47,7 +47,8 @@ def test_every_move_has_a_form_with_all_its_arguments(table, game):
             move, args, dice = command_line.parse(system, line)
             campaign.play(number, command_line.make_move(move, args), dice)
     for verb, move in command_line.moves_of(system).items():
-        assert offered[verb] >= specs(move).keys(), verb
+        if verb != "set":  # on a page, a figure is changed where it is shown
+            assert offered[verb] >= specs(move).keys(), verb
 
 
 def test_a_form_sent_back_untouched_changes_nothing(server):

@@ -21,9 +21,7 @@ def picture(colour):
 
 def play(server, number, *lines):
     with Campaign(server.path) as campaign:
-        game = helpers.Game.__new__(helpers.Game)
-        game.campaign, game.number = campaign, number
-        game.play(*lines)
+        helpers.Game.at(campaign, number).play(*lines)
 
 
 def follow(server, number, **changes):
@@ -105,13 +103,21 @@ def test_an_exchange_waits_for_both_players_and_one_may_flee_instead(server):
     server.post(f"scene/{number}/roll", attacker, dice="2")
     assert not server.position().waiting and "3 (typed)" in said(server, attacker)
 
-    server.post(f"scene/{number}/move/exchange", attacker)
-    assert "rolls d20" not in said(server, possessed).partition("The log")[0].replace(
-        str(server.position().waiting.wanted), ""
-    )
+    server.post(f"scene/{number}/move/exchange", attacker, dice="17")
+    assert server.position().waiting.wanted.side == "possessed"
+    assert "17 (typed)" not in said(server, possessed)
     assert server.post(f"scene/{number}/move/flee", attacker).status_code == 422
     assert server.post(f"scene/{number}/move/flee", possessed).status_code == 303
     assert server.position().scene.state.outcome == "fled"
+
+
+def test_only_the_host_whose_die_is_wanted_is_marked_to_roll(server):
+    party = {"target": {"name": "Kit"}, "others": [{"name": "Nell"}]}
+    number = server.game({"system": "possession"} | party)
+    for side in ("target", "others/Nell"):
+        server.seat(number, side)
+    server.post(f"scene/{number}/move/attempt", target="Nell")
+    assert text_of(server.get().text).count("To roll") == 1
 
 
 def test_the_foe_plays_itself_and_waits_for_its_targets_player(server):

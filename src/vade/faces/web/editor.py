@@ -89,6 +89,8 @@ class Editor:
             is_unseen = self._bring_in(action, path)
             if action == "add":
                 self._add_row(path, {})
+            if action == "fill":
+                self._keep_blank_rows()
             if action == "apply":
                 self._apply(tuning.unpacked(path))
             if save or action == "tune" or any(each.fault for each in self.file_inputs):
@@ -125,6 +127,12 @@ class Editor:
         held, key = forms.holder(self.values, path)
         if isinstance(rows := held.get(key, []), list):
             held[key] = [*rows, row] if len(rows) < forms.MOST_ROWS else [row, *rows]
+
+    def _keep_blank_rows(self) -> None:
+        """Reading drops a blank row, but the GM who has only typed a name is yet to fill it in."""
+        for side in self.system.sides:
+            if len(self.request.sent.getlist(side + forms.ROWS)) > len(self.values.get(side, ())):
+                self._add_row(side, {})
 
     def _tune(self, what: WhatIf) -> None:
         """A field that the GM chose is changed at once. Offers wait for their Apply."""

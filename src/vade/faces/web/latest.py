@@ -65,7 +65,11 @@ def due(position: Position, seen: Screen, entries: Sequence[Entry], sight: Sight
     """By part, what play waits for from each, or that it has had their prose."""
     if seen.waiting:
         wanted = seen.waiting.wanted
-        return dict.fromkeys((*wanted.ask_once, wanted.side), "To roll") if wanted else {}
+        if not wanted:
+            return {}
+        # Every seat in the scene is in `ask_once`, but only in a fight do they all come to roll.
+        others = wanted.ask_once if position.system.in_prose else ()
+        return dict.fromkeys((*others, wanted.side), "To roll")
     if seen.outcome:
         return {}
     if not position.system.in_prose:

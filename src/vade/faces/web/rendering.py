@@ -12,6 +12,7 @@ from markupsafe import Markup
 from vade.core.dice.rolls import Die
 from vade.core.errors import VadeError
 from vade.core.phrases import BY_LABEL, Phrase
+from vade.core.schema.fields import Model, specs
 from vade.core.text import fold, percent, sentence
 from vade.core.time.cities import cities
 from vade.core.views.log import Line
@@ -34,15 +35,21 @@ def by_label(said: VadeError | Line) -> str:
     return Phrase.of(said.phrase).worded(BY_LABEL)
 
 
-def in_full(error: VadeError) -> str:
+def in_full(error: VadeError, model: type[Model] | None = None) -> str:
     """With the file and the field that it is about, for where no control stands for those."""
     # In a file, the field is to be found by its path.
-    field = error.field if error.where else _path_in_words(error.field or "")
+    field = error.field if error.where else _path_in_words(error.field or "", model)
     return ": ".join(part for part in (error.where, field, by_label(error)) if part)
 
 
-def _path_in_words(path: str) -> str:
-    return ", ".join(words(step) for step in path.lstrip("_").split(".") if step)
+def _path_in_words(path: str, model: type[Model] | None) -> str:
+    """By the labels of the form's `model`, as far as it has them."""
+    labels = []
+    for step in filter(None, path.lstrip("_").split(".")):
+        spec = specs(model).get(step) if model else None
+        labels.append(spec.label if spec else words(step))
+        model = spec.model if spec else model
+    return ", ".join(labels)
 
 
 def _runs(shapes: Sequence[Piece]) -> list[tuple[str, list[Piece]]]:

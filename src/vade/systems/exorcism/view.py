@@ -187,7 +187,7 @@ def assumption(scene: Exorcism) -> str:
         target = "" if tactics.possessor == "act" else " the first of them who is not out"
         jumps = "jumps at its first chance" if tactics.jumps else "never jumps"
         return (
-            f"{listed(names)} all initiate and then press, "
+            f"{listed(names)} {'both' if len(names) == 2 else 'all'} initiate and then press, "
             f"and {foe} {TACTICS[tactics.possessor]}{target} and {jumps}"
         )
     if tactics.exorcist == tactics.possessor == "best":
