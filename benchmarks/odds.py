@@ -137,7 +137,8 @@ def single():
     print(f"One exorcism: {geometric_mean(ratios):.1f} times Storm; least {min(ratios):.1f}")
 
 
-def sweep(name, axes, contest_at):
+def swept_by_both(axes, contest_at):
+    """The milliseconds that a cell takes vade, and Storm."""
     draft = scene_files.draft(contest_at(10, 10).values())
     forget()
     swept, time = timed(sweeps.sweep, draft, [sweeps.Axis(*axis) for axis in axes.items()])
@@ -147,7 +148,12 @@ def sweep(name, axes, contest_at):
         theirs, seconds = by_storm(contest_at(*at.values()))
         check(found.outcomes.get("exorcised", 0), theirs, AGREE, at)
         their_time += seconds
-    ours, theirs = (1e3 * seconds / len(swept) for seconds in (time, their_time))
+    return [1e3 * seconds / len(swept) for seconds in (time, their_time)]
+
+
+def sweep(name, axes, contest_at):
+    runs = [swept_by_both(axes, contest_at) for _ in range(5)]
+    ours, theirs = map(min, zip(*runs, strict=True))
     print(f"20 x 20, {name}: {ours:.2f} ms a cell, Storm {theirs:.0f}: {theirs / ours:.0f} times")
 
 

@@ -87,8 +87,8 @@ async def measure(gm, players):
     async with httpx.AsyncClient(timeout=60, trust_env=False) as http:
         print("First visit:", await weight(http, gm))
         await http.post(gm + "example/exorcism")
-        await http.post(gm + "scene/1/move/skip")
         await http.post(gm + "seats", data={"side": "exorcist"})
+        await http.post(gm + "scene/1/move/skip")  # last, so that the log shows the newest entry
         seat = re.search(r'class="link" href="(.*?)"', (await http.get(gm + "seats")).text)[1]
         viewers = [await viewer(link) for link in [gm, seat, *[players] * (VIEWERS - 2)]]
         print(f"A move to {VIEWERS} viewers:", await play(http, gm, viewers))
