@@ -16,6 +16,7 @@ from rules.told import lines, says
 
 from vade.campaign import audit
 from vade.campaign.campaign import Campaign
+from vade.core.errors import VadeError
 from vade.core.views.shapes import Card, Meter, Remark, Timeline, Tug
 from vade.core.views.visibility import Sight
 from vade.solver.odds import advice
@@ -202,6 +203,15 @@ def test_x24_at_no_stun_they_are_knocked_out_and_still_disrupted(stun, outcome):
     game = Game(exorcism()).play(f"hurt stun={stun}")
     assert (game.turn.outcome, game.state["stun_left"], ann(game)) == (outcome, 20 - stun, (-1, 0))
     assert not game.scene.exorcist.drains
+
+
+def test_x24_damage_may_be_written_as_dice():
+    for written in ("4", "4d6", "4D6", '"4 d6"'):
+        game = Game(f"exorcism possessor.ocv=5 possessor.damage={written}")
+        assert game.position.scene.possessor.damage == 4
+    for written in ("4d8", "4d6+1"):
+        with pytest.raises(VadeError, match="will not do"):
+            Game(f"exorcism possessor.ocv=5 possessor.damage={written}")
 
 
 def test_x24_what_damage_needs():

@@ -149,7 +149,8 @@ def _whole(spec: Spec, value: object, path: str) -> object:
     if isinstance(value, str):
         if fold(value[:200]) in spec.choices:
             return fold(value)
-        if match := _WHOLE.fullmatch(value.strip().replace("−", "-").replace("–", "-")):
+        text = value.strip().lower().removesuffix(spec.unit)
+        if match := _WHOLE.fullmatch(text.replace("−", "-").replace("–", "-")):
             return int(match[1] + match[2])
     elif isinstance(value, int | float) and not isinstance(value, bool):
         return value

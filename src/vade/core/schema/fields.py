@@ -71,6 +71,7 @@ class _Marks:
     gm: bool
     hidden: bool
     names: str
+    unit: str
     meanings: Mapping[str, Meaning] = data_field(hash=False)
 
 
@@ -92,6 +93,7 @@ def field(
     gm: bool = False,
     hidden: bool = False,
     names: str = "",
+    unit: str = "",
     meanings: Mapping[str, Meaning] | None = None,
 ) -> Any:
     """Declare a field. A `default` of `...` makes it required, and a class makes one of those.
@@ -102,13 +104,15 @@ def field(
     gives to every game. One that is not `stored` is a way to say something that is kept otherwise.
     `along` is a field beside it that planning moves too, while the two are equal.
     `gm` is a move's argument that no player may give. `names` is the side whose characters it
-    names, so that it follows a new name or an alias. `meanings` explains each choice.
+    names, so that it follows a new name or an alias. A whole number may be typed with its `unit`
+    after it. `meanings` explains each choice.
     """
     made = {"default_factory": default} if isinstance(default, type) else {"default": default}
     info: Any = Field(**made, title=label, description=help, ge=low, le=high, max_length=longest)
     marks = _Marks(
-        rare, lasting, situation, on_sheet, shared, stored, along, gm, hidden, names, meanings or {}
-    )
+        rare, lasting, situation, on_sheet, shared, stored, along, gm, hidden, names, unit,
+        meanings or {},
+    )  # fmt: skip
     info.metadata.append(marks)
     return info
 
@@ -150,6 +154,7 @@ class Spec:
     gm: bool = False
     hidden: bool = False
     names: str = ""
+    unit: str = ""
     meanings: Mapping[str, Meaning] = data_field(default_factory=dict)
 
     @property

@@ -111,7 +111,7 @@ class Possessor(Contender):
     )
     ocv: int | None = field(None, "OCV", "Give it only if it can strike (X12)", low=0, high=100)
     damage: int | None = field(
-        None, "Damage", "Its blow, in dice of Normal Damage (X24)", low=1, high=20
+        None, "Damage", "Its blow, in dice of Normal Damage (X24)", low=1, high=20, unit="d6"
     )
     hurts: int = field(
         100, "Hits that hurt", "A percentage (X12)", low=0, high=100, rare=True, situation=True
