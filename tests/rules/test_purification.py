@@ -228,6 +228,13 @@ def test_t5_a_fight_may_be_under_way():
     assert game.state == {"exchanges": 5, "attacker_injuries": 3, "possessed_injuries": 0}
 
 
+def test_t7_injuries_that_nobody_described_are_counted():
+    game = Game(purification()).play("exchange 1 20 11", "exchange 1 20 11")
+    assert conditions(game, game.scene.attacker) == ["2 injuries not described"]
+    game.play("describe who=attacker Lip")
+    assert conditions(game, game.scene.attacker) == ["Injured: Lip", "1 injury not described"]
+
+
 def test_t7_injuries_and_death_last():
     first = Game(purification((), {"injury_table": ["Eye"]})).play("exchange 20 1 11 1", "flee")
     second = Game(purification(), first.campaign)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vade.core.modifiers import modifier_facts, new_modifier
-from vade.core.text import listed
+from vade.core.text import counted, listed
 from vade.core.time.calendar import Calendar
 from vade.core.views.actions import Action, Edit, edit
 from vade.core.views.shapes import Card, Fact, Shape
@@ -18,6 +18,7 @@ from vade.systems.purification.fields import (
     Side,
 )
 from vade.systems.purification.moves import Describe
+from vade.systems.purification.rules.injuries import UNDESCRIBED
 
 INJURIES_SHOWN = 12
 
@@ -54,8 +55,10 @@ def conditions(character: Fighter, calendar: Calendar) -> Iterator[str]:
     yield from _fate(character)
     if isinstance(character, Possessed) and not character.purified and not character.dead:
         yield "Possessed by a Horrorterror"
-    if character.injuries:
-        yield f"Injured: {listed(character.injuries)}"
+    if described := [injury for injury in character.injuries if injury != UNDESCRIBED]:
+        yield f"Injured: {listed(described)}"
+    if undescribed := character.injuries.count(UNDESCRIBED):
+        yield f"{counted(undescribed, 'injury', 'injuries')} not described"
 
 
 def _sheet(who: Fighter) -> Iterator[Fact]:
