@@ -90,7 +90,10 @@ def test_the_form_warns_of_a_foe_that_could_do_much_better(server, browse):
 
 
 # It must far outlast the two seconds that a second plan waits. Heavy feeding makes it slow.
-LONG_FORECAST = "plan?of=assuaging&tool=forecast&risk=&weeks=104&herd=20&runs=900&spend=30&tries=5&feed_below=30"
+LONG_FORECAST = (
+    "plan?of=assuaging&tool=forecast&risk=&weeks=104&herd=20&runs=900"
+    "&spend=30&tries=5&feed_below=30"
+)
 PLAN_BUSY = "Another plan is still being worked out"
 
 
