@@ -1,7 +1,9 @@
 import os
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+import seeded_dice
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -38,16 +40,25 @@ def campaign(tmp_path):
         assert_sound(campaign, tmp_path)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    seed_and_test = f"{item.config.getoption('--dice-seed')} {item.nodeid}"
+    Path(os.environ[seeded_dice.SEED_FILE]).write_text(seed_and_test, "utf-8")
+
+
 def pytest_configure(config):
     shared = TemporaryDirectory()  # for what outlasts a test, lest it find a user's house rules
     config.add_cleanup(shared.cleanup)
     os.environ.update(dict.fromkeys(DATA_FOLDERS, shared.name))
+    os.environ[seeded_dice.SEED_FILE] = str(Path(shared.name, "seed"))
+    seeded_dice.install()
     for kind in ("DeprecationWarning", "PendingDeprecationWarning"):
         config.addinivalue_line("filterwarnings", rf"error::{kind}:vade(\..*)?")
 
 
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="A skipped test fails the run.")
+    parser.addoption("--dice-seed", type=int, default=7, help="Another fall of vade's own dice.")
 
 
 def pytest_sessionfinish(session):

@@ -7,6 +7,7 @@ import shlex
 import subprocess
 
 import pytest
+import seeded_dice
 from click.testing import CliRunner
 from helpers import VADE, cases, environment, sample, vade, vade_json
 from prompt_toolkit.application import create_app_session
@@ -110,6 +111,7 @@ def test_a_seed_repeats_a_game_and_no_seed_does_not():
             "save=40",
             *seed,
             script="attempt\n" * 20,
+            **{seeded_dice.SEED_FILE: ""},
         )
         return [line["total"] for move in played["log"] for line in move["lines"]]
 
