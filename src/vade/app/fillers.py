@@ -1,7 +1,9 @@
 """Passing over the turns in which there is nothing to decide, so that nobody taps through them."""
 
 from collections.abc import Collection
+from itertools import islice
 
+from vade.campaign import mending
 from vade.campaign.campaign import Campaign
 from vade.campaign.journal import Entry
 from vade.campaign.reader import Position
@@ -69,6 +71,28 @@ def redo(campaign: Campaign, number: int, follows: int | None) -> None:
             if not _was_passed(position, next(campaign.store.entries(number, "undone"), None)):
                 return
             follows = position.head
+
+
+def before_a_mend(campaign: Campaign, position: Position) -> int:
+    """How many fillers stand between now and a move with a typed die. 0 if there is no such move.
+
+    `undo` would take that move back along with them, so a mend has to reach past them.
+    """
+    if position.waiting:
+        return 0
+    entries = campaign.store.entries(position.number, "live", newest_first=True)
+    for count, entry in enumerate(islice(entries, MOST_MOVES + 1)):
+        if entry.mover or not is_filler(position.system, entry):
+            return count if mending.can_be_mended(entry) else 0
+    return 0
+
+
+def uncover(campaign: Campaign, number: int, follows: int | None) -> int | None:
+    """Take back the fillers that are in a mend's way. The mend then follows what this gives."""
+    for _ in range(before_a_mend(campaign, campaign.position(number))):
+        campaign.undo(number, follows=follows)
+        follows = campaign.head(number)
+    return follows
 
 
 def _was_passed(position: Position, entry: Entry | None) -> bool:

@@ -1,7 +1,7 @@
 """A scene laid out for one link. All that it holds has come through `app.seat_view` (T9)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
@@ -164,6 +164,8 @@ def board(
         if here.number is None:
             return None
         position = campaign.position(here.number, link.audience)
+        if link.gm and fillers.before_a_mend(campaign, position):
+            position = replace(position, can_mend=True)
         seat = link.seat(campaign, position)
         # One more than is shown tells whether there are older ones.
         entries = campaign.log(here.number, LOG_MOVES * paging.number("log") + 1, link.audience)

@@ -8,7 +8,7 @@ from vade.app import fillers, seat_view
 from vade.campaign.campaign import SWITCHES
 from vade.campaign.reader import Position
 from vade.core.errors import BadInput, VadeError
-from vade.core.moves import TALK, Move, Set
+from vade.core.moves import TALK, Mend, Move, Set
 from vade.core.views.visibility import Seat
 from vade.faces.web import forms, links, setup_pages, taps
 from vade.faces.web.board import ANSWER, board, current_scene
@@ -79,15 +79,19 @@ def move(request: PageRequest) -> Response:
         made = _read_move(request, position)
         if warnings := request.warnings(position.number, made):
             return ReturnedForm(verb, request.sent, warnings=warnings)
-        request.campaign.play(
-            position.number,
-            made,
-            command_line.read_dice(request.text("dice")),
-            ask=position.system.sides if request.text("do") == "ask" else (),
-            seat=seat,
-            seated=links.seated(request.campaign, position),
-            follows=request.follows,
-        )
+        campaign, follows = request.campaign, request.follows
+        with campaign.writing():
+            if isinstance(made, Mend) and seat.gm:
+                follows = fillers.uncover(campaign, position.number, follows)
+            campaign.play(
+                position.number,
+                made,
+                command_line.read_dice(request.text("dice")),
+                ask=position.system.sides if request.text("do") == "ask" else (),
+                seat=seat,
+                seated=links.seated(campaign, position),
+                follows=follows,
+            )
         if type(made) not in TALK:
             # What the GM slips in before a filler leaves it waiting.
             _play_on(request, seat, past_fillers=fillers.forced(position) in (None, type(made)))
