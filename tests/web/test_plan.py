@@ -91,3 +91,11 @@ def test_a_foe_is_brought_in_with_the_chance_that_was_offered(server, browse):
         chance = gm[f"{offer} b"].inner_text().split()[-1]
         gm.press("Bring in", offer).go(f"plan?of={subject}").shows("Clerk always fights", "#found")
         gm.shows(chance, "#found")
+
+
+def test_a_tab_keeps_a_scene_that_was_chosen_and_has_yet_to_load(table, browse):
+    gm = browse(table.gm).go("plan?of=exorcism&tool=sweep")
+    gm.page.route("**/plan?tool=sweep&of=possession", lambda _: None)  # it is never answered
+    gm['header [name="of"]'].select_option("possession")
+    gm.tap("Choose").click('.tabs a[href*="tool=tune"]').shows("To a chance of")
+    expect(gm['header [name="of"]']).to_have_value("possession")

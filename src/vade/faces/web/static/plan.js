@@ -3,10 +3,11 @@ import { parse } from "./morph.js";
 import { bringIntoView, watched } from "./working.js";
 
 const main = document.getElementById("main");
-let asking, shown = location.search;
+let asking, subject, shown = location.search;
 
 async function open(address) {
   asking?.abort();
+  subject = address.searchParams.get("of");
   const { signal } = (asking = new AbortController());
   const answer = fetch(address, { signal }).then((got) => got.text()).catch(() => "");
   const page = parse(await watched(answer, asking));
@@ -32,7 +33,12 @@ if (document.getElementById("plan")) {
     const tab = event.target.closest(".tabs a");
     if (!tab || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    open(tab.href);
+    const address = new URL(tab.href), asked = address.searchParams;
+    if (subject && subject !== asked.get("of")) { // another was chosen, and its page has yet to come
+      asked.set("of", subject);
+      asked.delete("whom");
+    }
+    open(address);
   });
   addEventListener("popstate", () => location.search !== shown && location.reload());
 }
