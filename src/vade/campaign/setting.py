@@ -9,7 +9,7 @@ from vade.campaign import (
 from vade.campaign.world import World
 from vade.core.parts import covers
 from vade.core.phrases import FieldName, Phrase, choice, listing
-from vade.core.scene import Character, Scene, places, sides
+from vade.core.scene import Character, Scene, Seating, places, sides
 from vade.core.schema.changes import Change, Changes, FieldPath, How
 from vade.core.schema.coerce import YES
 from vade.core.schema.fields import Spec, field_name, specs
@@ -70,7 +70,8 @@ def _tell_change(scene: Scene, change: Change, table: Table) -> None:
     is_list = spec.kind in ("choices", "texts", "sections") or (
         spec.kind == "ratings" and path.steps[-1] == spec.key
     )
-    template = _OF_A_LIST[change.how] if is_list else "{} is now {}."
+    is_switch = path.head == "table"  # its label is a sentence, such as "The foe plays itself"
+    template = _OF_A_LIST[change.how] if is_list or is_switch else "{} is now {}."
     told = Phrase(template, _subject(scene, path, who), _in_words(spec, change.value))
     table.tell("T1", told, about=(topic,))
 
@@ -87,6 +88,8 @@ def _owner(scene: Scene, path: FieldPath) -> Character | None:
 
 
 def _subject(scene: Scene, path: FieldPath, who: Character | None) -> Phrase:
+    if path.head == "table" and len(path.steps) > 1:  # its labels stand well alone
+        return Phrase.of(FieldName(str(path), label_at(Seating, FieldPath(path.steps[1:]))))
     if not who:
         return Phrase.of(FieldName(str(path), label_at(type(scene), path)))
     own = FieldPath(path.steps[-1:] if who.in_list else path.steps[1:])

@@ -101,7 +101,7 @@ def read_span(text: str, field: str) -> Span:
     if words.startswith("-"):
         raise BadInput("The clock only goes forward. To take time back, use undo.", field=field)
     if not words or re.sub(_PART, "", words).strip():
-        hint = "Use whole numbers with their units: 3d, 2 weeks, 1 year 6 months, 90 min."
+        hint = "Use whole numbers with their units: 3 days, 2 weeks, 1 year 6 months, 90 min."
         raise BadInput(f"{quoted(text)} is not a span of time. {hint}", field=field)
     parts = []
     for number, unit in re.findall(_PART, words):

@@ -239,7 +239,7 @@ async def attach(interaction: Interaction, what: str, file: Attachment) -> None:
 
 
 @command(description="GM: move the campaign's clock, for every character")
-@describe(by="3d, 2 weeks or 1 year", to="2027-03-01 21:30, sunset, sunday or full-moon")
+@describe(by="3 days, 2 weeks or 1 year", to="2027-03-01 21:30, sunset, Sunday or full moon")
 async def advance(interaction: Interaction, by: str | None = None, to: str | None = None) -> None:
     await serve(interaction, WRITE, play.advance, to, by)
 
