@@ -153,9 +153,10 @@ class Tab:
         return self.settled()
 
     def settled(self):
+        """A move is drawn twice, the second time with its odds. This waits for both."""
         self.page.wait_for_load_state()
         if self.scripted and self["#live"].count():
-            self["#live[data-connected]:not([aria-busy])"].wait_for()
+            self["#live[data-connected]:not([aria-busy], :has([aria-busy]))"].wait_for()
         return self
 
     def click(self, selector):

@@ -9,6 +9,7 @@ from web.driving import alerts, text_of
 from web.test_access import faults
 
 from vade import systems
+from vade.campaign.campaign import Campaign
 
 MONDAY = {"calendar": {"now": "2027-01-04 22:00"}}
 HOSTS = {
@@ -139,16 +140,21 @@ def test_a_long_herd_is_paged_and_keeps_its_page(table, browse, scripted):
 
 
 def test_prose_between_the_rolls_is_copied_without_secrets(table, browse):
-    gm, number = at(table, browse, "purification", permissions=["clipboard-read"])
+    gm, number = at(
+        table, browse, "purification table.real_dice=possessed", permissions=["clipboard-read"]
+    )
     serafa = browse(table.seat(number, "attacker"), phone=True)
     serafa.move("say", text="I ring the bell.")
     gm.shows("Has written", ".card.good").shows("To act", ".card.bad")
     gm.move("exchange").shows("To roll", ".card.good")
     serafa.roll("Serafa", "12")
-    gm.shows("Exchange 2", "h1").shows("Korvus rolls d20", "#log")
+    gm.roll("Korvus", "11").shows("Exchange 2", "h1").shows("Korvus rolls d20", "#log")
     gm.page.evaluate("Object.defineProperty(navigator, 'kept', {value: navigator.clipboard})")
     gm.page.evaluate("Object.defineProperty(navigator, 'clipboard', {})")  # as on a home network
+    gm.page.evaluate("window.setTimeout = () => {}")  # so that only a redrawing could end it
     gm.tap("Copy").shows("Copied", "#log")
+    serafa.move("say", text="And again.")
+    gm.shows("And again.", "#log").shows("Copied", "#log")
     copied = gm.page.evaluate("navigator.kept.readText()")
     assert "I ring the bell.\n\nSerafa" in copied and "Korvus rolls d20 to attack" not in copied
 
@@ -201,3 +207,34 @@ def test_a_tap_is_checked_like_any_move(table):
         answer = table.post(f"scene/{number}/move/{verb}", who, **form)
         assert answer.is_client_error and said in alerts(answer)[0]
     assert table.position().head == head
+
+
+def test_a_die_is_mended_past_the_fillers_that_followed_it(server, browse):
+    equal = {"ego": 15, "spd": 3}
+    scene = {"system": "exorcism", "exorcist": equal, "possessor": equal}
+    scene["allies"] = [equal | {"name": "Pim", "bystander": True}]
+    gm, _ = at(server, browse, scene)
+    gm.move("initiate").move("press", dice="17 10")
+    mistyped = server.position()
+    assert mistyped.system.turn(mistyped.scene).side == "possessor"  # Pim's Phase has been passed
+
+    gm.move("mend", old="16", new="7").shows('Nobody typed "16"', "#move-mend")
+    assert server.position() == mistyped
+    gm.move("mend", old="17", new="8").move("mend", old="8", new="7").shows("should be 7", "#log")
+    mended = server.position().scene
+
+    gm.tap("Undo").tap("Undo").tap("Undo").move("press", dice="7 10")
+    assert server.position().scene == mended != mistyped.scene
+    gm.move("fight")
+    expect(gm["#move-mend"]).to_have_count(0)
+
+
+def test_a_switch_and_the_clock_speak_plainly(server, browse):
+    gm, number = at(server, browse, "exorcism")
+    with Campaign(server.path) as campaign:
+        campaign.switch(number, "foe_plays", "tactic")
+    gm.shows("The foe plays itself: now tactic.", "#log")
+    assert "Seats and secrets" not in gm["#log"].inner_text()
+    gm.go("campaign").shows("Sunday or full moon").shows("3 days, 2 weeks")
+    for hinted in ({"to": "full moon"}, {"to": "Sunday"}, {"by": "3 days"}):
+        assert server.post(f"scene/{number}/move/advance", **hinted).status_code == 303

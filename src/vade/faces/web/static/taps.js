@@ -40,7 +40,11 @@ async function copy(fold) {
   fold.open = false;
   summary.focus();
   summary.textContent = document.getElementById("announcer").textContent = "Copied";
-  setTimeout(() => (summary.textContent = "Copy"), 2000);
+  summary.dataset.held = "";
+  setTimeout(() => {
+    summary.textContent = "Copy";
+    delete summary.dataset.held;
+  }, 2000);
 }
 
 document.addEventListener("toggle", toggled, true);
