@@ -315,3 +315,20 @@ def test_the_gm_is_warned_before_an_advance_starves_her():
         assert warnings("1 year", **spared) == ""
     with refused("to"):
         warnings("999 years")
+
+
+def test_a26_the_account_says_what_a_fumble_cost_her():
+    played = game().play("advance by=4w 100")
+    assert "Sel fumbles on Ann and loses 4. Her Pool is 1," in played.log()
+
+
+def test_a26_the_gm_is_told_of_the_nights_on_which_nobody_was_open_to_her():
+    unseen = victim(visible=False)
+    played = game(unseen).play("advance by=4d")
+    assert "On 4 nights Sel would have fed" in played.log()
+    assert "would have fed" not in played.log(PLAYERS)
+
+    elsewhere = Game(exorcism(calendar={}), played.campaign).play("advance by=1d")
+    assert "On 1 night Sel would have fed" in played.log()
+    assert "Sel" not in elsewhere.log(PLAYERS)
+    assert "would have fed" not in game(unseen, her={"pool": 15}).play("advance by=4d").log()

@@ -63,7 +63,7 @@ class Stories:
 
     def saw_night(self, follower: Follower, now: datetime, characters: Sequence[Character]) -> None:
         """Only its own scene's players hear of a night, since it names that scene's victims."""
-        if not (events := self._events()):
+        if not ((events := self._events()) or follower.routine.missed()):
             return
         who, home = characters[follower.place], self._homes[follower.place]
         touched = (

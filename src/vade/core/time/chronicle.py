@@ -88,9 +88,11 @@ class Chronicle:
     def add_night(
         self, who: Character, routine: Routine, now: datetime, events: list[Event], hidden: Topics
     ) -> None:
+        nights = self._nights.setdefault(routine, _Nights(who, hidden, []))
+        if not events:
+            return
         happening = self._happening(now, events, hidden)
         self._with_dice.append(happening)
-        nights = self._nights.setdefault(routine, _Nights(who, hidden, []))
         if not nights.are_folded:
             nights.first_few.append(happening)
 
@@ -121,6 +123,7 @@ class Chronicle:
                 summaries += self._course(nights.who)
             else:
                 happenings += nights.first_few
+            summaries += [_hidden(each.line(), nights.hidden) for each in routine.missed()]
         told = [(each.when, each.turn, self._dated(each)) for each in happenings]
         told += [
             (run.first.when, run.first_few[0].turn, [self._folded(run)])

@@ -70,6 +70,9 @@ class Routine(Protocol):
     def summary(self) -> Sequence[Effect]:
         """The nights so far, in a few lines."""
 
+    def missed(self) -> Sequence[Effect]:
+        """What could not be done. No night tells that itself."""
+
 
 class Follower(NamedTuple):
     """A routine on the clock. `place` is where the one who follows it is among the characters."""

@@ -128,12 +128,14 @@ class Nights:
         unpaid = f" of the {self._owed:,} that she meant to" if self._paid < self._owed else ""
         sums = f"drained {self._drained.total():,} and spent {self._paid:,}{unpaid}"
         whole, seen = Phrase("{}: she {}, {}.", kept, made, sums), Phrase("{}, and {}.", kept, made)
-        lines = [Effect("A26", whole, (SELENIM,), seen), *map(self._fed_on, self._grades)]
-        if self._went_without:
-            nights = counted(self._went_without, "night")
-            news = Phrase("On {} {} would have fed, but nobody was open to her.", nights, her)
-            lines.append(Effect("A26", news, (SELENIM, VICTIMS)))
-        return lines
+        return [Effect("A26", whole, (SELENIM,), seen), *map(self._fed_on, self._grades)]
+
+    def missed(self) -> list[Effect]:
+        if not self._went_without:
+            return []
+        her, nights = self._scene.selenim, counted(self._went_without, "night")
+        news = Phrase("On {} {} would have fed, but nobody was open to her.", nights, her)
+        return [Effect("A26", news, (SELENIM, VICTIMS))]
 
     def _fed_on(self, victim: Mention) -> Effect:
         """Players know how each try went, and her own player knows what she drained (T9)."""
