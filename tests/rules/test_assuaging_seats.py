@@ -33,3 +33,9 @@ def test_t6_a_victim_who_is_met_does_not_bring_another_scenes_situation():
         False,
         False,
     )
+
+
+def test_a12_her_player_is_not_told_that_the_victim_is_an_immortal():
+    game = Game(assuaging(victim(kind="nephilim"))).play("feed 30")
+    assert "Immortal" in game.log()
+    assert "Immortal" not in game.log(PLAYERS)

@@ -387,3 +387,19 @@ def test_t9_an_allys_secrets_are_their_own():
         "Tom loses STUN.",
     ]
     assert "37" not in str(sight.admit(game.position.system.view(game.scene)))
+
+
+def test_x22_an_alias_may_not_be_the_name_of_a_side():
+    refuse(party(ally(alias="Possessor")), "No ally may be called", "allies.1.alias")
+
+
+def test_x24_the_stun_that_is_left_may_be_given_beside_the_stun_lost_if_they_agree():
+    hurt = {"stun": 20, "stun_lost": 5}
+    assert Game(exorcism(hurt, state={"stun_left": 15})).scene.exorcist.stun_lost == 5
+    refuse(exorcism(hurt, state={"stun_left": 14}), "Give one of the two", "state.stun_left")
+
+
+def test_t7_the_warning_of_an_exorcist_whom_the_foe_holds_is_given_once():
+    game = Game(exorcism({"possessed_by": "Imp"}))
+    assert lines(game, "T7", "notice")
+    assert not lines(game.play("set exorcist.bonus=1"), "T7", "notice")

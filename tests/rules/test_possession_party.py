@@ -1,7 +1,7 @@
 """P11 and P12: several hosts, failed saves that wear off, and an energy form's one body."""
 
 import pytest
-from helpers import Game, draft, odds_of
+from helpers import Game, draft, member, odds_of
 from pytest import approx
 from rules.tables import (
     MONDAY,
@@ -285,3 +285,40 @@ def test_p12_a_host_who_was_lost_in_another_scene_is_not_held(loss):
     assert "free" in moves(waiting)
     Game(possession(entity={"name": "Ghoul"}), first.campaign).play(loss)
     assert "free" not in moves(waiting)
+
+
+def test_p3_players_do_not_learn_by_how_much_either_side_is_ahead():
+    for dice, lead in (("20 1", "entity is ahead by 19"), ("1 20", "target is ahead by 19")):
+        game = Game(possession()).play(f"attempt {dice}")
+        assert lead in game.log()
+        assert "ahead" not in game.log(PLAYERS)
+    assert says(Game(possession()).play("attempt 9 9"), "P3", "A tie holds")
+
+
+def test_p4_the_last_attempt_says_who_has_resisted():
+    for scene, who in ((party(attempts=1), "everyone has"), (possession(attempts=1), "and has")):
+        (ending,) = lines(Game(scene).play("attempt 1 20"), "P4", "ending")
+        assert f"{who} resisted" in ending.text
+
+
+def test_p12_a_failed_save_is_logged_and_only_a_spell_has_a_caster():
+    game = Game(party()).play("fail save=spell")
+    assert says(game, "P12", "Ann fails a save against a spell of Imp's")
+    assert says(game.play("fail save=horror"), "P12", "Ann fails a save against horror")
+    saves = game.play("set attempts=5").scene.target.failed_saves
+    assert [failed.caster for failed in saves] == ["Imp", None]
+
+
+def test_t7_a_host_leaves_the_record_of_an_absent_entity_only_on_throwing_it_off(campaign):
+    Game(possession(entity={"name": "Ghoul"}), campaign).play("attempt 20 1")
+    game = Game(possession(), campaign).play("set attempts=5")
+    assert member(campaign, "Ghoul").hosts == ("Ann",)
+    game.play("withdraw", "throw_off")
+    assert member(campaign, "Ghoul").hosts == ()
+
+
+def test_p12_freeing_a_host_is_told_to_the_gm_alone(campaign):
+    Game(possession({"name": "Di"}), campaign).play("attempt 20 1")
+    game = Game(possession(), campaign).play("free")
+    assert says(game, "P12", "Imp leaves Di")
+    assert lines(game, seat=PLAYERS) == []
