@@ -73,7 +73,7 @@ def redo(campaign: Campaign, number: int, follows: int | None) -> None:
             follows = position.head
 
 
-def before_a_mend(campaign: Campaign, position: Position) -> int:
+def count_over_typed_move(campaign: Campaign, position: Position) -> int:
     """How many fillers stand between now and a move with a typed die. 0 if there is no such move.
 
     `undo` would take that move back along with them, so a mend has to reach past them.
@@ -87,9 +87,9 @@ def before_a_mend(campaign: Campaign, position: Position) -> int:
     return 0
 
 
-def uncover(campaign: Campaign, number: int, follows: int | None) -> int | None:
+def take_back_for_mend(campaign: Campaign, number: int, follows: int | None) -> int | None:
     """Take back the fillers that are in a mend's way. The mend then follows what this gives."""
-    for _ in range(before_a_mend(campaign, campaign.position(number))):
+    for _ in range(count_over_typed_move(campaign, campaign.position(number))):
         campaign.undo(number, follows=follows)
         follows = campaign.head(number)
     return follows

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from vade.app.fillers import is_filler
 from vade.campaign.advance import NEXT
 from vade.campaign.journal import Entry
 from vade.core.moves import Advance, Mend, Reveal, Set
@@ -24,8 +25,7 @@ def paragraphs(
     system: System[Scene] | None, entry: Entry, lines: Sequence[Line]
 ) -> list[Paragraph]:
     """From the entry's `lines` as its reader may know them."""
-    fillers = {move.verb() for move in system.moves if move.filler} if system else set()
-    if entry.struck or entry.kind == "start" or entry.verb in fillers:
+    if entry.struck or entry.kind == "start" or (system and is_filler(system, entry)):
         return []
     told = [line for line in lines if _tells(entry, line)]
     prose = [_closed(line) for line in told if line.kind != "roll"]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
+from vade.app import fillers
 from vade.app.seat_view import lines_of
 from vade.app.seats import moved_on_from
 from vade.campaign.journal import Entry
@@ -60,17 +61,13 @@ def report(
     elif entries[-1].wanted and not now.position.hidden:
         news = Post("-# A die is wanted")
     last = entries[-1]
-    is_filler = all(_is_filler(now, entry) for entry in entries)
+    is_filler = all(fillers.is_filler(now.system, entry) for entry in entries)
     if is_filler and news:
         news = log_post("", public)
     reply = with_card(now, news and accounts.added_to(news, last, now.position.players_see))
     if own != public and not (reply.then or is_filler):  # or else the panel tells it
         reply = replace(reply, private=accounts.added_to(log_post(FOR_GMS, own), last, now.sight))
     return replace(reply, elsewhere=echoes(now.context, last), is_filler=is_filler)
-
-
-def _is_filler(now: ChannelScene, entry: Entry) -> bool:
-    return any(move.filler and move.verb() == entry.verb for move in now.system.moves)
 
 
 def with_card(now: ChannelScene, news: Post | None) -> Reply:

@@ -164,7 +164,7 @@ def board(
         if here.number is None:
             return None
         position = campaign.position(here.number, link.audience)
-        if link.gm and fillers.before_a_mend(campaign, position):
+        if link.gm and fillers.count_over_typed_move(campaign, position):
             position = replace(position, can_mend=True)
         seat = link.seat(campaign, position)
         # One more than is shown tells whether there are older ones.

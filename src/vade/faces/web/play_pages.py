@@ -82,7 +82,7 @@ def move(request: PageRequest) -> Response:
         campaign, follows = request.campaign, request.follows
         with campaign.writing():
             if isinstance(made, Mend) and seat.gm:
-                follows = fillers.uncover(campaign, position.number, follows)
+                follows = fillers.take_back_for_mend(campaign, position.number, follows)
             campaign.play(
                 position.number,
                 made,
