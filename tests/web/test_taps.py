@@ -238,3 +238,17 @@ def test_a_switch_and_the_clock_speak_plainly(server, browse):
     gm.go("campaign").shows("Sunday or full moon").shows("3 days, 2 weeks")
     for hinted in ({"to": "full moon"}, {"to": "Sunday"}, {"by": "3 days"}):
         assert server.post(f"scene/{number}/move/advance", **hinted).status_code == 303
+
+
+def test_a_refusal_can_still_be_read_after_another_players_move(table, browse):
+    gm, number = at(table, browse, "exorcism")
+    agnes = browse(table.seat(number, "exorcist"), phone=True)
+    agnes.page.evaluate("window.setTimeout = () => {}")  # so that only a redrawing could end it
+    agnes.move("say", text="x" * 2001)
+    refusal = agnes["[role=alert]"].inner_text()
+    gm.move("say", text="The candles gutter.")
+    agnes.shows("The candles gutter.", "#log")
+    expect(agnes["[role=alert]"]).to_have_text(refusal)
+
+    agnes.move("say", text="x" * 2001).move("say", text="Begone.").shows("Begone.", "#log")
+    expect(agnes["[role=alert]"]).to_have_count(0)

@@ -5,12 +5,12 @@ import { follow } from "./stream.js";
 
 const live = document.getElementById("live");
 const offline = document.getElementById("offline");
-const DOUBLE_TAP = 400, SLOW = 1500, SLOW_ODDS = 15000; // ms
+const DOUBLE_TAP = 400, SLOW = 1500, SLOW_ODDS = 15000, READING = 8000; // ms
 const SENDING = "Sending your move…";
 const IN_DOUBT = "Your move may not have been sent: the table does not answer. This will say when it does.";
 const NOT_SENT = "Your move was not sent. Make it again.";
 const LATE = "Your move did arrive.";
-let stopListening, arrived, inDoubt = false, tapped = -DOUBLE_TAP, aiming = 0;
+let stopListening, arrived, unread, inDoubt = false, tapped = -DOUBLE_TAP, aiming = 0;
 
 function listen() {
   stopListening?.();
@@ -21,6 +21,7 @@ function listen() {
     message(html) {
       offline.hidden = true;
       live.dataset.connected = "";
+      retellRefusal();
       show(parse(html).body);
       arrived?.();
     },
@@ -41,14 +42,20 @@ function listen() {
 }
 
 // What has become of the last move. It is outside `live`, so that no drawing wipes it.
-function tell(text) {
+function tell(text, { briefly = false } = {}) {
   document.getElementById("delivery")?.remove();
   if (!text) return;
   const isFault = text !== SENDING && text !== LATE;
   const line = Object.assign(document.createElement("p"), { id: "delivery", textContent: text, className: isFault ? "alert" : "" });
   line.setAttribute("role", isFault ? "alert" : "status");
   offline.after(line);
-  if (text === LATE) setTimeout(() => line.remove(), 8000);
+  if (briefly) setTimeout(() => line.remove(), READING);
+}
+
+// A drawing from the stream has no refusals, and anyone's move may bring one at any moment.
+function retellRefusal() {
+  if (unread?.isConnected && !unread.closest("details:not([open])")) tell(unread.textContent, { briefly: true });
+  unread = null;
 }
 
 function news() {
@@ -87,6 +94,7 @@ function request(form, button, more = {}) {
 
 async function send(form, button) {
   aiming++;
+  unread = null;
   const shown = new Promise((resolve) => (arrived = resolve));
   const delivery = new Delivery(...request(form, button));
   tell("");
@@ -108,7 +116,7 @@ async function settle(delivery, form) {
   const answer = await delivery.withdraw();
   inDoubt = false;
   if (answer.status === MADE) clear(form);
-  tell({ [MADE]: LATE, [WITHDRAWN]: NOT_SENT }[answer.status] ?? reason(parse(answer.text)));
+  tell({ [MADE]: LATE, [WITHDRAWN]: NOT_SENT }[answer.status] ?? reason(parse(answer.text)), { briefly: answer.status === MADE });
 }
 
 function clear(form) {
@@ -127,11 +135,14 @@ function refuse(html) {
   if (page.getElementById("live")) {
     show(page.getElementById("live"));
     live.querySelector("[aria-invalid]")?.focus();
-    return live.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
+  } else {
+    live.prepend(Object.assign(document.createElement("p"), { className: "alert", role: "alert", textContent: reason(page) }));
   }
-  const alert = Object.assign(document.createElement("p"), { className: "alert", role: "alert" });
-  alert.textContent = reason(page);
-  live.prepend(alert);
+  const alert = (unread = live.querySelector("[role=alert]"));
+  alert?.scrollIntoView({ block: "nearest" });
+  setTimeout(() => {
+    if (unread === alert) unread = null;
+  }, READING);
 }
 
 async function aim(form) {
