@@ -10,6 +10,7 @@ import click
 from vade import systems
 from vade.app.reports import rules_report
 from vade.core.moves import TABLE_MOVES, TABLE_RULES
+from vade.core.rulesets import Ruleset
 from vade.core.system import System
 from vade.core.views.shapes import Grid
 from vade.faces.cli import vade
@@ -42,8 +43,9 @@ MOVES = "A [typed move](../playing.md#moves) takes its arguments as `key=value`.
 FIELDS = """A field is one box of the scene's form. The first column is its path, and the last
 starts with its label. `SIDE` stands for each single side, and `N` for a name or a place in a list.
 """
-RULINGS = """Where the source can be read in two ways, you choose: under **Rulings** in the form, or
-`[rulings]` in a file. The first value is the usual one.
+RULINGS = """Where the source can be read in two ways, you choose: for the campaign under
+[House numbers](../house-numbers.md), or for one scene in its form or under `[rulings]`.
+The first value is the usual one.
 """
 
 
@@ -66,7 +68,7 @@ def grid(shape: Grid, code: int = 2) -> str:
 
 def rules(system: System[Any]) -> str:
     rows = []
-    for number, text in system.rules.items():
+    for number, text in rules_report.texts(system, Ruleset.checked(system.scene)).items():
         theirs, _, ours = text.partition("Our ruling: ")
         start = ours[:1] if "_" in ours.partition(" ")[0] else ours[:1].upper()
         rows.append((number, theirs.strip(), start + ours[1:]))
@@ -79,7 +81,7 @@ def game_page(system: System[Any]) -> Iterator[str]:
     yield from ("## Rules\n", rules(system))
     yield from ("## Moves\n", MOVES, grid(rules_report.moves(system.moves)))
     yield from ("## Fields\n", FIELDS, grid(rules_report.fields(system)))
-    for each in rules_report.lists(system):
+    for each in rules_report.lists(Ruleset.checked(system.scene)):
         yield from (f"### {each.title}\n", grid(each, code=1))
     yield from ("## Rulings\n", RULINGS, grid(rules_report.rulings(system)))
     yield from ("## Outcomes\n", table(("Key", "Shown as"), system.outcomes.items(), code=1))

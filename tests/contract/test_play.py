@@ -24,6 +24,7 @@ from vade.app.screens import seat_view
 from vade.campaign import audit
 from vade.core.errors import IllegalMove
 from vade.core.moves import TABLE_MOVES, Mend
+from vade.core.rulesets import Ruleset
 from vade.core.schema.fields import leaves
 from vade.core.views.visibility import GM, SPECTATOR, Seat
 
@@ -167,4 +168,4 @@ def test_every_number_and_list_has_a_limit_and_everything_can_be_looked_up(name)
                 assert None not in (spec.low, spec.high), path
     assert system.rules
     for topic in (*system.rules, *(move.verb() for move in system.moves), *system.sides):
-        assert rules_report.look_up(system, topic)
+        assert rules_report.look_up(system, Ruleset.checked(system.scene), topic)

@@ -1,6 +1,7 @@
 """Pages and chat messages speak the games' words: no path, key or terminal syntax."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -9,9 +10,11 @@ from helpers import Game, jargon_in
 
 import vade
 from vade import systems
+from vade.app.reports import rules_report
 from vade.core.errors import VadeError
 from vade.core.moves import TABLE_MOVES, TABLE_RULES, Set
 from vade.core.phrases import BY_LABEL, Phrase
+from vade.core.rulesets import Ruleset
 from vade.core.schema.fields import specs
 from vade.core.views.visibility import Sight
 
@@ -45,7 +48,7 @@ def sentences_in(path):
         parts = node.values if isinstance(node, ast.JoinedStr) else [node]
         text = "".join(str(part.value) if isinstance(part, ast.Constant) else "…" for part in parts)
         if text.count(" ") > 2 and "\\" not in text and "<" not in text:
-            yield text
+            yield re.sub(r"\{\w+\}", "…", text)  # a gap for a house number
 
 
 def test_no_message_below_the_faces_is_written_in_terminal_syntax():
@@ -70,7 +73,10 @@ def texts_of(model):
 @every_system
 def test_labels_hints_and_rules_are_in_words(name):
     system = systems.find(name)
-    texts = [*system.rules.values(), *TABLE_RULES.values()]
+    texts = [
+        *rules_report.texts(system, Ruleset.checked(system.scene)).values(),
+        *TABLE_RULES.values(),
+    ]
     texts += texts_of(system.scene)
     for move in {*system.moves, *TABLE_MOVES} - {Set}:  # which is itself a typed line
         texts += [move.help(), *texts_of(move)]

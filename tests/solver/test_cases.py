@@ -11,8 +11,12 @@ CASES = cases(*(path.as_posix() for path in FILES))
 
 
 def test_these_are_all_of_the_shared_cases():
-    shared = beside_checkout("cases")
-    theirs = {path.relative_to(shared): path.read_bytes() for path in shared.rglob("*.jsonl")}
+    folders = [beside_checkout("cases"), beside_checkout("cases").with_name("next-cases")]
+    theirs = {
+        path.relative_to(folder): path.read_bytes()
+        for folder in folders
+        for path in folder.rglob("*.jsonl")
+    }
     assert theirs == {
         path.relative_to(FOLDER): path.read_bytes() for path in FOLDER.rglob("*.jsonl")
     }

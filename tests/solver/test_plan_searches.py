@@ -14,6 +14,7 @@ from vade.core.schema.paths import spec_at
 from vade.core.views.shapes import Grid
 from vade.solver import forecast, goals, offers, ranking, tuning
 from vade.solver.focus import focused
+from vade.solver.goals import goal_named
 from vade.solver.lives import Reading
 from vade.solver.odds import joint_odds
 
@@ -40,7 +41,7 @@ def every_value(what, path):
 def test_tuning_misses_no_value(name, path, outcome, wanted):
     what = focused(draft(name))
     chances = {value: odds.get(outcome, 0) for value, odds in every_value(what, path).items()}
-    tuned = tuning.tune(what, path, wanted, outcome)
+    tuned = tuning.tune(what, path, wanted, goal_named(what.system, outcome))
     assert abs(tuned.chance - wanted) == pytest.approx(
         min(abs(chance - wanted) for chance in chances.values())
     )

@@ -26,7 +26,7 @@ def names_of_tests(game):
 def test_every_rule_and_ruling_has_a_test(name):
     system, tests = systems.find(name), names_of_tests(name)
     wanted = [f"test_{number.lower()}_" for number in system.rules]
-    wanted += [f"test_ruling_{key}_" for key in specs(system.rulings)]
+    wanted += [f"test_ruling_{key}_" for key in specs(specs(system.scene)["rulings"].model)]
     assert [start for start in wanted if not any(test.startswith(start) for test in tests)] == []
 
 

@@ -3,14 +3,26 @@
 from vade.app import play
 from vade.app.play import Played
 from vade.app.session import Session
+from vade.campaign import rulesets
 from vade.campaign.people.persons import People, numbered
 from vade.campaign.play import scenes
 from vade.campaign.storage.world import World
 from vade.core.errors import IllegalMove
+from vade.core.scene import Scene
 from vade.core.schema.changes import Change
 from vade.core.text import fold
 from vade.core.views.visibility import GM
 from vade.inputs.drafts import Draft
+
+
+def proposed(session: Session, draft: Draft) -> Scene:
+    """By the campaign's house numbers, and with nothing from its people (T17)."""
+    with session.campaign.reading() as world:
+        return _alone(world, draft)
+
+
+def _alone(world: World, draft: Draft) -> Scene:
+    return Draft(draft.system, rulesets.with_kept(world, draft.system, draft.values)).scene()
 
 
 def start(session: Session, draft: Draft) -> Played:
@@ -28,7 +40,7 @@ def _with_aliases(world: World, draft: Draft) -> Draft:
         alike = (each for each in people if fold(each.alias or each.name) == fold(name))
         return any(scenes.latest_open_scene(world, each.id) for each in alike)
 
-    for who in draft.scene().cast():
+    for who in _alone(world, draft).cast():
         if who.name and not who.goes_by:
             expected = numbered(who.name, is_known)
             if expected != people.fresh_name(who.name):

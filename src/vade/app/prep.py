@@ -2,6 +2,7 @@
 
 from vade.app.play import Played
 from vade.app.session import Session
+from vade.campaign import rulesets
 from vade.campaign.people import casting
 from vade.campaign.people.persons import numbered
 from vade.campaign.play.prepared import Prepared
@@ -42,13 +43,15 @@ def delete(session: Session, title: str) -> Played:
 
 
 def as_file(session: Session, prepared: Prepared) -> str:
-    """With each known character's figures written out, so that it stands without the campaign."""
+    """With what it takes from the campaign written out, so that it stands alone."""
     campaign, draft = session.as_gm(), prepared.draft
-    cast = cast_by_path(campaign.preview(draft).scene())
+    preview = campaign.preview(draft)
+    cast = cast_by_path(preview.scene())
 
     def in_full(side: str, path: str, given: Raw) -> Raw:
         return given | cast[path].model_dump(exclude_defaults=True)
 
     values = casting.each(draft.system, draft.values, in_full)
+    values = rulesets.with_kept(preview.world, draft.system, values)
     zone = campaign.calendar().place.zone
     return to_toml.as_toml(draft.system.scene, values, zone, {"system": draft.system.name})

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import wraps
 from typing import ParamSpec
 
+from vade.campaign import rulesets
 from vade.campaign.people import casting, editing
 from vade.campaign.play import access, mending, prepared, referee, scenes
 from vade.campaign.play.secrecy import Secrets
@@ -17,6 +18,7 @@ from vade.core.dice.rolls import Dice, Die, Kept, one_roll, read_faces
 from vade.core.errors import BadInput, IllegalMove, located
 from vade.core.moves import TABLE_MOVES, Advance, Mend, Move, Set
 from vade.core.parts import covers
+from vade.core.rulesets import RuleValues
 from vade.core.schema.changes import Change, Changes, as_json
 from vade.core.schema.coerce import Raw
 from vade.core.views.visibility import GM, Seat
@@ -114,6 +116,10 @@ class Campaign(CampaignWriter):
     def delete_prepared(self, title: str) -> Entry:
         return self._outside(prepared.UNPREPARE, {"title": title})
 
+    def keep_ruleset(self, game: str, values: RuleValues) -> Entry:
+        """These are all of the game's house numbers and rulings that differ from the source."""
+        return self._outside(rulesets.KEEP, {"system": game, "values": values})
+
     def _outside(self, verb: str, args: Doc) -> Entry:
         with self._moving(NO_SCENE, None) as world:
             return self._perform(world, new_entry(NO_SCENE, "move", verb, args), Dice())
@@ -189,6 +195,13 @@ class Campaign(CampaignWriter):
             if by_vade and (last := self.last(number)):
                 entry = entry.but(by_vade=by_vade, spare=last.spare)
             return self._perform(world, entry, source, by_player=not seat.gm)
+
+    def catch_up(self, number: int) -> Entry:
+        """Give a running scene the campaign's house numbers and rulings (T17)."""
+        with self._moving(number, None) as world:
+            self._refuse_if_held_up(number, Move(), None)
+            entry = new_entry(number, "move", rulesets.KEEP)
+            return self._perform(world, entry, Dice(random=self._random))
 
     def _play_outside(self, world: World, move: Move, dice: Dice, seat: Seat) -> Entry:
         if not (seat.gm and isinstance(move, Advance | Set)):

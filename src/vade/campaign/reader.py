@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
+from vade.campaign import rulesets
 from vade.campaign.people import casting, seating, sheets
 from vade.campaign.people.persons import People, Person
 from vade.campaign.play import history, mending, prepared, scenes
@@ -232,7 +233,8 @@ class CampaignReader:
         """A draft of the next scene, to `start`. Nothing that was revealed passes on (T9, T10)."""
         with self.reading() as world:
             scene = scenes.load(world, number)
-            system, values = system_of(scene), casting.follow_on(world, scene, changes)
+            system, own_rules = system_of(scene), rulesets.own(world, number, scene)
+            values = casting.follow_on(world, scene, own_rules, changes)
             cast, given = seating.cast_of(system, values), paths_given(scene, changes)
             usual = {
                 "players": seating.players(world, system, cast, scene, follows_on=True),

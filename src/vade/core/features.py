@@ -10,11 +10,13 @@ from zlib import crc32
 from vade.core.moves import Move
 from vade.core.odds_models import Process
 from vade.core.phrases import Phrase
-from vade.core.scene import Character, Rulings, Scene
+from vade.core.rulesets import Ruleset
+from vade.core.scene import Character, Scene
 from vade.core.schema.changes import Changes, FieldPath
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Model
 from vade.core.system import S, System
+from vade.core.text import percent
 from vade.core.time.account import Gauge
 from vade.core.time.calendar import Calendar
 from vade.core.time.dues import Due
@@ -27,7 +29,7 @@ LARGEST_FILE = 10_000_000  # of any kind that a scene takes
 # campaign tells a figure that was changed in the file from an older copy of their record (T6).
 AS_READ = "as_read"
 
-# In the hooks below, a character, rulings or plan is of the game's own subclass: hence Any.
+# In the hooks below, a character, ruleset or plan is of the game's own subclass: hence Any.
 
 
 class HasConditions(System[S]):
@@ -37,7 +39,7 @@ class HasConditions(System[S]):
     def conditions(self, character: Any, calendar: Calendar, /) -> Iterable[str]:
         """What has lasted, for the GM's view of the campaign."""
 
-    def completed(self, character: Any, rulings: Any, calendar: Calendar, /) -> Character:
+    def completed(self, character: Any, ruleset: Any, calendar: Calendar, /) -> Character:
         """Check a character who is new or changed, and fill in what follows from their figures."""
         unchanged: Character = character
         return unchanged
@@ -54,7 +56,7 @@ class KeepsTime(System[S]):
     first_date: ClassVar[datetime | None] = None  # local; with none, a campaign starts today
 
     @abstractmethod
-    def dues(self, rulings: Any, character: Any, place: Place, after: datetime, /) -> Sequence[Due]:
+    def dues(self, ruleset: Any, character: Any, place: Place, after: datetime, /) -> Sequence[Due]:
         """The next thing of each kind that time will do to a character."""
 
 
@@ -84,7 +86,7 @@ class HasRoutines(KeepsTime[S]):
 
     @abstractmethod
     def neglect(
-        self, character: Any, rulings: Any, calendar: Calendar, until: datetime, /
+        self, character: Any, ruleset: Any, calendar: Calendar, until: datetime, /
     ) -> Phrase | None:
         """A warning, if time up to `until` may ruin a character for want of a routine."""
 
@@ -186,14 +188,21 @@ class HasSequel(System[S]):
 
 
 class Goal(NamedTuple):
-    """What a planner follows: one outcome, or several together."""
+    """What a planner follows: one outcome, several together, or else the `mean` length."""
 
     key: str
     label: str
     outcomes: tuple[str, ...]
+    mean: str = ""
 
     def chance(self, chances: Mapping[str, float]) -> float:
         return min(1.0, sum(chances.get(outcome, 0.0) for outcome in self.outcomes))
+
+    def said(self, figure: float) -> str:
+        """Such as "Purified 41.0%", or "7.2 exchanges"."""
+        if self.mean:
+            return f"{figure:,.1f} {self.mean}"
+        return f"{self.label} {percent(figure, certain=False)}"
 
 
 class Focus(NamedTuple):
@@ -240,9 +249,9 @@ def conditions_of(system: System[Scene], character: Character, calendar: Calenda
 
 
 def dues_of(
-    system: System[Scene], rulings: Rulings, character: Character, place: Place, after: datetime
+    system: System[Scene], ruleset: Ruleset, character: Character, place: Place, after: datetime
 ) -> Sequence[Due]:
-    return system.dues(rulings, character, place, after) if isinstance(system, KeepsTime) else ()
+    return system.dues(ruleset, character, place, after) if isinstance(system, KeepsTime) else ()
 
 
 def has_routine(system: System[Scene], character: Character) -> bool:

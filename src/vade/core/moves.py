@@ -226,6 +226,8 @@ TABLE_RULES = {
     "who has an alias by that alone until the GM reveals names.",
     "T16": "A prepared scene is kept for later under a title. It is hidden, and touches no record "
     "and no clock until it is started.",
+    "T17": "A campaign keeps its own house numbers and rulings for each game, and a scene takes "
+    "them when it starts. Any that the scene itself was given come first.",
     "T18": "The GM can whisper to one player, or reveal something to them alone, and a player can "
     "whisper to the GM. A possession that players did not see happen is a secret until the GM "
     "reveals possessions.",

@@ -37,8 +37,7 @@ class System(ABC, Generic[S]):
     gm_sides: ClassVar[tuple[str, ...]] = ()  # those that the GM runs by default (T9)
     duel: ClassVar[bool] = False  # two players can play it with no GM
     rolls_under: ClassVar[bool] = False  # in a house rule, a bonus lowers a roll (T2)
-    rules: ClassVar[Mapping[str, str]] = {}  # a sentence or two by rule number
-    rules_card: ClassVar[Sequence[Grid]] = ()  # the rules on one page, if `rules` would not fit
+    rules: ClassVar[Mapping[str, str]] = {}  # a sentence or two by rule number, to be `worded`
     unit: ClassVar[str] = "move"  # what a contest's length is counted in
     means: ClassVar[Mapping[str, str]] = {"moves": "Moves to come"}  # labels, by key
     tones: ClassVar[Mapping[str, Tone]] = {}  # of the outcomes, by key
@@ -52,10 +51,9 @@ class System(ABC, Generic[S]):
         model: type[Scene] = self.scene
         return sides(model)
 
-    @property
-    def rulings(self) -> type[Model]:
-        model: type[Scene] = self.scene
-        return specs(model)["rulings"].model
+    def rules_card(self, ruleset: Any, /) -> Sequence[Grid]:
+        """The rules on one page, to be `worded`, if `rules` would not fit."""
+        return ()
 
     # Play
 
@@ -93,7 +91,7 @@ class System(ABC, Generic[S]):
             ]
             yield secret(Card(character.title, sentence(character.side), figures), character.side)
 
-    def worked_out(self, character: Any, rulings: Any, calendar: Calendar, /) -> Iterable[Fact]:
+    def worked_out(self, character: Any, ruleset: Any, calendar: Calendar, /) -> Iterable[Fact]:
         """For a character's card: what follows from their own figures, and from no one else's."""
         return ()
 

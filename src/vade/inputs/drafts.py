@@ -10,6 +10,7 @@ from vade.core.dice.rolls import Dice
 from vade.core.errors import BadInput, located
 from vade.core.features import HasConditions, first_date_of
 from vade.core.phrases import Phrase, listing
+from vade.core.rulesets import Ruleset
 from vade.core.scene import Character, Scene, Seating
 from vade.core.schema.changes import Changes
 from vade.core.schema.coerce import Raw, build
@@ -152,10 +153,11 @@ def _checked(
 
 
 def _completed(system: HasConditions[Scene], scene: Scene) -> Iterator[Character]:
+    ruleset = Ruleset.of(scene)
     for side in system.sides.values():
         for number, character in enumerate(scene.characters(side.key), 1):
             with located(under=f"{side.key}.{number}" if side.is_list else side.key):
-                character = system.completed(character, scene.rulings, scene.calendar)
+                character = system.completed(character, ruleset, scene.calendar)
             yield character
 
 

@@ -27,6 +27,20 @@ def goal_named(system: System[Scene], name: str | None = None) -> Goal:
     return known[key]
 
 
+def length_goal(system: System[Scene]) -> Goal:
+    if isinstance(system, NeverEnds):
+        raise BadInput(f"A scene of {system.title} never ends, so it has no length.")
+    return Goal("length", "Length", (), mean=next(iter(system.means)))
+
+
+def read_length(text: str) -> float:
+    """`5`, `4,5` or `5 exchanges`."""
+    match = re.fullmatch(r"(\d{1,4}(?:[.,]\d{1,2})?)(?: ?[^\W\d]+)?", text.strip())
+    if not (match and (length := float(match[1].replace(",", ".")))):
+        raise BadInput(f"{quoted(text)} is no length. Give a number, such as 5.", field="length")
+    return length
+
+
 def varied(scene: Scene, changes: Changes) -> list[Change]:
     """The changes, after those that their fields' `along` marks ask for."""
     model, along = type(scene), []

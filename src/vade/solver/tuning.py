@@ -1,13 +1,16 @@
-"""Finding the value of a field that brings an outcome nearest to a chance."""
+"""Finding the value of a field that brings a goal nearest to a chance, or to a length."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import pairwise
-from math import inf
+from math import inf, isinf
 from time import process_time
 
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.features import Goal
+from vade.core.rulesets import HOUSE, rule_fields
+from vade.core.scene import Scene
 from vade.core.schema.changes import Change, Changes, FieldPath
 from vade.core.schema.paths import spec_at, value_at
 from vade.inputs.drafts import WhatIf
@@ -28,6 +31,7 @@ FLAT = 1.0  # flat gaps are ranked from here, after all others, and the widest f
 class Tuned:
     """Values from `first` to `last` do equally well, and `value` is the least change of them.
 
+    For a goal that is a length, `chance` and `wanted` are lengths.
     `changes` put it into the scene. `barred` is why the rules allow no value just beyond those.
     A blank field that no value betters stays blank: its `value` is None, and it has no `changes`.
     `untried` counts the values for which there was no time.
@@ -43,6 +47,12 @@ class Tuned:
     changes: Changes
     barred: str
     untried: int
+
+
+def measured(goal: Goal, scene: Scene) -> float:
+    """The goal's chance, or the length: infinite, if the scene may never end."""
+    found = joint_odds(scene)
+    return found.means.get(goal.mean, inf) if goal.mean else goal.chance(found.outcomes)
 
 
 class Trials:
@@ -62,8 +72,9 @@ class Trials:
         if value not in self.chances and value not in self.refusals:
             with progress.part(len(self.chances), self._expected):
                 try:
-                    found = joint_odds(self._what.scene(self.changes(value)))
-                    self.chances[value] = self._goal.chance(found.outcomes)
+                    if isinf(found := measured(self._goal, self._what.scene(self.changes(value)))):
+                        raise BadInput("It might never end.")
+                    self.chances[value] = found
                 except (BadInput, IllegalMove) as refusal:
                     self.refusals[value] = refusal.message
         return self.chances.get(value)
@@ -139,19 +150,24 @@ class Trials:
         return inside
 
 
-def tune(what: WhatIf, written: str, wanted: float, outcome: str | None = None) -> Tuned:
-    """The field's best value. Of equals, the one nearest to what it holds now."""
-    goal, scene = goal_named(what.system, outcome), what.scene()
+def tune(
+    what: WhatIf, written: str, wanted: float, goal: Goal | None = None, *, hasty: bool = False
+) -> Tuned:
+    """The field's best value. Of equals, the one nearest to what it holds now.
+
+    A `hasty` search tries only the gaps that show a sign of a better one.
+    """
+    goal, scene = goal or goal_named(what.system), what.scene()
     path, spec = spec_at(type(scene), FieldPath.read(written))
     if spec.kind not in ("int", "float", "ratings") or spec.low is None or spec.high is None:
         raise BadInput("Only a number can be tuned. Sweep this one instead.", field=str(path))
     what = focused(what, [str(path)])
-    as_it_stands = goal.chance(joint_odds(what.scene()).outcomes)  # or refused for its own reason
+    as_it_stands = measured(goal, what.scene())  # or refused for its own reason
     low, high, held = int(spec.low), int(spec.high), value_at(type(scene), scene.model_dump(), path)
     now = int(held) if isinstance(held, int | float) else low
     trials = Trials(what, path, goal, min(high - low + 1, USUAL_TRIALS))
     trials.chance(now)
-    trials.search(low, high, wanted, PATIENCE)
+    trials.search(low, high, wanted, 0 if hasty else PATIENCE)
     chances = trials.chances
     if not chances:
         raise BadInput(trials.refusals[now], field=str(path))
@@ -164,3 +180,14 @@ def tune(what: WhatIf, written: str, wanted: float, outcome: str | None = None) 
     barred = trials.refusals.get(first - 1) or trials.refusals.get(last + 1) or ""
     chance, changes = chances[best], trials.changes(value)
     return Tuned(str(path), value, first, last, goal.key, chance, wanted, changes, barred, untried)
+
+
+def tune_house_numbers(what: WhatIf, wanted: float, goal: Goal) -> list[Tuned]:
+    """Each of the main house numbers that can bring the goal nearer, the nearest first."""
+    paths = [path for path in rule_fields(what.system.scene) if path.split(".")[:-1] == [HOUSE]]
+    miss, found = abs(measured(goal, focused(what).scene()) - wanted), []
+    for number, path in enumerate(paths):
+        with progress.part(number, len(paths)), suppress(BadInput):  # no value of it is allowed
+            found.append(tune(what, path, wanted, goal, hasty=True))
+    nearer = [each for each in found if abs(each.chance - wanted) < miss - UNSEEN]
+    return sorted(nearer, key=lambda each: abs(each.chance - wanted))

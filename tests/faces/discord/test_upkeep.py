@@ -200,3 +200,17 @@ async def test_her_own_channel_is_told_of_an_advance_in_another(club):
     assert "kept her routine" in club.log and "for entropy" in club.log
     assert "4 Mar 2027" in words(club.card)
     assert "to feed" in said(await club.press(club.ann, "Every roll", club.posts[-2]))
+
+
+@in_a_club
+async def test_house_numbers_are_set_by_a_gm_and_read_by_anyone(club):
+    await club.start("exorcism")
+    player, house = club.join("Reader"), {"game": "exorcism"}
+    assert "Only a GM" in said(await club.slash(player, "house", changes="goal=3", **house))
+    await club.slash(club.gm, "house", changes="goal=12", **house)
+    assert club.position.scene.house.goal == 10
+    await club.slash(club.gm, "house", running=True, **house)
+    assert club.position.scene.house.goal == 12
+    assert "Goal 12" in words(club.card)
+    assert "reach 12" in said(await club.slash(player, "rules", topic="X15"))
+    assert "12" in said(await club.slash(player, "house", **house))

@@ -1,14 +1,17 @@
 """Any form between two requests: what it shows, what it first showed, and what it has read."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
+from vade.app import house_numbers
 from vade.app.forms import values as form_values
 from vade.app.session import Session
 from vade.core.errors import BadInput
 from vade.core.features import Attachment, Imported
+from vade.core.rulesets import Ruleset, given_in, groups
 from vade.core.scene import Scene
 from vade.core.schema.changes import Changes, FieldPath
-from vade.core.schema.coerce import Raw
+from vade.core.schema.coerce import Raw, tidy
 from vade.core.schema.faults import faults_in
 from vade.core.schema.fields import Model
 from vade.core.system import System
@@ -24,7 +27,7 @@ class Form:
     def __init__(
         self, session: Session, system: System[Scene], model: type[Model], values: Raw
     ) -> None:
-        self.system, self.model, self.values = system, model, values
+        self._session, self.system, self.model, self.values = session, system, model, values
         self.zone = session.as_gm().calendar().place.zone
         self.was: dict[str, str] = {}
         self.notes: Notes = []
@@ -40,6 +43,16 @@ class Form:
     @property
     def changes(self) -> Changes:
         return form_values.changes(self.model, self.values, self.was, self.zone)
+
+    @property
+    def ruleset(self) -> Ruleset:
+        """The one that its labels follow: its own or, failing that, the campaign's."""
+        model = self.system.scene
+        if self.model is model:
+            with suppress(BadInput):
+                typed = {key: self.values[key] for key in groups(model) if key in self.values}
+                return Ruleset.checked(model, given_in(model, tidy(model, typed)))
+        return house_numbers.of_campaign(self._session, self.system)
 
     def faults(self) -> list[BadInput]:
         return faults_in(self.model, self.values)

@@ -1,5 +1,6 @@
 """The form for a scene that is yet to start, and the ways to open one."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from vade import systems
@@ -8,12 +9,15 @@ from vade.app.forms.places import Place
 from vade.app.forms.scene_form import SceneForm, crowds
 from vade.app.forms.values import text
 from vade.app.session import Session
+from vade.campaign import rulesets
 from vade.campaign.people import casting, seating
 from vade.campaign.play.what_if import Unstarted
 from vade.core.errors import BadInput
 from vade.core.features import first_date_of
+from vade.core.rulesets import RuleValues, given_in, rule_fields, with_only
 from vade.core.scene import Scene
 from vade.core.schema.coerce import Raw, tidy
+from vade.inputs.attachments import Notes
 from vade.inputs.drafts import Draft
 
 # Whose figures a form opens with: vade's own, a file's, or those that the GM prepared.
@@ -52,7 +56,29 @@ class NewScene(SceneForm):
             self.values["calendar"] = {"now": now} | self.values.get("calendar", {})
         elif self.values.pop("calendar", None):
             self.remarks.append(OWN_DATE)
+        self._show_campaigns_rules()
         self._fill()
+
+    def receive(self, values: Raw, was: Mapping[str, object], notes: Notes) -> None:
+        super().receive(values, was, notes)
+        self._show_campaigns_rules()
+
+    def _own_rules(self) -> RuleValues:
+        """The house numbers and rulings that it was opened with, or that were typed (T17)."""
+        model = self.system.scene
+        opening, known = given_in(model, self._opening.values), rule_fields(model)
+        return {
+            path: value
+            for path, value in given_in(model, self.values).items()
+            if text(value) != self.was.get(path, text(known[path].default))
+            or text(value) == text(opening.get(path))
+        }
+
+    def _show_campaigns_rules(self) -> None:
+        model, kept = self.system.scene, rulesets.kept(self._world, self.system)
+        self.values = with_only(model, self.values, kept | self._own_rules())
+        self.was = {path: x for path, x in self.was.items() if path not in rule_fields(model)}
+        self.was |= {path: text(value) for path, value in kept.items()}
 
     def _place(self, side: str, who: Raw) -> Place:
         if self._source == "file":
@@ -75,7 +101,8 @@ class NewScene(SceneForm):
         def to_give(side: str, path: str, who: Raw) -> Raw:
             return self.casting.to_give(side, places[path], who)
 
-        values = tidy(self.model, casting.each(self.system, self.values, to_give))
+        values = with_only(self.system.scene, self.values, self._own_rules())
+        values = tidy(self.model, casting.each(self.system, values, to_give))
         if set(values["table"]["players"]) == set(self._players(None)):
             del values["table"]["players"]
         if not self.asks_date:

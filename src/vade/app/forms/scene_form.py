@@ -53,7 +53,7 @@ class SceneForm(Form, ABC):
         underway: bool = False,
     ) -> None:
         super().__init__(session, system, system.scene, values)
-        self._session, self._world = session, world
+        self._world = world
         self.casting = Casting(world, system, self.zone, before, underway)
 
     @abstractmethod

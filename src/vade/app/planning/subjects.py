@@ -4,16 +4,21 @@ import json
 from dataclasses import replace
 from hashlib import sha256
 
+from vade import systems
 from vade.app import play, prep
 from vade.app.forms import values
+from vade.app.reports import campaign_report
 from vade.app.reports.field_words import PageWords
 from vade.app.session import Session
 from vade.campaign.people import casting
+from vade.campaign.play import scenes
 from vade.campaign.play.what_if import Underway, Unstarted
 from vade.campaign.storage.keys import CLOCK
 from vade.core.errors import BadInput, Conflict
 from vade.core.moves import Set
+from vade.core.scene import Scene
 from vade.core.schema.changes import Changes, as_json, from_json
+from vade.core.system import System
 from vade.inputs import bestiary, scene_files
 from vade.inputs.drafts import Draft
 from vade.solver.odds import odds
@@ -21,6 +26,7 @@ from vade.solver.odds import odds
 __all__ = ["Underway", "Unstarted", "odds"]
 
 Subject = Underway | Unstarted
+PREPARED = "prepared:"  # before a title
 
 
 def unstarted(session: Session, draft: Draft) -> Unstarted:
@@ -40,6 +46,41 @@ def example(session: Session, game: str) -> Unstarted:
     """With nobody in it whom the campaign knows."""
     what = unstarted(session, scene_files.example(game))
     return replace(what, draft=casting.with_fresh_names(what.world, what.draft))
+
+
+def offered(session: Session, system: System[Scene] | None = None) -> dict[str, str]:
+    """What can be planned with, in any game or one: each label, by the name that `find` takes."""
+    campaign, found = session.as_gm(), {}
+    with campaign.reading() as world:
+        games = {n: scenes.scene_doc(world, n)["system"] for n in scenes.numbers(world)}
+    for each in reversed(campaign_report.scenes(session)):
+        if each.stands != "closed" and (not system or games[each.number] == system.name):
+            found[str(each.number)] = f"{each.number}. {each.title}"
+    for kept in prep.everything(session):
+        if system in (None, kept.draft.system):
+            found[PREPARED + kept.title] = f"Prepared: {kept.title}"
+    every = [system] if system else map(systems.find, systems.names())
+    return found | {game.name: f"The example of {game.title}" for game in every}
+
+
+def find(session: Session, name: str) -> Subject:
+    """From a scene's number, a prepared scene's title, or a game's name for its example."""
+    if name.isdecimal():
+        return underway(session, int(name[:18]))
+    if name.startswith(PREPARED):
+        return prepared(session, name.removeprefix(PREPARED))
+    return example(session, name)
+
+
+def to_try_rules_on(session: Session, system: System[Scene], name: str) -> Scene:
+    """With no name, the example. A scene that is over has settled odds, so its start is taken."""
+    if name in ("", system.name):
+        return scene_files.example(system.name).scene()
+    if (scene := find(session, name).scene()).system != system.name:
+        raise BadInput(f"That is no scene of {system.title}.")
+    if name.isdecimal() and system.turn(scene).outcome:
+        return session.as_gm().history(int(name), most=10**6)[0]
+    return scene
 
 
 def adjustable(what: Subject, *, with_switches: bool = False) -> list[tuple[str, str]]:

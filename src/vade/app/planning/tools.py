@@ -10,7 +10,7 @@ from vade.app.reports import odds_report, offers_report, plan_report
 from vade.app.reports.field_words import BY_PATH, FieldWords, PageWords
 from vade.app.reports.offers_report import Proposal, as_shapes
 from vade.core.errors import BadInput
-from vade.core.features import HasBestPlay, HasForecast, NeverEnds
+from vade.core.features import Goal, HasBestPlay, HasForecast, NeverEnds
 from vade.core.scene import Scene
 from vade.core.schema.changes import as_json
 from vade.core.schema.coerce import Raw
@@ -20,10 +20,10 @@ from vade.inputs.drafts import WhatIf, system_of
 from vade.solver import focus, foes, offers, ranking, sweeps, tuning
 from vade.solver import forecast as forecasts
 from vade.solver.forecast import RUNS
-from vade.solver.goals import goal_named, goals, read_chance
+from vade.solver.goals import goal_named, goals, length_goal, read_chance, read_length
 from vade.solver.odds import lengths, odds
 
-__all__ = ["RUNS", "Proposal", "as_shapes", "goals", "read_chance"]
+__all__ = ["RUNS", "Proposal", "as_shapes", "goals", "length_goal", "read_chance"]
 
 EVEN = "50%"
 MOST_CHARTED = 2500  # points: more would not be legible on a page
@@ -109,13 +109,31 @@ class Planner:
     def sweep_csv(self, vary: Sequence[str]) -> str:
         return self.sweep(vary).as_csv()
 
-    def tune(self, chance: str = EVEN, outcome: str = "", path: str = "") -> Answer:
-        """The best value of the field at `path` or, with none, a few changes that get there."""
+    def tune(
+        self, chance: str = EVEN, outcome: str = "", path: str = "", length: str = ""
+    ) -> Answer:
+        """The best value of the field at `path` or, with none, a few changes that get there.
+
+        With a `length`, it aims for that and not for the chance.
+        """
         if not path:
-            return self._offers(chance, outcome)
-        tuned = tuning.tune(self.what, path, read_chance(chance), outcome)
-        shapes = offers_report.tuned_shapes(self.what, tuned, self._words)
-        return Answer(shapes, partial(_as_json, vars(tuned), without="barred"))
+            return self.house_offers(length=length) if length else self._offers(chance, outcome)
+        goal, wanted = self._aim(chance, outcome, length)
+        tuned = tuning.tune(self.what, path, wanted, goal)
+        shapes = offers_report.tuned_shapes(self.what, tuned, goal, self._words)
+        return Answer(shapes, partial(_tuned_json, tuned, goal))
+
+    def house_offers(self, chance: str = EVEN, outcome: str = "", length: str = "") -> Answer:
+        """As `tune` with no field, but of the house numbers alone."""
+        goal, wanted = self._aim(chance, outcome, length)
+        found = tuning.tune_house_numbers(self.what, wanted, goal)
+        shapes = offers_report.house_offers_shapes(self.what, found, goal, wanted, self._words)
+        return Answer(shapes, lambda: {"offers": [_tuned_json(each, goal) for each in found]})
+
+    def _aim(self, chance: str, outcome: str, length: str) -> tuple[Goal, float]:
+        if length:
+            return length_goal(self.what.system), read_length(length)
+        return goal_named(self.what.system, outcome), read_chance(chance)
 
     def _offers(self, chance: str, outcome: str) -> Answer:
         found = offers.offers(self.what, read_chance(chance), outcome, self.seconds)
@@ -166,6 +184,13 @@ def _as_json(fields: Raw, without: str = "") -> Raw:
     figures = {key: value for key, value in fields.items() if key != without}
     if "changes" in figures:
         figures["changes"] = as_json(figures["changes"])
+    return figures
+
+
+def _tuned_json(tuned: tuning.Tuned, goal: Goal) -> Raw:
+    figures = _as_json(vars(tuned), without="barred")
+    if goal.mean:
+        figures["length"] = figures.pop("chance")
     return figures
 
 

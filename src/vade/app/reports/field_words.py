@@ -6,7 +6,6 @@ from vade.core.phrases import BY_LABEL
 from vade.core.scene import Scene, cast_by_path
 from vade.core.schema.changes import FieldPath
 from vade.core.schema.paths import label_at, spec_at
-from vade.core.text import as_label
 
 
 class FieldWords:
@@ -46,8 +45,8 @@ class PageWords(FieldWords):
     def value(self, path: str, value: object) -> str:
         if isinstance(value, bool):
             return "Yes" if value else "No"
-        is_choice = spec_at(self._model, FieldPath.read(path))[1].kind == "choice"
-        return as_label(value) if is_choice else str(value)
+        _, spec = spec_at(self._model, FieldPath.read(path))
+        return spec.label_of(value) if spec.kind == "choice" else str(value)
 
     def setting(self, path: str, value: object) -> str:
         return f"{self.field(path)} = {self.value(path, value)}"

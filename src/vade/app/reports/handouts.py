@@ -7,7 +7,8 @@ from vade.app.session import Session
 from vade.campaign.people import seating, sheets
 from vade.campaign.position import Position
 from vade.campaign.reader import CampaignReader
-from vade.core.scene import Character, Rulings, Scene
+from vade.core.rulesets import Ruleset
+from vade.core.scene import Character, Scene
 from vade.core.schema.fields import Model, Spec, specs
 from vade.core.system import System
 from vade.core.text import as_label, fold, listed
@@ -19,11 +20,19 @@ MOST_CARDS = 40  # of one scene; any character's own page has theirs
 MOST_LISTED, LONGEST_TEXT = 12, 400  # so that a card stays one page
 
 
-def rules_card(system: System[Scene]) -> Sequence[Grid]:
+def rules_card(system: System[Scene], ruleset: Ruleset) -> list[Grid]:
     """A house rule with no card of its own has its rules as they are, or else its moves."""
     moves = [(as_label(move.verb()), move.help()) for move in system.moves]
     plain = [Grid("Rules", (), list(system.rules.items())), Grid("Moves", (), moves)]
-    return system.rules_card or [grid for grid in plain if grid.rows]
+
+    def worded(cells: Sequence[str]) -> list[str]:
+        return [ruleset.worded(cell) for cell in cells]
+
+    return [
+        Grid(ruleset.worded(grid.title), worded(grid.columns), [worded(row) for row in grid.rows])
+        for grid in system.rules_card(ruleset) or plain
+        if grid.rows
+    ]
 
 
 @dataclass(frozen=True)
@@ -42,15 +51,17 @@ class CharacterCard:
 def character_card(
     system: System[Scene],
     who: Character,
-    rulings: Rulings,
+    ruleset: Ruleset,
     calendar: Calendar,
     worded: Callable[[str], object] = str,
 ) -> CharacterCard:
     """Its texts may be the GM's own, so they are `worded` as its reader may know them."""
-    shown = [(spec, getattr(who, spec.key)) for spec in specs(type(who)).values()]
+    shown = [
+        (ruleset.applied_to(spec), getattr(who, key)) for key, spec in specs(type(who)).items()
+    ]
     shown = [(spec, value) for spec, value in shown if _belongs(spec, value)]
     figures = [Fact(spec.label, f"{value:g}") for spec, value in shown if _is_number(value)]
-    worked_out = list(system.worked_out(who, rulings, calendar))
+    worked_out = list(system.worked_out(who, ruleset, calendar))
     told = (fact for spec, value in shown if not _is_number(value) for fact in _told(spec, value))
     labels = {fact.label for fact in worked_out}  # a game's own wording of a field comes first
     details = [*worked_out, *(fact for fact in told if fact.label not in labels)]
@@ -69,7 +80,7 @@ def cards_in(position: Position, seat: Seat) -> dict[int, CharacterCard]:
         scene = position.seen_by(reader)
         known = list(scene.cast())[place]
         worded = position.sight(reader).aliases.in_prose
-        card = character_card(position.system, known, scene.rulings, scene.calendar, worded)
+        card = character_card(position.system, known, Ruleset.of(scene), scene.calendar, worded)
         cards[place + 1] = replace(card, secret=not is_open)
         if len(cards) == MOST_CARDS:
             break
@@ -79,7 +90,7 @@ def cards_in(position: Position, seat: Seat) -> dict[int, CharacterCard]:
 def card_of(session: Session, member: sheets.Member) -> CharacterCard:
     """From their record, with true names. It is secret unless players may know all of it."""
     campaign = session.as_gm()
-    card = character_card(member.system, member.character, member.rulings, campaign.calendar())
+    card = character_card(member.system, member.character, member.ruleset, campaign.calendar())
     said = [card.name, *(str(fact.value) for fact in card.details)]
     true_names = [fold(person.name) for person in campaign.people() if person.alias]
     unmasks = any(name in fold(text) for name in true_names for text in said)

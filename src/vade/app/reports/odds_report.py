@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from vade.app.reports import house_report
 from vade.core.errors import TooLarge
 from vade.core.features import HasRounds, HasTactics
 from vade.core.odds_models import UNDECIDED
 from vade.core.scene import Scene
-from vade.core.schema.fields import specs
 from vade.core.system import System
 from vade.core.text import as_label, listed, percent, sentence
 from vade.core.views.shapes import Bar, Bars, Cell, Curve, Fact, Grid, Heat, Remark, Shape, Tone
@@ -54,7 +54,7 @@ def in_words(chances: Bars) -> str:
 
 
 def odds_shapes(scene: Scene, found: Odds, title: str = "Odds") -> Iterator[Shape]:
-    """The bars, the means, and the rulings that are not the default."""
+    """The bars, the means, and whatever is not played as written."""
     system = system_of(scene)
     if found.each:
         yield from (_each(system, side, rows) for side, rows in found.each.items())
@@ -64,14 +64,7 @@ def odds_shapes(scene: Scene, found: Odds, title: str = "Odds") -> Iterator[Shap
     yield from (
         Fact(system.means.get(key, key), f"{mean:,.2f}") for key, mean in found.means.items()
     )
-    known = specs(type(scene.rulings))
-    unusual = [
-        f"{known[key].label}: {str(value).replace('_', ' ')}"
-        for key, value in found.rulings.items()
-        if value != known[key].default
-    ]
-    if unusual:
-        yield Fact("Rulings", "; ".join(unusual))
+    yield from house_report.in_brief(scene)
 
 
 def assumed(scene: Scene) -> Iterator[Remark]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vade.app.reports import plan_report
 from vade.app.reports.field_words import FieldWords
-from vade.app.reports.odds_report import NOTABLE, best_play_warning
+from vade.app.reports.odds_report import NOTABLE, below_certainty, best_play_warning
 from vade.core.features import Goal
 from vade.core.schema.changes import Changes
 from vade.core.text import counted, percent
@@ -14,6 +14,7 @@ from vade.core.views.shapes import Fact, Grid, Remark, Shape
 from vade.inputs.drafts import WhatIf
 from vade.solver.foes import Foe, nearest
 from vade.solver.goals import goal_named
+from vade.solver.odds import joint_odds
 from vade.solver.offers import NEAR, Offers
 from vade.solver.tuning import Tuned
 
@@ -28,7 +29,7 @@ class Proposal(NamedTuple):
 
     @property
     def gives(self) -> str:
-        return f"{self.goal.label} {percent(self.chance, certain=False)}"
+        return self.goal.said(self.chance)
 
     @property
     def typed(self) -> str:
@@ -49,10 +50,11 @@ def as_shapes(told: Iterable[Shape | Proposal]) -> Iterator[Shape]:
             yield Grid("One change", ["Change", "Gives", "To apply it, set"], rows)
 
 
-def tuned_shapes(what: WhatIf, tuned: Tuned, words: FieldWords) -> Iterator[Shape | Proposal]:
+def tuned_shapes(
+    what: WhatIf, tuned: Tuned, goal: Goal, words: FieldWords
+) -> Iterator[Shape | Proposal]:
     """Nothing is proposed if the scene is best left as it is."""
     setting = "stays blank" if tuned.value is None else f"= {tuned.value}"
-    goal = goal_named(what.system, tuned.outcome)
     proposal = Proposal(f"{words.field(tuned.path)} {setting}", goal, tuned.chance, tuned.changes)
     before, after = what.scene(), what.scene(tuned.changes)
     if after == before:
@@ -62,9 +64,11 @@ def tuned_shapes(what: WhatIf, tuned: Tuned, words: FieldWords) -> Iterator[Shap
         yield proposal
     if tuned.value is not None and tuned.first != tuned.last:
         yield Remark(f"Anything from {tuned.first} to {tuned.last} does the same.")
-    if abs(tuned.chance - tuned.wanted) > NOTABLE:
+    if _falls_short(tuned, goal):
         why = f"Beyond that, the rules object: {tuned.barred}" if tuned.barred else ""
-        text = f"This field gets no nearer to {100 * tuned.wanted:g}%. {why or 'Tune another too.'}"
+        text = (
+            f"This field gets no nearer to {_aim(tuned.wanted, goal)}. {why or 'Tune another too.'}"
+        )
         yield Remark(text, warning=True)
     if tuned.untried:
         left = counted(tuned.untried, "value")
@@ -72,6 +76,39 @@ def tuned_shapes(what: WhatIf, tuned: Tuned, words: FieldWords) -> Iterator[Shap
             f"To save time, vade passed over {left} where the odds gave no sign of better."
         )
     yield from plan_report.caveats(after, words, [tuned.path])
+
+
+def _aim(wanted: float, goal: Goal) -> str:
+    return f"{wanted:g} {goal.mean}" if goal.mean else f"{100 * wanted:g}%"
+
+
+def _falls_short(tuned: Tuned, goal: Goal) -> bool:
+    return abs(tuned.chance - tuned.wanted) > (tuned.wanted / 5 if goal.mean else NOTABLE)
+
+
+def house_offers_shapes(
+    what: WhatIf, found: Sequence[Tuned], goal: Goal, wanted: float, words: FieldWords
+) -> Iterator[Shape | Proposal]:
+    """Those that get there, if any do. For a length, those that upset the odds least come first."""
+    aim, near = _aim(wanted, goal), [each for each in found if not _falls_short(each, goal)]
+    if not found:
+        yield Remark(f"No one house number brings it nearer to {aim}.")
+    elif not near:
+        text = f"No one house number gets near {aim}. Change one of these, then tune again."
+        yield Remark(text, warning=True)
+    usual = goal_named(what.system)
+
+    def chance(changes: Changes) -> float:
+        return below_certainty(joint_odds(what.scene(changes)).outcomes, *usual.outcomes)
+
+    if goal.mean:
+        now = chance([])
+        near.sort(key=lambda each: abs(chance(each.changes) - now))
+    for each in near or found:
+        label = f"{words.field(each.path).rpartition(': ')[2]} = {each.value}"
+        if goal.mean:
+            label += f" ({usual.label.lower()} {percent(chance(each.changes))})"
+        yield Proposal(label, goal, each.chance, each.changes)
 
 
 def offers_shapes(what: WhatIf, found: Offers, words: FieldWords) -> Iterator[Shape | Proposal]:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from vade.app.reports import rules_report
 from vade.core.moves import TABLE_RULES
+from vade.core.rulesets import Ruleset
 from vade.core.scene import Scene
 from vade.core.schema.fields import Model, Spec, specs
 from vade.core.system import System
-from vade.core.text import as_label, listed
+from vade.core.text import as_label
 from vade.core.views.shapes import Grid, Shape
 
 
@@ -28,16 +29,16 @@ def _sides(system: System[Scene]) -> Iterator[Grid]:
         said.update(rows)
 
 
-def everything(system: System[Scene]) -> Iterator[Shape]:
-    yield from rules_report.opening(system)
+def everything(system: System[Scene], ruleset: Ruleset) -> Iterator[Shape]:
+    yield from rules_report.opening(system, ruleset)
     moves = [(as_label(move.verb()), move.help(), move.rule) for move in system.moves]
     yield Grid("Moves", ("Move", "Does", "Rule"), moves)
     yield from _sides(system)
-    yield from rules_report.lists(system, "Name", as_label)
+    yield from rules_report.lists(ruleset, "Name", as_label)
     rulings = [
-        (spec.label, listed([as_label(each) for each in spec.choices], "or", most=12), spec.help)
-        for spec in specs(system.rulings).values()
+        (spec.label, spec.label_of(getattr(ruleset.rulings, key)), spec.help)
+        for key, spec in specs(type(ruleset.rulings)).items()
     ]
     if rulings:
-        yield Grid("Rulings (the default first)", ("Ruling", "Choices", "Decides"), rulings)
+        yield Grid("Rulings", ("Ruling", "Here", "Decides"), rulings)
     yield Grid("At any table", ("Rule", "Says"), list(TABLE_RULES.items()))

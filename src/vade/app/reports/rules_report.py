@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
+from vade.app.reports import house_report
 from vade.core.errors import BadInput
 from vade.core.features import attachments_of
 from vade.core.moves import TABLE_RULES, Move, shared_moves
+from vade.core.rulesets import Ruleset
 from vade.core.scene import Scene
 from vade.core.schema.fields import Model, Spec, leaves, specs
 from vade.core.system import System
@@ -32,6 +34,15 @@ def _paths(model: type[Model], prefix: str = "") -> Iterator[tuple[str, Spec]]:
             yield from _paths(spec.model, f"{path}.N.")
 
 
+def _paths_under(ruleset: Ruleset) -> Iterator[tuple[str, Spec]]:
+    return ((path, ruleset.applied_to(spec)) for path, spec in _paths(ruleset.model))
+
+
+def texts(system: System[Scene], ruleset: Ruleset) -> dict[str, str]:
+    """The rules by their numbers, as this group plays them."""
+    return {number: ruleset.worded(text) for number, text in system.rules.items()}
+
+
 def fields(system: System[Scene]) -> Grid:
     """Fields that are the same on both sides are listed once."""
     rows: dict[tuple[str, str, str], list[str]] = {}
@@ -51,10 +62,10 @@ def fields(system: System[Scene]) -> Grid:
 
 
 def lists(
-    system: System[Scene], heading: str = "Key", worded: Callable[[str], str] = str
+    ruleset: Ruleset, heading: str = "Key", worded: Callable[[str], str] = str
 ) -> Iterator[Grid]:
     shown = []  # several fields may share one list
-    for _, spec in _paths(system.scene):
+    for _, spec in _paths_under(ruleset):
         if spec.meanings and spec.meanings not in shown:
             shown.append(spec.meanings)
             rows = [(worded(key), str(meaning)) for key, meaning in spec.meanings.items()]
@@ -62,7 +73,7 @@ def lists(
 
 
 def rulings(system: System[Scene]) -> Grid:
-    known = specs(system.rulings).values()
+    known = specs(specs(system.scene)["rulings"].model).values()
     rows = [(spec.key, ", ".join(map(str, spec.choices)), spec.help) for spec in known]
     return Grid("Rulings (the default first)", ("Ruling", "Values", "Decides"), rows)
 
@@ -75,24 +86,26 @@ def moves(offered: tuple[type[Move], ...]) -> Grid:
     return Grid("Moves", ("Move", "Arguments", "Does"), rows)
 
 
-def opening(system: System[Scene]) -> Iterator[Shape]:
+def opening(system: System[Scene], ruleset: Ruleset) -> Iterator[Shape]:
     yield Fact(system.title, system.summary)
     if system.source:
         yield Fact("Source", system.source)
-    yield Grid("Rules", ("Rule", "Says"), list(system.rules.items()))
+    if ruleset.unusual:
+        yield house_report.differences(system, ruleset)
+    yield Grid("Rules", ("Rule", "Says"), list(texts(system, ruleset).items()))
 
 
-def everything(system: System[Scene]) -> Iterator[Shape]:
-    yield from opening(system)
+def everything(system: System[Scene], ruleset: Ruleset) -> Iterator[Shape]:
+    yield from opening(system, ruleset)
     yield moves((*system.moves, *shared_moves(system.moves)))
     yield fields(system)
-    yield from lists(system)
+    yield from lists(ruleset)
     yield rulings(system)
 
 
-def look_up(system: System[Scene], topic: str) -> list[Shape]:
+def look_up(system: System[Scene], ruleset: Ruleset, topic: str) -> list[Shape]:
     """A rule by its number, a move, a field or a ruling, or else the rules that mention a word."""
-    word, rules = fold(topic), {**system.rules, **TABLE_RULES}
+    word, rules = fold(topic), texts(system, ruleset) | TABLE_RULES
     found: list[Shape] = [
         Fact(number, text) for number, text in rules.items() if fold(number) == word
     ]
@@ -102,7 +115,7 @@ def look_up(system: System[Scene], topic: str) -> list[Shape]:
             found += [Fact(f"{spec.key}=", _meaning(spec)) for spec in specs(move).values()]
             if move.rule in rules:
                 found.append(Fact(move.rule, rules[move.rule]))
-    for path, spec in _paths(system.scene):
+    for path, spec in _paths_under(ruleset):
         if word in (path, path.rpartition(".")[2], path.partition(".")[0]):
             found.append(Fact(path, f"{_meaning(spec)} Default: {_default(spec)}."))
             found += [Fact(key, str(meaning)) for key, meaning in spec.meanings.items()]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from vade.app.reports import odds_report
+from vade.app.reports import house_report, odds_report
 from vade.app.screens import live_odds
 from vade.app.screens.live_odds import LiveOdds
 from vade.app.session import Session
@@ -120,7 +120,7 @@ def screen(
     turn, viewed = system.turn(scene), sight.admit(system.view(scene))
     if seat.gm:
         viewed += _notes(position.scene)
-    viewed += _possessions(position, sight)
+    viewed += [*_possessions(position, sight), *house_report.in_brief(scene)]
     shapes, calendar = plain(viewed), position.scene.calendar
     solved = LiveOdds()
     if with_odds and sight.sees(ODDS) and not turn.outcome:

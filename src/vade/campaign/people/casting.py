@@ -13,6 +13,7 @@ from vade.campaign.storage.world import World
 from vade.core.errors import BadInput
 from vade.core.features import AS_READ, digest
 from vade.core.phrases import Phrase
+from vade.core.rulesets import RuleValues, with_only
 from vade.core.scene import Character, Scene, hold_fields
 from vade.core.schema import paths
 from vade.core.schema.changes import Changes, How
@@ -293,10 +294,11 @@ def _fields_given(model: type[Scene], side: str, changes: Changes) -> Raw:
     return given
 
 
-def follow_on(world: World, before: Scene, changes: Changes) -> Raw:
-    """The values of a fresh scene like this one, but for the changes (T10)."""
+def follow_on(world: World, before: Scene, own_rules: RuleValues, changes: Changes) -> Raw:
+    """The values of a fresh scene like this one, but for the changes (T10, T17)."""
     system, people = system_of(before), People.of(world)
-    values = changed(world, system, before.model_dump(exclude={"state", "calendar"}), changes)
+    values = with_only(system.scene, before.model_dump(exclude={"state", "calendar"}), own_rules)
+    values = changed(world, system, values, changes)
 
     def survivor(side: str, path: str, character: Raw) -> Raw | None:
         if person := people.named(character.get("name")):

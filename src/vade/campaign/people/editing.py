@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from vade import systems
+from vade.campaign import rulesets
 from vade.campaign.people import seating
 from vade.campaign.people.persons import People, Person, joined_notes
-from vade.campaign.people.sheets import LAST_SCENE, Sheets, rulings_of
+from vade.campaign.people.sheets import LAST_SCENE, Sheets
 from vade.campaign.play import scenes
 from vade.campaign.storage.journal import NO_SCENE, Entry
 from vade.campaign.storage.keys import PORTRAITS, SEATS
@@ -42,9 +43,9 @@ def edit_character(world: World, entry: Entry, table: Table) -> None:
     character = build(role, values, calendar.place.zone)
     if not character.name or fold(character.name) != fold(clean(name)):
         raise BadInput("To give a character another name, rename them (T6).", field="name")
-    rulings = rulings_of(world, system, doc.get(LAST_SCENE, NO_SCENE))
+    ruleset = rulesets.of_scene(world, system, doc.get(LAST_SCENE, NO_SCENE))
     if isinstance(system, HasConditions):
-        character = system.edited(system.completed(character, rulings, calendar), calendar)
+        character = system.edited(system.completed(character, ruleset, calendar), calendar)
     sheets.keep_edited(character)
     person = sheets.people.add(character.called)
     if known and person.alias and person.alias != known.alias:

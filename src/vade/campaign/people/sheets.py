@@ -5,18 +5,20 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import TypeVar
 
+from vade.campaign import rulesets
 from vade.campaign.people import field_kinds, holds
 from vade.campaign.people.holds import Edited, Holds
 from vade.campaign.people.persons import People, Person
 from vade.campaign.storage.database import DAMAGED
 from vade.campaign.storage.journal import NO_SCENE, Doc
-from vade.campaign.storage.keys import SHEETS, STARTS, game_of_sheet, scene_key, sheet_key
+from vade.campaign.storage.keys import SHEETS, STARTS, game_of_sheet, sheet_key
 from vade.campaign.storage.models import dumped, restored, stored_side, stored_system
 from vade.campaign.storage.world import World
 from vade.core.errors import CampaignError, RuleFault
 from vade.core.features import AS_READ, HasRoutines, has_routine
 from vade.core.rewriting import renamed
-from vade.core.scene import Character, Rulings, Scene, hold_fields
+from vade.core.rulesets import Ruleset
+from vade.core.scene import Character, Scene, hold_fields
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import specs
 from vade.core.system import System
@@ -154,12 +156,12 @@ def are_alike(role: type[Character], other: type[Character]) -> bool:
 
 @dataclass(frozen=True)
 class Member:
-    """A person in one of their roles, under the rulings of their latest `scene` of that game."""
+    """A person in one of their roles, under the ruleset of their latest `scene` of that game."""
 
     person: Person
     system: System[Scene]
     character: Character
-    rulings: Rulings
+    ruleset: Ruleset
     scene: int
 
     @property
@@ -169,7 +171,7 @@ class Member:
 
 def members(world: World, only: Person | None = None) -> Iterator[Member]:
     """Everyone's roles, or one person's, but for a game whose house rule is missing or changed."""
-    rulings: dict[tuple[str, int], Rulings] = {}
+    by_scene: dict[tuple[str, int], Ruleset] = {}
     games: dict[str, Sheets] = {}
     keys = [sheet_key(*each) for each in only.sheets.items()] if only else world.documents(SHEETS)
     for key in keys:
@@ -177,8 +179,8 @@ def members(world: World, only: Person | None = None) -> Iterator[Member]:
         try:
             system, sheets = stored_system(game), games.setdefault(game, Sheets(world, game))
             scene, person = doc[LAST_SCENE], sheets.people.filed_as(game, doc["name"])
-            if (game, scene) not in rulings:
-                rulings[game, scene] = rulings_of(world, system, scene)
+            if (game, scene) not in by_scene:
+                by_scene[game, scene] = rulesets.of_scene(world, system, scene)
             roles = sheets.roles(doc)
             cast = [restored(role, sheets.record(role, person.name) or {}) for role in roles]
         except RuleFault:
@@ -186,11 +188,4 @@ def members(world: World, only: Person | None = None) -> Iterator[Member]:
         except (KeyError, TypeError):
             raise CampaignError(DAMAGED) from None
         for who in cast:
-            yield Member(person, system, who, rulings[game, scene], scene)
-
-
-def rulings_of(world: World, system: System[Scene], scene: int) -> Rulings:
-    doc = world.document(scene_key(scene)) or {}
-    rulings = restored(system.rulings, doc.get("rulings", {}))
-    assert isinstance(rulings, Rulings)
-    return rulings
+            yield Member(person, system, who, by_scene[game, scene], scene)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from vade.core.phrases import Phrase, choice, listing
+from vade.core.phrases import Phrase, choice, listing, typed_or
 from vade.core.scene import Seating
 from vade.core.schema.fields import Spec, field_name, specs
 from vade.core.text import clean, quoted
@@ -12,7 +12,7 @@ from vade.core.time.place import Place
 
 
 def change_in_words(
-    subject: Phrase, spec: Spec, old: Any, new: Any, place: Place
+    subject: Phrase, spec: Spec, old: Any, new: Any, place: Place | None = None
 ) -> Iterator[Phrase]:
     """From the values as they are stored. Of a list, only what has come or gone is told."""
 
@@ -51,7 +51,7 @@ def _without(items: list[Any], others: list[Any]) -> list[Any]:
     return left
 
 
-def _in_words(spec: Spec, value: object, place: Place) -> Phrase:
+def _in_words(spec: Spec, value: object, place: Place | None) -> Phrase:
     """One value, or one item of a list, with quotes around only what is the GM's own text."""
     if isinstance(value, dict):
         known = specs(spec.model)
@@ -65,8 +65,9 @@ def _in_words(spec: Spec, value: object, place: Place) -> Phrase:
         return Phrase("none")
     if isinstance(value, bool):
         return Phrase("yes" if value else "no")
-    if spec.kind in ("moment", "moments"):
+    if place and spec.kind in ("moment", "moments"):
         return Phrase.of(place.say(datetime.fromisoformat(str(value))))
     if spec.kind in ("choice", "choices"):
-        return Phrase.of(choice(str(value)))
+        reading = spec.readings.get(str(value))
+        return Phrase.of(typed_or(str(value), f'"{reading}"') if reading else choice(str(value)))
     return Phrase.of(clean(quoted(value)) if spec.kind in ("text", "texts") else value)

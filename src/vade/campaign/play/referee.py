@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from vade import systems
+from vade.campaign import rulesets
 from vade.campaign.people import casting, editing, news, seating
 from vade.campaign.people.sheets import Sheets
 from vade.campaign.play import finished, prepared, revealing, scenes, set_move, table_moves
@@ -16,6 +17,7 @@ from vade.core.errors import BadInput
 from vade.core.features import NeverEnds
 from vade.core.moves import TABLE_MOVES, Advance, Move, Set
 from vade.core.phrases import Phrase
+from vade.core.rulesets import given_in
 from vade.core.scene import Scene
 from vade.core.schema.coerce import build, tidy
 from vade.core.table import Table
@@ -37,6 +39,7 @@ OUTSIDE_ANY_SCENE: dict[str, Callable[[World, Entry, Table], None]] = {
     Set.verb(): clock.move_campaign,
     prepared.PREPARE: prepared.keep,
     prepared.UNPREPARE: prepared.delete,
+    rulesets.KEEP: rulesets.keep,
 }
 
 
@@ -55,6 +58,8 @@ def perform(world: World, entry: Entry, dice: Dice, log: Lines) -> dict[int, Lin
             _start(own, entry, table)
         elif scene and entry.kind == "aside" and entry.verb in (SEAT, SWITCH):
             _control(own, scene, entry, table)
+        elif scene and entry.verb == rulesets.KEEP:
+            _catch_up(table_moves.Context(own, number, scene, dice, table))
         elif scene:
             move = _stored_move(scene, entry)
             told = _move(table_moves.Context(own, number, scene, dice, table), move)
@@ -84,6 +89,8 @@ def _start(world: World, entry: Entry, table: Table) -> None:
     system = systems.find(entry.args["system"])
     values = tidy(system.scene, entry.args["values"])
     calendar = clock.calendar_for(world, system, values.get("calendar", {}), entry.at, table)
+    own_rules = given_in(system.scene, values)
+    values = rulesets.with_kept(world, system, values)
     values = casting.with_records(world, system, values, calendar, table)
     players = seating.players(world, system, seating.cast_of(system, values))
     values["table"] = {"players": players} | values.get("table", {})
@@ -100,6 +107,7 @@ def _start(world: World, entry: Entry, table: Table) -> None:
         table.tell("", note, about=(GM_ONLY,), kind="notice")
     table.events.insert(0, Effect("", Phrase("{}.", title(scene))))
     scenes.save(world, entry.scene, scene, None, by_play=False)
+    rulesets.note_own(world, entry.scene, scene, own_rules)
     finished.keep(world, entry.scene, scene)
     world.put(scene_key(entry.scene, MARKS), scenes.mark_for(str(entry.stamp)))
 
@@ -114,6 +122,14 @@ def _control(world: World, scene: Scene, entry: Entry, table: Table) -> None:
     scenes.save_seating(world, number, after, scene)
 
 
+def _catch_up(at: table_moves.Context) -> None:
+    """Give a running scene the campaign's house numbers, which do not become its own (T17)."""
+    world, number = at.world, at.number
+    own = rulesets.own(world, number, at.scene)
+    _move(at, Set.of(rulesets.catching_up(world, number, at.scene)))
+    rulesets.note_own(world, number, scenes.load(world, number), own)
+
+
 def _move(at: table_moves.Context, move: Move) -> dict[int, Lines]:
     world, number, before = at.world, at.number, at.scene
     after = table_moves.make(move, at)
@@ -125,6 +141,7 @@ def _move(at: table_moves.Context, move: Move) -> dict[int, Lines]:
         after = casting.with_joiners_known(world, before, after)
     after = _with_seats_following(world, number, before, after, given)
     scenes.save(world, number, after, before, by_play=type(move) not in TABLE_MOVES)
+    rulesets.note_changes(world, number, before, after)
     finished.keep(world, number, after, before)
     if was_known is not None:
         known = Secrets.of(world, number, after).topics()

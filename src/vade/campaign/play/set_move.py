@@ -11,6 +11,7 @@ from vade.campaign.storage.world import World
 from vade.campaign.time import homes
 from vade.core.parts import covers
 from vade.core.phrases import FieldName, Phrase
+from vade.core.rulesets import groups
 from vade.core.scene import Character, Scene, Seating, cast_by_path, sides
 from vade.core.schema.changes import Changes, FieldPath
 from vade.core.schema.fields import Model, Spec, field_name, specs
@@ -129,8 +130,9 @@ def _of_scene(before: Scene, after: Scene, given: set[str]) -> Iterator[Effect]:
         if path.head == "table":  # its labels stand well alone
             label = label_at(Seating, FieldPath(steps[1:]))
         subject = Phrase.of(FieldName(str(path), label))
+        about = () if path.head in groups(model) else (GM_ONLY,)  # all may read the rules (T17)
         for text in change_in_words(subject, spec, was, now, after.calendar.place):
-            yield Effect("T1", text, (GM_ONLY,))
+            yield Effect("T1", text, about)
 
 
 def _differences(

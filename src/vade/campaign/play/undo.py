@@ -29,6 +29,7 @@ _KINDS = {
     "hold": "who possesses whom",
     "revealed": "what is revealed for good",
     "prepared": "the prepared scene",
+    "ruleset": "the house numbers",
 }
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from vade.campaign import rulesets
 from vade.campaign.people import casting
 from vade.campaign.people.sheets import Sheets
 from vade.campaign.play import set_move
@@ -66,7 +67,7 @@ class Unstarted:
     def _with_records(self) -> tuple[Raw, list[str]]:
         world, table = World(self.world), Table(Dice())
         with located(self.draft.origin):
-            values = casting.given(world, self.draft)
+            values = rulesets.with_kept(world, self.system, casting.given(world, self.draft))
             given = values.get("calendar", {})
             calendar = clock.calendar_for(world, self.system, given, present(), table)
             values = casting.with_records(world, self.system, values, calendar, table)

@@ -14,7 +14,8 @@ HIDDEN = "hidden/"  # that it is hidden, or was when it was discarded (T15)
 OPENED = "opened/"  # what has been revealed there of single people, or to single seats
 FOLLOWED = "followed/"  # that it never ends, but a next scene has taken its place (T10)
 MARKS = "mark/"  # what players' links and buttons call it, since its number counts hidden scenes
-OF_SCENE = (MARKS, SCENES, SITUATIONS, FINALS, HIDDEN, OPENED, FOLLOWED)
+OWN_RULES = "own/"  # which of its house numbers and rulings are not the campaign's (T17)
+OF_SCENE = (MARKS, SCENES, SITUATIONS, FINALS, HIDDEN, OPENED, FOLLOWED, OWN_RULES)
 
 # Of a person, by their id.
 PEOPLE, PORTRAITS = "person/", "portrait/"
@@ -27,10 +28,11 @@ SHEETS = "sheet/"
 STARTS = "starts/"  # the situation in which their scenes start
 
 HOLDS, PREPARED = "hold/", "prepared/"
+RULESETS = "ruleset/"  # a game's house numbers and rulings, by its name
 
 ANY_KEY = re.compile(
     rf"{CLOCK}|({'|'.join(OF_SCENE)})[1-9][0-9]{{0,5}}|({SHEETS}|{STARTS})\w+/.+"
-    rf"|({PEOPLE}|{PORTRAITS}|{SEATS}|{REVEALED}|{HOLDS}|{PREPARED}).+"
+    rf"|({PEOPLE}|{PORTRAITS}|{SEATS}|{REVEALED}|{HOLDS}|{PREPARED}|{RULESETS}).+"
 )
 
 HOUSE_RULES, SEAT_HOLDERS = "house rule/", "seats"

@@ -17,6 +17,7 @@ from vade.core.errors import IllegalMove
 from vade.core.features import HasRoutines, dues_of, has_routine
 from vade.core.moves import Advance
 from vade.core.phrases import Mention, Phrase, listing
+from vade.core.rulesets import Ruleset
 from vade.core.scene import Character, Scene
 from vade.core.table import Table
 from vade.core.time.calendar import Calendar, destination
@@ -36,19 +37,20 @@ def _everyone(world: World, scene: Scene | None) -> Iterator[OnClock]:
     everyone = list(members(world))
     latest = {(each.system.name, each.character.name): each.scene for each in everyone}
     if scene:
-        dues = partial(dues_of, system_of(scene), scene.rulings)
+        ruleset = Ruleset.of(scene)
+        dues = partial(dues_of, system_of(scene), ruleset)
         for who in scene.cast():
             on_stage[scene.system, who.name] = who
             last = latest.get((scene.system, who.name), NO_SCENE)
             told_in = _told_in(world, scene.system, who, last)
-            yield OnClock(scene.system, Timed(who, dues), scene.rulings, told_in)
+            yield OnClock(scene.system, Timed(who, dues), ruleset, told_in)
     for member in everyone:
         who, game = member.character, member.system
         here = on_stage.get((game.name, who.name))
         if not (member.retired or (here and are_alike(type(here), type(who)))):
-            timed = Timed(who, partial(dues_of, game, member.rulings), offstage=True)
+            timed = Timed(who, partial(dues_of, game, member.ruleset), offstage=True)
             told_in = _told_in(world, game.name, who, member.scene)
-            yield OnClock(game.name, timed, member.rulings, told_in)
+            yield OnClock(game.name, timed, member.ruleset, told_in)
 
 
 def _told_in(world: World, game: str, who: Character, latest: int) -> tuple[int, ...]:
@@ -117,7 +119,7 @@ def warnings(world: World, number: int, calendar: Calendar, move: Advance) -> li
     found = [each.follower.routine.warning(until) for each in followed]
     for each in everyone:
         if isinstance(system := stored_system(each.game), HasRoutines):
-            found.append(system.neglect(each.timed.character, each.rulings, calendar, until))
+            found.append(system.neglect(each.timed.character, each.ruleset, calendar, until))
     return [warning for warning in found if warning]
 
 
@@ -138,7 +140,7 @@ def has_dues(scene: Scene) -> bool:
     system, place, now = system_of(scene), scene.calendar.place, scene.calendar.now
     if any(has_routine(system, who) for who in scene.cast()):
         return True
-    return any(dues_of(system, scene.rulings, who, place, now) for who in scene.cast())
+    return any(dues_of(system, Ruleset.of(scene), who, place, now) for who in scene.cast())
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from vade.campaign.storage.models import stored_system
 from vade.campaign.time.routines import Followed
 from vade.core.features import HasRoutines
 from vade.core.phrases import Phrase, typed_or
-from vade.core.scene import Character, Rulings
+from vade.core.rulesets import Ruleset
+from vade.core.scene import Character
 from vade.core.table import Table
 from vade.core.text import counted, listed
 from vade.core.time.account import ClosingLine
@@ -27,7 +28,7 @@ class OnClock(NamedTuple):
 
     game: str
     timed: Timed
-    rulings: Rulings
+    ruleset: Ruleset
     told_in: tuple[int, ...]
 
 

@@ -92,6 +92,7 @@ class Marks(TypedDict, total=False):
     names: str  # the side whose characters it names, so that it follows a new name or an alias
     unit: str  # what may be typed after the number
     meanings: Mapping[str, Meaning]  # of each choice
+    readings: Mapping[str, str]  # a ruling's choices, each as a clause of its rule
 
 
 HoldEnd = Literal["", "holder", "host"]
@@ -163,11 +164,16 @@ class Spec:
     names: str = ""
     unit: str = ""
     meanings: Mapping[str, Meaning] = data_field(default_factory=dict)
+    readings: Mapping[str, str] = data_field(default_factory=dict)
 
     @property
     def has_lines(self) -> bool:
         """Whether it keeps its line breaks. Of all texts, only the GM's notes on someone do."""
         return self.key == "notes" and self.shared
+
+    def label_of(self, choice: object) -> str:
+        """What a page calls one of its choices."""
+        return as_label(self.readings.get(str(choice), choice))
 
     @property
     def expects(self) -> str:

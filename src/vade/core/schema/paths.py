@@ -15,7 +15,7 @@ def full_path(model: type[Model], path: FieldPath) -> FieldPath:
         return path
     found = {whole: spec for whole, spec in leaves(model) if fold(whole).endswith(f".{path.head}")}
     fits = [whole for whole, spec in found.items() if not spec.shared] or list(found)
-    fits = [whole for whole in fits if not whole.startswith("rulings.")] or fits
+    fits = [whole for whole in fits if not whole.startswith(("rulings.", "house."))] or fits
     if len(fits) > 1:
         raise BadInput(f"Say which: {listed(fits, 'or')}.", field=str(path))
     return FieldPath.read(fits[0]) if fits else path

@@ -90,6 +90,9 @@ def sweep(
 @click.option(
     "--chance", default="50%", metavar="PERCENT", help="The chance to aim for: 50% if not given."
 )
+@click.option(
+    "--length", metavar="N", help="Aim instead to end in about so many rolls or exchanges."
+)
 @click.option("--foes", is_flag=True, help="Try each foe of the bestiary in place of the scene's.")
 @options.outcome
 def tune(
@@ -99,20 +102,21 @@ def tune(
     as_json: bool,
     field: str | None,
     chance: str,
+    length: str | None,
     foes: bool,
     outcome: str | None,
 ) -> None:
-    """Find the single changes that make a fair fight, or give another chance.
+    """Find the single changes that make a fair fight, or give another chance or length.
 
     Example: vade tune exorcism --field possessor.mind_control --chance 60%
     """
-    if field and foes:
-        raise BadInput("Choose --field or --foes, not both.")
+    if foes and (field or length):
+        raise BadInput(f"Choose {'--field' if field else '--length'} or --foes, not both.")
     planner = planner_for(scene, sets, path)
     if foes:
         show(lambda: planner.foes(chance, outcome or ""), as_json)
     else:
-        show(lambda: planner.tune(chance, outcome or "", field or ""), as_json)
+        show(lambda: planner.tune(chance, outcome or "", field or "", length or ""), as_json)
 
 
 @click.command()

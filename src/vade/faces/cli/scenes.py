@@ -170,6 +170,7 @@ def rules(system: str | None, topic: str | None) -> None:
     """
     from vade import systems
     from vade.app.reports import rules_report
+    from vade.core.rulesets import Ruleset
     from vade.core.views.shapes import Fact
     from vade.house_rules import files
 
@@ -180,7 +181,11 @@ def rules(system: str | None, topic: str | None) -> None:
         click.echo(f"House rules go in {files.folder()}", err=True)
         return
     found = systems.find(system)
-    output.show(rules_report.look_up(found, topic) if topic else rules_report.everything(found))
+    ruleset = Ruleset.checked(found.scene)
+    if topic:
+        output.show(rules_report.look_up(found, ruleset, topic))
+    else:
+        output.show(rules_report.everything(found, ruleset))
 
 
 @click.command()

@@ -24,6 +24,7 @@ from vade.faces.web.live import Broadcaster, View
 from vade.faces.web.pages import (
     campaign_pages,
     handout_pages,
+    house_pages,
     person_pages,
     plan_pages,
     play_pages,
@@ -75,6 +76,7 @@ FOR_ANYONE: list[tuple[str, list[str], Page]] = [
     ("/transcript", GET, campaign_pages.transcript),
     ("/rules/{game}", GET, campaign_pages.rules),
     ("/rules/{game}/card", GET, handout_pages.rules),
+    (SCENE + "/rules", GET, campaign_pages.rules_of_scene),
     (SCENE + "/handouts", GET, handout_pages.of_scene),
 ]
 FOR_THE_GM: list[tuple[str, list[str], Page]] = [
@@ -100,6 +102,7 @@ FOR_THE_GM: list[tuple[str, list[str], Page]] = [
     ("/plan/apply", POST, plan_pages.apply),
     ("/plan/progress", GET, plan_pages.progress),
     ("/campaign", BOTH, campaign_pages.overview),
+    ("/house/{game}", BOTH, house_pages.house),
     ("/person", BOTH, person_pages.person),
     ("/person/file", GET, person_pages.as_file),
     ("/person/portrait", GET, person_pages.portrait),

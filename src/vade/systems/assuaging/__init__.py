@@ -29,7 +29,7 @@ class AssuagingSystem(
     # Without a routine she would starve, and stop the other games' clock.
     in_demo: ClassVar[Mapping[str, object]] = {"selenim.routine": {}}
     scene = Assuaging
-    rules, rules_card = RULES, cards.RULES_CARD
+    rules = RULES
     gm_sides = (VICTIMS,)
     routine_side = SELENIM
     first_date = datetime(2000, 1, 1)
@@ -65,6 +65,7 @@ class AssuagingSystem(
     gauge = staticmethod(view.gauge)
     state = staticmethod(view.state)
     conditions = staticmethod(view.conditions)
+    rules_card = staticmethod(cards.rules_card)
     worked_out = staticmethod(cards.worked_out)
     view = staticmethod(view.view)
     aimed = staticmethod(odds.aimed)

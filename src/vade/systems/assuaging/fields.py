@@ -2,11 +2,12 @@
 
 from datetime import time
 from math import ceil
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Protocol
 
 from pydantic import AfterValidator, Field
 
 from vade.core.modifiers import Modifiers, modifiers_field
+from vade.core.rulesets import HouseNumbers, ruling
 from vade.core.scene import Character, Rulings, Scene
 from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, Named, field
 from vade.core.text import fold, quoted
@@ -15,6 +16,7 @@ from vade.core.time.dates import read_time
 
 SELENIM, VICTIMS = "selenim", "victims"
 LARGEST_HERD = 1000
+LARGEST_POOL = 1600  # that any figures and house numbers allow
 Kind = Literal["mortal", "nephilim", "selenim", "ar_kaim", "ghost", "summoning"]
 Spell = Literal["rapacious_assuaging", "create_living_dead", "share_pool"]
 Intensity = Annotated[int, Field(ge=0, le=7)] | Literal["random"]
@@ -53,7 +55,7 @@ class Routine(Model):
         "Feeds below",
         "She feeds while her Pool is under this; her Core if not given",
         low=0,
-        high=801,
+        high=LARGEST_POOL + 1,
     )
     tries: int = field(1, "Tries a night", "Victims that she tries in a night", low=1, high=20)
     spend: int = field(
@@ -69,7 +71,12 @@ class Selenim(Character):
     side, unnamed = SELENIM, "the Selenim"
     core: int = field(REQUIRED, "Core", "Her Black Moon Core", low=1, high=200)
     pool: int | None = field(
-        None, "Pool", "Black moon points held; her Core if not given", low=0, high=800, lasting=True
+        None,
+        "Pool",
+        "Black moon points held; her Core if not given",
+        low=0,
+        high=LARGEST_POOL,
+        lasting=True,
     )
     traits: Annotated[dict[str, Rating], AfterValidator(Named)] = field(
         Named(), "Emotional Traits", "Such as fear:12, desire:5", longest=100
@@ -116,10 +123,9 @@ class Selenim(Character):
         """The points in her Pool, which is None only until a scene fills it in."""
         return self.pool or 0
 
-    @property
-    def reach(self) -> int:
+    def reach(self, house: "House") -> int:
         """How many metres away she can feed, dowse or send a dream (A2)."""
-        return self.core * 5
+        return self.core * house.range_per_core
 
     def trait(self, emotion: str | None) -> int:
         """Her rating in an emotion, which is 0 if it is not listed."""
@@ -159,7 +165,7 @@ class Victim(Character):
     visible: bool = field(
         True, "Visible", "She must see them to feed (A2)", rare=True, situation=True
     )
-    stranger: bool = field(False, "Stranger", "A complete stranger: -20 (A4)", situation=True)
+    stranger: bool = field(False, "Stranger", "A complete stranger is harder (A4)", situation=True)
     willing: bool = field(False, "Willing", "Aware and willing (A5)", situation=True)
     dreaming: bool = field(False, "Dreaming", "Asleep or drugged (A15)", rare=True)
     kind: Kind = field("mortal", "Kind", "Only mortals yield anything (A12, A13)", rare=True)
@@ -239,23 +245,61 @@ class Feeding(Model):
     bonus: int = field(0, "Bonus", "For the circumstances", low=-200, high=200)
 
 
+class House(HouseNumbers):
+    range_per_core: int = field(5, "Reach", "Metres for each point of Core (A2)", low=1, high=100)
+    stranger_penalty: int = field(20, "Stranger penalty", "Off her chance (A4)", low=0, high=100)
+    free_distance: int = field(
+        5, "Free distance", "Metres within which distance costs nothing (A4)", low=0, high=1000
+    )
+    critical_die: int = field(6, "Critical die", "What a critical adds (A7)", low=2, high=20)
+    group_die: int = field(6, "Group die", "What a group adds (A11)", low=2, high=20)
+    pool_multiple: int = field(
+        2, "Pool multiple", "How many times her Core it holds (A9)", low=1, high=4
+    )
+    weekly_recovery: int = field(
+        1, "Weekly recovery", "Solar-Ka that a victim regains (A20)", low=1, high=20
+    )
+    entropy_die: int = field(3, "Entropy die", "What a full moon takes (A21)", low=2, high=20)
+
+
 class AssuagingRulings(Rulings):
-    willing: Literal["roll", "automatic"] = field(
-        "roll", "Willing victims", "A5: she rolls against Core x 5, or simply succeeds"
+    willing: Literal["roll", "automatic"] = ruling(
+        "Willing victims",
+        "A5",
+        roll="she rolls against Core x 5",
+        automatic="she succeeds with no roll",
     )
-    criticals: Literal["tenth", "twentieth"] = field(
-        "tenth", "Criticals", "A6: a tenth of the chance, or current BRP's twentieth"
+    criticals: Literal["tenth", "twentieth"] = ruling(
+        "Criticals",
+        "A6",
+        tenth="a tenth of her chance, rounded down",
+        twentieth="a twentieth of her chance, rounded up",
     )
-    distance: Literal["whole", "beyond_five"] = field(
-        "whole", "Distance", "A4: past 5 metres the whole distance counts, or only the excess"
+    distance: Literal["whole", "beyond_five"] = ruling(
+        "Distance",
+        "A4",
+        whole="every metre of the whole distance",
+        beyond_five="every metre past the free distance",
     )
-    entropy: Literal["on", "off"] = field("on", "Entropy", "A21, A25: whether her Pool leaks")
-    pool: Literal["core", "chawe"] = field(
-        "core", "Pool size", "A24: twice her Core, or twice CON plus her Meta modifier"
+    entropy: Literal["on", "off"] = ruling(
+        "Entropy", "A21", on="her Pool leaks", off="her Pool never leaks"
     )
-    drain: Literal["solar_ka", "chawe"] = field(
-        "solar_ka", "What feeding takes", "A25: Solar-Ka, or Ch'awe"
+    pool: Literal["core", "chawe"] = ruling(
+        "Pool goes by", "A24", core="her Core", chawe="the sum of her CON and Meta modifier"
     )
+    drain: Literal["solar_ka", "chawe"] = ruling(
+        "What feeding takes", "A25", solar_ka="Solar-Ka", chawe="Ch'awe"
+    )
+
+
+class Ruleset(Protocol):
+    """A scene, or the house numbers and rulings of someone who is in none just now."""
+
+    @property
+    def house(self) -> House: ...
+
+    @property
+    def rulings(self) -> AssuagingRulings: ...
 
 
 class Assuaging(Scene):
@@ -264,6 +308,7 @@ class Assuaging(Scene):
         (), "Victims", "Her herd, or a CSV file of it", longest=LARGEST_HERD
     )
     feeding: Feeding = field(Feeding, "Feeding", rare=True)
+    house: House = field(House, "House numbers", rare=True)
     rulings: AssuagingRulings = field(AssuagingRulings, "Rulings", rare=True)
     followed_in: int | None = field(
         None, "Her herd's scene", low=1, high=10**6, hidden=True, stored=False

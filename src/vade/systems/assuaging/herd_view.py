@@ -73,7 +73,7 @@ def _row(scene: Assuaging, victim: Victim, cells: tuple[str, ...]) -> Row:
         victim.name,
         state,
         tone="good" if not obstacle else "bad" if victim.dead else "",
-        marks=list(_marks(victim)),
+        marks=list(_marks(scene, victim)),
         facts=facts,
         actions=[_at(victim, Feed, closed=bool(obstacle)), _persuade(her, victim)],
         menu=[*menu, _at(victim, Leave), edit(victim, *STANDING)],
@@ -121,13 +121,13 @@ def _ravaging(scene: Assuaging, victim: Victim) -> Actions:
     return [Action("Feed rapaciously", Feed, {"victims": [victim.name], "rapacious": True})]
 
 
-def _marks(victim: Victim) -> Iterator[str]:
+def _marks(scene: Assuaging, victim: Victim) -> Iterator[str]:
     if victim.kind != "mortal":
         yield sentence(victim.kind.replace("_", "-"))
     for mark in ("dreaming", "willing", "stranger", "flared"):
         if getattr(victim, mark):
             yield sentence(mark)
-    if is_far(victim.metres):
+    if is_far(victim.metres, scene.house):
         yield f"Far: {victim.metres} m"
 
 

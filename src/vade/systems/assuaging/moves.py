@@ -32,8 +32,8 @@ class Feed(Rolling, Aimed):
     """Assuage on one victim, or on a group who feel the same emotion."""
 
     rule = "A7"
-    dice_hint = f"{D100_HINT}, then any d6. For an unrated Intensity, the GM's d8 comes first"
-    own_dice_hint = f"{D100_HINT}, then any d6"
+    dice_hint = f"{D100_HINT}, then any dice for points. An unrated Intensity's d8 comes first"
+    own_dice_hint = f"{D100_HINT}, then any dice for points"
     rapacious: bool | None = field(None, "Rapacious", "By Rapacious Assuaging (A16)", rare=True)
 
 

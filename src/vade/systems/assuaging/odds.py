@@ -151,8 +151,8 @@ def levers(scene: Assuaging) -> Iterator[Lever]:
     if emotion := victims[0].emotion:
         raised = setting({f"selenim.traits.{emotion}": her.trait(emotion) + 5})
         yield Lever(f"Trait in {emotion} +5", raised, SELENIM)
-    if any(is_far(victim.metres) for victim in victims):
-        yield Lever("Within 5 metres", _for_each(victims, "distance", 0))
+    if any(is_far(victim.metres, scene.house) for victim in victims):
+        yield Lever(f"Within {scene.house.free_distance} metres", _for_each(victims, "distance", 0))
     if any(victim.stranger for victim in victims):
         yield Lever("No strangers", _for_each(victims, "stranger", False))
     if not all(victim.willing for victim in victims):

@@ -11,7 +11,7 @@ from vade.core.views.pieces import OnPage, Viewed
 from vade.core.views.shapes import Card, Fact, Meter, Remark
 from vade.core.views.visibility import GM_ONLY, Shown, first_of, public, secret
 from vade.systems.assuaging import herd_view, month_view
-from vade.systems.assuaging.fields import SELENIM, Assuaging, Routine, Selenim, Victim
+from vade.systems.assuaging.fields import SELENIM, Assuaging, House, Routine, Selenim, Victim
 from vade.systems.assuaging.moves import UseHerd
 from vade.systems.assuaging.rules import khaiba, tries
 from vade.systems.assuaging.rules.downtime import routine
@@ -38,7 +38,7 @@ def gauge(who: Selenim | Victim) -> Gauge | None:
 def view(scene: Assuaging) -> Iterator[Shown[Viewed]]:
     """The scene on a screen. Of the herd, players know only who is dead and who was tried (T9)."""
     her = scene.selenim
-    most = most_pool(her, scene.rulings)
+    most = most_pool(her, scene)
     yield secret(Meter(f"{her.title}'s Pool", her.held, most, [edit(her, "pool")]), SELENIM)
     if marks := list(_her_marks(her)):
         edits = [edit(her, "khaiba", "stolen_memories", "sheltered")]
@@ -51,7 +51,7 @@ def view(scene: Assuaging) -> Iterator[Shown[Viewed]]:
     if scene.followed_in:
         yield secret(_herd_elsewhere(scene.followed_in), GM_ONLY)
     yield herd_view.herd(scene)
-    yield secret(OnPage(_her_sheet(her)), SELENIM)
+    yield secret(OnPage(_her_sheet(her, scene.house)), SELENIM)
     for victim in scene.victims:
         if victim.name in scene.table.players:
             yield secret(herd_view.card(scene, victim), victim.part)
@@ -67,14 +67,14 @@ def _herd_elsewhere(number: int) -> OnPage:
     return OnPage(card, [Fact("Her herd", f"That of scene {number}, and not this one's")])
 
 
-def _her_sheet(her: Selenim) -> Card:
+def _her_sheet(her: Selenim, house: House) -> Card:
     def skill(key: str, label: str, chance: int | None) -> Fact:
         return Fact(label, "not given" if chance is None else f"{chance}%", [edit(her, key)])
 
     spells = ", ".join(sentence(spell.replace("_", " ")) for spell in her.spells)
     facts = [
         Fact("Core", str(her.core), [edit(her, "core")]),
-        Fact("Reach", f"{her.reach} metres"),
+        Fact("Reach", f"{her.reach(house)} metres"),
         *(
             Fact(
                 f"Trait in {name.replace('_', ' ')}", str(rating), [edit(her, "traits", entry=name)]

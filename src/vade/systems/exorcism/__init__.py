@@ -48,7 +48,7 @@ class ExorcismSystem(
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     party_example = Path(__file__).with_name("party.toml").read_text("utf-8")
     scene = Exorcism
-    rules, rules_card = RULES, cards.RULES_CARD
+    rules = RULES
     gm_sides = (POSSESSOR,)
     unit = "Turn"
     moves = (
@@ -88,6 +88,7 @@ class ExorcismSystem(
     workings = staticmethod(view.workings)
     assumption = staticmethod(view.assumption)
     conditions = staticmethod(view.conditions)
+    rules_card = staticmethod(cards.rules_card)
     worked_out = staticmethod(cards.worked_out)
     view = staticmethod(view.view)
     problem = staticmethod(odds.problem)
@@ -123,11 +124,11 @@ class ExorcismSystem(
             "possessor_defence": total(target_numbers.defence_terms(matchup, contest)),
         }
 
-    def completed(self, character: Contender, rulings: object, calendar: Calendar) -> Contender:
+    def completed(self, character: Contender, ruleset: object, calendar: Calendar) -> Contender:
         return setup.completed(character, calendar)
 
     def dues(
-        self, rulings: object, character: Contender, place: Place, after: datetime
+        self, ruleset: object, character: Contender, place: Place, after: datetime
     ) -> Sequence[Due]:
         return drains.dues(character, place, after)
 

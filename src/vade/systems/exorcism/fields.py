@@ -4,6 +4,7 @@ from typing import Any, ClassVar, Literal
 
 from vade.core.modifiers import Modifiers, modifiers_field
 from vade.core.parts import ANYONE
+from vade.core.rulesets import HouseNumbers, ruling
 from vade.core.scene import Character, Rulings, Scene
 from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, field
 from vade.core.time.calendar import Moment
@@ -49,7 +50,7 @@ class Contender(Character):
     )
     bonus: int = field(0, "Bonus", "For the circumstances", low=-100, high=100, situation=True)
     modifiers: Modifiers = modifiers_field()
-    escape: bool = _talent("Exorcism Escape", "An exorcist disengages at -1, not -5 (X14)")
+    escape: bool = _talent("Exorcism Escape", "An exorcist disengages more easily (X14)")
     equilibrium: bool = _talent("Exorcism Equilibrium", "The tally never falls below 0 (X11)")
     rapid: bool = _talent("Rapid Exorcism", "Initiates in one Phase (X8)")
     tactical: bool = _talent("Tactical Exorcism", "Keeps full DCV (X9)")
@@ -134,29 +135,49 @@ class Possessor(Contender):
     times_cast_out: int = field(0, "Times cast out", low=0, high=10**6, hidden=True, lasting=True)
 
 
-class House(Model):
+class House(HouseNumbers):
     goal: int = field(10, "Goal", "The tally that wins, before Tenacity (X15)", low=1, high=30)
-    drain_dice: int = field(3, "Drain dice", "The d6 of a Drain (X16)", low=1, high=8)
+    drain_dice: int = field(3, "Drain dice", "How many d6 a Drain takes (X16)", low=1, high=8)
+    disengage_penalty: int = field(5, "Disengage penalty", "To break off (X14)", low=0, high=20)
+    escape_penalty: int = field(
+        1, "Penalty with Escape", "In its place, with Exorcism Escape (X14)", low=0, high=20
+    )
+    mind_control_step: int = field(
+        20, "Mind Control step", "The effect that adds 1 to a defence (X5)", low=1, high=100
+    )
+    disruption: int = field(1, "Disruption", "What it takes from the tally (X13)", low=0, high=10)
 
 
 class ExorcismRulings(Rulings):
-    order: Literal["ego", "dex"] = field(
-        "ego", "Order in a Segment", "X6: the higher EGO goes first, or the higher DEX"
+    order: Literal["ego", "dex"] = ruling(
+        "Order in a Segment", "X6", ego="the higher EGO goes first", dex="the higher DEX goes first"
     )
-    defender_failure: Literal["ignored", "adds"] = field(
-        "ignored", "Defender's failure", "X10: whether it adds to a successful aggressor's gain"
+    defender_failure: Literal["ignored", "adds"] = ruling(
+        "Defender's failure",
+        "X10",
+        ignored="a defender's failure adds nothing to the gain",
+        adds="a defender's failure adds to the gain",
     )
-    lost_exchange: Literal["nothing", "failure"] = field(
-        "nothing", "Lost exchange", "X10: whether an outdone aggressor fails by the difference"
+    lost_exchange: Literal["nothing", "failure"] = ruling(
+        "Lost exchange",
+        "X10",
+        nothing="an aggressor who is outdone loses nothing",
+        failure="an aggressor who is outdone fails by the difference",
     )
-    failed_disengage: Literal["failure", "free"] = field(
-        "failure", "Failed disengage", "X14: whether it costs as much as any failure"
+    failed_disengage: Literal["failure", "free"] = ruling(
+        "Failed disengage",
+        "X14",
+        failure="a failed roll costs as much as any failure",
+        free="a failed roll costs nothing",
     )
-    mind_control_rounding: Literal["nearest", "down"] = field(
-        "nearest", "Mind Control rounding", "X5: how its twentieth is rounded"
+    mind_control_rounding: Literal["nearest", "down"] = ruling(
+        "Mind Control rounding", "X5", nearest="rounded to the nearest", down="rounded down"
     )
-    opening: Literal["first_roll", "initiated"] = field(
-        "first_roll", "Opening", "X8: the first press opens the contest, or the last initiate"
+    opening: Literal["first_roll", "initiated"] = ruling(
+        "Opening",
+        "X8",
+        first_roll="the exorcist's first press opens the contest",
+        initiated="the last Phase of initiation opens the contest",
     )
 
 
@@ -272,7 +293,7 @@ class Exorcism(Scene):
         (), "Allies", "The rest of the party, each with a name (X22)", longest=MOST_ALLIES
     )
     possessor: Possessor = field(REQUIRED, "Possessor")
-    house: House = field(House, "House figures", rare=True)
+    house: House = field(House, "House numbers", rare=True)
     rulings: ExorcismRulings = field(ExorcismRulings, "Rulings", rare=True)
     tactics: Tactics = field(Tactics, "Tactics", rare=True)
     stakes: Stakes = field(Stakes, "Stakes", rare=True)

@@ -39,7 +39,8 @@ def levers(scene: Exorcism) -> Iterator[Lever]:
         yield _second_exorcist(scene.exorcist)
     yield from _figures(possessor, scene.calendar)
     yield from _purchases(possessor)
-    yield _lever(possessor, "mind_control", " +20", possessor.mind_control + 20)
+    step = scene.house.mind_control_step
+    yield _lever(possessor, "mind_control", f" +{step}", possessor.mind_control + step)
     if possessor.ocv is not None:
         yield _lever(possessor, "ocv", " +1", possessor.ocv + 1)
     if possessor.damage:

@@ -101,7 +101,7 @@ class Skip(Diceless):
 
 
 class Disrupt(Diceless):
-    """Damage or broken contact costs the exorcist 1 and their next Phase."""
+    """Damage or broken contact lowers the exorcist's tally, and costs their next Phase."""
 
     rule = "X13"
     at: str | None = _at()

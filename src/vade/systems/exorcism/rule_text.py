@@ -1,4 +1,7 @@
-"""The rules in brief, to look up: what the source says, and then what is ours."""
+"""The rules in brief: what the source says, and then what is ours.
+
+Each gap, such as {goal}, takes a house number or a ruling.
+"""
 
 RULES = {
     "X1": "Anyone who knows or is convinced that someone is possessed may try an exorcism, if "
@@ -14,24 +17,23 @@ RULES = {
     "adds half its margin, rounded up and at least 1. That formula is HERO's as we remember it. "
     "For one move, the mover may leave that roll out, or use another skill.",
     "X5": "When the exorcist presses and it defends, and only then, the possessor adds 1 for every "
-    "20 points of Mind Control effect on its host, rounded to the nearest.",
+    "{mind_control_step} points of Mind Control effect on its host, {mind_control_rounding}.",
     "X6": "A Turn is 12 one-second Segments, and a side has as many Phases in it as its SPD, "
-    "spaced as on HERO's Speed Chart. When both act in one Segment, the higher EGO is first. Our "
-    "ruling: with equal EGO, the exorcist is first.",
+    "spaced as on HERO's Speed Chart. When both act in one Segment, {order}. Our ruling: if they "
+    "are equal, the exorcist is first.",
     "X7": "Our ruling: play begins with the exorcist's first Phase in or after the starting "
     "Segment of Turn 1. If they have no Phase left in that Turn, it begins in Turn 2.",
     "X8": "The rite takes a whole Turn to initiate: one Phase for each point of SPD, or a single "
-    "Phase with Rapid Exorcism. Our ruling: the exorcist must then press, and that roll opens the "
-    "contest. Until then, the possessor can only act or strike. The GM may skip ahead to that "
-    "roll.",
+    "Phase with Rapid Exorcism. Our ruling: {opening}. Until then, the possessor can only act or "
+    "strike. The GM may skip ahead to the first roll.",
     "X9": "Once they start to initiate, the exorcist can do nothing else and is at half DCV, "
     "rounded up, unless they have Tactical Exorcism. A possessor that fights is at half DCV until "
     "its next Phase.",
     "X10": "When the exorcist presses or the possessor fights, both sides roll, and whoever made "
     "the move is the aggressor. An aggressor who fails loses from their tally as much as they "
     "missed by, and the defender gains as much. One who succeeds gains their own margin minus the "
-    "defender's. Our ruling: a defender's failure adds nothing to that gain, and an aggressor who "
-    "succeeds by less than the defender loses nothing.",
+    "defender's. One who succeeds by less than the defender is outdone. Our ruling: "
+    "{defender_failure}, and {lost_exchange}.",
     "X11": "Both tallies begin at 0 and can go negative. With Exorcism Equilibrium, a tally never "
     "falls below 0, whatever the cause, though the opponent still gains in full.",
     "X12": "The possessor may spend a Phase on any ordinary action (act), or on an attack "
@@ -40,23 +42,22 @@ RULES = {
     "each hit, which hurts on that percentage or less. The odds count knock-outs only if the "
     "possessor has been given dice of damage (X24).",
     "X13": "Damage, lost contact or any other upset is a disruption: the exorcist's tally drops by "
-    "1 and they spend their next Phase recovering, but the exorcism continues. Our ruling: several "
-    "disruptions cost 1 each, but only one Phase in all, and that Phase does not count toward "
-    "initiating. Disruptions count before the contest opens too, and a disrupted exorcist defends "
-    "as usual. The GM can declare one at any time, without using a Phase, or have someone pass a "
-    "Phase at no further cost.",
-    "X14": "Either side may try to disengage, by an opposed roll at -5, or at -1 for an exorcist "
-    "with Exorcism Escape. Our ruling: it works if the mover succeeds with a better margin than "
-    "the opponent's. A failed roll costs what it does in X10, and any other result changes "
-    "nothing.",
-    "X15": "The first tally to reach 10, plus the opponent's Exorcist Tenacity, wins on the spot, "
-    "even if it was the opponent's failure that raised it. Our ruling: an exorcist who gives up or "
-    "is dragged away abandons it, with no Drain. A house figure may replace the 10.",
-    "X16": "A beaten exorcist takes a 3d6 Drain of EGO, with no defence. The possessor may then "
-    "jump into them or stay where it is. It must stay if it cannot change host, or if it uses the "
-    "Possession Power and the exorcist has Possession Immunity. Our ruling: "
-    "the GM may give its Mind Control effect on the new host, or else the old figure stays. "
-    "A house figure may replace the 3d6.",
+    "{disruption} and they spend their next Phase recovering, but the exorcism continues. Our "
+    "ruling: each of several disruptions lowers the tally, but they cost only one Phase in all, "
+    "and that Phase does not count toward initiating. Disruptions count before the contest opens "
+    "too, and a disrupted exorcist defends as usual. The GM can declare one at any time, without "
+    "using a Phase, or have someone pass a Phase at no further cost.",
+    "X14": "Either side may try to disengage, by an opposed roll with a penalty of "
+    "{disengage_penalty}, or of {escape_penalty} for an exorcist with Exorcism Escape. Our ruling: "
+    "it works if the mover succeeds with a better margin than the opponent's, and "
+    "{failed_disengage}. Any other result changes nothing.",
+    "X15": "The first tally to reach {goal}, plus the opponent's Exorcist Tenacity, wins on the "
+    "spot, even if it was the opponent's failure that raised it. Our ruling: an exorcist who gives "
+    "up or is dragged away abandons it, with no Drain.",
+    "X16": "A beaten exorcist takes a {drain_dice}d6 Drain of EGO, with no defence. The possessor "
+    "may then jump into them or stay where it is. It must stay if it cannot change host, or if it "
+    "uses the Possession Power and the exorcist has Possession Immunity. Our ruling: the GM may "
+    "give its Mind Control effect on the new host, or else the old figure stays.",
     "X17": "A Drain is counted in Character Points and is not halved, and all Drains add up. In 6e "
     "each point costs 1 EGO, and in 5e every 2 points do. EGO counts as no less than 0. Later "
     "scenes use the lowered EGO, and points count again as soon as they come back.",

@@ -32,14 +32,14 @@ class PossessionSystem(
     name = "possession"
     title = "Possession"
     summary = (
-        "An entity tries to take a living body: one d20 against another, and every circumstance."
+        "An entity tries to take a living body: one die against another, and every circumstance."
     )
     source = (
         "Possession Rule Modifiers by twingle93, for Rifts Conversion Book and Dragons and Gods"
     )
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     scene = Possession
-    rules, rules_card = RULES, cards.RULES_CARD
+    rules = RULES
     gm_sides = (ENTITY,)
     unit = "round"
     moves = (Attempt, Withdraw, Fail, Free, ThrowOff)
@@ -53,6 +53,7 @@ class PossessionSystem(
     completed = staticmethod(setup.completed)
     reminders = staticmethod(failed_saves.reminders)
     state = staticmethod(view.state)
+    rules_card = staticmethod(cards.rules_card)
     conditions = staticmethod(view.conditions)
     workings = staticmethod(view.workings)
     view = staticmethod(view.view)

@@ -1,11 +1,16 @@
 """The fields of a possession."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from pydantic import create_model
 
 from vade.core.modifiers import Modifiers, modifiers_field
 from vade.core.parts import ANYONE
+from vade.core.rulesets import HouseNumbers, ruling
 from vade.core.scene import Character, Rulings, Scene
 from vade.core.schema.fields import LONGEST_LIST, LONGEST_NAME, REQUIRED, Meaning, Model, field
+from vade.core.text import as_label
 from vade.core.time.calendar import Moment
 from vade.systems.possession.rules.circumstances import CIRCUMSTANCES, Circumstance
 
@@ -164,15 +169,39 @@ class Other(Target):
     name: str = field(REQUIRED, "Name", "Unique", longest=LONGEST_NAME)
 
 
+_WORTHS: dict[str, Any] = {
+    key: (int, field(worth, as_label(key), when, low=-50, high=50))
+    for key, (worth, when) in CIRCUMSTANCES.items()
+}
+Worths: Any = create_model("Worths", __base__=Model, __module__=__name__, **_WORTHS)
+
+
+class House(HouseNumbers):
+    die: int = field(20, "Die", "The sides of both dice of an attempt (P3)", low=2, high=100)
+    circumstances: Worths = field(Worths, "Circumstances", "What each adds to the save (P5)")
+
+    def worths(self) -> Mapping[str, int]:
+        return dict(self.circumstances)
+
+
 class PossessionRulings(Rulings):
-    natural_20: Literal["plain", "wins"] = field(
-        "plain", "Natural 20", "P3: a number like any other, or a win, the target's first"
+    natural_20: Literal["plain", "wins"] = ruling(
+        "Highest face",
+        "P3",
+        plain="the die's highest face is a number like any other",
+        wins="the die's highest face always wins, the target's first",
     )
-    wounds_and_illness: Literal["both", "worse"] = field(
-        "both", "Wounds and illness", "P8: they add up, or only the worse counts"
+    wounds_and_illness: Literal["both", "worse"] = ruling(
+        "Wounds and illness",
+        "P8",
+        both="wounds and illness add up",
+        worse="only the worse of wounds and illness counts",
     )
-    softening: Literal["worse", "both"] = field(
-        "worse", "Rituals and spells", "P9: only the worse counts, or they add up"
+    softening: Literal["worse", "both"] = ruling(
+        "Rituals and spells",
+        "P9",
+        worse="only the worse of rituals and spells counts",
+        both="rituals and spells add up",
     )
 
 
@@ -198,6 +227,7 @@ class Possession(Scene):
     surroundings: tuple[Circumstance, ...] = field(
         (), "Surroundings", "Circumstances that count for everyone (P11)", meanings=MEANINGS
     )
+    house: House = field(House, "House numbers", rare=True)
     rulings: PossessionRulings = field(PossessionRulings, "Rulings", rare=True)
     tactics: Tactics = field(Tactics, "Tactics", rare=True)
     state: State = field(State, "A possession under way", rare=True)

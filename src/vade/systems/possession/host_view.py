@@ -93,7 +93,8 @@ def entity_card(scene: Possession) -> Card:
 
 
 def switchboard(scene: Possession) -> Switchboard:
-    rows = [Worth(sentence(label(key)), *CIRCUMSTANCES[key]) for key in CIRCUMSTANCES]
+    worths = scene.house.worths().items()
+    rows = [Worth(sentence(label(key)), worth, CIRCUMSTANCES[key][1]) for key, worth in worths]
     banks = [_bank(scene, who) for who in scene.people]
     everyone = Bank("All", (), [_for_everyone(scene, key) for key in CIRCUMSTANCES])
     return Switchboard("Circumstances", rows, banks, everyone if scene.others else None)

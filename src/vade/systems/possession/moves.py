@@ -17,8 +17,8 @@ class Attempt(Opposed):
 
     rule, bare = "P3", "at"
     waits_for_players = True
-    dice_hint = "Each d20 in order, the entity's first: 14 9"
-    own_dice_hint = "Your d20"
+    dice_hint = "The entity's die, then the target's, with a space between"
+    own_dice_hint = "Your die"
     at: str | None = _at("On", "Whom it tries; by its tactic if not given (P11)")
 
 

@@ -58,7 +58,7 @@ def levers(scene: Possession) -> Iterator[Lever]:
     who = party.aim(scene)
     path = f"{OTHERS}.{who.name}" if who.in_list else TARGET
     whose = f" for {who.called}" if scene.others else ""
-    yield from _ticks(f"{path}.circumstances", CIRCUMSTANCES, who.circumstances, whose)
+    yield from _ticks(scene, f"{path}.circumstances", CIRCUMSTANCES, who.circumstances, whose)
     if who.in_list:
         yield Lever(f"{who.title}: Save +1", [Change.set(f"{path}.save", who.save + 1)], OTHERS)
     shared = list(scene.surroundings)
@@ -66,12 +66,14 @@ def levers(scene: Possession) -> Iterator[Lever]:
         shared += [key for key in CIRCUMSTANCES if key not in (*PERSONAL, *shared)]
         tactic = "target" if scene.tactics.entity == "weakest" else "weakest"
         yield Lever(f"It tries the {tactic}", [Change.set("tactics.entity", tactic)], ENTITY)
-    yield from _ticks("surroundings", shared, scene.surroundings, " for everyone")
+    yield from _ticks(scene, "surroundings", shared, scene.surroundings, " for everyone")
 
 
-def _ticks(path: str, keys: Iterable[str], ticked: Collection[str], whose: str) -> Iterator[Lever]:
+def _ticks(
+    scene: Possession, path: str, keys: Iterable[str], ticked: Collection[str], whose: str
+) -> Iterator[Lever]:
     for key in keys:
-        what = f"{label(key)} ({CIRCUMSTANCES[key][0]:+}){whose}"
+        what = f"{label(key)} ({scene.house.worths()[key]:+}){whose}"
         if key in ticked:
             yield Lever(f"Without {what}", [Change.remove(path, [key])])
         else:

@@ -1,18 +1,21 @@
-"""The rules in brief, to look up: what the source says, and then what is ours."""
+"""The rules in brief: what the source says, and then what is ours.
+
+Each gap, such as {die}, takes a house number or a ruling.
+"""
 
 RULES = {
     "P1": "The entity has to be in energy form, or act through an essence fragment, and be beside "
     "its target. Only a living person or animal can be possessed.",
     "P2": "It can make one attempt in each melee round of 15 seconds.",
-    "P3": "Entity and target each roll a d20, in that order. The target adds their save and "
+    "P3": "Entity and target each roll a d{die}, in that order. The target adds their save and "
     "everything from P5 to P9, without limit. The entity needs the higher total: a tie goes to "
-    "the target.",
+    "the target. Our ruling: {natural_20}.",
     "P4": "Possession is immediate, and gives the entity complete control of the body. Our "
     "ruling: the target has resisted once every attempt has failed, or when the GM has the entity "
     "withdraw. Their modifier carries over between rounds unless the GM changes it.",
-    "P5": "Each circumstance on the list helps or hinders the target, by +6 to -6. Our ruling: a "
-    "circumstance counts once, and only if the GM ticks it. vade never assumes one because of "
-    "another, or because of age or sex.",
+    "P5": "Each circumstance on the list helps or hinders the target, by its own figure. Our "
+    "ruling: a circumstance counts once, and only if the GM ticks it. vade never assumes one "
+    "because of another, or because of age or sex.",
     "P6": "Principled and scrupulous are good; unprincipled and anarchist are selfish; miscreant, "
     "aberrant and diabolic are evil. Our ruling: when both alignments are given, vade compares "
     "their groups. Two of one group have the same alignment, good and evil are opposite, and any "
@@ -21,12 +24,12 @@ RULES = {
     "exhaustion the GM sets the penalty. Our ruling: hours that fall between the source's bands "
     "belong to the lower band, and only the worse of sleeplessness and exhaustion applies.",
     "P8": "A target who is down to half their hit points, by wounds or torture, is at -3, or at "
-    "-4 below a quarter. The GM rates a debilitating illness from -2 to -4. Our ruling: wounds "
-    "and illness both apply.",
+    "-4 below a quarter. The GM rates a debilitating illness from -2 to -4. Our ruling: "
+    "{wounds_and_illness}.",
     "P9": "A target worn down by rituals, drugs or spells is at -3 after days of it, -4 after "
     "weeks, -5 after months and -6 after years. Or count -1 for each of the entity's "
-    "will-controlling spells that they failed to resist in the past 72 hours. Our ruling: when "
-    "both could apply, only the worse does.",
+    "will-controlling spells that they failed to resist in the past 72 hours. Our ruling: "
+    "{softening}.",
     "P10": "Our ruling: a scene may not contradict itself. Nobody can be both alone and in "
     "company, or of both the same and the opposite alignment, and a ticked alignment must agree "
     "with P6.",

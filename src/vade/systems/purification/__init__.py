@@ -23,7 +23,7 @@ class PurificationSystem(
     source = "Battle Mechanics: Attempting to Purify a Non-Consenting Possessed Troll"
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     scene = Purification
-    rules, rules_card = RULES, cards.RULES_CARD
+    rules = RULES
     gm_sides = (POSSESSED,)
     duel = True
     unit = "exchange"
@@ -57,6 +57,7 @@ class PurificationSystem(
     ready = staticmethod(setup.ready)
     state = staticmethod(view.state)
     conditions = staticmethod(view.conditions)
+    rules_card = staticmethod(cards.rules_card)
     worked_out = staticmethod(cards.worked_out)
     view = staticmethod(view.view)
     assumption = staticmethod(odds.assumption)

@@ -1,24 +1,25 @@
 """What is printed for the table: the rules on one page, and a fighter's wounds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from vade.core.text import listed
 from vade.core.time.calendar import Calendar
 from vade.core.views.shapes import Fact, Grid
 from vade.systems.purification import injury_tables
-from vade.systems.purification.fields import Fighter, PurificationRulings
+from vade.systems.purification.fields import Fighter
 
 RULES_CARD = (
     Grid("An exchange", (), [
-        ("Roll", "Both roll a d20 and add their modifier, the attacker first."),
+        ("Roll", "Both roll a d{attack_die} and add their modifier, the attacker first."),
         ("Winner", "The higher total lands an attack. Nothing comes of a tie."),
-        ("Effect", "With a total of 11 or more, the winner rolls a plain d20 for the effect."),
+        ("Effect", "A strong win rolls a plain d{effect_die} for the effect. The mark is "
+         "{effect_from}, and here {effect_on}."),
     ]),
-    Grid("The effect", ("d20", "The loser"), [
-        ("1-10", "Takes no wound."),
-        ("11-18", "Is injured."),
-        ("19", "Is purified, by an attacker who means to purify. Otherwise, is injured."),
-        ("20", "Is culled, even by a purifier."),
+    Grid("The effect", ("d{effect_die}", "The loser"), [
+        ("{band_0}", "Takes no wound."),
+        ("{band_1}", "Is injured."),
+        ("{band_2}", "Is purified, by an attacker who means to purify. Otherwise, is injured."),
+        ("{band_3}", "Is culled, even by a purifier."),
     ]),
     Grid("Purifying and wounds", (), [
         ("Pact", "Purifying takes an Angelic Pact. Without one, only the host's death ends the "
@@ -40,7 +41,11 @@ RULES_CARD = (
 )  # fmt: skip
 
 
-def worked_out(who: Fighter, rulings: PurificationRulings, calendar: Calendar) -> Iterator[Fact]:
+def rules_card(ruleset: object) -> Sequence[Grid]:
+    return RULES_CARD
+
+
+def worked_out(who: Fighter, ruleset: object, calendar: Calendar) -> Iterator[Fact]:
     if who.injuries:
         yield Fact("Injuries", listed(who.injuries, most=12))
     if who.injury_table:

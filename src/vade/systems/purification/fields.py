@@ -1,12 +1,14 @@
 """The fields of a purification."""
 
-from typing import Annotated, Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from vade.core.modifiers import Modifiers, modifiers_field
+from vade.core.rulesets import Band, HouseNumbers, ruling
 from vade.core.scene import Character, Rulings, Scene
-from vade.core.schema.fields import Model, field
+from vade.core.schema.fields import Model, field, specs
 
 Side = Literal["attacker", "possessed"]
 Outcome = Literal["purified", "possessed_culled", "attacker_culled", "submitted", "fled"]
@@ -55,9 +57,56 @@ class Possessed(Fighter):
     )
 
 
+BAND_STARTS = ("injury_from", "purified_from", "culled_from")
+
+
+def _band_start(default: int, label: str) -> Any:
+    help = "On the effect die. A band lasts until the next starts (U4)"
+    return field(default, f"{label} from", help, low=1, high=101)
+
+
+class House(HouseNumbers):
+    model_config = ConfigDict(validate_default=True)  # the source's bands may not fit another die
+
+    attack_die: int = field(20, "Attack die", "The sides of both dice (U2)", low=2, high=100)
+    effect_from: int = field(
+        11, "Effect from", "What a winner needs to roll for the effect (U3)", low=1, high=200
+    )
+    effect_die: int = field(20, "Effect die", "The sides of the second die (U4)", low=2, high=100)
+    injury_from: int = _band_start(11, "Injury")
+    purified_from: int = _band_start(19, "Purified")
+    culled_from: int = _band_start(20, "Culled")
+
+    @field_validator(*BAND_STARTS)
+    @classmethod
+    def _in_order(cls, start: int, info: ValidationInfo) -> int:
+        if start > (sides := info.data.get("effect_die", 100)) + 1:
+            raise ValueError(
+                f"A d{sides} cannot show {start}. Give {sides + 1} for never, or less."
+            )
+        for key in BAND_STARTS:  # only those before this one have been read
+            if start < info.data.get(key, 0):
+                earlier = f"{specs(cls)[key].label} is {info.data[key]}"
+                raise ValueError(f"{earlier}, so this cannot be {start}. The bands go in order.")
+        return start
+
+    def bands(self) -> Sequence[Band]:
+        """What the effect die does (U4)."""
+        return (
+            Band("No wound", "", range(1, self.injury_from)),
+            Band("Injury", "injury_from", range(self.injury_from, self.purified_from)),
+            Band("Purified", "purified_from", range(self.purified_from, self.culled_from)),
+            Band("Culled", "culled_from", range(self.culled_from, self.effect_die + 1)),
+        )
+
+
 class PurificationRulings(Rulings):
-    effect_on: Literal["total", "natural", "any"] = field(
-        "total", "Effect on", "U3: the winner's total must be 11 or more, or their die, or neither"
+    effect_on: Literal["total", "natural", "any"] = ruling(
+        "Effect on",
+        "U3",
+        total="the winner's total must reach the mark",
+        natural="the winner's die alone must reach the mark",
+        any="every win rolls for the effect",
     )
 
 
@@ -98,6 +147,7 @@ class State(Model):
 class Purification(Scene):
     attacker: Attacker = field(Attacker, "Attacker")
     possessed: Possessed = field(Possessed, "Possessed")
+    house: House = field(House, "House numbers", rare=True)
     rulings: PurificationRulings = field(PurificationRulings, "Rulings", rare=True)
     tactics: Tactics = field(Tactics, "Tactics", rare=True)
     state: State = field(State, "A fight under way", rare=True)

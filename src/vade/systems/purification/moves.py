@@ -8,11 +8,11 @@ from vade.systems.purification.fields import LONGEST_INJURY, Side
 
 
 class Exchange(Opposed):
-    """Both roll d20, and the higher total lands an attack. The bonus is the attacker's."""
+    """Both roll, and the higher total lands an attack. The bonus is the attacker's."""
 
     rule, waits_for_players = "U2", True
-    dice_hint = "Each d20 in order, the attacker's first, then any for the effect: 14 9 17"
-    own_dice_hint = "Your d20 to attack, then another for the effect if you land it: 14 17"
+    dice_hint = "The attacker's die, the possessed's, then any for the effect, with spaces between"
+    own_dice_hint = "Your die to attack, then after a space the one for the effect, if you land it"
 
 
 class Submit(Diceless):

@@ -1,17 +1,20 @@
-"""The rules in brief, to look up: what the source says, and then what is ours."""
+"""The rules in brief: what the source says, and then what is ours.
+
+Each gap, such as {attack_die}, takes a house number or a ruling.
+"""
 
 RULES = {
     "U1": "Purifying takes an Angelic Pact of the right kind. An attacker without one can end the "
     "possession only by killing the host, so they cannot mean to purify, and the possessed cannot "
     "submit to them.",
-    "U2": "In an exchange both roll a d20 and add their modifier, the attacker first. Whoever is "
-    "higher lands an attack. Our ruling: nothing comes of a tie.",
-    "U3": "A winner who got 11 or more rolls a plain d20 for the effect. A win with less than 11 "
-    "has no effect. Our ruling: the 11 is measured on the total, modifier included.",
-    "U4": "On the effect roll, 1-10 leaves no wound, 11-19 injures and 20 culls (kills). For an "
-    "attacker who means to purify, 19 purifies instead, and the source warns that the attempt can "
-    "be fatal. Our ruling: 1-10 leaves no wound for a purifier too, and the fatal result is the "
-    "20, never the 19.",
+    "U2": "In an exchange both roll a d{attack_die} and add their modifier, the attacker first. "
+    "Whoever is higher lands an attack. Our ruling: nothing comes of a tie.",
+    "U3": "A strong win rolls a plain d{effect_die} for the effect, and a weak one has none. The "
+    "mark of a strong win is {effect_from}. Our ruling: {effect_on}.",
+    "U4": "The effect is no wound on {band_0}, an injury on {band_1}, purification on {band_2} and "
+    "a culling (a death) on {band_3}. For anyone who does not mean to purify, purification is an "
+    "injury too. The source warns that the attempt can be fatal. Our ruling: that warning means "
+    "the roll that culls, and a purifier's low rolls leave no wound either.",
     "U5": "An injury is rolled on the loser's injury table. Our ruling: the source's tables were "
     "not published with it, so you bring your own or ask for vade's. It is rolled with the dice "
     "that it is written for: one die, several added (2d6), or d66. Weights make one die of as many "

@@ -2,12 +2,18 @@
 
 import click
 
-from vade.faces.cli.campaign import changes, characters, files, reports
+from vade.faces.cli.campaign import changes, characters, files, house, reports
 
 
 @click.group(
     "campaign",
-    commands=[*files.COMMANDS, *characters.COMMANDS, *changes.COMMANDS, *reports.COMMANDS],
+    commands=[
+        *files.COMMANDS,
+        *characters.COMMANDS,
+        *changes.COMMANDS,
+        house.house,
+        *reports.COMMANDS,
+    ],
 )
 def group() -> None:
     """Look after a campaign: its characters, clock, transcripts and copies.

@@ -14,6 +14,7 @@ from vade.app.screens.seat_view import OpenMove, Screen, preview, screen
 from vade.app.session import Position, Session
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.moves import Move, Set, shared_moves
+from vade.core.rulesets import Ruleset
 from vade.core.schema.changes import Changes, read_change
 from vade.core.schema.coerce import Raw
 from vade.core.text import fold
@@ -199,7 +200,7 @@ class Terminal:
             if topic not in command_line.moves_of(system):
                 return
         if topic:
-            yield from rules_report.look_up(system, topic)
+            yield from rules_report.look_up(system, Ruleset.of(self.position.scene), topic)
             return
         yield rules_report.moves(
             (*system.turn(self.position.scene).moves, *shared_moves(system.moves))

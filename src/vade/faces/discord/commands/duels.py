@@ -9,8 +9,10 @@ from pydantic import Field
 
 from vade import systems
 from vade.app import duels
+from vade.app.reports import house_report
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.features import attachments_of
+from vade.core.rulesets import groups
 from vade.core.scene import Character, Scene
 from vade.core.schema.changes import Change, Changes, setting
 from vade.core.schema.coerce import Raw
@@ -128,7 +130,7 @@ def _propose(context: Context, terms: Challenge, changes: Changes) -> Post:
     draft = scene_files.overridden(terms.draft, changes)
     values, terms.notes = draft.values, list(draft.notes)
     if any(values.get(key) != terms.values.get(key) for key in values.keys() - _negotiable(terms)):
-        raise BadInput("A duel's terms are its two characters and its rulings, and nothing else.")
+        raise BadInput("A duel's terms are its two characters and its rules, and nothing else.")
     terms.values, terms.revision = values, context.caller.request
     terms.accepted = {context.caller.user}
     post = _post(context, terms)
@@ -137,7 +139,7 @@ def _propose(context: Context, terms: Challenge, changes: Changes) -> Post:
 
 
 def _negotiable(terms: Challenge) -> set[str]:
-    return {*terms.players, "rulings"}
+    return {*terms.players, *groups(terms.system.scene)}
 
 
 def _key(context: Context, challenger: int) -> str:
@@ -174,14 +176,8 @@ def _what_was_read(terms: Challenge) -> list[Grid]:
 
 
 def _post(context: Context, terms: Challenge) -> Post:
-    scene, system = terms.draft.scene(), terms.system
-    known = specs(type(scene.rulings))
-    shapes: list[Card | Fact | Grid] = [*map(_card, scene.cast())]
-    shapes += [
-        Fact(spec.label, value_of(spec, value))
-        for key, spec in known.items()
-        if (value := getattr(scene.rulings, key)) != spec.default
-    ]
+    scene, system = duels.proposed(context.public, terms.draft), terms.system
+    shapes: list[Card | Fact | Grid] = [*map(_card, scene.cast()), *house_report.in_brief(scene)]
     shapes.append(Fact("Dice", "real, and typed in" if scene.table.real_dice else "the bot's"))
     shapes += _what_was_read(terms)
     seats = [

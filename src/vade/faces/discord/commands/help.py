@@ -6,9 +6,11 @@ from dataclasses import replace
 from discord.app_commands import describe
 
 from vade import systems
+from vade.app import house_numbers
 from vade.app.reports import rules_in_words, rules_report
 from vade.core.errors import BadInput
 from vade.core.moves import TABLE_RULES
+from vade.core.rulesets import Ruleset
 from vade.core.scene import Scene
 from vade.core.schema.changes import FieldPath
 from vade.core.schema.fields import leaves
@@ -52,6 +54,7 @@ The **GM** button opens your private panel: hidden figures, odds, advice and you
 `/switch` has the foe play itself, or stops the waiting for players' dice
 **The campaign** (GMs)
 `/date` sets its date and city · `/campaign` shows the clock, characters and scenes
+`/house` shows or sets a game's house numbers and rulings
 `/character` shows or edits one · `/roster` adds, renames, joins, copies, retires and saves them
 **The server** (managers)
 `/gm add` names a GM. Nobody is one until then · `/admit` is for the bot's owner"""
@@ -67,16 +70,16 @@ def _every_topic(context: Context, filled: Filled) -> Suggestions:
     """What can be looked up, and how each is shown. With no game, each says which it is of."""
     game = str(filled["game"]) if filled.get("game") in systems.names() else None
     for system in _games(context, game):
-        for topic, label, about in _topics(system):
+        for topic, label, about in _topics(system, _ruleset(context, system)):
             shown = " · ".join(filter(None, [label, None if game else system.title, about]))
             yield topic if game else f"{system.name}:{topic}", shown
     yield from ((number, f"{number} · {text}") for number, text in TABLE_RULES.items())
 
 
-def _topics(system: System[Scene]) -> Iterable[tuple[str, str, str]]:
+def _topics(system: System[Scene], ruleset: Ruleset) -> Iterable[tuple[str, str, str]]:
     for move in system.moves:
         yield move.verb(), sentence(in_words(move.verb())), move.help()
-    yield from ((number, number, text) for number, text in system.rules.items())
+    yield from ((at, at, text) for at, text in rules_report.texts(system, ruleset).items())
     for path, spec in leaves(system.scene):
         if not spec.hidden:
             yield path, _label(system, path), spec.help
@@ -100,11 +103,12 @@ def rules(context: Context, topic: str = "", game: str | None = None, paths: boo
         if not (game or context.scene_if_any()):
             raise BadInput("No scene is being played here, so say which game.")
         report = rules_report if paths else rules_in_words
-        return Reply(private=shapes_post(games[0].title, report.everything(games[0])))
+        everything = report.everything(games[0], _ruleset(context, games[0]))
+        return Reply(private=shapes_post(games[0].title, everything))
     failures = []
     for system in games:
         try:
-            found = rules_report.look_up(system, topic)
+            found = rules_report.look_up(system, _ruleset(context, system), topic)
         except BadInput as error:
             failures.append(error)
             continue
@@ -119,6 +123,13 @@ def _games(context: Context, game: str | None) -> list[System[Scene]]:
         return [systems.find(game)]
     playing = here.system.name if (here := context.scene_if_any()) else None
     return sorted(every_game(), key=lambda system: system.name != playing)
+
+
+def _ruleset(context: Context, system: System[Scene]) -> Ruleset:
+    """This scene's, if it is of that game, or else the campaign's."""
+    if (here := context.scene_if_any()) and here.system is system:
+        return Ruleset.of(here.position.scene)
+    return house_numbers.of_campaign(context.public, system)
 
 
 def _by_label(system: System[Scene], shape: Shape) -> Shape:

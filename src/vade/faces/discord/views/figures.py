@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from discord import ui
 
 from vade.core.errors import BadInput
+from vade.core.rulesets import Ruleset
 from vade.core.scene import cast_by_path
 from vade.core.schema.changes import Change, FieldPath, How
 from vade.core.schema.fields import Model, Spec, specs
@@ -155,6 +156,7 @@ def shared_out(spec: Spec) -> list[list[str]]:
 def tick_list(here: ChannelScene, place: str) -> Post:
     """The selects in which any of a field's choices are ticked."""
     _, spec, title, value = at(here, place)
+    spec = Ruleset.of(here.position.scene).applied_to(spec)
     ticked, rows = list(map(str, value or ())), list[Row]()
     for number, words in enumerate(shared_out(spec)):
         labels = [sentence(in_words(word)) for word in words]

@@ -21,7 +21,6 @@ from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.controls import MOST_OPTIONS, Given, can_be_choices, select_option
 from vade.faces.discord.markup import clip
 from vade.faces.discord.messages import Form
-from vade.faces.discord.views.wording import in_words
 from vade.inputs import command_line
 
 MOST_INPUTS = 5
@@ -69,7 +68,7 @@ def input_for(spec: Spec, value: object = None) -> ui.Label[Any]:
         ticked = None if value is None else str(value).lower()
         return _select(spec, {"true": "Yes", "false": "No"}, ticked, spec.required)
     if spec.kind in ("choice", "choices") and can_be_choices(spec.choices):
-        labels = {str(each): sentence(in_words(each)) for each in spec.choices}
+        labels = {str(each): spec.label_of(each) for each in spec.choices}
         labels |= {key: each.text for key, each in spec.meanings.items() if key.isdigit()}
         return _select(spec, labels, str(value), spec.required)
     hint = {"text": "", "texts": "If several, with commas between"}.get(spec.kind, spec.expects)

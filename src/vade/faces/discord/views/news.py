@@ -120,7 +120,16 @@ def echoes(context: Context, entries: Sequence[Entry], struck: bool = False) -> 
     found: dict[int, Step] = {}
     if entries[0].scene != context.channel.scene:
         found[context.caller.channel] = partial(_echo, None, struck)
-    for echo in (each for entry in entries for each in news.echoes(context.public, entry)):
+    told = [each for entry in entries for each in news.echoes(context.public, entry)]
+    return found | in_their_channels(context, told, struck)
+
+
+def in_their_channels(
+    context: Context, entries: Sequence[Entry], struck: bool = False
+) -> dict[int, Step]:
+    """Tell of each entry in the channel that has its scene."""
+    found: dict[int, Step] = {}
+    for echo in entries:
         record = context.load(SceneRecord, echo.scene)
         channel = record and context.load(ChannelRecord, record.channel)
         if record and channel and channel.scene == echo.scene:

@@ -167,7 +167,7 @@ class Editor:
             "table.reveal": [*sides, *TOPICS],
         }
         places = {path: x for _, path, x in self.scene.casting.by_path()} if self.scene else {}
-        return FormBuilder("f", fault, form.zone, tickable, places=places)
+        return FormBuilder("f", fault, form.zone, tickable, places=places, ruleset=form.ruleset)
 
     def _of_scene(self, scene: SceneForm) -> dict[str, object]:
         odds: list[Shape] = []

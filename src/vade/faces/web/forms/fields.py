@@ -8,6 +8,7 @@ from vade.app.forms.places import PLACE, Place
 from vade.app.forms.values import MOST_ROWS, default, shown, text, to_carry
 from vade.core.errors import VadeError
 from vade.core.phrases import BY_LABEL
+from vade.core.rulesets import Ruleset
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Meaning, Spec
 from vade.core.text import listed
@@ -116,6 +117,7 @@ class FormBuilder:
     given: list[str] = field(default_factory=list)
     placed: set[VadeError] = field(default_factory=set)
     places: Mapping[str, Place] = field(default_factory=dict)  # of a scene's cast, by path
+    ruleset: Ruleset | None = None  # which says what each choice is worth
 
     def group(self, known: Iterable[Spec], values: Raw, path: str = "", label: str = "") -> Group:
         return Group(path, label, None, self._parts(known, values, path))
@@ -197,7 +199,7 @@ class FormBuilder:
             spec,
             control,
             written,
-            options or _options(spec),
+            options or _options(self.ruleset.applied_to(spec) if self.ruleset else spec),
             error,
             is_set=written != text(default(spec)),
             suggests="cities" if spec.key == "city" and spec.shared else "",
@@ -227,5 +229,5 @@ def _options(spec: Spec) -> list[FieldChoice]:
     options = []
     for choice in map(str, spec.choices):
         meaning = spec.meanings.get(choice, Meaning(""))
-        options.append(FieldChoice(choice, words(choice), meaning.text, meaning.worth))
+        options.append(FieldChoice(choice, spec.label_of(choice), meaning.text, meaning.worth))
     return options

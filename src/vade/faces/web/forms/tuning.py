@@ -12,6 +12,7 @@ from vade.app.workers.runner import gathered
 from vade.core.views.shapes import Shape
 from vade.faces.web.request import PageRequest
 from vade.faces.web.server.site import PLAN_SECONDS
+from vade.inputs.drafts import WhatIf
 
 SEARCH_SECONDS = PLAN_SECONDS / 2  # which leaves time to finish the figure in hand
 
@@ -25,7 +26,7 @@ class Run(NamedTuple):
     offers: list[tuple[Proposal, str]]
 
 
-def planner(what: Subject) -> Planner:
+def planner(what: WhatIf) -> Planner:
     return Planner(what, on_page=True, seconds=SEARCH_SECONDS)
 
 

@@ -1,11 +1,12 @@
 """Between scenes: the clock, who and what there is, transcripts, copies and the rules."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from starlette.responses import Response
 
 from vade import systems
-from vade.app import character_files, people, play, upkeep
+from vade.app import character_files, house_numbers, people, play, upkeep
 from vade.app.file_names import file_name, transcript_name
 from vade.app.reports import campaign_report as reports
 from vade.app.reports import rules_in_words, rules_report
@@ -14,6 +15,9 @@ from vade.app.session import NO_SCENE
 from vade.core.errors import BadInput, VadeError, located
 from vade.core.moves import Advance
 from vade.core.phrases import Phrase
+from vade.core.rulesets import Ruleset, rule_fields
+from vade.core.scene import Scene
+from vade.core.system import System
 from vade.core.time.cities import place_name
 from vade.faces.web.forms import clock_forms, form_values
 from vade.faces.web.forms.fields import FormBuilder
@@ -35,6 +39,7 @@ def overview(request: PageRequest) -> Response:
             fault = error
     calendar, path, action = session.calendar(), session.path, request.text("do")
     assert path
+    games = [systems.find(name) for name in systems.names()]
     return request.page(
         "campaign.html",
         fault,
@@ -53,7 +58,8 @@ def overview(request: PageRequest) -> Response:
         file_fault=fault if action == "load" else None,
         due=reports.due(session),
         everyone=[known for known in people.everyone(session) if known.roles],
-        games=[systems.find(name) for name in systems.names()],
+        games=games,
+        bent={x: len(house_numbers.kept(session, x)) for x in games if rule_fields(x.scene)},
         scenes=reports.scenes(session),
         log=scene_page.between_scenes(session, LOG_ENTRIES),
         warnings=warnings,
@@ -116,12 +122,25 @@ def transcript(request: PageRequest) -> Response:
 
 def rules(request: PageRequest) -> Response:
     system = systems.find(request.params["game"])
+    return _rules(request, system, house_numbers.of_campaign(request.session, system))
+
+
+def rules_of_scene(request: PageRequest) -> Response:
+    position = request.position()
+    return _rules(request, position.system, Ruleset.of(position.scene))
+
+
+def _rules(request: PageRequest, system: System[Scene], ruleset: Ruleset) -> Response:
+    page = partial(request.page, "report.html")
     if request.text("keys"):
-        title, shapes = f"{system.title} in scene files", list(rules_report.everything(system))
-        return request.page("report.html", title=title, shapes=shapes)
-    title, shapes = f"The rules of {system.title}", list(rules_in_words.everything(system))
-    further = f"rules/{system.name}?keys=yes", "The names for scene files and typed lines"
-    return request.page("report.html", title=title, shapes=shapes, further=further)
+        shapes = list(rules_report.everything(system, ruleset))
+        return page(title=f"{system.title} in scene files", shapes=shapes)
+    shapes = list(rules_in_words.everything(system, ruleset))
+    further = (
+        request.path.partition("?")[0] + "?keys=yes",
+        "The names for scene files and typed lines",
+    )
+    return page(title=f"The rules of {system.title}", shapes=shapes, further=further)
 
 
 def checks(request: PageRequest) -> Response:

@@ -1,12 +1,15 @@
 """Pages to print: a game's rules card, and its characters' cards."""
 
+from functools import partial
+
 from starlette.responses import Response
 
 from vade import systems
-from vade.app import people
+from vade.app import house_numbers, people
 from vade.app.reports import handouts
 from vade.app.screens import scene_page
 from vade.core.errors import BadInput
+from vade.core.rulesets import Ruleset
 from vade.core.scene import Scene
 from vade.core.system import System
 from vade.core.views.visibility import SPECTATOR
@@ -14,13 +17,23 @@ from vade.faces.web.pages import person_pages
 from vade.faces.web.request import PageRequest
 
 
-def _page(request: PageRequest, system: System[Scene], **context: object) -> Response:
-    usual = {"rules": handouts.rules_card(system), "card": None, "portrait": "", "others": []}
+def _page(
+    request: PageRequest, system: System[Scene], ruleset: Ruleset, **context: object
+) -> Response:
+    rules = handouts.rules_card(system, ruleset)
+    usual = {
+        "rules": rules,
+        "is_usual": not ruleset.unusual,
+        "card": None,
+        "portrait": "",
+        "others": [],
+    }
     return request.page("handout.html", None, system=system, **usual | context)
 
 
 def rules(request: PageRequest) -> Response:
-    return _page(request, systems.find(request.params["game"]), back="./")
+    system = systems.find(request.params["game"])
+    return _page(request, system, house_numbers.of_campaign(request.session, system), back="./")
 
 
 def of_scene(request: PageRequest) -> Response:
@@ -29,14 +42,17 @@ def of_scene(request: PageRequest) -> Response:
     at, cards = f"scene/{scene_page.address(position, seat)}", handouts.cards_in(position, seat)
     others = [(f"{at}/handouts", "The rules")]
     others += [(f"{at}/handouts?of={each}", card.name) for each, card in cards.items()]
+    page = partial(
+        _page, request, position.system, Ruleset.of(position.scene), back=at, others=others
+    )
     if place is None:
-        return _page(request, position.system, back=at, others=others)
+        return page()
     if not (card := cards.get(place)):
         raise BadInput("There is no such card.")
     reader = SPECTATOR if seat.gm and not card.secret else seat
     shown = scene_page.portraits(request.session.as_seat(reader), position)
     portrait = f"{at}/portrait?of={place}" if place in shown else ""
-    return _page(request, position.system, back=at, others=others, card=card, portrait=portrait)
+    return page(card=card, portrait=portrait)
 
 
 def of_sheet(request: PageRequest) -> Response:
@@ -48,6 +64,7 @@ def of_sheet(request: PageRequest) -> Response:
     return _page(
         request,
         member.system,
+        member.ruleset,
         back=person_pages.address(known),
         others=[(f"rules/{game}/card", "The rules")],
         card=handouts.card_of(session, member),

@@ -9,13 +9,10 @@ from urllib.parse import urlencode
 from starlette.datastructures import QueryParams
 from starlette.responses import JSONResponse, Response
 
-from vade import systems
-from vade.app import prep
 from vade.app.forms.new_scene import NewScene
 from vade.app.planning import subjects, tools
-from vade.app.planning.subjects import Subject
+from vade.app.planning.subjects import PREPARED, Subject
 from vade.app.planning.tools import EVEN, RUNS, Planner
-from vade.app.reports import campaign_report
 from vade.core.errors import BadFields, BadInput, VadeError
 from vade.core.features import HasForecast
 from vade.core.schema.faults import faults_in
@@ -25,7 +22,6 @@ from vade.faces.web.forms.tuning import Tool
 from vade.faces.web.pages import setup_pages
 from vade.faces.web.request import PageRequest, download, read_number
 
-PREPARED = "prepared:"
 AXES = {"x": "xs", "y": "ys"}  # the box of each one's field, and that of its values
 
 
@@ -41,7 +37,7 @@ def _sweep(request: PageRequest, planner: Planner) -> Tool | None:
 def _tune(request: PageRequest, planner: Planner) -> Tool | None:
     if "chance" not in request.sent:
         return None
-    return partial(planner.tune, *map(request.text, ("chance", "outcome", "x")))
+    return partial(planner.tune, *map(request.text, ("chance", "outcome", "x", "length")))
 
 
 def _foes(request: PageRequest, planner: Planner) -> Tool:
@@ -81,7 +77,7 @@ class Tab(NamedTuple):
 TABS = {
     "odds": Tab("Odds", "The exact odds, and the sums behind them.", lambda _, plan: plan.odds),
     "sweep": Tab("Sweep", "The odds as fields vary: a curve for one, a map for two.", _sweep),
-    "tune": Tab("Tune", "Make it a fair fight, or give it any other chance.", _tune),
+    "tune": Tab("Tune", "Make it a fair fight, or give it any other chance or length.", _tune),
     "foes": Tab("Foes", "Which foe of the bestiary is a fair fight.", _foes),
     "matters": Tab(
         "What matters",
@@ -98,30 +94,12 @@ TABS = {
 }
 
 
-def _subject(request: PageRequest, named: str) -> Subject:
-    """From a scene's number, a prepared scene's title, or a game's name for its example."""
-    if named.isdecimal():
-        return subjects.underway(request.session, read_number(named, "scene"))
-    if named.startswith(PREPARED):
-        return subjects.prepared(request.session, named.removeprefix(PREPARED))
-    return subjects.example(request.session, named)
-
-
 def plan(request: PageRequest, refusal: VadeError | None = None) -> Response:
-    session = request.session
-    scenes = [each for each in campaign_report.scenes(session) if each.stands != "closed"][::-1]
-    named = request.text("of") or (str(scenes[0].number) if scenes else systems.names()[0])
-    prepared = {PREPARED + each.title: each.title for each in prep.everything(session)}
-    page = partial(
-        request.page,
-        "plan.html",
-        subject=named,
-        scenes=scenes,
-        prepared=prepared,
-        games=[systems.find(name) for name in systems.names()],
-    )
+    offered = subjects.offered(request.session)
+    named = request.text("of") or next(each for each in offered if not each.startswith(PREPARED))
+    page = partial(request.page, "plan.html", subject=named, offered=offered, prefix=PREPARED)
     try:
-        what = _subject(request, named)
+        what = subjects.find(request.session, named)
         what.scene()
     except VadeError as error:
         return page(error, tabs={}, chosen=request.text("tool"))
@@ -151,6 +129,7 @@ def _choices(request: PageRequest, what: Subject, fault: VadeError | None) -> di
         "system": system,
         "is_over": bool(system.turn(scene).outcome),
         "goals": [(goal.key, goal.label) for goal in tools.goals(system).values()],
+        "length": tools.length_goal(system).mean if tools.suits("length", system) else "",
         "crowd": tools.crowd(scene),
         "numbers": subjects.adjustable(what),
         "variables": subjects.adjustable(what, with_switches=True),

@@ -21,9 +21,10 @@ async function preview() {
   const { signal } = (asking = new AbortController());
   const page = await ask(texts().filter(([name]) => !PICKS.test(name)), signal);
   if (signal.aborted || !page.getElementById("preview")) return;
-  for (const part of editor.querySelectorAll("#preview, #headline, small[id^=set-]")) {
+  for (const part of editor.querySelectorAll("#preview, #headline, small[id^=set-], .checklist, [data-previews]")) {
     if (page.getElementById(part.id)) morph(part, page.getElementById(part.id));
   }
+  editor.querySelectorAll(".checklist").forEach(total);
 }
 
 // Have the server draw the form afresh from these fields, and keep whatever is typed meanwhile.

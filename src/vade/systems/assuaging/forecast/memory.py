@@ -44,7 +44,7 @@ class Memory:
 
     def __init__(self, scene: Assuaging, end: datetime) -> None:
         self._scene, self._place, self._end = scene, scene.calendar.place, end
-        self._dues = partial(dues.dues, scene.rulings)
+        self._dues = partial(dues.dues, scene)
         self._known: dict[Selenim | Victim, Known[Any]] = {}
         self._results: dict[Hashable, tuple[Known[Any], ...]] = {}
         now = scene.calendar.now

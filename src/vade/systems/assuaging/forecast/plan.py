@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from vade.core.errors import BadInput
 from vade.core.schema.fields import Model, field
 from vade.core.time.dates import LAST_YEAR, OUT_OF_RANGE, Span
-from vade.systems.assuaging.fields import Assuaging, Routine, Selenim
+from vade.systems.assuaging.fields import LARGEST_POOL, Assuaging, Routine, Selenim
 from vade.systems.assuaging.rules import tries
 from vade.systems.assuaging.rules.downtime import routine
 
@@ -29,7 +29,7 @@ class Plan(Model):
         "Feeds below",
         "She feeds when her Pool is under this; her routine's, or her Core",
         low=0,
-        high=801,
+        high=LARGEST_POOL + 1,
     )
     tries: int | None = field(
         None,

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 
 from vade.core.modifiers import modifier_terms
 from vade.core.views.log import Term
-from vade.systems.assuaging.fields import Assuaging, AssuagingRulings, Selenim, Victim
+from vade.systems.assuaging.fields import Assuaging, House, Selenim, Victim
 from vade.systems.assuaging.rules.percentile import resistance
-
-NEAR = 5  # metres
 
 
 def chance(scene: Assuaging, victims: Sequence[Victim], bonus: int = 0) -> tuple[Term, ...]:
@@ -15,10 +13,10 @@ def chance(scene: Assuaging, victims: Sequence[Victim], bonus: int = 0) -> tuple
     her, emotion = scene.selenim, victims[0].emotion
     terms = [_base(her, victims), trait_term(her, emotion)]
     if any(victim.stranger for victim in victims):
-        terms.append(Term("for a stranger", -20))
+        terms.append(Term("for a stranger", -scene.house.stranger_penalty))
     metres = max(victim.metres for victim in victims)
-    if is_far(metres):
-        terms.append(Term(f"for {metres} metres", -_metres_that_count(metres, scene.rulings)))
+    if is_far(metres, scene.house):
+        terms.append(Term(f"for {metres} metres", -_metres_that_count(metres, scene)))
     terms += modifier_terms(her.modifiers)
     terms.append(Term("bonus", bonus))
     return tuple(terms)
@@ -37,13 +35,13 @@ def trait_term(her: Selenim, emotion: str | None) -> Term:
     return Term(f"trait in {emotion}", her.trait(emotion))
 
 
-def is_far(metres: int) -> bool:
-    """Distance counts against her only if it is over 5 metres (A4)."""
-    return metres > NEAR
+def is_far(metres: int, house: House) -> bool:
+    """Distance counts against her only if it is over the free distance (A4)."""
+    return metres > house.free_distance
 
 
-def _metres_that_count(metres: int, rulings: AssuagingRulings) -> int:
-    """The whole distance counts, or by a ruling only the metres past 5 (A4)."""
-    if rulings.distance == "beyond_five":
-        return metres - NEAR
+def _metres_that_count(metres: int, scene: Assuaging) -> int:
+    """The whole distance counts, or by a ruling only the metres past the free ones (A4)."""
+    if scene.rulings.distance == "beyond_five":
+        return metres - scene.house.free_distance
     return metres

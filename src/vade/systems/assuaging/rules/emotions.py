@@ -108,7 +108,7 @@ def _cast(
 ) -> tuple[Assuaging, bool]:
     """Roll her Casual Magic, and say whether it works. In Khaiba it always does (A15, A23)."""
     her = scene.selenim
-    if too_far := out_of_reach(her, victim):
+    if too_far := out_of_reach(scene, victim):
         raise too_far.refusal(scene, victim)
     if her.in_khaiba:
         table.tell("A23", "In Khaiba she needs no roll.")

@@ -138,7 +138,7 @@ def _drain(
         _after_giving(scene, victim, share, rapacious, table)
         for victim, share in zip(victims, shares, strict=True)
     ]
-    her, overflow = points.filled(scene.selenim, drained, scene.rulings, now)
+    her, overflow = points.filled(scene.selenim, drained, scene, now)
     news = f"She drains {drained}, and her Pool is {her.held}."
     if overflow:
         table.tell("A9", f"{news} It overflows by {overflow}.", about=(SELENIM,))

@@ -1,4 +1,4 @@
-"""The dice of a feeding, in their order: Intensity, d100, the group's d6, the critical's d6."""
+"""The dice of a feeding, in their order: Intensity, d100, the group's, the critical's."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from vade.systems.assuaging.fields import VICTIMS, Assuaging, Kind, Victim
 from vade.systems.assuaging.rules.chance import chance
 from vade.systems.assuaging.rules.percentile import Check, Grade, check
 
-D6, D8 = Die(6), Die(8)
+D8 = Die(8)
 HIGHEST_INTENSITY = 7
 
 
@@ -22,7 +22,8 @@ class FeedingDice(NamedTuple):
     kind: Kind
     lowest_rated_intensity: int
     has_random_intensity: bool
-    is_group: bool
+    group_die: Die | None  # if they are a group
+    critical_die: Die
 
 
 def dice_for(scene: Assuaging, victims: Sequence[Victim], bonus: int) -> FeedingDice:
@@ -36,7 +37,8 @@ def dice_for(scene: Assuaging, victims: Sequence[Victim], bonus: int) -> Feeding
         kind=victims[0].kind,
         lowest_rated_intensity=min(rated, default=HIGHEST_INTENSITY),
         has_random_intensity=len(rated) < len(victims),
-        is_group=len(victims) > 1,
+        group_die=Die(scene.house.group_die) if len(victims) > 1 else None,
+        critical_die=Die(scene.house.critical_die),
     )
 
 
@@ -58,10 +60,10 @@ def roll_feeding(dice: FeedingDice, table: Table) -> tuple[Grade, int]:
     if grade == "failure":
         return grade, 0
     amount = intensity
-    if dice.is_group:
-        amount += table.roll(D6, dice.check.by, "for the group", "A11")
+    if dice.group_die:
+        amount += table.roll(dice.group_die, dice.check.by, "for the group", "A11")
     if grade == "critical":
-        amount += table.roll(D6, dice.check.by, "for the critical", "A7")
+        amount += table.roll(dice.critical_die, dice.check.by, "for the critical", "A7")
     return grade, amount
 
 

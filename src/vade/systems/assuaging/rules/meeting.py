@@ -30,7 +30,7 @@ def meet(scene: Assuaging, move: Meet, table: Table) -> Assuaging:
                 namesake = Mention(side, name, named=True)
                 raise IllegalMove(Phrase("{} is here already.", namesake), field="victims")
             here[fold(name)] = VICTIMS
-            met.append(completed_victim(_arrival(name, move, table), scene.rulings, scene.calendar))
+            met.append(completed_victim(_arrival(name, move, table), scene, scene.calendar))
     table.tell("A1", Phrase("{} meets {}.", scene.selenim, listing(met)))
     return scene.but(victims=(*scene.victims, *met))
 

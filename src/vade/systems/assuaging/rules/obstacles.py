@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vade.core.errors import IllegalMove
 from vade.core.phrases import Phrase, Text
-from vade.systems.assuaging.fields import VICTIMS, Assuaging, Selenim, Victim
+from vade.systems.assuaging.fields import VICTIMS, Assuaging, Victim
 from vade.systems.assuaging.rules import tries
 from vade.systems.assuaging.rules.downtime import recovery
 
@@ -37,10 +37,10 @@ class Obstacle(NamedTuple):
 DEAD = Obstacle("T7", "dead", public=True)
 
 
-def out_of_reach(her: Selenim, victim: Victim) -> Obstacle | None:
+def out_of_reach(scene: Assuaging, victim: Victim) -> Obstacle | None:
     """The victim must be within her range (A2)."""
-    if victim.metres > her.reach:
-        return Obstacle("A2", f"{victim.metres} metres away", f"and must be within {her.reach}")
+    if victim.metres > (reach := scene.selenim.reach(scene.house)):
+        return Obstacle("A2", f"{victim.metres} metres away", f"and must be within {reach}")
     return None
 
 
@@ -52,10 +52,11 @@ def to_feeding(scene: Assuaging, victim: Victim, rapacious: bool = False) -> Obs
         return Obstacle("A13", f"a {victim.kind}", "with nothing that she can ever feed on")
     if not victim.visible:
         return Obstacle("A2", "out of sight", "and she must see them")
-    if too_far := out_of_reach(scene.selenim, victim):
+    if too_far := out_of_reach(scene, victim):
         return too_far
     if victim.recovering and not rapacious:
-        return Obstacle("A3", "recovering", until=recovery.recovered_by(victim, scene.calendar))
+        whole = recovery.recovered_by(victim, scene.house, scene.calendar)
+        return Obstacle("A3", "recovering", until=whole)
     return _known_to_players(scene, victim)
 
 

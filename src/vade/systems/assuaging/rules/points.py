@@ -5,16 +5,16 @@ from datetime import datetime
 
 from vade.core.phrases import Phrase
 from vade.core.table import Table
-from vade.systems.assuaging.fields import VICTIMS, AssuagingRulings, Selenim, Victim
+from vade.systems.assuaging.fields import VICTIMS, Ruleset, Selenim, Victim
 
 BLACK_MOON_POT = "A Nephilim gains a Black Moon POT, which vade tracks as these points."
 
 
-def most_pool(her: Selenim, rulings: AssuagingRulings) -> int:
-    """Her Pool holds twice her Core or, by a ruling, twice her Ch'awe (A9, A24)."""
-    if rulings.pool == "chawe":
-        return 2 * ((her.con or 0) + her.meta_modifier)
-    return 2 * her.core
+def most_pool(her: Selenim, ruleset: Ruleset) -> int:
+    """Her Pool holds a multiple of her Core or, by a ruling, of her Ch'awe (A9, A24)."""
+    if ruleset.rulings.pool == "chawe":
+        return ruleset.house.pool_multiple * ((her.con or 0) + her.meta_modifier)
+    return ruleset.house.pool_multiple * her.core
 
 
 def with_pool(her: Selenim, pool: int, now: datetime) -> Selenim:
@@ -26,11 +26,9 @@ def with_pool(her: Selenim, pool: int, now: datetime) -> Selenim:
     return her.but(pool=0)
 
 
-def filled(
-    her: Selenim, points: int, rulings: AssuagingRulings, now: datetime
-) -> tuple[Selenim, int]:
+def filled(her: Selenim, points: int, ruleset: Ruleset, now: datetime) -> tuple[Selenim, int]:
     """Add points to her Pool, and give back the excess that it cannot hold (A9)."""
-    room = max(0, most_pool(her, rulings) - her.held)
+    room = max(0, most_pool(her, ruleset) - her.held)
     taken = min(points, room)
     return with_pool(her, her.held + taken, now), points - taken
 

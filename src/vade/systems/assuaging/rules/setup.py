@@ -8,24 +8,22 @@ from vade.core.schema.fields import Named, field_name
 from vade.core.table import Table
 from vade.core.text import fold
 from vade.core.time.calendar import Calendar
-from vade.systems.assuaging.fields import Assuaging, AssuagingRulings, Selenim, Victim
+from vade.systems.assuaging.fields import Assuaging, Ruleset, Selenim, Victim
 from vade.systems.assuaging.rules import feeding, herd, tries
 from vade.systems.assuaging.rules.points import most_pool
 
 
-def completed(
-    who: Selenim | Victim, rulings: AssuagingRulings, calendar: Calendar
-) -> Selenim | Victim:
+def completed(who: Selenim | Victim, ruleset: Ruleset, calendar: Calendar) -> Selenim | Victim:
     """Check a character who is new or changed, and fill in their defaults."""
     if isinstance(who, Selenim):
-        return _completed_selenim(who, rulings, calendar)
-    return completed_victim(who, rulings, calendar)
+        return _completed_selenim(who, ruleset, calendar)
+    return completed_victim(who, ruleset, calendar)
 
 
-def _completed_selenim(her: Selenim, rulings: AssuagingRulings, calendar: Calendar) -> Selenim:
+def _completed_selenim(her: Selenim, ruleset: Ruleset, calendar: Calendar) -> Selenim:
     """Her Pool starts at her Core if it is not given, and never above its limit (A9, A24)."""
-    most = most_pool(her, rulings)
-    if rulings.pool == "chawe" and (her.con is None or most < 1):
+    most = most_pool(her, ruleset)
+    if ruleset.rulings.pool == "chawe" and (her.con is None or most < 1):
         message = "A Ch'awe Pool needs her CON, and with her modifier at least 1 (A24)."
         raise BadInput(message, field="con")
     pool = min(her.core, most) if her.pool is None else her.pool
@@ -35,9 +33,9 @@ def _completed_selenim(her: Selenim, rulings: AssuagingRulings, calendar: Calend
     return her.but(pool=pool, hungry_since=hungry_since if pool == 0 else None)
 
 
-def completed_victim(victim: Victim, rulings: AssuagingRulings, calendar: Calendar) -> Victim:
+def completed_victim(victim: Victim, ruleset: Ruleset, calendar: Calendar) -> Victim:
     """Contamination and lost Ch'awe that come with no date are timed from now (A22, A25)."""
-    _check_victim(victim, rulings)
+    _check_victim(victim, ruleset)
     contaminated_since = _began(victim.contaminated_since, "contaminated_since", calendar)
     short_since = _began(victim.short_since, "short_since", calendar)
     return victim.but(
@@ -47,7 +45,7 @@ def completed_victim(victim: Victim, rulings: AssuagingRulings, calendar: Calend
     )
 
 
-def _check_victim(victim: Victim, rulings: AssuagingRulings) -> None:
+def _check_victim(victim: Victim, ruleset: Ruleset) -> None:
     """Refuse figures that play could not have reached, or that the rulings cannot use (T5)."""
     if not fold(victim.name):
         raise BadInput("Every victim needs a name.", field="name")
@@ -61,7 +59,7 @@ def _check_victim(victim: Victim, rulings: AssuagingRulings) -> None:
     if victim.black_moon > victim.solar_ka:
         template = "{} can hold no more than their Solar-Ka, {} (A10)."
         raise BadInput(Phrase(template, victim, victim.solar_ka), field="black_moon")
-    if rulings.drain == "chawe" and victim.chawe is None:
+    if ruleset.rulings.drain == "chawe" and victim.chawe is None:
         message = Phrase("{} needs this, since feeding takes Ch'awe (A25).", victim)
         raise BadInput(message, field="chawe")
 

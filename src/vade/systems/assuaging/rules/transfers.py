@@ -65,7 +65,7 @@ def _after_gift(
     scene: Assuaging, receiver: Selenim, amount: int, rule: str, table: Table
 ) -> Selenim:
     """Add points to a Selenim's Pool. What it cannot hold is lost (A17, A18)."""
-    receiver, lost = points.filled(receiver, amount, scene.rulings, scene.calendar.now)
+    receiver, lost = points.filled(receiver, amount, scene, scene.calendar.now)
     news = Phrase("{}'s Pool is now {}.", receiver, receiver.held)
     if lost:
         news = Phrase("{} It has no room for the other {}.", news, lost)

@@ -33,7 +33,11 @@ class Swing(NamedTuple):
 
 
 NOTHING = Swing()
-DISRUPTION = Swing(opponent=-1, disrupts=True)  # as the possessor's doing (X13)
+
+
+def disruption(cost: int, stun: int = 0) -> Swing:
+    """As the possessor's doing, it lowers the exorcist's tally. Losing STUN is one (X13, X24)."""
+    return Swing(opponent=-cost, disrupts=True, stun=stun)
 
 
 class GroundRules(NamedTuple):

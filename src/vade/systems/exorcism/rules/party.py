@@ -85,7 +85,7 @@ def with_member(scene: Exorcism, changed: Member) -> Exorcism:
 
 
 def matchup_of(scene: Exorcism, theirs: Member) -> Matchup:
-    return Matchup(theirs.who, scene.possessor, scene.rulings, scene.calendar)
+    return Matchup(theirs.who, scene.possessor, scene.house, scene.rulings, scene.calendar)
 
 
 def rules_of(scene: Exorcism, theirs: Member) -> GroundRules:

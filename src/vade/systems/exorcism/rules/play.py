@@ -21,17 +21,17 @@ from vade.systems.exorcism.moves import (
 )
 from vade.systems.exorcism.rules import endings, joining, narration, party
 from vade.systems.exorcism.rules.contest import (
-    DISRUPTION,
     Contest,
     Swing,
     after,
     by_tactic,
+    disruption,
     open_moves,
     stands_apart,
     swung,
 )
 from vade.systems.exorcism.rules.party import Member, matchup_of, rules_of
-from vade.systems.exorcism.rules.rolls import throw, wound
+from vade.systems.exorcism.rules.rolls import throw
 from vade.systems.exorcism.rules.speed_chart import moved_on
 
 GM = ()  # no side may make these
@@ -105,7 +105,7 @@ def play(scene: Exorcism, move: Move, table: Table) -> Exorcism:
         case Disrupt():
             return _disrupt(scene, _target(scene, move.at), table)
         case Hurt():
-            return _upset(scene, _target(scene, move.at), wound(move.stun), table)
+            return _upset(scene, _target(scene, move.at), move.stun, table)
         case Pass():
             return _pass(scene, table)
         case Abandon():
@@ -144,11 +144,12 @@ def _disrupt(scene: Exorcism, target: Member, table: Table) -> Exorcism:
     if stands_apart(rules_of(scene, target), target.contest):
         message = Phrase("{} has not begun, and so cannot be disrupted (X22).", target.who)
         raise IllegalMove(message, field="at")
-    return _upset(scene, target, DISRUPTION, table)
+    return _upset(scene, target, 0, table)
 
 
-def _upset(scene: Exorcism, target: Member, swing: Swing, table: Table) -> Exorcism:
+def _upset(scene: Exorcism, target: Member, stun: int, table: Table) -> Exorcism:
     """The GM's disruption or damage, which uses no Phase (X13, X24)."""
+    swing = disruption(scene.house.disruption, stun)
     contest = swung(rules_of(scene, target), target.contest, POSSESSOR, swing)
     changed = _changed(target, contest, swing)
     narration.tell_swing(scene, POSSESSOR, swing, target, changed, table)

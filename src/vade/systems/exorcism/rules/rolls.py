@@ -16,7 +16,7 @@ from vade.core.views.log import Term, total
 from vade.systems.exorcism.fields import Contender, ExorcismRulings, other
 from vade.systems.exorcism.moves import Contesting, Disengage, Press, Strike
 from vade.systems.exorcism.rules import target_numbers
-from vade.systems.exorcism.rules.contest import DISRUPTION, NOTHING, Contest, Swing
+from vade.systems.exorcism.rules.contest import NOTHING, Contest, Swing, disruption
 from vade.systems.exorcism.rules.target_numbers import Matchup
 
 THREE_D6, D100 = Die(6, 3), Die(100)
@@ -112,6 +112,7 @@ class Blow(NamedTuple):
     hurts: int
     damage: int | None
     defence: int
+    cost: int  # of a disruption
 
 
 def strike(attack: SuccessRoll, blow: Blow, table: Table) -> Swing:
@@ -122,22 +123,17 @@ def strike(attack: SuccessRoll, blow: Blow, table: Table) -> Swing:
     if made < 0:
         return NOTHING
     if blow.damage:
-        return table.settle(_damage, Die(6, blow.damage), blow.defence, attack.by, attack.about)
+        return table.settle(_damage, Die(6, blow.damage), blow, attack.by, attack.about)
     if blow.hurts < 100 and not table.settle(_gets_through, blow.hurts, attack.by):
         return NOTHING
-    return DISRUPTION
+    return disruption(blow.cost)
 
 
-def wound(stun: int) -> Swing:
-    """Losing STUN is a disruption (X24)."""
-    return DISRUPTION._replace(stun=stun)
-
-
-def _damage(dice: Die, defence: int, by: Mention, about: tuple[str, ...], table: Table) -> Swing:
+def _damage(dice: Die, blow: Blow, by: Mention, about: tuple[str, ...], table: Table) -> Swing:
     """The victim loses the total less their defence, if that is 1 or more (X24)."""
-    stun = table.roll(dice, by, "for damage", "X24") - defence
-    table.explain(added=[Term("defence", -defence)], about=about)
-    return wound(stun) if stun >= 1 else NOTHING
+    stun = table.roll(dice, by, "for damage", "X24") - blow.defence
+    table.explain(added=[Term("defence", -blow.defence)], about=about)
+    return disruption(blow.cost, stun) if stun >= 1 else NOTHING
 
 
 def _gets_through(chance: int, by: Mention, table: Table) -> bool:
@@ -157,7 +153,8 @@ def throw(matchup: Matchup, contest: Contest, side: str, move: Move) -> Throw[Sw
         terms = [*target_numbers.strike_terms(matchup, contest), this_move(move.bonus)]
         victim, possessor = matchup.exorcist, matchup.possessor
         attack = replace(_roll(possessor, terms, None, "to strike", move), about=(victim.part,))
-        return Throw(strike, (attack, Blow(possessor.hurts, possessor.damage, victim.defence)))
+        blow = Blow(possessor.hurts, possessor.damage, victim.defence, matchup.house.disruption)
+        return Throw(strike, (attack, blow))
     if isinstance(move, Contesting):
         aggressor = _aggressor(matchup, contest, side, move)
         defender = _defender(matchup, contest, other(side), move)

@@ -12,6 +12,7 @@ from vade.systems.exorcism.fields import (
     Contender,
     ExorcismRulings,
     Exorcist,
+    House,
     Possessor,
 )
 from vade.systems.exorcism.rules.contest import Contest
@@ -23,6 +24,7 @@ class Matchup(NamedTuple):
 
     exorcist: Exorcist
     possessor: Possessor
+    house: House
     rulings: ExorcismRulings
     calendar: Calendar
 
@@ -61,19 +63,19 @@ def roll_terms(matchup: Matchup, contest: Contest, side: str) -> list[Term]:
 
 
 def defence_terms(matchup: Matchup, contest: Contest) -> list[Term]:
-    """The possessor's roll against `press`, to which a twentieth of its Mind Control adds (X5)."""
-    effect = matchup.possessor.mind_control
+    """The possessor's roll against `press`, to which each step of its Mind Control adds (X5)."""
+    effect, step = matchup.possessor.mind_control, matchup.house.mind_control_step
     if matchup.rulings.mind_control_rounding == "nearest":
-        hold = nearest(effect, divided_by=20)
+        hold = nearest(effect, divided_by=step)
     else:
-        hold = effect // 20
+        hold = effect // step
     return [*roll_terms(matchup, contest, POSSESSOR), Term(f"for Mind Control {effect}", hold)]
 
 
 def disengage_penalty(matchup: Matchup, side: str) -> Term:
-    """Breaking off is at -5, or at -1 for an exorcist with Exorcism Escape (X14)."""
-    escapes = side == EXORCIST and matchup.exorcist.escape
-    return Term("to disengage", -1 if escapes else -5)
+    """Breaking off has a penalty, and another for an exorcist with Exorcism Escape (X14)."""
+    house, escapes = matchup.house, side == EXORCIST and matchup.exorcist.escape
+    return Term("to disengage", -(house.escape_penalty if escapes else house.disengage_penalty))
 
 
 def halved(dcv: int) -> int:

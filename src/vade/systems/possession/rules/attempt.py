@@ -14,48 +14,48 @@ from vade.systems.possession.fields import ENTITY, TARGET, Entity, Outcome, Pers
 from vade.systems.possession.moves import Attempt
 from vade.systems.possession.rules import modifier
 
-D20 = Die(20)
-
 
 class Contest(NamedTuple):
     """All that the dice of an attempt depend on."""
 
+    die: Die
     entity: Mention
     attack: tuple[Term, ...]
     target: Mention
     defence: tuple[Term, ...]
-    twenty_wins: bool
+    highest_wins: bool
     about: tuple[str, ...]  # other sides whose figures are in the defence
 
 
 def contest(scene: Possession, who: Person, move: Attempt) -> Contest:
-    """What each side adds to its d20: the entity its bonus, and the person their modifier (P3)."""
+    """What each side adds to its die: the entity its bonus, and the person their modifier (P3)."""
     return Contest(
+        die=Die(scene.house.die),
         entity=scene.entity.roller,
         attack=(*entity_terms(scene.entity), this_move(move.bonus)),
         target=who.roller,
         defence=(*modifier.terms(scene, who), this_move(move.against)),
-        twenty_wins=scene.rulings.natural_20 == "wins",
+        highest_wins=scene.rulings.natural_20 == "wins",
         about=modifier.gives_away(scene, who),
     )
 
 
 def entity_terms(entity: Entity) -> list[Term]:
-    """All that the entity adds to its d20 in every round."""
+    """All that the entity adds to its die in every round."""
     own = [Term("might", entity.might), Term("bonus", entity.bonus)]
     return [*own, *modifier_terms(entity.modifiers)]
 
 
 def takes_over(contest: Contest, table: Table) -> bool:
     """Both roll, and the entity takes the body if it beats the target's total (P3)."""
-    both = (ENTITY, contest.target.part)
-    attack = table.roll(D20, contest.entity, "to possess", "P3")
+    both, highest = (ENTITY, contest.target.part), contest.die.sides
+    attack = table.roll(contest.die, contest.entity, "to possess", "P3")
     table.explain(added=contest.attack)
-    defence = table.roll(D20, contest.target, "to resist", "P3")
+    defence = table.roll(contest.die, contest.target, "to resist", "P3")
     table.explain(added=contest.defence, about=contest.about)
-    if contest.twenty_wins and 20 in (attack, defence):
-        table.tell("P3", "A natural 20 decides it.", about=both)
-        return defence != 20  # if both roll one, the target holds
+    if contest.highest_wins and highest in (attack, defence):
+        table.tell("P3", f"A natural {highest} decides it.", about=both)
+        return defence != highest  # if both roll one, the target holds
     lead = (attack + total(contest.attack)) - (defence + total(contest.defence))
     if lead > 0:
         table.tell("P3", f"The entity is ahead by {lead}.", about=both)
@@ -70,14 +70,14 @@ def takes_over(contest: Contest, table: Table) -> bool:
 def chance(scene: Possession, who: Person) -> float:
     """The chance that one attempt takes this person."""
     sums = contest(scene, who, Attempt())
-    return _chance(total(sums.attack) - total(sums.defence), sums.twenty_wins)
+    return _chance(sums.die, total(sums.attack) - total(sums.defence), sums.highest_wins)
 
 
 @lru_cache(maxsize=1024)
-def _chance(edge: int, twenty_wins: bool) -> float:
+def _chance(die: Die, edge: int, highest_wins: bool) -> float:
     """Only the difference of the sums matters, so a party and a sweep share most of this work."""
     entity, target = Mention(ENTITY, ""), Mention(TARGET, "")
-    bare = Contest(entity, (Term("", edge),), target, (), twenty_wins, ())
+    bare = Contest(die, entity, (Term("", edge),), target, (), highest_wins, ())
     return dict(spread(takes_over, bare).chances()).get(True, 0.0)
 
 

@@ -1,6 +1,6 @@
-"""The circumstances of P5: what each is worth to the target's save, and when it applies.
+"""The circumstances of P5: what the source has each add to the save, and when it applies.
 
-Sleep and the other modifiers of the save are in `modifier`.
+Play takes their worth from the scene's house numbers. Sleep and the rest are in `modifier`.
 """
 
 from typing import TYPE_CHECKING, Literal

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from vade.core.modifiers import modifier_terms
 from vade.core.views.log import Term, total
-from vade.systems.possession.fields import ENTITY, Person, Possession, PossessionRulings
+from vade.systems.possession.fields import ENTITY, House, Person, Possession, PossessionRulings
 from vade.systems.possession.rules import failed_saves
-from vade.systems.possession.rules.circumstances import CIRCUMSTANCES, label
+from vade.systems.possession.rules.circumstances import label
 
 GROUPS = {
     "good": "good", "principled": "good", "scrupulous": "good",
@@ -29,7 +29,7 @@ def in_all(scene: Possession, who: Person) -> int:
 
 
 def terms(scene: Possession, who: Person) -> tuple[Term, ...]:
-    """All that they add to their d20 (P3)."""
+    """All that they add to their die (P3)."""
     return tuple(line.term for line in lines(scene, who))
 
 
@@ -63,7 +63,7 @@ def _lines(scene: Possession, who: Person, circumstances: set[str]) -> list[Modi
     spells = who.failed_spells + failed_saves.spells(who, scene.entity, scene.calendar.now)
     by_rule = {
         "P3": [Term("save", who.save)],
-        "P5": _circumstances(circumstances),
+        "P5": _circumstances(circumstances, scene.house),
         "P7": _weariness(who),
         "P8": _wounds_and_illness(who, scene.rulings),
         "P9": _softening(who, spells, scene.rulings),
@@ -77,9 +77,9 @@ def _lines(scene: Possession, who: Person, circumstances: set[str]) -> list[Modi
     return found
 
 
-def _circumstances(keys: set[str]) -> list[Term]:
+def _circumstances(keys: set[str], house: House) -> list[Term]:
     """What each of these circumstances is worth, in the order of the table (P5)."""
-    return [Term(label(key), worth) for key, (worth, _) in CIRCUMSTANCES.items() if key in keys]
+    return [Term(label(key), worth) for key, worth in house.worths().items() if key in keys]
 
 
 def alignments_decide(scene: Possession, who: Person) -> bool:

@@ -19,7 +19,7 @@ CONTRADICTIONS = (
 )
 
 
-def completed(who: Entity | Person, rulings: object, calendar: Calendar) -> Entity | Person:
+def completed(who: Entity | Person, ruleset: object, calendar: Calendar) -> Entity | Person:
     """Date any failed save that came without a date (P12)."""
     return failed_saves.dated(who, calendar) if isinstance(who, Person) else who
 

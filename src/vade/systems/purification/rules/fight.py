@@ -12,6 +12,7 @@ from vade.systems.purification.fields import (
     ATTACKER,
     POSSESSED,
     Fighter,
+    House,
     InjuryCounts,
     Outcome,
     Purification,
@@ -19,9 +20,7 @@ from vade.systems.purification.fields import (
 )
 from vade.systems.purification.moves import Exchange
 
-D20 = Die(20)
 BOTH = (ATTACKER, POSSESSED)
-EFFECT_FROM = 11
 Harm = Literal["no wound", "injury", "purified", "culled"]
 
 
@@ -38,6 +37,7 @@ class Contest(NamedTuple):
 
     attacker: Stance
     possessed: Stance
+    house: House
     effect_on: str
 
 
@@ -49,18 +49,19 @@ class Blow(NamedTuple):
 
 
 def terms(who: Fighter) -> list[Term]:
-    """What a fighter adds to their d20 in every exchange (U2, T11)."""
+    """What a fighter adds to their die in every exchange (U2, T11)."""
     return [Term("modifier", who.modifier), *modifier_terms(who.modifiers)]
 
 
 def contest(scene: Purification, move: Exchange) -> Contest:
-    """What each side adds to its d20, and whether it means to purify (U1, U2)."""
+    """What each side adds to its die, and whether it means to purify (U1, U2)."""
     attacker, possessed = scene.attacker, scene.possessed
     attacker_terms = (*terms(attacker), this_move(move.bonus))
     possessed_terms = (*terms(possessed), this_move(move.against))
     return Contest(
         Stance(attacker.roller, attacker_terms, purifies=attacker.purifies),
         Stance(possessed.roller, possessed_terms, purifies=False),
+        scene.house,
         scene.rulings.effect_on,
     )
 
@@ -68,53 +69,53 @@ def contest(scene: Purification, move: Exchange) -> Contest:
 def exchange(contest: Contest, table: Table) -> Blow | None:
     """Both roll, and the higher total lands an attack. A tie does nothing (U2)."""
     attacker, possessed = contest.attacker, contest.possessed
-    attacker_die, attacker_total = _attack(attacker, table)
-    possessed_die, possessed_total = _attack(possessed, table)
+    attacker_die, attacker_total = _attack(attacker, contest.house, table)
+    possessed_die, possessed_total = _attack(possessed, contest.house, table)
     if attacker_total == possessed_total:
         table.tell("U2", "A tie: nothing happens.", about=BOTH)  # it gives away a hidden total
         return None
     if attacker_total > possessed_total:
         winner, loser = attacker, POSSESSED
-        has_effect = _has_effect(attacker_die, attacker_total, contest.effect_on)
+        has_effect = _has_effect(attacker_die, attacker_total, contest)
     else:
         winner, loser = possessed, ATTACKER
-        has_effect = _has_effect(possessed_die, possessed_total, contest.effect_on)
+        has_effect = _has_effect(possessed_die, possessed_total, contest)
     if not has_effect:
         news = Phrase("{} lands an attack, too weak to have an effect.", winner.by)
         table.tell("U3", news, about=BOTH)
         return None
     table.tell("U2", Phrase("{} lands an attack.", winner.by))
-    return Blow(loser, table.settle(_effect, winner.by, winner.purifies))
+    return Blow(loser, table.settle(_effect, winner.by, winner.purifies, contest.house))
 
 
-def _attack(stance: Stance, table: Table) -> tuple[int, int]:
-    """One side's d20, and their total with its modifier (U2)."""
-    die = table.roll(D20, stance.by, "to attack", "U2")
+def _attack(stance: Stance, house: House, table: Table) -> tuple[int, int]:
+    """One side's die, and their total with its modifier (U2)."""
+    die = table.roll(Die(house.attack_die), stance.by, "to attack", "U2")
     table.explain(added=stance.terms)
     return die, die + total(stance.terms)
 
 
-def _has_effect(die: int, die_and_modifier: int, effect_on: str) -> bool:
-    """The winner needs a total of 11 or more, unless a ruling says otherwise (U3)."""
-    if effect_on == "any":
+def _has_effect(die: int, die_and_modifier: int, contest: Contest) -> bool:
+    """The winner's total must reach the mark, unless a ruling says otherwise (U3)."""
+    if contest.effect_on == "any":
         return True
-    if effect_on == "natural":
-        return die >= EFFECT_FROM
-    return die_and_modifier >= EFFECT_FROM
+    if contest.effect_on == "natural":
+        return die >= contest.house.effect_from
+    return die_and_modifier >= contest.house.effect_from
 
 
-def _effect(winner: Mention, purifies: bool, table: Table) -> Harm:
-    """The winner's second, unmodified d20 says what happens to the loser (U4)."""
-    roll = table.roll(D20, winner, "for the effect", "U4")
+def _effect(winner: Mention, purifies: bool, house: House, table: Table) -> Harm:
+    """The winner's second, unmodified die says what happens to the loser (U4)."""
+    roll = table.roll(Die(house.effect_die), winner, "for the effect", "U4")
     harm: Harm
-    if roll <= 10:
-        harm = "no wound"
-    elif roll == 20:
+    if roll >= house.culled_from:
         harm = "culled"
-    elif roll == 19 and purifies:
+    elif roll >= house.purified_from and purifies:
         harm = "purified"
-    else:
+    elif roll >= house.injury_from:
         harm = "injury"
+    else:
+        harm = "no wound"
     table.explain(verdict=harm)
     return harm
 

@@ -10,34 +10,32 @@ from vade.core.table import Table
 from vade.core.time.dates import Span
 from vade.core.time.dues import Due
 from vade.core.time.place import Place
-from vade.systems.assuaging.fields import SELENIM, VICTIMS, AssuagingRulings, Selenim, Victim
+from vade.systems.assuaging.fields import SELENIM, VICTIMS, House, Ruleset, Selenim, Victim
 from vade.systems.assuaging.rules import khaiba
 from vade.systems.assuaging.rules.downtime import recovery
 from vade.systems.assuaging.rules.points import with_black_moon, with_pool
 
-D3, D4 = Die(3), Die(4)
+D4 = Die(4)
 HOUR = timedelta(hours=1)
 RECOVERY, ENTROPY, ANNIVERSARY, HUNGER = range(4)  # their order at one instant
 
 
-def dues(
-    rulings: AssuagingRulings, who: Selenim | Victim, place: Place, after: datetime
-) -> Sequence[Due]:
+def dues(ruleset: Ruleset, who: Selenim | Victim, place: Place, after: datetime) -> Sequence[Due]:
     """The next thing of each kind that time will do to a character."""
     if isinstance(who, Selenim):
-        return _her_dues(rulings, who, place, after)
-    return _victims_dues(who, place, after)
+        return _her_dues(ruleset, who, place, after)
+    return _victims_dues(ruleset.house, who, place, after)
 
 
-def _victims_dues(victim: Victim, place: Place, after: datetime) -> list[Due]:
+def _victims_dues(house: House, victim: Victim, place: Place, after: datetime) -> list[Due]:
     """The living regain Solar-Ka and Ch'awe, and lose contamination (A20, A22, A25)."""
     found: list[Due] = []
     if victim.dead:
         return found
     if victim.recovering:
         sunday = recovery.next_sunday(place, after)
-        what = "Sunday brings back 1 Solar-Ka"
-        found.append(Due(sunday, RECOVERY, "A20", what, recovery.recover))
+        what = f"Sunday brings back {house.weekly_recovery} Solar-Ka"
+        found.append(Due(sunday, RECOVERY, "A20", what, partial(recovery.recover, house)))
     if victim.short_since:
         hour = _next_full_hour(victim.short_since, after)
         found.append(Due(hour, RECOVERY, "A25", "An hour brings back 1 Ch'awe", _regain_chawe))
@@ -47,17 +45,18 @@ def _victims_dues(victim: Victim, place: Place, after: datetime) -> list[Due]:
     return found
 
 
-def _her_dues(rulings: AssuagingRulings, her: Selenim, place: Place, after: datetime) -> list[Due]:
+def _her_dues(ruleset: Ruleset, her: Selenim, place: Place, after: datetime) -> list[Due]:
     """An empty Pool brings hunger, and any other leaks, unless she is spared (A21, A23, A25)."""
     if since := khaiba.starving_since(her):
         hour = _next_full_hour(since, after)
         return [Due(hour, HUNGER, "A23", "An hour of hunger adds 1 Khaiba", khaiba.hour_of_hunger)]
-    if her.sheltered or her.hibernating or her.held == 0 or rulings.entropy == "off":
+    if her.sheltered or her.hibernating or her.held == 0 or ruleset.rulings.entropy == "off":
         return []
-    if rulings.drain == "chawe":
+    if ruleset.rulings.drain == "chawe":
         return [_nightly_entropy(place, after)]
-    full_moon = place.next_moon_night(after, "full")
-    return [Due(full_moon, ENTROPY, "A21", "The full moon takes 1d3 from her Pool", _entropy)]
+    full_moon, die = place.next_moon_night(after, "full"), Die(ruleset.house.entropy_die)
+    what = f"The full moon takes 1{die} from her Pool"
+    return [Due(full_moon, ENTROPY, "A21", what, partial(_entropy, die))]
 
 
 def _nightly_entropy(place: Place, after: datetime) -> Due:
@@ -105,9 +104,9 @@ def _fade(victim: Victim, due: Due, table: Table) -> Victim:
     return with_black_moon(victim, left, due.when)
 
 
-def _entropy(her: Selenim, due: Due, table: Table) -> Selenim:
-    """She loses 1d3 points at each full moon (A21)."""
-    loss = table.roll(D3, her.roller, "for entropy", "A21")
+def _entropy(die: Die, her: Selenim, due: Due, table: Table) -> Selenim:
+    """She loses a die of points at each full moon (A21)."""
+    loss = table.roll(die, her.roller, "for entropy", "A21")
     return _leak(loss, her, due, table)
 
 

@@ -8,10 +8,9 @@ from vade.core.time.calendar import Calendar
 from vade.core.time.dates import WEEKDAYS
 from vade.core.time.dues import Due
 from vade.core.time.place import Place
-from vade.systems.assuaging.fields import VICTIMS, Victim
+from vade.systems.assuaging.fields import VICTIMS, House, Victim
 
 SUNDAY = WEEKDAYS.index("sunday")
-REGAINED_EACH_SUNDAY = 1
 
 
 def next_sunday(place: Place, after: datetime) -> datetime:
@@ -19,20 +18,20 @@ def next_sunday(place: Place, after: datetime) -> datetime:
     return place.next_sunrise(after, SUNDAY)
 
 
-def recover(victim: Victim, due: Due, table: Table) -> Victim:
-    """A recovering victim regains one Sunday's Solar-Ka (A20)."""
-    solar_ka = victim.solar_ka + REGAINED_EACH_SUNDAY
+def recover(house: House, victim: Victim, due: Due, table: Table) -> Victim:
+    """A recovering victim regains one Sunday's Solar-Ka, up to their full figure (A20)."""
+    solar_ka = min(victim.solar_ka + house.weekly_recovery, victim.full)
     template = "{} regains {} Solar-Ka, and has {} of {}."
-    news = Phrase(template, victim, REGAINED_EACH_SUNDAY, solar_ka, victim.full)
+    news = Phrase(template, victim, solar_ka - victim.solar_ka, solar_ka, victim.full)
     table.tell("A20", news, about=(VICTIMS,))
     return victim.but(solar_ka=solar_ka)
 
 
-def recovered_by(victim: Victim, calendar: Calendar) -> datetime:
+def recovered_by(victim: Victim, house: House, calendar: Calendar) -> datetime:
     """The Sunday that will bring back their last point (A20)."""
     place, sunday = calendar.place, calendar.now
     missing = victim.full - victim.solar_ka
     while missing > 0:
         sunday = next_sunday(place, sunday)
-        missing -= REGAINED_EACH_SUNDAY
+        missing -= house.weekly_recovery
     return sunday

@@ -6,7 +6,7 @@ from vade.core.dice.rolls import Dice, Die
 from vade.core.phrases import Mention, Phrase, typed_or
 from vade.core.table import Unlogged
 from vade.core.time.calendar import Calendar
-from vade.systems.assuaging.fields import AssuagingRulings, Selenim, Victim
+from vade.systems.assuaging.fields import Ruleset, Selenim, Victim
 from vade.systems.assuaging.rules import khaiba
 from vade.systems.assuaging.rules.downtime import dues
 
@@ -23,14 +23,14 @@ class _Loaded(Unlogged):
 
 
 def warning(
-    who: Selenim | Victim, rulings: AssuagingRulings, calendar: Calendar, until: datetime
+    who: Selenim | Victim, ruleset: Ruleset, calendar: Calendar, until: datetime
 ) -> Phrase | None:
     """What to tell the GM first, if an hour of hunger can come by `until`."""
     if not isinstance(who, Selenim) or who.routine is not None:
         return None
-    if not (soonest := _first_hunger(who, rulings, calendar, until, _Loaded(high=True))):
+    if not (soonest := _first_hunger(who, ruleset, calendar, until, _Loaded(high=True))):
         return None
-    latest = _first_hunger(who, rulings, calendar, until, _Loaded(high=False))
+    latest = _first_hunger(who, ruleset, calendar, until, _Loaded(high=False))
     say = calendar.place.say
     if latest is None:
         when = f"may starve, from {say(soonest)} at the soonest"
@@ -44,11 +44,11 @@ def warning(
 
 
 def _first_hunger(
-    her: Selenim, rulings: AssuagingRulings, calendar: Calendar, until: datetime, table: _Loaded
+    her: Selenim, ruleset: Ruleset, calendar: Calendar, until: datetime, table: _Loaded
 ) -> datetime | None:
     """Her first hour of hunger, if entropy's dice all fall one way."""
     now = calendar.now
-    while coming := dues.dues(rulings, her, calendar.place, now):
+    while coming := dues.dues(ruleset, her, calendar.place, now):
         (due,) = coming
         if due.when > until:
             return None
