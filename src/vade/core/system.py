@@ -25,6 +25,7 @@ class System(ABC, Generic[S]):
 
     name: ClassVar[str]
     title: ClassVar[str]
+    base_game: ClassVar[str] = ""  # the role-playing game that these are house rules for
     summary: ClassVar[str] = ""
     source: ClassVar[str] = ""
     scene: type[S]

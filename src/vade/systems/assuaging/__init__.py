@@ -23,6 +23,7 @@ class AssuagingSystem(
 ):
     name = "assuaging"
     title = "Assuaging"
+    base_game = "Nephilim"
     summary = "A Selenim feeds on mortal emotion, while her Pool leaks by the moon."
     source = "My revised rules for Assuaging, house rules for the Selenim of Nephilim"
     example = Path(__file__).with_name("example.toml").read_text("utf-8")

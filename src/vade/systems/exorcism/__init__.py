@@ -43,6 +43,7 @@ class ExorcismSystem(
 ):
     name = "exorcism"
     title = "Exorcism"
+    base_game = "HERO System"
     summary = "An exorcist and a possessor trade opposed EGO rolls until one tally is full."
     source = "The Exorcism page of Here There Be Monsters, a setting for HERO System 6th edition"
     example = Path(__file__).with_name("example.toml").read_text("utf-8")

@@ -31,6 +31,7 @@ class PossessionSystem(
 ):
     name = "possession"
     title = "Possession"
+    base_game = "Palladium and Rifts"
     summary = (
         "An entity tries to take a living body: one die against another, and every circumstance."
     )

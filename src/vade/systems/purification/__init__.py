@@ -17,6 +17,7 @@ class PurificationSystem(
 ):
     name = "purification"
     title = "Purification"
+    base_game = "Homestuck role-play"
     summary = (
         "A possessed troll fights to kill. The attacker tries to free them, or to kill them first."
     )
