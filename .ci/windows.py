@@ -69,7 +69,7 @@ def use(link):
         return browser.open(urljoin(link, path), urlencode(form).encode() or None, timeout=120)
 
     assert "%" in (page := get("").read().decode()) and "Łucja" in page
-    assert get("/static/table.js").headers.get_content_type() == "text/javascript"
+    assert get("/static/scripts/table.js").headers.get_content_type() == "text/javascript"
     address = ("127.0.0.1", urlsplit(link).port)
     for _ in range(300):
         with socket.create_connection(address) as reset:

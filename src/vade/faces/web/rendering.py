@@ -19,6 +19,7 @@ from vade.core.views.log import Line
 from vade.core.views.pieces import Piece, Row
 from vade.core.views.shapes import REFUSED, Curve, Grid, Heat
 from vade.faces import charts
+from vade.faces.web.server import static_files
 
 TEMPLATES = ("templates", "templates/parts")  # whole pages, and what they are made of
 CHART_WIDTHS = {"roomy": 520, "cramped": 300}  # the stylesheet shows the one that fits
@@ -129,7 +130,7 @@ _templates.filters |= {
 }
 
 
-_templates.globals["cities"] = cities
+_templates.globals |= {"cities": cities, "static": static_files.address}
 
 
 def render(template: str, **context: object) -> str:

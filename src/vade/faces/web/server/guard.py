@@ -130,8 +130,7 @@ class Guard:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(HEADERS)
-                static = scope["path"].startswith(STATIC)
-                headers["Cache-Control"] = "no-cache" if static else "no-store"
+                headers.setdefault("Cache-Control", "no-store")
                 is_stream = headers.get("content-type", "").startswith("text/event-stream")
                 if "link" in scope["state"]:
                     self._guesses.was_right(visitor, token)

@@ -1,6 +1,7 @@
-"""The styles, scripts and icon."""
+"""The styles, scripts and icons, which a browser may keep for good."""
 
-import os
+from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 from starlette.responses import Response
@@ -8,11 +9,25 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 FOLDER = Path(__file__).parents[1] / "static"
+ROOT = "/static/"
+FOR_GOOD = "max-age=31536000, immutable"
 TYPES = {
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
     ".svg": "image/svg+xml",
 }
+
+
+@cache
+def version() -> str:
+    """Changes whenever any of the files does."""
+    files = sorted(FOLDER.rglob("*.*"))
+    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:10]
+
+
+def address(name: str) -> str:
+    """The version is a folder, so that the modules that a script imports have it too."""
+    return f"{ROOT}{version()}/{name}"
 
 
 class Static(StaticFiles):
@@ -21,14 +36,13 @@ class Static(StaticFiles):
     def __init__(self) -> None:
         super().__init__(directory=FOLDER)
 
-    def file_response(
-        self,
-        full_path: str | os.PathLike[str],
-        stat_result: os.stat_result,
-        scope: Scope,
-        status_code: int = 200,
-    ) -> Response:
-        response = super().file_response(full_path, stat_result, scope, status_code)
-        if content_type := TYPES.get(Path(full_path).suffix):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        asked = Path(path)
+        is_versioned = asked.is_relative_to(version())
+        file = asked.relative_to(version()) if is_versioned else asked
+        response = await super().get_response(str(file), scope)
+        if content_type := TYPES.get(file.suffix):
             response.headers["Content-Type"] = content_type
+        if is_versioned:
+            response.headers["Cache-Control"] = FOR_GOOD
         return response
