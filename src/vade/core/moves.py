@@ -24,6 +24,7 @@ class Move(Model):
     """A move is named by its class and explained by its docstring. Its fields are its arguments."""
 
     rule: ClassVar[str] = ""
+    caption: ClassVar[str] = ""  # for its button, where the verb alone could be taken for another
     bare: ClassVar[str] = ""  # the argument that may be given without its key
     takes_dice: ClassVar[bool] = True  # it may roll, so a face offers a place for real dice
     waits_for_players: ClassVar[bool] = False  # each who has a seat rolls for themselves (T14)

@@ -49,7 +49,7 @@ class OpenMove:
 
     @property
     def label(self) -> str:
-        return as_label(self.verb)
+        return self.move.caption or as_label(self.verb)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,10 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Row:
-    """One character in a list. `actions` are its buttons, and the `menu` opens from its title."""
+    """One character in a list. `actions` are its buttons.
+
+    Opened, it shows their `role`, `more` facts and the `menu`.
+    """
 
     title: str
     state: str = ""
@@ -28,6 +31,8 @@ class Row:
     part: str = ""
     actions: Actions = ()
     menu: Actions = ()
+    more: Sequence[Fact] = ()
+    role: str = ""
 
 
 @dataclass(frozen=True)

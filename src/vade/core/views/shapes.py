@@ -46,7 +46,7 @@ class Meter:
 
     @property
     def reading(self) -> str:
-        return f"{self.value} of {'?' if self.most is None else self.most}"
+        return str(self.value) if self.most is None else f"{self.value} of {self.most}"
 
 
 @dataclass(frozen=True)
