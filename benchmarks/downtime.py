@@ -16,7 +16,7 @@ REPEATS = 3
 
 
 def forecasting(herd=None, smallest=False):
-    import ephem  # noqa: F401  (start-up)
+    import astronomy  # noqa: F401  (start-up)
 
     import vade
     from vade.solver import forecast
@@ -38,7 +38,7 @@ def forecasting(herd=None, smallest=False):
 
 def routine(years):
     """She spends 6 a week and feeds on 12 victims, in a campaign file."""
-    import ephem  # noqa: F401  (start-up)
+    import astronomy  # noqa: F401  (start-up)
 
     from vade.campaign.campaign import Campaign
     from vade.core.moves import Advance

@@ -56,6 +56,27 @@ def test_a21_moons_match_the_observatory():
         assert (night.hour, abs(night - row["utc"]) <= timedelta(hours=12, minutes=3)) == (0, True)
 
 
+@pytest.mark.parametrize("sunrise", ["1929-01-27 07:28", "1948-02-29 07:35"])
+def test_a20_a_clock_left_on_a_sunrise_by_release_1_does_not_have_that_sunday_again(sunrise):
+    """In its almanac, each of these fell under 0.1 s before the minute."""
+    game = game_of(now=sunrise, max_solar_ka=12)
+    assert ann(game.play("advance 1d")).solar_ka == 10
+
+
+@pytest.mark.parametrize(
+    "moon",
+    [
+        "1007-10-05T09:00:15Z",
+        "1307-10-20T03:03:17Z",
+        "2027-10-15T13:46:55Z",
+        "2199-10-04T08:03:13Z",
+    ],
+)
+def test_a21_a_moon_of_any_century_is_just_before_that_of_release_1(moon):
+    theirs = datetime.fromisoformat(moon)
+    assert 0 < (theirs - sky.next_full_moon(theirs - timedelta(days=29))).total_seconds() < 60
+
+
 def test_a19_midnight_starts_no_new_day():
     game = game_of(now="2027-06-21 05:00").play("feed 90")  # the sun rises at 05:47
     refuse_move(game.play("advance 40min"), "feed", "already tried")

@@ -164,15 +164,6 @@ def _whole_minute(place: Place, moment: datetime) -> datetime:
 
 
 def _next_moon(day: date, moon: Moon) -> datetime:
-    """Sought from the first of the month, so that all its days share the work."""
-    phase = _moon_from(day.replace(day=1), moon)
-    while phase.date() < day:
-        phase = _moon_from((phase + 20 * DAY).date(), moon)
-    return phase
-
-
-@lru_cache(maxsize=4096)
-def _moon_from(day: date, moon: Moon) -> datetime:
     from vade.core.time import sky
 
     start = datetime.combine(day, time(), UTC)
