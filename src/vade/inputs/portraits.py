@@ -24,17 +24,23 @@ TOO_MANY_PIXELS = (
     f"A portrait may have {MOST_PIXELS // 10**6} million pixels if it is a JPEG, "
     f"and otherwise {MOST_UNPACKED // 10**6} million."
 )
+NO_PICTURE = f"A portrait is a whole {KINDS} picture, and this is not."
 _HEIC = re.compile(rb"....ftyp(....){0,8}he[iv]", re.DOTALL)  # among the brands in its header
 
 
 def read(data: bytes) -> str:
-    """The portrait as a campaign keeps it: a small WebP image, in Base64."""
-    from PIL import Image  # slow to import
-
+    """The portrait as a campaign keeps it: a small image, in Base64."""
     if len(data) > LARGEST_FILE:
         raise FileTooLarge(LARGEST_FILE)
     if _HEIC.match(data):
         raise BadInput("This is a HEIC picture, which vade cannot read. Save it as a JPEG.")
+    return base64.b64encode(redrawn(data)).decode()
+
+
+def redrawn(data: bytes) -> bytes:
+    """As a small WebP image. The browser edition has no Pillow, and puts a canvas in its place."""
+    from PIL import Image  # slow to import
+
     # Pillow's own limit is lower, and its warnings of size or metadata are of no use to a GM.
     Image.MAX_IMAGE_PIXELS = MOST_PIXELS
     warnings.filterwarnings("ignore", module="PIL")
@@ -44,10 +50,10 @@ def read(data: bytes) -> str:
     except Image.DecompressionBombError:
         raise TooLarge(TOO_MANY_PIXELS) from None
     except (OSError, ValueError, SyntaxError, RuntimeError):
-        raise BadInput(f"A portrait is a whole {KINDS} picture, and this is not.") from None
+        raise BadInput(NO_PICTURE) from None
     small.info.clear()
     small.save(kept := BytesIO(), "WEBP", quality=80)
-    return base64.b64encode(kept.getvalue()).decode()
+    return kept.getvalue()
 
 
 def _shrunk(image: "Picture") -> "Picture":

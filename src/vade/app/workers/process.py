@@ -10,15 +10,17 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from multiprocessing.connection import Connection
 from time import monotonic
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from vade import systems
 from vade.core.errors import VadeError
 from vade.core.system import System
 from vade.house_rules import files, mistakes
 from vade.solver import progress
+
+if TYPE_CHECKING:  # a browser's Python cannot import it
+    from multiprocessing.connection import Connection
 
 TICK = 0.02  # seconds between looks at the pipe
 STOP = "stop"
@@ -72,7 +74,7 @@ def load_solver() -> None:
     import_module("numpy")
 
 
-def serve(pipe: Connection) -> None:
+def serve(pipe: "Connection") -> None:
     """Carry out orders, one at a time, for as long as the server lives."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to deal with
     threading.Thread(target=_exit_with_server, daemon=True).start()
@@ -91,7 +93,7 @@ def _exit_with_server() -> None:
     os._exit(0)
 
 
-def _carry_out(order: Order, pipe: Connection) -> bytes:
+def _carry_out(order: Order, pipe: "Connection") -> bytes:
     """The pickled reply. A result that will not pickle is a failure like any other."""
     try:
         systems.use(order.house_rules)
@@ -112,7 +114,7 @@ def _carry_out(order: Order, pipe: Connection) -> bytes:
 class _Watcher:
     """Passes progress on, and stops the work when its time is up or the server says so."""
 
-    def __init__(self, pipe: Connection, seconds: float) -> None:
+    def __init__(self, pipe: "Connection", seconds: float) -> None:
         self._pipe, self._seconds = pipe, seconds
         self._started = self._reported = monotonic()
 

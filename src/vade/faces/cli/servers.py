@@ -28,9 +28,9 @@ def open_(file: Path | None, port: int) -> None:
 
     Example: vade open
     """
-    from vade.faces import web
+    from vade.faces.web import serving
 
-    web.open_in_browser(file, port)
+    serving.open_in_browser(file, port)
 
 
 @click.command()
@@ -62,7 +62,7 @@ def serve(
     """
     from vade import data_folder
     from vade.app import shelf
-    from vade.faces import web
+    from vade.faces.web import serving
     from vade.faces.web.server import reach
 
     if proxy and not public_url:
@@ -76,7 +76,7 @@ def serve(
         gm_outside=gm_from_outside,
     )
     path = path or (data_folder.folder() / "demo.vade" if demo else shelf.usual())
-    web.serve(path, port, allowed, demo=demo)
+    serving.serve(path, port, allowed, demo=demo)
 
 
 @click.command()

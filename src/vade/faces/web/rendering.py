@@ -105,7 +105,7 @@ def _sigil(name: str) -> Markup:
     )
 
 
-_templates = Environment(
+templates = Environment(
     loader=ChoiceLoader([PackageLoader("vade.faces.web", each) for each in TEMPLATES]),
     autoescape=True,
     undefined=StrictUndefined,
@@ -113,7 +113,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters |= {
+templates.filters |= {
     "words": words,
     "by_label": by_label,
     "in_full": in_full,
@@ -130,8 +130,9 @@ _templates.filters |= {
 }
 
 
-_templates.globals |= {"cities": cities, "static": static_files.address}
+# The browser edition is not `installed`, and has a needs_install.html to say what it lacks.
+templates.globals |= {"cities": cities, "static": static_files.address, "installed": True}
 
 
 def render(template: str, **context: object) -> str:
-    return _templates.get_template(template).render(context)
+    return templates.get_template(template).render(context)

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from collections.abc import Sequence
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -114,7 +115,8 @@ FOR_THE_GM: list[tuple[str, list[str], Page]] = [
 ]
 
 
-def build(site: Site) -> Starlette:
+def build(site: Site, more: Sequence[tuple[str, list[str], Page]] = ()) -> Starlette:
+    """`more` are pages for the GM, which take the place of any at the same address."""
     broadcaster, deliveries = Broadcaster(site), Deliveries()
 
     def route(path: str, methods: list[str], page: Page, gm_only: bool) -> Route:
@@ -167,7 +169,8 @@ def build(site: Site) -> Starlette:
             return await _second_click(site, request, refusal, "seats")
         return await _answer(site, seat_pages.replace_gm_link, admitted, request)
 
-    table = [route(*each, False) for each in FOR_ANYONE]
+    table = [route(*each, True) for each in more]
+    table += [route(*each, False) for each in FOR_ANYONE]
     table += [route(*each, True) for each in FOR_THE_GM]
     table += [Route("/events", events), Route(SCENE + "/events", events)]
     table += [

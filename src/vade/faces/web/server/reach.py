@@ -6,8 +6,6 @@ from ipaddress import IPv4Address
 from typing import NamedTuple, Self
 from urllib.parse import urlsplit
 
-import ifaddr
-
 from vade.core.errors import BadInput
 from vade.core.text import quoted
 
@@ -84,6 +82,8 @@ class Address(NamedTuple):
 
 def own_addresses() -> list[Address]:
     """This computer's, with the likeliest for a phone first."""
+    import ifaddr  # the browser edition has none
+
     found = [
         Address(each.ip, adapter.nice_name)
         for adapter in ifaddr.get_adapters()
