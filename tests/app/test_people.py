@@ -12,6 +12,7 @@ from vade.app.screens.whereabouts import wanted_elsewhere, whereabouts
 from vade.app.session import NO_SCENE, Session
 from vade.campaign.campaign import Campaign
 from vade.core.errors import BadInput, IllegalMove
+from vade.core.schema.changes import setting
 from vade.core.views.visibility import SPECTATOR
 from vade.systems.possession.moves import Attempt
 
@@ -68,7 +69,7 @@ def test_a_change_to_a_modifier_is_told_as_what_it_is(value, told):
 def test_share_is_told_in_the_other_selenims_scene(campaign):
     hers = Game(assuaging(her={"name": "Lil"}), campaign)
     Game(assuaging(her={"spells": ["share_pool"]}), campaign).play("share Lil points=2")
-    assert "Lil's pool is now 12 (was 10)" in hers.log()
+    assert "Lil's Pool is now 12 (was 10)" in hers.log()
 
 
 def test_one_person_has_a_sheet_in_each_game_and_one_page(gm):
@@ -118,6 +119,28 @@ def test_two_can_be_joined_and_parted_again(gm):
     assert gm.position(1).parts_of(link.seat) == {"exorcist"}
     play.undo(gm, NO_SCENE)
     assert (cellar.scene.target.name, gm.position(1).parts_of(link.seat)) == ("Annie", set())
+
+
+@pytest.mark.parametrize(
+    ("kept", "other", "told"),
+    [("Ann", "Late", "They live, though Late had died."), ("Late", "Ann", "They are dead")],
+)
+def test_joining_the_dead_and_the_living_tells_their_fate(gm, kept, other, told):
+    people.edit(gm, "exorcism", "exorcist", "Ann", setting({"ego": 12}))
+    people.edit(gm, "purification", "attacker", "Late", setting({"dead": True}))
+    played = people.join(gm, people.find(gm, kept), people.find(gm, other))
+    assert told in played.told[-1].text
+    assert people.find(gm, kept).person.dead == (kept == "Late")
+
+
+@pytest.mark.parametrize("how", ["", "to=Ann", "for_good=yes", "hide=yes"])
+def test_players_are_told_of_a_reveal_once(gm, how):
+    game = Game(exorcism(), gm.campaign).play("reveal notes")
+    ann, before = seated(gm, "Ann").seat, game.log()
+    told = game.play(line := f"reveal {'notes' if 'hide' in how else 'odds'} {how}").log(ann)
+    assert told.count("\n") > before.count("\n")
+    assert game.play(line).log(ann) == told
+    assert game.log().endswith("That was so already.")
 
 
 def test_a_namesake_of_the_longest_name_is_numbered(gm):

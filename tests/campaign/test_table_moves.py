@@ -418,7 +418,7 @@ def test_a_house_games_own_move_wins(sitting, verb):
 def test_a_house_games_own_alias_and_notes_are_figures_like_any_other(sitting):
     sitting.play("set medium.notes=4")
     assert sitting.position.title_for(SPECTATOR) == "Seance: Ora and the spirit"
-    assert "Ora's notes is now 4" in sitting.log(SPECTATOR)
+    assert "Ora's Notes sung is now 4" in sitting.log(SPECTATOR)
     people.copy(Session(sitting.campaign), people.find(Session(sitting.campaign), "Ora"), "Twin")
     assert member(sitting.campaign, "Twin").alias == "Zelda"
     assert sitting.next("medium.name=Vera").scene.medium.notes == 4

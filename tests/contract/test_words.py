@@ -15,6 +15,7 @@ from vade.core.errors import VadeError
 from vade.core.moves import TABLE_MOVES, TABLE_RULES, Set
 from vade.core.phrases import BY_LABEL, Phrase
 from vade.core.rulesets import Ruleset
+from vade.core.scene import Character
 from vade.core.schema.fields import specs
 from vade.core.views.visibility import Sight
 
@@ -113,7 +114,11 @@ def test_all_that_play_logs_and_refuses_is_in_words(name):
             "exorcist.overall_levels=3",
             "Agnes's Overall Levels is now 3 (was 2).",
         ),
-        ("exorcism", "exorcist.rapid=on", "Sister Agnes's Rapid Exorcism is now yes (was no)."),
+        ("exorcism", "exorcist.rapid=on", '"Rapid Exorcism" is switched on for Sister Agnes.'),
+        ("exorcism", "table.foe_plays=tactic", "From now on, the foe follows its tactic."),
+        ("exorcism", "house.goal=12", "House numbers: Goal is now 12 (was 10)."),
+        ("possession", "state.attempts=1", "Attempts made is now 1 (was 0)."),
+        ("possession", "target.threw_off=on", '"Has thrown off a possession" is switched on for'),
         (
             "exorcism",
             'exorcist.modifiers+="holy water:2"',
@@ -126,4 +131,18 @@ def test_all_that_play_logs_and_refuses_is_in_words(name):
 def test_a_change_is_told_by_name_and_label(game, change, told):
     played = Game(game).play(f"set {change}")
     (line,) = played.campaign.last(played.number).seen(Sight(None))
-    assert told in worded(line)
+    assert told in worded(line) == str(line.phrase)  # at a terminal too
+
+
+def test_a_change_to_one_of_several_contests_is_told_under_a_name_with_dots():
+    played = Game("exorcism").play('join "Dr. St. John" ego=12', "initiate")
+    played.play("set state.allies.1.open=yes state.allies.1.tally=3")
+    assert "\nDr. St. John: Ally's tally is now 3 (was 0)." in played.log()
+
+
+@every_system
+def test_a_hint_leaves_the_numbers_of_rules_to_the_reference(name):
+    system = systems.find(name)
+    hints = [x for model in (system.scene, *system.moves, *TABLE_MOVES) for x in texts_of(model)]
+    assert [hint for hint in hints if re.search(r"\b[APTUX]\d+\b", hint)] == []
+    assert "(T15)" in specs(Character)["alias"].cited

@@ -10,7 +10,6 @@ from vade.campaign.storage.journal import Entry
 from vade.campaign.storage.keys import OWN_RULES, RULESETS, scene_key
 from vade.campaign.storage.models import restored, stored_system
 from vade.campaign.storage.world import World
-from vade.core.phrases import Phrase
 from vade.core.rulesets import (
     HOUSE,
     RULINGS,
@@ -66,8 +65,7 @@ def keep(world: World, entry: Entry, table: Table) -> None:
     was, now = Ruleset.checked(system.scene).values | kept(world, system), after.values
     world.put(RULESETS + system.name, after.unusual or None)
     for path, spec in rule_fields(system.scene).items():
-        subject = Phrase("In {}, {}", system.title, spec.label)
-        for text in change_in_words(subject, spec, was[path], now[path]):
+        for text in change_in_words(spec, was[path], now[path], under=system.title):
             table.tell("T17", text)
 
 

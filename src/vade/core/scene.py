@@ -109,6 +109,11 @@ class Seating(Model):
         "The foe plays itself",
         "The GM's side follows its tactic, or its best play",
         shared=True,
+        readings={
+            "no": "the GM moves the foe",
+            "tactic": "the foe follows its tactic",
+            "best": "the foe plays its best",
+        },
     )
 
 
@@ -147,6 +152,11 @@ class Side:
     label: str
     role: type[Character]
     is_list: bool
+
+    @property
+    def one(self) -> str:
+        """What one character on it is, such as "Exorcist" or "Victim"."""
+        return self.role.__name__ if self.is_list else self.label
 
 
 @cache

@@ -11,7 +11,7 @@ from vade.core.errors import BadInput, located
 from vade.core.features import HasConditions, first_date_of
 from vade.core.phrases import Phrase, listing
 from vade.core.rulesets import Ruleset
-from vade.core.scene import Character, Scene, Seating
+from vade.core.scene import Character, Scene, Seating, cast_by_path
 from vade.core.schema.changes import Changes
 from vade.core.schema.coerce import Raw, build
 from vade.core.schema.paths import changed
@@ -168,7 +168,7 @@ def _names(scene: Scene) -> list[tuple[str | None, str | None]]:
 def refuse_namesakes(scene: Scene) -> None:
     """Neither the GM nor the players could tell such characters apart."""
     seen: dict[str, Character] = {}
-    for character in scene.cast():
+    for path, character in cast_by_path(scene).items():
         for name in filter(None, (character.name, character.goes_by)):
             if (other := seen.setdefault(fold(name), character)) is character:
                 continue
@@ -179,7 +179,8 @@ def refuse_namesakes(scene: Scene) -> None:
             else:
                 template = "{} and {} would both go by {}. Give one of them another alias (T15)."
                 message = Phrase(template, other, character, name)
-            raise BadInput(message, field=character.side)
+            key = "name" if name == character.name else "alias"
+            raise BadInput(message, field=f"{path}.{key}")
 
 
 def _seating(system: System[Scene], scene: Scene, before: Scene | None) -> Seating:

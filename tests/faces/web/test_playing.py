@@ -143,7 +143,7 @@ def test_a_page_calls_a_field_by_its_label_and_a_transcript_by_its_path(table):
     table.post(f"scene/{number}/move/set", changes="exorcist.overall_levels=3")
     assert "Overall Levels is now" in table.get(f"scene/{number}").text
     written = table.get(f"transcript?scene={number}&format=json&secrets=yes").text
-    assert "'s overall_levels is now 3" in written
+    assert "'s Overall Levels is now 3" in written
 
 
 def test_an_outside_game_needs_no_code_here(server):

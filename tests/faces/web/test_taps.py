@@ -233,7 +233,7 @@ def test_a_switch_and_the_clock_speak_plainly(server):
     number = server.game("exorcism")
     with Campaign(server.path) as campaign:
         campaign.switch(number, "foe_plays", "tactic")
-    assert "The foe plays itself: now tactic." in server.said()
+    assert "From now on, the foe follows its tactic." in server.said()
     assert "Seats and secrets" not in server.said()
     assert all(
         x in server.said(path="campaign") for x in ("Sunday or full moon", "3 days, 2 weeks")

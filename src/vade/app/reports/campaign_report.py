@@ -53,7 +53,8 @@ def person(known: people.Known) -> Iterator[Shape]:
             for key, value in figures.items()
             if not fields[key].hidden
         ]
-        yield Grid(f"{who.title}: {member.system.title}, {who.side}", ("Field", "Value"), rows)
+        role = member.system.sides[who.side].one
+        yield Grid(f"{who.title}: {role} in {member.system.title}", ("Field", "Value"), rows)
 
 
 class ListedScene(NamedTuple):

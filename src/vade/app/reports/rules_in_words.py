@@ -23,7 +23,7 @@ def _sides(system: System[Scene]) -> Iterator[Grid]:
     """What needs saying of each side's figures. One that an earlier side has is not repeated."""
     said: set[tuple[str, str]] = set()
     for side in system.sides.values():
-        rows = [(spec.label, spec.help) for spec in _figures(side.role) if spec.help]
+        rows = [(spec.label, spec.cited) for spec in _figures(side.role) if spec.help]
         if new := [row for row in rows if row not in said]:
             yield Grid(side.label, ("Figure", "Meaning"), new)
         said.update(rows)
@@ -36,7 +36,7 @@ def everything(system: System[Scene], ruleset: Ruleset) -> Iterator[Shape]:
     yield from _sides(system)
     yield from rules_report.lists(ruleset, "Name", as_label)
     rulings = [
-        (spec.label, spec.label_of(getattr(ruleset.rulings, key)), spec.help)
+        (spec.label, spec.label_of(getattr(ruleset.rulings, key)), spec.cited)
         for key, spec in specs(type(ruleset.rulings)).items()
     ]
     if rulings:

@@ -24,7 +24,7 @@ def _default(spec: Spec) -> str:
 
 def _meaning(spec: Spec) -> str:
     takes = "Any of the list below" if spec.meanings else sentence(spec.expects)
-    return ". ".join(part.rstrip(".") for part in (spec.label, spec.help, takes) if part) + "."
+    return ". ".join(part.rstrip(".") for part in (spec.label, spec.cited, takes) if part) + "."
 
 
 def _paths(model: type[Model], prefix: str = "") -> Iterator[tuple[str, Spec]]:
@@ -74,7 +74,7 @@ def lists(
 
 def rulings(system: System[Scene]) -> Grid:
     known = specs(specs(system.scene)["rulings"].model).values()
-    rows = [(spec.key, ", ".join(map(str, spec.choices)), spec.help) for spec in known]
+    rows = [(spec.key, ", ".join(map(str, spec.choices)), spec.cited) for spec in known]
     return Grid("Rulings (the default first)", ("Ruling", "Values", "Decides"), rows)
 
 

@@ -139,3 +139,6 @@ def join(world: World, entry: Entry, table: Table) -> None:
         world.put(kind + kept.id, world.document(kind + kept.id) or world.document(kind + other.id))
         world.put(kind + other.id, None)
     _tell(table, Phrase("{} and {} are now one person.", kept.name, other.name))
+    if kept.dead != other.dead:
+        fate = "They are dead, though {} lived." if kept.dead else "They live, though {} had died."
+        _tell(table, Phrase(fate, other.name))

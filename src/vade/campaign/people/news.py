@@ -14,7 +14,7 @@ from vade.campaign.storage.keys import HOLDS, PEOPLE, SHEETS, game_of_sheet
 from vade.campaign.storage.world import World
 from vade.core.phrases import Mention, Phrase
 from vade.core.scene import Character
-from vade.core.schema.fields import Spec, field_name, specs
+from vade.core.schema.fields import Spec, specs
 from vade.core.time.place import Place
 from vade.core.views.log import Effect, Lines
 from vade.core.views.visibility import GM_ONLY
@@ -67,8 +67,7 @@ def _of_sheet(world: World, key: str, place: Place) -> Iterator[News]:
         if field not in old or old[field] == new.get(field) or spec.hidden:
             continue
         about = GM_ONLY if _may_tell_a_cause(spec) else person.id
-        subject = Phrase("{}'s {}", mention(person), field_name(role, field))
-        for text in change_in_words(subject, spec, old[field], new.get(field), place):
+        for text in change_in_words(spec, old[field], new.get(field), place, whose=mention(person)):
             yield News(text, frozenset([person.id]), about, spec.lasting or spec.kind == "bool")
 
 
@@ -82,9 +81,8 @@ def _may_tell_a_cause(spec: Spec) -> bool:
 def _of_person(old: Person, new: Person, place: Place) -> Iterator[News]:
     who, whose = mention(new), frozenset([new.id])
     for field in ("alias", "notes"):
-        subject = Phrase("{}'s {}", who, field_name(Character, field))
         values = getattr(old, field), getattr(new, field)
-        for text in change_in_words(subject, specs(Character)[field], *values, place):
+        for text in change_in_words(specs(Character)[field], *values, place, whose=who):
             yield News(text, whose)
     if old.dead != new.dead:
         text = Phrase("{} is dead." if new.dead else "{} is alive again.", who)

@@ -4,23 +4,34 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from vade.core.phrases import Phrase, choice, listing, typed_or
+from vade.core.phrases import Phrase, listing
 from vade.core.scene import Seating
-from vade.core.schema.fields import Spec, field_name, specs
+from vade.core.schema.fields import Spec, specs
 from vade.core.text import clean, quoted
 from vade.core.time.place import Place
 
 
 def change_in_words(
-    subject: Phrase, spec: Spec, old: Any, new: Any, place: Place | None = None
+    spec: Spec,
+    old: Any,
+    new: Any,
+    place: Place | None = None,
+    *,
+    whose: object = None,
+    under: object = None,
 ) -> Iterator[Phrase]:
-    """From the values as they are stored. Of a list, only what has come or gone is told."""
+    """From the values as they are stored. Of a list, only what has come or gone is told.
+
+    The field is a character's, `whose` it is, or else it may be `under` a heading.
+    """
 
     def said(value: object) -> Phrase:
         return _in_words(spec, value, place)
 
     if old == new:
         return
+    heading = Phrase("{}: ", under) if under else ""
+    subject = Phrase.of(Phrase("{}'s ", whose) if whose else heading, spec.label)
     if spec.kind in ("ratings", "moments"):
         old, new = old or {}, new or {}
         for name in (name for name in old | new if old.get(name) != new.get(name)):
@@ -37,8 +48,11 @@ def change_in_words(
             yield Phrase("{}: {} added.", subject, listing([said(each) for each in added]))
         if gone := _without(old or [], new or []):
             yield Phrase("{}: {} taken off.", subject, listing([said(each) for each in gone]))
-    elif spec is specs(Seating).get(spec.key):  # its label is a sentence already
-        yield Phrase("{}: now {}.", subject, said(new))
+    elif isinstance(new, bool):  # its label may be a clause, such as "Can jump"
+        owner = Phrase(" for {}", whose) if whose else ""
+        yield Phrase('{}"{}" is switched {}{}.', heading, spec.label, "on" if new else "off", owner)
+    elif spec is specs(Seating)["foe_plays"]:
+        yield Phrase("From now on, {}.", spec.readings[new])
     else:
         yield Phrase("{} is now {} (was {}).", subject, said(new), said(old))
 
@@ -56,7 +70,7 @@ def _in_words(spec: Spec, value: object, place: Place | None) -> Phrase:
     if isinstance(value, dict):
         known = specs(spec.model)
         pairs = [
-            Phrase("{} {}", field_name(spec.model, key), _in_words(known[key], each, place))
+            Phrase("{} {}", known[key].label, _in_words(known[key], each, place))
             for key, each in value.items()
             if key in known and not known[key].hidden and each != known[key].default
         ]
@@ -69,5 +83,5 @@ def _in_words(spec: Spec, value: object, place: Place | None) -> Phrase:
         return Phrase.of(place.say(datetime.fromisoformat(str(value))))
     if spec.kind in ("choice", "choices"):
         reading = spec.readings.get(str(value))
-        return Phrase.of(typed_or(str(value), f'"{reading}"') if reading else choice(str(value)))
+        return Phrase.of(f'"{reading}"' if reading else str(value).replace("_", " "))
     return Phrase.of(clean(quoted(value)) if spec.kind in ("text", "texts") else value)

@@ -16,6 +16,7 @@ from vade.core.phrases import Mention, Phrase, listing
 from vade.core.scene import Character, Scene, sides
 from vade.core.table import Table
 from vade.core.text import fold, listed
+from vade.core.views.log import Effect
 from vade.core.views.visibility import GM_ONLY, NAMES, ODDS, POSSESSIONS, SCENE, TOPICS, for_seat
 from vade.inputs import drafts
 
@@ -38,6 +39,9 @@ def reveal(world: World, number: int, scene: Scene, move: Reveal, table: Table) 
     for hold in before.unseen_holds() if POSSESSIONS in what and not move.hide else ():
         ends = (Mention("", before.holds.name(hold, end), named=True) for end in ("host", "holder"))
         table.tell("T18", Phrase("{} is possessed by {}.", *ends), about=(hold.topic, *readers))
+    if after == scene and not world.diff():  # players need not be told twice
+        table.events[:] = [x for x in table.events if isinstance(x, Effect) and x.kind == "notice"]
+        table.tell("T9", "That was so already.", about=(GM_ONLY,), kind="notice")
     return after
 
 

@@ -10,12 +10,13 @@ from vade.campaign.play.secrecy import Secrets
 from vade.campaign.storage.world import World
 from vade.campaign.time import homes
 from vade.core.parts import covers
-from vade.core.phrases import FieldName, Phrase
+from vade.core.phrases import Phrase
 from vade.core.rulesets import groups
-from vade.core.scene import Character, Scene, Seating, cast_by_path, sides
+from vade.core.scene import Character, Scene, cast_by_path, sides
 from vade.core.schema.changes import Changes, FieldPath
-from vade.core.schema.fields import Model, Spec, field_name, specs
-from vade.core.schema.paths import full_path, label_at
+from vade.core.schema.coerce import Raw
+from vade.core.schema.fields import Model, Spec, specs
+from vade.core.schema.paths import full_path
 from vade.core.table import Table
 from vade.core.text import fold
 from vade.core.views.log import Effect
@@ -98,9 +99,9 @@ def _of_cast(before: Scene, after: Scene) -> Iterator[Effect]:
             continue
         role, was, now = type(who), _situation(old), _situation(who)
         for key in (key for key in was if key in now):
-            spec, subject = specs(role)[key], Phrase("{}'s {}", who, field_name(role, key))
+            spec = specs(role)[key]
             about = GM_ONLY if spec.personal or spec.names else who.part
-            for text in change_in_words(subject, spec, was[key], now[key], after.calendar.place):
+            for text in change_in_words(spec, was[key], now[key], after.calendar.place, whose=who):
                 yield Effect("T1", text, (about,))
 
 
@@ -121,30 +122,31 @@ def _of_scene(before: Scene, after: Scene, given: set[str]) -> Iterator[Effect]:
     model, cast = type(after), set(sides(type(after)))
     old, new = (each.model_dump(mode="json", exclude=cast) for each in (before, after))
     heads = {path.partition(".")[0] for path in given}
-    for steps, spec, was, now in _differences(model, old, new, ()):
+    named = {who.name: who for who in after.cast()}
+    for steps, heading, spec, was, now in _differences(model, old, new):
         path = FieldPath(steps)
         is_meant = any(f"{path}.".startswith(f"{x}.") or x.startswith(f"{path}.") for x in given)
         if not (is_meant or (path.head in heads and (path.head == "calendar" or len(steps) > 2))):
             continue
-        label = label_at(model, path)
-        if path.head == "table":  # its labels stand well alone
-            label = label_at(Seating, FieldPath(steps[1:]))
-        subject = Phrase.of(FieldName(str(path), label))
         about = () if path.head in groups(model) else (GM_ONLY,)  # all may read the rules (T17)
-        for text in change_in_words(subject, spec, was, now, after.calendar.place):
+        under = named.get(heading, heading)
+        for text in change_in_words(spec, was, now, after.calendar.place, under=under):
             yield Effect("T1", text, about)
 
 
 def _differences(
-    model: type[Model], old: dict[str, Any], new: dict[str, Any], at: tuple[str, ...]
-) -> Iterator[tuple[tuple[str, ...], Spec, Any, Any]]:
+    model: type[Model], old: Raw, new: Raw, at: tuple[str, ...] = (), heading: str = ""
+) -> Iterator[tuple[tuple[str, ...], str, Spec, Any, Any]]:
+    """Each field's steps, the nearest heading that its label needs, its Spec, and both values."""
     for key in (key for key in new if old[key] != new[key] and not specs(model)[key].hidden):
         spec, was, now = specs(model)[key], old[key], new[key]
         if spec.kind == "section" and was and now:
-            yield from _differences(spec.model, was, now, (*at, key))
+            label = "" if key in ("state", "table") else spec.label
+            yield from _differences(spec.model, was, now, (*at, key), label)
         elif spec.kind == "sections" and len(was) == len(now):
             for number, rows in enumerate(zip(was, now, strict=True), 1):
-                row = rows[1].get("name", str(number))
-                yield from _differences(spec.model, *rows, (*at, key, row))
+                name = rows[1].get("name")
+                steps = (*at, key, name or str(number))
+                yield from _differences(spec.model, *rows, steps, name or f"{spec.label} {number}")
         else:
-            yield (*at, key), spec, was, now
+            yield (*at, key), heading, spec, was, now

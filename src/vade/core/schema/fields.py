@@ -1,5 +1,6 @@
 """Typed models for scenes and moves. Files, forms, help and the manual all derive from them."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from dataclasses import field as data_field
@@ -32,6 +33,7 @@ REQUIRED: Any = ...
 LONGEST_NAME = 200
 LONGEST_LIST = 1000
 LONGEST_NOTES = 20_000
+_RULE_NUMBERS = re.compile(r" \((?:[A-CE-Z]\d+(?:, )?)+\)")  # (X4) or (P6, P10), but not (D6)
 
 
 class Model(BaseModel):
@@ -135,7 +137,10 @@ _SEVERAL: dict[Kind, Kind] = {"text": "texts", "choice": "choices", "section": "
 
 @dataclass
 class Spec:
-    """What there is to know about a field. A number may have `choices` too: words that it takes."""
+    """What there is to know about a field. A number may have `choices` too: words that it takes.
+
+    `cited` is its `help` with the numbers of the rules, which only the reference has use for.
+    """
 
     key: str
     label: str
@@ -165,6 +170,7 @@ class Spec:
     unit: str = ""
     meanings: Mapping[str, Meaning] = data_field(default_factory=dict)
     readings: Mapping[str, str] = data_field(default_factory=dict)
+    cited: str = ""
 
     @property
     def has_lines(self) -> bool:
@@ -206,8 +212,9 @@ def specs(model: type[Model]) -> Mapping[str, Spec]:
     for key, info in model.model_fields.items():
         required = info.is_required()
         default = None if required or info.default_factory else info.default
-        label = info.title or as_label(key)
-        found[key] = spec = Spec(key, label, info.description or "", default, required)
+        label, cited = info.title or as_label(key), info.description or ""
+        help = _RULE_NUMBERS.sub("", cited)
+        found[key] = spec = Spec(key, label, help, default, required, cited=cited)
         _read_type(spec, info.annotation)
         _read_marks(spec, info.metadata)
     return found

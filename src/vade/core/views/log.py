@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from vade.core.dice.rolls import Rolled
-from vade.core.phrases import Mention, Phrase, Text
+from vade.core.phrases import BY_LABEL, Mention, Phrase, Text
 from vade.core.text import sentence
 from vade.core.views.visibility import Shown, first_of, public
 
@@ -41,7 +41,8 @@ class Line:
 
     @property
     def text(self) -> str:
-        return str(self.phrase)
+        """In words alone. A terminal shows the `phrase`, which may say what to type."""
+        return Phrase.of(self.phrase).worded(BY_LABEL)
 
 
 Lines = list[Shown[Line]]

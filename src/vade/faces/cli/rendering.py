@@ -233,9 +233,9 @@ def tell(lines: Sequence[Line], struck: bool = False) -> None:
     rows = []
     for line in lines:
         if struck:
-            text = Text(f"(undone) {line.text}", "dim strike")
+            text = Text(f"(undone) {line.phrase}", "dim strike")
         else:
-            text = Text(line.text, STYLES[line.kind])
+            text = Text(str(line.phrase), STYLES[line.kind])
         rows.append((Text(line.rule.ljust(3), "dim"), text))
     if rows:
         _print(_columns(rows))

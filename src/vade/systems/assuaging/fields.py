@@ -22,8 +22,8 @@ Spell = Literal["rapacious_assuaging", "create_living_dead", "share_pool"]
 Intensity = Annotated[int, Field(ge=0, le=7)] | Literal["random"]
 Rating = Annotated[int, Field(ge=0, le=200)]
 INTENSITY_GUIDE = (
-    "A1: 0 a coma, 1-2 deep sleep or a bad film, 3 dreaming or amorous, 4-5 a lottery win, "
-    "5-7 a zealot before a miracle"
+    "0 a coma, 1-2 deep sleep or a bad film, 3 dreaming or amorous, 4-5 a lottery win, "
+    "5-7 a zealot before a miracle (A1)"
 )
 INTENSITY_HELP = f"{INTENSITY_GUIDE}; random is 1d8-1"
 SINCE_HELP = "The scene's start if not given"
@@ -99,8 +99,10 @@ class Selenim(Character):
     spells: tuple[Spell, ...] = field((), "Spells", "Those that she knows (A16, A18)", rare=True)
     sheltered: bool = field(False, "Sheltered", "In a Plexus or Nexus: no entropy (A21)", rare=True)
     hibernating: bool = field(False, "Hibernating", "No feeding, entropy or hunger", rare=True)
-    con: int | None = field(None, "CON", "Only for A24", low=1, high=200, rare=True)
-    meta_modifier: int = field(0, "Meta modifier", "Only for A24", low=-200, high=200, rare=True)
+    con: int | None = field(None, "CON", "For a Ch'awe Pool (A24)", low=1, high=200, rare=True)
+    meta_modifier: int = field(
+        0, "Meta modifier", "For a Ch'awe Pool (A24)", low=-200, high=200, rare=True
+    )
     khaiba: int = field(0, "Khaiba", "Her total (A23)", low=0, high=10**6, rare=True, lasting=True)
     in_khaiba: bool = field(
         False, "In Khaiba", "Until the GM ends it (A23)", rare=True, lasting=True
@@ -176,7 +178,7 @@ class Victim(Character):
         None, "Contaminated since", f"{SINCE_HELP} (A22)", rare=True, lasting=True
     )
     chawe: int | None = field(
-        None, "Ch'awe", "Full Ch'awe; needed for A25", low=0, high=400, rare=True
+        None, "Ch'awe", "In full, if feeding takes it (A25)", low=0, high=400, rare=True
     )
     chawe_lost: int = field(
         0,
