@@ -122,10 +122,17 @@ def _is_sound(entry: Entry, world: World) -> bool:
             0 < rolled.die.sides <= 10_000 and 0 < rolled.die.number <= 100
             for rolled in entry.rolls
         )
-        and all(map(is_clean, texts_in(entry.model_dump(exclude={"args", "changes"}))))
-        # A character's notes may have several lines.
-        and all(is_clean(text.replace("\n", "")) for text in texts_in(entry.changes))
+        and _has_clean_texts(entry)
         and not world.misfit(entry.changes)
+    )
+
+
+def _has_clean_texts(entry: Entry) -> bool:
+    """Only a post and a character's notes may have several lines."""
+    posts = {line.text for line in entry.lines if line.kind == "said"}
+    told = texts_in(entry.model_dump(exclude={"args", "changes"}))
+    return all(is_clean(text) for text in told if text not in posts) and all(
+        is_clean(text.replace("\n", "")) for text in (*posts, *texts_in(entry.changes))
     )
 
 

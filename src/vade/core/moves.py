@@ -14,6 +14,8 @@ from vade.core.schema.coerce import build
 from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, field
 from vade.core.views.log import Term
 
+LONGEST_POST = 20_000
+
 
 @cache
 def _snake_case(name: str) -> str:
@@ -126,20 +128,20 @@ class Reveal(Diceless):
 
 
 class Say(Diceless):
-    """Add a line that everyone reads."""
+    """Add a post that everyone reads. It keeps its paragraphs, *emphasis* and **strong**."""
 
     rule, bare, talk, takes_text = "T12", "text", True, True
-    text: str = field(REQUIRED, "Words")
+    text: str = field(REQUIRED, "Words", longest=LONGEST_POST, has_lines=True)
 
 
 class Whisper(Diceless):
-    """Add a line that only the GM and one player read."""
+    """Add a post that only the GM and one player read."""
 
     rule, bare, talk, takes_text = "T18", "text", True, True
     to: str | None = field(
         None, "To", "Whose player reads it", longest=LONGEST_NAME, gm=True, asked=True
     )
-    text: str = field(REQUIRED, "Words")
+    text: str = field(REQUIRED, "Words", longest=LONGEST_POST, has_lines=True)
 
 
 class RollDice(Move):
@@ -217,7 +219,7 @@ TABLE_RULES = {
     "stay hidden until the GM reveals them.",
     "T10": "The next scene can follow on from this one, with only what differs.",
     "T11": "The GM can give a character up to 20 modifiers in a scene, each with its name.",
-    "T12": "The GM and seated players may at any time say a line that everyone reads, or roll any "
+    "T12": "The GM and seated players may at any time add a post that everyone reads, or roll any "
     "dice, such as 2d6+3. Neither changes anything.",
     "T13": "A die once rolled stands. The GM can mend a typed die of the last move, and its "
     "other dice fall as they did. A player's dice that are not needed are left unused.",

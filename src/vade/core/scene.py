@@ -34,6 +34,7 @@ class Character(Model):
         "Notes",
         "For the GM alone",
         longest=LONGEST_NOTES,
+        has_lines=True,
         rare=True,
         shared=True,
         personal=True,

@@ -23,10 +23,12 @@ class Paragraph(NamedTuple):
 
 def paragraphs(
     system: System[Scene] | None, entry: Entry, lines: Sequence[Line]
-) -> list[Paragraph]:
-    """From the entry's `lines` as its reader may know them."""
+) -> Sequence[Paragraph | Line]:
+    """From the entry's `lines` as its reader may know them. A post stays as it is."""
     if entry.struck or entry.kind == "start" or (system and is_filler(system, entry)):
         return []
+    if all(line.kind == "said" for line in lines):
+        return lines
     told = [line for line in lines if _tells(entry, line)]
     prose = [_closed(line) for line in told if line.kind != "roll"]
     if entry.kind == "echo" or entry.verb == Advance.verb():  # it may be months of events

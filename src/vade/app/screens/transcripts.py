@@ -14,6 +14,7 @@ from vade.app.session import Session
 from vade.campaign.campaign import Campaign
 from vade.campaign.storage.journal import NO_SCENE, Entry
 from vade.core.views.log import Line
+from vade.core.views.posts import HTML_TAGS, STARS, Style
 from vade.core.views.visibility import Seat, Sight
 
 
@@ -23,7 +24,7 @@ class Section(NamedTuple):
     scene: int
     title: str
     moves: list[LoggedMove]
-    story: list[Paragraph]
+    story: list[Paragraph | Line]
 
 
 def sections(campaign: Campaign, scene: int | None, seat: Seat) -> list[Section]:
@@ -84,27 +85,29 @@ class _Reader:
         return f"{heading}, {'closed' if scene in self._campaign.closed_scenes() else 'discarded'}"
 
 
-def _with_rule(line: Line) -> str:
-    return f"{line.text} ({line.rule})" if line.rule else line.text
-
-
-def escape_markdown(text: str) -> str:
-    """Also what would start a list or a heading, a link that makes itself, or a mention."""
+def _escape_markdown(text: str) -> str:
+    """Also what would be a link that makes itself, or a mention."""
     text = re.sub(r"([\\`*_\[\]<>|~#&!$@])", r"\\\1", text)
-    text = re.sub(r"(?i)(:(?=//)|(?<=www)\.)", r"\\\1", text)
-    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", text)
+    return re.sub(r"(?i)(:(?=//)|(?<=www)\.)", r"\\\1", text)
+
+
+def _no_markdown_lists(text: str) -> str:
+    """Escape what would start a list or underline a heading."""
+    return re.sub(r"(?m)^(\d*)([-+=.)])", r"\1\\\2", text)
 
 
 class Markup(NamedTuple):
     """How a kind of document writes each thing. Every pattern has one gap, for escaped text."""
 
-    escape: Callable[[str], str]
+    style: Style
     heading: str
     paragraph: str
     line: str  # of a move in the record, if each line is a block of its own
     between: str
     struck: str
     aside: str
+    quote: Callable[[Sequence[str]], str]  # of several paragraphs
+    line_starts: Callable[[str], str] = str  # escapes what is markup only there
     opening: str = ""
     closing: str = ""
 
@@ -121,23 +124,53 @@ class Markup(NamedTuple):
             for title, run in runs
         )
 
+    def _escape(self, text: str) -> str:
+        return self.line_starts(self.style.escape(text))
+
+    def _paragraphs(self, line: Line) -> list[str]:
+        return [self.line_starts(each) for each in self.style.paragraphs(line)]
+
     def _move(self, move: LoggedMove) -> str:
-        texts = (self.escape(_with_rule(line)) for line in move.lines)
+        written = [self._paragraphs(line) for line in move.lines]
+        for line, texts in zip(move.lines, written, strict=True):
+            if notes := ", ".join(
+                filter(None, (line.rule, line.at and f"{line.at:%Y-%m-%d %H:%M} UTC"))
+            ):
+                texts[-1] += self.style.escape(f" ({notes})")
+        texts = [text for each in written for text in each]
+        if any("\n" in line.text for line in move.lines):
+            return self.quote(texts)
         strike = self.struck.format if move.struck else str
         if self.line:
             return self.between.join(self.line.format(strike(text)) for text in texts)
-        return strike(self.between.join(texts))
+        return self.paragraph.format(strike(self.between.join(texts)))
 
-    def _told(self, told: Paragraph) -> str:
-        dice = told.dice and self.aside.format(self.escape(told.dice))
-        return " ".join(filter(None, [self.escape(told.prose), dice]))
+    def _told(self, told: Paragraph | Line) -> str:
+        """A post of several lines is quoted, so that none of them can pass for another's."""
+        if isinstance(told, Line):
+            texts = self._paragraphs(told)
+            return self.quote(texts) if "\n" in told.text else self.paragraph.format(*texts)
+        dice = told.dice and self.aside.format(self._escape(told.dice))
+        return self.paragraph.format(" ".join(filter(None, [self._escape(told.prose), dice])))
 
     def _document(self, parts: Iterable[tuple[str, Sequence[str]]]) -> str:
         blocks = []
         for title, texts in parts:
-            blocks.append(self.heading.format(self.escape(title)))
-            blocks += map(self.paragraph.format, texts)
+            blocks += [self.heading.format(self._escape(title)), *texts]
         return self.opening + "\n\n".join(blocks) + "\n" + self.closing
+
+
+def _quote_markdown(paragraphs: Sequence[str]) -> str:
+    return "\n>\n".join("> " + each.replace("\n", "  \n> ") for each in paragraphs)
+
+
+def _quote_bbcode(paragraphs: Sequence[str]) -> str:
+    return "[quote]{}[/quote]".format("\n\n".join(paragraphs))
+
+
+def _quote_html(paragraphs: Sequence[str]) -> str:
+    written = "".join(f"<p>{each}</p>" for each in paragraphs).replace("\n", "<br>\n")
+    return f"<blockquote>{written}</blockquote>"
 
 
 def _escape_bbcode(text: str) -> str:
@@ -151,13 +184,20 @@ _HEAD = """<!doctype html>
 <title>Transcript</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <style>body{font:17px/1.5 Georgia,serif;max-width:46em;margin:auto;padding:1em}
-small{display:block;color:#666;font-style:italic}</style>
+small{display:block;color:#666;font-style:italic}
+blockquote{margin:1em 0;padding-left:1em;border-left:2px solid #ccc}</style>
 """
-MARKDOWN = Markup(escape_markdown, "## {}", "{}", "- {}", "\n", "~~{}~~", "*{}*")
-BBCODE = Markup(_escape_bbcode, "[b]{}[/b]", "{}", "", "\n", "[s]{}[/s]", "[i]{}[/i]")
+MARKDOWN = Markup(
+    Style(_escape_markdown, STARS), "## {}", "{}", "- {}", "\n", "~~{}~~", "*{}*",
+    _quote_markdown, _no_markdown_lists,
+)  # fmt: skip
+BBCODE = Markup(
+    Style(_escape_bbcode, {"em": ("[i]", "[/i]"), "strong": ("[b]", "[/b]")}),
+    "[b]{}[/b]", "{}", "", "\n", "[s]{}[/s]", "[i]{}[/i]", _quote_bbcode,
+)  # fmt: skip
 HTML = Markup(
-    html.escape, "<h2>{}</h2>", "<p>{}</p>", "", "<br>\n", "<del>{}</del>", "<small>{}</small>",
-    _HEAD, "</html>\n",
+    Style(html.escape, HTML_TAGS), "<h2>{}</h2>", "<p>{}</p>", "", "<br>\n", "<del>{}</del>",
+    "<small>{}</small>", _quote_html, opening=_HEAD, closing="</html>\n",
 )  # fmt: skip
 
 

@@ -1,6 +1,7 @@
 """The journal's entries, as they are stored and exported."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from secrets import randbelow
 from typing import Any, Literal
@@ -76,7 +77,8 @@ class Entry(Stored):
 
     def seen(self, sight: Sight) -> list[Line]:
         """Its lines as this audience may read them."""
-        return [line for stored in self.lines if (line := stored.seen(sight))]
+        lines = (line for stored in self.lines if (line := stored.seen(sight)))
+        return [replace(line, at=self.at) if line.kind == "said" else line for line in lines]
 
     def is_seen(self, sight: Sight) -> bool:
         return any(line.is_seen(sight) for line in self.lines)

@@ -79,6 +79,7 @@ class Marks(TypedDict, total=False):
 
     rare: bool  # a form folds it away
     hidden: bool  # a form leaves it out
+    has_lines: bool  # a text keeps its line breaks
     shared: bool  # vade gives it to every game
     stored: bool  # if false, it is a way to say something that is kept otherwise
     # A character's field is on their sheet, unless it is one of these (T6).
@@ -159,6 +160,7 @@ class Spec:
     personal: bool = False
     situation: bool = False
     on_sheet: tuple[str, ...] = ()
+    has_lines: bool = False
     shared: bool = False
     stored: bool = True
     holds: HoldEnd = ""
@@ -171,11 +173,6 @@ class Spec:
     meanings: Mapping[str, Meaning] = data_field(default_factory=dict)
     readings: Mapping[str, str] = data_field(default_factory=dict)
     cited: str = ""
-
-    @property
-    def has_lines(self) -> bool:
-        """Whether it keeps its line breaks. Of all texts, only the GM's notes on someone do."""
-        return self.key == "notes" and self.shared
 
     def label_of(self, choice: object) -> str:
         """What a page calls one of its choices."""

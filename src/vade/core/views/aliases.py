@@ -25,14 +25,20 @@ def _whole(name: str, pattern: str) -> str:
 
 
 def _loosely(name: str) -> str:
-    """The pattern for a name with any gaps between its words, any apostrophe and any accents."""
+    """The pattern for a name with any gaps between its words, apostrophe, accents and emphasis."""
 
     def letter(char: str) -> str:
         plain = unicodedata.normalize("NFD", char)[0]
         return f"(?:{re.escape(char)}|{re.escape(plain)}[\u0300-\u036f]*)"
 
-    words = ("".join(map(letter, word)) for word in fold(name).split("_"))
-    return f"(?:{re.escape(name)}|" + r"[\s_-]+".join(words).replace("'", "['\u2019]") + ")"
+    words = (r"\**".join(map(letter, word)) for word in fold(name).split("_"))
+    return f"(?:{re.escape(name)}|" + r"[\s_*-]+".join(words).replace("'", "['\u2019]") + ")"
+
+
+def _with_stars_of(typed: str, alias: str) -> str:
+    """Emphasis that begins or ends inside a name takes in the whole of its alias."""
+    opening = "".join(re.findall(r"(?<=\s)\*+", typed))
+    return opening + alias + "*" * (typed.count("*") - len(opening))
 
 
 @dataclass(frozen=True)
@@ -81,7 +87,9 @@ class Aliases:
 
         def other(found: re.Match[str]) -> str:
             name = self._longest_first[(found.lastindex or 1) - 1] if loosely else found[0]
-            return self.in_text[name] if self.hides(name) and found[0] not in typed else found[0]
+            if not self.hides(name) or found[0] in typed:
+                return found[0]
+            return _with_stars_of("" if "*" in name else found[0], self.in_text[name])
 
         return self._reworded(text, self._as_typed if loosely else re.compile(self._names), other)
 

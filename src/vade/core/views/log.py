@@ -1,7 +1,8 @@
 """What happens in a move, and the log lines that tell of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 from vade.core.dice.rolls import Rolled
@@ -32,12 +33,13 @@ def spelled(terms: Sequence[Term]) -> str:
 
 @dataclass(frozen=True)
 class Line:
-    """A line of the log. `total` is what the dice showed, on a roll."""
+    """A line of the log. `total` is what the dice showed, and `at` is when a post was made."""
 
     phrase: Text
     rule: str = ""
     kind: LineKind = "effect"
     total: int | None = None
+    at: datetime | None = field(default=None, compare=False)
 
     @property
     def text(self) -> str:

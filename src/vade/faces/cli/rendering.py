@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from vade.core.text import percent
+from vade.core.views import posts
 from vade.core.views.log import Line
 from vade.core.views.shapes import (
     REFUSED,
@@ -30,12 +31,13 @@ from vade.core.views.shapes import (
 WIDEST, BAR, HALF_ROPE = 100, 30, 14
 STYLES = {
     "roll": "",
-    "said": "italic",
+    "said": "",
     "effect": "cyan",
     "ending": "bold yellow",
     "note": "italic",
     "notice": "magenta",
 }
+MARKS = {"em": "italic", "strong": "bold"}
 _NUMERIC = re.compile(r"[-+<>]*[\d.,]*%?")
 
 
@@ -228,12 +230,23 @@ def _shade(cell: Cell) -> str:
     return f"white on rgb({round(130 * (1 - cell.heat))},{round(30 + 80 * cell.heat)},70)"
 
 
+def _post(line: Line) -> Text:
+    lead, paragraphs = posts.read(line)
+    written = (
+        Text.assemble(*((text, " ".join(MARKS[mark] for mark in marks)) for text, marks in runs))
+        for runs in paragraphs
+    )
+    return Text.assemble((lead, "bold"), Text("\n\n").join(written))
+
+
 def tell(lines: Sequence[Line], struck: bool = False) -> None:
     """Log lines, with each rule's number in the margin."""
     rows = []
     for line in lines:
         if struck:
             text = Text(f"(undone) {line.phrase}", "dim strike")
+        elif line.at and console().is_terminal:  # a file or a pipe gets the stars as typed
+            text = _post(line).append(f"  {line.at.astimezone():%d %b %H:%M}", "dim")
         else:
             text = Text(str(line.phrase), STYLES[line.kind])
         rows.append((Text(line.rule.ljust(3), "dim"), text))
