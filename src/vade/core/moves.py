@@ -194,6 +194,7 @@ class Turn:
     obvious: type[Move] | None = None
     outcome: str | None = None
     closed: Mapping[type[Move], Text] = data_field(default_factory=dict)
+    verdict: str = ""  # what a screen calls the outcome, if something has since overturned it
 
 
 TABLE_RULES = {

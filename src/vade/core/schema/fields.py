@@ -82,6 +82,8 @@ class Marks(TypedDict, total=False):
     has_lines: bool  # a text keeps its line breaks
     shared: bool  # vade gives it to every game
     stored: bool  # if false, it is a way to say something that is kept otherwise
+    told: bool  # its game tells of a change to it, in its own words
+    says: tuple[str, str]  # how a change to off and to on is told, after the character's name
     # A character's field is on their sheet, unless it is one of these (T6).
     lasting: bool
     personal: bool  # a person has one value of it, in every game
@@ -91,6 +93,8 @@ class Marks(TypedDict, total=False):
     # For a move's arguments.
     gm: bool  # no player may give it
     asked: bool  # a page and Discord ask for it, though a script may leave it out
+    one: bool  # it takes one name, and is a list only because a name may have commas
+    peers: str  # it names someone outside the scene who has played this side
     along: str  # a field beside it that planning moves too, while the two are equal
     names: str  # the side whose characters it names, so that it follows a new name or an alias
     unit: str  # what may be typed after the number
@@ -164,6 +168,10 @@ class Spec:
     shared: bool = False
     stored: bool = True
     holds: HoldEnd = ""
+    told: bool = False
+    says: tuple[str, ...] = ()
+    one: bool = False
+    peers: str = ""
     along: str = ""
     gm: bool = False
     asked: bool = False
