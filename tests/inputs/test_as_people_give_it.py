@@ -13,6 +13,7 @@ from vade.campaign import audit
 from vade.campaign.campaign import Campaign
 from vade.core.dice.rolls import D66, Die, how_to_type, read_faces
 from vade.core.moves import RollDice
+from vade.core.spreadsheets.text import decode
 from vade.core.views.visibility import GM
 from vade.inputs import command_line, scene_files
 from vade.systems.assuaging import importers as herds
@@ -474,3 +475,10 @@ def test_a_list_of_66_is_still_one_die():
     game = Game(purification((), {"injury_table": [f"Cut {n}" for n in range(1, 67)]}))
     game.play(INJURE, ask=["possessed"]).answer("7")
     assert game.scene.possessed.injuries == ("Cut 7",)
+
+
+@pytest.mark.parametrize("text", ["Ã©", "Zoë", "ÉÉÉ’ß×€“", "# coding: latin-1\né", "a\x1b\x07é"])
+def test_however_odd_its_letters_a_file_is_read_as_it_was_saved(text):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32"):
+        assert decode(text.encode(encoding)) == (text, [])
+    assert decode(b"\xef\xbb\xbf" + f"{text} é".encode("cp1252"))[0] == f"{text} é"

@@ -285,6 +285,12 @@ def test_the_list_of_commands_loads_no_game():
     assert "vade.systems" not in imported
 
 
+def test_the_odds_of_a_possession_load_no_campaign_and_no_numpy():
+    imported = vade("odds", "possession", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "vade.solver.odds" in imported
+    assert "vade.campaign" not in imported and "numpy" not in imported
+
+
 def test_a_forecast_takes_every_field_of_its_games_plan():
     said = vade("forecast", "--help").stdout
     for key in systems.find("assuaging").plan.model_fields:

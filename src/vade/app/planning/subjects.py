@@ -21,9 +21,8 @@ from vade.core.schema.changes import Changes, as_json, from_json
 from vade.core.system import System
 from vade.inputs import bestiary, scene_files
 from vade.inputs.drafts import Draft
-from vade.solver.odds import odds
 
-__all__ = ["Underway", "Unstarted", "odds"]
+__all__ = ["Underway", "Unstarted"]
 
 Subject = Underway | Unstarted
 PREPARED = "prepared:"  # before a title

@@ -116,6 +116,10 @@ def _each(system: System[Scene], side: str, rows: Sequence[Mapping[str, Any]]) -
     )
 
 
+def as_json(scene: Scene) -> dict[str, Any]:
+    return odds(scene).as_json()
+
+
 def full_odds(scene: Scene) -> Iterator[Shape]:
     """All that `vade odds` shows: for the GM only."""
     yield from plain_odds(scene)

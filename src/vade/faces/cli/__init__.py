@@ -1,5 +1,6 @@
 """The `vade` command. Each command imports what it needs when it runs, so that all start fast."""
 
+import atexit
 import gc
 import os
 import sys
@@ -50,7 +51,9 @@ for command in (
 def main() -> None:
     # Our matrices are small: more threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would search every package
     gc.set_threshold(50_000)  # importing makes many objects and no garbage
+    atexit.register(gc.freeze)  # nor is any worth collecting at the end
     streams.prepare_output()
     closing.watch_for_close()
     run()

@@ -28,16 +28,15 @@ def odds(
 
     Example: vade odds exorcism --set exorcist.ego=20
     """
-    from vade.app.planning.subjects import odds
+    from vade.app.reports import odds_report
 
     what = opening.what_if(scene, sets, path, err=as_json)
     made = what.scene()
     if as_json:
         with output.progress_bar():
-            found = odds(made)
-        output.print_json(found.as_json())
+            found = odds_report.as_json(made)
+        output.print_json(found)
         return
-    from vade.app.reports import odds_report
     from vade.core.views.shapes import Remark
     from vade.inputs.drafts import title
 
