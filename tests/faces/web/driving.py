@@ -1,6 +1,7 @@
 """A real table, in this process or in its own, and what a person does with it in a browser."""
 
 import asyncio
+import json
 import logging
 import re
 import ssl
@@ -111,18 +112,16 @@ class Server:
 
     @contextmanager
     def events(self, link, path="", query=""):
-        """Each event's data in turn."""
+        """Each drawing in turn, or why there is none."""
 
         def each(lines):
-            data = []
-            for line in lines:
-                if line.startswith("data:"):
-                    data.append(line[6:])
-                elif data and not line:
-                    yield "\n".join(data)
-                    data = []
+            drawing = []
+            for data in (line[6:] for line in lines if line.startswith("data:")):
+                if data.startswith("{"):
+                    drawing = patched(drawing, json.loads(data))
+                yield "\n".join(drawing) if data.startswith("{") else data
 
-        with self.http.stream("GET", f"{link}{path}events{query}") as stream:
+        with self.http.stream("POST", f"{link}{path}events{query}") as stream:
             yield each(stream.iter_lines())
 
 
@@ -154,6 +153,14 @@ class Table(Server):
     def stop(self):
         logging.getLogger("uvicorn.error").removeHandler(self.logged)
         self.server.should_exit = True
+
+
+def patched(old, event):
+    known, lines = list(old) if event["of"] else [], []
+    for piece in event["pieces"]:
+        known += [piece] if isinstance(piece, str) else []
+        lines += [piece] if isinstance(piece, str) else known[slice(*piece)]
+    return lines
 
 
 def picture(colour):

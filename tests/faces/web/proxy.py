@@ -12,6 +12,7 @@ class Proxy:
 
     It gets the connection's latest request line, and whether the piece is on its way to the
     table. "drop" breaks the connection. "swallow" leaves it open, and silent for good.
+    "hold" keeps an answer back until its last chunk, as some tunnels do.
     """
 
     def __init__(self, port):
@@ -57,6 +58,7 @@ class Proxy:
                     threading.Thread(target=self._pump, args=way, daemon=True).start()
 
     def _pump(self, source, sink, line, upward):
+        held = b""
         with suppress(OSError):
             while piece := source.recv(65536):
                 if upward and piece.startswith((b"GET ", b"POST ")):
@@ -68,8 +70,11 @@ class Proxy:
                     line["dead"] = True
                     if upward:
                         self.swallowed.append(line["lost"])
-                if not line["dead"]:
-                    sink.sendall(piece)
+                if fault == "hold" and not (held + piece).endswith(b"\r\n0\r\n\r\n"):
+                    held += piece
+                elif not line["dead"]:
+                    sink.sendall(held + piece)
+                    held = b""
                 elif upward:
                     line["lost"] += piece
         if not line["dead"]:

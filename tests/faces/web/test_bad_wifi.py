@@ -52,11 +52,11 @@ def times_said(server):
 
 
 def posts(request, upward):
-    return upward and request.startswith("POST")
+    return upward and "/move/" in request
 
 
 def answers(request, upward):
-    return not upward and request.startswith("POST")
+    return not upward and "/move/" in request
 
 
 @pytest.mark.parametrize(
@@ -119,6 +119,17 @@ def test_a_stream_that_dies_in_silence_is_noticed_and_the_page_catches_up(table,
     phone.page.clock.fast_forward(6000)
     phone.shows(WORDS, "#log")
     expect(phone["#offline"]).to_be_hidden()
+
+
+def test_behind_a_proxy_that_holds_streams_back_a_page_asks_now_and_then(table, wifi, phone):
+    wifi.fault = lambda request, upward: "hold" if "/events" in request and not upward else None
+    phone.page.reload()
+    phone.page.clock.fast_forward(6000)
+    phone.settled()
+    for words in ("Begone", "And stay gone"):
+        table.post(f"scene/{table.position().number}/move/say", text=words)
+        wait_out(phone, "#log", words)
+        expect(phone["#offline"]).to_be_hidden()
 
 
 @pytest.mark.soak

@@ -18,7 +18,7 @@ class Slow:
         self.tab.page.route(MOVES, self.hold)
 
     def hold(self, route):
-        if self.is_over or route.request.method != "POST":
+        if self.is_over or route.request.method != "POST" or "events" in route.request.url:
             route.fallback()
         else:
             self.held.append(route)

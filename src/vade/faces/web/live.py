@@ -1,11 +1,11 @@
 """Keeping every open page up to date, whoever moved and in whichever process."""
 
 import asyncio
-import threading
-from collections.abc import AsyncIterator
+import json
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
 from functools import partial
+from hashlib import sha256
 from time import monotonic
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from vade.core.errors import CampaignError, Conflict, VadeError
 from vade.core.views.visibility import Seat
 from vade.faces.web.pages import board
 from vade.faces.web.paging import Paging
+from vade.faces.web.patches import patch
 from vade.faces.web.rendering import render
 from vade.faces.web.server.links import Link
 from vade.faces.web.server.site import ODDS_SECONDS, Site
@@ -28,11 +29,10 @@ from vade.faces.web.server.site import ODDS_SECONDS, Site
 POLL_SECONDS = 0.25  # for moves made by other processes
 HURRY_SECONDS = 0.05  # for which a move is held back for its odds
 PAUSE_SECONDS = 0.1  # between the two drawings of a move, so that everyone has the first
+LINGER_SECONDS = 4  # for which a view is kept up with no viewer, for a page that asks now and then
 MOST_VIEWERS = 200
+KEPT_DRAWINGS = 4  # of a view, to patch
 PING_SECONDS = 2  # a page takes three of these in silence for a dead stream (stream.js)
-GONE = ServerSentEvent("gone", event="gone").encode()  # the link
-OVER = ServerSentEvent("over", event="over").encode()  # the scene
-AWAY = ServerSentEvent("away", event="away").encode()  # the campaign's file, for now
 
 
 class View(NamedTuple):
@@ -46,32 +46,75 @@ class View(NamedTuple):
     viewer: Seat | None
     scene: int | None = None
     paging: Paging = board.FIRST_PAGES
-    hurried: bool = True
 
 
 class Drawn(NamedTuple):
-    event: bytes
+    """A drawing, with a digest for its `id`. With no `lines`, the id says why there is none."""
+
+    id: str
+    lines: Sequence[str] = ()
     whole: bool = True  # nothing in it is pending
     moment: object = None  # see `Board.moment`
 
 
-@dataclass
-class Drawing:
-    """A view that is drawn once for all its viewers. It is `abandoned` when the last leaves."""
+GONE = Drawn("gone")  # the link
+OVER = Drawn("over")  # the scene
+AWAY = Drawn("away")  # the campaign's file, for now
+UNCHANGED = Drawn("unchanged")  # for a view with no viewer
 
-    task: asyncio.Task[Drawn]
-    abandoned: threading.Event
-    viewers: int = 0
+
+class Feed:
+    """A view's drawings, which are made once for all its viewers."""
+
+    def __init__(self) -> None:
+        self.latest: Drawn | None = None
+        self.news, self.is_current = asyncio.Event(), asyncio.Event()
+        self.viewers, self._left_at = 0, monotonic()
+        self._kept: dict[str, Sequence[str]] = {}
+        self._events: dict[str, bytes] = {}
+
+    @property
+    def is_deserted(self) -> bool:
+        return not self.viewers and monotonic() > self._left_at + LINGER_SECONDS
+
+    def leave(self) -> None:
+        self.viewers, self._left_at = self.viewers - 1, monotonic()
+
+    def wake(self, *_: object) -> None:
+        self.is_current.set()
+        self.news.set()
+        self.news = asyncio.Event()
+
+    def offer(self, drawn: Drawn) -> None:
+        """A secret must send nothing at all, so only news is shown without its odds."""
+        last = self.latest
+        if not last or (drawn.id != last.id and (drawn.whole or drawn.moment != last.moment)):
+            self.latest, self._events = drawn, {}
+            self._kept = dict([*self._kept.items(), (drawn.id, drawn.lines)][-KEPT_DRAWINGS:])
+            self.wake()
+        self.is_current.set()
+
+    def event(self, drawn: Drawn, had: str) -> bytes:
+        """The latest drawing, for a page that `had` the one with this id."""
+        if not drawn.lines:
+            return ServerSentEvent(drawn.id, event=drawn.id).encode()
+        had = had if had in self._kept else ""
+        if had not in self._events:
+            pieces = patch(self._kept.get(had, ()), drawn.lines)
+            data = {"id": drawn.id, "of": had, "pieces": pieces}
+            written = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+            self._events[had] = ServerSentEvent(written, event="patch").encode()
+        return self._events[had]
 
 
 class Broadcaster:
-    """Sends each open page its scene whenever that changes. No event depends on the last."""
+    """Sends each open page what has changed in its scene."""
 
     def __init__(self, site: Site) -> None:
-        self._site, self._viewers = site, 0
+        self._site = site
         self._failed = False  # a view could not be drawn, so it is to be tried again
         self._check_now, self._changed = asyncio.Event(), asyncio.Event()
-        self._drawings: dict[View, Drawing] = {}
+        self._feeds: dict[View, tuple[Feed, asyncio.Task[None]]] = {}
 
     def check_now(self) -> None:
         self._check_now.set()
@@ -89,8 +132,12 @@ class Broadcaster:
                 await asyncio.wait_for(self._check_now.wait(), POLL_SECONDS)
             self._check_now.clear()
             now = await run_in_threadpool(self._revision)
+            for view in [view for view, (feed, _) in self._feeds.items() if feed.is_deserted]:
+                self._feeds.pop(view)[1].cancel()
             if now != seen or (self._failed and now):
-                seen, self._drawings, self._failed = now, {}, False
+                seen, self._failed = now, False
+                for feed, _ in self._feeds.values():
+                    feed.is_current.clear()
                 self._changed.set()
                 self._changed = asyncio.Event()
 
@@ -99,78 +146,78 @@ class Broadcaster:
             return session.revision(), links.kept(session), systems.sources()
         return None
 
-    def stream(self, view: View) -> EventSourceResponse:
-        if self._viewers >= MOST_VIEWERS and not view.link.gm:
+    def stream(self, view: View, headers: Mapping[str, str]) -> EventSourceResponse:
+        """A page behind a proxy that holds streams back asks for one event at a time."""
+        viewers = sum(feed.viewers for feed, _ in self._feeds.values())
+        if viewers >= MOST_VIEWERS and not view.link.gm:
             raise HTTPException(503, f"The table is full: it has room for {MOST_VIEWERS} pages.")
-        return EventSourceResponse(self._follow(view), ping=PING_SECONDS, send_timeout=30)
+        events = self._follow(view, headers.get("last-event-id", ""), "x-once" in headers)
+        return EventSourceResponse(events, ping=PING_SECONDS, send_timeout=30)
 
-    async def _follow(self, view: View) -> AsyncIterator[bytes]:
-        """Each change in a hurry and then, if that left anything out, in full."""
-        self._viewers += 1
-        sent, hurried = Drawn(b""), True
+    async def _follow(self, view: View, had: str, once: bool) -> AsyncIterator[bytes]:
+        if view not in self._feeds or self._feeds[view][1].done():
+            feed = Feed()
+            self._feeds[view] = feed, asyncio.create_task(self._keep_up(view, feed))
+            self._feeds[view][1].add_done_callback(feed.wake)
+        feed, drawing = self._feeds[view]
+        feed.viewers += 1
         try:
+            await feed.is_current.wait()
             while True:
-                changed = self._changed
-                drawn = await self._drawn(view._replace(hurried=hurried), changed) or Drawn(
-                    sent.event, True, sent.moment
-                )
-                # A secret must send nothing at all, so only news is shown without its odds.
-                if drawn.event != sent.event and (drawn.whole or drawn.moment != sent.moment):
-                    sent = drawn
-                    yield sent.event
-                if sent.event in (GONE, OVER):
+                if drawing.done():
+                    drawing.result()  # which raises any fault that has stopped it
+                assert feed.latest
+                drawn, news = feed.latest, feed.news
+                yield feed.event(drawn, had)
+                if once or drawn in (GONE, OVER):
                     return
+                had = drawn.id if drawn.lines else had
+                await news.wait()
+        finally:
+            feed.leave()
+
+    async def _keep_up(self, view: View, feed: Feed) -> None:
+        """Draw each change in a hurry and then, if that left anything out, in full."""
+        while feed.latest not in (GONE, OVER):
+            changed = self._changed
+            feed.offer(drawn := await run_in_threadpool(self._draw, view))
+            if not drawn.whole:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(changed.wait(), None if drawn.whole else PAUSE_SECONDS)
-                hurried = changed.is_set()
-        finally:
-            self._viewers -= 1
+                    await asyncio.wait_for(changed.wait(), PAUSE_SECONDS)
+                await self._draw_in_full(view, feed, changed)
+            if feed.latest not in (GONE, OVER):
+                await changed.wait()
 
-    async def _drawn(self, view: View, changed: asyncio.Event) -> Drawn | None:
-        """None if play moved on while slow odds were being waited for."""
-        drawing, moved_on = self._drawing(view), asyncio.create_task(changed.wait())
-        drawing.viewers += 1
-        try:
-            ends = [drawing.task] if view.hurried else [drawing.task, moved_on]
-            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
-            return drawing.task.result() if drawing.task.done() else None
-        finally:
-            moved_on.cancel()
-            drawing.viewers -= 1
-            if not (drawing.viewers or drawing.task.done()):
-                drawing.abandoned.set()
+    async def _draw_in_full(self, view: View, feed: Feed, changed: asyncio.Event) -> None:
+        def is_stale() -> bool:
+            return changed.is_set() or feed.is_deserted
 
-    def _drawing(self, view: View) -> Drawing:
-        if len(self._drawings) > 2 * MOST_VIEWERS:
-            self._drawings.clear()
-        if view not in self._drawings or self._drawings[view].abandoned.is_set():
-            abandoned = threading.Event()
-            task = asyncio.create_task(run_in_threadpool(self._draw, view, abandoned))
-            self._drawings[view] = Drawing(task, abandoned)
-        return self._drawings[view]
+        if not is_stale():
+            drawn = await run_in_threadpool(self._draw, view, is_stale)
+            if not is_stale():
+                feed.offer(drawn)
 
-    def _draw(self, view: View, abandoned: threading.Event) -> Drawn:
+    def _draw(self, view: View, is_stale: Callable[[], bool] | None = None) -> Drawn:
+        """In a hurry, unless it may wait for its odds until it `is_stale`."""
         deadline = monotonic() + HURRY_SECONDS
-
-        def gone() -> bool:
-            return abandoned.is_set() or (view.hurried and monotonic() > deadline)
-
+        gone = is_stale or (lambda: monotonic() > deadline)
         run = partial(self._site.workers.live.run, seconds=ODDS_SECONDS, gone=gone)
         try:
             with Session.open(self._site.path, run=run, shared=True) as session:
                 if not self._site.links_in(session).seat_of(view.link.token):
-                    return Drawn(GONE)
+                    return GONE
                 if not view.viewer:
-                    return Drawn(b"")
+                    return UNCHANGED
                 seated = session.as_seat(view.viewer)
                 number = None if view.scene is None else seated.scene_meant(view.scene)
-                seen = board.board(seated, number, hurried=view.hurried, paging=view.paging)
+                seen = board.board(seated, number, hurried=not is_stale, paging=view.paging)
         except Cancelled:
-            return Drawn(AWAY)
+            return AWAY
         except (CampaignError, Conflict):  # a sync tool may have the file for a moment
             self._failed = True
-            return Drawn(AWAY)
+            return AWAY
         except VadeError:  # its scene has been discarded or hidden
-            return Drawn(OVER)
-        event = ServerSentEvent(render("board.html", board=seen), retry=1000).encode()
-        return Drawn(event, not seen.pending, seen.moment) if seen else Drawn(event)
+            return OVER
+        html = render("board.html", board=seen)
+        drawn = Drawn(sha256(html.encode()).hexdigest()[:16], html.split("\n"))
+        return drawn._replace(whole=not seen.pending, moment=seen.moment) if seen else drawn

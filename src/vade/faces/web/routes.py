@@ -19,6 +19,7 @@ from vade.app.shelf import LARGEST_BACKUP
 from vade.app.workers.process import Cancelled
 from vade.core.errors import BadInput, CampaignError, VadeError
 from vade.core.features import LARGEST_FILE
+from vade.core.moves import LONGEST_POST
 from vade.core.phrases import BY_LABEL, Phrase
 from vade.faces.web.deliveries import Deliveries, Page
 from vade.faces.web.live import Broadcaster, View
@@ -52,7 +53,7 @@ from vade.faces.web.server.static_files import Static
 from vade.house_rules import mistakes
 from vade.inputs import portraits
 
-LARGEST_MOVE = 64_000  # bytes in a player's form
+LARGEST_MOVE = 15 * LONGEST_POST  # bytes in a player's form, where a character can take 12
 LARGEST_FORM = 500_000_000  # in a GM's, so that a file far too large is still refused by its field
 MOST_FIELDS = 5000
 GET, POST, BOTH = ["GET"], ["POST"], ["GET", "POST"]
@@ -135,15 +136,17 @@ def build(site: Site, more: Sequence[tuple[str, list[str], Page]] = ()) -> Starl
         link, _ = await run_in_threadpool(admit, site, request, False)
         typed = request.path_params.get("number")
         number = read_number(typed, "scene") if typed else None
-        return broadcaster.stream(View(link, link.seat, number, Paging.read(request.url.query)))
+        view = View(link, link.seat, number, Paging.read(request.url.query))
+        return broadcaster.stream(view, request.headers)
 
     async def events_as_player(request: Request) -> Response:
         link, _ = await run_in_threadpool(admit, site, request, True)
-        return broadcaster.stream(View(link, seat_pages.seat_of(request.query_params.get("who"))))
+        view = View(link, seat_pages.seat_of(request.query_params.get("who")))
+        return broadcaster.stream(view, request.headers)
 
     async def watch(request: Request) -> Response:
         link, _ = await run_in_threadpool(admit, site, request, False)
-        return broadcaster.stream(View(link, None))
+        return broadcaster.stream(View(link, None), request.headers)
 
     async def nowhere(request: Request) -> Response:
         await run_in_threadpool(admit, site, request, False)
@@ -172,10 +175,11 @@ def build(site: Site, more: Sequence[tuple[str, list[str], Page]] = ()) -> Starl
     table = [route(*each, True) for each in more]
     table += [route(*each, False) for each in FOR_ANYONE]
     table += [route(*each, True) for each in FOR_THE_GM]
-    table += [Route("/events", events), Route(SCENE + "/events", events)]
     table += [
-        Route("/as/events", events_as_player),
-        Route("/watch", watch),
+        Route("/events", events, methods=BOTH),
+        Route(SCENE + "/events", events, methods=BOTH),
+        Route("/as/events", events_as_player, methods=BOTH),
+        Route("/watch", watch, methods=BOTH),
         Route("/replace/{once}", replace_gm_link, methods=POST),
         Route("/campaigns", campaigns),
         Route("/campaigns/{once}", change_campaign, methods=BOTH),

@@ -12,14 +12,16 @@ const [main, offline, delivery] = ["main", "offline", "delivery"].map((id) => do
 const DOUBLE_TAP = 400, SLOW = 1500, SLOW_DRAWING = 3000, SLOW_ODDS = 15000; // ms
 const IN_DOUBT = "Your move may not have been sent: the table does not answer. This will say when it does.";
 const outbox = new Outbox({ settled, changed });
-let arrived, drawn, slow, lastTap, aiming = 0;
+let shown, arrived, drawn, slow, lastTap, aiming = 0;
 
 export function play() {
   const whole = [...main.childNodes]; // to come back to, if a closed campaign is opened again
   follow(new URL(live.dataset.events, document.baseURI), {
-    message(html) {
+    drawn(html) {
       if (!live.isConnected) main.replaceChildren(...whole);
       offline.hidden = true;
+      if (html === shown && "connected" in live.dataset) return;
+      shown = html;
       live.dataset.connected = "";
       wake();
       show(parse(html).body);

@@ -5,14 +5,16 @@ const waiting = new Set();
 
 export const delay = (failures) => Math.min(LONGEST, FIRST * GROWTH ** failures);
 
-export function backOff(failures) {
+export const backOff = (failures) => rest(delay(failures));
+
+export function rest(ms) {
   return new Promise((resolve) => {
     const done = () => {
       waiting.delete(done);
       resolve();
     };
     waiting.add(done);
-    setTimeout(done, delay(failures));
+    setTimeout(done, ms);
   });
 }
 

@@ -1,51 +1,64 @@
 // The server's events. EventSource shows neither a ping nor a status, so it can tell neither a dead
 // connection from a quiet table, nor a revoked link from a bad network.
-import { backOff } from "./retry.js";
+import { backOff, rest } from "./retry.js";
 
 const SILENCE = 6000; // ms; the server pings every 2 seconds
+const OFTEN = 2000, SELDOM = 15000, BEFORE_NEXT_STREAM = 300000; // ms, when it has to ask
 const SHUT_OUT = 403, UNKNOWN = 404;
 export const PUT_AWAY = 410;
 
-// Calls `on.message(data)`, or the function of an event's name; `on.lost()` when the stream breaks,
-// and `on.refused(status, text)` when the table will not have this link.
+let drawing = { id: "", lines: [] };
+
+// Calls `on.drawn(html)`, or the function of an event's name; `on.lost()` when the stream breaks,
+// and `on.refused(status, text)` when the table will not have this link. A browser allows only six
+// streams to a host, so a hidden page has none. It asks now and then, if `on.mayBeWanted()`.
 export async function follow(address, on) {
-  let attempt;
-  // A browser allows only six streams to a host, and a phone that sleeps drops its own.
+  let attempt, asksUntil = "asks" in document.documentElement.dataset ? Infinity : 0;
   document.addEventListener("visibilitychange", () => attempt?.abort());
-  for (let failures = 0; ; failures++) {
-    if (!document.hidden) {
-      const began = Date.now();
-      const { status, heard } = await read(address, (attempt = new AbortController()), on);
-      if (status === UNKNOWN) return;
-      if (heard - began > SILENCE) failures = 0;
+  for (let failures = 0; ; ) {
+    if (document.hidden) await rest(SELDOM);
+    if (document.hidden && !on.mayBeWanted?.()) continue;
+    const began = Date.now(), asks = document.hidden || began < asksUntil;
+    const { status, heard, silent } = await read(address, asks, (attempt = new AbortController()), on);
+    if (status === UNKNOWN) return;
+    if (document.hidden || (heard && (asks || heard - began > SILENCE))) failures = 0;
+    if (asks && heard) {
+      if (!document.hidden) await rest(on.drawn ? OFTEN : SELDOM);
+    } else if (silent && !heard && !asks) {
+      asksUntil = Date.now() + BEFORE_NEXT_STREAM; // a proxy may be holding the stream back
+    } else {
       on.lost?.();
+      await backOff(failures++);
     }
-    if (document.hidden) failures = 0;
-    await backOff(failures);
   }
 }
 
-// Until it ends. Gives the status of a refusal, or when the table was last heard.
-async function read(address, attempt, on) {
-  let watchdog, heard;
+// Until it ends. Gives the status of a refusal, or when the last event was heard.
+async function read(address, asks, attempt, on) {
+  let watchdog, heard, silent;
   const alive = () => {
-    heard = Date.now();
     clearTimeout(watchdog);
-    watchdog = setTimeout(() => attempt.abort(), SILENCE);
+    watchdog = setTimeout(() => {
+      silent = true;
+      attempt.abort();
+    }, SILENCE);
   };
   try {
     alive();
-    const answer = await fetch(address, { signal: attempt.signal, cache: "no-store" });
+    const headers = { "Last-Event-ID": drawing.id, ...(asks && { "X-Once": "1" }) };
+    // Cloudflare's quick tunnels hold back the answer to a GET, but not to a POST.
+    const answer = await fetch(address, { method: "POST", headers, signal: attempt.signal });
     const { status } = answer;
     if (!answer.headers.has("X-Vade")) return {}; // a tunnel's own page revokes nothing
     if ([SHUT_OUT, UNKNOWN, PUT_AWAY].includes(status)) on.refused(status, await answer.text());
     if (!answer.ok) return { status };
     const reader = answer.body.getReader(), decoder = new TextDecoder();
-    for (let rest = "", part; !(part = await reader.read()).done; ) {
+    for (let begun = "", part; !(part = await reader.read()).done; ) {
       alive();
-      const events = (rest + decoder.decode(part.value, { stream: true })).split("\r\n\r\n");
-      rest = events.pop();
-      for (const event of events) dispatch(event.split("\r\n"), on);
+      const events = (begun + decoder.decode(part.value, { stream: true })).split("\r\n\r\n");
+      begun = events.pop();
+      if (events.length) heard = Date.now();
+      for (const event of events) dispatch(event, on);
     }
   } catch {
     // broken off, which is one more way for it to end
@@ -53,15 +66,27 @@ async function read(address, attempt, on) {
     clearTimeout(watchdog);
     attempt.abort();
   }
-  return { heard };
+  return { heard, silent };
 }
 
-function dispatch(lines, on) {
-  const field = (name) => lines.filter((line) => line.startsWith(name)).map((line) => line.slice(name.length));
-  const [kind = "message"] = field("event: "), data = field("data: ");
+function dispatch(event, on) {
+  const [, kind, data] = event.match(/^event: (\w+)\r\ndata: (.*)/s) ?? [];
   try {
-    if (data.length) on[kind]?.(data.join("\n"));
+    if (kind === "patch") on.drawn(patched(JSON.parse(data)));
+    else on[kind]?.();
   } catch (error) {
     reportError(error); // it is no fault of the connection's
   }
+}
+
+// See patches.py. A patch that is `of` no drawing is whole.
+function patched({ id, of, pieces }) {
+  const known = of ? drawing.lines : [];
+  const lines = pieces.flatMap((piece) => {
+    if (Array.isArray(piece)) return known.slice(...piece);
+    known.push(piece);
+    return piece;
+  });
+  drawing = { id, lines };
+  return lines.join("\n");
 }
