@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx
 import pytest
 from helpers import vade
+from starlette.routing import Route, Router
 
 from vade.core.errors import BadInput
 from vade.faces.cli import output
@@ -16,7 +17,7 @@ from vade.faces.web.server import static_files
 
 def test_content_types_do_not_come_from_the_computer(monkeypatch):
     async def served(name):
-        transport = httpx.ASGITransport(static_files.Static())
+        transport = httpx.ASGITransport(Router([Route("/{name:path}", static_files.serve)]))
         async with httpx.AsyncClient(transport=transport, base_url="http://test") as http:
             return (await http.get(name)).headers["content-type"].partition(";")[0]
 

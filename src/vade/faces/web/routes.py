@@ -44,12 +44,11 @@ from vade.faces.web.request import (
     read_number,
     status,
 )
-from vade.faces.web.server import gm_key
+from vade.faces.web.server import gm_key, static_files
 from vade.faces.web.server.admission import Admitted, admit, admit_gm
 from vade.faces.web.server.guard import Guard
 from vade.faces.web.server.links import Link
 from vade.faces.web.server.site import Site
-from vade.faces.web.server.static_files import Static
 from vade.house_rules import mistakes
 from vade.inputs import portraits
 
@@ -190,7 +189,7 @@ def build(site: Site, more: Sequence[tuple[str, list[str], Page]] = ()) -> Starl
         routes=[
             Mount("/t/{token}", routes=table),
             Mount("/gm/{mark}", routes=table),
-            Mount("/static", Static()),
+            Route(static_files.ROOT + "{name:path}", static_files.serve),
         ],
         middleware=[Middleware(Guard, site.listeners), Middleware(GZipMiddleware, compresslevel=4)],
         exception_handlers={**refusals, gm_key.KeyInView: gm_key.hide_key},

@@ -1,28 +1,36 @@
 """The styles, scripts and icons, which a browser may keep for good."""
 
+import re
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
 from starlette.responses import Response
-from starlette.staticfiles import StaticFiles
-from starlette.types import Scope
 
 FOLDER = Path(__file__).parents[1] / "static"
 ROOT = "/static/"
 FOR_GOOD = "max-age=31536000, immutable"
-TYPES = {
-    ".css": "text/css; charset=utf-8",
-    ".js": "text/javascript; charset=utf-8",
-    ".svg": "image/svg+xml",
-}
+# Not the computer's own: Windows' registry may call a script text, and then none loads.
+TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_COMMENTS_AND_INDENTS = re.compile(rb"(?m)^ *(?:(?://.*|/\*[^*]*\*/)\r?\n)?")
+
+
+@cache
+def _files() -> dict[str, bytes]:
+    """By name, without what only a programmer reads."""
+    return {
+        file.relative_to(FOLDER).as_posix(): _COMMENTS_AND_INDENTS.sub(b"", file.read_bytes())
+        for file in sorted(FOLDER.rglob("*"))
+        if file.suffix in TYPES
+    }
 
 
 @cache
 def version() -> str:
     """Changes whenever any of the files does."""
-    files = sorted(FOLDER.rglob("*.*"))
-    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:10]
+    return sha256(b"".join(_files().values())).hexdigest()[:10]
 
 
 def address(name: str) -> str:
@@ -30,19 +38,9 @@ def address(name: str) -> str:
     return f"{ROOT}{version()}/{name}"
 
 
-class Static(StaticFiles):
-    """With fixed content types. Windows' registry may call a script text, and then none loads."""
-
-    def __init__(self) -> None:
-        super().__init__(directory=FOLDER)
-
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        asked = Path(path)
-        is_versioned = asked.is_relative_to(version())
-        file = asked.relative_to(version()) if is_versioned else asked
-        response = await super().get_response(str(file), scope)
-        if content_type := TYPES.get(file.suffix):
-            response.headers["Content-Type"] = content_type
-        if is_versioned:
-            response.headers["Cache-Control"] = FOR_GOOD
-        return response
+async def serve(request: Request) -> Response:
+    asked = request.path_params["name"]
+    if (name := asked.removeprefix(f"{version()}/")) not in _files():
+        raise HTTPException(404)
+    headers = {} if name == asked else {"Cache-Control": FOR_GOOD}
+    return Response(_files()[name], headers=headers, media_type=TYPES[Path(name).suffix])
