@@ -73,6 +73,13 @@ def as_backup(session: Session) -> bytes:
         return copy.read_bytes()
 
 
+def journal_end(session: Session) -> tuple[int, int]:
+    """How many entries there are, and the last one's stamp, which tells two histories apart."""
+    with session.as_gm().reading():
+        last = next(session.campaign.store.entries(newest_first=True), None)
+    return (last.id, last.stamp) if last else (0, 0)
+
+
 def as_export(session: Session) -> list[str]:
     """The pieces of one JSON text."""
     return list(exports.export(session.as_gm()))

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import ParamSpec, Protocol, TypeVar
 
-from vade.solver.progress import watched
+from vade.solver.progress import too_slow, watched
 
-__all__ = ["watched"]
+__all__ = ["too_slow", "watched"]
 
 T = TypeVar("T")
 P = ParamSpec("P")

@@ -203,6 +203,17 @@ def _has_two_sides(scene: Scene) -> bool:
     return all(scene.characters(side) or side in scene.table.players for side in system.gm_sides)
 
 
+def for_strangers(world: World, scene: Scene) -> Scene:
+    """With no notes, and with every alias as the name, even of someone who has no record yet."""
+    visibility = Visibility(world)
+    here = [person for who in scene.cast() if (person := visibility.people.named(who.name))]
+    known = visibility.sight(SPECTATOR, cast=here).aliases
+    own = {who.name: who.goes_by or who.name for who in scene.cast() if who.name}
+    by_name = {stored_key(name): alias for name, alias in own.items() if alias != name}
+    seen = _disguised(scene, Aliases(by_name | dict(known.by_name), own | dict(known.in_text)))
+    return seen.recast([who.but(notes=None, alias=None) for who in seen.cast()])
+
+
 def _disguised(truth: Scene, aliases: Aliases) -> Scene:
     system, cast = system_of(truth), cast_by_path(truth)
 

@@ -1,0 +1,97 @@
+"""The pages that only this edition has: sharing a scene, and what has been saved to a file."""
+
+import json
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from starlette.responses import JSONResponse, Response
+
+from vade import data_folder
+from vade.app import sharing, shelf, upkeep
+from vade.app.planning import subjects
+from vade.app.reports import house_report
+from vade.app.screens.whereabouts import whereabouts
+from vade.app.session import Session
+from vade.app.workers.runner import gathered
+from vade.core.errors import VadeError
+from vade.core.rulesets import Ruleset
+from vade.faces.web.deliveries import Page
+from vade.faces.web.pages import campaign_pages, setup_pages
+from vade.faces.web.request import PageRequest
+from vade.inputs import drafts
+
+SAVED = "saved.json"  # where each campaign's journal ended when a file last had all of it
+
+
+def _saved() -> dict[str, list[int]]:
+    file = data_folder.location(SAVED)
+    return dict(json.loads(file.read_text())) if file.exists() else {}
+
+
+def _note_saved(session: Session, path: Path) -> None:
+    noted = _saved() | {path.stem: list(upkeep.journal_end(session))}
+    data_folder.location(SAVED).write_text(json.dumps(noted))
+
+
+def unsaved(open_now: Path) -> dict[str, int]:
+    """How many changes no file has, by campaign. A newcomer is empty, or came from a file."""
+    found = {}
+    for each in shelf.campaigns(open_now):
+        with suppress(VadeError), Session.open(each.path) as session:
+            if each.path.stem not in _saved():
+                _note_saved(session, each.path)
+            now, then = list(upkeep.journal_end(session)), _saved()[each.path.stem]
+            found[each.name] = 0 if now == then else max(1, now[0] - then[0])
+    return found
+
+
+def keeping(request: PageRequest) -> Response:
+    """For the strip under every page. The open campaign comes first."""
+    number = request.whole("scene") or whereabouts(request.session).number
+    position = request.session.position(number) if number else None
+    is_over = bool(position and position.system.turn(position.scene).outcome)
+    return JSONResponse({"unsaved": [*unsaved(request.site.path).items()], "isOver": is_over})
+
+
+def backup(request: PageRequest) -> Response:
+    response = campaign_pages.backup(request)
+    _note_saved(request.session, request.site.path)
+    return response
+
+
+def seats(request: PageRequest) -> Response:
+    return request.page("no_seats.html")
+
+
+def share(request: PageRequest) -> Response:
+    offered, secrets = subjects.offered(request.session), bool(request.text("secrets"))
+    named = request.text("of") or next(iter(offered))
+    page = partial(request.page, "share.html", offered=offered, named=named, secrets=secrets)
+    try:
+        return page(packed=sharing.packed(request.session, named, with_secrets=secrets))
+    except VadeError as error:
+        return page(error)
+
+
+def shared(request: PageRequest) -> Response:
+    """Its odds are found outside the campaign, so they are the ones that its sender saw."""
+    draft = sharing.unpacked(packed := request.text("scene"))
+    if request.posted:
+        return request.go(
+            setup_pages.start(request, sharing.with_strangers(request.session, draft))
+        )
+    scene = draft.scene()
+    shapes = request.solve_form(partial(gathered, sharing.odds_and_cast, scene))
+    shapes.insert(1, house_report.differences(draft.system, Ruleset.of(scene)))
+    return request.page("shared.html", title=drafts.title(scene), shapes=shapes, packed=packed)
+
+
+PAGES: list[tuple[str, list[str], Page]] = [
+    ("/keeping", ["GET"], keeping),
+    ("/backup", ["GET"], backup),
+    ("/seats", ["GET"], seats),
+    ("/scene/{number}/seats", ["GET"], seats),
+    ("/share", ["GET"], share),
+    ("/shared", ["GET", "POST"], shared),
+]
