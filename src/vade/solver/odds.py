@@ -163,7 +163,7 @@ def advice(scene: Scene) -> dict[str, Advice]:
     for move, movers in turn.moves.items():
         if movers and not any(spec.required for spec in specs(move).values()):
             try:
-                if after := _odds_after(scene, move(), move is turn.obvious):
+                if after := odds_after(scene, move(), move is turn.obvious):
                     advised[move.verb()] = Advice(after)
             except VadeError:
                 continue  # it cannot be made as it stands, so it has no odds
@@ -183,7 +183,8 @@ def _weighed(scene: Scene) -> dict[str, Advice]:
     return {each.move: Advice(_odds(scene, each.then), each.is_best) for each in weighed}
 
 
-def _odds_after(scene: Scene, move: Move, obvious: bool) -> Odds | None:
+def odds_after(scene: Scene, move: Move, obvious: bool = False) -> Odds | None:
+    """If this move is made and tactics then hold, unless it can fall too many ways."""
     system = system_of(scene)
     if isinstance(system, NeverEnds):
         aimed = system.aimed(scene, move)

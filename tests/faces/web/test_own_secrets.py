@@ -89,6 +89,9 @@ def test_the_gm_sees_it_as_any_seat_does_even_one_with_no_link(server):
 def test_a_whisper_goes_both_ways_in_a_browser(server, seats, browse):
     gm, tom = browse(server.gm), browse(seats[1], phone=True)
     gm.move("whisper", to="Tom", text="It knows you")
-    tom.shows("The GM whispers to Tom: It knows you", "#latest").move("whisper", text="I let it in")
-    gm.shows("Tom whispers to the GM: I let it in", "#latest")
+    tom.shows("The GM whispers to Tom: It knows you", "#whisper").move(
+        "whisper", text="I let it in"
+    )
+    gm.shows("Tom whispers to the GM: I let it in", "#whisper")
+    expect(tom["#whisper"]).to_have_count(0)
     expect(tom["#log .private"]).to_have_count(2)

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from bs4 import BeautifulSoup
 from faces.web.driving import alerts, text_of
 from faces.web.test_access import faults
 from helpers import jargon_in
@@ -32,8 +33,8 @@ def type_in(tab, *texts):
     return tab.settled()
 
 
-def test_a_ward_breaks_at_one_tap_and_a_named_bonus_takes_one_and_enter(table, browse):
-    gm, _ = at(table, browse, "possession")
+def test_a_ward_breaks_at_one_tap_and_a_named_bonus_takes_one_and_enter(server, browse):
+    gm, _ = at(server, browse, "possession")
     circle = gm.page.get_by_role("button", name="+6 Circle")
     gm.shows("+11", ".running").shows("9.0%", ".running")
     circle.evaluate("switch_ => switch_.scrollIntoView({block: 'center'})")
@@ -43,16 +44,16 @@ def test_a_ward_breaks_at_one_tap_and_a_named_bonus_takes_one_and_enter(table, b
     expect(circle).to_be_focused()
     assert circle.bounding_box() == place
 
-    gm.click("#lead .button-tap > summary")
-    expect(gm['#lead [name="_name"]']).to_be_focused()
-    type_in(gm, "holy water", "lots").shows("will not do", "#lead .sheet:visible")
-    gm['#lead .sheet:visible [name="_number"]'].fill("3")
+    gm.tap("Add a modifier : Corporal Reyes")
+    expect(gm['#sheet [name="_name"]']).to_be_focused()
+    type_in(gm, "holy water", "lots").shows("will not do", "#sheet")
+    gm['#sheet [name="_number"]'].fill("3")
     gm.tap("Save").shows("+8", ".running").shows("Holy water", "#lead")
-    expect(gm[".tap[open]"]).to_have_count(0)
+    expect(gm["#sheet"]).to_be_hidden()
     gm.tap("+3", "#lead")
-    expect(gm['#lead .sheet:visible [name="_number"]']).to_be_focused()
+    expect(gm['#sheet [name="_number"]']).to_be_focused()
     type_in(gm, "0").shows("+5", ".running")
-    assert table.position().scene.target.modifiers == {}
+    assert server.position().scene.target.modifiers == {}
 
     gm.move("attempt", dice="1 20").shows("The odds so far")
     red = gm["#odds .gauge.bad .fill"].evaluate("bar => getComputedStyle(bar).fill")
@@ -73,20 +74,20 @@ def test_hosts_side_by_side(table, browse):
 
 def test_a_party_is_struck_and_hurt_by_pointing(table, browse):
     gm = browse(table.gm).go("new")
-    gm.click("[name=party] >> nth=0").shows("Speed Chart")
+    gm.click("[name=party] >> nth=0").shows("Turn 1", ".schedule").settled()
     expect(gm["#lead .pulled"]).to_have_count(3)
-    expect(gm["#lead .slim"]).to_have_count(4)
     odo, quill = '[id^="row-Brother"]', '[id^="row-Doctor"]'
 
-    gm.click(f"{odo} .name-tap > summary")
+    gm.click(f"{odo} summary").tap("Hurt : Brother Odo")
     expect(gm[odo].get_by_role("button", name="Strike")).to_have_count(0)
     assert faults(gm) == []
-    gm[f'{odo} [name="stun"]'].fill("5")
-    gm.tap("Hurt", odo).shows("21 of 26", odo)
+    gm.page.keyboard.type("5")
+    table.play(table.position().number, "skip")  # and the sheet outlasts its drawing
+    gm.shows("Press", "#moves").tap("Hurt", "#sheet").shows("21 of 26", odo)
 
-    gm.move("skip").shows("Press", "#moves").move("press", dice="10 10").shows("Tallow King", "h1")
-    gm.click(f"{quill} .name-tap > summary").tap("Fight", quill).shows("fights Doctor", "#log")
-    expect(gm[".tap[open]"]).to_have_count(0)
+    gm.move("press", dice="10 10").shows("Tallow King", "h1")
+    gm.click(f"{quill} summary").tap("Fight : Doctor Quill").shows("fights Doctor", "#log")
+    expect(gm[f"{odo} .opened"]).to_be_hidden()
 
 
 def test_one_tap_initiates_and_the_dice_shown_are_those_that_decided(table, browse):
@@ -97,20 +98,20 @@ def test_one_tap_initiates_and_the_dice_shown_are_those_that_decided(table, brow
     gm.fill({"bonus": 5}, "#move-disengage").move("act").shows("Sister Agnes", "h1")
     expect(gm["#disengage-bonus"]).to_have_value("0")
     gm.click("#undo").click("#undo").click("#undo").shows("Turn 1", "h1")
-    gm.click("#lead .left .figure-tap > summary")
-    expect(gm["#lead .left input:focus"]).to_have_value("0")
+    gm.click("#lead .left .figure-tap")
+    expect(gm["#sheet input:focus"]).to_have_value("0")
     type_in(gm, "4").shows("4 of 10", ".tug > .left")
 
 
 def test_a_feeding_and_the_next_night_take_a_tap_each(server, browse):
     gm, number = at(server, browse, "assuaging selenim.casual_magic=500")
-    her = browse(server.seat(number, "selenim"), phone=True).shows("Trait in fear", "#rest")
+    her = browse(server.seat(number, "selenim"), phone=True).shows("Trait in fear")
     gm.click("#real-selenim")
     her.tap("Feed : Porter").roll("rolls d100", "50").shows("Tried today", "#row-Porter")
     expect(her["#row-Porter"].get_by_role("button", name="Feed")).to_be_disabled()
-    her.tap("Odile").tap("Dowse", "#row-Odile").shows("from 1 to 100", "#die-help")
+    her.tap("Odile").tap("Dowse : Odile").shows("from 1 to 100", "#die-help")
     her.roll("rolls d100", "50").shows("perceives desire", "#row-Odile")
-    her.click("#row-Lodger .button-tap > summary").tap("Persuade", "#row-Lodger")
+    her.tap("Persuade : Lodger").tap("Persuade", "#sheet")
     her.roll("rolls d100", "10")
     gm.shows("fear 2", "#row-Lodger")
     expect(her["#month button, .figure-tap"]).to_have_count(0)
@@ -120,10 +121,7 @@ def test_a_feeding_and_the_next_night_take_a_tap_each(server, browse):
     gm.tap("Advance to the night of Sunday 10 January").shows("8 of 11", "#row-Porter")
     gm.set("pool=0").tap("Advance to the night of Tuesday 12 January")
     gm.shows("Sun 10 Jan", "#date").click("#answer #anyway")
-    expect(gm["#date summary"]).not_to_contain_text("Sun 10 Jan 2027 22:00")
-    gm.page.mouse.wheel(0, 2000)
-    expect(gm["#heading"]).not_to_be_in_viewport()
-    expect(gm["#date"]).to_be_in_viewport()
+    expect(gm["#date"]).not_to_contain_text("Sun 10 Jan 2027 22:00")
 
 
 @pytest.mark.parametrize("scripted", [True, False])
@@ -134,7 +132,7 @@ def test_a_long_herd_is_paged_and_keeps_its_page(table, browse, scripted):
     gm.press("Next", "#roster").shows("13 to 24 of 40")
     gm.tap(f"Feed : Fan 14 {scripted}").shows("feeds on Fan 14", "#log").shows("13 to 24 of 40")
     gm.fill({"find": "fan 33"}).press("Find").tap("9", "#roster")
-    gm['#roster .sheet:visible [name$=".solar_ka"]'].fill("7")
+    gm['#sheet [name$=".solar_ka"]'].fill("7")
     gm.tap("Save").shows("7 of 9", "#roster")
     expect(gm["#roster .person"]).to_have_count(1)
 
@@ -209,6 +207,18 @@ def test_a_tap_is_checked_like_any_move(table):
     assert table.position().head == head
 
 
+def test_a_sheet_is_sent_only_when_asked_for_and_only_to_whoever_is_offered_it(table):
+    number = table.game("purification")
+    page = BeautifulSoup(table.get(f"scene/{number}").text, "html.parser")
+    assert not page.select("#sheet *")
+    path = f"scene/{number}?_tap={page.select_one('.card.bad .figure-tap')['value']}"
+    sheet = table.get(path, headers={"X-Live": "1"}).text
+    assert 'name="possessed.modifier"' in sheet and "<h1" not in sheet
+    for link in (table.players, table.seat(number, "attacker")):
+        assert "possessed.modifier" not in table.get(path, link).text
+        assert "<form" not in table.get(path, link, headers={"X-Live": "1"}).text
+
+
 def test_a_die_is_mended_past_the_fillers_that_followed_it(server, browse):
     equal = {"ego": 15, "spd": 3}
     scene = {"system": "exorcism", "exorcist": equal, "possessor": equal}
@@ -246,11 +256,11 @@ def test_a_refusal_can_still_be_read_after_another_players_move(table, browse):
     gm, number = at(table, browse, "exorcism")
     agnes = browse(table.seat(number, "exorcist"), phone=True)
     agnes.page.evaluate("window.setTimeout = () => {}")  # so that only a redrawing could end it
-    agnes.move("say", text="x" * 2001)
+    agnes.move("say", text="x" * 20_001)
     refusal = agnes["[role=alert]"].inner_text()
     gm.move("say", text="The candles gutter.")
     agnes.shows("The candles gutter.", "#log")
     expect(agnes["[role=alert]"]).to_have_text(refusal)
 
-    agnes.move("say", text="x" * 2001).move("say", text="Begone.").shows("Begone.", "#log")
+    agnes.move("say", text="x" * 20_001).move("say", text="Begone.").shows("Begone.", "#log")
     expect(agnes["[role=alert]"]).to_have_count(0)

@@ -1,6 +1,6 @@
 """What a page makes of the last moves: the dice that decided, who is due, and text to copy."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from vade.app.screens.seat_view import Screen
 from vade.campaign.position import Position
 from vade.campaign.storage.journal import Entry
 from vade.core.moves import Whisper
+from vade.core.parts import covers
 from vade.core.phrases import Mention, Phrase
 from vade.core.views.log import Line
 from vade.core.views.visibility import Sight
@@ -40,8 +41,6 @@ class LastMoves:
     def latest(self) -> Latest | None:
         then = None
         for entry in reversed(self._entries):
-            if self._is_whisper_to_us(entry):  # on a phone the log is out of sight
-                return Latest((), entry.seen(self._sight)[-1], then)
             if entry.struck or entry.kind in ("aside", "start") or not (lines := self._told(entry)):
                 continue
             if fillers.is_filler(self._system, entry):
@@ -53,6 +52,18 @@ class LastMoves:
                 break
             return Latest((), lines[-1], None)
         return Latest((), then, None) if then else None
+
+    def whisper(self, ours: Collection[str]) -> Line | None:
+        """The last one to the GM, or to the player of these parts, until they answer or move."""
+        is_gm = self._sight.topics is None
+        for entry in reversed(self._entries):
+            by_gm = entry.mover is None
+            if entry.kind == "aside" and entry.verb == Whisper.verb():
+                return entry.seen(self._sight)[-1] if is_gm != by_gm else None
+            is_ours = by_gm if is_gm else covers(ours, entry.mover or "")
+            if is_ours and entry.kind == "move" and not fillers.is_filler(self._system, entry):
+                break
+        return None
 
     def due(self, seen: Screen) -> dict[str, str]:
         """By part, what play waits for from each, or that it has had their prose."""
@@ -88,10 +99,6 @@ class LastMoves:
                 found[entry.stamp] = "\n\n".join([*prose, "\n".join(line.text for line in lines)])
                 prose = []
         return found
-
-    def _is_whisper_to_us(self, entry: Entry) -> bool:
-        is_gm, by_gm = self._sight.topics is None, entry.mover is None
-        return entry.kind == "aside" and entry.verb == Whisper.verb() and is_gm != by_gm
 
     def _is_games(self, entry: Entry) -> bool:
         """Whether it is one of the game's own moves, or mends one."""

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from vade.app.reports import odds_report
 from vade.core.errors import TooLarge, VadeError
+from vade.core.moves import Move
 from vade.core.scene import Scene
 from vade.core.views.shapes import Curve, Shape
 from vade.core.views.visibility import ODDS, Shown, secret
 from vade.inputs.drafts import system_of
-from vade.solver.odds import Advice, advice, at_best, joint_odds
+from vade.solver.odds import Advice, advice, at_best, joint_odds, odds_after
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,12 @@ def with_advice(scene: Scene, best_play: bool) -> LiveOdds:
         return LiveOdds(found, too_large=error)
     except VadeError:  # there is no one obvious move to give the odds of
         return LiveOdds(found)
+
+
+def after(scene: Scene, move: Move) -> list[Shape]:
+    """The odds if this move is made."""
+    found = odds_after(scene, move)
+    return [odds_report.bars(system_of(scene), found.outcomes, move.verb())] if found else []
 
 
 def trend(scenes: Sequence[Scene], best_play: bool) -> Curve:

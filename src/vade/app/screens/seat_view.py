@@ -14,7 +14,7 @@ from vade.campaign.play.access import may_interrupt
 from vade.campaign.position import Position
 from vade.campaign.storage.journal import Wanted
 from vade.core.errors import TooLarge, VadeError
-from vade.core.features import NeverEnds
+from vade.core.features import HasHosts, NeverEnds
 from vade.core.moves import Mend, Move, Set, Turn, Whisper, shared_moves
 from vade.core.parts import covers
 from vade.core.scene import Scene
@@ -23,8 +23,8 @@ from vade.core.text import as_label, stored_key
 from vade.core.views.actions import Action, Edit
 from vade.core.views.aliases import Aliases
 from vade.core.views.log import Line
-from vade.core.views.pieces import Piece, for_a_page, plain, sifted
-from vade.core.views.shapes import Bars, Curve, Grid, Remark, Shape, Tone
+from vade.core.views.pieces import OnPage, Piece, for_a_page, plain, sifted
+from vade.core.views.shapes import Bars, Curve, Fact, Grid, Remark, Shape, Tone
 from vade.core.views.visibility import ODDS, Seat, Sight
 from vade.solver.odds import Advice, at_best
 
@@ -103,6 +103,7 @@ class Screen:
     date: str
     shapes: Sequence[Shape]
     pieces: Sequence[Piece]
+    house: Sequence[Fact]  # what is not played as written, which no piece has
     odds: Sequence[Shape]
     odds_too_large: bool
     open_moves: Sequence[OpenMove]
@@ -120,7 +121,8 @@ def screen(
     turn, viewed = system.turn(scene), sight.admit(system.view(scene))
     if seat.gm:
         viewed += _notes(position.scene)
-    viewed += [*_possessions(position, sight), *house_report.in_brief(scene)]
+    house = list(house_report.in_brief(scene))
+    viewed += [*_possessions(position, sight), OnPage(None, house)]
     shapes, calendar = plain(viewed), position.scene.calendar
     solved = LiveOdds()
     if with_odds and sight.sees(ODDS) and not turn.outcome:
@@ -145,6 +147,7 @@ def screen(
         date=calendar.place.say(calendar.now),
         shapes=shapes,
         pieces=sifted(for_a_page(viewed), may_tap),
+        house=house,
         odds=odds,
         odds_too_large=solved.too_large is not None,
         open_moves=open_moves,
@@ -216,12 +219,15 @@ def odds_of(position: Position, scene: Scene, seat: Seat, run: Runner = run_here
 
 
 def preview(position: Position, move: Move, seat: Seat, run: Runner = run_here) -> list[Shape]:
-    """Before a move whose odds depend on its arguments: its chance, term by term, and its odds."""
-    if not isinstance(position.system, NeverEnds):
-        return []
+    """Before a move whose odds depend on its arguments: its odds, and any sums behind them."""
+    system, scene = position.system, position.seen_by(seat)
     try:
-        aimed = position.system.aimed(position.seen_by(seat), move)
-        return odds_of(position, aimed, seat, run) if aimed else []
+        if isinstance(system, NeverEnds):
+            aimed = system.aimed(scene, move)
+            return odds_of(position, aimed, seat, run) if aimed else []
+        if isinstance(system, HasHosts) and position.sight(seat).sees(ODDS):
+            return run(partial(live_odds.after, scene, move))
+        return []
     except VadeError as error:
         raise position.sight(seat).refusal(error) from None
 

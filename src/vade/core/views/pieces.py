@@ -3,7 +3,7 @@
 A view yields a piece inside an `OnPage`, with the plain shapes that say the same to other faces.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cache
 from typing import Any, Literal, TypeVar
@@ -163,6 +163,19 @@ def sifted(held: T, keeps: Callable[[Action | Edit], bool]) -> T:
             found = replace(found, **now)
     kept: T = found
     return kept
+
+
+def actions_in(held: Any, *titles: str) -> Iterator[tuple[Action | Edit, tuple[str, ...]]]:
+    """Each action in some pieces, with the titles and labels of all that it is in."""
+    if isinstance(held, Action | Edit):
+        yield held, titles
+    elif isinstance(held, list | tuple):
+        for each in held:
+            yield from actions_in(each, *titles)
+    else:
+        title = getattr(held, "label", None) or getattr(held, "title", "")
+        for key in _parts(held.__class__):
+            yield from actions_in(getattr(held, key), *titles, title)
 
 
 @cache

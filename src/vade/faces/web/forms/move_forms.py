@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from vade.app.screens.scene_page import ScenePage
 from vade.app.screens.seat_view import OpenMove, Screen
 from vade.core.errors import VadeError
-from vade.core.features import NeverEnds
+from vade.core.features import HasHosts, NeverEnds
 from vade.core.moves import Move, Reveal, Whisper
 from vade.core.parts import ANYONE
 from vade.core.phrases import Phrase
@@ -102,7 +102,7 @@ def move_form(
         targets=[(name, each) for name, each in targets if each.given and not each.closed],
         rolls=open_move.move.takes_dice,
         aims=open_move.obvious
-        and isinstance(position.system, NeverEnds)
+        and isinstance(position.system, NeverEnds | HasHosts)
         and position.sight(seat).sees(ODDS),
         dice_hint=_dice_hint(open_move.move, seat),
     )

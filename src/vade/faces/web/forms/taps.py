@@ -1,13 +1,13 @@
 """A shape's actions as buttons and small forms, and the moves that those send.
 
-They are posted as any move is. `_args` has what the action gave, and `_tap` names a small form.
+They are posted as any move is, and `_args` has what the action gave. A page holds no small form
+until it is asked for: `_tap` has the keys of a sheet's actions, and `_ask` that of the one sent.
 """
 
 import json
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, TypeGuard
 from zlib import crc32
 
 from vade.app.screens.seat_view import OpenMove
@@ -21,21 +21,14 @@ from vade.core.schema.fields import LONGEST_NAME, Spec
 from vade.core.schema.paths import spec_at
 from vade.core.text import sentence
 from vade.core.views.actions import Action, Actions, Edit
+from vade.core.views.pieces import Piece, actions_in
 from vade.faces.web.forms import form_values
 from vade.faces.web.forms.fields import Field, FormBuilder
 from vade.faces.web.request import FormValues
 
-ARGS, TAP, WAS = "_args", "_tap", "_was"
+ARGS, TAP, ASK, WAS = "_args", "_tap", "_ask", "_was"
 RATINGS, NAME, NUMBER = "_ratings", "_name", "_number"  # one entry of a field of named numbers
 GROUPS = ("section", "sections", "moments")  # too much for a small form
-
-
-@dataclass(frozen=True)
-class Button:
-    label: str
-    verb: str
-    args: str
-    closed: bool
 
 
 @dataclass(frozen=True)
@@ -53,22 +46,16 @@ class Ask:
 
 
 @dataclass(frozen=True)
-class Offer:
-    """All that one thing on the page offers."""
+class Sheet:
+    """What a tap opens: the actions that are `buttons`, and a form for each of the others."""
 
-    id: str
-    buttons: Sequence[Button]
+    keys: str
+    title: str
+    buttons: Sequence[Action]
     asks: Sequence[Ask]
 
-    @property
-    def is_refused(self) -> bool:
-        return any(ask.is_refused for ask in self.asks)
 
-    def __bool__(self) -> bool:
-        return bool(self.buttons or self.asks)
-
-
-@dataclass
+@dataclass(frozen=True)
 class Taps:
     """Makes the controls for one drawing of a scene. `sent` and `fault` are of a refused form."""
 
@@ -76,26 +63,37 @@ class Taps:
     open_moves: Sequence[OpenMove]
     sent: FormValues
     fault: VadeError | None
-    has_shown_fault: bool = False
-    _ids: Counter[int] = field(default_factory=Counter)
 
-    def offer(self, actions: Actions, title: str) -> Offer:
-        """Its id lasts from move to move, and so does whatever is open or half typed in it."""
-        at, buttons, asks = self._id(title), [], []
-        for action in actions:
-            if isinstance(action, Edit):
-                asks.append(self._edit(action, self._id(at, action.entry, *action.paths)))
-            elif not action.closed and (self._asked(action) or action.move.ends):
-                asks.append(self._move(action, self._id(at, action.label)))
+    @staticmethod
+    def keys(actions: Actions) -> str:
+        """What a page calls these actions, from move to move."""
+        return ".".join(f"{crc32(repr(action).encode()):x}" for action in actions)
+
+    def is_button(self, action: Action | Edit) -> TypeGuard[Action]:
+        """Whether it is made at one tap, or cannot be made at all."""
+        if isinstance(action, Edit):
+            return False
+        return action.closed or not (self._asked(action) or action.move.ends)
+
+    def sheet(self, pieces: Sequence[Piece]) -> Sheet | None:
+        """The one that was asked for, with those of its actions that these pieces still offer."""
+        if not (keys := self.sent.get(TAP)):
+            return None
+        offered = {self.keys([action]): (action, titles) for action, titles in actions_in(pieces)}
+        found = {key: offered[key] for key in dict.fromkeys(keys.split(".")) if key in offered}
+        if not found:
+            return None
+        buttons, asks = [], []
+        for key, (action, _) in found.items():
+            if self.is_button(action):
+                buttons.append(action)
+            elif isinstance(action, Edit):
+                asks.append(self._edit(action, f"ask-{key}"))
             else:
-                given = json.dumps(action.given)
-                buttons.append(Button(action.label, action.move.verb(), given, action.closed))
-        return Offer(at, buttons, [ask for ask in asks if ask.fields or ask.question])
-
-    def _id(self, *words: str) -> str:
-        mark = crc32("\n".join(words).encode())
-        self._ids[mark] += 1
-        return f"tap-{mark:x}-{self._ids[mark]}"
+                asks.append(self._move(action, f"ask-{key}"))
+        _, titles = next(iter(found.values()))
+        title = ": ".join(list(dict.fromkeys(filter(None, titles)))[-2:])
+        return Sheet(keys, title, buttons, sorted(asks, key=lambda ask: bool(ask.question)))
 
     def _asked(self, action: Action) -> list[Spec]:
         args = next(each.args for each in self.open_moves if each.move is action.move)
@@ -133,16 +131,20 @@ class Taps:
         )
 
     def _fields(self, at: str, known: Sequence[Spec], values: Raw) -> list[Field]:
-        if self.sent.get(TAP) == at:
+        if self.sent.get(ASK) == at:
             values = {spec.key: form_values.sent_for(spec, self.sent) for spec in known}
-        parts = FormBuilder(at, zone=self.scene.calendar.place.zone).group(known, values).parts
+        names: dict[str, list[str]] = {}
+        for who in self.scene.cast():
+            names.setdefault(who.side, []).append(who.called)
+        builder = FormBuilder(at, zone=self.scene.calendar.place.zone, names=names)
+        parts = builder.group(known, values).parts
         fields = (part for part in parts if isinstance(part, Field))
         return [replace(each, id=f"{at}-{place}") for place, each in enumerate(fields)]
 
     def _with_fault(self, ask: Ask) -> Ask:
-        if not (self.fault and self.sent.get(TAP) == ask.id):
+        if not (self.fault and self.sent.get(ASK) == ask.id):
             return ask
-        self.has_shown_fault, fault = True, self.fault.faults[0]
+        fault = self.fault.faults[0]
         key, text = (fault.field or "").rpartition(".")[2], fault.worded(BY_LABEL)
         about = next((each for each in ask.fields if each.path.rpartition(".")[2] == key), None)
         fields = [replace(each, error=text) if each is about else each for each in ask.fields]

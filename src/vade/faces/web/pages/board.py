@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from zlib import crc32
 
 from vade.app import fillers, sequels, upkeep
 from vade.app.screens import scene_page, seat_view
@@ -15,11 +17,13 @@ from vade.core.features import NeverEnds, Sequel
 from vade.core.moves import Advance, Set
 from vade.core.scene import Scene, Seating
 from vade.core.system import System
-from vade.core.views.actions import Action, Actions
-from vade.core.views.shapes import Curve
+from vade.core.views.actions import Action
+from vade.core.views.log import Line
+from vade.core.views.pieces import Roster, Row
+from vade.core.views.shapes import Card, Curve, Fact
 from vade.core.views.visibility import Seat
 from vade.faces.web.forms.move_forms import MoveForm, ReturnedForm, move_form
-from vade.faces.web.forms.taps import Taps
+from vade.faces.web.forms.taps import Sheet, Taps
 from vade.faces.web.pages.layout import Layout, layout
 from vade.faces.web.paging import Page, Paging
 
@@ -48,6 +52,7 @@ class Board:
     system: System[Scene]
     gm: bool
     plays: str
+    whisper: Line | None
     layout: Layout
     taps: Taps
     scene: int
@@ -82,8 +87,29 @@ class Board:
         return self.scene, self.screen.head, [(x.id, x.struck) for x in self.around.log.moves]
 
     @property
-    def on_the_date(self) -> Actions:
-        return ON_THE_DATE if any(x.move is Advance for x in self.screen.open_moves) else ()
+    def date(self) -> Fact:
+        may_advance = any(each.move is Advance for each in self.screen.open_moves)
+        return Fact("The clock", self.screen.date, ON_THE_DATE if may_advance else ())
+
+    @cached_property
+    def sheet(self) -> Sheet | None:
+        return self.taps.sheet([self.date, *self.screen.pieces])
+
+    @cached_property
+    def portraits(self) -> dict[str, str]:
+        """The address of each, by the name of whoever it shows."""
+        return {
+            each.name: f"{self.at}/portrait?of={place}&v={crc32(each.image.encode())}"
+            for place, each in self.around.portraits.items()
+        }
+
+    @property
+    def other_portraits(self) -> list[str]:
+        """The names of those who have no row or card to show theirs."""
+        pieces = self.screen.pieces
+        shown = [x for each in pieces for x in (each.rows if isinstance(each, Roster) else [each])]
+        titles = {each.title for each in shown if isinstance(each, Row | Card)}
+        return [title for title in self.portraits if title not in titles]
 
     @property
     def switches(self) -> list[str]:
@@ -94,9 +120,10 @@ class Board:
 
     @property
     def stray_fault(self) -> VadeError | None:
-        """A refusal whose form is no longer there to show it."""
+        """A refusal that has no form to show it."""
         if self.returned.is_of_a_tap:
-            return None
+            is_shown = self.sheet and any(ask.is_refused for ask in self.sheet.asks)
+            return None if is_shown else self.returned.fault
         forms = [each.open_move.verb for each in (*self.move_forms, *self.talk)]
         if self.screen.waiting and self.screen.waiting.yours:
             forms.append(ANSWER)
@@ -109,6 +136,7 @@ def board(
     returned: ReturnedForm | None = None,
     *,
     hurried: bool = False,
+    with_odds: bool = True,
     paging: Paging = FIRST_PAGES,
 ) -> Board | None:
     """Lay out a scene or, with no `number`, the current one, if there is one.
@@ -120,7 +148,7 @@ def board(
     if not around:
         return None
     position, seat, returned = around.position, session.seat, returned or ReturnedForm()
-    seen, trend, pending = _solved(session, position, hurried)
+    seen, trend, pending = _solved(session, position, hurried, with_odds)
     moves = [each for each in seen.open_moves if each.move is not Set]  # figures are tapped instead
     log, scene = paging.cut("log", around.log.moves, LOG_MOVES), scene_page.address(position, seat)
     return Board(
@@ -129,6 +157,7 @@ def board(
         system=position.system,
         gm=seat.gm,
         plays=_played_by(position, seat),
+        whisper=around.last_moves.whisper(position.parts_of(seat)),
         layout=layout(seen.pieces),
         taps=Taps(position.seen_by(seat), seen.open_moves, returned.sent, returned.fault),
         scene=scene,
@@ -156,10 +185,12 @@ def _played_by(position: Position, seat: Seat) -> str:
 
 
 def _solved(
-    session: Session, position: Position, hurried: bool
+    session: Session, position: Position, hurried: bool, with_odds: bool
 ) -> tuple[Screen, Curve | None, list[str]]:
     """The screen, the trend of its odds, and the parts that are yet to come."""
     seat = session.seat
+    if not with_odds:
+        return seat_view.screen(position, seat, with_odds=False), None, []
     if not hurried:
         seen = seat_view.screen(position, seat, run=session.run)
         return seen, None if seen.odds_too_large else seat_view.trend(session, position), []

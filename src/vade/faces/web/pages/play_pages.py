@@ -26,7 +26,14 @@ def home(request: PageRequest) -> Response:
 
 
 def show(request: PageRequest) -> Response:
-    return _page(request, request.number)
+    """With the sheet of any tap, which is all that a script wants."""
+    if not taps.is_tap(request.sent):
+        return _page(request, request.number)
+    tapped = ReturnedForm(sent=request.sent)
+    if not request.scripted:
+        return _page(request, request.number, tapped)
+    seen = board(request.session, request.number, tapped, with_odds=False, paging=request.paging)
+    return request.page("sheet.html", board=seen)
 
 
 def _page(

@@ -13,6 +13,7 @@ export function tell(words, { briefly = false } = {}) {
   for (const line of [...told.children]) if (line.textContent === words) line.remove();
   const line = Object.assign(document.createElement("p"), { textContent: words, className: "alert" });
   line.setAttribute("role", "alert");
+  line.append(Object.assign(document.createElement("button"), { className: "close", ariaLabel: "Close", onclick: () => line.remove() }));
   told.append(line);
   if (briefly) setTimeout(() => line.remove(), READING);
 }
@@ -33,7 +34,7 @@ function news() {
 
 export function show(fresh) {
   // A drawing from the stream has no refusals, and anyone's move may bring one at any moment.
-  if (unread?.isConnected && !unread.closest("details:not([open])")) tell(text(unread), { briefly: true });
+  if (unread?.isConnected && !unread.closest("details:not([open]), dialog")) tell(text(unread), { briefly: true });
   unread = null;
   const before = news(), focused = document.activeElement, hadFocus = live.contains(focused);
   morph(live, fresh);
@@ -55,7 +56,7 @@ const moment = (drawn) => `${drawn.querySelector("[data-title]")?.id} ${drawn.qu
 // In its own form if that is of the scene as the page has it. The stream brings any other.
 export function refuse(html) {
   const page = parse(html), fresh = page.getElementById("live");
-  if (!fresh || moment(fresh) !== moment(live)) return tell(text(page.querySelector("[role=alert]") ?? page.body));
+  if (!fresh || moment(fresh) !== moment(live)) return tell(text(page.querySelector("[role=alert]") ?? page.body), { briefly: true });
   const isTyping = typing.has(document.activeElement);
   show(fresh);
   if (!isTyping) live.querySelector("[aria-invalid]")?.focus();

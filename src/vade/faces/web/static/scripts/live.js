@@ -27,7 +27,7 @@ export function play() {
       show(parse(html).body);
       arrived?.();
       const aimed = live.querySelector("[data-aims]");
-      if (aimed?.querySelector(":checked[type=checkbox]") && !live.ariaBusy) aim(aimed);
+      if ([...(aimed?.elements ?? [])].some((each) => typing.has(each) && each.name !== "dice") && !live.ariaBusy) aim(aimed);
     },
     away: () => (offline.hidden = false),
     lost() {
@@ -91,10 +91,11 @@ function settled({ form, takeBack }, answer) {
 
 function clear(form) {
   if ("chat" in form.dataset || !typing.reset(form)) return;
-  for (const fold of [form.querySelector("details"), form.closest("details"), form.closest(".tap")]) {
+  for (const fold of [form.querySelector("details"), form.closest("details")]) {
     if (fold?.contains(document.activeElement)) fold.querySelector("summary").focus();
     if (fold) fold.open = false;
   }
+  form.closest("dialog")?.close();
 }
 
 async function changed() {
@@ -121,8 +122,8 @@ async function aim(form) {
 
 // The next move's button may be under the finger before a double tap has ended.
 function once(event) {
-  const button = event.target.closest("[data-live] button");
-  if (!button || !event.detail) return;
+  const button = event.target.closest("button");
+  if (!button?.form?.matches("[data-live]") || !event.detail) return;
   const touched = event.pointerType === "touch" || matchMedia("(hover: none)").matches;
   const { left, right, top, bottom } = lastTap?.box ?? {}, { clientX: x, clientY: y } = event;
   const isThere = left <= x && x <= right && top <= y && y <= bottom && scrollY === lastTap.scrollY;

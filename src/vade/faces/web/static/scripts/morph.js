@@ -36,6 +36,7 @@ function update(old, fresh) {
     return;
   }
   if (old.hasAttribute("data-held")) return; // a script is showing something there
+  if (fresh.hasAttribute("data-kept")) return; // the page has filled it by itself
   for (const { name } of [...old.attributes]) {
     if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
   }
