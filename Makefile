@@ -31,6 +31,7 @@ lint: $(VENV)/.dev
 bench: site $(VENV)/.bench
 	$(BIN)/python benchmarks/odds.py
 	$(BIN)/python benchmarks/campaign.py
+	$(BIN)/python benchmarks/size.py
 	$(BIN)/python benchmarks/downtime.py
 	$(BIN)/python benchmarks/web.py
 	$(BIN)/python benchmarks/browser.py

@@ -41,6 +41,41 @@ def old(tmp_path):
     return shutil.copyfile(FIXTURE, tmp_path / "old.vade")
 
 
+def test_readers_share_a_loaded_scene_until_a_move_even_one_that_the_file_does_not_show(fight):
+    with Campaign(fight) as one, Campaign(fight) as other:
+        before, status = one.position(1).scene, fight.stat()
+        assert other.position(1).scene is before
+        Game.at(other, 1).play(WOUND)
+        os.utime(fight, ns=(status.st_atime_ns, status.st_mtime_ns))
+        assert fight.stat().st_size == status.st_size
+        assert one.position(1).scene != before
+
+
+def test_what_was_never_saved_reaches_no_other_reader(fight):
+    with Campaign(fight) as campaign:
+        with pytest.raises(ZeroDivisionError), campaign.writing():
+            campaign.rename("Korvus", "Mordant")
+            assert "Mordant" in campaign.position(1).title
+            raise ZeroDivisionError
+        campaign.people().add("Nobody")
+        assert "Korvus" in campaign.position(1).title
+        assert [person.name for person in campaign.people()] == ["Korvus"]
+
+
+def test_a_next_scene_stores_only_the_names_of_a_herd_that_is_as_recorded():
+    victims = [{"name": "Ann", "solar_ka": 9}]
+    game = Game({"system": "assuaging", "selenim": {"core": 9}, "victims": victims}).next()
+    assert game.campaign.top(2).args["values"]["victims"] == [{"name": "Ann"}]
+
+
+def test_scenes_that_are_not_wanted_in_full_go_by_their_game(fight):
+    with Session.open(fight) as session:
+        Game.at(session.campaign, 1).next()
+        first, second = campaign_report.scenes(session, lambda numbers: numbers[-1:])
+    assert (first.title, first.stands, second.stands) == ("Purification", "", "running")
+    assert "Korvus" in second.title
+
+
 def playing(path, script):
     with script.open() as lines:
         command = [*VADE, "play", "--campaign", path]

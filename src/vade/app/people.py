@@ -9,7 +9,7 @@ from vade.campaign.people import field_kinds
 from vade.campaign.people.editing import name_taken
 from vade.campaign.people.holds import Holds
 from vade.campaign.people.persons import People, Person
-from vade.campaign.people.sheets import Member
+from vade.campaign.people.sheets import Member, members
 from vade.core.errors import BadInput, Missing
 from vade.core.features import conditions_of
 from vade.core.phrases import Phrase, typed_or
@@ -59,7 +59,7 @@ def everyone(session: Session) -> list[Known]:
     """By name, with the retired last."""
     campaign, roles = session.as_gm(), dict[str, list[Member]]()
     world, calendar = campaign.documents(), campaign.calendar()
-    for member in campaign.members():
+    for member in members(world):
         roles.setdefault(member.person.id, []).append(member)
     people, holds = People.of(world), Holds.of(world)
     namesakes = _namesakes(people)

@@ -17,7 +17,7 @@ from vade.campaign.play.set_move import paths_given
 from vade.campaign.play.what_if import Underway, Unstarted
 from vade.campaign.position import Position
 from vade.campaign.storage.journal import NO_SCENE, Doc, Entry
-from vade.campaign.storage.keys import MARKS, PORTRAITS, scene_key
+from vade.campaign.storage.keys import MARKS, PORTRAITS
 from vade.campaign.storage.store import Store
 from vade.campaign.storage.world import World
 from vade.campaign.time import advance, clock
@@ -112,7 +112,7 @@ class CampaignReader:
             last, top = self.last(number), self.top(number)
             return Position(
                 secrets=Secrets.of(world, number, scenes.load(world, number)),
-                mark=(world.document(scene_key(number, MARKS)) or {})["mark"],
+                mark=scenes.mark_of(world, number),
                 head=last.stamp if last else 0,
                 public_head=self.head(number, public=True),
                 waiting=last if last and last.wanted else None,

@@ -33,6 +33,7 @@ def fold(word: str) -> str:
     return stored_key(word.translate(_STRAIGHT_QUOTES))
 
 
+@lru_cache(maxsize=8192)
 def stored_key(word: str) -> str:
     """The spelling under which a campaign files a name. Old files rely on it, so it is fixed."""
     return _GAPS.sub("_", unicodedata.normalize("NFKC", word).strip().casefold())

@@ -1,16 +1,18 @@
 """The GM's view of a campaign, and the reports on it, as shapes."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
 
+from vade import systems
 from vade.app import people
 from vade.app.reports.odds_report import label
-from vade.app.session import Session
+from vade.app.session import Position, Session
 from vade.campaign import audit as checks
 from vade.campaign.audit import Audit, Tally
 from vade.campaign.people.casting import by_path
+from vade.campaign.play import scenes as stored_scenes
 from vade.core.phrases import listing
 from vade.core.schema.fields import specs
 from vade.core.text import counted, listed
@@ -66,25 +68,38 @@ class ListedScene(NamedTuple):
     stands: str
 
 
-def scenes(session: Session) -> list[ListedScene]:
-    """Those that the session's seat knows of, the first first."""
-    seat, found = session.seat, []
-    with session.campaign.snapshot() as copy:
-        positions = [copy.position(number) for number in copy.scenes(seat)]
-        closed, visibility = copy.closed_scenes(seat), copy.visibility()
-    for number, why in closed.items():
-        shown = visibility.number_for(seat, number)
-        reason = why.message if seat.gm else str(why.otherwise)
-        found.append(ListedScene(shown, shown, reason, "closed"))
-    for position in positions:
-        outcome = position.system.turn(position.scene).outcome
-        stands = "waiting for a die" if position.waiting else "running"
-        stands = label(position.system, outcome) if outcome else stands
-        stands += ", hidden" if position.hidden else ""
-        address = position.number if seat.gm else position.mark
-        shown, title = position.number_for(seat), position.title_for(seat)
-        found.append(ListedScene(shown, address, title, stands))
-    return sorted(found)
+def scenes(
+    session: Session, in_full: Callable[[list[int]], Sequence[int]] = list
+) -> list[ListedScene]:
+    """Those that the session's seat knows of, the first first.
+
+    Only those that `in_full` picks from their numbers are loaded. The rest go by their game.
+    """
+    seat = session.seat
+    with session.campaign.snapshot() as copy, copy.reading() as world:
+        visibility = copy.visibility()
+        numbers = [n for n in stored_scenes.numbers(world) if visibility.knows(seat, n)]
+        wanted = set(in_full(numbers))
+
+        def listed_as(number: int) -> ListedScene:
+            shown = visibility.number_for(seat, number)
+            if why := stored_scenes.why_closed(world, number):
+                reason = why.message if seat.gm else str(why.otherwise)
+                return ListedScene(shown, shown, reason, "closed")
+            address = number if seat.gm else stored_scenes.mark_of(world, number)
+            if number not in wanted:
+                game = systems.find(stored_scenes.scene_doc(world, number)["system"])
+                return ListedScene(shown, address, game.title, "")
+            position = copy.position(number)
+            return ListedScene(shown, address, position.title_for(seat), _stands(position))
+
+        return list(map(listed_as, numbers))
+
+
+def _stands(position: Position) -> str:
+    outcome = position.system.turn(position.scene).outcome
+    running = "waiting for a die" if position.waiting else "running"
+    return (label(position.system, outcome) if outcome else running) + ", hidden" * position.hidden
 
 
 def scenes_grid(session: Session) -> Grid:

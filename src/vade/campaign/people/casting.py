@@ -275,7 +275,7 @@ def differing(sheets: Sheets, role: type[Character], who: Raw) -> Raw:
     """A character's values, but for those that their record would bring anyway."""
     if not (record := sheets.record(role, who.get("name"))):
         return who
-    usual = field_kinds.situation_defaults(role) | record | {"name": None}
+    usual = field_kinds.unrecorded_defaults(role) | record | {"name": None}
     return {key: x for key, x in who.items() if to_jsonable_python(x) != usual.get(key, ...)}
 
 

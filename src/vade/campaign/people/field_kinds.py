@@ -15,6 +15,13 @@ def situation_defaults(model: type[Model]) -> Raw:
     return {spec.key: to_jsonable_python(spec.default) for spec in ours}
 
 
+@cache
+def unrecorded_defaults(model: type[Model]) -> Raw:
+    """What a known person has in a new scene, where their record says nothing."""
+    ours = (spec for spec in specs(model).values() if spec.situation or not spec.stored)
+    return {spec.key: to_jsonable_python(spec.default) for spec in ours}
+
+
 def situation(model: type[Model], stored: Raw) -> Raw:
     """How things stand with a character, as far as that is out of the ordinary."""
     defaults = situation_defaults(model)

@@ -5,6 +5,7 @@ to it. So a new name changes one document, and undo, seats and past lines all ou
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
@@ -73,7 +74,7 @@ class People:
     def __init__(self, world: World) -> None:
         self._world = world
         self._by_id: dict[str, Person] = {}  # by every id that they have had
-        self._by_name: dict[str, list[Person]] = {}
+        self._by_name: dict[str, tuple[Person, ...]] = {}
         self._by_sheet: dict[tuple[str, str], Person] = {}
         self._refiled: dict[str, Person] = {}  # those whom some game files under another name
         try:
@@ -85,8 +86,16 @@ class People:
     @classmethod
     def of(cls, world: World) -> "People":
         if PEOPLE not in world.indexes:
-            world.indexes[PEOPLE] = cls(world)
+            stored = world.shared(PEOPLE, cls, PEOPLE)
+            world.indexes[PEOPLE] = stored._copy_for(world) if stored else cls(world)
         people: People = world.indexes[PEOPLE]
+        return people
+
+    def _copy_for(self, world: World) -> "People":
+        people = copy(self)
+        people._world, people._refiled = world, dict(self._refiled)
+        people._by_id, people._by_name = dict(self._by_id), dict(self._by_name)
+        people._by_sheet = dict(self._by_sheet)
         return people
 
     def __iter__(self) -> Iterator[Person]:
@@ -108,7 +117,7 @@ class People:
         def misfit(person: Person) -> tuple[bool, bool]:
             return stored_key(person.name) != stored_key(name or ""), game not in person.sheets
 
-        alike = self._by_name.get(fold(name), []) if name else []
+        alike = self._by_name.get(fold(name), ()) if name else ()
         return min(alike, key=misfit) if len(alike) > 1 else next(iter(alike), None)
 
     def required(self, name: str) -> Person:
@@ -171,7 +180,8 @@ class People:
         return person
 
     def remove(self, person: Person) -> None:
-        self._by_name[fold(person.name)].remove(person)
+        name = fold(person.name)
+        self._by_name[name] = tuple(x for x in self._by_name[name] if x.id != person.id)
         self._refiled.pop(person.id, None)
         for id in person.ids:
             del self._by_id[id]
@@ -180,7 +190,8 @@ class People:
         self._world.put(PEOPLE + person.id, None)
 
     def _add(self, person: Person) -> None:
-        self._by_name.setdefault(fold(person.name), []).append(person)
+        name = fold(person.name)
+        self._by_name[name] = (*self._by_name.get(name, ()), person)
         for id in person.ids:
             self._by_id[id] = person
         for game, filed in person.sheets.items():

@@ -15,6 +15,7 @@ from vade.campaign.storage.keys import (
     FINALS,
     FOLLOWED,
     HIDDEN,
+    MARKS,
     SCENES,
     SITUATIONS,
     scene_key,
@@ -62,6 +63,10 @@ def mark_for(start: str) -> Doc:
     return {"mark": 10**12 + int.from_bytes(sha256(start.encode()).digest()[:5])}
 
 
+def mark_of(world: World, number: int) -> int:
+    return int((world.document(scene_key(number, MARKS)) or {})["mark"])
+
+
 def running(world: World) -> list[int]:
     """The scenes that are not over. One that never ends is over once another follows it."""
     return sorted({*numbers(world)} - {*world.numbers(FINALS), *world.numbers(FOLLOWED)})
@@ -92,6 +97,12 @@ def as_list(held: Any) -> list[Any]:
 
 
 def load(world: World, number: int) -> Scene:
+    if not systems.is_shipped(scene_doc(world, number).get("system", "")):  # its file may change
+        return _load(world, number)
+    return world.shared(scene_key(number), lambda x: _load(x, number)) or _load(world, number)
+
+
+def _load(world: World, number: int) -> Scene:
     doc = scene_doc(world, number)
     system = stored_system(doc.get("system"))
     sheets, values = Sheets(world, system.name), doc | {"calendar": calendar(world)}

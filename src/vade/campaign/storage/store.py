@@ -4,17 +4,20 @@ import json
 import os
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from vade.campaign.storage import database
 from vade.campaign.storage.database import DAMAGED, EMPTY, REPLACED
 from vade.campaign.storage.journal import FORMAT, Doc, Entry
+from vade.campaign.storage.world import T, World
 from vade.core.errors import CampaignError, Conflict
 
 APPLICATION_ID = 0x56414445  # "VADE"
@@ -55,6 +58,7 @@ class Store:
         self._private = None if path else database.scratch()
         self._db: sqlite3.Connection | None = None
         self._open = ExitStack()  # the transaction that is open
+        self._unchanged: object = None  # the file as it found it, until it changes a document
         if create:
             is_new = path and not _status(path)
             try:
@@ -106,7 +110,7 @@ class Store:
             try:
                 yield db
             finally:
-                self._db = None
+                self._db = self._unchanged = None
                 db.rollback()
 
     @contextmanager
@@ -138,6 +142,7 @@ class Store:
             db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             self._refuse_unless_ours()
             self._refuse_if_cut_short(opened)
+            self._unchanged = self._state(opened) if self.format == FORMAT else None
             if self.format == FORMAT or write or as_stored:
                 yield
             else:
@@ -148,11 +153,14 @@ class Store:
                 self._same_file(opened)
             db.execute("COMMIT")
 
+    def _state(self, status: os.stat_result | None) -> object:
+        return status and (self.path, status.st_ino, status.st_mtime_ns, status.st_size)
+
     def _converted(self, status: os.stat_result | None) -> "Store":
         """A private copy in this format, which is kept for as long as the file is unchanged."""
         from vade.campaign.storage import migrations
 
-        key = (self.path, status.st_ino, status.st_mtime_ns, status.st_size) if status else self
+        key = self._state(status) or self
         if key not in _conversions:
             if len(_conversions) >= MOST_CONVERSIONS:
                 del _conversions[next(iter(_conversions))]
@@ -227,7 +235,20 @@ class Store:
         return [key for (key,) in self._rows(sql, prefix, prefix + "\U0010ffff")]
 
     def put_document(self, key: str, doc: Doc | None) -> None:
+        self._unchanged = None
         self._put("documents", key, doc)
+
+    def shared(self, name: str, make: Callable[[World], T], prefix: str = "") -> T | None:
+        """What `make` gives, worked out once for all who read the file as it is. Never change it.
+
+        None where there is no file, or the open transaction has changed it.
+        """
+        if not self._unchanged:
+            return None
+        # A file's time may be too coarse to show a move.
+        sql = "SELECT json_extract(entry, '$.stamp') FROM journal ORDER BY id DESC LIMIT 1"
+        known = _worked_out(self._unchanged, self._value(sql))
+        return known.get(name) or known.setdefault(name, make(World(self)))
 
     def setting(self, key: str) -> Doc | None:
         return self._get("settings", key)
@@ -366,6 +387,11 @@ class Store:
             db.backup(file)
 
 
+@lru_cache(maxsize=4)
+def _worked_out(*state_of_file: object) -> dict[str, Any]:
+    return {}
+
+
 def _status(path: Path) -> os.stat_result | None:
     try:
         return path.stat()
@@ -379,7 +405,7 @@ def _status(path: Path) -> os.stat_result | None:
 
 def _parsed(data: bytes) -> Doc:
     try:
-        doc = json.loads(data.decode())
+        doc = from_json(data)
     except ValueError:
         raise CampaignError(DAMAGED) from None
     if not isinstance(doc, dict):

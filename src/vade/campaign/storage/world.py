@@ -1,10 +1,12 @@
 """The campaign's documents as one move sees them, and the difference that it makes."""
 
-from collections.abc import Mapping
-from typing import Any, Protocol
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol, TypeVar
 
 from vade.campaign.storage import differences
 from vade.campaign.storage.journal import Diff, Doc
+
+T = TypeVar("T")
 
 
 class Source(Protocol):
@@ -13,6 +15,8 @@ class Source(Protocol):
     def documents(self, prefix: str = "") -> dict[str, Doc]: ...
 
     def keys(self, prefix: str) -> list[str]: ...
+
+    def shared(self, name: str, make: Callable[["World"], T], prefix: str = "") -> T | None: ...
 
 
 class World:
@@ -52,6 +56,11 @@ class World:
     def numbers(self, kind: str) -> list[int]:
         """The scenes that have a document of this kind."""
         return sorted(int(key.removeprefix(kind)) for key in self.keys(kind))
+
+    def shared(self, name: str, make: Callable[["World"], T], prefix: str = "") -> T | None:
+        """`Store.shared`, unless a document under the `prefix` that `make` reads has changed."""
+        is_changed = any(key.startswith(prefix) for key in self.written)
+        return self._source.shared(name, make, prefix) if self._source and not is_changed else None
 
     def put(self, key: str, doc: Doc | None) -> None:
         self.written[key] = doc

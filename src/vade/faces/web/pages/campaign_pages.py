@@ -22,10 +22,11 @@ from vade.core.time.cities import place_name
 from vade.faces.web.forms import clock_forms, form_values
 from vade.faces.web.forms.fields import FormBuilder
 from vade.faces.web.pages import seat_pages
+from vade.faces.web.paging import Page, T
 from vade.faces.web.request import PageRequest, download, read_number
 from vade.inputs import command_line
 
-LOG_ENTRIES = 8
+LOG_ENTRIES, SCENES_A_PAGE = 8, 25
 
 
 def overview(request: PageRequest) -> Response:
@@ -60,7 +61,7 @@ def overview(request: PageRequest) -> Response:
         everyone=[known for known in people.everyone(session) if known.roles],
         games=games,
         bent={x: len(house_numbers.kept(session, x)) for x in games if rule_fields(x.scene)},
-        scenes=reports.scenes(session),
+        scenes=_scenes(request),
         log=scene_page.between_scenes(session, LOG_ENTRIES),
         warnings=warnings,
         formats=transcripts.FORMATS,
@@ -102,8 +103,17 @@ def account(request: PageRequest) -> Response:
 
 
 def scenes(request: PageRequest) -> Response:
-    listed = reports.scenes(request.session)
-    return request.page("scenes.html", scenes=listed, formats=transcripts.FORMATS)
+    return request.page("scenes.html", scenes=_scenes(request), formats=transcripts.FORMATS)
+
+
+def _scenes(request: PageRequest) -> dict[str, object]:
+    """`every` one, newest first, and the `page` of them that is told in full."""
+
+    def cut(items: Sequence[T]) -> Page[T]:
+        return request.paging.cut("scenes", items[::-1], SCENES_A_PAGE)
+
+    every = reports.scenes(request.session, lambda numbers: cut(numbers).items)
+    return {"every": every[::-1], "page": cut(every)}
 
 
 def transcript(request: PageRequest) -> Response:
