@@ -22,7 +22,7 @@ from vade.campaign import audit, export
 from vade.campaign.campaign import Campaign
 from vade.campaign.storage import backup
 from vade.core.errors import CampaignError, VadeError
-from vade.systems.possession.rules import circumstances
+from vade.systems.possession.rules import modifier
 
 FIXTURE = TESTS / "fixtures" / "format-1.vade"
 WOUND = "exchange 20 1 15\n"  # changes the scene and a character's record together
@@ -305,7 +305,7 @@ def test_an_audit_finds_what_a_changed_rule_would_settle_otherwise(tmp_path):
             Game(scene, campaign).play("attempt 1 10", "attempt 15 10"),
             path.read_bytes(),
         )
-        with patch.dict(circumstances.CIRCUMSTANCES, circle=(1, "")):
+        with patch.object(modifier, "_circumstances", return_value=[]):
             replayed, (finding,), _ = audit.audit(campaign)
             assert game.turn.outcome == "resisted"
     assert (replayed, finding.entry) == (3, 3)

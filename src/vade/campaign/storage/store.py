@@ -247,7 +247,7 @@ class Store:
             return None
         # A file's time may be too coarse to show a move.
         sql = "SELECT json_extract(entry, '$.stamp') FROM journal ORDER BY id DESC LIMIT 1"
-        known = _worked_out(self._unchanged, self._value(sql))
+        known: dict[str, T] = _worked_out(self._unchanged, self._value(sql))
         return known.get(name) or known.setdefault(name, make(World(self)))
 
     def setting(self, key: str) -> Doc | None:
