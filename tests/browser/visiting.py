@@ -16,8 +16,12 @@ SETTLED = "#live[data-connected]:not([aria-busy], :has([aria-busy]))"
 
 
 class Files(SimpleHTTPRequestHandler):
+    def handle(self):
+        if not self.server.is_down:
+            super().handle()
+
     def copyfile(self, source, target):
-        self.server.sent.append((self.path, Path(source.name).stat().st_size))
+        self.server.sent.append((self.path, source.seek(0, 2) - source.seek(0)))
         super().copyfile(source, target)
 
     def log_message(self, *said):
@@ -30,7 +34,8 @@ def served(folder, site=SITE):
     shutil.copytree(site, folder / "some one" / "vade")
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=folder)) as server:
         server.sent, server.folder = [], folder / "some one" / "vade"
-        server.address = f"http://127.0.0.1:{server.server_port}/some%20one/vade/"
+        server.origin, server.is_down = f"http://127.0.0.1:{server.server_port}/", False
+        server.address = f"{server.origin}some%20one/vade/"
         Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
@@ -87,6 +92,17 @@ class Visitor:
     def settled(self):
         self[SETTLED].wait_for()
         return self
+
+    def log(self):
+        return self["#log .log"].text_content()
+
+    def play(self):
+        """Make the obvious move, and wait until it is shown."""
+        moves = self["#log .log > li"]
+        before = moves.count()
+        self.tap(self[".obvious .go"].first)
+        moves.nth(before).wait_for(state="attached")
+        return self.settled()
 
     def shows(self, text, within="main"):
         expect(self[within]).to_contain_text(text)

@@ -26,15 +26,15 @@ OF_PYODIDE = ("pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
 LARGE = (*OF_PYODIDE, "python_stdlib.zip", "first.pack", "later.pack")
 UNUSED = shutil.ignore_patterns(
     *("__pycache__", "*.dist-info", "bin", "tests", "f2py", "cli", "discord", "page", "v1"),
-    *("*.pyi", "*.pxd", "*.c", "*.h", "*.a", "*-linux-gnu.so", "_trio.py", "mypy.py", "test*.py"),
+    *("*.pyi", "*.pxd", "*.c", "*.h", "*.a", "*-linux-gnu.so", "_trio.py", "mypy.py", "testclient.py"),
 )
 IN_NODE = """
 const [from, ...folders] = process.argv.slice(1);
 const env = { PYTHONPATH: "/app", PYDANTIC_DISABLE_PLUGINS: "1", PYTHONDONTWRITEBYTECODE: "1" };
 const pyodide = await (await import(from)).loadPyodide({ env });
 ["/app", "/cache", "/out"].forEach((path, at) => pyodide.mountNodeFS(path, folders[at]));
-await pyodide.runPythonAsync("from vade.faces.browser import packing; await packing.pack_all()");
-process.exit();
+await pyodide.runPythonAsync("from vade.faces.browser import packing; await packing.pack_all()")
+  .then(() => process.exit(), (error) => (console.error(error.message), process.exit(1)));
 """
 
 
