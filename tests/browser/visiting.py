@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 SITE = Path(__file__).parents[2] / "site"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-PATIENCE = 120_000  # ms
+PATIENCE = 90_000  # ms
 SETTLED = "#live[data-connected]:not([aria-busy], :has([aria-busy]))"
 
 

@@ -30,9 +30,10 @@ UNUSED = shutil.ignore_patterns(
 )
 IN_NODE = """
 const [from, ...folders] = process.argv.slice(1);
-const env = { PYTHONPATH: "/app", PYDANTIC_DISABLE_PLUGINS: "1", PYTHONDONTWRITEBYTECODE: "1" };
+const env = { PYDANTIC_DISABLE_PLUGINS: "1", PYTHONDONTWRITEBYTECODE: "1" };
 const pyodide = await (await import(from)).loadPyodide({ env });
 ["/app", "/cache", "/out"].forEach((path, at) => pyodide.mountNodeFS(path, folders[at]));
+pyodide.runPython("import sys; sys.path.insert(0, '/app')");
 await pyodide.runPythonAsync("from vade.faces.browser import packing; await packing.pack_all()")
   .then(() => process.exit(), (error) => (console.error(error.message), process.exit(1)));
 """
