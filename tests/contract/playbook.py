@@ -42,6 +42,8 @@ class Playbook:
 
     # T9. Every field of a side that the GM runs is a secret, but for its name and these.
     public_fields: tuple[str, ...] = ()
+    # What else all can see of a scene, though it follows from a secret.
+    evident: Callable = nothing_more
     # Secrets that have only one legal value.
     fixed: tuple[str, ...] = ()
     # Values to try for a secret, by its path, if its type suggests none or it is on no side.
@@ -113,6 +115,18 @@ def join(scene):
     yield "join Wren ego=14 spd=3", is_new and not is_barred
     yield "join Wren ego=14 bystander=yes", is_new
     yield "join possessor ego=14", False
+    yield "join Hound foe=yes spd=3 stun=6", "Hound" not in [foe.name for foe in scene.foes]
+
+
+def foes_standing(scene):
+    return [foe.name for foe in scene.foes if foe.stun_lost < foe.stun]
+
+
+def hurt(scene):
+    yield from aimed("hurt stun=4")(scene)
+    for foe in scene.foes:
+        yield f"hurt stun=4 at={foe.name}", foe.name in foes_standing(scene)
+    yield "hurt stun=4 at=possessor", scene.possessor.host_stun is not None
 
 
 def exorcism_tactic(system, scene):
@@ -134,6 +148,7 @@ ALLIES = (
     '\'allies=[{name="Tom", ego=13, rapid=true, stun=6, rec=1}, '
     '{name="Kit", ego=8, spd=1, bystander=true}]\''
 )
+FOES = '\'foes=[{name="Dog", stun=4, ego=30}, {name="Cultist", stun=9, rec=1, spd=1}]\''
 
 EXORCISM = Playbook(
     scenes={
@@ -160,6 +175,8 @@ EXORCISM = Playbook(
         "exorcist.rapid=yes",
         "party with blows": f"{ALLIES} possessor.ocv=4 possessor.damage=3 house.goal=4 "
         "tactics.possessor=strike exorcist.stun=7 exorcist.rec=1 house.drain_dice=1",
+        "fight": f"{ALLIES} {FOES} possessor.host_stun=7 house.goal=5 house.drain_dice=1",
+        "duel among foes": f"{FOES} house.goal=4 exorcist.rapid=yes tactics.possessor=best",
     },
     lines={
         "press": press,
@@ -168,7 +185,7 @@ EXORCISM = Playbook(
         "disengage": disengage,
         "jump": always("jump", "jump mind_control=30"),
         "disrupt": aimed("disrupt", lambda who, standing: standing.begun or not who.in_list),
-        "hurt": aimed("hurt stun=4"),
+        "hurt": hurt,
         "abandon": aimed("abandon"),
         "join": join,
     },
@@ -177,9 +194,11 @@ EXORCISM = Playbook(
     counted=lambda step: {"rolls": int(isinstance(step.move, Opposed))},
     secret_values={
         "possessor.drains": [[{"points": 7}]],
+        "foes.1.drains": [[{"points": 7}]],
         "tactics.possessor": ["act", "best"],
         "stakes.failed": [-5],
     },
+    evident=foes_standing,
     learned=who_is_freed,
 )
 

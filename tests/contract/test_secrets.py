@@ -85,7 +85,8 @@ def public_facts(scene):
         who if who.side in scene.table.players else who.model_dump(include=known)
         for who in scene.cast()
     ]
-    return cast, scene.calendar.now, turn.side, turn.outcome, getattr(scene, "state", None)
+    state = getattr(scene, "state", None), playbook(scene.system).evident(scene)
+    return cast, scene.calendar.now, turn.side, turn.outcome, state
 
 
 def secret_fields(system):

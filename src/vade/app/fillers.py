@@ -16,7 +16,7 @@ def forced(position: Position) -> type[Move] | None:
     turn = position.system.turn(position.scene)
     theirs = [move for move, movers in turn.moves.items() if movers]
     is_forced = len(theirs) == 1 and theirs[0].filler and not position.waiting
-    return theirs[0] if is_forced else None
+    return theirs[0] if is_forced and theirs[0] not in turn.by_hand else None
 
 
 def passable(position: Position, seat: Seat, seated: Collection[str]) -> type[Move] | None:

@@ -29,7 +29,8 @@ def next_move(position: Position, run: Runner) -> Move | None:
         return None
     if any(spec.required or spec.asked for spec in specs(turn.obvious).values()):
         return None
-    return (_best(position, run) or turn.obvious)()
+    move = _best(position, run) or turn.obvious
+    return None if move in turn.by_hand else move()
 
 
 def _best(position: Position, run: Runner) -> type[Move] | None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from vade.app import fillers, foe, seats
+from vade.app import fillers, foe, seats, targets
 from vade.app.session import Session
 from vade.campaign.people import casting
 from vade.campaign.people.seating import run_by_players
@@ -124,6 +124,8 @@ def move(
     position = session.position(number)
     if session.shared and seat.gm:
         _refuse_if_lacking(position, made)
+    if session.shared:
+        made = targets.aimed(position.seen_by(seat), made)
     entry = campaign.play(
         number,
         made,

@@ -158,6 +158,10 @@ class HasBestPlay(HasTactics[S]):
     def best_play(self, side: str) -> Changes:
         """The changes that make this side play its best."""
 
+    def one_on_one(self, scene: S) -> "Focus | None":
+        """The part of a scene that has a best play, if the whole has none."""
+        return None
+
 
 class HasRounds(System[S]):
     """It lasts a set number of rounds at most, so its odds come with the chance after each."""

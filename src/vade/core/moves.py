@@ -1,7 +1,7 @@
 """Moves, those that every game shares (T1-T3, T8, T9), and whose turn it is."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import field as data_field
 from functools import cache
@@ -185,7 +185,8 @@ class Turn:
 
     `moves` gives the parts that may make each open move, and none for a move of the GM's. The GM
     may make them all. `prompt` is public. `obvious` is what Enter does. `closed` says why a move
-    that might be expected is not open.
+    that might be expected is not open. `targets` are whom a move can name, the usual one first.
+    vade never makes a move by itself that is to be made `by_hand`.
     """
 
     prompt: str
@@ -195,6 +196,8 @@ class Turn:
     outcome: str | None = None
     closed: Mapping[type[Move], Text] = data_field(default_factory=dict)
     verdict: str = ""  # what a screen calls the outcome, if something has since overturned it
+    targets: Mapping[type[Move], Sequence[str]] = data_field(default_factory=dict)
+    by_hand: Collection[type[Move]] = ()
 
 
 TABLE_RULES = {

@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
+from vade.core.dice.rolls import Rolled
 from vade.core.moves import Move, Turn
 from vade.core.odds_models import Chain, Ended, Lever, Problem, Step
 from vade.core.scene import Character, Scene, Side, sides
 from vade.core.schema.changes import Change
+from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Model, specs
 from vade.core.table import Table
 from vade.core.text import sentence
@@ -69,6 +71,14 @@ class System(ABC, Generic[S]):
     def ready(self, scene: S, before: S | None, table: Table) -> S:
         """Check a scene that starts, or that `set` has changed from `before`, and complete it."""
         return scene
+
+    def following_on(self, values: Raw, table: Table, /) -> Raw:
+        """A follow-on scene's values, without what its new cast cannot take over (T10)."""
+        return values
+
+    def also_counts(self, rolled: Sequence[Rolled], /) -> str:
+        """What the dice of a plain `roll` come to in this game, besides their total."""
+        return ""
 
     def state(self, scene: S) -> dict[str, Any]:
         """The figures of `vade play --json`."""

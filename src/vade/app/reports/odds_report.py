@@ -5,13 +5,13 @@ from typing import Any
 
 from vade.app.reports import house_report
 from vade.core.errors import TooLarge
-from vade.core.features import HasRounds, HasTactics
+from vade.core.features import HasBestPlay, HasRounds, HasTactics
 from vade.core.odds_models import UNDECIDED
 from vade.core.scene import Scene
 from vade.core.system import System
 from vade.core.text import as_label, listed, percent, sentence
 from vade.core.views.shapes import Bar, Bars, Cell, Curve, Fact, Grid, Heat, Remark, Shape, Tone
-from vade.inputs.drafts import system_of
+from vade.inputs.drafts import Running, system_of
 from vade.solver.odds import ALMOST, Odds, at_best, lengths, odds
 
 # The solver stops once this little is left running, so a smaller stalemate is only its remainder.
@@ -81,7 +81,7 @@ def against_best_play(scene: Scene) -> Odds | None:
 def best_play_warning(scene: Scene) -> Iterator[Remark]:
     """For a GM who is balancing a scene: it may be far less fair than its tactics make it look."""
     system = system_of(scene)
-    foe = listed([who.called for who in scene.cast() if who.side in system.gm_sides])
+    foe = listed([x.called for x in scene.cast() if x.side in system.gm_sides and not x.in_list])
     try:
         found = against_best_play(scene)
     except TooLarge:
@@ -168,6 +168,10 @@ def best_play_maps(scene: Scene) -> Iterator[Shape]:
     """Where each side should make which move, over the two tallies."""
     from vade.solver import maps  # NumPy is slow to import
 
+    system = system_of(scene)
+    if isinstance(system, HasBestPlay) and (part := system.one_on_one(scene)):
+        scene = Running(scene).scene(part.changes)
+        yield Remark(part.note)
     for side, plane, best in maps.best_play_maps(scene):
         rows = [[Cell(at.worth, at.move[0].upper()) if at else None for at in row] for row in best]
         used = sorted({at.move for row in best for at in row if at})

@@ -31,7 +31,7 @@ def of_scene(
         return in_full(session, what.changed(changes), best_moves)
     if not sight.sees(ODDS):
         raise IllegalMove("The odds would give away the GM's figures. The GM can reveal them.")
-    if (changes or best_moves) and not sight.sees(*position.system.sides):
+    if (changes or best_moves) and not sight.sees(*(x.part for x in position.scene.cast())):
         raise IllegalMove("That would give away the GM's figures. Ask for the odds alone.")
     now = position.seen_by(seat)
     try:

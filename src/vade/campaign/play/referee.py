@@ -92,6 +92,8 @@ def _start(world: World, entry: Entry, table: Table) -> None:
     own_rules = given_in(system.scene, values)
     values = rulesets.with_kept(world, system, values)
     values = casting.with_records(world, system, values, calendar, table)
+    if entry.args.get("follows"):
+        values = system.following_on(values, table)
     players = seating.players(world, system, seating.cast_of(system, values))
     values["table"] = {"players": players} | values.get("table", {})
     scene = drafts.make(system, values, calendar, table)

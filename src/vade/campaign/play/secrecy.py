@@ -199,8 +199,8 @@ class Secrets:
 
 def _has_two_sides(scene: Scene) -> bool:
     """With no victims yet, a Selenim's player has not been shown the GM's side."""
-    system = system_of(scene)
-    return all(scene.characters(side) or side in scene.table.players for side in system.gm_sides)
+    theirs = system_of(scene).gm_sides
+    return not theirs or any(scene.characters(x) or x in scene.table.players for x in theirs)
 
 
 def for_strangers(world: World, scene: Scene) -> Scene:

@@ -14,6 +14,7 @@ from vade.core.scene import Scene
 from vade.core.table import Table
 from vade.core.views.log import Effect
 from vade.core.views.visibility import GM_ONLY, Seat, for_seat
+from vade.inputs.drafts import system_of
 
 THE_GM = Mention(GM_ONLY, "the GM")
 
@@ -74,6 +75,9 @@ def roll(world: World, number: int, scene: Scene, move: RollDice, dice: Dice, ta
         terms.append(f"{'+' if handful.plus > 0 else '-'} {abs(handful.plus)}")
     sums = " ".join(terms).removeprefix("+ ")
     result = sums if sums == str(total) else f"{sums} = {total}"
+    is_plain = not handful.plus and all(part == Part(part.die) for part in handful.parts)
+    if is_plain and (also := system_of(scene).also_counts([each for _, each in rolled])):
+        result += f", and {also}"
     typed = " (typed)" if any(each.typed for _, each in rolled) else ""
     secretly = " in secret" if move.secret else ""
     text = Phrase("{} rolls {}{}{}: {}{}.", by, handful.notation, why, secretly, result, typed)

@@ -71,6 +71,8 @@ class Unstarted:
             given = values.get("calendar", {})
             calendar = clock.calendar_for(world, self.system, given, present(), table)
             values = casting.with_records(world, self.system, values, calendar, table)
+            if self.draft.follows:
+                values = self.system.following_on(values, table)
         notices = [event.line().item.text for event in table.events]
         return values | {"calendar": calendar.model_dump()}, notices
 

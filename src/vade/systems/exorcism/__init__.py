@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
 from vade.core.features import (
     Attachment,
+    Focus,
     HasBestPlay,
     HasConditions,
     Imported,
@@ -14,28 +16,38 @@ from vade.core.features import (
     ReadsFiles,
 )
 from vade.core.odds_models import UNDECIDED
-from vade.core.schema.changes import Change, Changes
+from vade.core.schema.changes import Change, Changes, FieldPath
 from vade.core.time.calendar import Calendar
 from vade.core.time.dues import Due
 from vade.core.time.place import Place
 from vade.core.views.log import total
-from vade.systems.exorcism import cards, levers, moves, odds, view
-from vade.systems.exorcism.fields import ALLIES, EXORCIST, POSSESSOR, Contender, Exorcism
+from vade.systems.exorcism import cards, levers, moves, odds, rows, view
+from vade.systems.exorcism.fields import (
+    ALLIES,
+    EXORCIST,
+    FOES,
+    POSSESSOR,
+    Ally,
+    Combatant,
+    Exorcism,
+    Exorcist,
+    Foe,
+    Possessor,
+)
 from vade.systems.exorcism.rule_text import RULES
-from vade.systems.exorcism.rules import drains, party, play, setup, target_numbers
-from vade.systems.exorcism.rules.stun import stun_left
+from vade.systems.exorcism.rules import drains, fight, party, play, setup, target_numbers
+from vade.systems.exorcism.rules.stun import host_stun_left, stun_left
 
 
-def _read_sheet(data: bytes, file_name: str) -> Imported:
+def _read_sheet(role: type[Combatant], data: bytes, file_name: str) -> Imported:
     from vade.systems.exorcism import importers  # the XML parser is slow to import
 
-    return importers.read(data, file_name)
+    return importers.read(data, file_name, role)
 
 
-def _read_possessor(data: bytes, file_name: str) -> Imported:
-    from vade.systems.exorcism import importers
-
-    return importers.read(data, file_name, can_be_struck=False)
+def _sheet_of(role: type[Combatant]) -> Attachment:
+    read = partial(_read_sheet, role)
+    return Attachment(f"{role.side}.sheet", "Hero Designer file", (".hdc",), read, is_sheet=True)
 
 
 class ExorcismSystem(
@@ -50,7 +62,7 @@ class ExorcismSystem(
     party_example = Path(__file__).with_name("party.toml").read_text("utf-8")
     scene = Exorcism
     rules = RULES
-    gm_sides = (POSSESSOR,)
+    gm_sides = (POSSESSOR, FOES)
     unit = "Turn"
     moves = (
         moves.Initiate, moves.Press, moves.Fight, moves.Act, moves.Strike, moves.Disengage,
@@ -74,21 +86,16 @@ class ExorcismSystem(
     }
     minor_rolls = ("X4", "X16")  # faith, and a Drain
     means: ClassVar = {"rolls": "Opposed rolls to come"}
-    attachments = tuple(
-        Attachment(f"{side}.sheet", "Hero Designer file", (".hdc",), read, is_sheet=True)
-        for side, read in (
-            (EXORCIST, _read_sheet),
-            (POSSESSOR, _read_possessor),
-            (ALLIES, _read_sheet),
-        )
-    )
+    attachments = tuple(map(_sheet_of, (Exorcist, Possessor, Ally, Foe)))
 
     turn = staticmethod(play.turn)
     play = staticmethod(play.play)
     ready = staticmethod(setup.ready)
+    following_on = staticmethod(setup.following_on)
+    also_counts = staticmethod(fight.body)
     workings = staticmethod(view.workings)
     assumption = staticmethod(view.assumption)
-    conditions = staticmethod(view.conditions)
+    conditions = staticmethod(rows.conditions)
     rules_card = staticmethod(cards.rules_card)
     worked_out = staticmethod(cards.worked_out)
     view = staticmethod(view.view)
@@ -109,6 +116,9 @@ class ExorcismSystem(
             }
             for ally in party.members(scene)[1:]
         ]
+        figures["foes"] = [{"name": foe.name, "stun_left": stun_left(foe)} for foe in scene.foes]
+        if (left := host_stun_left(scene.possessor)) is not None:
+            figures["host_stun_left"] = left
         if state.awaits_choice or not state.outcome:
             to_act = POSSESSOR if state.awaits_choice else state.to_act
             figures |= {"turn": state.turn, "segment": state.segment, "to_act": to_act}
@@ -125,17 +135,26 @@ class ExorcismSystem(
             "possessor_defence": total(target_numbers.defence_terms(matchup, contest)),
         }
 
-    def completed(self, character: Contender, ruleset: object, calendar: Calendar) -> Contender:
+    def completed(self, character: Combatant, ruleset: object, calendar: Calendar) -> Combatant:
         return setup.completed(character, calendar)
 
     def dues(
-        self, ruleset: object, character: Contender, place: Place, after: datetime
+        self, ruleset: object, character: Combatant, place: Place, after: datetime
     ) -> Sequence[Due]:
         return drains.dues(character, place, after)
 
     def best_play(self, side: str) -> Changes:
-        side = POSSESSOR if side == POSSESSOR else EXORCIST  # whose tactic is the allies' too
+        side = POSSESSOR if side in self.gm_sides else EXORCIST  # whose tactic is the allies' too
         return [Change.set(f"tactics.{side}", "best")]
+
+    def one_on_one(self, scene: Exorcism) -> Focus | None:
+        exorcising = party.exorcising(scene)
+        if len(exorcising) < 2:
+            return None
+        first, *others = exorcising
+        changes = [Change(FieldPath((ALLIES, each.key, "bystander")), True) for each in others]
+        note = f"This is for {first.who.called}, the first exorcist, as if the others stood by."
+        return Focus(changes, f"Best play is worked out for one exorcist. {note}")
 
     def stakes(self, scene: Exorcism) -> Mapping[str, float]:
         return scene.stakes.model_dump()

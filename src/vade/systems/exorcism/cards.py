@@ -6,7 +6,7 @@ from vade.core.text import counted
 from vade.core.time.calendar import Calendar
 from vade.core.views.log import spelled, total
 from vade.core.views.shapes import Fact, Grid
-from vade.systems.exorcism.fields import Contender
+from vade.systems.exorcism.fields import Combatant, Contender
 from vade.systems.exorcism.rules.drains import outstanding
 from vade.systems.exorcism.rules.speed_chart import segments
 from vade.systems.exorcism.rules.target_numbers import sheet_terms
@@ -67,9 +67,10 @@ def rules_card(ruleset: object) -> Sequence[Grid]:
     return RULES_CARD
 
 
-def worked_out(who: Contender, ruleset: object, calendar: Calendar) -> Iterator[Fact]:
-    terms = sheet_terms(who, calendar)
-    yield Fact("EGO Roll", f"{total(terms)} or less ({spelled(terms)})")
+def worked_out(who: Combatant, ruleset: object, calendar: Calendar) -> Iterator[Fact]:
+    if isinstance(who, Contender):
+        terms = sheet_terms(who, calendar)
+        yield Fact("EGO Roll", f"{total(terms)} or less ({spelled(terms)})")
     yield Fact("Phases in Segments", _phases(who.spd))
     if points := outstanding(who, calendar.place, calendar.now):
         yield Fact("Drained of", counted(points, "point"))

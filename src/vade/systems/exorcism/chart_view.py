@@ -6,7 +6,7 @@ from vade.core.views.actions import Edit
 from vade.core.views.pieces import Beat, Lane, OnPage, Schedule
 from vade.core.views.shapes import Stop, Timeline
 from vade.core.views.visibility import Sees
-from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Exorcism
+from vade.systems.exorcism.fields import EXORCIST, Exorcism, Exorcist
 from vade.systems.exorcism.rules import party
 from vade.systems.exorcism.rules.speed_chart import SEGMENTS, Phase, phase_number, phases
 
@@ -22,7 +22,7 @@ def speed_chart(scene: Exorcism, sees: Sees) -> OnPage:
         for phase, beat in _beats(scene).items()
         if phase.key in known or (phase.key in present and phase in played)
     }
-    plain = _by_name(scene, beats) if scene.allies else _strip(scene, beats)
+    plain = _by_name(scene, beats) if scene.allies or scene.foes else _strip(scene, beats)
     return OnPage(_lanes(scene, beats, known), [plain])
 
 
@@ -55,12 +55,12 @@ def _lanes(scene: Exorcism, beats: Beats, known: list[str]) -> Schedule:
         Lane(
             present[key].title,
             [beats.get(Phase(segment, key), "") for segment in SEGMENTS],
-            "bad" if key == POSSESSOR else "good",
+            "good" if isinstance(present[key], Exorcist) else "bad",
         )
         for key in in_order
     ]
     return Schedule(
-        f"Speed Chart, Turn {state.turn}",
+        f"Turn {state.turn}",
         list(map(str, SEGMENTS)),
         str(state.segment),
         lanes,

@@ -14,8 +14,10 @@ Out = Literal["failed", "disengaged", "abandoned", "knocked_out"]
 Outcome = Literal["exorcised", Out]
 EXORCIST: SideName = "exorcist"
 POSSESSOR: SideName = "possessor"
-ALLIES = "allies"
-MOST_DRAINS, MOST_ALLIES, MOST_STUN, MOST_LOST = 100, 5, 200, 2000
+ALLIES, FOES = "allies", "foes"
+MOST_DRAINS, MOST_STUN, MOST_LOST = 100, 200, 2000
+MOST_EXORCISING, MOST_BYSTANDERS, MOST_FOES = 5, 10, 20  # besides the exorcist and the possessor
+MOST_ALLIES = MOST_EXORCISING + MOST_BYSTANDERS
 
 
 def _levels(label: str, help: str, rare: bool = True) -> Any:
@@ -26,12 +28,23 @@ def _talent(label: str, help: str) -> Any:
     return field(False, label, help, rare=True)
 
 
+def _stun_lost(label: str) -> Any:
+    return field(0, label, "So far (X24)", low=0, high=MOST_LOST, rare=True, situation=True)
+
+
+def _rec(label: str, situation: bool = False) -> Any:
+    help = "STUN regained after each Turn (X25)"
+    return field(4, label, help, low=0, high=200, rare=True, situation=situation)
+
+
 class Drain(Model):
     points: int = field(REQUIRED, "Points", "As rolled, before any came back", low=1, high=50)
     date: Moment | None = field(None, "Date", "When it was taken; the scene's start if not given")
 
 
-class Contender(Character):
+class Combatant(Character):
+    """Anyone on the Speed Chart."""
+
     ego: int = field(REQUIRED, "EGO", "Before any Drain", low=0, high=200)
     spd: int = field(2, "SPD", low=1, high=12)
     dex: int = field(10, "DEX", "Used only by the ruling order", low=0, high=200, rare=True)
@@ -39,6 +52,27 @@ class Contender(Character):
     edition: Literal["6e", "5e"] = field(
         "6e", "Edition", "In 5e a Drain is halved (X17)", rare=True
     )
+    drains: tuple[Drain, ...] = field(
+        (),
+        "Drains",
+        "Earlier Drains, each with points and a date",
+        longest=MOST_DRAINS,
+        rare=True,
+        lasting=True,
+    )
+    fade: int = field(
+        0,
+        "Exorcism Fade",
+        "Drains fade sooner: 0 is a year, 7 is 20 minutes (X18)",
+        low=0,
+        high=7,
+        rare=True,
+    )
+
+
+class Contender(Combatant):
+    """Someone who can be in a contest of wills."""
+
     ego_roll_levels: int = _levels("EGO Roll Levels", "2 points each")
     all_ego_levels: int = _levels("All-EGO Levels", "4 points each")
     noncombat_levels: int = _levels("Non-Combat Levels", "10 points each")
@@ -56,22 +90,6 @@ class Contender(Character):
     tactical: bool = _talent("Tactical Exorcism", "Keeps full DCV (X9)")
     immunity: bool = _talent("Possession Immunity", "The Possession Power cannot jump in (X16)")
     tenacity: int = _levels("Exorcist Tenacity", "Raises the opponent's goal (X15)")
-    fade: int = field(
-        0,
-        "Exorcism Fade",
-        "Drains fade sooner: 0 is a year, 7 is 20 minutes (X18)",
-        low=0,
-        high=7,
-        rare=True,
-    )
-    drains: tuple[Drain, ...] = field(
-        (),
-        "Drains",
-        "Earlier Drains, each with points and a date",
-        longest=MOST_DRAINS,
-        rare=True,
-        lasting=True,
-    )
 
 
 class Exorcist(Contender):
@@ -83,10 +101,8 @@ class Exorcist(Contender):
     defence: int = field(
         2, "Defence", "PD or ED against its blows, with armour (X24)", low=0, high=200, rare=True
     )
-    rec: int = field(4, "REC", "STUN regained after each Turn (X25)", low=0, high=200, rare=True)
-    stun_lost: int = field(
-        0, "STUN lost", "So far (X24)", low=0, high=MOST_LOST, rare=True, situation=True
-    )
+    rec: int = _rec("REC")
+    stun_lost: int = _stun_lost("STUN lost")
     possessed_by: str | None = field(
         None,
         "Possessed by",
@@ -132,7 +148,26 @@ class Possessor(Contender):
         holds="host",
         names=ANYONE,
     )
+    host_stun: int | None = field(
+        None,
+        "Host's STUN",
+        "When unhurt. Give it if the host's body may be hurt (X27)",
+        low=1,
+        high=MOST_STUN,
+        rare=True,
+        situation=True,
+    )
+    host_rec: int = _rec("Host's REC", situation=True)
+    host_stun_lost: int = _stun_lost("Host's STUN lost")
     times_cast_out: int = field(0, "Times cast out", low=0, high=10**6, hidden=True, lasting=True)
+
+
+class Foe(Combatant):
+    side, in_list = FOES, True
+    ego: int = field(10, "EGO", "For the order in a Segment (X6)", low=0, high=200)
+    stun: int = field(20, "STUN", "When unhurt (X24)", low=1, high=MOST_STUN)
+    rec: int = _rec("REC")
+    stun_lost: int = _stun_lost("STUN lost")
 
 
 class House(HouseNumbers):
@@ -203,10 +238,10 @@ class Stakes(Model):
     knocked_out: float = _stake(-1.0, "knocked out")
 
 
-class AllyOnChart(Model):
-    name: str = field(REQUIRED, "Ally", longest=LONGEST_NAME, hidden=True, names=ALLIES)
+class OnChart(Model):
+    name: str = field(REQUIRED, "Name", longest=LONGEST_NAME, hidden=True, names=ALLIES)
     spd: int = field(2, "SPD", low=1, high=12, hidden=True)
-    ahead: int = field(0, "Those before them in a Segment", low=0, high=6, hidden=True)
+    ahead: int = field(0, "Those before them in a Segment", low=0, high=100, hidden=True)
 
 
 class Chart(Model):
@@ -215,11 +250,16 @@ class Chart(Model):
     exorcist_spd: int = field(2, "Exorcist's SPD", low=1, high=12, hidden=True)
     possessor_spd: int = field(2, "Possessor's SPD", low=1, high=12, hidden=True)
     first: SideName = field(EXORCIST, "First of those two in a shared Segment", hidden=True)
-    allies: tuple[AllyOnChart, ...] = field((), "Allies", longest=MOST_ALLIES, hidden=True)
+    allies: tuple[OnChart, ...] = field((), "The allies of both, so foes too", hidden=True)
 
 
 def _tally(label: str) -> Any:
     return field(0, label, low=-(10**6), high=10**6)
+
+
+def _stun_left(label: str, hidden: bool = False) -> Any:
+    help = "Another way to give the STUN that they have lost"
+    return field(None, label, help, low=-1000, high=MOST_STUN, stored=False, hidden=hidden)
 
 
 class Standing(Model):
@@ -232,14 +272,7 @@ class Standing(Model):
     begun: bool = field(False, "Initiation has begun", "So the exorcist has half DCV (X9)")
     disrupted: bool = field(False, "Disrupted", "The exorcist's next Phase is lost (X13)")
     out: Out | None = field(None, "Out", "How they left the scene, if they have (X23)")
-    stun_left: int | None = field(
-        None,
-        "STUN left",
-        "Another way to give the STUN that they have lost",
-        low=-1000,
-        high=MOST_STUN,
-        stored=False,
-    )
+    stun_left: int | None = _stun_left("STUN left")
 
 
 class AllyStanding(Standing):
@@ -248,10 +281,15 @@ class AllyStanding(Standing):
     possessor_tally: int = _tally("Possessor's tally against them")
 
 
+class FoeStanding(Model):
+    name: str = field(REQUIRED, "Foe", longest=LONGEST_NAME, names=FOES)
+    stun_left: int | None = _stun_left("STUN left")
+
+
 class State(Standing):
     """The exorcist's standing and each ally's, and whose Phase it is.
 
-    Someone is referred to by their key: `exorcist`, `possessor` or an ally's name.
+    Someone is referred to by their key: `exorcist`, `possessor`, or an ally's or foe's name.
     """
 
     exorcist_tally: int = _tally("Exorcist's tally")
@@ -259,12 +297,14 @@ class State(Standing):
     turn: int = field(1, "Turn", low=1, high=10**6)
     segment: int = field(12, "Segment", low=1, high=12)
     to_act: str = field(
-        EXORCIST, "To act", "exorcist, possessor or an ally", longest=LONGEST_NAME, names=ALLIES
+        EXORCIST, "To act", "exorcist, possessor or a name", longest=LONGEST_NAME, names=ALLIES
     )
     exposed: bool = field(False, "Possessor has half DCV", "Until its next Phase (X9)")
     allies: tuple[AllyStanding, ...] = field(
         (), "Allies' contests", "Each by the ally's name (X22)", longest=MOST_ALLIES
     )
+    foes: tuple[FoeStanding, ...] = field((), "Foes", longest=MOST_FOES, hidden=True)
+    host_stun_left: int | None = _stun_left("Host's STUN left", hidden=True)
     chart: Chart = field(Chart, "Speed Chart", hidden=True)
     phase_spent: bool = field(False, "The Phase has been used", hidden=True)
     outcome: Outcome | None = field(None, "Outcome", hidden=True)
@@ -293,6 +333,12 @@ class Exorcism(Scene):
         (), "Allies", "The rest of the party, each with a name (X22)", longest=MOST_ALLIES
     )
     possessor: Possessor = field(REQUIRED, "Possessor")
+    foes: tuple[Foe, ...] = field(
+        (), "Foes", "Others who fight the party, each with a name (X27)", longest=MOST_FOES
+    )
+    recovered: bool = field(
+        False, "Everyone has recovered", "Clears all lost STUN", rare=True, stored=False
+    )
     house: House = field(House, "House numbers", rare=True)
     rulings: ExorcismRulings = field(ExorcismRulings, "Rulings", rare=True)
     tactics: Tactics = field(Tactics, "Tactics", rare=True)

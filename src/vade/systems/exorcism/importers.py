@@ -13,7 +13,7 @@ from vade.core.features import Imported
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import LONGEST_NAME, specs
 from vade.core.text import clean, quoted
-from vade.systems.exorcism.fields import Contender, Exorcist
+from vade.systems.exorcism.fields import Combatant, Contender, Exorcist
 from vade.systems.exorcism.rules.target_numbers import characteristic_roll, nearest
 
 LARGEST, DEEPEST, MOST_ELEMENTS, MOST_NOTES = 10_000_000, 50, 100_000, 100
@@ -31,8 +31,9 @@ LEVELS = (
 TALENTS = ("escape", "equilibrium", "rapid", "tactical", "immunity", "tenacity", "fade")
 
 
-def read(data: bytes, file_name: str, can_be_struck: bool = True) -> Imported:
-    """Nobody strikes a possessor, so its STUN, PD, REC and armour are left out."""
+def read(data: bytes, file_name: str, role: type[Combatant] = Exorcist) -> Imported:
+    """Only the fields that the role has. A possessor has no STUN of its own, and a foe no faith."""
+    wanted = specs(role)
     root = _parse(data)
     if root.find("CHARACTERISTICS/EGO") is None:
         raise BadInput("This sheet has no EGO, so it is a vehicle, a base or the like.")
@@ -40,19 +41,22 @@ def read(data: bytes, file_name: str, can_be_struck: bool = True) -> Imported:
     name = clean(_at(root, "CHARACTER_INFO", "CHARACTER_NAME")) or clean(PurePath(file_name).stem)
     template = root.get("TEMPLATE", "") + _at(root, "BASIC_CONFIGURATION", "TEMPLATE")
     edition = "6e" if "6E" in (template + _at(root, "TEMPLATE", "extends")).upper() else "5e"
-    used = OF_EVERYONE + (AGAINST_BLOWS[edition] if can_be_struck else ())
+    used = OF_EVERYONE + (AGAINST_BLOWS[edition] if "stun" in wanted else ())
     counted = list(_counted(root, used, notes))
     bought, figuring = _bought(root, counted)
     figures = _characteristics(bought, figuring, edition)
-    if can_be_struck:
+    if "stun" in wanted:
         figures |= _within_limits(_toughness(bought, figuring, edition), notes)
+    if "defence" in wanted:
         notes += _armour(root)
-    notes += _faith_candidates(counted, figures.pop("int"))
     fields: Raw = {"name": name[:LONGEST_NAME], "edition": edition, **figures}
-    fields |= _levels(counted, notes) | _talents(counted)
+    fields |= _talents(counted)
+    if issubclass(role, Contender):
+        notes += _faith_candidates(counted, figures["int"])
+        fields |= _levels(counted, notes)
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = [f"And {len(notes) - MOST_NOTES:,} more, which are not listed."]
-    return Imported(fields, notes)
+    return Imported({key: x for key, x in fields.items() if key in wanted}, notes)
 
 
 class _Builder(TreeBuilder):
@@ -209,7 +213,9 @@ def _levels(counted: list[Element], notes: list[str]) -> Raw:
                 notes.append(
                     f"Not counted, as it does not name EGO or exorcism: {_described(skill)}."
                 )
-    return {**levels, "believer": levels["exorcism_levels"] > 0}
+    if levels["exorcism_levels"] > 0:
+        return {**levels, "believer": True}
+    return {**levels, "believer": False, "faith_skill": None}  # or an earlier one would be refused
 
 
 def _level_field(skill: Element) -> str | None:

@@ -11,7 +11,7 @@ from vade.systems.exorcism.fields import Ally
 
 
 def _at(rare: bool = True) -> Any:
-    help = "Which of the party; if not given, the first exorcist who is not out (X22)"
+    help = "If nobody is named, the first exorcist who is not out (X22)"
     return field(None, "At", help, longest=LONGEST_NAME, rare=rare, names=ANYONE)
 
 
@@ -53,7 +53,7 @@ class Fight(Contesting):
 
 
 class Act(Diceless):
-    """The possessor, or an ally yet to begin, does something that the table resolves."""
+    """Spend the Phase on any ordinary action, which the table resolves."""
 
     rule, filler, narrated = "X12", True, True
 
@@ -95,9 +95,9 @@ class Stay(Diceless):
 
 
 class Skip(Diceless):
-    """Play out the initiation, up to the opening roll."""
+    """Play out the initiation, up to the opening roll or a foe's Phase."""
 
-    rule, filler = "X8", True
+    rule, filler, caption = "X8", True, "Skip the initiation"
 
 
 class Disrupt(Diceless):
@@ -108,7 +108,7 @@ class Disrupt(Diceless):
 
 
 class Hurt(Diceless):
-    """Record STUN lost to anything but a strike. It is a disruption too."""
+    """Record STUN that anyone loses, but for a strike. It disrupts an exorcist too."""
 
     rule, bare = "X24", "stun"
     stun: int = field(REQUIRED, "STUN", "After defences", low=1, high=1000)
@@ -116,9 +116,9 @@ class Hurt(Diceless):
 
 
 class Pass(Diceless):
-    """Skip the present Phase, at no other cost."""
+    """Whoever is to act does nothing, as when they are Stunned. It has no other cost."""
 
-    rule = "X13"
+    rule, caption = "X13", "Pass this Phase"
 
 
 class Abandon(Diceless):
@@ -129,16 +129,17 @@ class Abandon(Diceless):
 
 
 class Join(Diceless):
-    """An ally arrives. One whom the campaign knows needs only a name."""
+    """An ally or a foe arrives. One whom the campaign knows needs only a name."""
 
     rule, bare = "X22", "name"
     name: str = field(REQUIRED, "Name", longest=LONGEST_NAME)
     ego: int | None = _figure("ego", rare=False)
     spd: int | None = _figure("spd", rare=False)
     bystander: bool = field(False, "Bystander", "Can be struck, but never exorcises")
+    foe: bool = field(False, "Foe", "Fights the party, and is run by the GM (X27)")
     overall_levels: int | None = _figure("overall_levels")
     dex: int | None = _figure("dex")
     dcv: int | None = _figure("dcv")
-    stun: int | None = _figure("stun")
+    stun: int | None = _figure("stun", rare=False)
     defence: int | None = _figure("defence")
     rec: int | None = _figure("rec")

@@ -77,7 +77,8 @@ RULES = {
     "X21": "Our ruling: a contest can drag on for ever, so the odds call it a stalemate "
     "(undecided, worth 0) once the two tallies add up to less than -20, or when 100 more Turns "
     "have ended after this one. Play itself has no such limit.",
-    "X22": "Our ruling: up to 5 allies share the Speed Chart. Those who tie in a Segment go in "
+    "X22": "Our ruling: up to 5 allies who exorcise, and 10 bystanders, share the Speed Chart. "
+    "Those who tie in a Segment go in "
     "this order: the exorcist, the allies as listed, then the possessor. An ally who has not begun "
     "may initiate or act, has full DCV and cannot be disrupted; a bystander only acts. Once an "
     "ally starts to initiate, they have a contest of their own. The possessor gets no extra "
@@ -98,6 +99,12 @@ RULES = {
     "presses. The possessor uses its tactic on the first who is not out, and jumps at its first "
     "chance unless its tactic is to stay. Bystanders change nothing, and best play is refused "
     "while more than one exorcist is in. A contest whose tallies add up to less than -20 stands "
-    "still, "
-    "and holds the possessor's attention, while the others go on.",
+    "still, and holds the possessor's attention, while the others go on.",
+    "X27": "Our ruling: up to 20 foes, such as cultists, share the Speed Chart, and go after the "
+    "possessor in a tie. A foe can only act: the table resolves it, and the GM records any hurt or "
+    "disruption. While any foe stands, vade plays nobody's act by itself, and a skip stops at each "
+    "foe's Phase. A foe can be hurt, and is out at 0 STUN or less. So can the host's body, if it "
+    "is given STUN, but at 0 the contest goes on, and the GM may pass the possessor's Phases. Foes "
+    "who are not out take Recoveries, and the host always does. Foes change no odds. A plain roll "
+    "of d6s also shows its BODY as Normal Damage: 0 for each 1, 2 for each 6, and otherwise 1.",
 }

@@ -1,28 +1,33 @@
 """What can be done by pointing at someone in an exorcism."""
 
-from vade.core.moves import Move
-from vade.core.views.actions import Action, Actions, Edit, edit
-from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Contender, Exorcism
-from vade.systems.exorcism.moves import Abandon, Disengage, Disrupt, Fight, Hurt, Strike
-from vade.systems.exorcism.rules.contest import open_moves, stands_apart
-from vade.systems.exorcism.rules.party import Member, rules_of
+from vade.core.moves import Turn
+from vade.core.schema.changes import Change, FieldPath
+from vade.core.text import as_label
+from vade.core.views.actions import Action, Actions, Edit, changing, edit
+from vade.systems.exorcism.fields import ALLIES, EXORCIST, Combatant, Contender
+from vade.systems.exorcism.rules.party import Member
+from vade.systems.exorcism.rules.stun import stun_left
 
 LEVELS = ("ego_roll_levels", "all_ego_levels", "noncombat_levels", "exorcism_levels")
 
 
-def on(scene: Exorcism, theirs: Member) -> Actions:
-    """What the possessor, in its Phase, or the GM can do to one of the party."""
-    if theirs.out:
+def on(turn: Turn, who: Combatant) -> list[Action]:
+    """The open moves that can be made at them."""
+    return [
+        Action(as_label(move.verb()), move, {"at": who.called})
+        for move, names in turn.targets.items()
+        if move in turn.moves and who.called in names
+    ]
+
+
+def way_back(theirs: Member) -> Actions:
+    """For one who is out. Whoever was beaten stays so, as the possessor's tally is at its goal."""
+    if theirs.out in (None, "failed"):
         return ()
-    rules, moves = rules_of(scene, theirs), list[type[Move]]()
-    if scene.state.to_act == POSSESSOR:
-        its = open_moves(rules, theirs.contest, POSSESSOR)
-        moves += [move for move in its if move in (Fight, Strike, Disengage)]
-    if not stands_apart(rules, theirs.contest):
-        moves.append(Disrupt)
-    moves += [Hurt, Abandon]
-    at = {"at": theirs.who.name or theirs.key}
-    return [Action(move.verb().capitalize(), move, at) for move in moves]
+    if stun_left(theirs.who) <= 0:
+        return [edit(theirs.who, "stun_lost", label="Heal")]
+    standing = ("state",) if theirs.key == EXORCIST else ("state", ALLIES, theirs.key)
+    return [changing("Bring back", Change(FieldPath((*standing, "out")), None))]
 
 
 def tallies(theirs: Member) -> Edit:

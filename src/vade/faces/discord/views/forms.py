@@ -7,6 +7,7 @@ from typing import Any
 import discord
 from discord import ui
 
+from vade.app import targets
 from vade.app.screens import scene_page
 from vade.app.screens.seat_view import OpenMove
 from vade.core.errors import BadInput
@@ -87,19 +88,19 @@ def _cast(here: ChannelScene, side: str) -> Sequence[Character]:
     return here.position.seen_by(here.seat).characters(side)
 
 
-def _is_meant(here: ChannelScene, spec: Spec, who: Character) -> bool:
-    """A move that may name anyone is aimed at the party, and not at the foe."""
-    return spec.names != ANYONE or who.in_list or who.side not in here.system.gm_sides
+def _choice(here: ChannelScene, move: type[Move], spec: Spec) -> dict[str, str]:
+    """Whom an argument can name, by place, as a name may be longer than a value can be."""
+    meant = targets.offered(here.position.seen_by(here.seat), move)
+    cast = enumerate(_cast(here, spec.names))
+    return {str(at): who.title for at, who in cast if spec.names != ANYONE or who.called in meant}
 
 
 def _is_main(here: ChannelScene, move: type[Move], spec: Spec) -> bool:
     """Whom a move is aimed at is asked where there is a choice, unless it is the party's own."""
     if not (spec.rare and spec.names):
         return spec.asked or not spec.rare
-    scene = here.position.scene
     movers = set(map(side_of, here.turn.moves.get(move, ())))
-    choice = [who for who in scene.characters(spec.names) if _is_meant(here, spec, who)]
-    return len(choice) > 1 and movers <= set(here.system.gm_sides)
+    return len(_choice(here, move, spec)) > 1 and movers <= set(here.system.gm_sides)
 
 
 def asks(here: ChannelScene, move: type[Move], args: Iterable[Spec]) -> bool:
@@ -123,10 +124,8 @@ def argument(
     if move is Reveal and spec.key == move.bare:
         topics = [*here.system.sides, *TOPICS, POSSESSIONS, SCENE]
         return _select(spec, {topic: sentence(topic) for topic in topics}, None, True)
-    if spec.names and 0 < len(cast := _cast(here, spec.names)) <= MOST_OPTIONS:
-        # By place, as a name may be longer than a value can be.
-        labels = {str(at): who.title for at, who in enumerate(cast) if _is_meant(here, spec, who)}
-        return _select(spec, labels, "0" if len(cast) == 1 else None, spec.required)
+    if spec.names and 0 < len(labels := _choice(here, move, spec)) <= MOST_OPTIONS:
+        return _select(spec, labels, min(labels) if len(labels) == 1 else None, spec.required)
     return input_for(spec)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from vade.app.screens.scene_page import ScenePage
 from vade.app.screens.seat_view import OpenMove, Screen
+from vade.app.targets import offered
 from vade.core.errors import VadeError
 from vade.core.features import HasHosts, NeverEnds
 from vade.core.moves import Move, Reveal, Whisper
@@ -75,13 +76,7 @@ def move_form(
     topics = (
         {"what": [*seen.names, *TOPICS, POSSESSIONS, SCENE]} if open_move.move is Reveal else {}
     )
-    # Such a move is made at someone of the party, and never at the foe.
-    party = [
-        name
-        for side, names in seen.names.items()
-        for name in names
-        if side not in position.system.gm_sides
-    ]
+    party = offered(position.seen_by(seat), open_move.move)
     in_rows = _offered_on(open_move, _rosters_rows(seen))
     large = not in_rows and _is_large(open_move, seen)
     targets = _offered_on(open_move, seen.pieces) if large else []

@@ -12,7 +12,7 @@ from vade.core.time.calendar import Calendar
 from vade.core.time.dates import Span
 from vade.core.time.dues import Due
 from vade.core.time.place import Place
-from vade.systems.exorcism.fields import Contender, Drain
+from vade.systems.exorcism.fields import Combatant, Drain
 
 POINTS_BACK = 5
 # By levels of Exorcism Fade, from none to 7.
@@ -44,40 +44,40 @@ def _fading(drain: Drain, fade: int, place: Place, now: datetime) -> Fading | No
     return None
 
 
-def _still_fading(who: Contender, place: Place, now: datetime) -> list[Fading]:
+def _still_fading(who: Combatant, place: Place, now: datetime) -> list[Fading]:
     return [fading for drain in who.drains if (fading := _fading(drain, who.fade, place, now))]
 
 
-def outstanding(who: Contender, place: Place, now: datetime) -> int:
+def outstanding(who: Combatant, place: Place, now: datetime) -> int:
     """The points of all their Drains that have yet to come back."""
     return sum(fading.points_left for fading in _still_fading(who, place, now))
 
 
-def cost_of_ego(who: Contender) -> int:
+def cost_of_ego(who: Combatant) -> int:
     """Character Points for 1 EGO."""
     return 2 if who.edition == "5e" else 1
 
 
-def _lowered(who: Contender, points: int) -> int:
+def _lowered(who: Combatant, points: int) -> int:
     """A Drain is in Character Points, and EGO below 0 works as 0 (X17)."""
     return max(0, who.ego - points // cost_of_ego(who))
 
 
-def ego(who: Contender, calendar: Calendar) -> int:
+def ego(who: Combatant, calendar: Calendar) -> int:
     """EGO as it is now."""
     if not who.drains:
         return who.ego
     return _lowered(who, outstanding(who, calendar.place, calendar.now))
 
 
-def dues(who: Contender, place: Place, after: datetime) -> Sequence[Due]:
+def dues(who: Combatant, place: Place, after: datetime) -> Sequence[Due]:
     """The next time that any points come back."""
     if not (times := [fading.next_back for fading in _still_fading(who, place, after)]):
         return ()
     return [Due(min(times), 0, "X18", "A Drain fades", partial(_fade, place))]
 
 
-def _fade(place: Place, who: Contender, due: Due, table: Table) -> Contender:
+def _fade(place: Place, who: Combatant, due: Due, table: Table) -> Combatant:
     left = outstanding(who, place, due.when)
     remains = f"{counted(left, 'point')} still out" if left else "nothing is left of it"
     news = Phrase("{}'s Drain fades: {}, and EGO is {}.", who, remains, _lowered(who, left))

@@ -2,6 +2,7 @@
 
 from vade.core.dice.rolls import Die
 from vade.core.phrases import Mention, Phrase
+from vade.core.schema.fields import specs
 from vade.core.table import Table
 from vade.core.views.visibility import possession_of
 from vade.systems.exorcism.fields import (
@@ -20,7 +21,9 @@ from vade.systems.exorcism.rules.contest import ending
 from vade.systems.exorcism.rules.drains import ego
 from vade.systems.exorcism.rules.party import Member
 from vade.systems.exorcism.rules.speed_chart import moved_on
-from vade.systems.exorcism.rules.stun import stun_of
+from vade.systems.exorcism.rules.stun import stun_left, stun_of
+
+OF_THE_HOST = ("host_stun", "host_rec", "host_stun_lost")
 
 
 def ending_of(scene: Exorcism, theirs: Member) -> Outcome | None:
@@ -35,9 +38,9 @@ def concluded(scene: Exorcism, table: Table, changed: Member | None = None) -> E
         scene = party.with_member(scene, changed)
         scene = _ended(scene, changed, table)
     # A `set`, or a change to a sheet in another scene, may have ended other contests too.
-    for key in party.present(scene):
-        if key != POSSESSOR and not (scene.state.outcome or scene.state.awaits_choice):
-            scene = _ended(scene, party.member(scene, key), table)
+    for theirs in party.members(scene):
+        if not (theirs.out or scene.state.outcome or scene.state.awaits_choice):
+            scene = _ended(scene, theirs, table)
     return moved_on(scene, table)
 
 
@@ -50,7 +53,10 @@ def _ended(scene: Exorcism, theirs: Member, table: Table) -> Exorcism:
     if outcome == "failed":
         return _failed(scene, theirs, table)
     if outcome == "knocked_out":
-        table.tell("X24", Phrase("{} is knocked out.", theirs.who), kind="ending")
+        who = theirs.who
+        news = Phrase("{} is knocked out, at {} STUN.", who, stun_left(who))
+        unseen = Phrase("{} is knocked out.", who)
+        table.tell("X24", news, about=(who.part,), otherwise=unseen, kind="ending")
     return _gone_out(scene, theirs, outcome)
 
 
@@ -126,8 +132,9 @@ def jump(scene: Exorcism, mind_control: int | None, table: Table) -> Exorcism:
     else:
         news = Phrase("Its Mind Control effect on the new host is {}.", mind_control)
     table.tell("X16", news, about=(POSSESSOR,))
-    scene = scene.but(possessor=possessor.but(host=beaten.who.called, mind_control=mind_control))
-    return scene.with_state(jumped=True, outcome="failed")
+    new_body = {key: specs(Possessor)[key].default for key in OF_THE_HOST}
+    possessor = possessor.but(host=beaten.who.called, mind_control=mind_control, **new_body)
+    return scene.but(possessor=possessor).with_state(jumped=True, outcome="failed")
 
 
 def abandon(scene: Exorcism, theirs: Member, table: Table) -> Exorcism:

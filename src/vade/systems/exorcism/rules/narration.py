@@ -22,7 +22,7 @@ def tell_phase(
     mover = after.who if side == EXORCIST else scene.possessor
     # In a duel it goes without saying whom the possessor is up against.
     foe = Phrase(" {}", after.who) if scene.allies and side != EXORCIST else ""
-    table.tell(move.rule, Phrase("{} {}.", mover, _deed(move, swing, after, foe)))
+    table.tell(move.rule, Phrase("{} {}.", mover, _deed(move, swing, before, after, foe)))
     if after.contest.open and not before.contest.open:
         whose = Phrase("{}'s", after.who) if scene.allies else "The"
         table.tell("X8", Phrase("{} contest is open.", whose))
@@ -30,11 +30,12 @@ def tell_phase(
         tell_swing(scene, side, swing, before, after, table)
 
 
-def _deed(move: Move, swing: Swing, after: Member, foe: Text) -> Text:
+def _deed(move: Move, swing: Swing, before: Member, after: Member, foe: Text) -> Text:
     match move:
         case Initiate():
-            is_done = not after.contest.initiation_left
-            return "completes the initiation" if is_done else "goes on initiating"
+            if not after.contest.initiation_left:
+                return "completes the initiation"
+            return "goes on initiating the rite" if before.contest.begun else "begins the rite"
         case Recover():
             return "spends the Phase recovering"
         case Strike():
@@ -54,17 +55,24 @@ def _deed(move: Move, swing: Swing, after: Member, foe: Text) -> Text:
 def tell_swing(
     scene: Exorcism, mover: str, swing: Swing, before: Member, after: Member, table: Table
 ) -> None:
+    is_in_contest = after.contest.disrupted or not swing.disrupts  # or else yet to begin (X22)
+    changes = _tally_changes(scene, mover, swing, before, after, table) if is_in_contest else []
+    if not swing.disrupts:
+        table.tell("X10", Phrase("{}.", joined("; ", changes) or "No tally moves"))
+        return
+    # One line, since a page shows a move's last line as its result.
     who = after.who
+    fate = ["is disrupted, losing their next Phase"] if after.contest.disrupted else []
+    tally = Phrase(". {}", changes[0].as_sentence()) if changes else ""
+
+    def news(*loss: str) -> Phrase:
+        return Phrase("{} {}{}.", who, " and ".join([*loss, *fate]), tally)
+
     if swing.stun:
-        news = Phrase("{} loses {} STUN, and has {} left.", who, swing.stun, stun_left(who))
-        table.tell("X24", news, about=(who.part,), otherwise=Phrase("{} loses STUN.", who))
-    if swing.disrupts:
-        if not after.contest.disrupted:  # an ally who has not begun (X22)
-            return
-        table.tell("X13", Phrase("{} is disrupted, and loses their next Phase.", who))
-    changes = _tally_changes(scene, mover, swing, before, after, table)
-    news = Phrase("{}.", joined("; ", changes) or "No tally moves")
-    table.tell("X13" if swing.disrupts else "X10", news)
+        whole = news(f"loses {swing.stun} STUN ({stun_left(who)} left)")
+        table.tell("X24", whole, about=(who.part,), otherwise=news("loses STUN"))
+    elif fate:
+        table.tell("X13", news())
 
 
 def _tally_changes(

@@ -1,20 +1,23 @@
-"""The party of a scene: the exorcist and the allies, each with a contest of their own (X22)."""
+"""Who is in a scene: the party, each with a contest of their own (X22), and its foes (X27)."""
 
 from typing import NamedTuple
 
 from vade.core.errors import BadInput
+from vade.core.phrases import Phrase
 from vade.core.text import fold, nearest, quoted
 from vade.systems.exorcism.fields import (
     EXORCIST,
     POSSESSOR,
     AllyStanding,
-    Contender,
+    Combatant,
     Exorcism,
     Exorcist,
+    Foe,
     Out,
     Standing,
 )
 from vade.systems.exorcism.rules.contest import Contest, GroundRules, ground_rules, is_bystander
+from vade.systems.exorcism.rules.stun import stun_left
 from vade.systems.exorcism.rules.target_numbers import Matchup
 
 
@@ -54,20 +57,38 @@ def member(scene: Exorcism, key: str) -> Member:
     return next(each for each in members(scene) if each.key == key)
 
 
-def named(scene: Exorcism, written: str, field: str) -> Member:
-    """The member whom the GM or a player means. `exorcist` always means the exorcist."""
-    party = members(scene)
-    for each in party:
-        if fold(written) in (fold(each.key), fold(each.who.called)):
-            return each
-    hint = nearest(written, [each.who.name or each.key for each in party])
-    raise BadInput(f"{quoted(written)} is not one of the party. {hint}", field=field)
+def everyone(scene: Exorcism) -> dict[str, Combatant]:
+    """By key, and in the order of equals: the party, the possessor, then the foes (X22, X27)."""
+    cast = scene.exorcist, *scene.allies, scene.possessor, *scene.foes
+    return {who.called if who.in_list else who.side: who for who in cast}
 
 
-def present(scene: Exorcism) -> dict[str, Contender]:
-    """By key, all who still have Phases: in order, and the possessor last."""
+def foes_standing(scene: Exorcism) -> list[Foe]:
+    """A foe is out at 0 STUN or less (X27)."""
+    return [foe for foe in scene.foes if stun_left(foe) > 0]
+
+
+def present(scene: Exorcism) -> dict[str, Combatant]:
+    """By key, all who still have Phases."""
     party = {each.key: each.who for each in members(scene) if not each.out}
-    return {**party, POSSESSOR: scene.possessor}
+    return {**party, POSSESSOR: scene.possessor, **{x.called: x for x in foes_standing(scene)}}
+
+
+def key_named(scene: Exorcism, written: str, field: str) -> str:
+    """Whom the GM or a player means. `exorcist` and `possessor` always mean those two."""
+    cast = everyone(scene)
+    for key, who in cast.items():
+        if fold(written) in (fold(key), fold(who.called)):
+            return key
+    hint = nearest(written, [who.name or key for key, who in cast.items()])
+    raise BadInput(f"{quoted(written)} is not in the scene. {hint}", field=field)
+
+
+def named(scene: Exorcism, written: str, field: str) -> Member:
+    key = key_named(scene, written, field)
+    if not isinstance(who := everyone(scene)[key], Exorcist):
+        raise BadInput(Phrase("{} is not one of the party.", who), field=field)
+    return member(scene, key)
 
 
 def with_member(scene: Exorcism, changed: Member) -> Exorcism:

@@ -2,11 +2,12 @@
 
 from vade.core.errors import IllegalMove
 from vade.core.moves import Move, Turn
-from vade.core.phrases import Phrase, Text, listing
+from vade.core.phrases import Phrase, listing
 from vade.core.table import Table
-from vade.systems.exorcism.fields import EXORCIST, MOST_ALLIES, POSSESSOR, Exorcism
+from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Exorcism, Foe, Possessor
 from vade.systems.exorcism.moves import (
     Abandon,
+    Act,
     Contesting,
     Disengage,
     Disrupt,
@@ -19,7 +20,7 @@ from vade.systems.exorcism.moves import (
     Stay,
     Strike,
 )
-from vade.systems.exorcism.rules import endings, joining, narration, party
+from vade.systems.exorcism.rules import endings, fight, joining, narration, party
 from vade.systems.exorcism.rules.contest import (
     Contest,
     Swing,
@@ -45,23 +46,46 @@ def turn(scene: Exorcism) -> Turn:
         return Turn(prompt, {Stay: (POSSESSOR,), Jump: (POSSESSOR,)}, POSSESSOR)
     if state.outcome:
         return Turn("The contest is over", {}, outcome=state.outcome)
-    who, exorcising = party.present(scene)[state.to_act], party.exorcising(scene)
-    usual = _open_moves(scene, _concerned(scene))
-    theirs = usual
-    if state.to_act == POSSESSOR:  # it may turn on any contest that is open
-        theirs = max((_open_moves(scene, each) for each in exorcising), key=len)
+    who, (theirs, obvious) = party.everyone(scene)[state.to_act], _of_the_phase(scene)
     moves: dict[type[Move], tuple[str, ...]] = dict.fromkeys(theirs, (who.part,))
     if not _any_is_open(scene):
         moves[Skip] = GM
-    moves |= {Disrupt: GM, Hurt: GM, Pass: GM, Abandon: GM}
-    closed: dict[type[Move], Text] = {}
-    if len(scene.allies) < MOST_ALLIES:
-        moves[Join] = GM
-    else:
-        closed[Join] = f"A scene has at most {MOST_ALLIES} allies (X22)."
+    moves |= {Disrupt: GM, Hurt: GM, Pass: GM, Abandon: GM, Join: GM}
     prompt = f"Turn {state.turn}, Segment {state.segment}: {who.called}'s Phase"
-    obvious = by_tactic(scene.tactics.of(_side_to_act(scene)), usual)
-    return Turn(prompt, moves, who.part, obvious=obvious, closed=closed)
+    by_hand = (Act,) if party.foes_standing(scene) else ()  # X27
+    return Turn(prompt, moves, who.part, obvious, targets=_targets(scene), by_hand=by_hand)
+
+
+def _of_the_phase(scene: Exorcism) -> tuple[tuple[type[Move], ...], type[Move]]:
+    """The moves on which the present Phase can be spent, and the obvious one."""
+    if _foe_to_act(scene):
+        return (Act,), Act
+    theirs = usual = _open_moves(scene, _concerned(scene))
+    if scene.state.to_act == POSSESSOR:  # it may turn on any contest that is open
+        theirs = max((_open_moves(scene, each) for each in party.exorcising(scene)), key=len)
+    return theirs, by_tactic(scene.tactics.of(_side_to_act(scene)), usual)
+
+
+def _targets(scene: Exorcism) -> dict[type[Move], list[str]]:
+    """Whom each move can name. Exorcists come before bystanders, as they do by default (X22)."""
+    members = [each for each in party.members(scene) if not each.out]
+    members.sort(key=lambda each: not each.is_exorcising)
+    names = [each.who.called for each in members]
+    opened = [each.who.called for each in members if each.contest.open]
+    mover = [each.who.called for each in members if each.key == scene.state.to_act]
+    host = [scene.possessor.called] if scene.possessor.host_stun else []
+    return {
+        Fight: opened,
+        Strike: names,
+        Disengage: mover or opened,
+        Disrupt: [x.who.called for x in members if not stands_apart(rules_of(scene, x), x.contest)],
+        Hurt: [*names, *host, *(foe.called for foe in party.foes_standing(scene))],
+        Abandon: names,
+    }
+
+
+def _foe_to_act(scene: Exorcism) -> Foe | None:
+    return next((foe for foe in scene.foes if foe.name == scene.state.to_act), None)
 
 
 def _side_to_act(scene: Exorcism) -> str:
@@ -105,7 +129,7 @@ def play(scene: Exorcism, move: Move, table: Table) -> Exorcism:
         case Disrupt():
             return _disrupt(scene, _target(scene, move.at), table)
         case Hurt():
-            return _upset(scene, _target(scene, move.at), move.stun, table)
+            return _hurt(scene, move, table)
         case Pass():
             return _pass(scene, table)
         case Abandon():
@@ -121,6 +145,9 @@ def play(scene: Exorcism, move: Move, table: Table) -> Exorcism:
 
 def _spend_phase(scene: Exorcism, move: Move, table: Table) -> Exorcism:
     """`throw`, `after` and `ending` are the whole of a move's rules, and the odds run them too."""
+    if foe := _foe_to_act(scene):  # whose deed the table resolves (X27)
+        table.tell("X27", Phrase("{} acts.", foe))
+        return endings.concluded(scene.with_state(phase_spent=True), table)
     before = _concerned(scene, move.at if isinstance(move, Fight | Strike | Disengage) else None)
     side, rules = _side_to_act(scene), rules_of(scene, before)
     if side == POSSESSOR and isinstance(move, Contesting) and not before.contest.open:
@@ -147,6 +174,15 @@ def _disrupt(scene: Exorcism, target: Member, table: Table) -> Exorcism:
     return _upset(scene, target, 0, table)
 
 
+def _hurt(scene: Exorcism, move: Hurt, table: Table) -> Exorcism:
+    who = party.everyone(scene)[party.key_named(scene, move.at, "at")] if move.at else None
+    if isinstance(who, Foe):
+        return moved_on(fight.hurt_foe(scene, who, move.stun, table), table)
+    if isinstance(who, Possessor):
+        return fight.hurt_host(scene, move.stun, table)
+    return _upset(scene, _target(scene, move.at), move.stun, table)
+
+
 def _upset(scene: Exorcism, target: Member, stun: int, table: Table) -> Exorcism:
     """The GM's disruption or damage, which uses no Phase (X13, X24)."""
     swing = disruption(scene.house.disruption, stun)
@@ -159,8 +195,8 @@ def _upset(scene: Exorcism, target: Member, stun: int, table: Table) -> Exorcism
 def _pass(scene: Exorcism, table: Table) -> Exorcism:
     """Give up the present Phase. For a disrupted exorcist, it is the one that they owed (X13)."""
     key = scene.state.to_act
-    table.tell("X13", Phrase("{} lets the Phase pass.", party.present(scene)[key]))
-    if key != POSSESSOR:
+    table.tell("X13", Phrase("{} lets the Phase pass.", party.everyone(scene)[key]))
+    if key != POSSESSOR and not _foe_to_act(scene):
         mover = party.member(scene, key)
         recovered = mover.contest._replace(disrupted=False)
         scene = party.with_member(scene, mover._replace(contest=recovered))
@@ -170,6 +206,9 @@ def _pass(scene: Exorcism, table: Table) -> Exorcism:
 def _skip(scene: Exorcism, table: Table) -> Exorcism:
     """Everyone initiates who can, and the possessor only acts, up to an opening roll (X8, X22)."""
     while not (_any_is_open(scene) or scene.state.outcome or scene.state.awaits_choice):
+        if foe := _foe_to_act(scene):
+            table.tell("X27", Phrase("Play waits for {} to act.", foe))
+            break
         mover = _concerned(scene)
         move = _open_moves(scene, mover)[0]
         if issubclass(move, Contesting):

@@ -1,34 +1,33 @@
-"""Checking an exorcism as it starts, and as `set` changes it (X1, X7, X24, X26, T1, T5)."""
+"""Checking an exorcism as it starts, and as `set` changes it (X1, X7, T1, T5, T10)."""
 
 from collections.abc import Set
 
 from vade.core.errors import BadInput
 from vade.core.phrases import Phrase
+from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import field_name
 from vade.core.table import Table
-from vade.core.text import fold, listed
+from vade.core.text import listed
 from vade.core.time.calendar import Calendar
 from vade.core.views.visibility import GM_ONLY
 from vade.systems.exorcism.fields import (
-    ALLIES,
     EXORCIST,
     POSSESSOR,
-    Ally,
+    Combatant,
     Contender,
     Exorcism,
-    Exorcist,
-    Possessor,
+    Foe,
     State,
 )
-from vade.systems.exorcism.rules import party, standings, warnings
+from vade.systems.exorcism.rules import fight, limits, party, standings, warnings
 from vade.systems.exorcism.rules.endings import concluded
 from vade.systems.exorcism.rules.speed_chart import Phase, chart, first_phase, next_phase, phases
 
 
-def completed(who: Contender, calendar: Calendar) -> Contender:
+def completed(who: Combatant, calendar: Calendar) -> Combatant:
     """Check a character, and date any Drain that came without a date."""
-    for key, value in (("exorcism_levels", who.exorcism_levels), ("faith_skill", who.faith_skill)):
-        if value and not who.believer:
+    for key in ("exorcism_levels", "faith_skill"):
+        if isinstance(who, Contender) and getattr(who, key) and not who.believer:
             believer = field_name(Contender, "believer")
             raise BadInput(
                 Phrase("Only a Believer has this (X1). Set {} to true.", believer), field=key
@@ -41,70 +40,36 @@ def completed(who: Contender, calendar: Calendar) -> Contender:
     return who.but(drains=tuple(drain.but(date=drain.date or calendar.now) for drain in who.drains))
 
 
+def following_on(values: Raw, table: Table) -> Raw:
+    """The last scene's tactic of striking does not pass to a possessor that cannot strike."""
+    tactics = values.get("tactics", {})
+    if tactics.get(POSSESSOR) != "strike" or values.get(POSSESSOR, {}).get("ocv") is not None:
+        return values
+    news = "This possessor has no OCV, so its tactic is to fight, and not to strike."
+    table.tell("X19", news, about=(GM_ONLY,), kind="notice")
+    return values | {"tactics": tactics | {POSSESSOR: "fight"}}
+
+
 def ready(scene: Exorcism, before: Exorcism | None, table: Table) -> Exorcism:
-    _refuse_the_impossible(scene)
+    if scene.recovered:
+        scene = fight.all_recovered(scene)
+    limits.refuse_the_impossible(scene)
     given = scene.state.model_fields_set
-    scene = standings.one_for_each_ally(scene, before)
+    scene = standings.one_for_each(scene, before)
     if before and (before.state.outcome or before.state.awaits_choice):
         _refuse_a_change_of_state(scene, before)
         return scene
     if scene.state.outcome:
         raise BadInput("An outcome comes only from play.", field="state.outcome")
     scene = standings.checked(scene, before)
-    _refuse_best_play_in_a_party(scene)
+    limits.refuse_best_play_in_a_party(scene)
     if "to_act" in given and not (before and before.state.to_act == scene.state.to_act):
         scene = scene.with_state(to_act=_mover_named(scene, scene.state.to_act))
     scene = scene.but(state=_amended(scene, before)) if before else _at_the_start(scene, given)
     if not before or before.possessor.name != scene.possessor.name:
         scene = scene.with_state(cast_out_before=scene.possessor.times_cast_out)
     _give_notice(scene, before, table)
-    return concluded(_seated(scene, before), table)
-
-
-def _seated(scene: Exorcism, before: Exorcism | None) -> Exorcism:
-    """Players who run the exorcist run the first allies to join. An empty side is not listed."""
-    players = scene.table.players
-    if EXORCIST not in players:
-        return scene
-    if not scene.allies:
-        players = tuple(part for part in players if part != ALLIES)
-    elif before and not before.allies and players == before.table.players:
-        players = tuple(dict.fromkeys((*players, ALLIES)))
-    return scene.but(table=scene.table.but(players=players))
-
-
-def refuse_reserved(name: str, field: str) -> None:
-    if fold(name) in (EXORCIST, POSSESSOR):
-        raise BadInput(f"No ally may be called {fold(name)} (X22). Give another name.", field=field)
-
-
-def _refuse_the_impossible(scene: Exorcism) -> None:
-    _refuse_no_contact(scene.exorcist, EXORCIST)
-    for number, ally in enumerate(scene.allies, 1):
-        _check_ally(ally, f"allies.{number}")
-    possessor = scene.possessor
-    if scene.tactics.possessor == "strike" and possessor.ocv is None:
-        raise BadInput("The tactic strike needs an OCV (X19).", field="possessor.ocv")
-    if possessor.damage and possessor.ocv is None:
-        raise BadInput("A possessor that does damage needs an OCV (X24).", field="possessor.ocv")
-    if possessor.damage and possessor.hurts < 100:
-        message = "With {}, the dice and the defence say which hits hurt (X24). Leave this at 100."
-        raise BadInput(Phrase(message, field_name(Possessor, "damage")), field="possessor.hurts")
-
-
-def _refuse_no_contact(who: Exorcist, path: str) -> None:
-    if who.contact == "none":
-        message = "An exorcist needs sight or mental contact (X1). If it breaks in play, disrupt."
-        raise BadInput(message, field=f"{path}.contact")
-
-
-def _check_ally(ally: Ally, path: str) -> None:
-    if not ally.name:
-        raise BadInput("An ally needs a name (X22).", field=f"{path}.name")
-    refuse_reserved(ally.name, f"{path}.name")
-    refuse_reserved(ally.alias or "", f"{path}.alias")
-    if not ally.bystander:
-        _refuse_no_contact(ally, path)
+    return concluded(scene, table)
 
 
 def _refuse_a_change_of_state(scene: Exorcism, before: Exorcism) -> None:
@@ -115,25 +80,13 @@ def _refuse_a_change_of_state(scene: Exorcism, before: Exorcism) -> None:
     raise BadInput("The possessor must first jump or stay (X16).")
 
 
-def _refuse_best_play_in_a_party(scene: Exorcism) -> None:
-    for side in (EXORCIST, POSSESSOR):
-        if scene.tactics.of(side) == "best" and len(party.exorcising(scene)) > 1:
-            raise BadInput(
-                "Best play is worked out only for one exorcist, and here there are more (X26). "
-                "Give another tactic, or make the allies bystanders.",
-                field=f"tactics.{side}",
-            )
-
-
 def _mover_named(scene: Exorcism, written: str) -> str:
     """Whom `state.to_act` means, however it is spelt."""
-    if fold(written) in (POSSESSOR, fold(scene.possessor.called)):
-        return POSSESSOR
-    mover = party.named(scene, written, "state.to_act")
-    if mover.out:
-        message = Phrase("{} is out, and has no more Phases (X23).", mover.who)
+    key = party.key_named(scene, written, "state.to_act")
+    if key not in party.present(scene):
+        message = Phrase("{} is out, and has no more Phases (X23).", party.everyone(scene)[key])
         raise BadInput(message, field="state.to_act")
-    return mover.key
+    return key
 
 
 def _at_the_start(scene: Exorcism, given: Set[str]) -> Exorcism:
@@ -161,7 +114,7 @@ def _amended(scene: Exorcism, before: Exorcism) -> State:
     if state.to_act not in on_chart:
         if state.to_act == was.to_act:  # they have left the scene
             return first_phase(state, state.segment, on_chart)
-        too_soon = "An ally who has just joined has Phases from the next Turn (T1)."
+        too_soon = "Someone who has just joined has Phases from the next Turn (T1)."
         raise BadInput(too_soon, field="state.to_act")
     if state.segment == was.segment:
         return first_phase(state, state.segment, [state.to_act])
@@ -175,22 +128,32 @@ def _at_a_phase(state: State, mover_named: bool) -> State:
         return state
     if mover_named:
         theirs = listed([str(each.segment) for each in every if each.key == state.to_act], most=12)
-        who = state.to_act if state.to_act in (EXORCIST, POSSESSOR) else "ally"
-        message = f"This Turn, the {who} acts in Segments {theirs} (X6)."
+        who = f"the {state.to_act}" if state.to_act in (EXORCIST, POSSESSOR) else state.to_act
+        message = f"This Turn, {who} acts in Segments {theirs} (X6)."
         raise BadInput(message, field="state.segment")
     return first_phase(state, state.segment, {each.key for each in every})
 
 
 def _give_notice(scene: Exorcism, before: Exorcism | None, table: Table) -> None:
-    """Tell of any ally who has just arrived, and warn the GM of what is newly odd (T7)."""
+    """Tell who has come or gone, and warn the GM of what is newly odd (T7)."""
     if before:
-        on_chart = {ally.name for ally in scene.state.chart.allies}
-        known = {ally.name for ally in before.allies}
-        for ally in scene.allies:
-            if ally.name not in known:
-                when = "" if ally.name in on_chart else ", and has Phases from the next Turn"
-                table.tell("X22", Phrase("{} joins the scene{}.", ally, when))
+        _tell_comings_and_goings(scene, before, table)
     old = list(warnings.possessed_by_the_foe(before)) if before else []
     for warning in warnings.possessed_by_the_foe(scene):
         if warning not in old:
             table.tell("T7", warning, about=(GM_ONLY,), kind="notice")
+
+
+def _tell_comings_and_goings(scene: Exorcism, before: Exorcism, table: Table) -> None:
+    on_chart = {phase.key for phase in phases(scene.state.chart)}
+    known, was_in, is_in = party.everyone(before), party.present(before), party.present(scene)
+    for key, who in party.everyone(scene).items():
+        rule = "X27" if isinstance(who, Foe) else "X22"
+        if key not in known:
+            when = "" if key in on_chart else ", and has Phases from the next Turn"
+            how = " as a foe" if isinstance(who, Foe) else ""
+            table.tell(rule, Phrase("{} joins the scene{}{}.", who, how, when))
+        elif key in is_in and key not in was_in:
+            table.tell(rule, Phrase("{} is back in the scene.", who))
+        elif key in was_in and key not in is_in and isinstance(who, Foe):
+            table.tell(rule, Phrase("{} is knocked out.", who))

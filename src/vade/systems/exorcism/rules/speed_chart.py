@@ -1,25 +1,23 @@
-"""The Speed Chart: whose Phase comes when, and the Recovery after a Turn (X6, X7, X22, X25)."""
+"""The Speed Chart: whose Phase comes when (X6, X7, X22, X27)."""
 
 from collections.abc import Collection
 from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
-from vade.core.phrases import Phrase
 from vade.core.table import Table
 from vade.systems.exorcism.fields import (
     EXORCIST,
     POSSESSOR,
-    AllyOnChart,
     Chart,
-    Contender,
+    Combatant,
     Exorcism,
+    OnChart,
     State,
     other,
 )
-from vade.systems.exorcism.rules import party
+from vade.systems.exorcism.rules import fight, party
 from vade.systems.exorcism.rules.drains import ego
-from vade.systems.exorcism.rules.stun import stun_left, stun_of
 
 SEGMENTS = range(1, 13)
 
@@ -36,21 +34,20 @@ def segments(spd: int) -> list[int]:
     return [ceil(12 * phase / spd) for phase in range(1, spd + 1)]
 
 
-def _precedence(scene: Exorcism, who: Contender) -> int:
+def _precedence(scene: Exorcism, who: Combatant) -> int:
     return who.dex if scene.rulings.order == "dex" else ego(who, scene.calendar)
 
 
 def chart(scene: Exorcism) -> Chart:
-    """The chart of a Turn that began now. Equals go in order, and the possessor last (X22)."""
-    cast: dict[str, Contender] = {EXORCIST: scene.exorcist}
-    cast |= {ally.called: ally for ally in scene.allies} | {POSSESSOR: scene.possessor}
+    """The chart of a Turn that began now."""
+    cast = party.everyone(scene)
     order = sorted(cast, key=lambda key: -_precedence(scene, cast[key]))
     return Chart(
         exorcist_spd=scene.exorcist.spd,
         possessor_spd=scene.possessor.spd,
         first=EXORCIST if order.index(EXORCIST) < order.index(POSSESSOR) else POSSESSOR,
         allies=tuple(
-            AllyOnChart(name=key, spd=cast[key].spd, ahead=ahead)
+            OnChart(name=key, spd=cast[key].spd, ahead=ahead)
             for ahead, key in enumerate(order)
             if key not in (EXORCIST, POSSESSOR)
         ),
@@ -93,19 +90,7 @@ def moved_on(scene: Exorcism, table: Table) -> Exorcism:
     if not state.phase_spent and state.to_act in party.present(scene):
         return scene
     scene = next_phase(scene)
-    return _recovered(scene, table) if scene.state.turn > state.turn else scene
-
-
-def _recovered(scene: Exorcism, table: Table) -> Exorcism:
-    """When a Turn ends, everyone who is not out takes a Recovery (X25)."""
-    for each in party.members(scene):
-        lost = stun_of(each.who).after_turn(each.who.stun_lost)
-        if lost != each.who.stun_lost and not each.out:
-            who, regained = each.who.but(stun_lost=lost), each.who.stun_lost - lost
-            news = Phrase("{} regains {} STUN, and has {}.", who, regained, stun_left(who))
-            table.tell("X25", news, about=(who.part,))
-            scene = party.with_member(scene, each._replace(who=who))
-    return scene
+    return fight.after_turn(scene, table) if scene.state.turn > state.turn else scene
 
 
 def first_phase(state: State, segment: int, keys: Collection[str]) -> State:

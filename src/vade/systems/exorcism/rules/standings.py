@@ -1,11 +1,23 @@
-"""Checking the tallies, stages and STUN that a scene or `set` gives for the party (T1, T5)."""
+"""Checking the tallies, stages and STUN that a scene or `set` gives (T1, T5)."""
 
 from collections.abc import Set
 
 from vade.core.errors import BadInput
-from vade.core.phrases import Phrase
+from vade.core.phrases import Phrase, listing
+from vade.core.schema.fields import field_name
 from vade.core.text import fold, nearest, quoted
-from vade.systems.exorcism.fields import EXORCIST, AllyStanding, Exorcism, Exorcist, Standing
+from vade.systems.exorcism.fields import (
+    ALLIES,
+    EXORCIST,
+    FOES,
+    POSSESSOR,
+    AllyStanding,
+    Combatant,
+    Exorcism,
+    Exorcist,
+    FoeStanding,
+    Standing,
+)
 from vade.systems.exorcism.rules import party
 from vade.systems.exorcism.rules.contest import (
     Contest,
@@ -17,52 +29,67 @@ from vade.systems.exorcism.rules.contest import (
     with_equilibrium,
 )
 from vade.systems.exorcism.rules.party import Member
-from vade.systems.exorcism.rules.stun import stun_of
+from vade.systems.exorcism.rules.stun import stun_left
 
 LONGEST_INITIATION = 12
 
 
-def one_for_each_ally(scene: Exorcism, before: Exorcism | None) -> Exorcism:
-    """The scene with a standing for each ally, in their order. A newcomer's is a fresh one."""
-    if not scene.allies and not scene.state.allies:
-        return scene
-    names = [ally.called for ally in scene.allies]
-    known = {fold(ally.called) for ally in (*scene.allies, *(before.allies if before else ()))}
-    given: dict[str, AllyStanding] = {}
-    for number, standing in enumerate(scene.state.allies, 1):
-        path = f"state.allies.{number}.name"
-        if fold(standing.name) not in known:
-            hint = nearest(standing.name, names)
-            raise BadInput(f"{quoted(standing.name)} is no ally in this scene. {hint}", field=path)
-        if fold(standing.name) in given:
-            raise BadInput("This ally is given twice. Keep one.", field=path)
-        given[fold(standing.name)] = standing
-    in_order = (given.get(fold(name), AllyStanding(name=name)).but(name=name) for name in names)
-    return scene.with_state(allies=tuple(in_order))
+def one_for_each(scene: Exorcism, before: Exorcism | None) -> Exorcism:
+    """The scene with a standing for each ally and foe, in order. A newcomer's is a fresh one."""
+    for side, fresh in ((ALLIES, AllyStanding), (FOES, FoeStanding)):
+        names = [who.called for who in scene.characters(side)]
+        earlier = [who.called for who in before.characters(side)] if before else []
+        known, given = set(map(fold, names + earlier)), {}
+        for number, standing in enumerate(getattr(scene.state, side), 1):
+            path, name = f"state.{side}.{number}.name", standing.name
+            if fold(name) not in known:
+                message = f"{quoted(name)} is not among the {side}. {nearest(name, names)}"
+                raise BadInput(message, field=path)
+            if fold(name) in given:
+                raise BadInput("This name is given twice. Keep one.", field=path)
+            given[fold(name)] = standing
+        in_order = (given.get(fold(name), fresh(name=name)).but(name=name) for name in names)
+        scene = scene.with_state(**{side: tuple(in_order)})
+    return scene
 
 
 def checked(scene: Exorcism, before: Exorcism | None) -> Exorcism:
-    """The scene with each member as play could have left them."""
+    """The scene with everyone as play could have left them."""
+    scene = _with_stun_left(scene, before)
+    if not before:
+        _refuse_to_start_knocked_out(scene)
     earlier = {each.key: each for each in party.members(before)} if before else {}
     standings: list[Standing] = [scene.state, *scene.state.allies]
     last_to_go = None
     for theirs, standing in zip(party.members(scene), standings, strict=True):
         was = earlier.get(theirs.key)
-        theirs = theirs._replace(who=_with_stun_left(theirs, standing.stun_left, was))
         contest = _filled_in(theirs, standing.model_fields_set, was)
         theirs = _consistent(party.rules_of(scene, theirs), theirs._replace(contest=contest), was)
+        if was and _has_come_round(theirs, was):
+            theirs = theirs._replace(out=None)
         if not theirs.out and (not was or was.out):
             _refuse_if_ended(scene, theirs)
         if theirs.out and was and was.is_exorcising:
             last_to_go = theirs.out
         scene = party.with_member(scene, theirs)
-    allies = tuple(each.but(stun_left=None) for each in scene.state.allies)
-    scene = scene.with_state(stun_left=None, allies=allies)
     if party.exorcising(scene):
         return scene
     if not last_to_go:
         raise BadInput("This leaves no exorcist who is not out (X23).", field="state")
     return scene.with_state(outcome=last_to_go)
+
+
+def _has_come_round(theirs: Member, was: Member) -> bool:
+    """One who was knocked out is back once the GM gives them STUN above 0."""
+    is_healed = stun_left(was.who) <= 0 < stun_left(theirs.who)
+    return is_healed and theirs.out == was.out == "knocked_out"
+
+
+def _refuse_to_start_knocked_out(scene: Exorcism) -> None:
+    if down := [x.who for x in party.members(scene) if stun_left(x.who) <= 0 and not x.out]:
+        lost, recovered = field_name(Exorcist, "stun_lost"), field_name(Exorcism, "recovered")
+        message = "{} would start knocked out (X24). Say yes to {}, or give less for {}."
+        raise BadInput(Phrase(message, listing(down), recovered, lost), field="recovered")
 
 
 def _path(theirs: Member, key: str) -> str:
@@ -72,16 +99,37 @@ def _path(theirs: Member, key: str) -> str:
     return f"state.allies.{theirs.key}.{key.removeprefix('exorcist_')}"
 
 
-def _with_stun_left(theirs: Member, left: int | None, was: Member | None) -> Exorcist:
-    who, path = theirs.who, _path(theirs, "stun_left")
-    if left is None:
-        return who
-    if left > who.stun:
-        raise BadInput(Phrase("{} has only {} STUN when unhurt.", who, who.stun), field=path)
-    if who.stun_lost not in (who.stun - left, was.who.stun_lost if was else 0):
-        message = Phrase("That is not {}'s {} STUN less the {} lost.", who, who.stun, who.stun_lost)
-        raise BadInput(Phrase("{} Give one of the two.", message), field=path)
-    return who.but(stun_lost=who.stun - left)
+def _with_stun_left(scene: Exorcism, before: Exorcism | None) -> Exorcism:
+    """Any STUN left that the state gives is kept as its owner's STUN lost."""
+    state, earlier = scene.state, party.everyone(before) if before else {}
+    given = [(EXORCIST, "state.", "", state.stun_left)]
+    given += [(x.name, f"state.allies.{x.name}.", "", x.stun_left) for x in state.allies]
+    given += [(POSSESSOR, "state.", "host_", state.host_stun_left)]
+    given += [(x.name, f"state.foes.{x.name}.", "", x.stun_left) for x in state.foes]
+    cast = party.everyone(scene)
+    for key, at, whose, left in given:
+        if left is not None:
+            cast[key] = _leaving(cast[key], earlier.get(key), whose, left, f"{at}{whose}stun_left")
+    return scene.recast(list(cast.values())).with_state(
+        stun_left=None,
+        host_stun_left=None,
+        allies=tuple(each.but(stun_left=None) for each in state.allies),
+        foes=tuple(each.but(stun_left=None) for each in state.foes),
+    )
+
+
+def _leaving(who: Combatant, was: Combatant | None, whose: str, left: int, path: str) -> Combatant:
+    """With so much STUN left. `whose` is what the keys of those figures start with."""
+    key, name = f"{whose}stun_lost", Phrase("{}'s host", who) if whose else who
+    full, lost = getattr(who, f"{whose}stun"), getattr(who, key)
+    if full is None:
+        raise BadInput("Give the host's full STUN too (X27).", field=path)
+    if left > full:
+        raise BadInput(Phrase("{} has only {} STUN when unhurt.", name, full), field=path)
+    if lost not in (full - left, getattr(was, key, 0)):
+        message = "That is not {}'s {} STUN less the {} lost. Give one of the two."
+        raise BadInput(Phrase(message, name, full, lost), field=path)
+    return who.but(**{key: full - left})
 
 
 def _filled_in(theirs: Member, given: Set[str], was: Member | None) -> Contest:
@@ -131,7 +179,7 @@ def _refuse_if_ended(scene: Exorcism, theirs: Member) -> None:
     if ending(party.rules_of(scene, theirs), theirs.contest):
         message = "A tally has reached its goal, so this contest is over (X15)."
         raise BadInput(message, field="state" if theirs.key == EXORCIST else "state.allies")
-    if stun_of(who).ending(who.stun_lost):
+    if stun_left(who) <= 0:
         path = EXORCIST if theirs.key == EXORCIST else f"allies.{theirs.key}"
         knocked_out = Phrase("{} would be knocked out (X24). Give less than {}.", who, who.stun)
         raise BadInput(knocked_out, field=f"{path}.stun_lost")

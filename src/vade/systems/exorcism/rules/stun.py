@@ -1,8 +1,8 @@
-"""One character's STUN: losing it, being knocked out, and Recoveries (X24, X25)."""
+"""One character's STUN: losing it, being knocked out, and Recoveries (X24, X25, X27)."""
 
 from typing import NamedTuple
 
-from vade.systems.exorcism.fields import Exorcist, Out
+from vade.systems.exorcism.fields import Exorcist, Foe, Out, Possessor
 
 
 class Stun(NamedTuple):
@@ -20,9 +20,14 @@ class Stun(NamedTuple):
         return max(0, lost - self.rec)
 
 
-def stun_of(who: Exorcist) -> Stun:
+def stun_of(who: Exorcist | Foe) -> Stun:
     return Stun(who.stun, who.rec)
 
 
-def stun_left(who: Exorcist) -> int:
+def stun_left(who: Exorcist | Foe) -> int:
     return who.stun - who.stun_lost
+
+
+def host_stun_left(possessor: Possessor) -> int | None:
+    """That of the body that it is in, if the GM keeps count of it (X27)."""
+    return None if possessor.host_stun is None else possessor.host_stun - possessor.host_stun_lost

@@ -18,6 +18,8 @@ from vade.systems.exorcism.fields import (
 from vade.systems.exorcism.rules.contest import Contest
 from vade.systems.exorcism.rules.drains import ego
 
+BASE = 9  # of every characteristic roll
+
 
 class Matchup(NamedTuple):
     """One exorcist against the possessor. With their Contest, it is all that a roll can know."""
@@ -39,14 +41,15 @@ def nearest(number: int, divided_by: int) -> int:
 
 def characteristic_roll(characteristic: int) -> int:
     """HERO's roll for a characteristic: 9, and a fifth of it (X2)."""
-    return 9 + nearest(characteristic, divided_by=5)
+    return BASE + nearest(characteristic, divided_by=5)
 
 
 def sheet_terms(who: Contender, calendar: Calendar) -> list[Term]:
     """Someone's EGO roll, with their skill levels (X2)."""
     ego_now = ego(who, calendar)
     return [
-        Term(f"for EGO {ego_now}", characteristic_roll(ego_now)),
+        Term("base", BASE),
+        Term(f"for EGO {ego_now}", characteristic_roll(ego_now) - BASE),
         Term("EGO Roll Levels", who.ego_roll_levels),
         Term("All-EGO Levels", who.all_ego_levels),
         Term("Non-Combat Levels", who.noncombat_levels),
@@ -92,7 +95,7 @@ def exorcist_dcv(exorcist: Exorcist, contest: Contest) -> int:
 def strike_terms(matchup: Matchup, contest: Contest) -> list[Term]:
     """HERO's attack roll, for the possessor against the exorcist (X12)."""
     return [
-        Term("to hit", 11),
+        Term("base", 11),
         Term("OCV", matchup.possessor.ocv or 0),
         Term("DCV", -exorcist_dcv(matchup.exorcist, contest)),
     ]

@@ -4,7 +4,7 @@ from vade.core.errors import BadInput
 from vade.core.phrases import Phrase, listing
 from vade.core.text import closest, fold, quoted
 from vade.core.views.visibility import GM_ONLY
-from vade.systems.possession.fields import OTHERS, TARGET, Person, Possession
+from vade.systems.possession.fields import TARGET, Person, Possession
 from vade.systems.possession.rules import modifier
 
 
@@ -28,18 +28,6 @@ def named(scene: Possession, name: str) -> Person:
     hint = Phrase("{} Did you mean {}?", refusal, nearest)
     # Which name is nearest would tell of a true name behind an alias (T15).
     raise BadInput(hint, field="at", about=(GM_ONLY,), otherwise=refusal)
-
-
-def seated(scene: Possession, before: Possession | None) -> Possession:
-    """Players who run the target run the first others to join, and an empty side is not listed."""
-    players = scene.table.players
-    if TARGET not in players:
-        return scene
-    if not scene.others:
-        players = tuple(part for part in players if part != OTHERS)
-    elif before and not before.others and players == before.table.players:
-        players = tuple(dict.fromkeys((*players, OTHERS)))
-    return scene.but(table=scene.table.but(players=players))
 
 
 def has_resisted(scene: Possession) -> Phrase:

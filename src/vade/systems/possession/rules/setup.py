@@ -43,7 +43,7 @@ def ready(scene: Possession, before: Possession | None, table: Table) -> Possess
     warning = hosts.one_body_warning(scene)
     if warning and not (before and hosts.one_body_warning(before) == warning):
         table.tell("P12", warning, about=(GM_ONLY,), kind="notice")
-    return _ended_if_out_of_attempts(party.seated(scene, before), table)
+    return _ended_if_out_of_attempts(scene, table)
 
 
 def _check_it_can_possess(entity: Entity) -> None:

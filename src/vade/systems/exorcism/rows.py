@@ -1,0 +1,121 @@
+"""Each character of an exorcism as one row, with all their figures."""
+
+from collections.abc import Iterator
+
+from vade.core.modifiers import new_modifier
+from vade.core.moves import Turn
+from vade.core.schema.fields import specs
+from vade.core.text import sentence
+from vade.core.time.calendar import Calendar
+from vade.core.views.actions import Action, edit
+from vade.core.views.log import Term, spelled, total
+from vade.core.views.pieces import Row
+from vade.core.views.shapes import Fact, Meter
+from vade.systems.exorcism import taps
+from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Combatant, Contender, Exorcism, Foe
+from vade.systems.exorcism.moves import Hurt
+from vade.systems.exorcism.rules import party, target_numbers
+from vade.systems.exorcism.rules.contest import is_bystander
+from vade.systems.exorcism.rules.drains import ego, outstanding
+from vade.systems.exorcism.rules.party import Member, matchup_of
+from vade.systems.exorcism.rules.stun import host_stun_left, stun_left
+
+
+def of_member(scene: Exorcism, turn: Turn, theirs: Member) -> Row:
+    who, contest = theirs.who, theirs.contest
+    is_in = not (scene.state.outcome or theirs.out)
+    dcv = _dcv(who, target_numbers.exorcist_dcv(who, contest) if is_in else who.dcv)
+    roll = target_numbers.roll_terms(matchup_of(scene, theirs), contest, EXORCIST)
+    held = [f"Possessed by {who.possessed_by}"] if who.possessed_by else []
+    return Row(
+        who.title,
+        role="Bystander" if is_bystander(who) else "Ally" if who.in_list else "Exorcist",
+        state=sentence(party.how_out(theirs)),
+        tone="good",
+        part=who.part,
+        marks=[*conditions(who, scene.calendar), *held, *(_stage(theirs) if is_in else ())],
+        facts=[dcv] if is_bystander(who) else [_short_roll(who, roll), dcv],
+        bar=_stun(turn, who, stun_left(who), who.stun),
+        more=[*_rolls(who, roll), *_figures(who, "spd", "rec", "defence")],
+        actions=() if scene.state.outcome else taps.way_back(theirs),
+        menu=[*taps.on(turn, who), new_modifier(who)],
+    )
+
+
+def of_possessor(scene: Exorcism, turn: Turn) -> Row:
+    who, faced, state = scene.possessor, party.member(scene, EXORCIST), scene.state
+    matchup, left = matchup_of(scene, faced), host_stun_left(who)
+    roll = target_numbers.roll_terms(matchup, faced.contest, POSSESSOR)
+    defence = total(target_numbers.defence_terms(matchup, faced.contest))
+    dcv = target_numbers.halved(who.dcv) if state.exposed and not state.outcome else who.dcv
+    more = [
+        *_rolls(who, roll),
+        Fact("Defends on", f"{defence} or less", [edit(who, "mind_control")]),
+    ]
+    if who.damage:
+        more.append(Fact("Blow", f"{who.damage}d6 at OCV {who.ocv}", [edit(who, "damage", "ocv")]))
+    count_stun = [] if who.host_stun else [edit(who, "host_stun", label="Give its host STUN")]
+    return Row(
+        who.title,
+        role="Possessor",
+        tone="bad",
+        part=who.part,
+        marks=[*conditions(who, scene.calendar), *([f"Possessing {who.host}"] if who.host else [])],
+        facts=[_short_roll(who, roll), _dcv(who, dcv)],
+        bar=None if left is None else _stun(turn, who, left, who.host_stun, "host_"),
+        more=[*more, *_figures(who, "spd"), *(_figures(who, "host_rec") if who.host_stun else ())],
+        menu=[*taps.on(turn, who), new_modifier(who), *count_stun],
+    )
+
+
+def of_foe(scene: Exorcism, turn: Turn, who: Foe) -> Row:
+    return Row(
+        who.title,
+        role="Foe",
+        state="" if stun_left(who) > 0 else "Knocked out",
+        tone="bad",
+        part=who.part,
+        marks=list(conditions(who, scene.calendar)),
+        facts=[_dcv(who, who.dcv)],
+        bar=_stun(turn, who, stun_left(who), who.stun),
+        more=_figures(who, "spd", "ego", "dex", "rec"),
+        menu=taps.on(turn, who),
+    )
+
+
+def conditions(who: Combatant, calendar: Calendar) -> Iterator[str]:
+    if points := outstanding(who, calendar.place, calendar.now):
+        yield f"Drained of {points}: EGO {ego(who, calendar)} of {who.ego}"
+
+
+def _stage(theirs: Member) -> Iterator[str]:
+    if theirs.contest.begun and theirs.contest.initiation_left:
+        yield f"Initiating: {theirs.contest.initiation_left} to go"
+    if theirs.contest.disrupted:
+        yield "Disrupted"
+
+
+def _stun(turn: Turn, who: Combatant, left: int, full: int | None, whose: str = "") -> Meter:
+    """`whose` is what the keys of its figures start with."""
+    hurt: list[Action] = [each for each in taps.on(turn, who) if each.move is Hurt]
+    label = specs(type(who))[f"{whose}stun"].label
+    return Meter(label, left, full, [*hurt, edit(who, f"{whose}stun_lost", f"{whose}stun")])
+
+
+def _dcv(who: Combatant, now: int) -> Fact:
+    return Fact("DCV" if now == who.dcv else "Half DCV", str(now), [edit(who, "dcv")])
+
+
+def _short_roll(who: Contender, roll: list[Term]) -> Fact:
+    return Fact("Roll", f"{total(roll)}-", taps.roll(who))
+
+
+def _rolls(who: Contender, roll: list[Term]) -> Iterator[Fact]:
+    yield Fact("EGO Roll", f"{total(roll)} or less ({spelled(roll)})", taps.roll(who))
+    if who.faith_skill:
+        yield Fact("Faith", f"{who.faith_skill} or less", [edit(who, "faith_skill")])
+
+
+def _figures(who: Combatant, *keys: str) -> list[Fact]:
+    known = specs(type(who))
+    return [Fact(known[key].label, str(getattr(who, key)), [edit(who, key)]) for key in keys]
