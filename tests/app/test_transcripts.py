@@ -80,7 +80,8 @@ def test_the_players_story_has_what_happened_and_no_bookkeeping():
     assert written(game, "markdown", SPECTATOR).split("\n\n")[1:] == [
         "The GM: The candles gutter",
         "The exorcist presses. The contest is open. The exorcist's tally rises by 3 to 3. "
-        "*The exorcist rolls 3d6 to press: 12 (typed) against 15 (13 for EGO 18, +2 bonus), "
+        "*The exorcist rolls 3d6 to press: 12 (typed) against 15 (9 base, +4 "
+        "for EGO 18, +2 bonus), "
         "margin 3. Success.*\n",
     ]
     for whole in (written(game, "markdown"), written(game, "json", SPECTATOR)):

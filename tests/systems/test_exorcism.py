@@ -17,7 +17,7 @@ from systems.tables import (
 from vade.core.views.shapes import Card
 
 GMS = {"disrupt", "hurt", "pass", "abandon", "join"}
-UNHURT = {"stun_left": 20, "allies": []}
+UNHURT = {"stun_left": 20, "allies": [], "foes": []}
 BELIEVER = {"believer": True, "faith_skill": 12}
 
 
@@ -177,7 +177,7 @@ def test_x8_initiating_takes_a_turn_and_the_first_press_opens():
     assert moves(game.play("press 11 11")) - GMS == {"fight", "act", "strike", "disengage"}
     assert moves(game.play("act")) - GMS == {"press", "disengage"}
     told = ("goes on initiating", "completes the initiation", "The contest is open.", "Imp acts.")
-    assert [game.log().count(text) for text in told] == [2, 1, 1, 4]
+    assert [game.log().count(text) for text in told] == [1, 1, 1, 4]
 
 
 def test_x8_rapid_takes_one_phase():
@@ -491,14 +491,16 @@ def test_the_sources_first_example():
     assert tallies(game.play("press 17 12")) == (-2, 2)
     assert tallies(game.play("fight 4 15 10", "stay")) == (-2, 10)
     assert game.log().splitlines()[1:] == [
-        "Ann rolls 3d6 to press: 17 (typed) against 15 (13 for EGO 18, +2 Overall Levels), "
+        "Ann rolls 3d6 to press: 17 (typed) against 15 (9 base, +4 for EGO 18, +2 Overall Levels), "
         "margin -2. Failure.",
-        "Imp rolls 3d6 to defend: 12 (typed) against 15 (12 for EGO 15, +3 for Mind Control 60), "
+        "Imp rolls 3d6 to defend: 12 (typed) against 15 (9 base, +3 for EGO 15, "
+        "+3 for Mind Control 60), "
         "margin 3. Success.",
         "Ann presses.",
         "Ann's tally falls by 2 to -2; Imp's tally rises by 2 to 2.",
-        "Imp rolls 3d6 to fight: 4 (typed) against 12 (12 for EGO 15), margin 8. Success.",
-        "Ann rolls 3d6 to defend: 15 (typed) against 15 (13 for EGO 18, +2 Overall Levels), "
+        "Imp rolls 3d6 to fight: 4 (typed) against 12 (9 base, +3 for EGO 15), margin 8. Success.",
+        "Ann rolls 3d6 to defend: 15 (typed) against 15 (9 base, +4 for EGO 18, "
+        "+2 Overall Levels), "
         "margin 0. Success.",
         "Imp fights.",
         "Imp's tally rises by 8 to 10.",
@@ -512,7 +514,7 @@ def test_the_sources_first_example():
 def test_the_sources_second_example():
     game = contest(state={"exorcist_tally": 3}).play("pass", "disrupt", "act")
     assert (tallies(game), moves(game) - GMS) == ((2, 0), {"recover"})
-    assert "Ann is disrupted, and loses their next Phase." in game.log()
+    assert "Ann is disrupted, losing their next Phase." in game.log()
 
 
 def test_the_sources_third_example():
@@ -526,9 +528,9 @@ def test_the_log_shows_the_sums_of_faith_and_strikes():
     game.play("press 12 12 8", "strike 12 40", "recover", "strike 13", "pass", "strike 5 41")
     for line in [
         "for faith: 12 (typed) against 12 (12 faith skill), margin 0. It adds 1.",
-        "to press: 12 (typed) against 12 (11 for EGO 10, +1 faith), margin 0. Success.",
+        "to press: 12 (typed) against 12 (9 base, +2 for EGO 10, +1 faith), margin 0. Success.",
         "No tally moves.",
-        "to strike: 12 (typed) against 12 (11 to hit, +3 OCV, -2 DCV), margin 0. A hit.",
+        "to strike: 12 (typed) against 12 (11 base, +3 OCV, -2 DCV), margin 0. A hit.",
         "40 (typed) against 40 (40 percent). It hurts.",
         "Ann spends the Phase recovering.",
         "margin -1. A miss.\nImp strikes, to no effect.\nAnn lets",

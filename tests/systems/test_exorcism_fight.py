@@ -196,7 +196,7 @@ def test_t9_players_see_that_a_foe_is_hurt_or_out_and_none_of_its_figures():
         "Dog loses STUN and is knocked out.",
     ]
     dog = rows(game, PLAYERS)["Dog"]
-    assert dog == Row("Dog", "Knocked out", "bad", part="foes/Dog", menu=(), role="Foe")
+    assert dog == Row("Dog", "Knocked out", "bad", part="foes/Dog", menu=[], role="Foe")
     assert rows(game.play("reveal foes"), PLAYERS)["Dog"].bar.reading == "-1 of 37"
 
 
@@ -253,9 +253,7 @@ def test_t10_after_knock_outs_everyone_can_have_recovered():
 
 def test_t10_the_tactic_of_striking_passes_only_to_a_possessor_that_can_strike():
     game = Game(exorcism((), {"ocv": 3}, tactics={"possessor": "strike"}))
-    draft = game.campaign.follow_on(
-        game.number, [Change.set("possessor.bestiary", "Widow Ashlace")]
-    )
+    draft = game.campaign.follow_on(game.number, [Change.set("possessor.ocv", None)])
     planned = Unstarted(game.campaign.documents(), draft).scene()
     started = Game.at(game.campaign, game.campaign.start(draft).scene)
     assert planned.tactics.possessor == started.scene.tactics.possessor == "fight"

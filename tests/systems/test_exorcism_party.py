@@ -92,7 +92,7 @@ def test_x22_the_default_target_is_the_first_exorcist_who_is_not_out():
     assert [each["stun_left"] for each in game.state["allies"]] == [20, 15, 20]
     refuse_move(game, "hurt 1 at=exorcist", "Ann is out of the scene: abandoned", "at")
     refuse_move(game, "hurt 1 at=Tim", "Did you mean Tom", "at")
-    refuse_move(game, "hurt 1 at=Imp", "not one of the party", "at")
+    refuse_move(game, "disrupt at=Imp", "not one of the party", "at")
 
 
 def test_x22_fight_and_disengage_need_that_contest_to_be_open():
@@ -115,15 +115,15 @@ def test_x22_skip_stops_at_the_first_opening_press():
 @pytest.mark.parametrize(
     ("allies", "why"),
     [
-        ([ally("Exorcist")], "No ally may be called exorcist"),
-        ([ally("possessor")], "No ally may be called possessor"),
+        ([ally("Exorcist")], "No ally or foe may be called exorcist"),
+        ([ally("possessor")], "No ally or foe may be called possessor"),
         ([ally(), ally("TOM")], "Two characters are called"),
         ([ally("Ann")], "Two characters are called"),
         ([{"ego": 10}], "needs a name"),
-        ([ally(f"No. {n}") for n in range(6)], "the limit is 5"),
+        ([ally(f"No. {n}") for n in range(6)], "at most 5"),
         ([ally(contact="none")], "sight or mental contact"),
         ([ally(faith_skill=12)], "Believer"),
-        ([ally(stun_lost=20)], "would be knocked out"),
+        ([ally(stun_lost=20)], "would start knocked out"),
     ],
 )
 def test_x22_allies_who_cannot_be(allies, why):
@@ -217,7 +217,7 @@ def test_x24_damage_may_be_written_as_dice():
 def test_x24_what_damage_needs():
     refuse(exorcism((), {"damage": 2}), "needs an OCV", "possessor.ocv")
     refuse(exorcism((), BLOWS | {"hurts": 50}), "Leave this at 100", "possessor.hurts")
-    refuse(exorcism({"stun_lost": 20}), "knocked out", "exorcist.stun_lost")
+    refuse(exorcism({"stun_lost": 20}), "knocked out .* stun_lost", "recovered")
     refuse_move(Game(exorcism()), "hurt stun=0", "from 1", "stun")
 
 
@@ -294,7 +294,7 @@ def test_x16_a_jump_takes_a_new_mind_control_or_says_that_it_has_none():
 def test_t11_modifiers_show_by_name_in_the_sums():
     game = under_way().play("set 'allies.Tom.modifiers=holy water:2, the bells:-1'")
     game.play("set possessor.modifiers.dawn=-3", "pass", "press 10 8")
-    assert says(game, "X10", "against 12 (11 for EGO 10, +2 holy water, -1 the bells)")
+    assert says(game, "X10", "against 12 (9 base, +2 for EGO 10, +2 holy water, -1 the bells)")
     assert (tom(game), game.facts["possessor_roll"]) == ((2, 0), 8)
 
 
@@ -364,10 +364,10 @@ def test_t7_a_running_scene_warns_that_its_possessor_has_since_been_cast_out():
     assert not shapes(Game(exorcism(), campaign), Remark)  # it has come back, as the GM knows
 
 
-def test_t9_players_run_the_allies_and_each_has_a_rope_a_meter_and_a_place_on_the_chart():
+def test_t9_players_run_the_allies_and_see_their_ropes_wounds_and_places_on_the_chart():
     game = Game(party(ally(spd=3), ally("Kit", bystander=True, stun_lost=4), imp=BLOWS))
     assert [rope.left.label for rope in shapes(game, Tug, PLAYERS)] == ["Ann", "Tom"]
-    assert [meter.reading for meter in shapes(game, Meter, PLAYERS)][1:] == ["20 of 20", "16 of 20"]
+    assert [meter.reading for meter in shapes(game, Meter, PLAYERS)] == ["16 of 20"]
     assert [card.title for card in shapes(game, Card, PLAYERS)] == ["Ann", "Tom", "Kit"]
     (chart,) = shapes(game, Timeline, PLAYERS)
     assert [stop.text for stop in chart.stops] == [
@@ -390,7 +390,7 @@ def test_t9_an_allys_secrets_are_their_own():
 
 
 def test_x22_an_alias_may_not_be_the_name_of_a_side():
-    refuse(party(ally(alias="Possessor")), "No ally may be called", "allies.1.alias")
+    refuse(party(ally(alias="Possessor")), "No ally or foe may be called", "allies.1.alias")
 
 
 def test_x24_the_stun_that_is_left_may_be_given_beside_the_stun_lost_if_they_agree():

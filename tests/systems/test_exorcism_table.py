@@ -105,7 +105,7 @@ def test_t2_bonus_and_against_last_for_one_move():
 def test_t5_a_scene_starts_wherever_play_could_be(state, move, dcv):
     game = Game(exorcism(state=state))
     assert move in moves(game)
-    assert shapes(game, Card)[0].facts[-1].value[0] == str(dcv)
+    assert next(x.value[0] for x in shapes(game, Card)[0].facts if x.label == "DCV") == str(dcv)
 
 
 def test_t5_a_scene_may_give_its_phase():
@@ -146,18 +146,19 @@ def test_t9_players_see_their_own_rolls_and_the_tallies_but_nothing_of_the_posse
     game.play("press 9 15 18", "strike 10 5", "recover", "fight 15 16 11", "pass")
     game.play("fight bonus=9 15 9 11 6")
     assert game.log(PLAYERS).splitlines()[1:] == [
-        "Ann rolls 3d6 to press: 9 (typed) against 11 (11 for EGO 10), margin 2. Success.",
+        "Ann rolls 3d6 to press: 9 (typed) against 11 (9 base, +2 for EGO 10), margin 2. Success.",
         "Ann presses.",
         "Ann's tally rises by 2 to 2.",
         "Imp strikes, and it hurts.",
-        "Ann is disrupted, and loses their next Phase.",
-        "Ann's tally falls by 1 to 1.",
+        "Ann is disrupted, losing their next Phase. Ann's tally falls by 1 to 1.",
         "Ann spends the Phase recovering.",
-        "Ann rolls 3d6 to defend: 11 (typed) against 11 (11 for EGO 10), margin 0. Success.",
+        "Ann rolls 3d6 to defend: 11 (typed) against 11 (9 base, +2 for EGO "
+        "10), margin 0. Success.",
         "Imp fights.",
         "Ann's tally rises by 2 to 3.",
         "Ann lets the Phase pass.",
-        "Ann rolls 3d6 to defend: 11 (typed) against 11 (11 for EGO 10), margin 0. Success.",
+        "Ann rolls 3d6 to defend: 11 (typed) against 11 (9 base, +2 for EGO "
+        "10), margin 0. Success.",
         "Imp fights.",
         "Imp's tally rises by 14 to 14.",
         "Imp wins: the exorcism has failed.",
@@ -237,8 +238,11 @@ def test_the_view_shows_the_turn_and_each_sides_figures():
     )
     assert [stop.label for stop in strip.stops if stop.now] == ["8"]
     ann, imp = shapes(game, Card)
-    assert ann.facts[:2] == [Fact("Roll", "12- (11 for EGO 10, +1 bonus)"), Fact("Faith", "12-")]
-    assert ann.marks == ["Initiating: 3 to go", "Disrupted: loses the next Phase"]
-    assert (imp.facts[1], imp.marks) == (Fact("Defence", "13-"), [])
+    assert ann.facts[:2] == [
+        Fact("EGO Roll", "12 or less (9 base, +2 for EGO 10, +1 bonus)"),
+        Fact("Faith", "12 or less"),
+    ]
+    assert ann.marks == ["Disrupted"]
+    assert (imp.facts[1], imp.marks) == (Fact("Defends on", "13 or less"), [])
     game.play("abandon")
     assert (shapes(game, Timeline), shapes(game, Card)[0].marks) == ([], [])

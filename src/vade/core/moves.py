@@ -108,7 +108,7 @@ class Note(Diceless):
 class Advance(Move):
     """Move the campaign's clock, for every character."""
 
-    rule = "T8"
+    rule, caption = "T8", "Advance the clock"
     to: str | None = field(None, "To", "2027-03-01 21:30, sunset, Sunday or full moon", longest=100)
     by: str | None = field(None, "By", "3 days, 2 weeks or 1 year", longest=100)
 

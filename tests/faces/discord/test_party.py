@@ -255,7 +255,7 @@ async def test_named_modifiers_show_in_the_sums(club):
     await club.choose(club.gm, panel, "group", "allies.1")
     form = await club.choose(club.gm, panel, "field", "allies.1.modifiers")
     await club.gm.submit_modal(form, {"+name": "holy water", "+amount": "2"})
-    assert "12 for EGO 14, -1 St. Anne's bell, cracked, +2 holy water" in words(club.card)
+    assert "9 base, +3 for EGO 14, -1 St. Anne's bell, cracked, +2 holy water" in words(club.card)
     await club.slash(club.gm, "modifier", who="Tom", name="Holy Water", amount=0)
     assert club.position.scene.allies[0].modifiers == {"St. Anne's bell, cracked": -1}
     refused = await club.slash(club.ann, "modifier", who="Tom", name="luck", amount=9)

@@ -39,7 +39,7 @@ def test_each_rules_card_prints_on_one_page(table, browse):
             {f"exorcist.{key}": True for key in TALENTS}
             | {f"exorcist.{key}": 1 for key in LEVELS}
             | {"exorcist.drains": [{"points": 5}]},
-            "EGO Roll18 or less (12 for EGO 13",
+            "EGO Roll18 or less (9 base, +3 for EGO 13",
         ),
         ("purification", {"attacker.injuries": ["A very long wound " * 25] * 200}, "Injuries"),
         ("assuaging", {"selenim.routine": {}}, "Her Pool holds30"),
@@ -76,7 +76,7 @@ def test_a_character_has_a_card_before_any_scene(table):
     table.submit("character/exorcism/exorcist", {"name": "Odo", "ego": "14", "spd": "3"})
     address = "character/exorcism/exorcist/card?_name=Odo"
     assert f'href="{address}"' in table.get(table.person("Odo")).text
-    said = "EGO Roll 12 or less (12 for EGO 14) Phases in Segments 4, 8, 12"
+    said = "EGO Roll 12 or less (9 base, +3 for EGO 14) Phases in Segments 4, 8, 12"
     assert said in text_of(table.get(address).text)
     assert table.get(address, table.players).status_code == 403
 

@@ -86,7 +86,7 @@ class ExorcismSystem(
     }
     minor_rolls = ("X4", "X16")  # faith, and a Drain
     means: ClassVar = {"rolls": "Opposed rolls to come"}
-    attachments = tuple(map(_sheet_of, (Exorcist, Possessor, Ally, Foe)))
+    attachments = _sheet_of(Exorcist), _sheet_of(Possessor), _sheet_of(Ally), _sheet_of(Foe)
 
     turn = staticmethod(play.turn)
     play = staticmethod(play.play)

@@ -18,7 +18,7 @@ def _at(rare: bool = True) -> Any:
 def _figure(key: str, rare: bool = True) -> Any:
     """One of an ally's figures, which their record or its default gives if the move does not."""
     spec = specs(Ally)[key]
-    return field(None, spec.label, spec.help, low=spec.low, high=spec.high, rare=rare)
+    return field(None, spec.label, spec.cited, low=spec.low, high=spec.high, rare=rare)
 
 
 class Contesting(Opposed):

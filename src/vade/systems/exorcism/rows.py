@@ -24,7 +24,7 @@ from vade.systems.exorcism.rules.stun import host_stun_left, stun_left
 def of_member(scene: Exorcism, turn: Turn, theirs: Member) -> Row:
     who, contest = theirs.who, theirs.contest
     is_in = not (scene.state.outcome or theirs.out)
-    dcv = _dcv(who, target_numbers.exorcist_dcv(who, contest) if is_in else who.dcv)
+    dcv = target_numbers.exorcist_dcv(who, contest) if is_in else who.dcv
     roll = target_numbers.roll_terms(matchup_of(scene, theirs), contest, EXORCIST)
     held = [f"Possessed by {who.possessed_by}"] if who.possessed_by else []
     return Row(
@@ -34,9 +34,9 @@ def of_member(scene: Exorcism, turn: Turn, theirs: Member) -> Row:
         tone="good",
         part=who.part,
         marks=[*conditions(who, scene.calendar), *held, *(_stage(theirs) if is_in else ())],
-        facts=[dcv] if is_bystander(who) else [_short_roll(who, roll), dcv],
+        facts=[*([] if is_bystander(who) else [_short_roll(who, roll)]), _short_dcv(who, dcv)],
         bar=_stun(turn, who, stun_left(who), who.stun),
-        more=[*_rolls(who, roll), *_figures(who, "spd", "rec", "defence")],
+        more=[*_rolls(who, roll), _dcv(who, dcv), *_figures(who, "spd", "rec", "defence")],
         actions=() if scene.state.outcome else taps.way_back(theirs),
         menu=[*taps.on(turn, who), new_modifier(who)],
     )
@@ -54,6 +54,7 @@ def of_possessor(scene: Exorcism, turn: Turn) -> Row:
     ]
     if who.damage:
         more.append(Fact("Blow", f"{who.damage}d6 at OCV {who.ocv}", [edit(who, "damage", "ocv")]))
+    more += [_dcv(who, dcv), *_figures(who, "spd", *(["host_rec"] if who.host_stun else []))]
     count_stun = [] if who.host_stun else [edit(who, "host_stun", label="Give its host STUN")]
     return Row(
         who.title,
@@ -61,9 +62,9 @@ def of_possessor(scene: Exorcism, turn: Turn) -> Row:
         tone="bad",
         part=who.part,
         marks=[*conditions(who, scene.calendar), *([f"Possessing {who.host}"] if who.host else [])],
-        facts=[_short_roll(who, roll), _dcv(who, dcv)],
+        facts=[_short_roll(who, roll), _short_dcv(who, dcv)],
         bar=None if left is None else _stun(turn, who, left, who.host_stun, "host_"),
-        more=[*more, *_figures(who, "spd"), *(_figures(who, "host_rec") if who.host_stun else ())],
+        more=more,
         menu=[*taps.on(turn, who), new_modifier(who), *count_stun],
     )
 
@@ -76,9 +77,9 @@ def of_foe(scene: Exorcism, turn: Turn, who: Foe) -> Row:
         tone="bad",
         part=who.part,
         marks=list(conditions(who, scene.calendar)),
-        facts=[_dcv(who, who.dcv)],
+        facts=[_short_dcv(who, who.dcv)],
         bar=_stun(turn, who, stun_left(who), who.stun),
-        more=_figures(who, "spd", "ego", "dex", "rec"),
+        more=_figures(who, "dcv", "spd", "ego", "dex", "rec"),
         menu=taps.on(turn, who),
     )
 
@@ -103,7 +104,11 @@ def _stun(turn: Turn, who: Combatant, left: int, full: int | None, whose: str = 
 
 
 def _dcv(who: Combatant, now: int) -> Fact:
-    return Fact("DCV" if now == who.dcv else "Half DCV", str(now), [edit(who, "dcv")])
+    return Fact("DCV", str(now) if now == who.dcv else f"{now} (halved)", [edit(who, "dcv")])
+
+
+def _short_dcv(who: Combatant, now: int) -> Fact:
+    return Fact("DCV", str(now), [edit(who, "dcv")])
 
 
 def _short_roll(who: Contender, roll: list[Term]) -> Fact:

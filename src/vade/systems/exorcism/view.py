@@ -89,9 +89,7 @@ def _in_plain_shapes(contenders: list[Row], foes: list[Row], sees: Sees) -> View
 
 
 def _facts(row: Row) -> list[Fact]:
-    """All of a row's figures. Its short form of the roll is spelled out among the rest."""
-    stun = [Fact(row.bar.label, row.bar.reading)] if row.bar else []
-    return [*row.more, row.facts[-1], *stun]
+    return [*row.more, Fact(row.bar.label, row.bar.reading)] if row.bar else [*row.more]
 
 
 def _tug(scene: Exorcism, theirs: Member, sees: Sees) -> Tug:

@@ -102,7 +102,7 @@ def _path(theirs: Member, key: str) -> str:
 def _with_stun_left(scene: Exorcism, before: Exorcism | None) -> Exorcism:
     """Any STUN left that the state gives is kept as its owner's STUN lost."""
     state, earlier = scene.state, party.everyone(before) if before else {}
-    given = [(EXORCIST, "state.", "", state.stun_left)]
+    given: list[tuple[str, str, str, int | None]] = [(EXORCIST, "state.", "", state.stun_left)]
     given += [(x.name, f"state.allies.{x.name}.", "", x.stun_left) for x in state.allies]
     given += [(POSSESSOR, "state.", "host_", state.host_stun_left)]
     given += [(x.name, f"state.foes.{x.name}.", "", x.stun_left) for x in state.foes]
