@@ -44,6 +44,7 @@ class System(ABC, Generic[S]):
     unit: ClassVar[str] = "move"  # what a contest's length is counted in
     means: ClassVar[Mapping[str, str]] = {"moves": "Moves to come"}  # labels, by key
     tones: ClassVar[Mapping[str, Tone]] = {}  # of the outcomes, by key
+    no_odds: ClassVar[tuple[str, ...]] = ()  # globs of the fields that cannot change the odds
     minor_rolls: ClassVar[tuple[str, ...]] = ()  # the rules whose dice do not decide a move
     in_prose: ClassVar[bool] = False  # its players write between the rolls
     clues: ClassVar[tuple[type[Move], ...]] = ()  # by these, a side learns something of someone

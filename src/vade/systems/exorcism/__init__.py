@@ -85,6 +85,7 @@ class ExorcismSystem(
         "knocked_out": "bad",
     }
     minor_rolls = ("X4", "X16")  # faith, and a Drain
+    no_odds = ("foes.*", "possessor.host_*", "recovered")
     means: ClassVar = {"rolls": "Opposed rolls to come"}
     attachments = _sheet_of(Exorcist), _sheet_of(Possessor), _sheet_of(Ally), _sheet_of(Foe)
 
