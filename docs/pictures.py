@@ -199,8 +199,11 @@ def pass_the_winter(gm):
     gm.press("Next night").press("Change").press("More", "#f-selenim")
     gm.page.get_by_label("Use this routine").check()
     gm.fill("#f-selenim", {"Weekly spend": 4}).press("Make the changes")
-    gm.press("Advance", "#gm").fill("#move-advance", {"By": "3 months"})
-    save("downtime", gm.press("Advance", "#move-advance").shows("Feb 1927").picture(height=1320))
+    gm.press("Advance the clock", "#gm").fill("#move-advance", {"By": "3 months"})
+    save(
+        "downtime",
+        gm.press("Advance the clock", "#move-advance").shows("Feb 1927").picture(height=1320),
+    )
 
 
 def look_back(gm):

@@ -253,12 +253,12 @@ def test_t10_after_knock_outs_everyone_can_have_recovered():
 
 def test_t10_the_tactic_of_striking_passes_only_to_a_possessor_that_can_strike():
     game = Game(exorcism((), {"ocv": 3}, tactics={"possessor": "strike"}))
+    assert game.next().scene.tactics.possessor == "strike"
     draft = game.campaign.follow_on(game.number, [Change.set("possessor.ocv", None)])
     planned = Unstarted(game.campaign.documents(), draft).scene()
     started = Game.at(game.campaign, game.campaign.start(draft).scene)
     assert planned.tactics.possessor == started.scene.tactics.possessor == "fight"
     assert says(started, "X19", "no OCV")
-    assert game.next().scene.tactics.possessor == "strike"
 
 
 def test_best_play_for_a_party_is_the_first_exorcists_and_says_so():

@@ -188,8 +188,11 @@ def _seating(system: System[Scene], scene: Scene, before: Scene | None) -> Seati
     players: Sequence[str] = given.players
     if "players" not in given.model_fields_set:
         players = [side for side in every if side not in system.gm_sides]
+    # A party's side is listed once someone is on it, and the campaign then seats them.
+    empty = [side for side in every if side not in system.gm_sides and not scene.characters(side)]
+    players = _players(scene, players, before.table.players if before else ())
     return given.but(
-        players=_players(scene, players, before.table.players if before else ()),
+        players=tuple(each for each in players if each not in empty),
         reveal=topics(given.reveal, [*every, *TOPICS], "table.reveal"),
         real_dice=topics(given.real_dice, every, "table.real_dice"),
     )

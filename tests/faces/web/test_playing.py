@@ -125,7 +125,7 @@ def test_playing_needs_no_script(table, browse):
     gm = browse(table.gm, java_script_enabled=False).example("exorcism")
     player = browse(gm.seat("exorcist"), phone=True, java_script_enabled=False)
     gm.reveal(gm["#go-skip"])
-    gm.press("Skip", "#move-skip").press("Exorcist", "#real-dice")
+    gm.press("Skip the initiation", "#move-skip").press("Exorcist", "#real-dice")
     player.press("Look again").press("Press").fill({"dice": "2"}).press("Enter")
     player.shows("cannot show").fill({"dice": "9"}).press("Enter").shows("9 (typed)")
     gm.press("Look again").press("Undo").shows("9 (typed)", "#log del")
