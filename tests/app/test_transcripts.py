@@ -85,7 +85,7 @@ def test_the_players_story_has_what_happened_and_no_bookkeeping():
         "margin 3. Success.*\n",
     ]
     for whole in (written(game, "markdown"), written(game, "json", SPECTATOR)):
-        assert "initiating" in whole
+        assert "begins the rite" in whole
 
 
 def test_a_story_keeps_a_name_as_text(game):

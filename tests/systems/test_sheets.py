@@ -111,7 +111,7 @@ def test_an_exorcism_with_a_real_sheet_is_played_to_its_end():
     while not game.turn.outcome:
         game.play(game.turn.obvious.verb() if "stay" not in moves(game) else "stay")
     assert max(game.state["exorcist_tally"], game.state["possessor_tally"]) >= 10
-    assert game.log().count("Darci goes on initiating") == 3
+    assert game.log().count("Darci goes on initiating") == 2
 
 
 def test_fields_beside_a_sheet_override_it():
@@ -254,7 +254,7 @@ def test_knowledge_skills_are_offered_and_never_chosen(attributes, offer, intell
     skill = f'<SKILLS><SKILL XMLID="KNOWLEDGE_SKILL" {attributes}/></SKILLS>'
     imported = sheet(skill, bought=f'<INT LEVELS="{intelligence - 10}"/>')
     assert imported.notes == [f"Could be the faith skill of a Believer: {offer}."]
-    assert "faith_skill" not in imported.fields
+    assert imported.fields["faith_skill"] is None
 
 
 @pytest.mark.parametrize(

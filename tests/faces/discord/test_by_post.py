@@ -74,7 +74,7 @@ async def test_filler_phases_get_no_post_and_lose_no_line(club):
             await club.press(club.gm, "Refresh", panel)
             await club.press(club.gm, labels(panel)[0], panel)
     assert len(club.posts) == posts
-    assert club.card.content.count("Sister Agnes goes on initiating") == 2
+    assert club.card.content.count("Sister Agnes goes on initiating") == 1
     assert "The Hollow Man acts" in club.card.content
     await club.press(club.ann, "Press")
     assert len(club.posts) == posts + 1
@@ -88,7 +88,7 @@ async def test_fillers_that_outgrow_a_post_begin_another(club):
     posts = len(club.posts)
     await club.press(club.ann, "Initiate")
     assert len(club.posts) == posts + 1
-    assert "goes on initiating" in club.card.content
+    assert "begins the rite" in club.card.content
 
 
 @in_a_club
@@ -171,7 +171,7 @@ async def test_a_card_that_cannot_be_edited_is_posted_again(club):
     await club.start("exorcism")
     club.env.inject_error("PATCH", "/channels/*/messages/*", status=400, times=None)
     await club.press(club.ann, "Initiate")
-    assert "goes on initiating" in club.card.content
+    assert "begins the rite" in club.card.content
     assert "GM's move" in labels(club.card)
 
 
