@@ -101,6 +101,13 @@ def test_a_sheet_of_no_believer_takes_an_earlier_faith_skill_away():
     assert (ann.believer, ann.faith_skill) == (False, None)
 
 
+def test_a_believers_faith_skill_outlasts_a_scene_file_that_names_their_sheet():
+    campaign = Game(exorcism({"believer": True, "faith_skill": 12})).campaign
+    written = exorcism({"sheet": "ann.hdc", "believer": True})
+    again = campaign.start(scene_files.draft(written, opener=lambda name: xml().encode()))
+    assert campaign.position(again.scene).scene.exorcist.faith_skill == 12
+
+
 def test_x27_a_foe_is_out_at_no_stun_and_back_when_healed():
     game = Game(fight(state={"to_act": "Dog"})).play("hurt 19 at=Dog")
     assert (foes(game), phase(game), game.state["exorcist_tally"]) == (

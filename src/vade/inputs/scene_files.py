@@ -157,7 +157,9 @@ def draft(written: object, opener: Opener = no_files) -> Draft:
                 imported = _import(attachment, holder.get(key), opener)
             if imported:
                 del holder[key]
-                holder |= {key: v for key, v in imported.fields.items() if not _key(holder, key)}
+                # What a file leaves empty must not empty a record's field (T6).
+                given = {key: v for key, v in imported.fields.items() if v is not None}
+                holder |= {key: v for key, v in given.items() if not _key(holder, key)}
                 notes += attachments.notes_of(attachment, imported, {}, label)
     return Draft(system, tidy(system.scene, bestiary.in_values(system, values)), notes)
 
