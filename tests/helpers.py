@@ -192,9 +192,8 @@ class Game:
         return odds(self.scene)
 
     def log(self, seat=GM):
-        """As the terminal has it."""
         moves = log(self.campaign.log(self.number), self.position.sight(seat))
-        return "\n".join(str(x.phrase) for move in moves if not move.struck for x in move.lines)
+        return "\n".join(line.text for move in moves if not move.struck for line in move.lines)
 
 
 _JARGON = re.compile(

@@ -250,7 +250,7 @@ def test_t7_possession_lasts_and_throwing_it_off_is_remembered(freeing):
     assert told == ([["Ann", "Imp"]] if freeing == "throw_off" else [])
     third = Game(possession(), first.campaign)
     assert conditions(third, third.scene.target) == ["Has thrown off a possession"]
-    assert (says(third, "T7", "fought off before"), third.facts["modifier"]) == (True, 0)
+    assert (says(third, "T7", "fought_off_before"), third.facts["modifier"]) == (True, 0)
     ticked = Game(possession({"circumstances": ["fought_off_before"]}), first.campaign)
     assert lines(ticked, "T7") == []
 

@@ -55,7 +55,7 @@ def person(known: people.Known) -> Iterator[Shape]:
             for key, value in figures.items()
             if not fields[key].hidden
         ]
-        role = member.system.sides[who.side].one
+        role = member.system.sides[who.side].one.lower()
         yield Grid(f"{who.title}: {role} in {member.system.title}", ("Field", "Value"), rows)
 
 

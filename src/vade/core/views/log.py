@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from vade.core.dice.rolls import Rolled
-from vade.core.phrases import BY_LABEL, Mention, Phrase, Text
+from vade.core.phrases import Mention, Phrase, Text
 from vade.core.text import sentence
 from vade.core.views.visibility import Shown, first_of, public
 
@@ -43,8 +43,7 @@ class Line:
 
     @property
     def text(self) -> str:
-        """In words alone. A terminal shows the `phrase`, which may say what to type."""
-        return Phrase.of(self.phrase).worded(BY_LABEL)
+        return str(self.phrase)
 
 
 Lines = list[Shown[Line]]

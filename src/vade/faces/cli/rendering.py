@@ -244,11 +244,11 @@ def tell(lines: Sequence[Line], struck: bool = False) -> None:
     rows = []
     for line in lines:
         if struck:
-            text = Text(f"(undone) {line.phrase}", "dim strike")
+            text = Text(f"(undone) {line.text}", "dim strike")
         elif line.at and console().is_terminal:  # a file or a pipe gets the stars as typed
             text = _post(line).append(f"  {line.at.astimezone():%d %b %H:%M}", "dim")
         else:
-            text = Text(str(line.phrase), STYLES[line.kind])
+            text = Text(line.text, STYLES[line.kind])
         rows.append((Text(line.rule.ljust(3), "dim"), text))
     if rows:
         _print(_columns(rows))
