@@ -47,6 +47,11 @@ with Session.open(None) as session:
 json.dumps({"outcome": system.turn(scene).outcome, "state": system.state(scene)})
 """
 PROGRESS = "async _ => (await fetch('plan/progress')).json()"
+ALL_KEPT = """async () => {
+    const cache = await caches.open((await caches.keys())[0]);
+    const count = JSON.parse((await (await fetch("sw.js")).text()).match(/\\[.*\\]/)[0]).length;
+    while ((await cache.keys()).length < count) await new Promise((go) => setTimeout(go, 100));
+}"""
 UPDATE = """async () => {
     const registration = await navigator.serviceWorker.ready;
     await registration.update();
@@ -78,7 +83,9 @@ def phone(browser, server):
 def no_faults(phone, server):
     yield
     assert not phone.faults
-    assert all(url.removeprefix("blob:").startswith(server.origin) for url in phone.page.context.asked)
+    assert all(
+        url.removeprefix("blob:").startswith(server.origin) for url in phone.page.context.asked
+    )
 
 
 def saved(phone, path):
@@ -98,13 +105,12 @@ def test_a_possession_with_three_circumstances_from_the_first_screen(phone, serv
     for base_game in ("HERO System", "Palladium", "Homestuck", "Nephilim"):
         expect(phone.page.locator("#first")).to_contain_text(base_game)
     phone.choose("new/possession").strip_says("Your choice is kept.")
-    phone.shows("%", "#headline")
+    phone.started().shows("%", "#headline")
     before_odds = [(path, size) for path, size in server.sent if "later.pack" not in path]
     assert sum(size for _, size in before_odds) <= 12_000_000
     assert phone.python("import os; os.path.exists('/app/numpy')") is False  # nothing waited for it
     ticks = phone['[type=checkbox][name="target.circumstances"]']
-    for fold in ticks.first.locator("xpath=ancestor::details[not(@open)]/summary").all():
-        phone.tap(fold)
+    phone.reveal(ticks.first)
     for circumstance in ("circle", "warned", "not_alone"):
         phone.tap(ticks.and_(phone[f"[value={circumstance}]"]))
     phone.press("Start the scene").settled().play()
@@ -157,7 +163,9 @@ def test_a_plan_shows_its_progress_and_can_be_cancelled(phone):
 
 def test_files_are_read_and_written(phone):
     sheet = (helpers.TESTS / "release/inputs/anselm.hdc").read_bytes()
-    upload(phone.go("new/exorcism"), "_file.exorcist.sheet", "a.hdc", sheet).shows("Read from a.hdc")
+    upload(phone.go("new/exorcism"), "_file.exorcist.sheet", "a.hdc", sheet).shows(
+        "Read from a.hdc"
+    )
     book = openpyxl.Workbook()
     for row in (["Name", "Solar-Ka", "Emotion", "Intensity"], ["Étienne", 10, "fear", 4]):
         book.active.append(row)
@@ -173,7 +181,9 @@ def test_files_are_read_and_written(phone):
 
 def test_a_campaign_of_the_installed_vade_opens_and_takes_a_portrait(phone, tmp_path):
     old = helpers.TESTS / "fixtures/format-3.vade"
-    upload(phone.go("campaigns"), "file", "Old.vade", old.read_bytes()).press("Bring it in").settled()
+    upload(phone.go("campaigns"), "file", "Old.vade", old.read_bytes()).press(
+        "Bring it in"
+    ).settled()
     phone.strip_says(re.compile(r"Nothing here is unsaved\. table has \d+ changes unsaved"))
     phone.go("campaign").tap(phone["#characters .links a"].first)
     upload(phone, "portrait", "a.png", b"no picture").press("Use this picture").shows("this is not")
@@ -204,12 +214,12 @@ def entries(path):
 
 
 def test_a_move_survives_a_reload_with_no_network(phone, server):
-    phone.page.locator("body[data-offline=ready]").wait_for()
+    phone.page.evaluate(ALL_KEPT)
     phone.go("new").tap(phone['form[action="example/exorcism"] .primary'])
     log = phone.settled().play().log()
     server.is_down = True
     phone.page.reload()
-    assert phone.settled().log() == log
+    assert phone.started().settled().log() == log
     phone.play().shows("%", "#odds")
     server.is_down = False
 
@@ -227,7 +237,7 @@ def test_an_update_waits_for_the_next_start_and_a_second_tab_must_take_over(phon
     phone.page.context.asked.clear()
     second.page.locator("#take").tap()
     phone.strip_says("open in another tab")
-    assert second.settled().log() == log
+    assert second.started().settled().log() == log
     assert new.name in second.page.workers[-1].url
     assert second.page.evaluate("caches.keys()") == [f"vade {server.address} v-next"]
     assert not second.faults

@@ -5,13 +5,11 @@ import tomllib
 from helpers import ROOT
 from packaging.requirements import Requirement
 
-from vade.faces.browser.build import PINS
-
 NOT_IN_A_BROWSER = {"click", "ifaddr", "pillow", "prompt-toolkit", "rich", "uvicorn"}
 
 
 def test_each_dependency_is_pinned_within_its_range():
-    pins = dict(line.split("==") for line in PINS.read_text().splitlines() if "==" in line)
-    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    for each in map(Requirement, wanted):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    pins = dict(each.split("==") for each in project["dependency-groups"]["site"])
+    for each in map(Requirement, project["project"]["dependencies"]):
         assert each.name in NOT_IN_A_BROWSER or pins[each.name] in each.specifier

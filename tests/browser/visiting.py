@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 SITE = Path(__file__).parents[2] / "site"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-PATIENCE = 90_000  # ms
+PATIENCE = 45_000  # ms
 SETTLED = "#live[data-connected]:not([aria-busy], :has([aria-busy]))"
 
 
@@ -75,6 +75,17 @@ class Visitor:
         self.taps += 1
         control.tap()
 
+    def reveal(self, control):
+        """Open the folds that a control is in."""
+        shut = control.locator("xpath=ancestor::details[not(@open)]/summary")
+        while shut.count():
+            self.tap(shut.first)
+        return control
+
+    def started(self):
+        self["main"].wait_for(timeout=4 * PATIENCE)
+        return self
+
     def press(self, name):
         main = self["body"]
         control = main.get_by_role("button", name=name).or_(main.get_by_role("link", name=name))
@@ -100,7 +111,7 @@ class Visitor:
         """Make the obvious move, and wait until it is shown."""
         moves = self["#log .log > li"]
         before = moves.count()
-        self.tap(self[".obvious .go"].first)
+        self.tap(self.reveal(self[".obvious .go"].first))
         moves.nth(before).wait_for(state="attached")
         return self.settled()
 

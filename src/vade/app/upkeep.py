@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from vade import systems
-from vade.app import closing
+from vade.app import closing, links
 from vade.app.seats import Holders
 from vade.app.session import Session
 from vade.campaign import export as exports
@@ -27,6 +27,8 @@ __all__ = [
     "import_into",
     "replaced_files",
 ]
+
+DOWNLOADED = "downloaded"  # a setting
 
 
 def check(session: Session) -> None:
@@ -73,11 +75,27 @@ def as_backup(session: Session) -> bytes:
         return copy.read_bytes()
 
 
-def journal_end(session: Session) -> tuple[int, int]:
-    """How many entries there are, and the last one's stamp, which tells two histories apart."""
+def _journal_length(session: Session) -> int:
     with session.as_gm().reading():
         last = next(session.campaign.store.entries(newest_first=True), None)
-    return (last.id, last.stamp) if last else (0, 0)
+    return last.id if last else 0
+
+
+def note_downloaded(session: Session) -> None:
+    with session.changing_setting(DOWNLOADED) as noted:
+        noted |= {"entries": _journal_length(session), "link": links.issued(session).spectator}
+
+
+def not_downloaded(session: Session) -> int:
+    """How many entries no downloaded backup has.
+
+    A campaign that has just been begun or brought in has none, and is known by its new links.
+    """
+    noted = session.setting(DOWNLOADED) or {}
+    if noted.get("link") != links.issued(session).spectator:
+        note_downloaded(session)
+        return 0
+    return _journal_length(session) - int(noted["entries"])
 
 
 def as_export(session: Session) -> list[str]:

@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tomllib
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,12 +22,21 @@ WHEELS = [
 ]
 WHEELS += ["--platform=manylinux2014_x86_64"]  # for MarkupSafe, which works without its C part
 HERE = Path(__file__).parent
-PINS = HERE / "requirements.txt"
 OF_PYODIDE = ("pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
 LARGE = (*OF_PYODIDE, "python_stdlib.zip", "first.pack", "later.pack")
 UNUSED = shutil.ignore_patterns(
     *("__pycache__", "*.dist-info", "bin", "tests", "f2py", "cli", "discord", "page", "v1"),
-    *("*.pyi", "*.pxd", "*.c", "*.h", "*.a", "*-linux-gnu.so", "_trio.py", "mypy.py", "testclient.py"),
+    *(
+        "*.pyi",
+        "*.pxd",
+        "*.c",
+        "*.h",
+        "*.a",
+        "*-linux-gnu.so",
+        "_trio.py",
+        "mypy.py",
+        "testclient.py",
+    ),
 )
 IN_NODE = """
 const [from, ...folders] = process.argv.slice(1);
@@ -41,11 +51,12 @@ await pyodide.runPythonAsync("from vade.faces.browser import packing; await pack
 
 def fetched(cache: Path) -> Path:
     """The folder that has Pyodide and the wheels. They are downloaded once for each set of pins."""
-    folder = cache / sha256(PYODIDE.encode() + PINS.read_bytes()).hexdigest()[:12]
+    pins = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))["dependency-groups"]["site"]
+    folder = cache / sha256(f"{PYODIDE} {pins}".encode()).hexdigest()[:12]
     if not (folder / "node_modules/pyodide").exists():
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", "--no-compile"]
         options = ["--no-deps", "--only-binary=:all:", *WHEELS, f"--target={folder / 'wheels'}"]
-        subprocess.run([*pip, *options, "-r", PINS], check=True)
+        subprocess.run([*pip, *options, *pins], check=True)
         npm = [shutil.which("npm") or "npm", "install", "--silent", "--ignore-scripts"]
         subprocess.run([*npm, f"--prefix={folder}", f"pyodide@{PYODIDE}"], check=True)
     return folder

@@ -1,13 +1,12 @@
 """The pages that only this edition has: sharing a scene, and what has been saved to a file."""
 
-import json
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from starlette.responses import JSONResponse, Response
 
-from vade import data_folder
 from vade.app import sharing, shelf, upkeep
 from vade.app.planning import subjects
 from vade.app.reports import house_report
@@ -21,29 +20,11 @@ from vade.faces.web.pages import campaign_pages, setup_pages
 from vade.faces.web.request import PageRequest
 from vade.inputs import drafts
 
-SAVED = "saved.json"  # where each campaign's journal ended when a file last had all of it
 
-
-def _saved() -> dict[str, list[int]]:
-    file = data_folder.location(SAVED)
-    return dict(json.loads(file.read_text())) if file.exists() else {}
-
-
-def _note_saved(session: Session, path: Path) -> None:
-    noted = _saved() | {path.stem: list(upkeep.journal_end(session))}
-    data_folder.location(SAVED).write_text(json.dumps(noted))
-
-
-def unsaved(open_now: Path) -> dict[str, int]:
-    """How many changes no file has, by campaign. A newcomer is empty, or came from a file."""
-    found = {}
+def _unsaved(open_now: Path) -> Iterator[tuple[str, int]]:
     for each in shelf.campaigns(open_now):
         with suppress(VadeError), Session.open(each.path) as session:
-            if each.path.stem not in _saved():
-                _note_saved(session, each.path)
-            now, then = list(upkeep.journal_end(session)), _saved()[each.path.stem]
-            found[each.name] = 0 if now == then else max(1, now[0] - then[0])
-    return found
+            yield each.name, upkeep.not_downloaded(session)
 
 
 def keeping(request: PageRequest) -> Response:
@@ -51,12 +32,12 @@ def keeping(request: PageRequest) -> Response:
     number = request.whole("scene") or whereabouts(request.session).number
     position = request.session.position(number) if number else None
     is_over = bool(position and position.system.turn(position.scene).outcome)
-    return JSONResponse({"unsaved": [*unsaved(request.site.path).items()], "isOver": is_over})
+    return JSONResponse({"unsaved": [*_unsaved(request.site.path)], "isOver": is_over})
 
 
 def backup(request: PageRequest) -> Response:
     response = campaign_pages.backup(request)
-    _note_saved(request.session, request.site.path)
+    upkeep.note_downloaded(request.session)
     return response
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 from time import monotonic
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
 import anyio.to_thread
@@ -33,14 +33,6 @@ T = TypeVar("T")
 SLOWER = 4  # a browser is allowed so many times as long as a server
 PULSE_SECONDS = 0.15  # between reports of progress
 COMPILED = Path(__file__).with_name("compiled")  # the templates, as the build leaves them
-
-
-class Tab(Protocol):
-    """What worker.js does for the table."""
-
-    def send(self, id: int, head: str | None, body: bytes, more: bool, /) -> None: ...
-    def pulse(self, done: float, /) -> bool: ...
-    def shrink(self, picture: bytes, side: int, /) -> memoryview: ...
 
 
 class InPlace(WorkerPool):
@@ -81,9 +73,9 @@ async def _without_thread(work: Callable[..., T], *args: object, **options: obje
 
 
 class Table:
-    """The site is at the address `root`, and this version's files are under `assets`."""
+    """The `tab` is in worker.js. The site is at `root`, with this version's files in `assets`."""
 
-    def __init__(self, tab: Tab, root: str, assets: str) -> None:
+    def __init__(self, tab: Any, root: str, assets: str) -> None:
         self._tab, self._assets, self._prefix = tab, assets, f"{urlsplit(root).path}table"
         self._left: dict[int, asyncio.Event] = {}
         self._running = AsyncExitStack()
@@ -104,7 +96,7 @@ class Table:
             with Session.open(self._site.path, shared=True, create=True) as session:
                 upkeep.check(session)
                 self._site.links_in(session)
-            pages.unsaved(self._site.path)
+                upkeep.not_downloaded(session)  # so that a new one is counted from its start
         except CampaignError as fault:
             self._site.fault = fault
         await self._running.enter_async_context(self._app.router.lifespan_context(self._app))
@@ -139,8 +131,9 @@ class Table:
             if message["type"] == "http.response.start":
                 headers = {name.decode(): x.decode("latin-1") for name, x in message["headers"]}
                 head.update(status=message["status"], headers=headers, home=self._home())
-                return
-            part, more = message.get("body", b""), message.get("more_body", False)
+                if "event-stream" not in headers.get("content-type", ""):
+                    return
+            part, more = message.get("body", b""), message.get("more_body", "status" in message)
             if head:
                 part = self._framed(head["headers"], part)
             self._tab.send(id, json.dumps(head) if head else None, part, more)

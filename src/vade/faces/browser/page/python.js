@@ -48,14 +48,14 @@ export class Python {
     this.worker.postMessage({ id, asked, body: new Uint8Array(body) }, [body]);
   }
 
-  heard({ id, head, body, more, failed }) {
+  heard({ id, head, body, more, ended }) {
     const call = this.open.get(id);
     if (id === this.current?.id) {
       this.current = null;
       this.next();
     }
     if (!call || call.isOvertaken) return;
-    if (failed) return this.fail(call, new TypeError("The table did not answer."));
+    if (ended) return this.fail(call, new TypeError("The table did not answer."));
     if (head) {
       const stream = new ReadableStream({ start: (controller) => (call.stream = controller) });
       call.resolve(new Response(NO_BODY.includes(head.status) ? null : stream, head));

@@ -5,7 +5,7 @@ import * as strip from "./strip.js";
 const root = new URL("../", import.meta.url).href, workers = navigator.serviceWorker;
 const first = document.getElementById("first"), frame = Object.assign(document.createElement("iframe"), { title: "The table" });
 const RELOADING = 2000, SETTLING = 250; // ms
-let python, wasPosted, looking, hasAskedToPersist, formState = history.state;
+let python, wasPosted, looking, formState = history.state;
 
 const at = (path) => new URL(python.home + path, root).href;
 const shown = () => frame.contentWindow.location.href.replace(/^.*?\/table\/t\/[^/]*\//, "");
@@ -15,7 +15,6 @@ const chosen = () => first.querySelector("[aria-pressed=true]")?.value;
 
 async function ask(request, signal) {
   const response = await python.ask(request, signal);
-  if (request.method === "POST" && !hasAskedToPersist) hasAskedToPersist = navigator.storage?.persist?.().then(lookAgain);
   if (request.method === "POST" || request.isPage) lookAgain();
   return response;
 }
@@ -49,7 +48,7 @@ window.adopt = (page) => {
   if (!wasPosted) mirror();
 };
 
-// A browser may turn a photo upright and shrink it, but Safari writes PNG when asked for WebP.
+// In place of Pillow. A browser that cannot write WebP gives a PNG.
 async function shrink(data, side) {
   const picture = await createImageBitmap(new Blob([data]));
   const scale = Math.min(1, side / Math.max(picture.width, picture.height));
@@ -118,10 +117,8 @@ function showProgress() {
   return () => (clearInterval(timer), channel.close());
 }
 
-async function keepForOffline(registration) {
-  const { port1, port2 } = new MessageChannel();
-  port1.onmessage = () => (document.body.dataset.offline = "ready");
-  workers.controller.postMessage("keep", [port2]);
+function keepForOffline(registration) {
+  workers.controller.postMessage("keep");
   registration.update().catch(() => {}); // there may be no network
 }
 
@@ -129,6 +126,7 @@ async function start() {
   if (!(workers && navigator.locks)) throw new Error("It needs an https address, and a browser that lets sites store data.");
   await lock();
   const registration = await install(), stopShowing = showProgress();
+  if (!strip.take.hidden) return;
   python = new Python({ alarm: strip.warn });
   await python.ready.finally(stopShowing);
   const linked = () => (location.hash.startsWith("#/") ? location.hash.slice(2) : undefined);

@@ -2,9 +2,10 @@
 
 export const [status, progress, take, save, share, alarm] = ["status", "progress", "take", "save", "share", "alarm"].map((id) => document.getElementById(id));
 const changes = (count) => `${count} change${count === 1 ? "" : "s"}`;
-let hasUnsaved = false;
+let hasUnsaved = false, persisting;
 
 export function say(text, ...controls) {
+  if (!take.hidden) return; // this tab has been shut out
   if (status.textContent !== text) status.textContent = text;
   for (const control of [progress, take, save, share]) control.hidden = !controls.includes(control);
 }
@@ -14,7 +15,8 @@ export function warn(text) {
 }
 
 export async function sayWhatIsKept({ unsaved: [[, here], ...others], isOver }) {
-  const isSafe = alarm.hidden && (await navigator.storage?.persisted?.());
+  if (here) persisting ??= navigator.storage.persist(); // which may ask the user, so nothing waits for it
+  const isSafe = alarm.hidden && (await navigator.storage.persisted());
   const elsewhere = others.filter(([, count]) => count).map(([name, count]) => ` ${name} has ${changes(count)} unsaved.`);
   const own = here ? `${isOver ? "The scene is over. " : ""}${changes(here)} not saved to a file.` : "Nothing here is unsaved.";
   say(isSafe ? "Kept in this browser." : own + elsewhere.join(""), save, share);

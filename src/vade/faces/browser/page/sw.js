@@ -54,9 +54,9 @@ async function fromShell(request) {
 
 function answer(request) {
   const url = new URL(request.url), path = (url.origin + url.pathname).replace(root, "");
-  if (path === "" || path === "index.html") return kept(`${assets}index.html`);
+  if (path === "" || path === "index.html") return kept(`${assets}index.html`).catch(() => fetch(request));
   if (/^v-\w+\//.test(path)) return kept(root + path);
-  if (!/^(table|shell)\//.test(path)) return null;
+  if (!/^(table|shell)\//.test(path)) return fetch(request);
   if (request.destination !== "document") return fromShell(request);
   return Response.redirect(`${root}#/${path.split("/").slice(3).join("/")}${url.search}`); // a link in a new tab
 }
@@ -67,11 +67,8 @@ onactivate = (event) => event.waitUntil(Promise.allSettled([
   clients.claim(),
   caches.keys().then((names) => Promise.all(names.map((name) => name.startsWith(OURS) && name !== OURS + VERSION && caches.delete(name)))),
 ]));
-onfetch = (event) => {
-  const response = answer(event.request);
-  if (response) event.respondWith(response);
-};
+onfetch = (event) => event.respondWith(answer(event.request));
 onmessage = (event) => {
   const orders = { claim: () => clients.claim(), update: () => skipWaiting(), keep: keepAll };
-  event.waitUntil(orders[event.data]().then(() => event.ports[0]?.postMessage(true)));
+  event.waitUntil(orders[event.data]());
 };

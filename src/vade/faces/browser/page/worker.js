@@ -58,9 +58,6 @@ async function start() {
 
 onmessage = ({ data: { id, asked, body } }) => {
   if (!asked) return table.hang_up(id);
-  table.answer(id, asked, pyodide.toPy(body)).catch((error) => {
-    console.error(error);
-    post({ id, failed: true });
-  });
+  table.answer(id, asked, pyodide.toPy(body)).catch(console.error).then(() => post({ id, ended: true }));
 };
 start().catch((error) => postMessage({ broken: String(error) }));
