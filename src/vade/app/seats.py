@@ -26,7 +26,7 @@ def new_token() -> str:
     return secrets.token_urlsafe(16)
 
 
-class Holder(BaseModel, frozen=True):
+class Holder(BaseModel, frozen=True, hide_input_in_errors=True):
     """A link's `token`, or a Discord `user`, and `who` they play: a person's id, or a `side_id`."""
 
     who: str
@@ -38,7 +38,7 @@ class Holder(BaseModel, frozen=True):
         return Seat(people=frozenset([self.who]))
 
 
-class Holders(BaseModel):
+class Holders(BaseModel, hide_input_in_errors=True):  # an error may be logged
     """Who may come in. Campaigns store these fields by name, and no undo touches them."""
 
     gm: str = Field(default_factory=new_token)

@@ -15,7 +15,8 @@ from simcord.components import walk_components
 from vade.app.screens import live_odds
 from vade.app.workers.pool import WorkerPool
 from vade.campaign.campaign import Campaign
-from vade.faces.discord.client import Bot
+from vade.campaign.storage import database
+from vade.faces.discord.client import FOLLOW_SECONDS, Bot
 from vade.solver.progress import time_limit
 
 
@@ -95,16 +96,24 @@ class Club:
 
     async def open(self):
         await self.env.settle()
-        self.env.bot.dispatcher.owners.add(self.manager.id)  # simcord's bot owns itself
+        self.env.bot.dispatcher.servers.owners.add(self.manager.id)  # simcord's bot owns itself
         await self.slash(self.manager, "gm add", who=self.gm)
         return self
 
     async def restart(self):
         await self.env.restart_bot(Bot(self.folder))
 
-    async def slash(self, who, command, /, **options):
+    async def wait(self):
+        """Until the bot has looked at the journal."""
+        await self.env.advance_time(FOLLOW_SECONDS)
+
+    async def idle(self, seconds):
+        self.env.bot.follow.cancel()  # or it would look at the journal all that while
+        await self.env.advance_time(seconds)
+
+    async def slash(self, who, command, /, deferred=True, **options):
         result = await who.slash(self.channel, command, **options)
-        assert self.deferred, "every command answers before it does any work"
+        assert self.deferred == deferred, "a command answers before it does any work"
         return result
 
     async def press(self, who, label, message=None):
@@ -154,6 +163,9 @@ class Club:
         allowed = [(body.get("data") or body).get("allowed_mentions", {}) for body in sent]
         return [int(user) for each in allowed for user in each.get("users", ())]
 
+    def requests_to(self, channel):
+        return [x for x in self.env.http_requests if x.path.startswith(f"/channels/{channel.id}")]
+
     def direct(self, who):
         """The direct messages that a member has been sent."""
         backend = self.env.backend
@@ -200,6 +212,13 @@ def solve_here(club, work, seconds, gone=None):
         return work()
 
 
+def connect_unsynced(path, connect=database.connect, **options):
+    """No power cut is tested here, and waiting for the disk is much of a move's time."""
+    db = connect(path, **options)
+    db.execute("PRAGMA synchronous = OFF")
+    return db
+
+
 def in_a_club(test):
     """Runs an async test, whose first argument is a Club. Nothing may go wrong on the quiet."""
 
@@ -218,7 +237,8 @@ def in_a_club(test):
                         assert body["allowed_mentions"]["parse"] == []
                 assert set(club.pinged) <= club.asked_for_pings
 
-        asyncio.run(session())
+        with patch.object(database, "connect", connect_unsynced):
+            asyncio.run(session())
         assert not [each for each in caplog.records if each.levelname == "ERROR"], caplog.text
 
     names = ["tmp_path", "caplog", *list(inspect.signature(test).parameters)[1:]]

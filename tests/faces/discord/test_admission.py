@@ -45,7 +45,9 @@ async def test_the_owner_lets_in_a_server_that_another_manages_and_it_stays_in(c
 @in_a_club
 async def test_the_owner_is_whoever_discord_says(club):
     await club.restart()
-    assert club.env.bot.dispatcher.owners == {(await club.env.bot.application_info()).owner.id}
+    assert club.env.bot.dispatcher.servers.owners == {
+        (await club.env.bot.application_info()).owner.id
+    }
 
 
 def test_a_teams_bot_is_owned_by_those_who_can_read_its_token():

@@ -46,7 +46,7 @@ async def test_a_page_in_the_panels_place_is_left_alone(club):
 @in_a_club
 async def test_a_panel_that_discord_no_longer_lets_the_bot_edit_waits_for_a_press(club):
     panel = await club.start("seance")
-    await club.env.advance_time(16 * 60)
+    await club.idle(16 * 60)
     assert not (await club.press(club.ann, "Call")).followups
     assert "Undo" not in labels(panel)
     await club.press(club.gm, "Refresh", panel)

@@ -6,6 +6,7 @@ from faces.discord.club import in_a_club, said
 
 from vade.campaign.campaign import Campaign
 from vade.campaign.storage import backup
+from vade.faces.discord.transport.admission import Servers
 from vade.faces.discord.transport.dispatch import Dispatcher
 
 
@@ -15,7 +16,7 @@ async def test_a_restarted_bot_does_not_take_an_emptied_file_for_a_new_one(club)
     with Campaign(path := club.folder / f"{club.guild.id}.vade") as campaign:
         backup.keep(campaign.store)
     path.write_bytes(b"")
-    club.env.bot.dispatcher = Dispatcher(club.folder)
+    club.env.bot.dispatcher = Dispatcher(Servers(club.folder))
     assert "damaged" in said(await club.slash(club.gm, "campaign"))
     assert path.read_bytes() == b"" and "restore" in club.caplog.text
     club.caplog.clear()

@@ -3,14 +3,16 @@
 import re
 from typing import get_args
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
+from vade.core.views import posts
 from vade.core.views import shapes as s
 from vade.core.views.log import Line
 from vade.core.views.shapes import Grid, Remark
 from vade.faces.discord.markup import MESSAGE, escape, size
-from vade.faces.discord.views.rendering import draw, log_post
+from vade.faces.discord.views.rendering import draw, log_messages, log_post
 
 TEXT = st.builds(
     str.__mul__, st.text("ab *_`~|\\<@>#-[]\n🦇", min_size=1, max_size=8), st.integers(1, 200)
@@ -57,6 +59,53 @@ def test_a_long_move_fits_a_message_and_loses_no_line(text, count, struck):
     post = log_post("Caption", [Line(text, "X1", "ending")] * count, struck)
     assert size(post.text) <= MESSAGE
     assert post.file or post.text.count("`X1`") == count
+
+
+WORDS = [
+    "a",
+    " ",
+    ". ",
+    "\n",
+    "\n\n",
+    "*b*",
+    "**c**",
+    "_",
+    "# ",
+    "1. ",
+    "> ",
+    "🦇",
+    "https://e.x",
+    "@",
+]
+
+
+@settings(max_examples=20)
+@given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=12).map("".join), st.integers(1, 400))
+def test_a_post_keeps_its_letters_and_emphasis_and_gains_no_other_markup(words, times):
+    def letters(runs):
+        return [(c, set(marks)) for text, marks in runs for c in text if c not in " \n\u200b"]
+
+    def read_back(part):
+        for paragraph in part.split("\n\n"):
+            marks = []
+            for token in (
+                MarkdownIt("zero").enable(["emphasis", "escape"]).parseInline(paragraph)[0].children
+            ):
+                marks = (
+                    [*marks, token.tag]
+                    if token.nesting > 0
+                    else marks[: len(marks) + token.nesting]
+                )
+                yield token.content, marks
+
+    line = Line(f"Go {words * times}".strip(), kind="said")
+    parts = [message.text for message in log_messages("", [line])]
+    assert all(0 < size(part) <= MESSAGE for part in parts)
+    assert not re.search(
+        r"(?m)_|://|@[^\u200b]|^ *([#>]|1\. )", re.sub(r"\\.", "x", "\n".join(parts) + "\u200b")
+    )
+    written = [run for paragraph in posts.read(line).paragraphs for run in paragraph]
+    assert letters(run for part in parts for run in read_back(part))[1:] == letters(written)
 
 
 def test_a_drawing_knows_if_it_was_cut_whatever_its_text_says():

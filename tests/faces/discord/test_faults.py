@@ -182,7 +182,7 @@ def test_the_commands_fit_discords_limits(tmp_path):
 @in_a_club
 async def test_a_crash_is_answered_in_private_and_the_scene_can_be_shown(club, monkeypatch):
     await club.start("seance")
-    monkeypatch.setattr(news, "of_move", lambda *_: 1 / 0)
+    monkeypatch.setattr(news, "_of_move", lambda *_: 1 / 0)
     assert "went wrong" in said(await club.press(club.ann, "Call"))
     assert "went wrong" in said(await club.slash(club.ann, "move", move="call"))
     await club.slash(club.ann, "scene")

@@ -26,7 +26,7 @@ async def test_a_game_is_played_to_its_end(club):
     await club.start("exorcism", "state.exorcist_tally=6 state.possessor_tally=6")
     await play_on(club)
     await club.restart()
-    await club.env.advance_time(WEEK)
+    await club.idle(WEEK)
     for _ in range(200):
         if club.turn.outcome:
             break

@@ -18,14 +18,10 @@ async def haunting(club):
     await club.press(club.ann, "Play Agnes")
 
 
-def to_the_channel(club):
-    return [x for x in club.env.http_requests if x.path.startswith(f"/channels/{club.channel.id}")]
-
-
 @in_a_club
 async def test_a_whisper_reaches_its_reader_and_not_the_channel(club):
     await haunting(club)
-    before = to_the_channel(club)
+    before = club.requests_to(club.channel)
     offered = await club.gm.autocomplete(club.channel, "whisper", "to", "")
     assert [each["value"] for each in offered] == ["Agnes", "Tom"]
     assert not await club.ann.autocomplete(club.channel, "whisper", "to", "")
@@ -37,7 +33,7 @@ async def test_a_whisper_reaches_its_reader_and_not_the_channel(club):
     (his,), (asked, rolled) = club.direct(club.bo), club.direct(club.gm)
     assert "The GM whispers to Tom: You smell smoke." in his
     assert "Tom whispers to the GM: Where?" in asked and "Agnes rolls d20 in secret" in rolled
-    assert club.direct(club.ann) == [] and to_the_channel(club) == before
+    assert club.direct(club.ann) == [] and club.requests_to(club.channel) == before
 
 
 @in_a_club
@@ -57,7 +53,7 @@ async def test_whoever_takes_no_direct_messages_is_shown_them_once_at_their_next
     assert "ann takes no direct messages" in said(told)
     assert "direct" not in whispered(await club.slash(club.bo, "whisper", text="Hello?"))
     await club.restart()
-    assert long.strip().encode() in (await file_in(await club.slash(club.ann, "status")))[1]
+    assert whispered(await club.slash(club.ann, "status")).count("Run.") == 399
     assert "For you alone" not in whispered(await club.slash(club.ann, "status"))
     assert "Hello?" in said(await club.slash(club.gm, "date"))
 
@@ -78,13 +74,13 @@ async def test_a_gm_by_role_gets_whispers_for_as_long_as_they_have_it(club):
 @in_a_club
 async def test_a_possession_is_revealed_to_one_player_and_then_to_all(club):
     await haunting(club)
-    before = to_the_channel(club)
+    before = club.requests_to(club.channel)
     await club.slash(club.gm, "set", changes="target.possessed_by=Lilith")
     assert "Lilith" not in said(await club.slash(club.ann, "status"))
     form = await club.choose(club.gm, await club.panel(), "form", "reveal")
     await club.gm.submit_modal(form, {"what": ["possessions"], "to": ["Agnes"]})
     assert "Agnes is possessed by Lilith" in club.direct(club.ann)[0]
-    assert club.direct(club.bo) == [] and to_the_channel(club) == before
+    assert club.direct(club.bo) == [] and club.requests_to(club.channel) == before
 
     seen = private(await club.press(club.gm, "As players see it", await club.panel()))
     as_ann = private(await club.choose(club.gm, seen, "players", "Agnes"))
@@ -103,7 +99,7 @@ async def test_a_possession_is_revealed_to_one_player_and_then_to_all(club):
 @in_a_club
 async def test_a_secret_host_rolls_in_private_and_the_others_count_no_gap(club):
     await haunting(club)
-    before = to_the_channel(club)
+    before = club.requests_to(club.channel)
     await club.load(HAUNTING.format(target="Tom"), hidden=True)
     assert club.direct(club.bo) == []
     await club.move("reveal scene to=Tom")
@@ -114,7 +110,7 @@ async def test_a_secret_host_rolls_in_private_and_the_others_count_no_gap(club):
     assert club.turn.outcome == "possessed" and "Possessed" in words(panel)
     assert "Tom rolls d20" in club.direct(club.gm)[-1]
     assert "Mormo" not in str([*club.direct(club.bo), words(panel)])
-    assert club.direct(club.ann) == [] and to_the_channel(club) == before
+    assert club.direct(club.ann) == [] and club.requests_to(club.channel) == before
     await club.start("seance", seat=False)
     assert club.card.embeds[0].footer.text == "Scene 2"
     assert "number:3" in said(await club.slash(club.gm, "close"))

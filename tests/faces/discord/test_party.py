@@ -229,7 +229,7 @@ async def test_talk_makes_no_move_stale(club):
     await club.slash(club.gm, "roll", what="d20+3", dice="9", **{"for": "Horror Factor"})
     secret = await club.slash(club.gm, "roll", what="8d6", secret=True)
     await club.ann.submit_modal(form, {"victims": ["0"]})
-    assert "Ysolde: Come *closer*." in club.log
+    assert "Ysolde: Come *closer*." in "".join(post.content for post in club.posts)
     assert "The GM rolls d20+3 for Horror Factor: 9 + 3 = 12" in club.log
     assert "8d6" in said(secret) and "8d6" not in club.log
     assert "Ysolde rolls d100" in club.card.content

@@ -10,13 +10,14 @@ import aiohttp
 import discord
 import pytest
 from app import jobs
+from helpers import vade
 
 from vade.campaign.campaign import Campaign
 from vade.core.errors import BadInput
 from vade.faces import discord as face
-from vade.faces.cli import servers
 from vade.faces.discord.replies import private_reply
 from vade.faces.discord.transport import dispatch
+from vade.faces.discord.transport.admission import Servers
 from vade.faces.discord.transport.dispatch import (
     BUSY,
     MOST_WAITING,
@@ -31,7 +32,7 @@ from vade.faces.discord.transport.dispatch import (
 def served(tmp_path):
     """A dispatcher with a campaign for the server that the requests come from."""
     with Campaign(tmp_path / "1.vade", create=True):
-        return Dispatcher(tmp_path)
+        return Dispatcher(Servers(tmp_path))
 
 
 def interaction(user, guild=1):
@@ -109,7 +110,9 @@ def test_a_form_that_is_slow_to_make_is_still_answered(served, monkeypatch):
 def test_a_direct_message_makes_no_campaign(tmp_path):
     made = interaction(1, guild=None)
     asyncio.run(
-        Dispatcher(tmp_path).serve(made, Workload.READ, lambda context: private_reply("served"))
+        Dispatcher(Servers(tmp_path)).serve(
+            made, Workload.READ, lambda context: private_reply("served")
+        )
     )
     assert "not in direct messages" in made.response.send_message.call_args.kwargs["content"]
     assert not list(tmp_path.iterdir())
@@ -117,14 +120,23 @@ def test_a_direct_message_makes_no_campaign(tmp_path):
 
 def test_no_extra(tmp_path, monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
-    with pytest.raises(BadInput, match="pip install"):
-        servers.discord.callback(tmp_path)
+    assert "pip install" in vade("discord", status=2).stderr
 
 
-def test_no_token(tmp_path, monkeypatch):
-    monkeypatch.setenv(face.TOKEN, "")
-    with pytest.raises(BadInput, match=face.TOKEN):
-        servers.discord.callback(tmp_path)
+def test_no_token(monkeypatch):
+    monkeypatch.setenv("VADE_DISCORD_TOKEN", "")
+    assert "VADE_DISCORD_TOKEN" in vade("discord", status=2).stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_token_file_comes_before_the_environment(tmp_path, monkeypatch, encoding):
+    monkeypatch.setattr(face.Bot, "run", run := Mock())
+    monkeypatch.setenv("VADE_DISCORD_TOKEN", "from-the-environment")
+    (tmp_path / "token").write_text("from-the-file\r\n", encoding)
+    vade("discord")
+    vade("discord", "--token-file", tmp_path / "token")
+    assert [each.args for each in run.mock_calls] == [("from-the-environment",), ("from-the-file",)]
+    assert "no such file" in vade("discord", "--token-file", tmp_path / "gone", status=2).stderr
 
 
 @pytest.mark.parametrize(
@@ -136,7 +148,6 @@ def test_no_token(tmp_path, monkeypatch):
     ],
 )
 def test_a_bot_that_cannot_log_in_says_what_to_do(tmp_path, monkeypatch, failure, says):
-    monkeypatch.setenv(face.TOKEN, "not-a-real-token")
     monkeypatch.setattr(face.Bot, "run", Mock(side_effect=failure))
     with pytest.raises(BadInput, match=says):
-        face.run(tmp_path)
+        face.run("not-a-real-token", tmp_path, None)

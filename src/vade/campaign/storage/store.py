@@ -319,6 +319,7 @@ class Store:
         *,
         newest_first: bool = False,
         after: int = 0,
+        before: int = 2**62,
         holding: str | None = None,
     ) -> Iterator[Entry]:
         """Read in growing pages, so that the first costs the same however long the journal is.
@@ -329,7 +330,7 @@ class Store:
         tests = {test: value for test, value in wanted.items() if value is not None}
         where = " AND ".join([*tests, "id > ? AND id < ?"])
         sql = f"{_ENTRIES} WHERE {where} ORDER BY id {'DESC' if newest_first else 'ASC'} LIMIT ?"
-        before, page = 2**62, 1
+        page = 1
         while rows := self._rows(sql, *tests.values(), after, before, page):
             yield from (_entry(*row) for row in rows)
             if newest_first:

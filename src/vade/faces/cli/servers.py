@@ -1,12 +1,12 @@
 """The commands that keep running: the web table and the Discord bot."""
 
+import os
 import sys
-from functools import partial
 from pathlib import Path
 
 import click
 
-from vade.core.errors import BadInput
+from vade.core.errors import BadInput, located
 from vade.faces.cli import options
 
 port_option = click.option(
@@ -15,6 +15,9 @@ port_option = click.option(
     default=8233,
     metavar="N",
     help="Default: 8233. 0 is any free one.",
+)
+public_url_option = click.option(
+    "--public-url", metavar="URL", help="A tunnel's or proxy's address, for the links."
 )
 
 
@@ -40,9 +43,12 @@ def open_(file: Path | None, port: int) -> None:
 @click.option(
     "--address", metavar="IP", help="Share, with this address of the computer in the links."
 )
-@click.option("--public-url", metavar="URL", help="A tunnel's or proxy's address, for the links.")
+@public_url_option
 @click.option("--proxy", metavar="IP", help="Where that proxy is, if not on this computer.")
 @click.option("--gm-from-outside", is_flag=True, help="Let the GM's link work through it too.")
+@click.option(
+    "--service", is_flag=True, help="Print no link, and by default open the last campaign."
+)
 @click.option(
     "--demo", is_flag=True, help="Start with an example of each game, and open the browser."
 )
@@ -54,6 +60,7 @@ def serve(
     public_url: str | None,
     proxy: str | None,
     gm_from_outside: bool,
+    service: bool,
     demo: bool,
 ) -> None:
     """Open the live table, for the GM's browser and the players' phones.
@@ -75,8 +82,30 @@ def serve(
         proxy=proxy,
         gm_outside=gm_from_outside,
     )
-    path = path or (data_folder.folder() / "demo.vade" if demo else shelf.usual())
-    serving.serve(path, port, allowed, demo=demo)
+    usual = shelf.last_opened if service else shelf.usual
+    path = path or (data_folder.folder() / "demo.vade" if demo else usual())
+    serving.serve(path, port, allowed, demo=demo, as_service=service)
+
+
+@click.command()
+@options.campaign_file("The campaign. Default: the last that was opened at the table.")
+@port_option
+@public_url_option
+def links(path: Path | None, port: int, public_url: str | None) -> None:
+    """Print the GM's link and the spectators', which a table that is a service keeps to itself.
+
+    Example: vade links --campaign chronicle.vade --public-url https://table.example.org
+    """
+    from vade.app import shelf
+    from vade.app.links import issued
+    from vade.app.session import Session
+    from vade.faces.web.server import reach
+    from vade.faces.web.server.links import print_links
+
+    public = None if public_url is None else reach.PublicUrl.read(public_url)
+    origin = reach.Reach(public=public).origin(port)
+    with Session.open(path or shelf.last_opened()) as session:
+        print_links(issued(session), origin, origin)
 
 
 @click.command()
@@ -86,8 +115,10 @@ def serve(
     metavar="DIR",
     help="Where each server's campaign is kept. Default: your data folder.",
 )
-def discord(folder: Path | None) -> None:
-    """Run the Discord bot, with its token in VADE_DISCORD_TOKEN.
+@options.campaign_file("Play in this campaign alone, which the table can have open too.")
+@click.option("--token-file", type=options.PATH, metavar="FILE", help="Read the token from it.")
+def discord(folder: Path | None, path: Path | None, token_file: Path | None) -> None:
+    """Run the Discord bot, with its token in VADE_DISCORD_TOKEN or a file.
 
     Example: vade discord --folder campaigns
     """
@@ -98,11 +129,23 @@ def discord(folder: Path | None) -> None:
     if not find_spec("discord"):
         raise BadInput(f"The bot needs the discord extra. {_how_to_add('discord')}")
     from vade.app import closing, upkeep
+    from vade.app.session import Session
+    from vade.core.spreadsheets.text import decode
     from vade.faces import discord as bot
+    from vade.inputs.scene_files import read_bytes
 
+    token = os.environ.get("VADE_DISCORD_TOKEN", "")
+    if token_file:
+        with located(str(token_file)):
+            token, _ = decode(read_bytes(token_file))
     folder = folder or data_folder.folder("discord")
-    with closing.ending_with(partial(upkeep.keep_copies, folder)):
-        bot.run(folder)
+    if path:
+        with Session.open(path := path.resolve()) as session:
+            upkeep.check(session)
+    with closing.ending_with(
+        lambda: upkeep.keep_copy(path) if path else upkeep.keep_copies(folder)
+    ):
+        bot.run(token, folder, path)
 
 
 def _how_to_add(extra: str) -> str:
@@ -118,4 +161,4 @@ def _how_to_add(extra: str) -> str:
     return f'In the folder that you installed vade from, run: {install} ".[{extra}]"'
 
 
-COMMANDS = (open_, serve, discord)
+COMMANDS = (open_, serve, links, discord)

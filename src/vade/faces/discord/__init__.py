@@ -1,6 +1,5 @@
-"""The Discord bot: one campaign file for each server, and one scene for each channel."""
+"""The Discord bot: one campaign for each server, and one scene for each channel."""
 
-import os
 from pathlib import Path
 
 import aiohttp
@@ -9,16 +8,16 @@ import discord
 from vade.core.errors import BadInput
 from vade.faces.discord.client import Bot
 
-TOKEN = "VADE_DISCORD_TOKEN"
 WHERE = (
     "Open your application at https://discord.com/developers/applications, "
-    f"choose Bot, then Reset Token, and put the token in the environment variable {TOKEN}."
+    "choose Bot, then Reset Token, and put the token in the environment variable "
+    "VADE_DISCORD_TOKEN, or in a --token-file."
 )
 
 
-def run(folder: Path) -> None:
+def run(token: str, folder: Path, shared: Path | None) -> None:
     """Serve until interrupted. Raises BadInput if the bot cannot start."""
-    if not (token := os.environ.get(TOKEN, "").strip().strip("\"'")):
+    if not (token := token.strip().strip("\"'")):
         raise BadInput(f"The bot has no token. {WHERE}")
     if not (token.isascii() and token.isprintable()):
         raise BadInput(f"That is not a token. {WHERE}")
@@ -29,7 +28,7 @@ def run(folder: Path) -> None:
     # The bot never speaks, so the library need not warn that it lacks the means.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     try:
-        Bot(folder).run(token)
+        Bot(folder, shared).run(token)
     except discord.LoginFailure:
         raise BadInput(f"Discord rejected the token. {WHERE}") from None
     except aiohttp.ClientConnectorCertificateError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from vade.app import duels, seats
@@ -26,20 +26,18 @@ OUT_OF_DATE = "That is out of date, so nothing was changed."
 
 @dataclass(frozen=True)
 class Caller:
-    """`request` is unique to the interaction. `in_private` is a control on a private message.
+    """Who asks, and where. It has no `user` when the bot acts unasked."""
 
-    `mark` is that of the scene that a control was drawn for. A command has none. `names` are those
-    of the caller, and of any member or role that they picked.
-    """
-
-    user: int
-    roles: frozenset[int]
-    manager: bool
-    channel: int
-    request: int
-    in_private: bool
-    mark: int | None
-    names: Mapping[int, str]
+    server: int
+    channel: int = 0
+    user: int = 0
+    roles: frozenset[int] = frozenset()
+    manager: bool = False
+    request: int = 0  # unique to the interaction
+    in_private: bool = False  # they used a control on a private message
+    mark: int | None = None  # of the scene that their control was drawn for
+    names: Mapping[int, str] = field(default_factory=dict)  # theirs, and any that they picked
+    filled: Mapping[str, object] = field(default_factory=dict)  # a command's options, so far
 
 
 @dataclass
@@ -108,33 +106,34 @@ class Context:
 
     # The channel and its scenes
 
-    @cached_property
+    def at(self, channel: int) -> "Context":
+        return Context(self.public, replace(self.caller, channel=channel))
+
+    @property
     def channel(self) -> ChannelRecord:
-        """Only steps that hold the channel's turn change it, one at a time."""
         return self.load(ChannelRecord, self.caller.channel) or ChannelRecord()
 
-    def update_channel(self, **changes: object) -> ChannelRecord:
-        """Gives the record as it was."""
+    def update_channel(self, **changes: object) -> None:
+        """Only steps that hold the server's turn change it, one at a time."""
         before = self.channel
         if (after := before.model_copy(update=changes)) != before:
             self.save(after, self.caller.channel)
-            self.channel = after
-        return before
 
-    def host(self, number: int, record: SceneRecord) -> "ChannelScene":
+    def host(self, position: Position, record: SceneRecord) -> "ChannelScene":
         """Play a scene in this channel, and in no other. A hidden one leaves the players theirs."""
-        position, channel = self.session.position(number), self.channel
+        number, channel = position.number, self.channel
         record = record.model_copy(update={"channel": self.caller.channel})
         self.save(record, number)
         if position.hidden:
-            self.update_channel(hidden=number)
+            channel.hidden = number
             if channel.scene == number:
-                self.update_channel(scene=channel.earlier, earlier=None)
+                channel.scene, channel.earlier = channel.earlier, None
         else:
             if channel.scene != number:
-                self.update_channel(scene=number, earlier=channel.scene)
+                channel.scene, channel.earlier = number, channel.scene
             if not record.duel:  # which players start, and so must not put the GM's scene away
-                self.update_channel(hidden=None)
+                channel.hidden = None
+        self.save(channel, self.caller.channel)
         return ChannelScene(self, position, record)
 
     def hosted(self, number: int | None, seat: Seat | None = None) -> "ChannelScene | None":

@@ -44,6 +44,7 @@ class Post:
     file: File | None = None
     pictures: Sequence[File] = ()
     pings: Sequence[int] = ()
+    nonce: int | None = None
 
     @property
     def looks(self) -> str:

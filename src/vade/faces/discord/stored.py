@@ -1,10 +1,14 @@
 """What the bot keeps among a campaign's settings."""
 
-from typing import Any, ClassVar, TypeVar
+from collections.abc import Iterable
+from secrets import randbits
+from typing import Any, ClassVar, Literal, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 K = TypeVar("K", bound="Stored")
+MOST_UNSENT = 100  # messages, for one channel or user
+GAP = "-# More was played before this. `/transcript` has it all."
 
 
 class Stored(BaseModel):
@@ -38,7 +42,6 @@ class ChannelRecord(Stored):
     card_looks: str = ""  # so that it is not edited for a secret that leaves it as it is
     awaited: set[int] = set()  # who has been told that play waits for them, if they asked
     awaited_at: int = 0  # the scene's head at that time
-    unposted: list[str] = []  # news that Discord did not take, to go before the next
 
 
 class SceneRecord(Stored):
@@ -75,8 +78,32 @@ class HeldMove(Stored):
     dice: list[str]
 
 
-class Unread(Stored):
-    """The direct messages that a user would not take: each one's text, and its file's."""
+class Message(BaseModel):
+    """News for a channel or, if it has a `reader`, for a user. `whole` is the text of its file."""
 
-    kind = "unread"
-    messages: list[tuple[str, str]] = []
+    text: str = ""
+    whole: str = ""
+    curves: str = ""  # of an advance
+    account: str = ""  # the id of its button
+    is_filler: bool = False
+    reader: Literal["", "player", "gm"] = ""
+    nonce: int = Field(default_factory=lambda: randbits(63))  # by which Discord drops a repeat
+
+
+class Outbox(Stored):
+    """How far the journal has been told, and what is yet to be sent to each channel and user.
+
+    The two are saved together, so a restart neither loses news nor tells it twice.
+    """
+
+    kind = "outbox"
+    told: int | None = None  # an entry's id
+    home: int = 0  # the channel in which a GM's scene last had news
+    unsent: dict[int, list[Message]] = {}
+
+    def add(self, to: int, messages: Iterable[Message] = ()) -> None:
+        """Even with no messages, a channel has its card brought up to date."""
+        queue = [*self.unsent.get(to, ()), *messages]
+        if len(queue) > MOST_UNSENT:
+            queue[:-MOST_UNSENT] = [Message(text=GAP, reader=queue[-1].reader)]
+        self.unsent[to] = queue

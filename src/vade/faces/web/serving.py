@@ -30,15 +30,18 @@ from vade.faces.web.server.site import Site
 from vade.house_rules import files as house_files
 from vade.inputs import scene_files
 
+KEEP_OPEN = "Keep this window open while you play. Ctrl+C closes the table."
 CLOSING = "The table is closing."
 WSAECONNRESET, WSAENOTCONN = 10054, 10057
 MOST_ON_WINDOWS = 500 - 2 * BACKLOG  # connections; its select() fails beyond 512 sockets
 
 
-def serve(path: Path, port: int, reach: Reach, *, demo: bool = False) -> None:
+def serve(
+    path: Path, port: int, reach: Reach, *, demo: bool = False, as_service: bool = False
+) -> None:
     """Run until interrupted. Port 0 is any free one."""
     with closing(Listeners(port, reach)) as listeners:
-        gm = _open_first(site := Site(path, listeners), demo)
+        gm = _open_first(site := Site(path, listeners, as_service), demo)
         _run(site, gm.home if demo else None)
 
 
@@ -134,7 +137,7 @@ class Server(uvicorn.Server):
 
 
 def _run(site: Site, page_to_open: str | None) -> None:
-    print("Keep this window open while you play. Ctrl+C closes the table.", file=sys.stderr)
+    print("For the links, run: vade links" if site.is_service else KEEP_OPEN, file=sys.stderr)
     if page_to_open:
         link = site.listeners.own_origin + page_to_open
         threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()

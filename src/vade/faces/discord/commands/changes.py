@@ -11,8 +11,8 @@ from vade.core.schema.changes import Change, FieldPath
 from vade.core.schema.fields import specs
 from vade.core.schema.paths import label_at
 from vade.faces.discord import uploads
-from vade.faces.discord.commands import clock, play, seats
-from vade.faces.discord.commands.slash import Filled, Suggestions, gm_command, suggest, without_hint
+from vade.faces.discord.commands import clock, play, seats, slash
+from vade.faces.discord.commands.slash import Suggestions, action, gm_command, suggest, without_hint
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.messages import File
@@ -23,14 +23,17 @@ from vade.inputs import command_line
 MODIFIERS = "modifiers"
 
 
+@action(slash.READ, "more")
 def more(context: Context, control: Control) -> Reply:
     return Reply(panel=panels.more(context.gms_scene(control)))
 
 
+@action(slash.READ, "group")
 def open_group(context: Context, control: Control) -> Reply:
     return Reply(panel=figures.page(context.gms_scene(control), control.picked[0]))
 
 
+@action(slash.QUICK, "field")
 def open_field(context: Context, control: Control) -> Reply:
     here, place = context.gms_scene(control), next(iter(control.picked), control.arg)
     if figures.at(here, place).spec.kind == "choices":
@@ -38,11 +41,13 @@ def open_field(context: Context, control: Control) -> Reply:
     return Reply(form=figures.form(here, place))
 
 
+@action(slash.WRITE, "figure")
 def change_figure(context: Context, control: Control) -> Reply:
     here = context.gms_scene(control, fresh=True)
     return play.make(here, Set.of(figures.changes(here, control.arg, control.given)))
 
 
+@action(slash.WRITE, "pick")
 def change_list(context: Context, control: Control) -> Reply:
     """One select of a list has changed. The choices in the others stay as they are."""
     here = context.gms_scene(control, fresh=True)
@@ -82,7 +87,7 @@ def set_(context: Context, changes: str) -> Reply:
     return play.make_parsed(context.gms_scene(), parsed)
 
 
-def _attachments(context: Context, filled: Filled) -> Suggestions:
+def _attachments(context: Context) -> Suggestions:
     system = context.scene().system
     for each in attachments_of(system):
         whose = label_at(system.scene, FieldPath.read(each.path.partition(".")[0]))

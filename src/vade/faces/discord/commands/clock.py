@@ -12,14 +12,14 @@ from vade.core.errors import Conflict, IllegalMove
 from vade.core.moves import Advance, Move, Set
 from vade.core.schema.changes import Change
 from vade.core.time.cities import cities, other_cities
-from vade.faces.discord.commands import held_moves
+from vade.faces.discord.commands import held_moves, slash
 from vade.faces.discord.commands.play import make
-from vade.faces.discord.commands.slash import gm_command, suggest
+from vade.faces.discord.commands.slash import action, gm_command, suggest
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import escape
 from vade.faces.discord.replies import Reply, private_reply
-from vade.faces.discord.views import news
+from vade.faces.discord.views import answers
 from vade.faces.discord.views.rendering import shapes_post
 from vade.inputs import command_line
 
@@ -37,7 +37,7 @@ def make_anywhere(
     played = play.move(context.session, NO_SCENE, move, dice, anyway=anyway)
     if played.warnings:
         return held_moves.warn(context, None, move, dice, played.warnings)
-    return news.outside_scenes(context, played)
+    return answers.outside_scenes(context, played)
 
 
 @gm_command("set the campaign's date and city, or see them")
@@ -45,11 +45,11 @@ def make_anywhere(
     when="Such as 1926-10-31 21:30. Any date, until the first advance",
     city="The nearest large city",
 )
-@suggest(city=lambda context, filled: [(str(city), "") for city in cities() + other_cities()])
+@suggest(city=lambda context: [(str(city), "") for city in cities() + other_cities()])
 def date(context: Context, when: str | None = None, city: str | None = None) -> Reply:
     if when:
         given = {"now": when} | ({"city": city} if city else {})
-        return news.outside_scenes(context, play.set_date(context.session, given))
+        return answers.outside_scenes(context, play.set_date(context.session, given))
     if city:
         return make_anywhere(context, None, Set.of([Change.set("city", city)]))
     return private_reply(f"It is {escape(campaign_report.clock(context.session).value)}.")
@@ -67,6 +67,7 @@ def _scene_of(context: Context, control: Control, fresh: bool) -> ChannelScene |
     return None if control.scene == NO_SCENE else context.scene(control, fresh=fresh)
 
 
+@action(slash.WRITE, "anyway")
 def advance_anyway(context: Context, control: Control) -> Reply:
     """The GM has read the warning."""
     here, held = _scene_of(context, control, fresh=True), held_moves.find(context, control.arg)
@@ -74,6 +75,7 @@ def advance_anyway(context: Context, control: Control) -> Reply:
     return make_anywhere(context, here, Advance(**held.args), held.dice, anyway=True)
 
 
+@action(slash.WRITE, "rest")
 def advance_the_rest(context: Context, control: Control) -> Reply:
     """Finish an advance that stopped short, if the clock still stands there."""
     here, entry = _scene_of(context, control, fresh=False), _advance_of(context, control)
@@ -83,6 +85,7 @@ def advance_the_rest(context: Context, control: Control) -> Reply:
     return make_anywhere(context, here, rest)
 
 
+@action(slash.READ, "account")
 def every_roll(context: Context, control: Control) -> Reply:
     """It can be read for as long as the advance stands, each reader as far as they may know."""
     entry = _advance_of(context, control)

@@ -21,8 +21,8 @@ from vade.core.system import System
 from vade.core.text import counted, listed, sentence
 from vade.core.views.shapes import Card, Fact, Grid
 from vade.faces.discord import uploads
-from vade.faces.discord.commands import new_scenes
-from vade.faces.discord.commands.slash import command, one_of
+from vade.faces.discord.commands import new_scenes, slash
+from vade.faces.discord.commands.slash import action, command, one_of
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.games import GameSide, every_side, side_labels, side_named
@@ -108,7 +108,7 @@ def duel(
         read, terms.notes = _from_file(system, list(players), file)
         terms.values = terms.draft.changed(read).values
     post = _propose(context, terms, [*changes, *command_line.read_changes(settings)])
-    return Reply(public=post, ping=pings.to(context, {opponent.id}, "You are challenged."))
+    return Reply(public=[post, *pings.to(context, {opponent.id}, "You are challenged.")])
 
 
 def _from_file(system: System[Scene], sides: list[str], file: File) -> tuple[list[Change], Notes]:
@@ -205,6 +205,7 @@ def _terms(context: Context, control: Control) -> Challenge:
     return terms
 
 
+@action(slash.WRITE, "accept")
 def accept(context: Context, control: Control) -> Reply:
     terms = _terms(context, control)
     if control.head != terms.revision:
@@ -224,6 +225,7 @@ def accept(context: Context, control: Control) -> Reply:
     return replace(reply, update=replace(_post(context, terms), rows=()))
 
 
+@action(slash.WRITE, "decline")
 def decline(context: Context, control: Control) -> Reply:
     terms = _terms(context, control)
     if control.head != terms.revision:
@@ -239,6 +241,7 @@ def _fields(terms: Challenge, side: str) -> list[Spec]:
     return [spec for spec in known if not (spec.rare or spec.hidden)][: forms.MOST_INPUTS]
 
 
+@action(slash.QUICK, "fighter")
 def open_fighter(context: Context, control: Control) -> Reply:
     terms = _terms(context, control)
     side = terms.side_of(context.caller.user)
@@ -249,6 +252,7 @@ def open_fighter(context: Context, control: Control) -> Reply:
     return Reply(form=Form(f"Your character: the {side}", control.to("terms"), inputs))
 
 
+@action(slash.WRITE, "terms")
 def change_fighter(context: Context, control: Control) -> Reply:
     terms = _terms(context, control)
     side, unseen = terms.side_of(context.caller.user), control.head != terms.revision

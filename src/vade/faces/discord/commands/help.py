@@ -18,16 +18,8 @@ from vade.core.schema.paths import label_at
 from vade.core.system import System
 from vade.core.text import listed, sentence
 from vade.core.views.shapes import Fact, Shape
-from vade.faces.discord.commands.slash import (
-    GAMES,
-    READ,
-    Filled,
-    Suggestions,
-    command,
-    one_of,
-    suggest,
-    without_hint,
-)
+from vade.faces.discord.commands import slash
+from vade.faces.discord.commands.slash import Suggestions, any_game, command, suggest, without_hint
 from vade.faces.discord.context import Context
 from vade.faces.discord.games import every_game
 from vade.faces.discord.replies import Reply, private_reply
@@ -60,15 +52,17 @@ The **GM** button opens your private panel: hidden figures, odds, advice and you
 `/gm add` names a GM. Nobody is one until then · `/admit` is for the bot's owner"""
 
 
-@command("Privately: how to play here", READ)
+@command("Privately: how to play here", slash.READ)
 def help_(context: Context) -> Reply:
     games = listed([f"`/{game.name}`" for game in every_game()], "or", most=10)
     return private_reply(HELP.format(games=games))
 
 
-def _every_topic(context: Context, filled: Filled) -> Suggestions:
+def _every_topic(context: Context) -> Suggestions:
     """What can be looked up, and how each is shown. With no game, each says which it is of."""
-    game = str(filled["game"]) if filled.get("game") in systems.names() else None
+    game = next(
+        (name for name in systems.names() if name == context.caller.filled.get("game")), None
+    )
     for system in _games(context, game):
         for topic, label, about in _topics(system, _ruleset(context, system)):
             shown = " · ".join(filter(None, [label, None if game else system.title, about]))
@@ -85,13 +79,13 @@ def _topics(system: System[Scene], ruleset: Ruleset) -> Iterable[tuple[str, str,
             yield path, _label(system, path), spec.help
 
 
-@command("Privately: look up a rule, a move or a field", READ)
+@command("Privately: look up a rule, a move or a field", slash.READ)
 @describe(
     topic="A rule's number, a move, a field or a word",
     game="If not this scene's",
     paths="Show the names that settings, changes and options take",
 )
-@one_of(game=GAMES)
+@any_game
 @suggest(topic=_every_topic)
 def rules(context: Context, topic: str = "", game: str | None = None, paths: bool = False) -> Reply:
     """A topic that this scene's game lacks is looked for in the others."""

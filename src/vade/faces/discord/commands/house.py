@@ -11,15 +11,7 @@ from vade.core.errors import located
 from vade.core.phrases import BY_LABEL
 from vade.core.rulesets import rule_fields
 from vade.core.views.shapes import Remark, Shape
-from vade.faces.discord.commands.slash import (
-    GAMES,
-    Filled,
-    Suggestions,
-    command,
-    one_of,
-    suggest,
-    without_hint,
-)
+from vade.faces.discord.commands.slash import Suggestions, any_game, command, suggest, without_hint
 from vade.faces.discord.context import Context
 from vade.faces.discord.messages import File
 from vade.faces.discord.replies import Reply
@@ -30,8 +22,8 @@ from vade.inputs.command_line import read_changes
 OFFER = "A running scene goes on by its old ones. To change it too, use this again with running."
 
 
-def _each_as_it_is(context: Context, filled: Filled) -> Suggestions:
-    system = systems.find(str(filled.get("game")))
+def _each_as_it_is(context: Context) -> Suggestions:
+    system = systems.find(str(context.caller.filled.get("game")))
     for path, value in house_numbers.of_campaign(context.public, system).values.items():
         typed = f"{path.partition('.')[2]}={value}"
         yield typed, f"{typed} · {rule_fields(system.scene)[path].help}"
@@ -46,7 +38,7 @@ def _each_as_it_is(context: Context, filled: Filled) -> Suggestions:
     file="GM: first take the set in this file",
     save="Send them as a file, for another campaign",
 )
-@one_of(game=GAMES)
+@any_game
 @suggest(changes=_each_as_it_is)
 def house(
     context: Context,
@@ -57,7 +49,7 @@ def house(
     file: File | None = None,
     save: bool = False,
 ) -> Reply:
-    system, session, reply, remarks = systems.find(game), context.session, Reply(), list[Shape]()
+    system, session, remarks = systems.find(game), context.session, list[Shape]()
     if changes or running or reset or file:
         context.require_gm()
         instead: dict[str, object] | None = {} if reset else None
@@ -66,9 +58,7 @@ def house(
                 instead = house_numbers.from_file(system, file.data, file.name)
         typed = read_changes(without_hint(changes))
         done = house_numbers.change(session, system, typed, instead=instead, in_running=running)
-        reply = news.outside_scenes(context, done.played) if done.played.entries else reply
-        told = news.in_their_channels(context, [each.entries[0] for each in done.in_scenes])
-        reply = replace(reply, elsewhere={**reply.elsewhere, **told})
+        news.tell(context, done.played)
         remarks += [Remark(each.worded(BY_LABEL)) for each in done.remarks]
         if not running and house_numbers.behind(session, system):
             remarks.append(Remark(OFFER))
@@ -77,4 +67,4 @@ def house(
     if save:
         text = house_numbers.as_file(system, ruleset.unusual)
         post = replace(post, file=File(house_numbers.file_name(system), text.encode()))
-    return replace(reply, private=post)
+    return Reply(private=post)

@@ -21,16 +21,16 @@ from vade.core.system import System
 from vade.core.text import listed
 from vade.core.views.log import Line
 from vade.faces.discord import uploads
-from vade.faces.discord.commands import prep
+from vade.faces.discord.commands import prep, slash
 from vade.faces.discord.commands.play import CHANNEL_FIRST, then_the_foe
-from vade.faces.discord.commands.slash import GAMES, gm_command, one_of
+from vade.faces.discord.commands.slash import action, any_game, gm_command
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.games import every_game
 from vade.faces.discord.messages import File, Form
 from vade.faces.discord.replies import Reply
 from vade.faces.discord.stored import SceneRecord
-from vade.faces.discord.views import cards, forms, news, panels
+from vade.faces.discord.views import forms, news, panels
 from vade.faces.discord.views.rendering import log_post
 from vade.inputs import bestiary, command_line, scene_files
 from vade.inputs.drafts import Draft
@@ -53,18 +53,16 @@ class Opening(NamedTuple):
 
 def opened(context: Context, played: Played, record: SceneRecord, heading: str) -> Reply:
     """Make a scene that has just started this channel's."""
-    before, here = context.players_scene(), context.host(played.number, record)
-    public, hidden = lines(played.entries, here.position.players_see), here.position.hidden
-    post = log_post(news.with_scene_left(heading, before, here), public)
-    reply = Reply(card=None if hidden else cards.card(here, post))
+    position, before = context.session.position(played.number), context.players_scene()
+    here = context.host(position, record)
+    news.tell(context, played, news.with_scene_left(heading, before, here))
     if not here.seat.gm:
-        return reply
+        return Reply()
     # Such as what was read from a file for one of the GM's sides.
+    public = lines(played.entries, position.players_see)
     secrets = [line for line in played.told if line not in public] + _date_reminder(context)
-    private = log_post(IS_HIDDEN if hidden else panels.FOR_GMS, secrets) if secrets else None
-    elsewhere = news.echoes(context, played.entries)
-    reply = replace(reply, private=private, elsewhere=elsewhere, then=panels.step_for(here))
-    return then_the_foe(here, reply)
+    private = log_post(IS_HIDDEN if position.hidden else panels.FOR_GMS, secrets)
+    return then_the_foe(here, Reply(private if secrets else None, then=panels.step_for(here)))
 
 
 def _date_reminder(context: Context) -> list[Line]:
@@ -113,7 +111,7 @@ def from_options(
     hidden=HIDDEN,
     prepare=PREPARE,
 )
-@one_of(game=GAMES)
+@any_game
 def example(
     context: Context,
     game: str,
@@ -184,6 +182,7 @@ def _sequel(here: ChannelScene, game: str) -> tuple[Draft, list[Spec]]:
     return draft, fields[: forms.MOST_INPUTS - 1]
 
 
+@action(slash.QUICK, "sequel")
 def open_sequel(context: Context, control: Control) -> Reply:
     here = context.gms_scene(control, fresh=True)
     draft, fields = _sequel(here, control.arg)
@@ -194,6 +193,7 @@ def open_sequel(context: Context, control: Control) -> Reply:
     return Reply(form=Form(draft.system.title, here.control("onward", control.arg), inputs))
 
 
+@action(slash.WRITE, "onward")
 def start_sequel(context: Context, control: Control) -> Reply:
     here = context.gms_scene(control, fresh=True)
     given = setting(forms.values(_sequel(here, control.arg)[1], control.given))

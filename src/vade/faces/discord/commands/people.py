@@ -19,13 +19,11 @@ from vade.core.schema.changes import Change, Changes
 from vade.core.text import fold
 from vade.core.views.shapes import Card, Fact, Grid, Remark, Shape
 from vade.faces.discord import uploads
+from vade.faces.discord.commands import slash
 from vade.faces.discord.commands.slash import (
-    GAMES,
-    PLANNING,
-    READ,
-    Filled,
     Suggester,
     Suggestions,
+    any_game,
     gm_command,
     one_of,
     suggest,
@@ -34,7 +32,7 @@ from vade.faces.discord.context import Context
 from vade.faces.discord.games import GameSide, every_game, every_side, side_labels, side_named
 from vade.faces.discord.messages import File, Post
 from vade.faces.discord.replies import Reply
-from vade.faces.discord.views import news, portraits, wording
+from vade.faces.discord.views import answers, portraits, wording
 from vade.faces.discord.views.rendering import shapes_post
 from vade.inputs import bestiary, command_line, scene_files
 from vade.inputs import portraits as pictures
@@ -48,7 +46,7 @@ WHICH_GAME = "Only their sheet of this game, or the namesake who has one"
 def names(side: str = "") -> Suggester:
     """Everyone or, for a side, those who can still play: first those who have played it."""
 
-    def source(context: Context, filled: Filled) -> Suggestions:
+    def source(context: Context) -> Suggestions:
         found = people.everyone(context.session)
         if side:
             found = [each for each in found if not (each.person.dead or each.person.retired)]
@@ -61,7 +59,7 @@ def names(side: str = "") -> Suggester:
 def beasts(game: str = "") -> Suggester:
     """The entries of one game's bestiary, or of them all."""
 
-    def source(context: Context, filled: Filled) -> Suggestions:
+    def source(context: Context) -> Suggestions:
         context.require_gm()
         games = [systems.find(game)] if game else every_game()
         return [(entry.name, "") for system in games for entry in bestiary.entries(system)]
@@ -70,7 +68,7 @@ def beasts(game: str = "") -> Suggester:
 
 
 roster = Group(name="roster", description="GM: the campaign's characters")
-known_name, any_game = suggest(name=names()), one_of(game=GAMES)
+known_name = suggest(name=names())
 any_side = one_of(side=side_labels(every_side()))
 
 
@@ -80,7 +78,7 @@ def _page(context: Context, name: str, played: Played | None = None) -> Reply:
     post = shapes_post(known.name, _shapes(context, known))
     if image := people.portrait(context.session, known.name):
         post = replace(post, pictures=[portraits.thumbnail(post.embeds[0], image)])
-    return news.outside_scenes(context, played, post) if played else Reply(private=post)
+    return answers.outside_scenes(context, played, post) if played else Reply(private=post)
 
 
 def _shapes(context: Context, known: Known) -> Iterator[Shape]:
@@ -174,7 +172,7 @@ def _from_sheet(role: GameSide, file: File) -> tuple[list[Change], Notes]:
 @any_game
 def rename(context: Context, name: str, to: str, game: str | None = None) -> Reply:
     known = people.find(context.session, name, game)
-    return news.outside_scenes(context, people.rename(context.session, known, to))
+    return answers.outside_scenes(context, people.rename(context.session, known, to))
 
 
 @gm_command("make one person of two who have sheets for different games", group=roster)
@@ -243,7 +241,7 @@ def portrait(
     return _page(context, known.name, people.set_portrait(context.session, known, image))
 
 
-@gm_command("a character as a file that another campaign can read", READ, group=roster)
+@gm_command("a character as a file that another campaign can read", slash.READ, group=roster)
 @describe(name="Who", game=WHICH_GAME)
 @known_name
 @any_game
@@ -262,7 +260,7 @@ def load(context: Context, file: File, name: str | None = None) -> Reply:
     return _page(context, played.entries[0].args["name"], played)
 
 
-@gm_command("a game's ready-made foes or victims, with their odds", PLANNING, name=BESTIARY)
+@gm_command("a game's ready-made foes or victims, with their odds", slash.PLANNING, name=BESTIARY)
 @describe(game="Which game")
 @any_game
 def list_bestiary(context: Context, game: str) -> Reply:

@@ -9,6 +9,7 @@ from discord.app_commands import describe, rename
 
 from vade.app import play
 from vade.app.play import How, Played
+from vade.app.screens.news import act_of
 from vade.app.screens.seat_view import OpenMove, screen
 from vade.core.dice.rolls import how_to_type
 from vade.core.errors import BadInput, IllegalMove, Missing
@@ -17,14 +18,14 @@ from vade.core.phrases import BY_LABEL
 from vade.core.schema.fields import specs
 from vade.core.text import fold
 from vade.core.views.log import Line
-from vade.faces.discord.commands import held_moves
-from vade.faces.discord.commands.slash import Filled, Suggestions, command, suggest, without_hint
+from vade.faces.discord.commands import held_moves, slash
+from vade.faces.discord.commands.slash import Suggestions, action, command, suggest, without_hint
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import Form, Post
 from vade.faces.discord.replies import Reply, Step
-from vade.faces.discord.views import forms, news
+from vade.faces.discord.views import answers, forms, news
 from vade.faces.discord.views.rendering import log_post
 from vade.inputs import command_line, scene_files
 from vade.inputs.attachments import Notes
@@ -32,6 +33,7 @@ from vade.inputs.command_line import Parsed
 
 CHANNEL_FIRST = How(plays_on=False)  # the foe may need the solver, so it moves afterwards
 TYPED = "What you rolled at the table, in order: 11 6+5+1"
+WORDS = "The words. Leave this out to write paragraphs"
 NO_READER = "Nobody plays them in Discord, so it is only in the log. `/seat` gives them a player."
 
 
@@ -46,8 +48,10 @@ def make(here: ChannelScene, move: Move, dice: Sequence[str] = (), anyway: bool 
     if played.warnings:
         return held_moves.warn(here.context, here, move, dice, played.warnings)
     reply = _report(here, played)
-    if isinstance(move, Whisper | Reveal) and move.to and not reply.direct:
-        return replace(reply, private=log_post(NO_READER, played.told))
+    if isinstance(move, Whisper | Reveal) and move.to:
+        act = act_of(here.session, played.entries, here.afresh().position)
+        if not news.in_private(here.context, act):
+            return replace(reply, private=log_post(NO_READER, played.told))
     return reply
 
 
@@ -63,11 +67,10 @@ def _check_dice(here: ChannelScene, dice: Sequence[str]) -> None:
 
 
 def _report(before: ChannelScene, played: Played) -> Reply:
-    now, (entry,) = before.afresh(), played.entries
-    heading = news.caption(now.context, entry.verb)
+    reply, (entry,) = answers.in_scene(before, played), played.entries
     if entry.kind == "aside":
-        return news.of_move(now, heading, [entry])
-    reply = news.of_move(now, heading, [entry], before.position.waiting)
+        return reply
+    now = before.afresh()
     if entry.wanted and entry.wanted.misfit:
         waiting = screen(now.position, now.seat, with_odds=False).waiting
         if waiting and waiting.misfit:
@@ -112,16 +115,12 @@ def then_the_foe(now: ChannelScene, reply: Reply, at_once: bool = False) -> Repl
 
 def _let_foe_play(number: int, at_once: bool, afterwards: Step | None, context: Context) -> Reply:
     played = play.play_on(context.session, number, at_once=at_once)
-    if not played.entries:
-        return Reply(then=afterwards)
-    return Reply(then=partial(_report_foe, played, afterwards), then_posts=True)
 
+    def report(context: Context) -> Reply:
+        now = context.hosted(number)
+        return replace(answers.in_scene(now, played), then=afterwards) if now else Reply()
 
-def _report_foe(played: Played, afterwards: Step | None, context: Context) -> Reply:
-    channel = context.channel
-    if played.number in (channel.scene, channel.hidden) and (now := context.hosted(played.number)):
-        return replace(news.of_move(now, "The foe plays", played.entries), then=afterwards)
-    return Reply()
+    return Reply(then=report, then_writes=True) if played.entries else Reply(then=afterwards)
 
 
 # Buttons, selects and forms
@@ -142,21 +141,24 @@ def _open_move(context: Context, control: Control, verb: str) -> tuple[ChannelSc
     raise IllegalMove(f"That move is not open to you now. {seen.prompt}.")
 
 
+@action(slash.QUICK, "form", "options")
 def open_form(context: Context, control: Control) -> Reply:
     """Or make the move at once, if this seat has nothing to fill in."""
     here, open_move = _open_move(context, control, control.arg or control.picked[0])
     if form := forms.move_form(here, open_move, full=control.action == "options"):
         return Reply(form=form)
     made = partial(make_move, control=control.to("move", open_move.verb))
-    return Reply(then=made, then_posts=True)
+    return Reply(then=made, then_writes=True)
 
 
+@action(slash.WRITE, "move")
 def make_move(context: Context, control: Control) -> Reply:
     """Make the move, with whatever its form was given."""
     here, open_move = _open_move(context, control, control.arg)
     return make_parsed(here, forms.read_move(here, open_move, control.given))
 
 
+@action(slash.QUICK, "fill")
 def open_missing(context: Context, control: Control) -> Reply:
     request, _, key = control.arg.partition(".")
     here, open_move = _open_move(context, control, held_moves.find(context, request).verb)
@@ -166,6 +168,7 @@ def open_missing(context: Context, control: Control) -> Reply:
     return Reply(form=Form(open_move.label, control.to("filled", request), inputs))
 
 
+@action(slash.WRITE, "filled")
 def make_held(context: Context, control: Control) -> Reply:
     held = held_moves.find(context, control.arg)
     here, open_move = _open_move(context, control, held.verb)
@@ -175,6 +178,7 @@ def make_held(context: Context, control: Control) -> Reply:
     return reply
 
 
+@action(slash.QUICK, "type")
 def open_die(context: Context, control: Control) -> Reply:
     here = context.scene(control)
     waiting = screen(here.position, here.seat, with_odds=False).waiting
@@ -186,6 +190,7 @@ def open_die(context: Context, control: Control) -> Reply:
     return Reply(form=Form("Your roll", here.control("die"), [entry]))
 
 
+@action(slash.WRITE, "die")
 def answer_die(context: Context, control: Control) -> Reply:
     here = context.scene(control)
     dice = command_line.read_dice(str(control.given.get(forms.DICE, "")))
@@ -197,7 +202,7 @@ def answer_die(context: Context, control: Control) -> Reply:
 # Slash commands
 
 
-def _moves(context: Context, filled: Filled) -> Suggestions:
+def _moves(context: Context) -> Suggestions:
     here = context.scene()
     seen = screen(here.position, here.seat, with_odds=False)
     for each in (*seen.open_moves, *seen.talk):
@@ -236,20 +241,27 @@ def _table_move(
     return _make_typed(here, Parsed(move, args, []), dice)
 
 
-@command("Add a line to the scene's log, as your character or as the GM")
-@describe(text="The words")
-def say(context: Context, text: str) -> Reply:
-    return _table_move(context, Say, {"text": text})
+def _write(context: Context, move: type[Move]) -> Reply:
+    """An option has only one line, and a form's box has many."""
+    return open_form(context, context.scene().control("form", move.verb()))
 
 
-def _addressees(context: Context, filled: Filled) -> Suggestions:
+@command("Post in the scene, as your character or as the GM", asks_for="text")
+@describe(text=WORDS)
+def say(context: Context, text: str = "") -> Reply:
+    return _table_move(context, Say, {"text": text}) if text else _write(context, Say)
+
+
+def _addressees(context: Context) -> Suggestions:
     return [(name, "") for name in forms.addressees(context.gms_scene())]
 
 
-@command("Tell the GM something in private or, as the GM, tell one player")
-@describe(text="The words", to="GM: whose player reads it")
+@command("Tell the GM something in private or, as the GM, tell one player", asks_for="text")
+@describe(text=WORDS, to="GM: whose player reads it")
 @suggest(to=_addressees)
-def whisper(context: Context, text: str, to: str | None = None) -> Reply:
+def whisper(context: Context, text: str = "", to: str | None = None) -> Reply:
+    if not text:
+        return _write(context, Whisper)
     return _table_move(context, Whisper, {"text": text, "to": to})
 
 

@@ -11,7 +11,8 @@ from vade.app.reports import campaign_report
 from vade.core.views.pieces import plain
 from vade.core.views.shapes import Remark
 from vade.core.views.visibility import Sight
-from vade.faces.discord.commands.slash import READ, Filled, Suggestions, gm_command, suggest
+from vade.faces.discord.commands import slash
+from vade.faces.discord.commands.slash import Suggestions, gm_command, suggest
 from vade.faces.discord.context import Context
 from vade.faces.discord.messages import File, Post
 from vade.faces.discord.replies import Reply, private_reply
@@ -20,7 +21,7 @@ from vade.inputs import command_line, scene_files
 from vade.inputs.drafts import Draft
 
 
-def titles(context: Context, filled: Filled) -> Suggestions:
+def titles(context: Context) -> Suggestions:
     return [(each.title, "") for each in prep.everything(context.session)]
 
 
@@ -42,7 +43,7 @@ def _shown(context: Context, title: str) -> Post:
     return shapes_post(f"Prepared: {kept.title}", [*shapes, *map(Remark, checks)])
 
 
-@gm_command("list the prepared scenes", READ, group=group)
+@gm_command("list the prepared scenes", slash.READ, group=group)
 def list_(context: Context) -> Reply:
     if not (listed := campaign_report.prepared(context.session)).rows:
         return private_reply(
@@ -51,7 +52,7 @@ def list_(context: Context) -> Reply:
     return Reply(private=shapes_post("For later", [listed]))
 
 
-@gm_command("show a prepared scene as it would begin", READ, group=group)
+@gm_command("show a prepared scene as it would begin", slash.READ, group=group)
 @describe(title="Which")
 @kept_title
 def show(context: Context, title: str) -> Reply:
@@ -74,7 +75,7 @@ def copy(context: Context, title: str, to: str) -> Reply:
     return keep(context, to, prep.find(context.session, title).draft)
 
 
-@gm_command("a prepared scene as a scene file", READ, group=group)
+@gm_command("a prepared scene as a scene file", slash.READ, group=group)
 @describe(title="Which")
 @kept_title
 def save(context: Context, title: str) -> Reply:

@@ -14,12 +14,11 @@ from vade.core.errors import BadInput, IllegalMove
 from vade.core.text import fold
 from vade.core.views.shapes import Remark, Shape
 from vade.core.views.visibility import SPECTATOR, Seat
+from vade.faces.discord.commands import slash
 from vade.faces.discord.commands.prep import titles
 from vade.faces.discord.commands.slash import (
-    PLANNING,
-    READ,
-    Filled,
     Suggestions,
+    action,
     command,
     gm_command,
     one_of,
@@ -37,22 +36,25 @@ from vade.inputs import command_line
 AS_SEAT = "GM: only what this character's player knows"
 
 
+@action(slash.LIVE_ODDS, "look")
 def panel(context: Context, control: Control) -> Reply:
     return panels.reply(context.scene(control, fresh=False))
 
 
+@action(slash.LIVE_ODDS, "gm")
 def gm_panel(context: Context, control: Control) -> Reply:
     context.require_gm()
     return panel(context, control)
 
 
+@action(slash.WRITE, "assume")
 def assume(context: Context, control: Control) -> Reply:
     here = context.gms_scene(control)
     play.assume_best_play(here.session, control.arg == "best")
     return Reply(then=panels.step_for(here))
 
 
-def _taken_seats(context: Context, filled: Filled) -> Suggestions:
+def _taken_seats(context: Context) -> Suggestions:
     return [(each.label, "") for each in links.taken_seats(context.session).values()]
 
 
@@ -65,7 +67,7 @@ def _seat_named(context: Context, name: str) -> Seat:
     return seats.seat_named(context.session, name)
 
 
-@command("Privately: all that you may see of this scene, however long", READ)
+@command("Privately: all that you may see of this scene, however long", slash.READ)
 @describe(as_players="GM: what the players see in this channel", as_seat=AS_SEAT)
 @rename(as_seat="as")
 @suggest(as_seat=_taken_seats)
@@ -82,6 +84,7 @@ def _status(here: ChannelScene, seat: Seat) -> Post:
     return shapes_post(seen.title, [*sign, *seen.shapes])
 
 
+@action(slash.READ, "players")
 def as_players_see(context: Context, control: Control) -> Reply:
     context.require_gm()
     return _as_another(context, next(iter(control.picked), ""))
@@ -91,7 +94,7 @@ def _as_another(context: Context, name: str) -> Reply:
     """What one character's player sees in this channel or, with no name, what they all do."""
     seat = _seat_named(context, name) if name else SPECTATOR
     who = f"{escape(name)}'s player sees" if name else "players see"
-    others = {label: label for label, _ in _taken_seats(context, {}) if is_value(label)}
+    others = {label: label for label, _ in _taken_seats(context) if is_value(label)}
     rows = [Control("players", 0, 0).menu("See it as one player does…", others)]
     if not (here := context.scene_if_any(seat)):
         return Reply(private=Post(f"In this channel, {who} no scene.", rows=rows))
@@ -99,7 +102,7 @@ def _as_another(context: Context, name: str) -> Reply:
     return Reply(private=replace(_status(here, seat), text=text, rows=rows))
 
 
-@command("Privately: the odds from here, if you may know them", PLANNING)
+@command("Privately: the odds from here, if you may know them", slash.PLANNING)
 @describe(
     what_if="With these changes, as PATH=VALUE. Nothing is saved",
     move="Of this one move, with its options",
@@ -142,12 +145,12 @@ def _odds_of_move(here: ChannelScene, line: str) -> list[Shape]:
     raise BadInput("That move has no odds that you may know. Ask for the odds without it.")
 
 
-@gm_command("the clock, the characters, the scenes and what is due", READ)
+@gm_command("the clock, the characters, the scenes and what is due", slash.READ)
 def campaign(context: Context) -> Reply:
     return Reply(private=shapes_post("The campaign", campaign_report.everything(context.session)))
 
 
-@command("Privately: what was played, as a file", READ)
+@command("Privately: what was played, as a file", slash.READ)
 @describe(
     format="Markdown, unless you choose another",
     for_players="GM: leave out the secrets",

@@ -1,19 +1,22 @@
 """Taking and leaving seats, and how each side's dice and moves are made."""
 
+from dataclasses import replace
+
 import discord
 from discord.app_commands import describe
 
 from vade.app import people, play, seats
-from vade.app.screens.news import Entry
+from vade.app.play import Played
 from vade.app.seats import Offered
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.parts import side_of
 from vade.core.text import fold, listed, nearest, quoted, sentence
 from vade.core.views.visibility import SPECTATOR
+from vade.faces.discord.commands import slash
 from vade.faces.discord.commands.play import CHANNEL_FIRST, then_the_foe
 from vade.faces.discord.commands.slash import (
-    Filled,
     Suggestions,
+    action,
     command,
     gm_command,
     one_of,
@@ -24,21 +27,20 @@ from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import Post
 from vade.faces.discord.replies import Reply, private_reply
-from vade.faces.discord.views import cards, news, panels
-from vade.faces.discord.views.rendering import log_post
+from vade.faces.discord.views import answers, cards, news, panels
 
 PLAYERS_ROLL = {True: "Players roll for themselves", False: "Nothing waits for the players' dice"}
 
 
-def in_scene(context: Context, filled: Filled) -> Suggestions:
+def in_scene(context: Context) -> Suggestions:
     here = context.scene()
     return [(each.path, sentence(here.called(each.part, here.seat))) for each in here.seats]
 
 
-def _anywhere(context: Context, filled: Filled) -> Suggestions:
+def _anywhere(context: Context) -> Suggestions:
     """Those of the scene and then, for a GM, the campaign's other people."""
     here = context.scene_if_any()
-    yield from in_scene(context, filled) if here else ()
+    yield from in_scene(context) if here else ()
     seated = {each.id for each in here.seats} if here else set()
     for known in people.everyone(context.session) if context.is_gm else ():
         if not (known.person.id in seated or known.person.retired):
@@ -68,6 +70,7 @@ def _is_elsewhere(context: Context, written: str) -> bool:
     return not here or fold(written) not in map(fold, _by_name(here))
 
 
+@action(slash.WRITE, "seat")
 def claim(context: Context, control: Control) -> Reply:
     """The control must be fresh, or another character might be in that place."""
     here = context.scene(control)
@@ -105,8 +108,8 @@ def _seat(here: ChannelScene, seat: Offered, user: int, by_gm: bool = False) -> 
     entry = seats.give(here.session, seats.Holder(who=seat.id, user=user), here.number)
     # Two members may show the same name, so it leads to this one's profile.
     linked = f"[{here.context.name(user)}](<https://discord.com/users/{user}>)"
-    now = here.afresh()
-    return then_the_foe(now, _announced(now, f"{linked} plays {name}.", entry))
+    reply = answers.in_scene(here, Played.of(entry), f"{linked} plays {name}.")
+    return then_the_foe(here, reply)
 
 
 @command("Give up your seat. A GM can free anyone's")
@@ -132,7 +135,12 @@ def unseat(context: Context, side: str, take_back: bool | None = None) -> Reply:
     text = f"{context.name(seat.user)} no longer plays {name}." if seat.user else ""
     if take_back:
         text = f"{text} The GM runs {name}.".strip()
-    return _announced(here.afresh(), text, entry)
+    if entry:
+        return answers.in_scene(here, Played.of(entry), text)
+    if here.position.hidden:
+        return replace(answers.with_panel(here), private=Post(text))
+    news.announce(context, f"-# {text}")
+    return answers.with_panel(here)
 
 
 def _unseat_person(context: Context, known: people.Known, take_back: bool) -> Reply:
@@ -141,12 +149,6 @@ def _unseat_person(context: Context, known: people.Known, take_back: bool) -> Re
         return private_reply(f"Nobody plays {escape(known.name)} here now.")
     seats.take_back(context.session, known.person.id)
     return private_reply(f"The GM runs {escape(known.name)}, in every scene to come.")
-
-
-def _announced(now: ChannelScene, text: str, entry: Entry | None) -> Reply:
-    return news.with_card(
-        now, log_post(text, entry.seen(now.position.players_see) if entry else [])
-    )
 
 
 @command("Roll real dice and type them in, or let the bot roll")
@@ -163,10 +165,10 @@ def dice(context: Context, real: bool, side: str | None = None) -> Reply:
     had = set(here.position.scene.table.real_dice)
     if (wanted := had | sides if real else had - sides) == had:
         return private_reply("That is how it is already.")
-    play.switch(here.session, here.number, "real_dice", sorted(wanted))
+    played = play.switch(here.session, here.number, "real_dice", sorted(wanted))
     whose = escape(listed([here.called(each) for each in every if each in sides]))
     heading = news.caption(context, "real dice" if real else "the bot's dice")
-    return _announced(here.afresh(), f"{heading} · for {whose}", None)
+    return answers.in_scene(here, played, f"{heading} · for {whose}")
 
 
 @gm_command("have the foe play itself, or stop waiting for players' dice")
@@ -181,6 +183,7 @@ def switch(
     return _switch(context.gms_scene(), players_roll, foe_plays)
 
 
+@action(slash.WRITE, "switch")
 def press_switch(context: Context, control: Control) -> Reply:
     here = context.gms_scene(control)
     if control.picked:

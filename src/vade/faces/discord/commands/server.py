@@ -1,19 +1,17 @@
 """Who a server's GMs are, who is pinged, and which scene a channel has."""
 
-from dataclasses import replace
-from functools import partial
-
 import discord
 from discord.app_commands import Group, Range, describe
 
 from vade.core.errors import IllegalMove
-from vade.faces.discord.commands.slash import READ, command
+from vade.faces.discord.commands import slash
+from vade.faces.discord.commands.slash import command
 from vade.faces.discord.context import Context
 from vade.faces.discord.markup import MESSAGE, fitting
 from vade.faces.discord.messages import Post
 from vade.faces.discord.replies import Reply, private_reply
 from vade.faces.discord.stored import GameMasters, Pings, SceneRecord
-from vade.faces.discord.views import news
+from vade.faces.discord.views import answers, news
 
 PINGED = "You will be pinged when a scene on this server waits for you. `/ping on:False` ends that."
 
@@ -24,7 +22,7 @@ gm = Group(
 )
 
 
-@command("The bot's owner: let it play in this server", READ)
+@command("The bot's owner: let it play in this server", slash.READ)
 def admit(context: Context) -> Reply:
     """Only a server that is let in has a campaign to give a step, so nothing is left to do."""
     return private_reply("The bot plays in this server. A manager names its GMs with `/gm add`.")
@@ -42,7 +40,7 @@ def remove(context: Context, who: discord.User | discord.Member | discord.Role) 
     return _appoint(context, who.id, isinstance(who, discord.Role), is_gm=False)
 
 
-@command("Show who the GMs are", READ, group=gm)
+@command("Show who the GMs are", slash.READ, group=gm)
 def list_(context: Context) -> Reply:
     return _listed(context, context.gms)
 
@@ -84,27 +82,25 @@ def ping(context: Context, on: bool = True) -> Reply:
 @describe(number="GM: bring this scene of the campaign to this channel")
 def scene(context: Context, number: Range[int, 1, 10**6] | None = None) -> Reply:
     if number is None:
-        before, here, was_in = None, context.scene(), 0
+        before, here = None, context.scene()
     else:
         context.require_gm()
         before, record = context.players_scene(), context.load(SceneRecord, number) or SceneRecord()
-        here, was_in = context.host(number, record), record.channel
-    if here.position.hidden:
-        return news.with_card(here, None)
-    if number:
-        context.update_channel(hidden=None)
-    heading = news.with_scene_left(f"-# Scene {here.public_number}, as it stands", before, here)
-    reply = news.with_card(here, Post(heading))
-    if was_in in (0, context.caller.channel):
-        return reply
-    return replace(reply, elsewhere={was_in: partial(_taken_away, here.number, here.public_number)})
-
-
-def _taken_away(number: int, public_number: int, context: Context) -> Reply:
-    if context.channel.scene != number:
-        return Reply()
-    context.update_channel(scene=None)
-    return Reply(card=Post(f"-# The GM has moved scene {public_number} to another channel."))
+        here, left = (
+            context.host(context.session.position(number), record),
+            context.at(record.channel),
+        )
+        if record.channel != context.caller.channel and left.channel.scene == number:
+            left.update_channel(scene=None)
+            news.announce(
+                left, f"-# The GM has moved scene {here.public_number} to another channel."
+            )
+        if not here.position.hidden:
+            context.update_channel(hidden=None)
+    if not here.position.hidden:
+        heading = f"-# Scene {here.public_number}, as it stands"
+        news.announce(context, news.with_scene_left(heading, before, here))
+    return answers.with_panel(here)
 
 
 @command("GM: put this channel's scene away. Nothing is lost")
@@ -114,10 +110,10 @@ def close(context: Context) -> Reply:
     here = context.scene()
     # Only a GM's numbers count the hidden scenes (T15).
     back = Post(f"It is put away. `/scene number:{here.number}` brings it back.")
-    private = back if context.is_gm else None
     if context.channel.hidden == here.number:
         context.update_channel(hidden=None)
-        return Reply(private=private)
-    context.update_channel(scene=None)
-    text = "" if here.position.hidden else f"-# Scene {here.public_number} is put away."
-    return Reply(card=Post(text), private=private)
+    else:
+        context.update_channel(scene=None)
+        text = f"-# Scene {here.public_number} is put away."
+        news.announce(context, "" if here.position.hidden else text)
+    return Reply(private=back if context.is_gm else None)

@@ -1,8 +1,9 @@
-"""Making a slash command of a step, with an option for each of the step's parameters."""
+"""Making a step the answer to a control, or a slash command with an option for each parameter."""
 
 import inspect
 from collections.abc import Callable, Coroutine, Iterable, Mapping
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import Any, TypeVar, cast
 
 from discord import Attachment, Interaction, app_commands
 from discord.app_commands import Choice, Group
@@ -10,25 +11,41 @@ from discord.app_commands import Choice, Group
 from vade.core.errors import VadeError
 from vade.core.text import fold
 from vade.faces.discord.context import Context
-from vade.faces.discord.controls import MOST_OPTIONS, can_be_choices, is_value
+from vade.faces.discord.controls import MOST_OPTIONS, Control, can_be_choices, is_value
 from vade.faces.discord.games import every_game
 from vade.faces.discord.markup import clip
 from vade.faces.discord.messages import File
 from vade.faces.discord.replies import Reply
-from vade.faces.discord.transport.dispatch import Workload, dispatcher_of
+from vade.faces.discord.transport.dispatch import Dispatcher, Workload
+from vade.faces.discord.transport.incoming import caller_of
 
 C = TypeVar("C")
 Command = app_commands.Command[Any, ..., None]
 Decorator = Callable[[Callable[..., Reply]], Command]
-Filled = Mapping[str, object]
+Action = Callable[[Context, Control], Reply]
+A = TypeVar("A", bound=Action)
 Suggestions = Iterable[tuple[str, str]]
-# Given the options that are filled in so far, each value to suggest and how it is shown, if not
-# as it is. It must offer only what the one who is typing may know.
-Suggester = Callable[[Context, Filled], Suggestions]
+# Each value that the one who is typing may know, and how it is shown, if not as it is.
+Suggester = Callable[[Context], Suggestions]
 
 READ, WRITE, PLANNING = Workload.READ, Workload.WRITE, Workload.PLANNING
-GAMES = {system.name: system.title for system in every_game()}
+QUICK, LIVE_ODDS = Workload.QUICK, Workload.LIVE_ODDS
+ACTIONS: dict[str, tuple[Workload, Action]] = {}
 AS_SENT: dict[object, object] = {File: Attachment, File | None: Attachment | None}
+
+
+def action(workload: Workload, *names: str) -> Callable[[A], A]:
+    """The step answers the buttons, selects and forms whose ids have one of these names."""
+
+    def register(step: A) -> A:
+        ACTIONS.update(dict.fromkeys(names, (workload, step)))
+        return step
+
+    return register
+
+
+def _dispatcher(interaction: Interaction[Any]) -> Dispatcher:
+    return cast(Dispatcher, interaction.client.dispatcher)
 
 
 def command(
@@ -38,8 +55,12 @@ def command(
     name: str = "",
     group: Group | None = None,
     gm_only: bool = False,
+    asks_for: str = "",
 ) -> Decorator:
-    """It has the step's name, unless given another. An attachment reaches the step as a File."""
+    """It has the step's name, unless given another. An attachment reaches the step as a File.
+
+    Without the option that it `asks_for`, the step may open a form, and so must be quick.
+    """
 
     def make(step: Callable[..., Reply]) -> Command:
         async def answer(interaction: Interaction, **given: Any) -> None:
@@ -49,7 +70,8 @@ def command(
                 return step(context, **(given | files))
 
             attached = {key: each for key, each in given.items() if isinstance(each, Attachment)}
-            await dispatcher_of(interaction).serve(interaction, workload, run, attached)
+            kind = QUICK if asks_for and not given[asks_for] else workload
+            await _dispatcher(interaction).serve(interaction, kind, run, attached)
 
         # The library reads the options from the signature, and their help from attributes.
         options = [
@@ -77,9 +99,13 @@ def one_of(**option: Mapping[str, str]) -> Callable[[C], C]:
     """An option takes one of these keys, shown by its label. Too many to list are suggested."""
     ((name, labels),) = option.items()
     if not can_be_choices(labels):
-        return suggest(**{name: lambda context, filled: labels.items()})
+        return suggest(**{name: lambda context: labels.items()})
     shown = {key: clip(str(label).strip() or key, 100) for key, label in labels.items()}
     return app_commands.choices(**{name: [Choice(name=x, value=key) for key, x in shown.items()]})
+
+
+def any_game(step: C) -> C:
+    return one_of(game={system.name: system.title for system in every_game()})(step)
 
 
 def suggest(**sources: Suggester) -> Callable[[C], C]:
@@ -90,21 +116,21 @@ def _matching(
     source: Suggester,
 ) -> Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]:
     async def complete(interaction: Interaction, typed: str) -> list[Choice[str]]:
-        filled, word = dict(iter(interaction.namespace)), fold(typed)
+        dispatcher, caller, word = _dispatcher(interaction), caller_of(interaction), fold(typed)
 
         def matches(context: Context) -> list[Choice[str]]:
             found = [
                 Choice(name=clip(shown or value, 100), value=value)
-                for value, shown in dict(source(context, filled)).items()
+                for value, shown in dict(source(context)).items()
                 if word in fold(f"{value} {shown}") and is_value(value)
             ]
             found.sort(key=lambda choice: word not in fold(without_hint(choice.name)))
             return found[:MOST_OPTIONS]
 
-        try:
-            return await dispatcher_of(interaction).run_quickly(interaction, matches, [])
-        except VadeError:
-            return []
+        with suppress(VadeError):
+            if dispatcher.servers.has(caller.server):
+                return await dispatcher.run_quickly(caller, matches, [])
+        return []
 
     return complete
 

@@ -1,27 +1,27 @@
-"""Delivering a reply's parts, and keeping the channel's log and its one live card in order."""
+"""Sending what is in a server's outbox, and keeping each channel's log and one live card."""
 
 import logging
+import math
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack, suppress
-from dataclasses import replace
-from functools import partial
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from time import monotonic
 from typing import Protocol, TypeVar
 
-from vade.faces.discord.context import Context
+import discord
+
+from vade.faces.discord.context import Caller, Context
 from vade.faces.discord.markup import MESSAGE, size
-from vade.faces.discord.messages import File, Post
-from vade.faces.discord.replies import DirectMessage, Reply
-from vade.faces.discord.stored import ChannelRecord, Unread
-from vade.faces.discord.transport.sending import NOT_SENT, Private, Sender
-from vade.faces.discord.views.cards import AS_IT_STANDS
-from vade.faces.discord.views.rendering import WHOLE_MOVE
+from vade.faces.discord.messages import Post
+from vade.faces.discord.stored import ChannelRecord, Message, Outbox
+from vade.faces.discord.transport.sending import NOT_SENT, Sender, redraw, send
+from vade.faces.discord.views import cards, news, pings
+from vade.faces.discord.views.rendering import as_post
 
 T = TypeVar("T")
-MOST_UNPOSTED = 20
-NOT_POSTED = (
-    "That is saved, but Discord did not take the post. "
-    "It will come with the next one, or when anyone uses `/scene`."
-)
+RETRY_SECONDS = 60
+NOT_POSTED = "That is saved, but Discord did not take the post. It will come later."
+KEPT = "{} takes no direct messages, so will be shown that on next using the bot here."
 
 log = logging.getLogger("discord.vade")
 
@@ -32,116 +32,134 @@ class InThread(Protocol):
     def __call__(self, work: Callable[[Context], T], /) -> Awaitable[T]: ...
 
 
+@dataclass
 class Delivery:
-    def __init__(self, sender: Sender, channel: int, in_thread: InThread) -> None:
-        self.panel: Private | None = None  # where the reply's panel or page is now
-        self._sender, self._channel, self._in_thread = sender, channel, in_thread
+    """A message leaves the outbox once Discord has it, so one that fails is only late.
 
-    async def send(self, reply: Reply) -> None:
-        """Each part is tried, whatever becomes of the others: its move is saved already."""
-        async with AsyncExitStack() as parts:  # which runs them last to first
-            if reply.panel:
-                parts.push_async_callback(self._show_panel, reply.panel)
-            for message in reply.direct:
-                parts.push_async_callback(self._send_direct, message)
-            if reply.ping:
-                parts.push_async_callback(self._ping, reply.ping)
-            if reply.card:
-                show = self._extend_card if reply.is_filler else self._replace_card
-                parts.push_async_callback(show, reply.card)
-            if reply.public:
-                parts.push_async_callback(self._announce, reply.public)
-            if reply.private:
-                parts.push_async_callback(self._sender.send_private, reply.private)
-            if reply.update:
-                parts.push_async_callback(self._sender.update, reply.update)
+    With a `sender`, the caller and their channel can be reached through their request too.
+    `not_before` is when to try again, by the audience and its newest message.
+    """
 
-    async def _show_panel(self, panel: Post) -> None:
-        show = self._sender.update if self._sender.in_private else self._sender.send_private
-        self.panel = await show(panel)
+    client: discord.Client
+    caller: Caller
+    in_thread: InThread
+    not_before: dict[tuple[int, int], float]
+    sender: Sender | None = None
 
-    async def _send_direct(self, message: DirectMessage) -> None:
-        user, post, roles, if_kept = message
-        if roles and not await self._sender.has_role(user, roles):
-            return
-        if not await self._sender.send_direct(user, post):
-            await self._in_thread(partial(_keep_unread, user, post))
-            if if_kept:
-                await self._sender.send_private(Post(if_kept))
+    async def send_all(self) -> bool:
+        """Whether the journal had anything new."""
+        has_news = await self.in_thread(news.tell)
+        box = await self.in_thread(lambda context: context.load(Outbox) or Outbox())
+        for to, queue in box.unsent.items():
+            key, is_here = (to, queue[-1].nonce if queue else 0), self._is_here(to)
+            if is_here or self.not_before.get(key, 0) < monotonic():
+                self.not_before[key] = monotonic() + RETRY_SECONDS
+                try:
+                    await (self._to_user if queue and queue[0].reader else self._post)(to, queue)
+                    del self.not_before[key]
+                except NOT_SENT as error:
+                    log.warning("A message to %s is kept for later: %s", to, error)
+                    if isinstance(error, discord.Forbidden | discord.NotFound):
+                        self.not_before[key] = math.inf  # Discord bans a bot that keeps asking
+        return has_news
 
-    async def show_unread(self) -> None:
-        """Show the caller the direct messages that they would not take."""
-        unread = await self._in_thread(lambda context: context.load(Unread, context.caller.user))
-        for text, whole in unread.messages if unread else ():
-            file = File(WHOLE_MOVE, whole.encode()) if whole else None
-            await self._sender.send_private(Post(text, file=file))
-            await self._in_thread(partial(_drop_unread, text))
+    def _is_here(self, audience: int) -> bool:
+        return audience in (self.caller.user, self.caller.channel)
 
-    async def _ping(self, post: Post) -> None:
-        """A post of its own, as an edit pings nobody. One that fails would be stale by the next."""
-        with suppress(*NOT_SENT):
-            await self._sender.announce(self._channel, post)
+    async def _sent(self, to: int, **card: object) -> None:
+        """Take the first message from the outbox, and note any change to a channel's card."""
 
-    async def _extend_card(self, card: Post) -> None:
-        """Add its text to the post that has the card, if that has room."""
-        channel = await self._note()
-        live, text = channel.card, f"{channel.card_text}\n{card.text}"
-        has_room = (
-            channel.card_text and size(text) <= MESSAGE and not (channel.unposted or card.file)
+        def note(context: Context) -> None:
+            with context.changing(Outbox) as box:
+                if rest := box.unsent.pop(to, [])[1:]:
+                    box.unsent[to] = rest
+                context.at(to).update_channel(**card)
+
+        await self.in_thread(note)
+
+    async def _warn(self, text: str) -> None:
+        if text and self.sender and self.sender.has_written:
+            await self.sender.send_private(Post(text))
+
+    # To a user
+
+    async def _to_user(self, user: int, queue: list[Message]) -> None:
+        for message in queue:
+            if message.reader != "gm" or await self._is_gm(user):
+                await self._send_direct(user, as_post(message))
+            await self._sent(user)
+
+    async def _is_gm(self, user: int) -> bool:
+        gms, guild = (
+            await self.in_thread(lambda x: x.gms),
+            self.client.get_guild(self.caller.server),
         )
-        redraw = partial(self._sender.redraw, self._channel)
-        if live and card.text and has_room and await redraw(live, card, text):
-            await self._note(card_text=text, card_looks=card.looks)
-        else:
-            await self._replace_card(card)
+        if user not in gms.users and guild:
+            with suppress(discord.NotFound):
+                return any(map((await guild.fetch_member(user)).get_role, gms.roles))
+        return user in gms.users
 
-    async def _announce(self, post: Post) -> int | None:
-        """Post after any earlier news that Discord did not take. What it refuses now is kept."""
-        earlier = (await self._note(unposted=[])).unposted
+    async def _send_direct(self, user: int, post: Post) -> None:
         try:
-            while earlier:
-                await self._sender.announce(self._channel, Post(earlier[0]))
-                del earlier[0]
-            return await self._sender.announce(self._channel, post)
-        except NOT_SENT as error:
-            log.warning("A post failed: %s", error)
-            unposted = [text for text in (*earlier, post.text) if text]
-            await self._note(unposted=unposted[-MOST_UNPOSTED:])
-        await self._sender.send_private(Post(NOT_POSTED))
-        return None
-
-    async def _replace_card(self, card: Post) -> None:
-        """The old card goes and its text stays, so the channel reads as a log."""
-        channel, redraw = await self._note(), partial(self._sender.redraw, self._channel)
-        live = channel.card
-        if card.file:  # which a redrawing would take away, along with the portraits
-            await self._announce(Post(card.text, file=card.file))
-            card = replace(card, text=AS_IT_STANDS, file=None)
-        if not card.text:
-            if card.looks == channel.card_looks:  # even an edit would tell of a secret move (T18)
+            await send(await self.client.create_dm(discord.Object(user)), post)
+        except NOT_SENT:
+            if self.sender and self._is_here(user):
+                await self.sender.send_private(post)
                 return
-            if (live and await redraw(live, card)) or not card.embeds:
-                await self._note(card_looks=card.looks)
-                return
-            card = replace(card, text=AS_IT_STANDS)
-        if message := await self._announce(card):
-            await self._note(card=message, card_text=card.text, card_looks=card.looks)
-            if live:
-                await redraw(live, Post())
-        elif live and await redraw(live, card):
-            await self._note(card_looks=card.looks)
+            # A player must not learn that another was sent anything.
+            await self._warn(await self.in_thread(lambda x: KEPT.format(x.name(user)) * x.is_gm))
+            raise
 
-    async def _note(self, **changes: object) -> ChannelRecord:
-        """Make any changes to the channel's record, and give it as it was."""
-        return await self._in_thread(lambda context: context.update_channel(**changes))
+    # To a channel
+
+    async def _post(self, channel: int, queue: list[Message]) -> None:
+        """The last message takes the card. The old card's text stays, so it all reads as a log."""
+        record, card = await self.in_thread(lambda context: _card_of(context.at(channel)))
+        *earlier, last = queue or [Message()]
+        try:
+            for message in earlier:
+                await self._announce(channel, as_post(message))
+                await self._sent(channel)
+            if earlier or not await self._edit_card(channel, record, card, last):
+                await self._move_card(channel, record, card, last)
+        except NOT_SENT:
+            await redraw(self.client, channel, record.card, card)
+            await self._warn(NOT_POSTED * self._is_here(channel))
+            raise
+        if queue:  # only public news pings, so a ping never tells of a move that was secret
+            for ping in await self.in_thread(
+                lambda context: pings.for_the_turn(context.at(channel))
+            ):
+                with suppress(*NOT_SENT):  # it would be stale by the next try
+                    await self._announce(channel, ping)
+
+    async def _edit_card(self, channel: int, was: ChannelRecord, card: Post, last: Message) -> bool:
+        """Where it is, if there is no news or only a filler's, which joins the text above it."""
+        text = f"{was.card_text}\n{last.text}" if last.text else ""
+        if text:
+            fits = last.is_filler and was.card_text and size(text) <= MESSAGE
+            is_done = fits and await redraw(self.client, channel, was.card, card, text)
+        else:  # even an edit that changed nothing would tell of a secret move (T18)
+            is_same = card.looks == was.card_looks
+            is_done = (
+                is_same or await redraw(self.client, channel, was.card, card) or not card.embeds
+            )
+        if is_done:
+            await self._sent(channel, card_text=text or was.card_text, card_looks=card.looks)
+        return bool(is_done)
+
+    async def _move_card(self, channel: int, was: ChannelRecord, card: Post, last: Message) -> None:
+        text = last.text or cards.AS_IT_STANDS
+        posted = await self._announce(channel, replace(card, text=text, nonce=last.nonce))
+        await self._sent(channel, card=posted, card_text=text, card_looks=card.looks)
+        await redraw(self.client, channel, was.card, Post())
+
+    async def _announce(self, channel: int, post: Post) -> int:
+        if self.sender and self._is_here(channel):
+            return await self.sender.announce(post)
+        return await send(self.client.get_partial_messageable(channel), post)
 
 
-def _keep_unread(user: int, post: Post, context: Context) -> None:
-    with context.changing(Unread, user) as unread:
-        unread.messages.append((post.text, post.file.data.decode() if post.file else ""))
-
-
-def _drop_unread(text: str, context: Context) -> None:
-    with context.changing(Unread, context.caller.user) as unread:
-        if unread.messages and unread.messages[0][0] == text:
-            del unread.messages[0]
+def _card_of(context: Context) -> tuple[ChannelRecord, Post]:
+    here = context.players_scene()
+    return context.channel, cards.card(here) if here else Post()

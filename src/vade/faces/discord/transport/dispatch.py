@@ -2,32 +2,30 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 import discord
 
-from vade.app.session import Session
 from vade.app.workers.pool import Workers
 from vade.app.workers.process import Cancelled
-from vade.core.errors import CampaignError, Conflict, IllegalMove, RuleFault, TooLarge, VadeError
-from vade.core.views.visibility import SPECTATOR
+from vade.core.errors import CampaignError, Conflict, RuleFault, TooLarge, VadeError
 from vade.faces.discord.context import Caller, Context
 from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import Post
 from vade.faces.discord.replies import Reply, Step, private_reply
+from vade.faces.discord.transport.admission import Servers
 from vade.faces.discord.transport.delivery import Delivery
 from vade.faces.discord.transport.incoming import Attached, caller_of, download
 from vade.faces.discord.transport.locks import KeyedLocks
 from vade.faces.discord.transport.open_panels import OpenPanel, OpenPanels
 from vade.faces.discord.transport.sending import NOT_SENT, Sender
-from vade.faces.discord.views import panels, pings, wording
+from vade.faces.discord.views import panels, wording
 
 T = TypeVar("T")
 
@@ -38,11 +36,6 @@ MOST_WAITING = 3  # of one user's requests, of one workload
 BUSY = "You have several requests under way. Wait for those, then try again."
 SLOW = "The bot is busy just now, so nothing was changed. Try again."
 REPLACED = "You asked again, so this one was dropped."
-NOT_LET_IN = (
-    "This bot plays only where its owner has let it in. "
-    "Whoever made it in Discord's developer pages can do so, with /admit."
-)
-ADMITTING = ("admit", "gm add")  # the commands by which an owner lets a server in
 THREAD_IS_SHUT = (50083, 160005)  # Discord's codes for archived and for locked
 FAILED = "Something went wrong, and the bot's log says what. `/scene` shows how things stand."
 
@@ -73,17 +66,11 @@ def _refusal(error: VadeError) -> Post:
     return Post(escape(wording.refusal(error), 1900))
 
 
-def _with_ping(context: Context, reply: Reply) -> Reply:
-    """Only public news pings, so a ping never tells of a move that was secret."""
-    is_news = reply.card and reply.card.text
-    return replace(reply, ping=pings.for_the_turn(context)) if is_news else reply
-
-
 def _answer(step: Step, writes: bool, context: Context) -> Reply:
     try:
         if writes:
             context.note_caller()
-        return _with_ping(context, step(context))
+        return step(context)
     except Conflict as error:
         return panels.out_of_date(context, error.message)
 
@@ -100,16 +87,15 @@ async def apologise(sender: Sender, error: BaseException) -> None:
 class Dispatcher:
     """Runs each request's step in a thread, with its server's campaign, and sends the reply."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self.owners: set[int] = set()  # of the bot
+    def __init__(self, servers: Servers) -> None:
+        self.servers, self.workers = servers, Workers(live=SOLVERS, planning=SOLVERS)
         self._threads = {
             workload: ThreadPoolExecutor(SOLVERS if workload.solves else 8) for workload in Workload
         }
-        self.workers = Workers(live=SOLVERS, planning=SOLVERS)
         self._latest_plans: dict[int, int] = {}  # each user's latest request for planning
-        self._opened: set[Path] = set()
-        self._users, self._channels = KeyedLocks(), KeyedLocks()
+        self._not_before: dict[tuple[int, int], float] = {}  # see Delivery
+        # A server takes one change at a time, so that its news goes out once, and in order.
+        self._users, self._writing = KeyedLocks(), KeyedLocks()
         self._panels = OpenPanels(self._draw_panel)
 
     async def serve(
@@ -120,14 +106,15 @@ class Dispatcher:
         attached: Attached | None = None,
     ) -> None:
         """Answer, whatever happens. The step is given each attached file, by its key."""
-        sender = Sender(interaction)
+        sender, caller = Sender(interaction), caller_of(interaction)
         try:
             try:
-                self._file_for(interaction)  # before a stranger's attachment is fetched
+                self.servers.check(interaction)  # before a stranger's attachment is fetched
                 await sender.reopen_thread()
-                await self._serve(sender, workload, step, attached or {})
-                if workload is not Workload.QUICK:
-                    await self._delivery(sender).show_unread()
+                await self._serve(sender, caller, workload, step, attached or {})
+                if not (workload is Workload.QUICK or sender.has_written):
+                    async with self._writing.turn(caller.server):
+                        sender.has_written = await self._deliver(interaction.client, caller, sender)
             except VadeError as error:
                 await sender.send_private(_refusal(error))
             await sender.finish()
@@ -135,66 +122,66 @@ class Dispatcher:
         except Exception as error:
             await apologise(sender, error)
 
-    def _file_for(self, interaction: discord.Interaction) -> Path:
-        """The server's campaign. Only the bot's owner may begin one, which lets the server in."""
-        if interaction.guild_id is None:
-            raise IllegalMove("vade is played in a server's channels, not in direct messages.")
-        # Discord names the server, so nothing that a user sends can lead to another's file.
-        path, command = self._folder / f"{interaction.guild_id}.vade", interaction.command
-        admits = command and command.qualified_name in ADMITTING
-        if path in self._opened or path.exists() or (admits and interaction.user.id in self.owners):
-            return path
-        raise IllegalMove(NOT_LET_IN)
+    async def follow(self, client: discord.Client, server: int) -> None:
+        """Tell a server what has been played at the web table or a terminal."""
+        if self._writing.waiting[server] or not self.servers.has(server):
+            return
+        try:
+            async with self._writing.turn(server):
+                has_news = await self._deliver(client, Caller(server))
+            if has_news:
+                await self._panels.refresh(server)
+        except VadeError:  # the file is away or damaged, which the next command will report
+            pass
+        except Exception:
+            log.exception("A server's news could not be told.")
 
     async def _serve(
-        self, sender: Sender, workload: Workload, step: Step, attached: Attached
+        self, sender: Sender, caller: Caller, workload: Workload, step: Step, attached: Attached
     ) -> None:
-        if workload is Workload.QUICK:
-            reply = await self._serve_quickly(sender, step)
-        else:
-            reply = await self._serve_deferred(sender, workload, step, attached)
-        for channel, there in reply.elsewhere.items():
-            async with self._channels.turn(channel):
-                caller = caller_of(sender.interaction, channel)
-                told = await self._run_in_thread(sender.interaction, Workload.WRITE, there, caller)
-                await self._deliver(sender, told, channel)
-        if reply.then:
-            following = Workload.WRITE if reply.then_posts else Workload.LIVE_ODDS
-            await self._serve(sender, following, reply.then, {})
-
-    async def _serve_quickly(self, sender: Sender, step: Step) -> Reply:
-        work = partial(_answer, step, False)
-        reply = await self.run_quickly(sender.interaction, work, private_reply(SLOW))
-        if reply.form:
-            await sender.ask(reply.form)
-        else:
-            await sender.defer()
-            await self._deliver(sender, reply)
-        return reply
-
-    async def _serve_deferred(
-        self, sender: Sender, workload: Workload, step: Step, attached: Attached
-    ) -> Reply:
         interaction, writes = sender.interaction, workload is Workload.WRITE
-        await sender.defer(slow=workload.solves)
-        sender.has_written |= writes
-        async with self._turn(interaction, workload):
-            step = partial(step, **await download(attached))
-            # So that a channel's moves are posted in the order in which they were made.
-            async with self._channels.turn(interaction.channel_id) if writes else nullcontext():
-                work = partial(_answer, step, writes)
-                reply = await self._run_in_thread(interaction, workload, work)
-                await self._deliver(sender, reply)
-        return reply
+        if workload is Workload.QUICK:
+            work = partial(_answer, step, False)
+            reply = await self.run_quickly(caller, work, private_reply(SLOW))
+            await (sender.ask(reply.form) if reply.form else sender.defer())
+            await self._reply(sender, caller, reply)
+        else:
+            await sender.defer(slow=workload.solves)
+            sender.has_written |= writes
+            async with self._turn(caller, workload):
+                work = partial(_answer, partial(step, **await download(attached)), writes)
+                async with self._writing.turn(caller.server) if writes else nullcontext():
+                    reply = await self._in_thread(caller, workload, work)
+                    await self._reply(sender, caller, reply)
+                    if writes:
+                        await self._deliver(interaction.client, caller, sender)
+        if reply.then:
+            following = Workload.WRITE if reply.then_writes else Workload.LIVE_ODDS
+            await self._serve(sender, caller, following, reply.then, {})
 
-    async def run_quickly(
-        self, interaction: discord.Interaction, work: Callable[[Context], T], otherwise: T
-    ) -> T:
+    async def _reply(self, sender: Sender, caller: Caller, reply: Reply) -> None:
+        if reply.update:
+            await sender.update(reply.update)
+        if reply.private:
+            await sender.send_private(reply.private)
+        for post in reply.public:
+            await sender.announce(post)
+        if reply.panel:
+            shown = await (sender.update if sender.in_private else sender.send_private)(reply.panel)
+            await self._panels.keep(OpenPanel(shown, caller, reply.panel_of, reply.panel))
+
+    async def _deliver(
+        self, client: discord.Client, caller: Caller, sender: Sender | None = None
+    ) -> bool:
+        in_thread = partial(self._in_thread, caller, Workload.WRITE)
+        return await Delivery(client, caller, in_thread, self._not_before, sender).send_all()
+
+    async def run_quickly(self, caller: Caller, work: Callable[[Context], T], otherwise: T) -> T:
         """The work's result, or `otherwise` if Discord would not wait for it."""
 
         async def look() -> T:
-            async with self._turn(interaction, Workload.QUICK):
-                return await self._run_in_thread(interaction, Workload.QUICK, work)
+            async with self._turn(caller, Workload.QUICK):
+                return await self._in_thread(caller, Workload.QUICK, work)
 
         try:
             # Shielded, so that the user's turn lasts as long as their thread does.
@@ -202,53 +189,27 @@ class Dispatcher:
         except TimeoutError:
             return otherwise
 
-    @asynccontextmanager
-    async def _turn(
-        self, interaction: discord.Interaction, workload: Workload
-    ) -> AsyncIterator[None]:
-        key = interaction.user.id, workload
-        if self._users.waiting[key] >= MOST_WAITING:
+    def _turn(self, caller: Caller, workload: Workload) -> AbstractAsyncContextManager[None]:
+        if self._users.waiting[caller.user, workload] >= MOST_WAITING:
             raise TooLarge(BUSY)
         if workload is Workload.PLANNING:
-            self._latest_plans[interaction.user.id] = interaction.id
-        async with self._users.turn(key):
-            yield
+            self._latest_plans[caller.user] = caller.request
+        return self._users.turn((caller.user, workload))
 
-    async def _run_in_thread(
-        self,
-        interaction: discord.Interaction,
-        workload: Workload,
-        work: Callable[[Context], T],
-        caller: Caller | None = None,
+    async def _in_thread(
+        self, caller: Caller, workload: Workload, work: Callable[[Context], T]
     ) -> T:
-        path, caller = self._file_for(interaction), caller or caller_of(interaction)
-        solve = partial(self._solve, workload, caller)
-
         def run() -> T:
-            # A file that was there a moment ago may be with a sync tool, so no new one is begun.
-            create = path not in self._opened
-            with Session.open(path, SPECTATOR, solve, shared=True, create=create) as session:
-                self._opened.add(path)
+            with self.servers.open(
+                caller.server, partial(self._solve, workload, caller)
+            ) as session:
                 return work(Context(session, caller))
 
         return await asyncio.get_running_loop().run_in_executor(self._threads[workload], run)
 
-    def _delivery(self, sender: Sender, channel: int | None = None) -> Delivery:
-        caller = caller_of(sender.interaction, channel)
-        in_thread = partial(self._run_in_thread, sender.interaction, Workload.WRITE, caller=caller)
-        return Delivery(sender, caller.channel, in_thread)
-
-    async def _deliver(self, sender: Sender, reply: Reply, channel: int | None = None) -> None:
-        delivery, interaction = self._delivery(sender, channel), sender.interaction
-        await delivery.send(reply)
-        if delivery.panel and reply.panel:
-            owner = caller_of(interaction)
-            panel = OpenPanel(delivery.panel, owner, interaction, reply.panel_of, reply.panel)
-            await self._panels.keep(panel)
-
     async def _draw_panel(self, panel: OpenPanel) -> Post | None:
         owner = replace(panel.owner, mark=panel.mark)
-        return await self._run_in_thread(panel.interaction, Workload.LIVE_ODDS, panels.fresh, owner)
+        return await self._in_thread(owner, Workload.LIVE_ODDS, panels.fresh)
 
     def _solve(self, workload: Workload, caller: Caller, work: Callable[[], T]) -> T:
         if workload is not Workload.PLANNING:
@@ -263,14 +224,3 @@ class Dispatcher:
             if asked_again():
                 raise Cancelled(REPLACED) from None
             raise
-
-
-class DispatchingClient(discord.Client):
-    """A client whose commands can find its dispatcher."""
-
-    dispatcher: Dispatcher
-
-
-def dispatcher_of(interaction: discord.Interaction) -> Dispatcher:
-    assert isinstance(interaction.client, DispatchingClient)
-    return interaction.client.dispatcher

@@ -13,17 +13,19 @@ from vade.inputs.portraits import LARGEST_FILE  # the largest of any kind
 Attached = Mapping[str, discord.Attachment]
 
 
-def caller_of(interaction: discord.Interaction, channel: int | None = None) -> Caller:
+def caller_of(interaction: discord.Interaction) -> Caller:
     control = Control.read(str(dict(interaction.data or {}).get("custom_id")), {})
     return Caller(
-        interaction.user.id,
-        frozenset(role.id for role in getattr(interaction.user, "roles", ())),
-        interaction.permissions.manage_guild or interaction.permissions.administrator,
-        channel or interaction.channel_id or 0,
-        interaction.id,
-        is_on_private_message(interaction),
-        control.scene if control else None,
-        dict(_names(interaction)),
+        server=interaction.guild_id or 0,
+        channel=interaction.channel_id or 0,
+        user=interaction.user.id,
+        roles=frozenset(role.id for role in getattr(interaction.user, "roles", ())),
+        manager=interaction.permissions.manage_guild or interaction.permissions.administrator,
+        request=interaction.id,
+        in_private=is_on_private_message(interaction),
+        mark=control.scene if control else None,
+        names=dict(_names(interaction)),
+        filled=dict(iter(interaction.namespace)),
     )
 
 

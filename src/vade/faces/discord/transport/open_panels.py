@@ -5,8 +5,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-import discord
-
 from vade.core.errors import VadeError
 from vade.faces.discord.context import Caller
 from vade.faces.discord.messages import Post
@@ -20,9 +18,12 @@ class OpenPanel:
 
     message: Private
     owner: Caller
-    interaction: discord.Interaction
     mark: int | None
     shown: Post
+
+    @property
+    def is_editable(self) -> bool:
+        return not self.message.interaction.is_expired()
 
 
 class OpenPanels:
@@ -42,21 +43,23 @@ class OpenPanels:
 
     async def freshen(self, sender: Sender) -> None:
         """Bring up to date whatever a request has left stale in private."""
-        self._open = {k: v for k, v in self._open.items() if not v.interaction.is_expired()}
         interaction = sender.interaction
         if sender.left_a_choice_showing:
             # A form is this interaction's whole answer, so an earlier one must do the editing.
             own = self._open.get((interaction.channel_id or 0, interaction.user.id))
-            if own and interaction.message and own.message.id == interaction.message.id:
+            if own and own.is_editable and own.message.id == getattr(interaction.message, "id", 0):
                 await self._redraw(own, own.shown)
             else:
                 await sender.redraw_selects()
         if sender.has_written:
-            ours = [
-                x for x in self._open.values() if x.interaction.guild_id == interaction.guild_id
-            ]
-            stale = [each for each in ours if each.mark and each.interaction is not interaction]
-            await asyncio.gather(*map(self._refresh, stale))
+            await self.refresh(interaction.guild_id or 0, interaction.id)
+
+    async def refresh(self, server: int, but_for_request: int = 0) -> None:
+        self._open = {key: each for key, each in self._open.items() if each.is_editable}
+        ours = (x for x in self._open.values() if x.mark and x.owner.server == server)
+        await asyncio.gather(
+            *(self._refresh(x) for x in ours if x.owner.request != but_for_request)
+        )
 
     async def _refresh(self, panel: OpenPanel) -> None:
         if self._drawing.waiting[panel.message.id] > 1:  # the one that waits will show this too

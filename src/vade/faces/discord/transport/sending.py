@@ -1,7 +1,6 @@
 """Sending a reply. Whatever is not meant for the channel goes to the caller alone."""
 
 import io
-from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -48,6 +47,23 @@ def _new(post: Post) -> dict[str, Any]:
 def _edited(post: Post) -> dict[str, Any]:
     parts = {"embeds": post.embeds, "attachments": _files(post), "view": _view(post)}
     return {"content": post.text or None} | parts
+
+
+async def send(place: discord.abc.Messageable, post: Post) -> int:
+    parts: dict[str, Any] = _new(post) | {"nonce": post.nonce}
+    return (await place.send(**parts)).id
+
+
+async def redraw(
+    client: discord.Client, channel: int, message: int | None, card: Post, text: str = ""
+) -> bool:
+    """Put a card in a message, with new `text` or its own. False if it is out of reach."""
+    parts: dict[str, Any] = _edited(card) | {"content": text or discord.utils.MISSING}
+    with suppress(*NOT_SENT):
+        if message:
+            await client.get_partial_messageable(channel).get_partial_message(message).edit(**parts)
+            return True
+    return False
 
 
 @dataclass(frozen=True)
@@ -133,46 +149,15 @@ class Sender:
             with suppress(*NOT_SENT):
                 await self.interaction.edit_original_response(view=view)
 
-    async def announce(self, channel: int, post: Post) -> int:
-        """Post in a channel. If the caller's own refuses, a follow-up needs no permission."""
-        place = self.interaction.client.get_partial_messageable(channel)
-        if channel != self.interaction.channel_id:
-            return (await place.send(**_new(post))).id
+    async def announce(self, post: Post) -> int:
+        """Post in the caller's channel. If that refuses, a follow-up needs no permission."""
+        client, channel = self.interaction.client, self.interaction.channel_id or 0
         if self.interaction.app_permissions.embed_links:
             with suppress(*NOT_SENT):
-                return (await place.send(**_new(post))).id
+                return await send(client.get_partial_messageable(channel), post)
         if self._thinking:
             await self.update(Post("Done."))
-        message: discord.WebhookMessage = await self.interaction.followup.send(
-            **_new(post), wait=True
-        )
-        return message.id
-
-    async def has_role(self, user: int, roles: Collection[int]) -> bool:
-        """Whether this member has one of them now."""
-        with suppress(*NOT_SENT):
-            if guild := self.interaction.guild:
-                return any(map((await guild.fetch_member(user)).get_role, roles))
-        return False
-
-    async def send_direct(self, user: int, post: Post) -> bool:
-        """False if Discord refuses, as it does where the user takes no direct messages."""
-        try:
-            channel = await self.interaction.client.create_dm(discord.Object(user))
-            await channel.send(**_new(post))
-        except NOT_SENT:
-            return False
-        return True
-
-    async def redraw(self, channel: int, message: int, card: Post, text: str = "") -> bool:
-        """Put a card in a message, with new `text` or its own. False if it is out of reach."""
-        parts: dict[str, Any] = _edited(card) | {"content": text or discord.utils.MISSING}
-        place = self.interaction.client.get_partial_messageable(channel)
-        try:
-            await place.get_partial_message(message).edit(**parts)
-        except NOT_SENT:
-            return False
-        return True
+        return int((await self.interaction.followup.send(**_new(post), wait=True)).id)
 
     async def finish(self) -> None:
         if self._thinking:

@@ -78,6 +78,7 @@ def input_for(spec: Spec, value: object = None) -> ui.Label[Any]:
         placeholder=clip(sentence(hint), 100) or None,
         default=None if value is None else str(value),
         required=spec.required,
+        style=discord.TextStyle.paragraph if spec.has_lines else discord.TextStyle.short,
         max_length=min(spec.longest or 2000, 4000) if spec.kind == "text" else None,
     )
     return _labelled(spec.label, spec.help, item)

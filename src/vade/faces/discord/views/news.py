@@ -1,151 +1,176 @@
-"""Telling of what was done: the channel what all may know, and each other reader in private."""
+"""Telling of each act in the journal, whichever face made it, to all who may know (T9, T18).
 
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
+Its scene's channel gets what every player may know, and each other reader the rest in private.
+"""
 
-from vade.app import fillers
+from vade.app import duels, seats
 from vade.app.play import Played
-from vade.app.reports import odds_report
+from vade.app.reports import advance_report, odds_report
 from vade.app.screens import news
-from vade.app.screens.news import Entry
-from vade.app.session import NO_SCENE
-from vade.core.moves import Advance
-from vade.core.text import sentence
-from vade.faces.discord.context import ChannelScene, Context
+from vade.app.screens.news import Act
+from vade.app.session import NO_SCENE, Position
+from vade.core.moves import Advance, Reveal, Whisper
+from vade.core.text import as_label
+from vade.core.views.visibility import GM
+from vade.faces.discord.context import Caller, ChannelScene, Context
+from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import escape
-from vade.faces.discord.messages import Post
-from vade.faces.discord.replies import Reply, Step
-from vade.faces.discord.stored import ChannelRecord, SceneRecord
-from vade.faces.discord.views import advances, cards, direct_messages, panels
-from vade.faces.discord.views.rendering import log_post
+from vade.faces.discord.stored import Message, Outbox, SceneRecord
+from vade.faces.discord.views.cards import AS_IT_STANDS
+from vade.faces.discord.views.rendering import draw, log_messages
+
+HINTS = {
+    Whisper.verb(): "Answer there with `/whisper`.",
+    Reveal.verb(): "`/status` there shows all that you know.",
+}
+IN_HIDDEN = "The scene is hidden. `/scene` there shows it to you alone, with your moves."
+
+
+def tell(context: Context, played: Played | None = None, heading: str = "") -> bool:
+    """Put in the outbox whatever is yet to be told. False if there was nothing.
+
+    What was `played` is the caller's doing, and may have a `heading` of its own.
+    """
+    box, own = context.load(Outbox) or Outbox(), played.entries if played else []
+    if (told := box.told) is None:  # what was played before the bot came is no news
+        box.told = own[0].id - 1 if own else news.newest(context.public)
+    try:
+        for act in news.acts_after(context.public, box.told or 0):
+            box.told = act.made[-1].id  # first, so that one that fails holds up no other
+            if act.made[0].id in [entry.id for entry in own]:
+                _tell(context, box, act, heading)
+            else:
+                _tell(Context(context.public, Caller(context.caller.server, box.home)), box, act)
+    finally:
+        if box.told != told:
+            context.save(box)
+    return box.told != told
+
+
+def announce(context: Context, text: str) -> None:
+    """Say something in the channel that is in no journal, above its card."""
+    tell(context)
+    with context.changing(Outbox) as box:
+        box.add(context.caller.channel, [Message(text=text)] if text else [])
+
+
+def _tell(context: Context, box: Outbox, act: Act, heading: str = "") -> None:
+    if channel := context.caller.channel:
+        box.add(channel)  # its card may show the clock or a portrait
+    if act.scene == NO_SCENE:
+        lines = act.lines(news.sight(context.public, NO_SCENE))
+        if lines and (context.caller.user or context.players_scene()):
+            box.add(channel, log_messages(_heading(context, act), lines, act.struck))
+        return
+    record = context.load(SceneRecord, act.scene)
+    there = context.at(record.channel) if record else _place_for(context, act)
+    if there and (posts := _in_public(there, act, record, heading)) is not None:
+        box.add(there.caller.channel, posts)
+        if posts and not (act.is_echo or (record and record.duel)):
+            box.home = there.caller.channel
+    for user, messages in in_private(context, act).items():
+        box.add(user, messages)
+
+
+def _place_for(home: Context, act: Act) -> Context | None:
+    """A scene begun outside Discord takes the place of the one it follows, or of one that ended."""
+    if not act.position or act.position.hidden or act.is_echo:
+        return None
+    follows = news.followed_on_from(home.public, act.scene)
+    there = home.at(record.channel) if (record := home.load(SceneRecord, follows)) else home
+    if not (shown := there.players_scene()) or shown.record.duel:
+        return None
+    has_ended = shown.turn.outcome and shown.number < act.scene
+    return there if shown.number == follows or has_ended else None
+
+
+def _in_public(
+    context: Context, act: Act, record: SceneRecord | None, heading: str
+) -> list[Message] | None:
+    """For the scene's channel. None if not even its card is to change."""
+    position, channel = act.position, context.channel
+    if position and not position.hidden and (not record or channel.hidden == act.scene):
+        before, now = context.players_scene(), context.host(position, record or SceneRecord())
+        what = "a new scene" if act.made[0].kind == "start" else "a scene is revealed"
+        story = news.lines(news.so_far(context.public, act), position.players_see)
+        return _above_card(
+            log_messages(with_scene_left(caption(context, what), before, now), story)
+        )
+    if not record or channel.scene != act.scene:
+        return None
+    if position and position.hidden:  # so the players go back to the scene before (T15)
+        context.host(position, record)
+    if not position or position.hidden:
+        return []
+    if record.duel and duels.is_closed(context.public, act.scene):
+        return None
+    return _above_card(_of_move(context, act, position, heading))
+
+
+def _of_move(context: Context, act: Act, position: Position, heading: str) -> list[Message]:
+    last, sight = act.told[-1], position.players_see
+    lines, heading = act.lines(sight), "" if act.is_echo else heading
+    # An advance always tells the date, and that it has an echo here may be a hidden scene's doing.
+    if act.is_echo and last.verb == Advance.verb() and len(lines) == 1:
+        return []
+    if not (lines or heading):  # a move that is all secret only changes the card where it is
+        wanted = caption(context, last.verb) if last.mover else "A die is wanted"
+        return [Message(text=f"-# {wanted}")] if last.wanted and not act.struck else []
+    heading = "" if act.is_filler else heading or _heading(context, act)
+    messages = log_messages(heading, lines, act.struck)
+    messages[-1].is_filler = act.is_filler
+    if not act.struck and (curves := advance_report.curves(last, sight)):
+        messages[-1].curves = draw(curves, 4000).text
+        messages[-1].account = Control("account", position.mark, last.stamp).id
+    return messages
+
+
+def _above_card(messages: list[Message]) -> list[Message]:
+    """A curve or a file would go with the next drawing of the card, so that gets its own post."""
+    has_more = any(each.curves or each.whole for each in messages[-1:])
+    return [*messages, Message(text=AS_IT_STANDS)] if has_more else messages
+
+
+def in_private(context: Context, act: Act) -> dict[int, list[Message]]:
+    """By user. The caller is left out, since they are answered where they asked."""
+    if not act.position:
+        return {}
+    hint = IN_HIDDEN if act.position.hidden else HINTS.get(act.made[0].verb, "")
+    record = context.load(SceneRecord, act.scene)
+    heading = f"For you alone, from <#{record.channel}>. {hint}" if record else "For you alone."
+    gms, found = context.gms, {}
+    readers = [*seats.of_users(context.public).items()]
+    readers += [(user, GM) for user in gms.users | (gms.by_role if gms.roles else set())]
+    for user, seat in readers:
+        if user != context.caller.user and (lines := act.private_lines(seat)):
+            found[user] = log_messages(heading.strip(), lines, act.struck)
+            for message in found[user]:
+                message.reader = "gm" if seat.gm else "player"
+    return found
+
+
+def _heading(context: Context, act: Act) -> str:
+    first = act.made[0]
+    if act.is_echo:
+        is_time = act.told[0].verb == Advance.verb()
+        return "Undone elsewhere" if act.struck else "Time passes" if is_time else "Meanwhile"
+    if first.kind in ("undo", "redo", "cancel"):
+        return caption(context, Played.of(*act.made).taken_back.rstrip("."))
+    return "The foe plays" if first.by_vade and not act.waited else caption(context, first.verb)
 
 
 def caption(context: Context, what: str) -> str:
-    return f"{sentence(what.replace('_', ' '))} · {context.name(context.caller.user)}"
+    user = context.caller.user
+    return f"{as_label(what)} · {context.name(user)}" if user else as_label(what)
 
 
 def with_scene_left(heading: str, left: ChannelScene | None, now: ChannelScene) -> str:
     """The heading, and a word on the scene that the channel has just left, if there is one."""
     if not left or left.number == now.number:
         return heading
-    number, outcome = left.afresh().public_number, left.turn.outcome
+    number, outcome = left.public_number, left.turn.outcome
     said = f"Scene {number} is put away{'' if outcome else ', unfinished'}."
     if outcome and not now.record.duel:
         ended = escape(odds_report.label(left.system, outcome))
         said = f"The GM has moved on from scene {number}, which ended: {ended}."
     return f"{heading}\n-# {said}"
-
-
-def of_move(
-    now: ChannelScene, heading: str, entries: Sequence[Entry], waited: Entry | None = None
-) -> Reply:
-    """`waited` is the move that was waiting for a die before these."""
-    position, last = now.position, entries[-1]
-    public, own = (news.lines(entries, each, waited) for each in (position.players_see, now.sight))
-    is_filler = all(fillers.is_filler(now.system, entry) for entry in entries)
-    post = None  # a move that is all secret only changes the card where it is
-    if public:
-        post = log_post("" if is_filler else heading, public)
-        post = advances.added_to(post, last, position.players_see, position.mark)
-    elif last.wanted and not position.hidden:
-        post = Post("-# A die is wanted" if now.seat.gm else f"-# {heading}")
-    reply = with_card(now, post)
-    if own != public and not (reply.then or is_filler):  # or else the panel tells it
-        told = log_post(panels.FOR_GMS if now.seat.gm else panels.FOR_YOU, own)
-        reply = replace(reply, private=advances.added_to(told, last, now.sight, position.mark))
-    return replace(
-        reply,
-        direct=direct_messages.of_move(now, entries, waited),
-        elsewhere=echoes(now.context, entries),
-        is_filler=is_filler,
-    )
-
-
-def outside_scenes(context: Context, played: Played, shown: Post | None = None) -> Reply:
-    """Of what a GM did to the campaign itself. It is told above whatever they are to be `shown`."""
-    last, gm = played.entries[-1], news.sight(context.session, NO_SCENE)
-    public = news.lines(played.entries, news.sight(context.public, NO_SCENE))
-    told = log_post(panels.FOR_GMS if public else "", played.told)
-    if shown:
-        told = replace(shown, text=told.text, file=told.file or shown.file)
-    else:
-        told = advances.added_to(told, last, gm, NO_SCENE)
-    return Reply(
-        public=log_post(caption(context, last.verb), public) if public else None,
-        private=told if shown or played.told != public else None,
-        elsewhere=echoes(context, played.entries),
-    )
-
-
-def with_card(now: ChannelScene, post: Post | None) -> Reply:
-    """A private panel that was clicked is brought up to date too, once the channel is.
-
-    Of a hidden scene the channel is told nothing, and there is only the panel (T15).
-    """
-    context, channel, panel = now.context, now.context.channel, panels.step_for(now)
-    if now.position.hidden:
-        card = _withdrawn(now) if channel.scene == now.number else None
-        return Reply(card=card, private=post, then=panel)
-    if channel.hidden == now.number:
-        post = _revealed(now)
-    return replace(_above_the_card(now, post), then=panel if context.caller.in_private else None)
-
-
-def _above_the_card(now: ChannelScene, post: Post | None) -> Reply:
-    """News with a curve is a post of its own, so that it outlasts the card."""
-    if post and post.embeds:
-        return Reply(public=post, card=cards.card(now, Post(cards.AS_IT_STANDS)))
-    return Reply(card=cards.card(now, post))
-
-
-def _withdrawn(now: ChannelScene) -> Post:
-    """The card that takes the place of a scene that has just been hidden."""
-    now.context.host(now.number, now.record)
-    earlier = now.context.players_scene()
-    return cards.card(earlier) if earlier else Post()
-
-
-def _revealed(now: ChannelScene) -> Post:
-    """The story so far, of a scene that has just become the players'."""
-    context, before = now.context, now.context.players_scene()
-    context.host(now.number, now.record)
-    heading = with_scene_left(caption(context, "a scene is revealed"), before, now)
-    played = news.so_far(now.session, now.number)
-    return log_post(heading, news.lines(played, now.position.players_see))
-
-
-def echoes(context: Context, entries: Sequence[Entry], struck: bool = False) -> dict[int, Step]:
-    """For each channel, what a move elsewhere did to its players' people or clock (T6, T8)."""
-    found: dict[int, Step] = {}
-    if entries[0].scene != context.channel.scene:
-        found[context.caller.channel] = partial(_echo, None, struck)
-    told = [each for entry in entries for each in news.echoes(context.public, entry)]
-    return found | in_their_channels(context, told, struck)
-
-
-def in_their_channels(
-    context: Context, entries: Sequence[Entry], struck: bool = False
-) -> dict[int, Step]:
-    """Tell of each entry in the channel that has its scene."""
-    found: dict[int, Step] = {}
-    for echo in entries:
-        record = context.load(SceneRecord, echo.scene)
-        channel = record and context.load(ChannelRecord, record.channel)
-        if record and channel and channel.scene == echo.scene:
-            found[record.channel] = partial(_echo, echo, struck)
-    return found
-
-
-def _echo(echo: Entry | None, struck: bool, context: Context) -> Reply:
-    if not (here := context.players_scene()):
-        return Reply()
-    sight = here.position.players_see
-    lines, is_time = echo.seen(sight) if echo else [], echo and echo.verb == Advance.verb()
-    # An advance always tells the date, and that it has an echo here may be a hidden scene's doing.
-    if not echo or len(lines) <= (1 if is_time else 0):
-        return Reply(card=cards.card(here))
-    if struck:
-        return Reply(card=cards.card(here, log_post("Undone elsewhere", lines, struck)))
-    post = log_post("Time passes" if is_time else "Meanwhile", lines)
-    return _above_the_card(here, advances.added_to(post, echo, sight, here.position.mark))

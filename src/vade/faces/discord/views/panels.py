@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-import discord
 from discord import ui
 
 from vade.app import sequels
+from vade.app.reports import advance_report
 from vade.app.reports.odds_report import in_words
 from vade.app.screens import news
 from vade.app.screens.news import Entry
@@ -16,12 +16,13 @@ from vade.core.features import NeverEnds
 from vade.core.moves import Rolling, Set
 from vade.core.schema.fields import leaves
 from vade.core.views.shapes import Shape, Stop, Timeline
+from vade.core.views.visibility import Sight
 from vade.faces.discord.context import OUT_OF_DATE, ChannelScene, Context
-from vade.faces.discord.controls import MOST_OPTIONS, Row, select_option
+from vade.faces.discord.controls import MOST_OPTIONS, Control, Row, select_option
 from vade.faces.discord.markup import escape, size
 from vade.faces.discord.messages import Post
 from vade.faces.discord.replies import Reply, Step, private_reply
-from vade.faces.discord.views import advances, figures
+from vade.faces.discord.views import figures
 from vade.faces.discord.views.cards import (
     BUTTONS_IN_ROW,
     card,
@@ -31,7 +32,7 @@ from vade.faces.discord.views.cards import (
     scene_embed,
     undo_buttons,
 )
-from vade.faces.discord.views.rendering import COLOUR, draw, log_post
+from vade.faces.discord.views.rendering import draw, in_embed, log_post
 
 LINES_IN_PRIVATE = 26
 MOST_ROWS = 5
@@ -80,8 +81,7 @@ def _panel(here: ChannelScene, notice: str = "") -> Post:
     embeds = [scene_embed(here, seen, 3200 - size(sign), LINES_IN_PRIVATE)]
     if sign:
         embeds[0].add_field(name="Secrets", value=sign)
-    if odds := draw([*seen.odds, *_advice(seen)], 2400, LINES_IN_PRIVATE).text:
-        embeds.append(discord.Embed(description=odds, colour=COLOUR))
+    embeds += in_embed(draw([*seen.odds, *_advice(seen)], 2400, LINES_IN_PRIVATE).text)
     recent = news.recent(here.session, here.position)
     if (told := news.lines(recent, here.sight)) == news.lines(recent, here.position.players_see):
         told = []  # the channel has it
@@ -158,11 +158,19 @@ def _panel_tools(here: ChannelScene, seen: Screen, last: Entry, rows: int) -> li
     return in_rows([refresh, *tools, here.control("more").button("Change…")], rows)
 
 
+def advance_buttons(entry: Entry, sight: Sight, mark: int) -> Iterator[ui.Button[Any]]:
+    control, is_gm = Control("", mark, entry.stamp), sight.topics is None
+    if is_gm and advance_report.rest_of(entry):
+        yield control.to("rest").button("Go on with the rest", "primary")
+    if advance_report.curves(entry, sight):
+        yield control.to("account").button("Every roll")
+
+
 def _shortcuts(here: ChannelScene, seen: Screen, last: Entry) -> Iterator[ui.Button[Any]]:
     if sequel := sequels.offered(here.position):
         yield here.control("sequel", sequel.game).button(sequel.label, "success")
     if not last.struck:
-        yield from advances.buttons(last, here.sight, seen.mark)
+        yield from advance_buttons(last, here.sight, seen.mark)
     if seen.switch:
         assumption = "best" if seen.switch.to_best_play else "tactics"
         yield here.control("assume", assumption).button(seen.switch.label)

@@ -7,15 +7,15 @@ from vade.faces.discord.messages import Post
 from vade.faces.discord.stored import Pings
 
 
-def to(context: Context, users: set[int], news: str) -> Post | None:
+def to(context: Context, users: set[int], news: str) -> list[Post]:
     asked = sorted(users & (context.load(Pings) or Pings()).users.keys())
-    return Post(f"{' '.join(map(mention, asked))} {news}", pings=asked) if asked else None
+    return [Post(f"{' '.join(map(mention, asked))} {news}", pings=asked)] if asked else []
 
 
-def for_the_turn(context: Context) -> Post | None:
+def for_the_turn(context: Context) -> list[Post]:
     """After public news. Nobody is pinged for their own move, or twice for one turn."""
     if not (context.load(Pings) and (here := context.players_scene())):
-        return None
+        return []
     channel, caller, head = context.channel, {context.caller.user}, here.position.head
     awaited = _awaited(here)
     # Whoever has just moved is to be told again, once someone has answered.

@@ -1,6 +1,6 @@
 """Each shape as Discord text, and several in the room that a message has."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from math import ceil
@@ -9,7 +9,7 @@ from typing import NamedTuple, assert_never
 import discord
 
 from vade.core.phrases import BY_LABEL, Phrase
-from vade.core.text import counted, percent
+from vade.core.text import percent
 from vade.core.views.log import Line
 from vade.core.views.shapes import (
     Bars,
@@ -24,13 +24,15 @@ from vade.core.views.shapes import (
     Timeline,
     Tug,
 )
-from vade.faces.discord.markup import MESSAGE, clip, code, escape, fitting, size
+from vade.faces.discord.controls import Control
+from vade.faces.discord.markup import MESSAGE, clip, code, escape, fitting, in_parts, said, size
 from vade.faces.discord.messages import File, Post
+from vade.faces.discord.stored import Message
 
 COLOUR = discord.Colour(0x7B5EA7)
 WIDEST_TABLE = 56  # what an embed shows without wrapping
 FENCE = "```"
-WHOLE_MOVE = "move.txt"
+MARKED = {"roll": "🎲 {}", "ending": "**{}**", "note": "📝 {}", "said": "💬 {}"}
 SPARKS, SPARKS_IN_LINE = "▁▂▃▄▅▆▇█", 24
 
 
@@ -88,7 +90,7 @@ def block(shape: Shape) -> Block:
 
 
 def _bold(text: str) -> str:
-    return f"**{said}**" if (said := escape(text, 210)) else ""
+    return f"**{shown}**" if (shown := escape(text, 210)) else ""
 
 
 def _figure(text: str) -> str:
@@ -211,26 +213,48 @@ def shapes_post(title: str, shapes: Iterable[Shape]) -> Post:
     return Post(embeds=[embed], file=file)
 
 
+def in_embed(text: str) -> list[discord.Embed]:
+    return [discord.Embed(description=text, colour=COLOUR)] if text else []
+
+
 def _worded(line: Line) -> str:
     return Phrase.of(line.phrase).worded(BY_LABEL)
 
 
-def _log_line(line: Line) -> str:
-    # What someone said is never cut short: if it is too long for a message, the file has it.
-    text = escape(_worded(line), MESSAGE if line.kind == "said" else 1200)
-    marked = {"roll": "🎲 {}", "ending": "**{}**", "note": "📝 {}", "said": "💬 {}"}
-    text = marked.get(line.kind, "{}").format(text)
-    return f"{text} `{code(clip(line.rule, 20))}`" if line.rule else text
+def _log(caption: str, lines: Sequence[Line], struck: bool) -> Iterator[str]:
+    """Log lines under a caption, which is markup already. Each piece begins with its gap."""
+    if caption:
+        yield f"-# {caption}"
+    for line in lines:
+        if line.kind == "said" and not struck:
+            yield from said(line)
+            continue
+        text = MARKED.get(line.kind, "{}").format(escape(_worded(line), 1200))
+        text += f" `{code(clip(line.rule, 20))}`" if line.rule else ""
+        yield f"\n~~{text}~~" if struck else f"\n{text}"
+
+
+def _in_one(caption: str, lines: Sequence[Line], struck: bool) -> Message:
+    """If the lines do not fit, a file has them."""
+    pieces = list(_log(caption, lines, struck))
+    if size(text := "".join(pieces).lstrip()) <= MESSAGE:
+        return Message(text=text)
+    text = "".join(pieces[: fitting(pieces, MESSAGE - 40)]) + "\n… and the rest is in the file."
+    return Message(text=text.lstrip(), whole="\n".join(map(_worded, lines)))
+
+
+def log_messages(caption: str, lines: Sequence[Line], struck: bool = False) -> list[Message]:
+    """What someone said is never cut short, and takes as many messages as it needs."""
+    if any(line.kind == "said" for line in lines):
+        return [Message(text=part) for part in in_parts(_log(caption, lines, struck))]
+    return [_in_one(caption, lines, struck)]
 
 
 def log_post(caption: str, lines: Sequence[Line], struck: bool = False) -> Post:
-    """Log lines under a caption, which is markup already. If they do not fit, a file has them."""
-    texts = [f"~~{text}~~" if struck else text for text in map(_log_line, lines)]
-    if caption:
-        texts.insert(0, f"-# {caption}")
-    if fitting(texts, MESSAGE) == len(texts):
-        return Post("\n".join(texts))
-    count = fitting(texts, MESSAGE - 60)
-    rest = f"… and {counted(len(texts) - count, 'more line')}, in the file."
-    whole = "\n".join(map(_worded, lines))
-    return Post("\n".join([*texts[:count], rest]), file=File(WHOLE_MOVE, whole.encode()).sendable())
+    return as_post(_in_one(caption, lines, struck))
+
+
+def as_post(message: Message) -> Post:
+    file = File("move.txt", message.whole.encode()).sendable() if message.whole else None
+    rows = [[each.button("Every roll")] for each in [Control.read(message.account, {})] if each]
+    return Post(message.text, in_embed(message.curves), rows, file, nonce=message.nonce)

@@ -35,3 +35,8 @@ class Link:
 def link_in(issued: Holders | None, token: str) -> Link | None:
     seat = issued.seat_of(token) if issued else None
     return Link(token, seat) if seat else None
+
+
+def print_links(issued: Holders, gm_origin: str, origin: str) -> None:
+    gm, players = gm_origin + Link(issued.gm).home, origin + Link(issued.spectator).home
+    print(f"GM: {gm}\nPlayers: {players}", flush=True)

@@ -26,8 +26,9 @@ class Site:
     that could not be opened has a `fault`, and the GM's link of `rescue` then leads to the others.
     """
 
-    def __init__(self, path: Path, listeners: Listeners) -> None:
+    def __init__(self, path: Path, listeners: Listeners, is_service: bool = False) -> None:
         self.path, self.listeners = path.resolve(), listeners
+        self.is_service = is_service  # so what it prints is logged, and must hold no link
         # One plan runs at a time, which leaves the second planner free for a form's odds.
         self.workers = Workers(live=1, planning=2)
         self.fault: CampaignError | None = None

@@ -8,14 +8,13 @@ from vade.app import links, shelf, upkeep
 from vade.app.seats import Holders
 from vade.app.session import Session
 from vade.core.errors import VadeError
-from vade.faces.web.server.links import Link
+from vade.faces.web.server.links import Link, print_links
 from vade.faces.web.server.site import Site
 
 
 def announce(site: Site, issued: Holders) -> None:
-    gm = site.listeners.own_origin + Link(issued.gm).home
-    players = site.listeners.origin + Link(issued.spectator).home
-    print(f"GM: {gm}\nPlayers: {players}", flush=True)
+    if not site.is_service:
+        print_links(issued, site.listeners.own_origin, site.listeners.origin)
 
 
 def open_campaign(site: Site, path: Path, *, is_copy: bool = False) -> Link:
