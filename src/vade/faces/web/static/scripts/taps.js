@@ -10,8 +10,8 @@ async function open(form, button) {
   const address = new URL(form.action);
   address.search = new URLSearchParams([...new FormData(form), [button.name, button.value]]);
   (wanted = button).ariaBusy = "true";
-  const asked = fetch(address, { headers: { "X-Live": "1" }, signal: AbortSignal.timeout(PATIENCE) });
-  const html = await asked.then((answer) => answer.text()).catch(() => null);
+  const asked = fetch(address, { headers: { "X-Live": "1" }, signal: AbortSignal.timeout?.(PATIENCE) });
+  const html = await asked.then((answer) => (answer.ok ? answer.text() : null)).catch(() => null);
   button.ariaBusy = null;
   if (wanted !== button || !sheet()) return;
   const fresh = html && parse(html).querySelector("#sheet[open]");
