@@ -353,7 +353,7 @@ def test_a_saved_character_is_the_same_in_another_campaign(campaign, game, scrip
         for name in names(home):
             saved = character_files.as_file(Session(home), people.find(Session(home), name))
             character_files.load(Session(campaign), saved.encode())
-            but = {"tried"}  # by a Selenim of the other campaign
+            but = {"tried", "impressions"}  # which name people of the other campaign
             assert member(campaign, name).model_dump(exclude=but) == member(home, name).model_dump(
                 exclude=but
             )

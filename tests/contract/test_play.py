@@ -23,7 +23,8 @@ from vade.app.reports import rules_report
 from vade.app.screens import seat_view
 from vade.campaign import audit
 from vade.core.errors import IllegalMove
-from vade.core.moves import TABLE_MOVES, Mend
+from vade.core.features import has_routine
+from vade.core.moves import TABLE_MOVES, Advance, Mend
 from vade.core.rulesets import Ruleset
 from vade.core.schema.fields import leaves
 from vade.core.views.visibility import GM, SPECTATOR, Seat
@@ -74,8 +75,10 @@ def test_random_typed_asked_and_replayed_dice_agree(name, seed):
         move, entry = move_of(rolled.scene, line), rolled.last
         dice = ["+".join(map(str, roll.faces)) for roll in entry.rolls]
         typed.campaign.play(typed.number, move, dice)
-        last = asked.campaign.play(asked.number, move, ask=system.sides)
-        for die in dice:
+        has_orders = any(has_routine(system, who) for who in rolled.scene.cast())
+        given = dice if has_orders and isinstance(move, Advance) else []  # a routine never asks
+        last = asked.campaign.play(asked.number, move, given, ask=system.sides)
+        for die in dice[len(given) :]:
             assert last.wanted
             last = asked.campaign.answer(asked.number, [die])
         assert rolled.scene == latest(typed) == latest(asked)

@@ -76,13 +76,17 @@ def refusals(game, lines):
 
 # What is public, and what is secret
 
+WORKED_OUT = {"impressions"}  # on a player's sheet, but they must follow from the public facts
+
 
 def public_facts(scene):
     """Names, the clock, whose turn it is, the state of play and the players' own sheets."""
     turn = systems.find(scene.system).turn(scene)
     known = {"name", "alias", *playbook(scene.system).public_fields}
     cast = [
-        who if who.side in scene.table.players else who.model_dump(include=known)
+        who.model_dump(exclude=WORKED_OUT)
+        if who.side in scene.table.players
+        else who.model_dump(include=known)
         for who in scene.cast()
     ]
     state = getattr(scene, "state", None), playbook(scene.system).evident(scene)

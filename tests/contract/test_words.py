@@ -118,7 +118,8 @@ def test_all_that_play_logs_and_refuses_is_in_words(name):
         ("exorcism", "table.foe_plays=tactic", "From now on, the foe follows its tactic."),
         ("exorcism", "house.goal=12", "House numbers: Goal is now 12 (was 10)."),
         ("possession", "state.attempts=1", "Attempts made is now 1 (was 0)."),
-        ("possession", "target.threw_off=on", '"Has thrown off a possession" is switched on for'),
+        ("possession", "target.threw_off=on", "Corporal Reyes has thrown off a possession."),
+        ("purification", "attacker.pact=off", '"Angelic Pact" is switched off for Serafa.'),
         (
             "exorcism",
             'exorcist.modifiers+="holy water:2"',

@@ -8,7 +8,7 @@ from systems.tables import assuaging, cited, refuse, refuse_move, refused, rolle
 from systems.told import effects, lines, says
 
 RAPACIOUS = {"spells": ["rapacious_assuaging"]}
-GRADES = ("critical", "success", "failure", "fumble")
+GRADES = {"critical": "a critical success", "failure": "and fails", "fumble": "and fumbles"}
 BY_CHAWE = {"drain": "chawe"}
 
 
@@ -28,7 +28,8 @@ def chance(*victims, **more):
 
 def grade(game):
     """The grade of the last feeding. The scene does not keep it, so the log must name it."""
-    (named,) = [word for word in GRADES if says(game, "A6", word)]
+    (named,) = [grade for grade, words in GRADES.items() if says(game, "A6", words)] or ["success"]
+    assert says(game, "A6", "feeds") == (named in ("success", "critical"))
     return named
 
 
@@ -57,14 +58,18 @@ def test_a2_she_cannot_feed_while_hibernating():
 
 def test_a3_one_try_between_sunrises_whatever_its_result():
     game = game_of().play("feed 90", "advance to=2027-01-05T08:30")
-    refuse_move(game, "feed", r"Ann is already tried today \(A3\). Open again Tue 5 Jan 2027 08:4")
+    refuse_move(
+        game,
+        "feed",
+        r"Ann is already tried today \(A3\). She can try again from Tue 5 Jan 2027 08:4",
+    )
     assert figures(game.play("advance to=sunrise", "feed 50")) == (14, (6, 0))
 
 
 @pytest.mark.parametrize(("full", "sunday"), [(11, "10 Jan"), (12, "17 Jan"), (30, "23 May")])
 def test_a3_a_recovering_victim_is_barred_until_the_last_sunday(full, sunday):
     game = game_of(victim(max_solar_ka=full))
-    refuse_move(game, "feed", f"recovering .A3.. Open again Sun {sunday} 2027")
+    refuse_move(game, "feed", f"recovering .A3.. She can try again from Sun {sunday} 2027")
 
 
 def test_a3_a_refused_feeding_does_not_use_up_the_day():

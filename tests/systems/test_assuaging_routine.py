@@ -96,7 +96,7 @@ def test_a26_a_night_is_played_even_if_khaiba_stops_the_clock_then():
 )
 def test_a26_a_clock_change_neither_skips_nor_repeats_a_night(now, night):
     played = game(victim(), victim("Bo"), routine={"at": "2:30"}, now=now).play("advance by=1d 60")
-    assert f"{night}: Sel feeds on Ann" in played.log()
+    assert f"{night}: Sel tries to feed on Ann" in played.log()
     assert len(entry(played).rolls) == 1
 
 
@@ -230,17 +230,17 @@ def eventful(solar_ka=10):
 
 def test_a_long_advance_tells_each_mishap_in_order_and_then_whom_she_fed_on():
     assert eventful().log().splitlines()[1:12] == [
-        "Mon 4 Jan 2027 23:00: Sel fumbles on Ann and loses 5. Her Pool is 0, and her Khaiba "
-        "total 1.",
-        "Mon 4 Jan 2027 23:00: Ann is contaminated, and holds 5.",
+        "Mon 4 Jan 2027 23:00: Sel fumbles on Ann and loses 5. Her Pool is now 0, and her "
+        "Khaiba total 1.",
+        "Mon 4 Jan 2027 23:00: Ann is contaminated, and now holds 5.",
         "Mon 4 Jan 2027 23:00: Sel's Pool is empty, and the hunger begins.",
         "Wed 6 Jan 2027 23:00: Sel feeds on Ann, and her hunger ends with a Khaiba total of 1.",
         "Fri 8 Jan 2027 23:00: Sel's Pool overflows by 1 into Cy.",
-        "Fri 8 Jan 2027 23:00: Cy is contaminated, and holds 1.",
+        "Fri 8 Jan 2027 23:00: Cy is contaminated, and now holds 1.",
         "Sel kept her routine for 5 nights: she made 5 tries, drained 21 and spent 0.",
-        "On Ann: 1 success, 1 failure and 1 fumble. She drained 7.",
-        "On Bo: 1 success. She drained 7.",
-        "On Cy: 1 success. She drained 7.",
+        "Her tries at Ann: 1 success, 1 failure and 1 fumble. She drained 7.",
+        "Her tries at Bo: 1 success. She drained 7.",
+        "Her tries at Cy: 1 success. She drained 7.",
         "Sel's Pool went from 5 to 20. Its lowest was 0, on Mon 4 Jan 2027 23:00, and its highest "
         "20, on Fri 8 Jan 2027 23:00.",
     ]
@@ -249,7 +249,7 @@ def test_a_long_advance_tells_each_mishap_in_order_and_then_whom_she_fed_on():
 def test_the_account_has_her_curve_and_every_roll():
     curve, rolls = account(eventful())
     assert (curve.title, curve.series["On the day"]) == ("Sel's Pool", [5, 0, 0, 7, 14, 20])
-    assert curve.series["Lowest since the last"] == [5, 0, 0, 0, 7, 14]
+    assert curve.series["Lowest in between"] == [5, 0, 0, 0, 7, 14]
     faces = [text.split(": ")[1].split()[0] for _, text in rolls.rows]
     assert faces == ["100", "90", "40", "40", "40"]
 
@@ -261,7 +261,7 @@ def test_the_account_has_her_curve_and_every_roll():
 def test_the_lowest_pool_may_be_in_the_middle_of_a_night(routine, dice, lowest):
     played = game(victim(), victim("Bo"), routine=routine, now="2027-01-09 12:00")
     curve, _ = account(played.play(f"advance by=1d {dice}"))
-    assert curve.series == {"On the day": [5, 5], "Lowest since the last": [5, lowest]}
+    assert curve.series == {"On the day": [5, 5], "Lowest in between": [5, lowest]}
 
 
 def test_a21_the_month_marks_a_moon_on_the_evening_before_its_midnight():
@@ -282,7 +282,7 @@ def test_no_name_and_no_roll_is_dropped_from_a_year(tmp_path):
         played = game(*herd(12), her=her, routine=routine, campaign=campaign)
         log = played.play('advance by="1 year"').log()
         assert " more" not in log.split("\n", 1)[1]
-        assert all(f"On V{n}:" in log and f"V{n} ×" in log for n in range(12))
+        assert all(f"Her tries at V{n}:" in log and f"V{n}, " in log for n in range(12))
         told = " ".join(text for _, text in account(played)[1].rows)
         assert told.count(" rolls d") == len(entry(played).rolls) > 200
 
@@ -297,7 +297,7 @@ def test_t9_the_account_tells_players_nothing_of_the_victims_figures():
 
 def test_t15_players_get_aliases_and_nothing_of_a_hidden_scenes_nights():
     played = game(victim(alias="The porter")).play("advance by=1d 60")
-    assert "feeds on The porter" in str(account(played, PLAYERS))
+    assert "to feed on The porter" in str(account(played, PLAYERS))
     game(victim("Spy"), table={"hidden": True}, campaign=played.campaign)
     played.play("advance by=9d")
     assert "Spy" in played.log()
@@ -352,7 +352,7 @@ def test_the_gm_is_warned_of_a_routine_with_no_herd():
 
 def test_a26_the_account_says_what_a_fumble_cost_her():
     played = game().play("advance by=4w 100")
-    assert "Sel fumbles on Ann and loses 4. Her Pool is 1," in played.log()
+    assert "Sel fumbles on Ann and loses 4. Her Pool is now 1," in played.log()
 
 
 def test_a26_the_gm_is_told_of_the_nights_on_which_nobody_was_open_to_her():

@@ -3,7 +3,7 @@
 from helpers import Game
 from systems.tables import PLAYERS, assuaging, shapes, victim
 
-from vade.core.views.shapes import Card
+from vade.core.views.shapes import Grid
 
 
 def test_t11_each_modifier_is_in_her_chance_by_name():
@@ -16,8 +16,8 @@ def test_t11_each_modifier_is_in_her_chance_by_name():
 def test_t9_players_see_the_figures_of_a_victim_whom_they_run():
     herd = victim(solar_ka=17, notes="a spy"), victim("Bo", solar_ka=19)
     seen = shapes(Game(assuaging(*herd, table={"players": ["selenim", "Ann"]})), seat=PLAYERS)
-    (card,) = [shape for shape in seen if isinstance(shape, Card)]
-    assert (card.title, card.facts[0].value) == ("Ann", "17")
+    (herd,) = [shape for shape in seen if isinstance(shape, Grid)]
+    assert [row[2] for row in herd.rows] == ["Solar-Ka 17; Feels fear 4", ""]
     assert "19" not in str(seen[:-1])
     assert "spy" not in str(seen)
 

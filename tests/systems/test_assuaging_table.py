@@ -90,9 +90,9 @@ def test_t5_what_play_cannot_reach_is_refused():
 def test_t7_her_figures_and_the_victims_losses_last():
     first = Game(assuaging(her=ADEPT | {"pool": 19})).play("fumble", "feed rapacious=true 50")
     game = Game(assuaging(her={"sheltered": True}), first.campaign)
-    marks = ["Pool 20", "Khaiba 1", "Sheltered", "1 stolen memory"]
+    marks = ["Pool 20", "Khaiba total 1", "Sheltered", "1 stolen memory"]
     assert conditions(game, game.scene.selenim) == marks
-    marks = ["Recovering: Solar-Ka 6 of 10", "Contaminated by 3", "Flared", "Tried today"]
+    marks = ["Recovering: Solar-Ka 6 of 10", "Contamination 3", "Flared", "Tried today"]
     assert conditions(game, game.scene.victims[0]) == marks
     assert conditions(game, game.play("drain points=6").scene.victims[0]) == ["Dead"]
     with refused("Ann is dead"):
@@ -117,7 +117,7 @@ def test_t9_the_log_hides_her_chance_and_the_victims_figures():
         ann = victim(intensity="random", **anns)
         game = Game(assuaging(ann, victim("Bo", kind=kind), her=ADEPT | {"pool": 19}))
         game.play("feed Ann rapacious=true 5 40")
-        assert [line.total for line in lines(game, seat=PLAYERS)] == [40, None, None]
+        assert [line.total for line in lines(game, seat=PLAYERS)] == [40, None, None, None]
         game.play("feed Bo 3", f"persuade Ann intensity={intensity} 20")
         assert effects(game, PLAYERS) == ["A14"]
         return game.play(f"sacrifice Ann points=1 worshipper={worshipper} 20", "advance to=sunday")
@@ -182,13 +182,13 @@ def test_t9_players_see_her_pool_and_only_the_names_of_the_herd():
     game = Game(assuaging(victim(), victim("Bo", tried_today=True), victim("Cy", dead=True)))
     meter, herd, _ = shapes(game, seat=PLAYERS)
     assert meter == Meter("Sel's Pool", 10, 20)
-    assert herd.rows == [("Ann", "not tried"), ("Bo", "tried"), ("Cy", "dead")]
+    assert herd.rows == [("Ann", "Not tried today"), ("Bo", "Tried today"), ("Cy", "Dead")]
     assert shapes(Game(assuaging()), seat=PLAYERS, of="workings") == []
 
 
 def test_t9_which_moves_are_hers():
     open_ = movers(Game(assuaging(her=ADEPT | {"in_khaiba": True})))
-    hers = "feed persuade dowse dream spend contaminate share hibernate"
+    hers = "feed persuade dowse dream spend contaminate share routine hibernate"
     gms = "meet leave sacrifice drain fumble leave_khaiba"
     assert open_ == dict.fromkeys(hers.split(), ("selenim",)) | dict.fromkeys(gms.split(), ())
 
@@ -204,11 +204,11 @@ def test_the_gm_sees_the_herd_and_what_is_coming():
         )
     )
     rows = shapes(game, Grid)[0].rows
-    assert rows[0] == ("Ann (flared)", "10", "2", "fear 4", "53%", "open")
-    assert rows[1][:5] == ("Bo", "10 of 11", "-", "- d8", "53%")
-    assert rows[1][5].startswith("Sun 10 Jan 2027 08:4")
-    assert rows[2] == ("Cy (ar-kaim)", "10", "-", "fear 4", "-", "out of sight")
-    assert rows[3][4:] == ("-", "dead")
+    assert rows[0] == ["Ann (flared)", "10", "2", "fear 4", "53%", "She can feed"]
+    assert rows[1][:5] == ["Bo", "10 of 11", "-", "nothing clear", "53%"]
+    assert rows[1][5].startswith("Recovering, until Sun 10 Jan 2027 08:4")
+    assert rows[2] == ["Cy (ar-kaim)", "10", "-", "fear 4", "-", "Out of sight"]
+    assert rows[3][4:] == ["-", "Dead"]
     assert [(stop.label, stop.text[:10]) for stop in shapes(game, Timeline)[0].stops] == [
         ("Sunrise", "Tue 5 Jan "),
         ("New moon", "Fri 8 Jan "),

@@ -87,7 +87,7 @@ def test_a19_midnight_starts_no_new_day():
 @pytest.mark.parametrize("day", ["2027-01-04", "2027-06-21"])
 def test_a19_in_polar_night_and_day_the_day_starts_at_six(day):
     game = game_of(now=f"{day} 05:00", place=SVALBARD).play("feed 90", "advance 59min")
-    refuse_move(game, "feed", "Open again .* 06:00")
+    refuse_move(game, "feed", "She can try again from .* 06:00")
     assert rolled(game.play("advance 1min", "feed 90")) == ["d100"]
 
 
@@ -137,9 +137,9 @@ def test_a21_exemptions_roll_no_die(her, drain):
 def test_a21_she_sleeps_and_wakes():
     game = game_of({})
     refuse_move(game, "wake", "Sel is awake")
-    assert (game.turn.prompt.endswith("Sel is abroad"), game.turn.obvious.verb()) == (True, "feed")
+    assert (game.turn.prompt.endswith("Sel's move"), game.turn.obvious.verb()) == (True, "feed")
     assert game.play("hibernate", "advance 1mo").state["pool"] == 10
-    assert (game.turn.prompt.endswith("Sel sleeps"), game.turn.obvious) == (True, None)
+    assert (game.turn.prompt.endswith("Sel is hibernating"), game.turn.obvious) == (True, None)
     assert game.play("wake", "advance 1mo 1").state["pool"] == 9
     for line in ("hibernate", "wake"):
         assert effects(game.play(line), PLAYERS) == ["A21"]
@@ -267,7 +267,7 @@ def test_a25_chawe_returns_a_point_an_hour_from_when_they_first_went_short():
 
 def test_a21_asleep_she_can_only_spend():
     her = {"hibernating": True, "spells": ["create_living_dead", "share_pool"]}
-    assert [verb for verb, sides in movers(game_of(her)).items() if sides] == ["spend"]
+    assert [verb for verb, sides in movers(game_of(her)).items() if sides] == ["spend", "routine"]
 
 
 def test_a21_routine_moons_are_folded_and_the_last_point_is_not():

@@ -549,4 +549,4 @@ def test_x16_the_choice_comes_in_the_phase_that_ended_it():
 
 def test_x18_routine_fading_is_folded_and_the_end_of_it_is_not():
     log = Game(exorcism({"drains": [{"points": 25}]})).play("advance 9y").log()
-    assert ("A Drain fades: Ann ×4." in log, "nothing is left of it" in log) == (True, True)
+    assert ("A Drain fades (Ann, 4 times)." in log, "nothing is left of it" in log) == (True, True)

@@ -103,7 +103,9 @@ def test_p4_resisted_when_the_attempts_run_out_or_the_entity_withdraws():
     game = Game(possession()).play("attempt 2 2")
     assert (game.turn.outcome, endings(game)) == ("resisted", [["Ann"]])
     game = Game(possession(attempts=5))
-    assert movers(game) == {"attempt": ("entity",), "withdraw": (), "fail": ()}
+    assert movers(game) == {"attempt": ("entity",)} | dict.fromkeys(
+        ["withdraw", "fail", "one_more_round"], ()
+    )
     assert (game.play("withdraw").turn.outcome, moves(game)) == ("resisted", set())
     assert endings(game) == [["Imp", "Ann"]]
 
@@ -250,7 +252,7 @@ def test_t7_possession_lasts_and_throwing_it_off_is_remembered(freeing):
     assert told == ([["Ann", "Imp"]] if freeing == "throw_off" else [])
     third = Game(possession(), first.campaign)
     assert conditions(third, third.scene.target) == ["Has thrown off a possession"]
-    assert (says(third, "T7", "fought_off_before"), third.facts["modifier"]) == (True, 0)
+    assert (says(third, "T7", "Fought off before"), third.facts["modifier"]) == (True, 0)
     ticked = Game(possession({"circumstances": ["fought_off_before"]}), first.campaign)
     assert lines(ticked, "T7") == []
 
@@ -286,7 +288,10 @@ def test_t9_the_modifier_does_not_give_away_the_entitys_alignment(alignment, add
     assert known_to_players(game.play("attempt 1 13")) == known_to_players(
         other.play("attempt 1 13")
     )
-    assert shapes(game, Grid, PLAYERS)[0].rows == [("+2", "save", "P3"), ("?", "alignment", "P6")]
+    assert shapes(game, Grid, PLAYERS)[0].rows == [
+        ("+2", "save", "P3"),
+        ("?", "alignment, which the GM adds", "P6"),
+    ]
     assert shapes(game.play("reveal entity"), Grid, PLAYERS)[0].rows[-1][0] == f"+{adds}"
 
 
@@ -304,7 +309,7 @@ def test_the_modifier_is_shown_line_by_line():
     assert grid.rows == [
         ("+2", "save", "P3"),
         ("+1", "not alone", "P5"),
-        ("-2", "30 hours awake", "P7"),
+        ("-2", "lack of sleep (30 hours)", "P7"),
         ("-3", "illness", "P8"),
         ("-4", "weeks of rituals", "P9"),
         ("-6", "in all", ""),

@@ -100,7 +100,7 @@ def test_p11_a_target_needs_no_name():
         ),
         (party(bo={"living": False}), "living", "others.1.living"),
         (party(cy={"hp": 3}), "max_hp", "others.2.max_hp"),
-        (party(bo={"name": "ann"}), "Two characters", "others"),
+        (party(bo={"name": "ann"}), "Two characters", "others.1.name"),
         (possession(others=[{"save": 1}]), "needed", "others.1.name"),
         (possession(others=[{"name": f"N{n}"} for n in range(21)]), "limit is 20", "others"),
         (party(state={"host": "Bo"}), "only in play", "state.host"),
@@ -125,7 +125,9 @@ def test_p11_only_the_gm_sees_who_is_most_open():
     game, other = played("good", "weakest"), played("evil", "target")
     (ranking,) = shapes(game, Grid)
     assert ranking.rows == [("Bo", "+0", "47.5%"), ("Cy", "+1", "42.8%"), ("Ann", "+3", "34.0%")]
-    assert Fact("Bo's modifier", "+2 save, ? alignment") in shapes(game, seat=PLAYERS)
+    assert Fact("Bo's modifier", "+2 save, ? alignment, which the GM adds") in shapes(
+        game, seat=PLAYERS
+    )
     assert Fact("Cy's modifier", "+1 save, +1 in all") in shapes(game, seat=PLAYERS)
     for each in (game, other):
         each.play("attempt at=Bo 1 12")
@@ -168,7 +170,7 @@ def test_p11_one_record_serves_on_either_side():
     third = Game(party(), first.campaign)
     assert (third.scene.others[0].threw_off, third.scene.entity.hosts) == (True, ())
     command = 'set "others.Bo.circumstances+=fought_off_before"'
-    assert says(third, "T7", "consider the circumstance fought_off_before")
+    assert says(third, "T7", "you may tick Fought off before")
     assert modifiers(third.play(command)) == [0, 5, 0]
 
 
@@ -290,11 +292,11 @@ def test_p12_a_host_is_held_until_freed_even_if_another_takes_them_too(loss, hel
 
 
 def test_p3_players_do_not_learn_by_how_much_either_side_is_ahead():
-    for dice, lead in (("20 1", "entity is ahead by 19"), ("1 20", "target is ahead by 19")):
+    for dice, lead in (("20 1", "Imp is ahead by 19"), ("1 20", "Ann is ahead by 19")):
         game = Game(possession()).play(f"attempt {dice}")
         assert lead in game.log()
         assert "ahead" not in game.log(PLAYERS)
-    assert says(Game(possession()).play("attempt 9 9"), "P3", "A tie holds")
+    assert says(Game(possession()).play("attempt 9 9"), "P3", "a tie, which goes to Ann")
 
 
 def test_p4_the_last_attempt_says_who_has_resisted():

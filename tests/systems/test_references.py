@@ -27,6 +27,8 @@ def any_possession_move(random):
             "attempt",
             "attempt",
             "withdraw",
+            "one_more_round",
+            "set surroundings+=circle",
             "throw_off",
             "set attempts=1",
             "fail spell",
@@ -90,6 +92,7 @@ def any_assuaging_move(random):
             f"set victims.{whom}.solar_ka=0",
             *("feed", "fumble", "leave_khaiba", "hibernate", "wake", "wake"),
             "use_herd",
+            f"routine spend={points}",
         ]
     )
 

@@ -10,19 +10,25 @@ from pydantic_core import to_jsonable_python
 
 from vade import systems
 from vade.app import people
+from vade.app.file_names import file_name
 from vade.app.people import Known, SheetValues, figures
 from vade.app.play import Played
-from vade.app.session import Session
+from vade.app.session import Position, Session
 from vade.campaign.people.persons import Person, joined_notes
 from vade.campaign.play import scenes
+from vade.campaign.storage.keys import sheet_key
 from vade.core.errors import BadInput, TooLarge, located
+from vade.core.features import HasRoutines
 from vade.core.rewriting import shifted
+from vade.core.scene import Character, Scene
 from vade.core.schema.coerce import Raw, build, tidy
 from vade.core.schema.fields import specs
 from vade.core.spreadsheets.text import read_text
 from vade.core.text import fold, nearest
 from vade.core.time.calendar import Calendar
 from vade.core.time.dates import FIRST_YEAR, LAST_YEAR
+from vade.core.time.routines import ELSEWHERE
+from vade.core.views.visibility import Seat
 from vade.inputs import portraits, to_toml
 from vade.inputs.drafts import first_calendar, present
 from vade.inputs.scene_files import read_toml
@@ -35,15 +41,60 @@ def as_file(session: Session, known: Known) -> str:
     """Their sheets, what has befallen them and their portrait, with the date that those are of."""
     if not known.roles:
         raise BadInput(f"{known.name}'s game is a house rule that is not installed.")
-    calendar, first = session.as_gm().calendar(), known.roles[0].system.name
+    sheets = [(member.system.name, member.character) for member in known.roles]
+    return _written(sheets, session.as_gm().calendar(), people.portrait(session, known.name))
+
+
+def _written(sheets: list[tuple[str, Character]], calendar: Calendar, portrait: str | None) -> str:
+    first, _ = sheets[0]
     written: Raw = {"kind": KIND, "system": first, "now": calendar.place.local(calendar.now)}
-    if portrait := people.portrait(session, known.name):
+    if portrait:
         written["portrait"] = portrait
-    for member in known.roles:
-        game, who = member.system.name, member.character
+    for game, who in sheets:
         under = written if game == first else written.setdefault("also", {}).setdefault(game, {})
         under[who.side] = to_toml.plain(type(who), figures(who), calendar.place.zone)
     return tomli_w.dumps(written)
+
+
+def offered(position: Position, seat: Seat) -> str:
+    """What a seat can save from a scene, if it has one character who is kept for months."""
+    if not isinstance(system := position.system, HasRoutines):
+        return ""
+    (who,) = position.seen_by(seat).characters(system.routine_side)
+    if seat.gm:
+        return f"Save {who.called} with the herd"
+    return f"Save {who.called}'s sheet" if who.part in position.parts_of(seat) else ""
+
+
+def of_scene(session: Session, position: Position) -> tuple[str, str]:
+    """The name and text of what is `offered`. A player's has only that sheet, as they see it."""
+    seat, system = session.seat, position.system
+    if not (isinstance(system, HasRoutines) and offered(position, seat)):
+        raise BadInput("This scene has no sheet for you to save.")
+    scene = position.seen_by(seat)
+    (who,), (truly,) = (each.characters(system.routine_side) for each in (scene, position.scene))
+    if seat.gm:
+        home = session.position(getattr(scene, ELSEWHERE) or position.number)
+        return file_name(f"{who.called} and herd", SUFFIX), _as_scene_file(home.scene)
+    portrait = session.campaign.portrait(who.name) if who.name == truly.name else None
+    own = who.but(**{key: x.default for key, x in specs(type(who)).items() if x.shared})
+    return file_name(who.called, SUFFIX), _written([(system.name, own)], scene.calendar, portrait)
+
+
+def with_herd(session: Session, known: Known) -> str:
+    """A scene file of the scene whose herd is theirs, with everyone as they are now (A26)."""
+    world = session.as_gm().documents()
+    for system, who in ((each.system, each.character) for each in known.roles):
+        if isinstance(system, HasRoutines) and who.side == system.routine_side:
+            key = sheet_key(system.name, known.person.sheets[system.name])
+            if theirs := scenes.scenes_of(world, key, who.side):
+                return of_scene(session, session.position(theirs[-1]))[1]
+    raise BadInput(f"{known.name} has had no scene with a herd.")
+
+
+def _as_scene_file(scene: Scene) -> str:
+    values = scene.model_dump(exclude_defaults=True, exclude={"table"})
+    return to_toml.as_toml(type(scene), values, scene.calendar.place.zone, {"system": scene.system})
 
 
 def load(session: Session, data: bytes, name: str | None = None) -> Played:

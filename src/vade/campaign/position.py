@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from vade.campaign.people.peers import Peer
 from vade.campaign.play.mending import Mendable
 from vade.campaign.play.secrecy import Secrets
 from vade.campaign.storage.journal import Entry
@@ -23,6 +24,7 @@ class Position:
     can_undo: bool
     can_redo: bool
     mendable: Mendable | None
+    peers: list[Peer]
     assumes_best_play: bool  # of the odds on its screens; otherwise they take the scene's tactics
 
     @property

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from vade.campaign import rulesets
-from vade.campaign.people import casting, seating, sheets
+from vade.campaign.people import casting, peers, seating, sheets
 from vade.campaign.people.persons import People, Person
 from vade.campaign.play import history, mending, prepared, scenes
 from vade.campaign.play.prepared import Prepared
@@ -110,8 +110,10 @@ class CampaignReader:
         with self.reading() as world:
             refuse_unless_known(world, number, seat)
             last, top = self.last(number), self.top(number)
+            scene = scenes.load(world, number)
             return Position(
-                secrets=Secrets.of(world, number, scenes.load(world, number)),
+                secrets=Secrets.of(world, number, scene),
+                peers=peers.of(world, scene),
                 mark=scenes.mark_of(world, number),
                 head=last.stamp if last else 0,
                 public_head=self.head(number, public=True),

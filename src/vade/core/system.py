@@ -47,7 +47,6 @@ class System(ABC, Generic[S]):
     no_odds: ClassVar[tuple[str, ...]] = ()  # globs of the fields that cannot change the odds
     minor_rolls: ClassVar[tuple[str, ...]] = ()  # the rules whose dice do not decide a move
     in_prose: ClassVar[bool] = False  # its players write between the rolls
-    clues: ClassVar[tuple[type[Move], ...]] = ()  # by these, a side learns something of someone
 
     @property
     def sides(self) -> Mapping[str, Side]:

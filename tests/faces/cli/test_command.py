@@ -100,7 +100,7 @@ def test_a_name_reaches_the_terminal_as_text(tmp_path):
 def test_asking_for_odds_that_there_are_none_of_is_no_error():
     script = "feed Porter 50\nodds feed Porter\nodds feed Odile\n"
     shown = " ".join(vade("play", "assuaging", script=script).stdout.split())
-    assert "Porter is recovering (A3). Open again Sun 31 Jan 2027" in shown
+    assert "Porter is recovering (A3). She can try again from Sun 31 Jan 2027" in shown
     assert "Her chance on Odile" in shown
 
 
@@ -151,7 +151,7 @@ def test_at_the_prompt_enter_is_obvious_errors_pass_and_dice_are_asked_for(capsy
 
 def test_the_prompt_asks_for_what_a_move_lacks(capsys):
     played, shown = sit("assuaging", "\rOdile\rspend\r2\r", capsys)
-    assert "feeds on Odile" in shown
+    assert re.search("feeds? on Odile", shown)
     assert "spends 2" in shown
     assert played["state"]["victims"][1]["solar_ka"] == 10
 
@@ -276,7 +276,7 @@ def test_six_months_with_a_herd_of_twelve(run, tmp_path):
         False,
     )
     assert [(v["solar_ka"], v["black_moon"]) for v in state["victims"][:7:5]] == [(12, 6), (12, 3)]
-    assert "Contaminated by 6" in run("campaign show game.vade")
+    assert "Contamination 6" in run("campaign show game.vade")
 
 
 def test_the_list_of_commands_loads_no_game():

@@ -45,7 +45,7 @@ async def test_assuaging_through_a_month(club):
             await club.restart()  # with the form still open
         await club.ann.submit_modal(form, {"victims": [victim]})
         await club.slash(club.gm, "advance", by="2 weeks")
-    assert club.log.count("Ysolde feeds on") == 3
+    assert club.log.count("Ysolde rolls d100 to feed") == 3
     assert "for entropy" in club.log
     assert "15 Feb 2027 22:00" in words(club.card)
     assert "Solar-Ka" not in words(club.card)

@@ -177,7 +177,8 @@ async def test_a_routine_is_given_and_its_account_is_read(club):
     assert "kept her routine for 90 nights" in account.content
     assert "12 on 4 Jan 2027" in account.embeds[0].description
     await club.slash(club.ann, "say", text="A long winter.")
-    hers = said(await club.press(club.ann, "Every roll", account))
+    shown = await club.press(club.ann, "Every roll", account)
+    hers = (await file_in(shown))[1].decode() if private(shown).attachments else said(shown)
     _, whole = await file_in(await club.press(club.gm, "Every roll", told))
     assert hers.count("to feed") == whole.count(b"to feed") > 12
     assert b"Solar-Ka" in whole and "Solar-Ka" not in hers
@@ -185,7 +186,7 @@ async def test_a_routine_is_given_and_its_account_is_read(club):
     assert today(club) == "2027-01-04"
     assert "undone" in said(await club.press(club.ann, "Every roll", account))
     form = await club.press(club.gm, "Routine", await club.panel())
-    await club.gm.submit_modal(form, {"+use": ["false"]})
+    await club.gm.submit_modal(form, {"stop": ["true"]})
     assert club.position.scene.selenim.routine is None
 
 

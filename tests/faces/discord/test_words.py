@@ -98,7 +98,7 @@ async def test_a_scene_is_in_words(club, game):
 async def test_time_and_a_duel_are_in_words(club):
     await club.start("assuaging")
     await club.gm.submit_modal(
-        await club.press(club.gm, "Routine", await club.panel()), {"+use": ["false"]}
+        await club.press(club.gm, "Routine", await club.panel()), {"stop": ["true"]}
     )
     warning = private(await club.slash(club.gm, "advance", by="2 years"))
     await club.press(club.gm, "Advance anyway", warning)

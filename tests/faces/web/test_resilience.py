@@ -61,7 +61,7 @@ def test_live_pages_outlast_a_file_that_is_removed_and_swapped(server, browse, t
     expect(watcher["#offline"]).to_be_hidden()
     assert server.post("scene/1/move/attempt", follows=stale).status_code == 409
     gm.move("attempt", dice="1 20")
-    watcher.shows("holds, for this round")
+    watcher.shows("holds out, for this round")
 
 
 def test_discarding_a_scene_leads_every_page_to_the_one_before(server, browse):

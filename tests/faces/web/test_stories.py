@@ -73,7 +73,7 @@ def test_six_months_of_a_selenim_and_twelve_victims(server, browse, tmp_path):
     expect(gm["#roster .person"]).to_have_count(12)
 
     gm.move("feed", victims=["Guest A"], dice="100").shows("6 of 24", "#lead")
-    gm.shows("Khaiba 1", "#lead")
+    gm.shows("Khaiba total 1", "#lead")
     for letter in "BCDE":
         gm.move("feed", victims=[f"Guest {letter}"], dice="30")
     gm.shows("24 of 24", "#lead")
@@ -84,5 +84,5 @@ def test_six_months_of_a_selenim_and_twelve_victims(server, browse, tmp_path):
     gm.move("feed", victims=["Guest F"], dice="30").move("leave_khaiba", dice="1+1")
     for letter in "GHIJKL":
         gm.move("feed", victims=[f"Guest {letter}"], dice="30").advance(by="1 month")
-    gm.shows("Jul 2027", "h1").shows("is abroad", "h1")
+    gm.shows("Jul 2027", "h1").shows("Ysolde's move", "h1")
     gm.go("checks").shows("settle every one as it was settled")

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from datetime import datetime, timedelta
 from math import ceil
 
+from vade.app.session import Session
 from vade.campaign.storage.journal import Entry
 from vade.campaign.storage.lines import StoredAccount, StoredLine, StoredTrack
 from vade.core.moves import Advance
@@ -18,6 +19,18 @@ DAY = timedelta(days=1)
 def rest_of(entry: Entry) -> Advance | None:
     """The move that finishes an advance which stopped short. It is for the GM to be offered."""
     return Advance(to=entry.account.rest) if entry.account and entry.account.rest else None
+
+
+def stopped_short(session: Session, number: int) -> Entry | None:
+    """The advance, made or told in a scene, at which the clock still stands short of its end."""
+    campaign = session.as_gm()
+    with campaign.reading():
+        entries = campaign.store.entries(number, newest_first=True, holding=Advance.verb())
+        standing = (each for each in entries if each.standing and not each.struck)
+        last = next((x for x in standing if x.account or x.verb == Advance.verb()), None)
+        calendar = campaign.calendar()
+    is_there = last and last.account and last.account.end == calendar.place.local(calendar.now)
+    return last if last and is_there and rest_of(last) else None
 
 
 def account_shapes(entry: Entry, sight: Sight) -> list[Shape]:
@@ -59,7 +72,7 @@ def _curve(title: str, track: StoredTrack, account: StoredAccount) -> Curve:
     ends = [max(1, bisect_right(times, moment)) for moment in moments]
     series = {
         "On the day": [values[end - 1] for end in ends],
-        "Lowest since the last": [
+        "Lowest in between": [
             min(values[start - 1 : end]) for start, end in zip([1, *ends], ends, strict=False)
         ],
     }

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from vade.app import links, seats
+from vade.app import character_files, links, seats
 from vade.app.reports import advance_report, odds_report
-from vade.app.screens import clues, whereabouts
+from vade.app.screens import whereabouts
 from vade.app.screens.latest import LastMoves
 from vade.app.screens.logs import MOST_SEARCHED, LoggedMove
 from vade.app.screens.whereabouts import Whereabouts
@@ -18,7 +18,6 @@ from vade.app.session import Session
 from vade.campaign.position import Position
 from vade.campaign.storage.journal import NO_SCENE, Entry
 from vade.core.errors import BadInput
-from vade.core.views.log import Line
 from vade.core.views.shapes import Curve, Shape
 from vade.core.views.visibility import Seat, Sight
 
@@ -29,7 +28,7 @@ MOST_PORTRAITS = 8
 class Log:
     """The last `moves`, newest first, with their stamps for ids. Some have `accounts` to open.
 
-    If the last was an advance, `curves` are its own, and `rest` is where it should have led.
+    If the last was an advance, `curves` are its own. `rest` is where one that stopped was going.
     """
 
     moves: Sequence[LoggedMove]
@@ -55,13 +54,13 @@ class ScenePage:
     """All of it as it was at one moment.
 
     `left` is the scene that the GM has just moved on from, and `onward` are those that want this
-    seat. The GM can whisper to the `addressees`.
+    seat. The GM can whisper to the `addressees`. `saves` names a file of its character, if any.
     """
 
     position: Position
     log: Log
     last_moves: LastMoves
-    learned: Mapping[str, Line]
+    saves: str
     portraits: Mapping[int, Portrait]
     left: Signpost | None
     onward: Sequence[Signpost]
@@ -85,9 +84,9 @@ def scene_page(session: Session, number: int | None, most_moves: int) -> ScenePa
         entries = campaign.log(shown, most_moves, sight)
         return ScenePage(
             position=position,
-            log=_log(entries, sight, address(position, seat)),
+            log=_log(session, shown, entries, sight, address(position, seat)),
             last_moves=LastMoves(position, entries, sight),
-            learned=clues.learned(session, position),
+            saves=character_files.offered(position, seat),
             portraits=portraits(session, position),
             left=_left(session, current.left) if current.left and number is None else None,
             onward=[] if seat.gm else _onward(session, current, shown),
@@ -98,20 +97,20 @@ def scene_page(session: Session, number: int | None, most_moves: int) -> ScenePa
 def between_scenes(session: Session, most_moves: int) -> Log:
     campaign = session.as_gm()
     sight = campaign.sight(NO_SCENE)
-    return _log(campaign.log(NO_SCENE, most_moves, sight), sight, NO_SCENE)
+    return _log(session, NO_SCENE, campaign.log(NO_SCENE, most_moves, sight), sight, NO_SCENE)
 
 
-def _log(entries: Sequence[Entry], sight: Sight, at: int) -> Log:
+def _log(session: Session, number: int, entries: Sequence[Entry], sight: Sight, at: int) -> Log:
     is_gm = sight.topics is None
     moves = [LoggedMove(x.stamp, at, x.struck, x.seen(sight)) for x in reversed(entries)]
     curves = {each.stamp: advance_report.curves(each, sight) for each in entries if each.account}
     accounts = [stamp for stamp, theirs in curves.items() if theirs or is_gm]
     standing = [each for each in entries if each.kind != "aside" and not each.struck]
-    if not standing:
-        return Log(moves, accounts, (), "")
-    rest = advance_report.rest_of(standing[-1]) if is_gm else None
-    moved = [curve for curve in curves.get(standing[-1].stamp, ()) if _tells_a_story(curve)]
-    return Log(moves, accounts, moved, (rest and rest.to) or "")
+    moved = filter(_tells_a_story, curves.get(standing[-1].stamp, ()) if standing else ())
+    stopped = advance_report.stopped_short(session, number) if is_gm else None
+    return Log(
+        moves, accounts, list(moved), stopped.account.rest if stopped and stopped.account else ""
+    )
 
 
 def _tells_a_story(curve: Curve) -> bool:

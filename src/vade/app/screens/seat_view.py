@@ -141,8 +141,8 @@ def screen(
         title=position.title_for(seat),
         prompt=turn.prompt,
         side=turn.side,
-        outcome=odds_report.label(system, turn.outcome) if turn.outcome else None,
-        tone=system.tones.get(turn.outcome or "", ""),
+        outcome=turn.outcome and (turn.verdict or odds_report.label(system, turn.outcome)),
+        tone="" if turn.verdict else system.tones.get(turn.outcome or "", ""),
         names={side: [who.called for who in scene.characters(side)] for side in system.sides},
         date=calendar.place.say(calendar.now),
         shapes=shapes,
@@ -248,7 +248,7 @@ def _open_moves(
         mover = next(iter(theirs), None)
         if waiting and move is not Mend and not may_interrupt(waiting, move, mover):
             continue
-        args = _mends_arguments(position) if move is Mend else _arguments(move, seat)
+        args = _mends_arguments(position) if move is Mend else _arguments(position, move, seat)
         chances, best = None, False
         if after := advised.get(move.verb()):
             chances = odds_report.bars(position.system, after.odds.outcomes, move.verb())
@@ -257,8 +257,18 @@ def _open_moves(
     return found
 
 
-def _arguments(move: type[Move], seat: Seat) -> list[Spec]:
-    return [spec for spec in specs(move).values() if seat.gm or not spec.gm]
+def _arguments(position: Position, move: type[Move], seat: Seat) -> list[Spec]:
+    return [_whom(position, spec, seat) for spec in specs(move).values() if seat.gm or not spec.gm]
+
+
+def _whom(position: Position, spec: Spec, seat: Seat) -> Spec:
+    """An argument that takes one name is a choice: of its peers, or else of the scene's people."""
+    peers = [x.name for x in position.peers if x.side == spec.peers and (seat.gm or x.met)]
+    if peers:
+        aliases = position.sight(seat).aliases.by_name
+        names = sorted(aliases.get(stored_key(name), name) for name in peers)
+        return replace(spec, kind="choice", names="", choices=tuple(names))
+    return replace(spec, kind="text") if spec.one else spec
 
 
 def _mends_arguments(position: Position) -> list[Spec]:
@@ -283,7 +293,10 @@ def _talk(position: Position, seat: Seat) -> list[OpenMove]:
     moves = [move for move in shared_moves(position.system.moves) if move.talk]
     if not (seat.gm or position.parts_of(seat)):
         moves = [move for move in moves if move is Whisper and position.secrets.person_of(seat)]
-    return [OpenMove(move, _arguments(move, seat), of_gm=False, obvious=False) for move in moves]
+    return [
+        OpenMove(move, _arguments(position, move, seat), of_gm=False, obvious=False)
+        for move in moves
+    ]
 
 
 def _waiting(position: Position, seat: Seat) -> WaitingMove | None:

@@ -48,6 +48,16 @@ def change_in_words(
             yield Phrase("{}: {} added.", subject, listing([said(each) for each in added]))
         if gone := _without(old or [], new or []):
             yield Phrase("{}: {} taken off.", subject, listing([said(each) for each in gone]))
+    elif spec.kind == "section" and new is None:
+        yield Phrase("{} is switched off. It was {}.", subject, said(old))
+    elif spec.kind == "section":
+        if old is None:
+            yield Phrase("{} is switched on.", subject)
+        for key, part in specs(spec.model).items():
+            was, now = ((each or {}).get(key, part.default) for each in (old, new))
+            yield from change_in_words(part, was, now, place, under=subject)
+    elif spec.says and whose and not (old and new):
+        yield Phrase("{} {}.", whose, Phrase(spec.says[bool(new)], said(new)))
     elif isinstance(new, bool):  # its label may be a clause, such as "Can jump"
         owner = Phrase(" for {}", whose) if whose else ""
         yield Phrase('{}"{}" is switched {}{}.', heading, spec.label, "on" if new else "off", owner)

@@ -98,7 +98,7 @@ def _of_cast(before: Scene, after: Scene) -> Iterator[Effect]:
         if (old := stood.get(who.name or who.side, who)) == who:
             continue
         role, was, now = type(who), _situation(old), _situation(who)
-        for key in (key for key in was if key in now):
+        for key in (key for key in was if key in now and not specs(role)[key].told):
             spec = specs(role)[key]
             about = GM_ONLY if spec.personal or spec.names else who.part
             for text in change_in_words(spec, was[key], now[key], after.calendar.place, whose=who):
@@ -126,7 +126,9 @@ def _of_scene(before: Scene, after: Scene, given: set[str]) -> Iterator[Effect]:
     for steps, heading, spec, was, now in _differences(model, old, new):
         path = FieldPath(steps)
         is_meant = any(f"{path}.".startswith(f"{x}.") or x.startswith(f"{path}.") for x in given)
-        if not (is_meant or (path.head in heads and (path.head == "calendar" or len(steps) > 2))):
+        if spec.told or not (
+            is_meant or (path.head in heads and (path.head == "calendar" or len(steps) > 2))
+        ):
             continue
         about = () if path.head in groups(model) else (GM_ONLY,)  # all may read the rules (T17)
         under = named.get(heading, heading)

@@ -5,7 +5,7 @@ from functools import singledispatch
 
 from vade.campaign.play import revealing, set_move, talk
 from vade.campaign.storage.world import World
-from vade.campaign.time import advance
+from vade.campaign.time import advance, homes
 from vade.core.dice.rolls import Dice
 from vade.core.errors import IllegalMove
 from vade.core.features import reminders_of
@@ -43,8 +43,8 @@ def make(move: Move, at: Context) -> Scene:
             about=(turn.side or GM_ONLY,),
             otherwise=f"That move is not open to you now. {turn.prompt}.",
         )
-    after: Scene = system.play(at.scene, move, at.table)
-    return after
+    after = system.play(at.scene, move, at.table)
+    return homes.after_move(at.world, at.number, at.scene, after, at.table)
 
 
 @make.register

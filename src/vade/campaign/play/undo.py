@@ -91,7 +91,7 @@ def _refuse_if_played_since(store: Store, world: World, entry: Entry, verb: str)
         for other in filter(_is_play, later):
             cast = scenes.cast_keys(world, scene) if cast is None else cast
             if moves_clock(other.changes):
-                raise _blocked(verb, other, "moved the clock")
+                raise _blocked(store, verb, other, "moved the clock")
             used = cast | _sheets(other)
             if other.earlier_rules:  # under those, nothing passed from one game to another
                 shared = ours & used
@@ -99,9 +99,9 @@ def _refuse_if_played_since(store: Store, world: World, entry: Entry, verb: str)
                 shared = in_any_game & (used | _sheets_befallen(people, other))
             if shared:
                 names = sorted({_called(world, key) for key in shared})
-                raise _blocked(verb, other, f"used {listed(names)}")
+                raise _blocked(store, verb, other, f"used {listed(names)}")
             if moves_clock(entry.changes):
-                raise _blocked(verb, other, "been played by that clock")
+                raise _blocked(store, verb, other, "been played by that clock")
 
 
 def _called(world: World, key: str) -> str:
@@ -175,11 +175,14 @@ def _past_controls(scene: Doc, before: Doc, after: Doc) -> tuple[Doc, Doc]:
     return before, after
 
 
-def _blocked(verb: str, other: Entry, deed: str) -> IllegalMove:
+def _blocked(store: Store, verb: str, other: Entry, deed: str) -> IllegalMove:
     who = "the GM, outside any scene," if other.scene == NO_SCENE else f"scene {other.scene}"
-    cure = "Discard that scene" if other.kind == "start" else f"Undo its {other.verb}"
+    cure = f"Undo its {other.verb} first"
+    if other.kind == "start":  # only a scene with no moves can be discarded
+        has_moves = next(store.entries(other.scene, "live", after=other.id), None)
+        cure = f"First go to {who}{', undo all its moves,' if has_moves else ''} and discard it"
     return IllegalMove(
-        f"Cannot {verb}: {who} has since {deed} (T4). {cure} first.",
+        f"Cannot {verb}: {who} has since {deed} (T4). {cure}.",
         about=(GM_ONLY,),
         otherwise=f"Cannot {verb}: another scene has used these characters or the clock (T4).",
     )

@@ -105,7 +105,7 @@ def _what_comes_next(cast: list[Timed], calendar: Calendar) -> Lines:
         if next_ in on_stage or next_ in coming[:MOST_NEXT]:
             when = calendar.place.say(next_.when)
             names = listing(next_.names, most=MOST_NEXT_NAMES)
-            text = Phrase(NEXT + "{}: {}: {}.", when, next_.what, names)
+            text = Phrase(NEXT + "{}: {} ({}).", when, next_.what, names)
             lines.append(Effect(next_.rule, text, next_.about, kind="notice").line())
     return lines
 

@@ -96,8 +96,8 @@ class Stories:
         """Each scene's lines, once the clock has stopped at `now` on its way to `until`."""
         rest, stories = self._as_typed(until) if now < until else "", {}
         for scene in self._told:
-            chronicle, is_here = self._chronicles[scene], scene == self._number
-            account = chronicle.account(self._start, now, rest if is_here else "")
+            chronicle = self._chronicles[scene]
+            account = chronicle.account(self._start, now, rest)
             closing = ClosingLine(f"It is now {self._place.say(now)}.", "T8", account=account)
             stories[scene] = [*chronicle.lines(), public(closing)]
         if rest:

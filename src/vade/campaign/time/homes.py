@@ -3,6 +3,7 @@
 from vade.campaign.people.sheets import Sheets
 from vade.campaign.play import scenes
 from vade.campaign.storage.journal import NO_SCENE, Doc
+from vade.campaign.storage.keys import sheet_key
 from vade.campaign.storage.models import restored
 from vade.campaign.storage.world import World
 from vade.core.features import HasRoutines
@@ -10,8 +11,9 @@ from vade.core.scene import Scene
 from vade.core.schema.coerce import Raw, build
 from vade.core.schema.fields import specs
 from vade.core.system import System
+from vade.core.table import Table
 from vade.core.time.routines import ELSEWHERE, ROUTINE
-from vade.inputs.drafts import Draft
+from vade.inputs.drafts import Draft, system_of
 
 
 def _record(world: World, system: HasRoutines[Scene], values: Raw) -> Doc:
@@ -36,6 +38,23 @@ def at_start(world: World, draft: Draft, values: Raw) -> Raw:
     home = scenes.home_of(world, system, _record(world, system, values))
     stays = home not in (NO_SCENE, draft.follows) and ROUTINE not in values[system.routine_side]
     return values | {ELSEWHERE: home if stays else None}
+
+
+def after_move(world: World, number: int, before: Scene, after: Scene, table: Table) -> Scene:
+    """A move that changes a routine takes it to this scene or, if a player's, to their latest."""
+    if not isinstance(system := system_of(after), HasRoutines):
+        return after
+    (was,), (who,) = (each.characters(system.routine_side) for each in (before, after))
+    if getattr(was, ROUTINE) == getattr(who, ROUTINE):
+        return after
+    home = None
+    if table.mover and (record := Sheets(world, system.name).doc(who.name)):
+        theirs = scenes.scenes_of(world, sheet_key(system.name, record["name"]), who.side)
+        home = max(
+            (n for n in theirs if n > number and not scenes.is_hidden(world, n)), default=None
+        )
+    moved: Scene = system.ready(after.but(**{ELSEWHERE: home}), before, table)
+    return moved
 
 
 def after_set(world: World, system: System[Scene], before: Scene, values: Raw) -> Raw:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from vade.core.phrases import Mention, Phrase, listing
+from vade.core.phrases import Mention, Phrase, joined
 from vade.core.scene import Character
 from vade.core.text import listed
 from vade.core.time.account import Account, Gauge, Track
@@ -40,7 +40,7 @@ class _Run:
     last: datetime
     first_few: list[_Happening] = field(default_factory=list)
     times: Counter[Mention] = field(default_factory=Counter)
-    faces: list[str] = field(default_factory=list)
+    faces: dict[Mention, list[str]] = field(default_factory=dict)
 
 
 class _Nights(NamedTuple):
@@ -60,7 +60,7 @@ class Chronicle:
 
     def __init__(self, place: Place) -> None:
         self._place = place
-        self._runs: dict[tuple[Topics, str], _Run] = {}
+        self._runs: dict[tuple[Topics, str, str], _Run] = {}
         self._nights: dict[Routine, _Nights] = {}
         self._landmarks: list[_Happening] = []
         self._with_dice: list[_Happening] = []
@@ -76,12 +76,13 @@ class Chronicle:
             self._landmarks.append(happening)
             return
         about = (who.side, *hidden)
-        if (about, due.what) not in self._runs:
-            self._runs[about, due.what] = _Run(about, due, due.when)
-        run = self._runs[about, due.what]
+        kind = about, due.what, "" if who.in_list else who.called  # only a crowd shares a line
+        if kind not in self._runs:
+            self._runs[kind] = _Run(about, due, due.when)
+        run = self._runs[kind]
         run.last = due.when
         run.times[who.mention] += 1
-        run.faces += faces
+        run.faces.setdefault(who.mention, []).extend(faces)
         if len(run.first_few) < FOLD_FROM:
             run.first_few.append(happening)
 
@@ -144,14 +145,13 @@ class Chronicle:
     def _folded(self, run: _Run) -> Shown[Line]:
         first, last = self._place.say(run.first.when), self._place.say(run.last)
         span = first if first == last else f"{first} to {last}"
-        each = [Phrase("{} ×{}", who, times) for who, times in run.times.items()]
-        rolled = ""
-        if len(run.faces) > MOST_FACES:
-            rolled = f" The full account has its {len(run.faces):,} rolls."
-        elif run.faces:
-            rolled = f" Rolled {listed(run.faces, most=MOST_FACES)}."
-        everyone = listing(each, most=len(each))
-        phrase = Phrase("{}: {}: {}.{}", span, run.first.what, everyone, rolled)
+        rolls, each = sum(map(len, run.faces.values())), []
+        for who, times in run.times.items():
+            faces = listed(run.faces[who], most=MOST_FACES) if rolls <= MOST_FACES else ""
+            often = "once" if times == 1 else f"{times:,} times"
+            each.append(Phrase("{}, {}{}", who, often, f", rolling {faces}" if faces else ""))
+        rest = f" The full account has its {rolls:,} rolls." if rolls > MOST_FACES else ""
+        phrase = Phrase("{}: {} ({}).{}", span, run.first.what, joined("; ", each), rest)
         return Shown(Line(phrase, run.first.rule), run.about)
 
     def _course(self, who: Character) -> list[Shown[Line]]:

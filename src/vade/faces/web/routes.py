@@ -72,6 +72,7 @@ FOR_ANYONE: list[tuple[str, list[str], Page]] = [
     (SCENE + "/move/{verb}", POST, play_pages.move),
     (SCENE + "/roll", POST, play_pages.roll),
     (SCENE + "/portrait", GET, person_pages.portrait_in_scene),
+    (SCENE + "/file", GET, person_pages.file_of_scene),
     (SCENE + "/account/{entry}", GET, campaign_pages.account),
     ("/scenes", GET, campaign_pages.scenes),
     ("/transcript", GET, campaign_pages.transcript),

@@ -8,7 +8,7 @@ from typing import ClassVar
 from vade.core.features import Goal, HasConditions, HasForecast, HasRoutines, NeverEnds, ReadsFiles
 from vade.systems.assuaging import cards, forecast, importers, odds, view
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging
-from vade.systems.assuaging.moves import GMS_MOVES, HER_MOVES, Dowse, Dream
+from vade.systems.assuaging.moves import GMS_MOVES, HER_MOVES
 from vade.systems.assuaging.rule_text import RULES
 from vade.systems.assuaging.rules import play, setup
 from vade.systems.assuaging.rules.downtime import dues, nights, starving
@@ -45,7 +45,6 @@ class AssuagingSystem(
     }
     tones: ClassVar = {"success": "good", "critical": "good", "failure": "mixed", "fumble": "bad"}
     minor_rolls = ("A1", "A7", "A11")  # how much there is to drain
-    clues = (Dowse, Dream)
     goal = Goal("fed", "Fed", ("success", "critical"))
     means: ClassVar = {
         "drained": "Drained",

@@ -44,12 +44,13 @@ def _time_of_day(text: str) -> str:
     return f"{clock:%H:%M}"
 
 
+TimeOfDay = Annotated[str, AfterValidator(_time_of_day)]
+
+
 class Routine(Model):
     """Her standing orders, for the nights that an advance passes over (A26)."""
 
-    at: Annotated[str, AfterValidator(_time_of_day)] = field(
-        "22:00", "Each night at", "Local time, such as 22:00"
-    )
+    at: TimeOfDay = field("22:00", "Each night at", "Local time, such as 22:00")
     feed_below: int | None = field(
         None,
         "Feeds below",
@@ -65,6 +66,16 @@ class Routine(Model):
     @property
     def clock(self) -> time:
         return time.fromisoformat(self.at)
+
+
+class Impression(Model):
+    """What she herself knows of a victim. Her player may see it, and it may be out of date (T9)."""
+
+    victim: str = field(REQUIRED, "Victim", longest=LONGEST_NAME, names=VICTIMS)
+    whole_by: Moment | None = field(None, "Recovered from her by")
+    sensed: Moment | None = field(None, "Emotion last known on")
+    emotion: str | None = field(None, "Emotion", longest=LONGEST_NAME)
+    intensity: int | None = field(None, "Intensity", low=0, high=7)
 
 
 class Selenim(Character):
@@ -97,18 +108,40 @@ class Selenim(Character):
         None, "Routine", "How she feeds as time passes (A26)", rare=True
     )
     spells: tuple[Spell, ...] = field((), "Spells", "Those that she knows (A16, A18)", rare=True)
-    sheltered: bool = field(False, "Sheltered", "In a Plexus or Nexus: no entropy (A21)", rare=True)
-    hibernating: bool = field(False, "Hibernating", "No feeding, entropy or hunger", rare=True)
+    sheltered: bool = field(
+        False,
+        "Sheltered",
+        "In a Plexus or Nexus: no entropy (A21)",
+        rare=True,
+        says=("leaves her shelter", "is sheltered"),
+    )
+    hibernating: bool = field(
+        False,
+        "Hibernating",
+        "No feeding, entropy or hunger",
+        rare=True,
+        says=("is awake", "is hibernating"),
+    )
     con: int | None = field(None, "CON", "For a Ch'awe Pool (A24)", low=1, high=200, rare=True)
     meta_modifier: int = field(
         0, "Meta modifier", "For a Ch'awe Pool (A24)", low=-200, high=200, rare=True
     )
     khaiba: int = field(0, "Khaiba", "Her total (A23)", low=0, high=10**6, rare=True, lasting=True)
     in_khaiba: bool = field(
-        False, "In Khaiba", "Until the GM ends it (A23)", rare=True, lasting=True
+        False,
+        "In Khaiba",
+        "Until the GM ends it (A23)",
+        rare=True,
+        lasting=True,
+        says=("is out of Khaiba", "is in Khaiba"),
     )
     hungry_since: Moment | None = field(
-        None, "Pool empty since", f"{SINCE_HELP} (A23)", rare=True, lasting=True
+        None,
+        "Pool empty since",
+        f"{SINCE_HELP} (A23)",
+        rare=True,
+        lasting=True,
+        says=("no longer hungers", "has hungered since {}"),
     )
     stolen_memories: int = field(
         0,
@@ -118,6 +151,9 @@ class Selenim(Character):
         high=10**6,
         rare=True,
         lasting=True,
+    )
+    impressions: tuple[Impression, ...] = field(
+        (), "What she knows of her victims", longest=LARGEST_HERD, hidden=True, lasting=True
     )
 
     @property
@@ -175,7 +211,12 @@ class Victim(Character):
         0, "Contamination", "Black moon points held (A10)", low=0, high=200, rare=True, lasting=True
     )
     contaminated_since: Moment | None = field(
-        None, "Contaminated since", f"{SINCE_HELP} (A22)", rare=True, lasting=True
+        None,
+        "Contaminated since",
+        f"{SINCE_HELP} (A22)",
+        rare=True,
+        lasting=True,
+        says=("is no longer contaminated", "has been contaminated since {}"),
     )
     chawe: int | None = field(
         None, "Ch'awe", "In full, if feeding takes it (A25)", low=0, high=400, rare=True
@@ -190,10 +231,20 @@ class Victim(Character):
         lasting=True,
     )
     short_since: Moment | None = field(
-        None, "Short of Ch'awe since", f"{SINCE_HELP} (A25)", rare=True, lasting=True
+        None,
+        "Short of Ch'awe since",
+        f"{SINCE_HELP} (A25)",
+        rare=True,
+        lasting=True,
+        says=("is no longer short of Ch'awe", "has been short of Ch'awe since {}"),
     )
     flared: bool = field(
-        False, "Flared", "Made ill by Rapacious Assuaging (A16)", rare=True, lasting=True
+        False,
+        "Flared",
+        "Made ill by Rapacious Assuaging (A16)",
+        rare=True,
+        lasting=True,
+        says=("no longer flares", "has flared"),
     )
     dead: bool = field(
         False, "Dead", "The dead cannot join a scene (T7)", rare=True, lasting=True, personal=True

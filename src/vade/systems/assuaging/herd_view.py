@@ -1,101 +1,147 @@
 """The herd, row by row, with what can be done to each at a tap."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from vade.core.moves import Move
 from vade.core.text import sentence
-from vade.core.views.actions import Action, Actions, edit
+from vade.core.views.actions import Action, edit
 from vade.core.views.log import total
 from vade.core.views.pieces import OnPage, Roster, Row
-from vade.core.views.shapes import Card, Fact, Grid
-from vade.core.views.visibility import Shown, first_of, public, secret
-from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Selenim, Victim
-from vade.systems.assuaging.moves import Dowse, Dream, Feed, Leave, Persuade
-from vade.systems.assuaging.rules import obstacles, tries
+from vade.core.views.shapes import Fact, Grid
+from vade.core.views.visibility import Sees, Shown, first_of, secret, tailored
+from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Impression, Selenim, Victim
+from vade.systems.assuaging.moves import Dowse, Dream, Feed, Leave, Persuade, Share
+from vade.systems.assuaging.rules import impressions, obstacles, tries
 from vade.systems.assuaging.rules.chance import chance, is_far
 from vade.systems.assuaging.rules.points import chawe_left
 
 TITLE = "The herd"
-COLUMNS = ("Name", "Solar-Ka", "Black moon", "Feels", "Chance", "Open")
+FIGURES = ("Solar-Ka", "Contamination", "Feels", "Her chance")
 STANDING = ("distance", "kind", "visible", "stranger", "willing", "dreaming")
 
 
 def herd(scene: Assuaging) -> Shown[OnPage]:
-    """Players know only who is dead and who was tried (T9)."""
-    cells = [_cells(scene, victim) for victim in scene.victims]
-    rows = [_row(scene, victim, its) for victim, its in zip(scene.victims, cells, strict=True)]
-    known = [(victim.name, _as_players_know(scene, victim)) for victim in scene.victims]
-
-    def for_players(her: Selenim | None) -> OnPage:
-        theirs = zip(scene.victims, known, strict=True)
-        rows = [_players_row(her, victim, today) for victim, (_, today) in theirs]
-        return OnPage(Roster(TITLE, rows), [Grid(TITLE, ("Name", "Today"), known)])
-
+    """Players know who is dead, who was tried, and what she herself has learned (T9)."""
     return first_of(
-        secret(OnPage(Roster(TITLE, rows), [Grid(TITLE, COLUMNS, cells)]), SELENIM, VICTIMS),
-        secret(for_players(scene.selenim), SELENIM),
-        public(for_players(None)),
+        secret(_in_full(scene), SELENIM, VICTIMS), tailored(partial(_for_players, scene))
     )
 
 
-def card(scene: Assuaging, victim: Victim) -> Card:
-    """The figures of a victim whom a player runs. Her chance on them is hers, and is left out."""
-    facts = [
-        Fact("Solar-Ka", _solar_ka(scene, victim)),
-        Fact("Black moon", str(victim.black_moon)),
-        Fact("Feels", _feeling(victim)),
-    ]
-    return Card(_marked_name(victim), "Victim", facts)
+def _in_full(scene: Assuaging) -> OnPage:
+    known = impressions.of_herd(scene.selenim)
+    rows = [_row(scene, victim, known.get(victim.name)) for victim in scene.victims]
+
+    def cells(victim: Victim, row: Row) -> list[str]:
+        shown = {fact.label: fact.value for fact in (*row.facts, *row.more)}
+        return [_marked_name(victim), *(shown.get(label, "-") for label in FIGURES), row.state]
+
+    grid = Grid(TITLE, ("Name", *FIGURES, "Now"), list(map(cells, scene.victims, rows)))
+    return OnPage(Roster(TITLE, rows), [grid])
 
 
-def _row(scene: Assuaging, victim: Victim, cells: tuple[str, ...]) -> Row:
-    her, (_, solar_ka, black_moon, _, her_chance, _) = scene.selenim, cells
-    obstacle = obstacles.to_feeding(scene, victim)
-    feeling = victim.emotion or "unstated"
-    if victim.intensity != "random":
-        feeling += f" {victim.intensity}"
-    chawe = ("chawe", "chawe_lost") if scene.rulings.drain == "chawe" else ()
-    facts = [
-        Fact(
-            "Solar-Ka", solar_ka, [edit(victim, "solar_ka", "max_solar_ka", "black_moon", *chawe)]
-        ),
-        Fact("Feels", feeling, [edit(victim, "emotion", "intensity")]),
+def _for_players(scene: Assuaging, sees: Sees) -> OnPage:
+    known = impressions.of_herd(scene.selenim) if sees(SELENIM) else {}
+    rows = [_players_row(scene, victim, known.get(victim.name), sees) for victim in scene.victims]
+    cells = [
+        (row.title, row.state, "; ".join(f"{fact.label} {fact.value}" for fact in row.facts))
+        for row in rows
     ]
-    if victim.black_moon:
-        facts.append(Fact("Black moon", black_moon, [edit(victim, "black_moon")]))
-    if victim.is_living_mortal and not obstacle:
-        facts.append(Fact("Chance", her_chance))
-    state = sentence(obstacle.state) if obstacle else "Open"
-    if obstacle and obstacle.until:
-        state += f", until {scene.calendar.place.say(obstacle.until)}"
-    menu = [*_arts(her, victim, victim.dreaming), *_ravaging(scene, victim)]
+    columns = ("Name", "Now", "Known")[: 3 if any(row.facts for row in rows) else 2]
+    return OnPage(Roster(TITLE, rows), [Grid(TITLE, columns, [x[: len(columns)] for x in cells])])
+
+
+def _row(scene: Assuaging, victim: Victim, known: Impression | None) -> Row:
+    her, obstacle = scene.selenim, obstacles.to_feeding(scene, victim)
+    facts, more = _figures(scene, victim), list(_sensed(scene, known))
+    if victim.is_living_mortal:
+        her_chance = total(chance(scene, [victim], scene.feeding.bonus))
+        (more if obstacle else facts).append(Fact("Her chance", f"{her_chance}%"))
+    state = "She is hibernating" if her.hibernating else "She can feed"
+    if obstacle:
+        until = f", until {scene.calendar.place.say(obstacle.until)}" if obstacle.until else ""
+        state = sentence(obstacle.state) + until
+    may_ravage = _knows_how(her) and not obstacles.to_feeding(scene, victim, rapacious=True)
+    feed, *other_ways = _feedings(victim, not obstacle, may_ravage)
+    arts = _arts(her, victim, victim.dreaming, victim.kind == "selenim")
     return Row(
         victim.name,
         state,
-        tone="good" if not obstacle else "bad" if victim.dead else "",
+        tone="bad" if victim.dead else "" if obstacle or her.hibernating else "good",
         marks=list(_marks(scene, victim)),
         facts=facts,
-        actions=[_at(victim, Feed, closed=bool(obstacle)), _persuade(her, victim)],
-        menu=[*menu, _at(victim, Leave), edit(victim, *STANDING)],
+        more=more,
+        actions=[feed, _persuade(her, victim)],
+        menu=[*other_ways, *arts, _at(victim, Leave), edit(victim, *STANDING)],
     )
 
 
-def _players_row(her: Selenim | None, victim: Victim, today: str) -> Row:
+def _players_row(scene: Assuaging, victim: Victim, known: Impression | None, sees: Sees) -> Row:
     """Nothing in it may depend on the victim's secrets, and so every art is offered."""
-    if her is None:
-        return Row(victim.name, sentence(today))
-    is_open = today == "not tried"
+    her, calendar = scene.selenim, scene.calendar
+    if victim.dead:
+        return Row(victim.name, "Dead")
+    is_tried = bool(tries.tried_until(scene, victim))
+    state = "Tried today" if is_tried else "Not tried today"
+    if until := impressions.recovering_until(known, calendar.now):
+        state = f"Recovering from her, until about {calendar.place.say(until)}"
+    facts = _figures(scene, victim) if sees(victim.part) else list(_sensed(scene, known))
+    if not sees(SELENIM):
+        return Row(victim.name, state, facts=facts)
+    is_open = not (is_tried or until)
+    feed, *other_ways = _feedings(victim, is_open, _knows_how(her) and not is_tried)
+    if until and not is_tried:  # she may be wrong
+        other_ways.append(Action("Try to feed anyway", Feed, {"victims": [victim.name]}))
     return Row(
         victim.name,
-        "Tried today" if today == "tried" else sentence(today),
-        tone="good" if is_open else "",
-        actions=[_at(victim, Feed, closed=not is_open), _persuade(her, victim)],
-        menu=_arts(her, victim, may_dream=True),
+        state,
+        tone="good" if is_open and not her.hibernating else "",
+        facts=facts,
+        actions=[feed, _persuade(her, victim)],
+        menu=[*other_ways, *_arts(her, victim, may_dream=True, may_share=True)],
     )
+
+
+def _figures(scene: Assuaging, victim: Victim) -> list[Fact]:
+    solar_ka, keys = str(victim.solar_ka), ["solar_ka", "max_solar_ka", "black_moon"]
+    if victim.recovering:
+        solar_ka += f" of {victim.full}"
+    if scene.rulings.drain == "chawe":
+        solar_ka += f", Ch'awe {chawe_left(victim)}"
+        keys += ["chawe", "chawe_lost"]
+    feeling = _feeling(victim.emotion, None if victim.intensity == "random" else victim.intensity)
+    facts = [
+        Fact("Solar-Ka", solar_ka, [edit(victim, *keys)]),
+        Fact("Feels", feeling, [edit(victim, "emotion", "intensity")]),
+    ]
+    if victim.black_moon:
+        facts.append(Fact("Contamination", str(victim.black_moon), [edit(victim, "black_moon")]))
+    return facts
+
+
+def _sensed(scene: Assuaging, known: Impression | None) -> Iterator[Fact]:
+    if known and known.sensed:
+        day = scene.calendar.place.local(known.sensed)
+        yield Fact(f"On {day.day} {day:%b} she sensed", _feeling(known.emotion, known.intensity))
+
+
+def _feeling(emotion: str | None, intensity: int | None) -> str:
+    return (emotion or "nothing clear") + ("" if intensity is None else f" {intensity}")
 
 
 def _at(victim: Victim, move: type[Move], *asks: str, closed: bool = False) -> Action:
     return Action(sentence(move.verb()), move, {"victims": [victim.name]}, asks, closed)
+
+
+def _knows_how(her: Selenim) -> bool:
+    return "rapacious_assuaging" in her.spells
+
+
+def _feedings(victim: Victim, is_open: bool, may_ravage: bool) -> list[Action]:
+    """The first is the row's button. On the recovering, that is the spell, if she has it (A16)."""
+    ravage = Action("Feed rapaciously", Feed, {"victims": [victim.name], "rapacious": True})
+    ordinary = _at(victim, Feed, closed=not is_open)
+    return [ordinary] if not may_ravage else [ordinary, ravage] if is_open else [ravage]
 
 
 def _persuade(her: Selenim, victim: Victim) -> Action:
@@ -106,19 +152,10 @@ def _persuade(her: Selenim, victim: Victim) -> Action:
     return Action("Persuade", Persuade, given, asks, closed=victim.dead)
 
 
-def _arts(her: Selenim, victim: Victim, may_dream: bool) -> Actions:
-    if victim.dead:
-        return ()
+def _arts(her: Selenim, victim: Victim, may_dream: bool, may_share: bool) -> list[Action]:
     asks = ["casual_magic"] if her.casual_magic is None else []
-    return [_at(victim, Dowse, *asks), *[_at(victim, Dream, *asks)] * may_dream]
-
-
-def _ravaging(scene: Assuaging, victim: Victim) -> Actions:
-    """By the spell, she can feed even on someone who is recovering (A16)."""
-    knows_it = "rapacious_assuaging" in scene.selenim.spells
-    if not knows_it or obstacles.to_feeding(scene, victim, rapacious=True):
-        return ()
-    return [Action("Feed rapaciously", Feed, {"victims": [victim.name], "rapacious": True})]
+    dream, share = [_at(victim, Dream, *asks)] * may_dream, [_at(victim, Share)] * may_share
+    return [] if victim.dead else [_at(victim, Dowse, *asks), *dream, *share]
 
 
 def _marks(scene: Assuaging, victim: Victim) -> Iterator[str]:
@@ -128,23 +165,7 @@ def _marks(scene: Assuaging, victim: Victim) -> Iterator[str]:
         if getattr(victim, mark):
             yield sentence(mark)
     if is_far(victim.metres, scene.house):
-        yield f"Far: {victim.metres} m"
-
-
-def _cells(scene: Assuaging, victim: Victim) -> tuple[str, ...]:
-    return (
-        _marked_name(victim),
-        _solar_ka(scene, victim),
-        str(victim.black_moon) if victim.black_moon else "-",
-        _feeling(victim),
-        _her_chance(scene, victim),
-        _when_open(scene, victim),
-    )
-
-
-def _feeling(victim: Victim) -> str:
-    intensity = "d8" if victim.intensity == "random" else victim.intensity
-    return f"{victim.emotion or '-'} {intensity}"
+        yield f"{victim.metres} m away"
 
 
 def _marked_name(victim: Victim) -> str:
@@ -154,35 +175,3 @@ def _marked_name(victim: Victim) -> str:
     if victim.flared:
         name += " (flared)"
     return name
-
-
-def _solar_ka(scene: Assuaging, victim: Victim) -> str:
-    figures = str(victim.solar_ka)
-    if victim.recovering:
-        figures += f" of {victim.full}"
-    if scene.rulings.drain == "chawe":
-        figures += f", Ch'awe {chawe_left(victim)}"
-    return figures
-
-
-def _her_chance(scene: Assuaging, victim: Victim) -> str:
-    if not victim.is_living_mortal:
-        return "-"
-    return f"{total(chance(scene, [victim], scene.feeding.bonus))}%"
-
-
-def _when_open(scene: Assuaging, victim: Victim) -> str:
-    obstacle = obstacles.to_feeding(scene, victim)
-    if obstacle is None:
-        return "open"
-    if obstacle.until:
-        return scene.calendar.place.say(obstacle.until)
-    return obstacle.state
-
-
-def _as_players_know(scene: Assuaging, victim: Victim) -> str:
-    if victim.dead:
-        return "dead"
-    if tries.tried_until(scene, victim):
-        return "tried"
-    return "not tried"

@@ -8,10 +8,13 @@ from vade.systems.assuaging.fields import (
     INTENSITY_GUIDE,
     INTENSITY_HELP,
     LARGEST_HERD,
+    LARGEST_POOL,
+    SELENIM,
     VICTIMS,
     Emotion,
     Intensity,
     Kind,
+    TimeOfDay,
 )
 
 MOST_POINTS = 800
@@ -28,16 +31,22 @@ class Aimed(Move):
     victims: tuple[str, ...] = field((), "Whom", names=VICTIMS)
 
 
+class AimedAtOne(Aimed):
+    victims: tuple[str, ...] = field((), "Whom", names=VICTIMS, one=True)
+
+
 class Feed(Rolling, Aimed):
-    """Assuage on one victim, or on a group who feel the same emotion."""
+    """Feed on one victim, or on a group who feel the same emotion."""
 
     rule = "A7"
     dice_hint = f"{D100_HINT}, then any dice for points. An unrated Intensity's d8 comes first"
     own_dice_hint = f"{D100_HINT}, then any dice for points"
-    rapacious: bool | None = field(None, "Rapacious", "By Rapacious Assuaging (A16)", rare=True)
+    rapacious: bool | None = field(
+        None, "Rapacious", "By the spell, which can kill (A16)", rare=True
+    )
 
 
-class Persuade(Rolling, Aimed):
+class Persuade(Rolling, AimedAtOne):
     """Stir a victim to an emotion, to a higher Intensity, or both."""
 
     rule, dice_hint = "A14", D100_HINT
@@ -49,14 +58,14 @@ class Persuade(Rolling, Aimed):
     persuasion: int | None = field(None, "Persuasion", SKILL_HELP, low=0, high=500, rare=True)
 
 
-class Dowse(Rolling, Aimed):
+class Dowse(Rolling, AimedAtOne):
     """Perceive a mortal's emotion."""
 
     rule, dice_hint = "A15", D100_HINT
     casual_magic: int | None = field(None, "Casual Magic", SKILL_HELP, low=0, high=500, rare=True)
 
 
-class Dream(Rolling, Aimed):
+class Dream(Rolling, AimedAtOne):
     """Send an emotion to someone who is dreaming."""
 
     rule, dice_hint = "A15", D100_HINT
@@ -71,7 +80,7 @@ class Spend(Diceless):
     points: int = field(REQUIRED, "Points", "Black moon points", low=1, high=MOST_POINTS)
 
 
-class Contaminate(Diceless, Aimed):
+class Contaminate(Diceless, AimedAtOne):
     """Put points into a mortal, by Create Living Dead."""
 
     rule = "A18"
@@ -82,7 +91,25 @@ class Share(Diceless, Aimed):
     """Give points to another Selenim."""
 
     rule = "A18"
+    victims: tuple[str, ...] = field((), "With", names=VICTIMS, one=True, peers=SELENIM)
     points: int = field(REQUIRED, "Points", "Black moon points", low=1, high=MOST_POINTS)
+
+
+class KeepRoutine(Diceless):
+    """Say how she feeds herself as time passes. What is not given stays as it was."""
+
+    rule = "A26"
+    at: TimeOfDay | None = field(None, "Each night at", "Local time, such as 22:00")
+    feed_below: int | None = field(
+        None, "Feeds below", "She feeds while her Pool is under this", low=0, high=LARGEST_POOL + 1
+    )
+    tries: int | None = field(None, "Tries a night", low=1, high=20)
+    spend: int | None = field(None, "Weekly spend", "Paid each Saturday", low=0, high=MOST_POINTS)
+    stop: bool = field(False, "End her routine", "She then feeds only in play")
+
+    @classmethod
+    def verb(cls) -> str:
+        return "routine"
 
 
 class Hibernate(Diceless):
@@ -97,7 +124,7 @@ class Wake(Diceless):
     rule = "A21"
 
 
-class Sacrifice(Rolling, Aimed):
+class Sacrifice(Rolling, AimedAtOne):
     """A worshipper offers her a victim's Solar-Ka in blood."""
 
     rule, dice_hint = "A17", D100_HINT
@@ -112,7 +139,7 @@ class Sacrifice(Rolling, Aimed):
 class LoseSolarKa(Diceless, Aimed):
     """Record a loss of Solar-Ka from any other cause."""
 
-    rule = "A17"
+    rule, caption = "A17", "Lose Solar-Ka"
     points: int = field(REQUIRED, "Points", "Solar-Ka, from each", low=1, high=MOST_POINTS)
     restores: bool = field(True, "It comes back", RESTORES_HELP, rare=True)
 
@@ -130,6 +157,7 @@ class Fumble(Diceless):
 class LeaveKhaiba(Move):
     """She comes back to herself, and 2d10 come off her Khaiba total."""
 
+    caption = "Leave Khaiba"
     rule, dice_hint = "A23", "The 2d10, as a total or as faces: 7+4"
 
 
@@ -162,11 +190,11 @@ class Leave(Diceless, Aimed):
 class UseHerd(Diceless):
     """Have her routine feed on this scene's victims, in place of another scene's."""
 
-    rule = "A26"
+    rule, caption = "A26", "Use this scene's herd"
 
 
 HER_MOVES: tuple[type[Move], ...] = (
-    Feed, Persuade, Dowse, Dream, Spend, Contaminate, Share, Hibernate,
+    Feed, Persuade, Dowse, Dream, Spend, Contaminate, Share, KeepRoutine, Hibernate,
 )  # fmt: skip
 GMS_MOVES: tuple[type[Move], ...] = (
     Wake, Meet, Leave, UseHerd, Sacrifice, LoseSolarKa, Fumble, LeaveKhaiba,

@@ -94,6 +94,7 @@ RULES = {
     "first pays her weekly spend. Then, while her Pool is under the routine's level and she has "
     "tries left, she makes an ordinary feeding. Of the mortals of her herd whom she can feed on, "
     "she picks the one whom she has the best chance against. Her herd is that of the scene in "
-    "which her routine was last given or changed, or of a scene that follows on from it. Selenim "
+    "which her routine was last given or changed, or of a scene that follows on from it. If her "
+    "player changes it, or the GM does on her own page, it is that of her latest scene. Selenim "
     "go in the order in which they joined the campaign, and Khaiba does not end a routine.",
 }

@@ -16,7 +16,7 @@ from vade.core.features import (
 from vade.core.odds_models import Lever
 from vade.systems.possession import cards, odds, view
 from vade.systems.possession.fields import ENTITY, Possession
-from vade.systems.possession.moves import Attempt, Fail, Free, ThrowOff, Withdraw
+from vade.systems.possession.moves import Attempt, Fail, Free, OneMoreRound, ThrowOff, Withdraw
 from vade.systems.possession.rule_text import RULES
 from vade.systems.possession.rules import failed_saves, play, setup
 
@@ -43,7 +43,7 @@ class PossessionSystem(
     rules = RULES
     gm_sides = (ENTITY,)
     unit = "round"
-    moves = (Attempt, Withdraw, Fail, Free, ThrowOff)
+    moves = (Attempt, OneMoreRound, Withdraw, Fail, Free, ThrowOff)
     outcomes: ClassVar = {"possessed": "Possessed", "resisted": "Resisted"}
     tones: ClassVar = {"possessed": "bad", "resisted": "good"}
     means: ClassVar = {"attempts": "Attempts to come"}

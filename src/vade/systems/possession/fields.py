@@ -15,7 +15,7 @@ from vade.core.time.calendar import Moment
 from vade.systems.possession.rules.circumstances import CIRCUMSTANCES, Circumstance
 
 ENTITY, TARGET, OTHERS = "entity", "target", "others"
-MOST_OTHERS = 20
+MOST_OTHERS, MOST_ATTEMPTS = 20, 1000
 MEANINGS = {key: Meaning(when, worth) for key, (worth, when) in CIRCUMSTANCES.items()}
 Alignment = Literal[
     "principled", "scrupulous", "unprincipled", "anarchist", "miscreant", "aberrant", "diabolic",
@@ -88,6 +88,7 @@ class Person(Character):
         "Only those that are ticked count (P5)",
         situation=True,
         on_sheet=PERSONAL,
+        told=True,
         meanings=MEANINGS,
     )
     modifiers: Modifiers = modifiers_field()
@@ -153,6 +154,7 @@ class Person(Character):
         False,
         "Has thrown off a possession",
         "vade then suggests that they have fought one off before (T7)",
+        says=("has never thrown off a possession", "has thrown off a possession"),
         rare=True,
         lasting=True,
     )
@@ -212,20 +214,26 @@ class Tactics(Model):
 
 
 class State(Model):
-    attempts: int = field(0, "Attempts made", low=0, high=1000)
+    attempts: int = field(0, "Attempts made", low=0, high=MOST_ATTEMPTS)
     outcome: Outcome | None = field(None, "Outcome", hidden=True)
     host: str | None = field(None, "Host", longest=LONGEST_NAME, hidden=True, names=ANYONE)
 
 
 class Possession(Scene):
-    attempts: int = field(1, "Attempts", "Melee rounds that it keeps trying (P2)", low=1, high=1000)
+    attempts: int = field(
+        1, "Attempts", "Melee rounds that it keeps trying (P2)", low=1, high=MOST_ATTEMPTS
+    )
     entity: Entity = field(Entity, "Entity")
     target: Target = field(Target, "Target")
     others: tuple[Other, ...] = field(
         (), "Others", "More whom the entity could take (P11)", longest=MOST_OTHERS
     )
     surroundings: tuple[Circumstance, ...] = field(
-        (), "Surroundings", "Circumstances that count for everyone (P11)", meanings=MEANINGS
+        (),
+        "Surroundings",
+        "Circumstances that count for everyone (P11)",
+        meanings=MEANINGS,
+        told=True,
     )
     house: House = field(House, "House numbers", rare=True)
     rulings: PossessionRulings = field(PossessionRulings, "Rulings", rare=True)
@@ -244,6 +252,11 @@ class Possession(Scene):
         if self.state.host is None:  # they had no name, or the scene is from before P11
             return self.target
         return next((who for who in self.people if who.name == self.state.host), None)
+
+    @property
+    def has_run_out(self) -> bool:
+        """Whether every attempt has failed. An entity that withdraws has some left (P4)."""
+        return self.state.outcome == "resisted" and self.state.attempts == self.attempts
 
     def with_person(self, changed: Person) -> "Possession":
         """The scene with this person in place of the one of the same side and name."""

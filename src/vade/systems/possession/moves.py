@@ -28,6 +28,12 @@ class Withdraw(Diceless):
     rule, ends = "P4", "This ends the struggle."
 
 
+class OneMoreRound(Diceless):
+    """The entity gets another attempt, even if it had used them all."""
+
+    rule = "P4"
+
+
 class Fail(Diceless):
     """Someone has just failed a save, which counts against them until it wears off."""
 

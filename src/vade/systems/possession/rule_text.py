@@ -12,7 +12,8 @@ RULES = {
     "the target. Our ruling: {natural_20}.",
     "P4": "Possession is immediate, and gives the entity complete control of the body. Our "
     "ruling: the target has resisted once every attempt has failed, or when the GM has the entity "
-    "withdraw. Their modifier carries over between rounds unless the GM changes it.",
+    "withdraw. Until it has withdrawn, the GM can give it one more round. Their modifier carries "
+    "over between rounds unless the GM changes it.",
     "P5": "Each circumstance on the list helps or hinders the target, by its own figure. Our "
     "ruling: a circumstance counts once, and only if the GM ticks it. vade never assumes one "
     "because of another, or because of age or sex.",

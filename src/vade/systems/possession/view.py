@@ -11,8 +11,10 @@ from vade.core.views.visibility import GM_ONLY, Shown, first_of, public, secret
 from vade.systems.possession import host_view
 from vade.systems.possession.fields import ENTITY, Entity, Person, Possession
 from vade.systems.possession.rules import attempt, failed_saves, hosts, modifier, party
+from vade.systems.possession.switchboard import switchboard
 
 COLUMNS = ("Adds", "For", "Rule")
+UNKNOWN = ("?", "alignment, which the GM adds", "P6")
 Row = tuple[str, str, str]
 
 
@@ -26,28 +28,25 @@ def state(scene: Possession) -> dict[str, object]:
 
 def view(scene: Possession) -> Iterator[Shown[Viewed]]:
     """The scene on a screen. How long the entity will keep trying is its secret (T9)."""
-    made = scene.state.attempts
+    made, edits = scene.state.attempts, [Edit("attempts", "state.attempts")]
     yield first_of(
-        secret(
-            Meter("Attempts made", made, scene.attempts, [Edit("attempts", "state.attempts")]),
-            ENTITY,
-        ),
+        secret(Meter("Attempts made", made, scene.attempts, edits), ENTITY),
         public(Meter("Attempts made", made, None)),
     )
     if (host := scene.taken) and host.possessed_by:
-        yield public(Fact(host.title, f"Possessed by {host.possessed_by}"))
-    yield from map(_unless_on_a_card, workings(scene))
-    yield from host_view.cards(scene)
+        yield public(OnPage(None, [Fact(host.title, f"Possessed by {host.possessed_by}")]))
+    yield from map(_unless_on_a_page, workings(scene))
+    yield from host_view.people(scene)
+    yield secret(OnPage(host_view.entity_row(scene)), ENTITY)
     if not scene.state.outcome:
-        yield secret(OnPage(host_view.switchboard(scene)), GM_ONLY)
-    yield secret(OnPage(host_view.entity_card(scene)), ENTITY)
+        yield secret(OnPage(switchboard(scene)), GM_ONLY)
 
 
-def _unless_on_a_card(sums: Shown[Shape]) -> Shown[Viewed]:
-    """A page has each side's sums on their card, where they can be changed."""
+def _unless_on_a_page(sums: Shown[Shape]) -> Shown[Viewed]:
+    """A page has each side's sums with their name, where they can be changed."""
     if isinstance(sums.item, Remark):
         return sums
-    stand_in = _unless_on_a_card(sums.otherwise) if sums.otherwise else None
+    stand_in = _unless_on_a_page(sums.otherwise) if sums.otherwise else None
     return Shown(OnPage(None, [sums.item]), sums.about, stand_in)
 
 
@@ -62,7 +61,7 @@ def workings(scene: Possession) -> Iterator[Shown[Shape]]:
         title = f"{who.title}'s modifier"
         whole = _rows(modifier.lines(scene, who))
         whole.append((f"{modifier.in_all(scene, who):+}", "in all", ""))
-        own = [*_rows(modifier.lines_without_alignment(scene, who)), ("?", "alignment", "P6")]
+        own = [*_rows(modifier.lines_without_alignment(scene, who)), UNKNOWN]
         yield first_of(
             secret(shape(title, whole), who.part, *modifier.gives_away(scene, who)),
             secret(shape(title, own), who.part),
@@ -77,7 +76,7 @@ def _ranking(scene: Possession) -> Grid:
         (who.title, f"{modifier.in_all(scene, who):+}", percent(attempt.chance(scene, who)))
         for who in party.ranked(scene)
     ]
-    return Grid("Who is most open", ("Name", "Modifier", "Taken in one attempt"), rows)
+    return Grid("Who is easiest to possess", ("Name", "Modifier", host_view.RISK), rows)
 
 
 def _rows(lines: Sequence[modifier.ModifierLine]) -> list[Row]:

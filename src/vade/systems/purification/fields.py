@@ -53,7 +53,12 @@ class Attacker(Fighter):
 class Possessed(Fighter):
     side = POSSESSED
     purified: bool = field(
-        False, "Purified", "Free of the Horrorterror (T7)", rare=True, lasting=True
+        False,
+        "Purified",
+        "Free of the Horrorterror (T7)",
+        rare=True,
+        lasting=True,
+        says=("is possessed again", "is purified"),
     )
 
 

@@ -153,7 +153,10 @@ def portrait(file: Path, name: str, picture: Path | None, remove: bool, game: st
 @click.argument("name")
 @to_file
 @which_game
-def save_character(file: Path, name: str, target: Path | None, game: str | None) -> None:
+@click.option("--herd", is_flag=True, help="With their herd, as a scene file.")
+def save_character(
+    file: Path, name: str, target: Path | None, game: str | None, herd: bool
+) -> None:
     """Write a character to a file that another campaign can read.
 
     Example: vade campaign save-character chronicle.vade Agnes -o agnes.toml
@@ -161,7 +164,8 @@ def save_character(file: Path, name: str, target: Path | None, game: str | None)
     from vade.app import character_files, people
 
     opened = open_campaign(file)
-    output.write(target, [character_files.as_file(opened, people.find(opened, name, game))])
+    written = character_files.with_herd if herd else character_files.as_file
+    output.write(target, [written(opened, people.find(opened, name, game))])
 
 
 @click.command("load-character")

@@ -79,8 +79,8 @@ def advance_anyway(context: Context, control: Control) -> Reply:
 def advance_the_rest(context: Context, control: Control) -> Reply:
     """Finish an advance that stopped short, if the clock still stands there."""
     here, entry = _scene_of(context, control, fresh=False), _advance_of(context, control)
-    calendar, rest = context.session.calendar(), advance_report.rest_of(entry)
-    if not (rest and entry.account and entry.account.end == calendar.place.local(calendar.now)):
+    rest = advance_report.rest_of(entry)
+    if not (rest and entry == advance_report.stopped_short(context.session, entry.scene)):
         raise Conflict("The clock has moved since, so nothing was changed.")
     return make_anywhere(context, here, rest)
 

@@ -34,7 +34,7 @@ Press **Play** on the scene's card to take a side, then press its moves.
 `/say` speaks in character · `/roll` rolls any dice, or the die that is wanted
 `/whisper` goes to the GM alone, or from the GM to one player
 `/ping` tells you when it is your turn · To wake an idle thread, post any message there
-`/duel` challenges another player, with no GM · `/transcript` · `/rules`
+`/duel` challenges another player, with no GM · `/transcript` · `/save` · `/rules`
 **Starting a scene** (GMs)
 {games}: from options, a known character, the `/bestiary` or a file
 `/example` · `/load` a scene file · `/next` follows on from this scene
@@ -42,7 +42,7 @@ With `hidden`, you play it in private. With `prepare`, it is kept for `/prep`.
 **Running it** (GMs)
 The **GM** button opens your private panel: hidden figures, odds, advice and your moves.
 `/modifier` · `/set` · `/attach` · `/advance` · `/mend` · `/undo` · `/redo`
-`/seat` hands out a character · `/unseat` takes one back · `/close` puts the scene away
+`/seat` hands out a character · `/unseat` takes one back · `/close` puts away or discards
 `/switch` has the foe play itself, or stops the waiting for players' dice
 **The campaign** (GMs)
 `/date` sets its date and city · `/campaign` shows the clock, characters and scenes

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from discord.app_commands import describe, rename
 
-from vade.app import links, play, seats
+from vade.app import character_files, links, play, seats
 from vade.app.file_names import file_name, transcript_name
 from vade.app.planning import subjects
 from vade.app.reports import campaign_report
@@ -82,6 +82,15 @@ def _status(here: ChannelScene, seat: Seat) -> Post:
     seen = screen(here.position, seat, with_odds=False)
     sign = [Remark(seen.secrecy)] if seen.secrecy else []
     return shapes_post(seen.title, [*sign, *seen.shapes])
+
+
+@command(
+    "A file of your character, in a game with a routine. The GM's has the herd too", slash.READ
+)
+def save(context: Context) -> Reply:
+    here = context.scene()
+    name, text = character_files.of_scene(here.session, here.position)
+    return Reply(private=Post("Here it is, to keep.", file=File(name, text.encode())))
 
 
 @action(slash.READ, "players")

@@ -3,6 +3,7 @@
 import discord
 from discord.app_commands import Group, Range, describe
 
+from vade.app import play
 from vade.core.errors import IllegalMove
 from vade.faces.discord.commands import slash
 from vade.faces.discord.commands.slash import command
@@ -104,12 +105,16 @@ def scene(context: Context, number: Range[int, 1, 10**6] | None = None) -> Reply
 
 
 @command("GM: put this channel's scene away. Nothing is lost")
-def close(context: Context) -> Reply:
-    if not context.caller.manager:
+@describe(discard="Take it back for good, if it has no moves")
+def close(context: Context, discard: bool = False) -> Reply:
+    if discard or not context.caller.manager:
         context.require_gm()
     here = context.scene()
     # Only a GM's numbers count the hidden scenes (T15).
     back = Post(f"It is put away. `/scene number:{here.number}` brings it back.")
+    if discard:
+        play.discard(here.session, here.number)
+        back = Post("It is discarded.")
     if context.channel.hidden == here.number:
         context.update_channel(hidden=None)
     else:

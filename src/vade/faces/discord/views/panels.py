@@ -169,12 +169,11 @@ def advance_buttons(entry: Entry, sight: Sight, mark: int) -> Iterator[ui.Button
 def _shortcuts(here: ChannelScene, seen: Screen, last: Entry) -> Iterator[ui.Button[Any]]:
     if sequel := sequels.offered(here.position):
         yield here.control("sequel", sequel.game).button(sequel.label, "success")
-    if not last.struck:
-        yield from advance_buttons(last, here.sight, seen.mark)
+    if not (told := advance_report.stopped_short(here.session, here.number) or last).struck:
+        yield from advance_buttons(told, here.sight, seen.mark)
     if seen.switch:
         assumption = "best" if seen.switch.to_best_play else "tactics"
         yield here.control("assume", assumption).button(seen.switch.label)
-    yield from figures.extras(here)
     lists = [x for x in leaves(here.system.scene) if x[1].kind == "choices" and not x[1].hidden]
     for path, spec in lists[:2]:
         yield here.control("field", path).button(spec.label)

@@ -116,6 +116,11 @@ def as_file(request: PageRequest) -> Response:
     return download(text, file_name(known.name, character_files.SUFFIX), "application/toml")
 
 
+def file_of_scene(request: PageRequest) -> Response:
+    name, text = character_files.of_scene(request.session, request.position())
+    return download(text, name, "application/toml")
+
+
 def portrait(request: PageRequest) -> Response:
     return _image(people.portrait(request.session, asked_for(request).name))
 

@@ -1,10 +1,14 @@
 """What she can do: little while she hibernates, and no spell that she does not know."""
 
-from vade.core.phrases import Phrase, choice, typed_or
+from vade.core.phrases import Phrase, typed_or
 from vade.core.table import Table
 from vade.systems.assuaging.fields import Assuaging, Selenim, Spell
 
-SPELL_RULES = {"rapacious_assuaging": "A16", "create_living_dead": "A18", "share_pool": "A18"}
+SPELLS = {
+    "rapacious_assuaging": "Rapacious Assuaging (A16)",
+    "create_living_dead": "Create Living Dead (A18)",
+    "share_pool": "Share Pool (A18)",
+}
 
 
 def why_she_cannot_act(her: Selenim) -> Phrase | None:
@@ -19,8 +23,7 @@ def why_she_cannot_cast(her: Selenim, spell: Spell) -> Phrase | None:
     if spell in her.spells:
         return None
     how = typed_or(f"To teach it: set selenim.spells+={spell}", "The GM can add it to her spells.")
-    message = Phrase("{} does not know {} ({}). {}", her, choice(spell), SPELL_RULES[spell], how)
-    return message.as_sentence()
+    return Phrase("{} does not know the spell {}. {}", her, SPELLS[spell], how).as_sentence()
 
 
 def hibernate(scene: Assuaging, table: Table) -> Assuaging:

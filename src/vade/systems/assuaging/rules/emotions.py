@@ -10,7 +10,7 @@ from vade.core.table import Table
 from vade.core.views.log import Term
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Selenim, Victim
 from vade.systems.assuaging.moves import Dowse, Dream, Persuade
-from vade.systems.assuaging.rules import herd, khaiba
+from vade.systems.assuaging.rules import herd, impressions, khaiba
 from vade.systems.assuaging.rules.chance import trait_term
 from vade.systems.assuaging.rules.feeding_dice import roll_intensity
 from vade.systems.assuaging.rules.obstacles import Obstacle, out_of_reach
@@ -33,7 +33,7 @@ def persuade(scene: Assuaging, move: Persuade, table: Table) -> Assuaging:
     if check(test, table) not in SUCCESSES:
         table.tell("A14", Phrase("{} is unmoved.", victim))
         return scene
-    return scene.with_victims(_stirred(victim, emotion, move.intensity, table))
+    return _stirred(scene, victim, move, table)
 
 
 def _check_aim(victim: Victim, move: Persuade) -> None:
@@ -51,18 +51,17 @@ def _check_aim(victim: Victim, move: Persuade) -> None:
     raise IllegalMove(message, field="intensity", about=(VICTIMS,))
 
 
-def _stirred(victim: Victim, emotion: str | None, intensity: int | None, table: Table) -> Victim:
-    """The victim takes the emotion, and the Intensity if the GM named one (A14)."""
-    victim = victim.but(emotion=emotion)
-    if intensity is not None:
-        victim = victim.but(intensity=intensity)
-    feeling = emotion if emotion else "more strongly"
-    if victim.intensity == "random":
-        news = Phrase("{} now feels {}.", victim, feeling)
-    else:
-        news = Phrase("{} now feels {}, at Intensity {}.", victim, feeling, victim.intensity)
-    table.tell("A14", news, about=(VICTIMS,), otherwise=Phrase("{} is stirred.", victim))
-    return victim
+def _stirred(scene: Assuaging, victim: Victim, move: Persuade, table: Table) -> Assuaging:
+    """The victim takes the emotion that she aimed at, and any Intensity that the GM named (A14)."""
+    stirred = Phrase("{} is stirred.", victim)
+    if move.emotion:
+        victim = victim.but(emotion=move.emotion)
+        scene = impressions.after_sensing(scene, victim, move.emotion)
+    news = Phrase("{} now feels {}.", victim, move.emotion or "it more strongly")
+    table.tell("A14", news, about=(SELENIM,), otherwise=stirred)
+    if move.intensity is not None:  # which is told as any change to a record is (T6)
+        victim = victim.but(intensity=move.intensity)
+    return scene.with_victims(victim)
 
 
 def dowse(scene: Assuaging, move: Dowse, table: Table) -> Assuaging:
@@ -74,12 +73,14 @@ def dowse(scene: Assuaging, move: Dowse, table: Table) -> Assuaging:
     if not works:
         return scene
     seen = Phrase("She perceives {} in {}", victim.emotion or "no clear emotion", victim)
+    intensity = None
     if scene.selenim.trait(victim.emotion) > 0:
-        if victim.intensity == "random":  # what she learns must stay true
-            victim = victim.but(intensity=roll_intensity(table))
-        seen = Phrase("{}, at Intensity {}", seen, victim.intensity)
-    table.tell("A15", Phrase("{}, as colour or, by Tenebrae, as music.", seen), about=(SELENIM,))
-    return scene.with_victims(victim)
+        intensity = roll_intensity(table) if victim.intensity == "random" else victim.intensity
+        victim = victim.but(intensity=intensity)  # what she learns must stay true
+        seen = Phrase("{}, at Intensity {}", seen, intensity)
+    news = Phrase("{}. It comes to her as colour or, by Tenebrae, as music.", seen)
+    table.tell("A15", news, about=(SELENIM,))
+    return impressions.after_sensing(scene, victim, victim.emotion, intensity).with_victims(victim)
 
 
 def dream(scene: Assuaging, move: Dream, table: Table) -> Assuaging:
@@ -95,6 +96,7 @@ def dream(scene: Assuaging, move: Dream, table: Table) -> Assuaging:
         return scene
     news = Phrase("{} dreams, and now feels {}.", victim, move.emotion)
     table.tell("A15", news, about=(SELENIM,))
+    scene = impressions.after_sensing(scene, victim, move.emotion)
     return scene.with_victims(victim.but(emotion=move.emotion))
 
 

@@ -6,11 +6,27 @@ from typing import NamedTuple
 from vade.core.errors import IllegalMove
 from vade.core.phrases import Phrase, listing
 from vade.core.table import Table
+from vade.core.text import counted
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Feeding, Selenim, Victim
 from vade.systems.assuaging.moves import Feed
-from vade.systems.assuaging.rules import abilities, herd, khaiba, obstacles, points, tries
+from vade.systems.assuaging.rules import (
+    abilities,
+    herd,
+    impressions,
+    khaiba,
+    obstacles,
+    points,
+    tries,
+)
 from vade.systems.assuaging.rules.feeding_dice import FeedingDice, dice_for, roll_feeding
 from vade.systems.assuaging.rules.percentile import Grade
+
+TOLD = {
+    "critical": "{her} feeds{how} on {whom}, with a critical success.",
+    "success": "{her} feeds{how} on {whom}.",
+    "failure": "{her} tries to feed{how} on {whom}, and fails.",
+    "fumble": "{her} tries to feed{how} on {whom}, and fumbles.",
+}
 
 
 class Fed(NamedTuple):
@@ -33,6 +49,9 @@ def feed(scene: Assuaging, move: Feed, table: Table) -> Assuaging:
 def feed_on(scene: Assuaging, victims: Sequence[Victim], feeding: Feeding, table: Table) -> Fed:
     """Whatever its result, a feeding uses up today's try on each victim (A3)."""
     fed = resolve(scene, victims, dice_for(scene, victims, feeding.bonus), feeding.rapacious, table)
+    if fed.drained and (feeding.rapacious or scene.rulings.drain == "solar_ka"):
+        her = impressions.after_draining(scene, fed.selenim, victims, fed.drained)
+        fed = fed._replace(selenim=her)
     return fed._replace(victims=[tries.marked_tried(scene, victim) for victim in fed.victims])
 
 
@@ -87,7 +106,8 @@ def result_of(
 ) -> Fed:
     """A success or critical drains the amount, and a fumble loses it (A7)."""
     grade, amount = rolled
-    table.tell("A6", Phrase("{} feeds on {}: a {}.", scene.selenim, listing(victims), grade))
+    how = " rapaciously" if rapacious else ""
+    table.tell("A6", Phrase(TOLD[grade], her=scene.selenim, how=how, whom=listing(victims)))
     if grade == "failure":
         return Fed(scene.selenim, list(victims), grade)
     if grade == "fumble":
@@ -101,7 +121,8 @@ def _fumble(scene: Assuaging, victims: Sequence[Victim], amount: int, table: Tab
     her, now = scene.selenim, scene.calendar.now
     lost = min(amount, her.held)
     her = points.with_pool(her, her.held - lost, now)
-    table.tell("A7", f"She loses {lost}, and her Pool is {her.held}.", about=(SELENIM,))
+    news = f"She loses {counted(lost, 'point')}, and her Pool is now {her.held}."
+    table.tell("A7", news, about=(SELENIM,))
     victims = points.contaminated(victims, lost, now, table)
     return Fed(khaiba.after_fumble(her, table), victims, "fumble")
 
@@ -139,7 +160,7 @@ def _drain(
         for victim, share in zip(victims, shares, strict=True)
     ]
     her, overflow = points.filled(scene.selenim, drained, scene, now)
-    news = f"She drains {drained}, and her Pool is {her.held}."
+    news = f"She drains {counted(drained, 'point')}, and her Pool is now {her.held}."
     if overflow:
         table.tell("A9", f"{news} It overflows by {overflow}.", about=(SELENIM,))
     else:
@@ -169,10 +190,11 @@ def _after_giving(
 
 def _with_stolen_memories(her: Selenim, shares: Sequence[int], table: Table) -> Selenim:
     """Each victim that a rapacious feeding drains adds 1 to her stolen memories (A16)."""
+    stolen = her.stolen_memories + sum(share > 0 for share in shares)
     news = (
         "She takes some of their skills, as a Nephilim does from a past simulacrum. Their "
-        "wishes and memories haunt her, and if this goes on she risks dementia."
+        "wishes and memories haunt her, and if this goes on she risks dementia. "
+        f"She now has {counted(stolen, 'stolen memory', 'stolen memories')}."
     )
-    table.tell("A16", news, about=(VICTIMS,))
-    givers = [share for share in shares if share > 0]
-    return her.but(stolen_memories=her.stolen_memories + len(givers))
+    table.tell("A16", news, about=(SELENIM,))
+    return her.but(stolen_memories=stolen)

@@ -45,7 +45,7 @@ def dice_for(scene: Assuaging, victims: Sequence[Victim], bonus: int) -> Feeding
 def roll_intensity(table: Table) -> int:
     """An Intensity that the GM has not rated is 1d8-1 (A1)."""
     intensity = table.roll(D8, Mention(VICTIMS, "the GM"), "for the Intensity", "A1") - 1
-    table.explain(verdict=f"less 1, that is {intensity}")
+    table.explain(verdict=f"less 1, the Intensity is {intensity}")
     return intensity
 
 

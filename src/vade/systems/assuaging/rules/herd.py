@@ -68,10 +68,10 @@ def tell_whose(scene: Assuaging, before: Assuaging | None, table: Table) -> None
     her, other = scene.selenim, scene.followed_in
     known = table.recall(Selenim, her.name) if her.name else None
     is_as_before = before and (before.selenim.name, before.followed_in) == (her.name, other)
-    if is_as_before or not (her.routine and known and known.routine):
+    if is_as_before or not (her.routine and (other or (known and known.routine))):
         return
     news = Phrase("{}'s routine now feeds on this scene's herd.", her)
     if other:
-        how = typed_or("To have it feed here: use_herd", "Use herd has it feed here.")
-        news = Phrase("{}'s routine goes on feeding on the herd of scene {}. {}", her, other, how)
+        how = typed_or("To have it feed here: use_herd", "You can have it use this scene's.")
+        news = Phrase("{}'s routine feeds on the herd of scene {}. {}", her, other, how)
     table.tell("A26", news, about=(GM_ONLY,), kind="notice")

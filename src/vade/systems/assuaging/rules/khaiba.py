@@ -47,14 +47,18 @@ def hour_of_hunger(her: Selenim, due: Due, table: Table) -> Selenim:
 def _slips(by: Mention, khaiba: int, table: Table) -> bool:
     """She enters Khaiba on a d100 at or under her total (A23)."""
     slips = table.roll(D100, by, "for an hour of hunger", "A23") <= khaiba
-    table.explain(target=[Term("Khaiba", khaiba)], verdict="she slips" if slips else "she holds")
+    table.explain(
+        target=[Term("Khaiba total", khaiba)], verdict="it takes her" if slips else "she holds out"
+    )
     return slips
 
 
 def leave(scene: Assuaging, table: Table) -> Assuaging:
     """The GM ends her Khaiba, and 2d10 come off her total, not below 0 (A23)."""
     her = scene.selenim
-    khaiba = max(0, her.khaiba - table.roll(TWO_D10, her.roller, "off her Khaiba", "A23"))
+    khaiba = max(
+        0, her.khaiba - table.roll(TWO_D10, her.roller, "to lower her Khaiba total", "A23")
+    )
     table.explain(verdict=f"her total is now {khaiba}")
     table.tell("A23", Phrase("{} leaves Khaiba.", her))
     return scene.but(selenim=her.but(khaiba=khaiba, in_khaiba=False))

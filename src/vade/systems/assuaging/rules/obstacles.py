@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vade.core.errors import IllegalMove
 from vade.core.phrases import Phrase, Text
 from vade.systems.assuaging.fields import VICTIMS, Assuaging, Victim
-from vade.systems.assuaging.rules import tries
+from vade.systems.assuaging.rules import impressions, tries
 from vade.systems.assuaging.rules.downtime import recovery
 
 
@@ -25,7 +25,9 @@ class Obstacle(NamedTuple):
         reason = f"{self.state}, {self.detail}" if self.detail else self.state
         message = Phrase("{} is {} ({}).", victim, reason, self.rule)
         if self.until:
-            message = Phrase("{} Open again {}.", message, scene.calendar.place.say(self.until))
+            message = Phrase(
+                "{} She can try again from {}.", message, scene.calendar.place.say(self.until)
+            )
         return IllegalMove(
             message,
             field="victims",
@@ -55,7 +57,8 @@ def to_feeding(scene: Assuaging, victim: Victim, rapacious: bool = False) -> Obs
     if too_far := out_of_reach(scene, victim):
         return too_far
     if victim.recovering and not rapacious:
-        whole = recovery.recovered_by(victim, scene.house, scene.calendar)
+        missing, calendar = victim.full - victim.solar_ka, scene.calendar
+        whole = recovery.recovered_by(missing, scene.house, calendar.place, calendar.now)
         return Obstacle("A3", "recovering", until=whole)
     return _known_to_players(scene, victim)
 
@@ -77,15 +80,20 @@ def check_group(scene: Assuaging, victims: Sequence[Victim], rapacious: bool) ->
         if len(victims) > 1:
             _check_alike(victims)
     except IllegalMove as refusal:
-        refusal.about, refusal.otherwise = (VICTIMS,), _as_players_hear(scene, victims)
+        refusal.about, refusal.otherwise = (VICTIMS,), _as_players_hear(scene, victims, rapacious)
         raise
 
 
-def _as_players_hear(scene: Assuaging, victims: Sequence[Victim]) -> Text:
+def _as_players_hear(scene: Assuaging, victims: Sequence[Victim], rapacious: bool) -> Text:
     """A refusal that is the same whichever secret has caused it (T9)."""
     for victim in victims:
         if obstacle := _known_to_players(scene, victim):
             return obstacle.refusal(scene, victim).phrase
+    known = {} if rapacious else impressions.of_herd(scene.selenim)
+    for victim in victims:
+        if until := impressions.recovering_until(known.get(victim.name), scene.calendar.now):
+            template = "{} is recovering from what she drained, until about {} (A3)."
+            return Phrase(template, victim, scene.calendar.place.say(until))
     if len(victims) > 1:
         return "She cannot feed on those together. The GM can see why."
     return _not_open(victims[0])

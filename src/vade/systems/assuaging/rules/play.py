@@ -14,6 +14,7 @@ from vade.systems.assuaging.rules import (
     meeting,
     transfers,
 )
+from vade.systems.assuaging.rules.downtime import routine
 
 
 def turn(scene: Assuaging) -> Turn:
@@ -25,17 +26,17 @@ def turn(scene: Assuaging) -> Turn:
         closed[moves.UseHerd] = Phrase(why, her).as_sentence()
     hers = {move: (SELENIM,) for move in moves.HER_MOVES if move not in closed}
     gms = {move: () for move in moves.GMS_MOVES if move not in closed}
-    prompt = f"{calendar.place.say(calendar.now)}: {her.called} {_doing(her)}"
+    prompt = f"{calendar.place.say(calendar.now)}: {her.called}{_doing(her)}"
     obvious = moves.Feed if moves.Feed in hers else None
     return Turn(prompt, {**hers, **gms}, side=SELENIM, obvious=obvious, closed=closed)
 
 
 def _closed_moves(her: Selenim) -> dict[type[Move], Phrase]:
-    """Why each move that is not open is not. Asleep, she can only spend (A2, A18, A23)."""
+    """Why each move that is not open is not. Asleep, all that she can do is spend (A2, A18)."""
     closed: dict[type[Move], Phrase] = {}
     if asleep := abilities.why_she_cannot_act(her):
         for move in moves.HER_MOVES:
-            if move is not moves.Spend:
+            if move not in (moves.Spend, moves.KeepRoutine):
                 closed[move] = asleep
     else:
         closed[moves.Wake] = Phrase("{} is awake.", her).as_sentence()
@@ -50,10 +51,10 @@ def _closed_moves(her: Selenim) -> dict[type[Move], Phrase]:
 
 def _doing(her: Selenim) -> str:
     if her.in_khaiba:
-        return "is in Khaiba"
+        return " is in Khaiba"
     if her.hibernating:
-        return "sleeps"
-    return "is abroad"
+        return " is hibernating"
+    return "'s move"
 
 
 def play(scene: Assuaging, move: Move, table: Table) -> Assuaging:
@@ -73,6 +74,8 @@ def play(scene: Assuaging, move: Move, table: Table) -> Assuaging:
             return transfers.contaminate(scene, move, table)
         case moves.Share():
             return transfers.share(scene, move, table)
+        case moves.KeepRoutine():
+            return routine.keep(scene, move, table)
         case moves.Hibernate():
             return abilities.hibernate(scene, table)
         case moves.Wake():

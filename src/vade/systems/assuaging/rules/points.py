@@ -5,6 +5,7 @@ from datetime import datetime
 
 from vade.core.phrases import Phrase
 from vade.core.table import Table
+from vade.core.text import counted
 from vade.systems.assuaging.fields import VICTIMS, Ruleset, Selenim, Victim
 
 BLACK_MOON_POT = "A Nephilim gains a Black Moon POT, which vade tracks as these points."
@@ -69,15 +70,16 @@ def contaminated(
     for victim, share in zip(victims, shares, strict=True):
         if share > 0:
             victim = with_black_moon(victim, victim.black_moon + share, now)
-            news = Phrase(
-                "{} is contaminated by {}, and holds {}.", victim, share, victim.black_moon
-            )
+            template = "{} is contaminated with {}, and now holds {}."
+            news = Phrase(template, victim, counted(share, "black moon point"), victim.black_moon)
             if victim.kind == "nephilim":
                 news = Phrase("{} {}", news, BLACK_MOON_POT)
             table.tell("A10", news, about=(VICTIMS,))
         after.append(victim)
     if vanished := points - sum(shares):
-        table.tell("A10", f"Points that nobody can hold vanish: {vanished}.", about=(VICTIMS,))
+        table.tell(
+            "A10", f"Nobody can hold the other {vanished}, which are lost.", about=(VICTIMS,)
+        )
     return after
 
 

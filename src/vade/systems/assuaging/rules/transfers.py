@@ -6,11 +6,11 @@ from vade.core.errors import IllegalMove, Missing
 from vade.core.moves import this_move
 from vade.core.phrases import Mention, Phrase, typed_or
 from vade.core.table import Table
-from vade.core.text import fold
+from vade.core.text import counted, fold
 from vade.core.views.log import Term
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Selenim, Victim
 from vade.systems.assuaging.moves import Contaminate, LoseSolarKa, Sacrifice, Share
-from vade.systems.assuaging.rules import herd, points
+from vade.systems.assuaging.rules import herd, impressions, points
 from vade.systems.assuaging.rules.obstacles import Obstacle
 from vade.systems.assuaging.rules.percentile import SUCCESSES, Check, check, resistance
 
@@ -23,12 +23,17 @@ def sacrifice(scene: Assuaging, move: Sacrifice, table: Table) -> Assuaging:
         return scene
     table.tell("A17", Phrase("{}'s blood is offered to {}.", victim, scene.selenim))
     bled = _after_loss(scene, victim, move, table)
-    her = _after_gift(scene, scene.selenim, victim.solar_ka - bled.solar_ka, "A17", table)
+    offered = victim.solar_ka - bled.solar_ka
+    her, lost = points.filled(scene.selenim, offered, scene, scene.calendar.now)
+    no_room = f" It has no room for the other {lost}." if lost else ""
+    table.tell("A17", Phrase("{}'s Pool is now {}.{}", her, her.held, no_room), about=(SELENIM,))
+    if move.restores:
+        her = impressions.after_draining(scene, her, [victim], offered)
     if her.hibernating and move.wakes:
         table.tell("A17", "The blood wakes her.", about=(SELENIM,))
         her = her.but(hibernating=False)
     elif her.hibernating:
-        table.tell("A17", "It may wake her, if the GM says so: wake.", about=(SELENIM,))
+        table.tell("A17", "It may wake her, if the GM says so.", about=(SELENIM,))
     return scene.but(selenim=her).with_victims(bled)
 
 
@@ -61,20 +66,6 @@ def _after_loss(
     return points.less_solar_ka(victim, lost, scene.calendar.now, "A17", table)
 
 
-def _after_gift(
-    scene: Assuaging, receiver: Selenim, amount: int, rule: str, table: Table
-) -> Selenim:
-    """Add points to a Selenim's Pool. What it cannot hold is lost (A17, A18)."""
-    receiver, lost = points.filled(receiver, amount, scene, scene.calendar.now)
-    news = Phrase("{}'s Pool is now {}.", receiver, receiver.held)
-    if lost:
-        news = Phrase("{} It has no room for the other {}.", news, lost)
-    # Another Selenim's Pool is no more the players' to know than a victim's figures.
-    about = SELENIM if receiver.name == scene.selenim.name else VICTIMS
-    table.tell(rule, news, about=(about,))
-    return receiver
-
-
 def _check_cost(her: Selenim, cost: int) -> None:
     """Nothing takes more than she has (A18). This is asked first, as it gives no victim away."""
     if cost > her.held:
@@ -87,7 +78,7 @@ def spend(scene: Assuaging, cost: int, table: Table) -> Assuaging:
     her = scene.selenim
     _check_cost(her, cost)
     her = points.with_pool(her, her.held - cost, scene.calendar.now)
-    news = Phrase("{} spends {}, and her Pool is {}.", her, cost, her.held)
+    news = Phrase("{} spends {}, and her Pool is now {}.", her, counted(cost, "point"), her.held)
     table.tell("A18", news, about=(SELENIM,))
     return scene.but(selenim=her)
 
@@ -109,14 +100,20 @@ def share(scene: Assuaging, move: Share, table: Table) -> Assuaging:
     table.tell("A18", Phrase("{} shares her Pool with {}.", scene.selenim, other))
     scene = spend(scene, move.points, table)
     if isinstance(other, Selenim):
-        table.keep(_after_gift(scene, other, move.points, "A18", table))
+        other, lost = points.filled(other, move.points, scene, scene.calendar.now)
+        table.keep(other)  # which tells of her new Pool (T6)
+        if lost:  # another's Pool is no more the players' to know than a victim's figures
+            news = Phrase("{}'s Pool has no room for {} of them.", other, lost)
+            table.tell("A18", news, about=(VICTIMS,))
     return scene
 
 
 def _other_selenim(scene: Assuaging, names: Sequence[str], table: Table) -> Selenim | Victim:
     """The campaign's Selenim of this name, or else one who is among the scene's victims."""
     name = ", ".join(names)  # a name with a comma in it arrives in parts
-    if name and fold(name) == fold(scene.selenim.called):
+    if not name and len(scene.victims) != 1:
+        raise Missing("Say which Selenim she shares with.", field="victims")
+    if fold(name) == fold(scene.selenim.called):
         raise IllegalMove("She can share only with another Selenim (A18).", field="victims")
     if known := table.recall(Selenim, name):
         return known

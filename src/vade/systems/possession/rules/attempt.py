@@ -7,7 +7,7 @@ from vade.core.dice.enumeration import spread
 from vade.core.dice.rolls import Die
 from vade.core.modifiers import modifier_terms
 from vade.core.moves import this_move
-from vade.core.phrases import Mention
+from vade.core.phrases import Mention, Phrase
 from vade.core.table import Table
 from vade.core.views.log import Term, total
 from vade.systems.possession.fields import ENTITY, TARGET, Entity, Outcome, Person, Possession
@@ -58,12 +58,12 @@ def takes_over(contest: Contest, table: Table) -> bool:
         return defence != highest  # if both roll one, the target holds
     lead = (attack + total(contest.attack)) - (defence + total(contest.defence))
     if lead > 0:
-        table.tell("P3", f"The entity is ahead by {lead}.", about=both)
+        table.tell("P3", Phrase("{} is ahead by {}.", contest.entity, lead), about=both)
         return True
     if lead < 0:
-        table.tell("P3", f"The target is ahead by {-lead}.", about=both)
+        table.tell("P3", Phrase("{} is ahead by {}.", contest.target, -lead), about=both)
     else:
-        table.tell("P3", "A tie holds.", about=both)
+        table.tell("P3", Phrase("It is a tie, which goes to {}.", contest.target), about=both)
     return False
 
 

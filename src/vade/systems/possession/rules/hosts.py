@@ -16,6 +16,11 @@ def thrown_off(who: Person) -> Person:
     return who.but(possessed_by=None, threw_off=True)
 
 
+def may_have_fought_off(who: Person) -> bool:
+    """Whether to offer that circumstance, which is never inferred (P5, T7)."""
+    return who.threw_off and "fought_off_before" not in who.circumstances
+
+
 def held_besides(scene: Possession) -> list[str]:
     """The hosts that an energy form must leave, for the body that it seeks or has taken here."""
     entity, taken = scene.entity, scene.taken

@@ -40,7 +40,7 @@ def lines(scene: Possession, who: Person) -> list[ModifierLine]:
 
 def counting(scene: Possession, who: Person) -> set[str]:
     """Every circumstance that counts for them, ticked or not."""
-    circumstances = _applying(scene, who)
+    circumstances = applying(scene, who)
     if row := alignment_row(scene, who):
         circumstances.add(row)
     return circumstances
@@ -48,10 +48,10 @@ def counting(scene: Possession, who: Person) -> set[str]:
 
 def lines_without_alignment(scene: Possession, who: Person) -> list[ModifierLine]:
     """The parts of the modifier that tell nothing of the entity (T9)."""
-    return _lines(scene, who, _applying(scene, who).difference(ALIGNMENT_ROWS))
+    return _lines(scene, who, applying(scene, who).difference(ALIGNMENT_ROWS))
 
 
-def _applying(scene: Possession, who: Person) -> set[str]:
+def applying(scene: Possession, who: Person) -> set[str]:
     """Their own circumstances, the surroundings, and the fright of a recent horror (P11, P12)."""
     circumstances = {*who.circumstances, *scene.surroundings}
     if failed_saves.is_frightened(who, scene.calendar.now):
@@ -108,7 +108,7 @@ def gives_away(scene: Possession, who: Person) -> tuple[str, ...]:
 
 def _weariness(who: Person) -> list[Term]:
     """Only the worse of lack of sleep and other exhaustion counts (P7)."""
-    sleep = Term(f"{who.hours_awake} hours awake", _lack_of_sleep(who.hours_awake))
+    sleep = Term(f"lack of sleep ({who.hours_awake} hours)", _lack_of_sleep(who.hours_awake))
     exhaustion = Term("exhaustion", -who.exhaustion)
     return [_worse(sleep, exhaustion)]
 

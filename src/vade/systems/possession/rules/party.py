@@ -1,7 +1,7 @@
 """Whom of a scene's people a move means (P11)."""
 
 from vade.core.errors import BadInput
-from vade.core.phrases import Phrase, listing
+from vade.core.phrases import Phrase
 from vade.core.text import closest, fold, quoted
 from vade.core.views.visibility import GM_ONLY
 from vade.systems.possession.fields import TARGET, Person, Possession
@@ -28,8 +28,3 @@ def named(scene: Possession, name: str) -> Person:
     hint = Phrase("{} Did you mean {}?", refusal, nearest)
     # Which name is nearest would tell of a true name behind an alias (T15).
     raise BadInput(hint, field="at", about=(GM_ONLY,), otherwise=refusal)
-
-
-def has_resisted(scene: Possession) -> Phrase:
-    """A clause for a scene in which nobody was taken."""
-    return Phrase("{} {} resisted", listing(scene.people), "have" if scene.others else "has")

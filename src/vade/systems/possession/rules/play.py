@@ -5,9 +5,9 @@ from vade.core.moves import Move, Turn
 from vade.core.phrases import Phrase, listing
 from vade.core.table import Table
 from vade.core.views.visibility import possession_of
-from vade.systems.possession.fields import ENTITY, Person, Possession, State
-from vade.systems.possession.moves import Attempt, Fail, Free, ThrowOff, Withdraw
-from vade.systems.possession.rules import attempt, failed_saves, hosts, party
+from vade.systems.possession.fields import ENTITY, MOST_ATTEMPTS, Person, Possession, State
+from vade.systems.possession.moves import Attempt, Fail, Free, OneMoreRound, ThrowOff, Withdraw
+from vade.systems.possession.rules import attempt, failed_saves, hosts, party, rounds
 
 Movers = dict[type[Move], tuple[str, ...]]  # the sides that may make each move; none is the GM
 
@@ -16,9 +16,14 @@ def turn(scene: Possession) -> Turn:
     """The entity has one attempt in each round, until there is an outcome (P2)."""
     state = scene.state
     gms: Movers = {Free: ()} if hosts.held_besides(scene) else {}
+    if (scene.has_run_out or not state.outcome) and scene.attempts < MOST_ATTEMPTS:
+        gms[OneMoreRound] = ()
     if state.outcome:
         if any(who.possessed_by for who in scene.people):
             gms[ThrowOff] = ()
+        if (host := scene.taken) and host.threw_off and host.possessed_by != scene.entity.called:
+            prompt = f"{host.title} is rid of {scene.entity.called}"
+            return Turn(prompt, gms, outcome=state.outcome, verdict="Thrown off")
         return Turn("The struggle is over", gms, outcome=state.outcome)
     # Whom it will try is its secret, and so is who is weakest (T9).
     sought = "a host" if scene.others else scene.target.called
@@ -32,8 +37,10 @@ def play(scene: Possession, move: Move, table: Table) -> Possession:
     match move:
         case Attempt():
             return _attempt(scene, move, table)
+        case OneMoreRound():
+            return rounds.one_more(scene, table)
         case Withdraw():
-            return _withdraw(scene, table)
+            return rounds.withdraw(scene, table)
         case Fail():
             who = party.named(scene, move.at) if move.at else scene.target
             return failed_saves.fail(scene, who, move.save, table)
@@ -54,11 +61,11 @@ def _attempt(scene: Possession, move: Attempt, table: Table) -> Possession:
     if taken:
         return _possess(scene, who, table)
     if outcome is None:
-        table.tell("P3", Phrase("{} holds, for this round.", who))
+        table.tell("P3", Phrase("{} holds out, for this round.", who))
     elif scene.others:
-        table.tell("P4", Phrase("{} holds, and everyone has resisted.", who), kind="ending")
+        table.tell("P4", Phrase("{} holds out, and everyone has resisted.", who), kind="ending")
     else:
-        table.tell("P4", Phrase("{} holds, and has resisted.", who), kind="ending")
+        table.tell("P4", Phrase("{} holds out, and has resisted.", who), kind="ending")
     return scene
 
 
@@ -67,13 +74,6 @@ def _possess(scene: Possession, who: Person, table: Table) -> Possession:
     news = Phrase("{} possesses {}, and wholly controls the body.", scene.entity, who)
     table.tell("P4", news, kind="ending")
     return scene.with_person(who.but(possessed_by=scene.entity.called))
-
-
-def _withdraw(scene: Possession, table: Table) -> Possession:
-    """The entity gives up early, which counts as resisted (P4)."""
-    news = Phrase("{} withdraws: {}.", scene.entity, party.has_resisted(scene))
-    table.tell("P4", news, kind="ending")
-    return scene.but(state=scene.state.but(outcome="resisted"))
 
 
 def _throw_off(scene: Possession, move: ThrowOff, table: Table) -> Possession:

@@ -1,15 +1,25 @@
 """Checking a possession that starts, or that the GM has changed (P1, P8, P10-P12, T7)."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
 from vade.core.errors import BadInput, located
-from vade.core.phrases import Phrase, choice
+from vade.core.phrases import Phrase, choice, listing
 from vade.core.schema.fields import field_name
 from vade.core.table import Table
 from vade.core.time.calendar import Calendar
 from vade.core.views.visibility import GM_ONLY
-from vade.systems.possession.fields import OTHERS, TARGET, Entity, Person, Possession
-from vade.systems.possession.rules import attempt, failed_saves, hosts, modifier, party
+from vade.systems.possession.fields import (
+    ENTITY,
+    OTHERS,
+    PERSONAL,
+    TARGET,
+    Entity,
+    Person,
+    Possession,
+)
+from vade.systems.possession.rules import failed_saves, hosts, modifier, rounds
+from vade.systems.possession.rules.circumstances import label
 
 CONTRADICTIONS = (
     ("alone", "not_alone"),
@@ -40,10 +50,12 @@ def ready(scene: Possession, before: Possession | None, table: Table) -> Possess
         elif was.possessed_by and not who.possessed_by:
             who = hosts.thrown_off(who)
         scene = scene.with_person(who)
+    if before:
+        _tell_of_circumstances(scene, before, table)
     warning = hosts.one_body_warning(scene)
     if warning and not (before and hosts.one_body_warning(before) == warning):
         table.tell("P12", warning, about=(GM_ONLY,), kind="notice")
-    return _ended_if_out_of_attempts(scene, table)
+    return rounds.recounted(scene, before, table)
 
 
 def _check_it_can_possess(entity: Entity) -> None:
@@ -109,21 +121,29 @@ def _recall_past_possessions(who: Person, table: Table) -> None:
 
     Players are not told, as it may have happened in a hidden scene (T15).
     """
-    if who.threw_off and "fought_off_before" not in who.circumstances:
-        template = "{} has thrown off a possession: consider the circumstance {}."
-        hint = Phrase(template, who, choice("fought_off_before"))
+    if hosts.may_have_fought_off(who):
+        hint = Phrase("{} has thrown off a possession, so you may tick Fought off before.", who)
         table.tell("T7", hint, about=(GM_ONLY,), kind="notice")
     if who.possessed_by:
         news = Phrase("{} is already possessed by {}.", who, hosts.possessor_of(who))
         table.tell("T7", news, about=(GM_ONLY,), kind="notice")
 
 
-def _ended_if_out_of_attempts(scene: Possession, table: Table) -> Possession:
-    """The target has resisted if the GM cuts the attempts down to those already made (P4)."""
-    if scene.state.outcome:
-        return scene
-    outcome = attempt.outcome(taken=False, made=scene.state.attempts, allowed=scene.attempts)
-    if outcome is None:
-        return scene
-    table.tell("P4", Phrase("No attempt is left: {}.", party.has_resisted(scene)), kind="ending")
-    return scene.but(state=scene.state.but(outcome=outcome))
+def _tell_of_circumstances(scene: Possession, before: Possession, table: Table) -> None:
+    """Say for whom each has come or gone, whether it is their own or everyone's (P5, P11).
+
+    Those whom players run are named apart from the rest, so that players can read the line (T9).
+    """
+    earlier, players = {who.name: who for who in before.people}, scene.table.players
+    changed = defaultdict[tuple[str, bool, bool], list[Person]](list)
+    for who in (who for who in scene.people if who.name in earlier):
+        was, now = earlier[who.name], modifier.applying(scene, who)
+        on_record = {*who.circumstances} ^ {*was.circumstances} if who.name else set()
+        told_anyway = on_record.intersection(PERSONAL)  # as every change to a record is (T6)
+        for key in sorted((now ^ modifier.applying(before, was)) - told_anyway):
+            changed[key, key in now, who.side in players or who.name in players].append(who)
+    for (key, counts, _), people in changed.items():
+        what = f"{label(key)} ({scene.house.worths()[key]:+}) {'now' if counts else 'no longer'}"
+        about = [who.part for who in people] + [ENTITY] * (key in modifier.ALIGNMENT_ROWS)
+        news = Phrase("{} counts for {}.", what, listing(people, most=len(people)))
+        table.tell("P5", news, about=tuple(about))

@@ -6,14 +6,19 @@ from vade.systems.purification.fields import POSSESSED, Fighter, Outcome, Purifi
 from vade.systems.purification.moves import Flee, Judge
 
 CULLINGS: tuple[Outcome, ...] = ("attacker_culled", "possessed_culled")
-ILLEGAL = "the killing was illegal, though no culling offence"
+ILLEGAL = "the killing was illegal, though not a crime that one is culled for"
 MURDER = "all involved are punished as for murder: arrest, by lethal force if need be, and jail"
 
 
 def purify(scene: Purification, table: Table) -> Purification:
     """The attacker's blow frees the possessed (U6)."""
     scene = scene.with_fighter(scene.possessed.but(purified=True))
-    return _ended(scene, "purified", Phrase("{} is purified.", scene.possessed), table)
+    return _ended(
+        scene,
+        "purified",
+        Phrase("{} is purified, and free of the Horrorterror.", scene.possessed),
+        table,
+    )
 
 
 def submit(scene: Purification, table: Table) -> Purification:
@@ -38,8 +43,9 @@ def flee(scene: Purification, move: Flee, table: Table) -> Purification:
 def cull(scene: Purification, loser: Fighter, outcome: Outcome, table: Table) -> Purification:
     """The loser dies, and the GM is asked the law's two questions (U6, U7)."""
     scene = scene.with_fighter(loser.but(dead=True))
-    scene = _ended(scene, outcome, Phrase("{} is culled.", loser), table)
-    table.tell("U7", f"If the dead troll bore a ritual or a pact, and used it justly, {ILLEGAL}.")
+    scene = _ended(scene, outcome, Phrase("{} is culled, and dies.", loser), table)
+    lawful = Phrase("If {} bore a ritual or a pact, and used it justly, {}.", loser, ILLEGAL)
+    table.tell("U7", Phrase("The law has two questions for the GM. {}", lawful))
     table.tell("U7", f"If the killing was for the sake of such a ritual or pact, {MURDER}.")
     return scene
 

@@ -72,7 +72,9 @@ def exchange(contest: Contest, table: Table) -> Blow | None:
     attacker_die, attacker_total = _attack(attacker, contest.house, table)
     possessed_die, possessed_total = _attack(possessed, contest.house, table)
     if attacker_total == possessed_total:
-        table.tell("U2", "A tie: nothing happens.", about=BOTH)  # it gives away a hidden total
+        table.tell(
+            "U2", "It is a tie, so no attack lands.", about=BOTH
+        )  # it gives away a hidden total
         return None
     if attacker_total > possessed_total:
         winner, loser = attacker, POSSESSED

@@ -38,5 +38,5 @@ def describe(scene: Purification, move: Describe, table: Table) -> Purification:
     who = scene.fighter(move.who)
     if not who.injuries and scene.state.injuries.of(move.who) == 0:
         raise IllegalMove(Phrase("{} has no injury to describe.", who), field="who")
-    table.tell("U5", Phrase("{}'s injury: {}", who, move.text))
+    table.tell("U5", Phrase("{}'s latest injury is now: {}", who, move.text))
     return scene.with_fighter(who.but(injuries=(*who.injuries[:-1], move.text)))

@@ -100,7 +100,7 @@ def _fade(victim: Victim, due: Due, table: Table) -> Victim:
     """A contaminated victim loses 1d4 black moon points on each anniversary (A22)."""
     faded = table.roll(D4, victim.roller, "as contamination fades", "A22")
     left = max(0, victim.black_moon - faded)
-    table.explain(verdict=f"they now hold {left}")
+    table.explain(verdict=f"their contamination is now {left}")
     return with_black_moon(victim, left, due.when)
 
 

@@ -103,16 +103,15 @@ class Nights:
         self._grades[victim.mention][fed.grade] += 1
         self._drained[victim.mention] += fed.drained
         if fed.grade == "fumble":
-            template = "{} fumbles on {} and loses {}. Her Pool is {}, and her Khaiba total {}."
+            template = "{} fumbles on {} and loses {}. Her Pool is now {}, and her Khaiba total {}."
             news = Phrase(template, her, victim, before.held - her.held, her.held, her.khaiba)
             self._headline("A7", news)
         if fed.overflow:
             news = Phrase("{}'s Pool overflows by {} into {}.", her, fed.overflow, victim)
             self._headline("A9", news)
         if (held := fed.victims[0].black_moon) > victim.black_moon:
-            self._headline(
-                "A10", Phrase("{} is contaminated, and holds {}.", victim, held), VICTIMS
-            )
+            news = Phrase("{} is contaminated, and now holds {}.", victim, held)
+            self._headline("A10", news, VICTIMS)
         if before.held > 0 and her.held == 0:
             self._headline("A23", Phrase("{}'s Pool is empty, and the hunger begins.", her))
         if before.held == 0 and her.held > 0:
@@ -137,13 +136,13 @@ class Nights:
         if not self._went_without:
             return []
         her, nights = self._scene.selenim, counted(self._went_without, "night")
-        news = Phrase("On {} {} would have fed, but nobody was open to her.", nights, her)
+        news = Phrase("On {} {} would have fed, but had nobody to feed on.", nights, her)
         return [Effect("A26", news, (SELENIM, VICTIMS))]
 
     def _fed_on(self, victim: Mention) -> Effect:
         """Players know how each try went, and her own player knows what she drained (T9)."""
         grades = self._grades[victim]
         results = listed([counted(grades[key], *GRADES[key]) for key in GRADES if grades[key]])
-        seen = Phrase("On {}: {}.", victim, results)
+        seen = Phrase("Her tries at {}: {}.", victim, results)
         whole = joined(" ", [seen, f"She drained {self._drained[victim]:,}."])
         return Effect("A26", whole, (SELENIM,), seen)

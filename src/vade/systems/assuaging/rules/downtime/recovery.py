@@ -4,7 +4,6 @@ from datetime import datetime
 
 from vade.core.phrases import Phrase
 from vade.core.table import Table
-from vade.core.time.calendar import Calendar
 from vade.core.time.dates import WEEKDAYS
 from vade.core.time.dues import Due
 from vade.core.time.place import Place
@@ -27,11 +26,8 @@ def recover(house: House, victim: Victim, due: Due, table: Table) -> Victim:
     return victim.but(solar_ka=solar_ka)
 
 
-def recovered_by(victim: Victim, house: House, calendar: Calendar) -> datetime:
-    """The Sunday that will bring back their last point (A20)."""
-    place, sunday = calendar.place, calendar.now
-    missing = victim.full - victim.solar_ka
-    while missing > 0:
-        sunday = next_sunday(place, sunday)
-        missing -= house.weekly_recovery
-    return sunday
+def recovered_by(missing: int, house: House, place: Place, after: datetime) -> datetime:
+    """The Sunday that will bring back the last of so many points (A20)."""
+    for _ in range(0, missing, house.weekly_recovery):
+        after = next_sunday(place, after)
+    return after

@@ -4,10 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime
 from typing import NamedTuple, TypeVar
 
+from vade.core.phrases import Phrase
+from vade.core.table import Table
+from vade.core.text import counted
 from vade.core.time.dates import WEEKDAYS
 from vade.core.time.place import Place
 from vade.core.views.log import total
-from vade.systems.assuaging.fields import Assuaging, Routine, Selenim, Victim
+from vade.systems.assuaging.fields import SELENIM, Assuaging, Routine, Selenim, Victim
+from vade.systems.assuaging.moves import KeepRoutine
 from vade.systems.assuaging.rules import obstacles
 from vade.systems.assuaging.rules.chance import chance
 
@@ -24,6 +28,24 @@ class Night(NamedTuple):
     @property
     def is_payday(self) -> bool:
         return self.day.weekday() == SATURDAY
+
+
+def keep(scene: Assuaging, move: KeepRoutine, table: Table) -> Assuaging:
+    """Give her a routine, change it or end it."""
+    her, given = scene.selenim, move.model_dump(exclude={"stop"}, exclude_none=True)
+    if move.feed_below == her.core:  # so that it goes on following her Core
+        given["feed_below"] = None
+    her = her.but(routine=None if move.stop else (her.routine or Routine()).but(**given))
+    table.tell("A26", Phrase("{}'s routine: {}.", her, in_words(her)), about=(SELENIM,))
+    return scene.but(selenim=her)
+
+
+def in_words(her: Selenim) -> str:
+    if not (orders := her.routine):
+        return "none, so she feeds only in play"
+    victims, level = counted(orders.tries, "victim"), feeds_below(her, orders)
+    feeds = f"each night at {orders.at} she tries {victims}, while her Pool is under {level}"
+    return f"{feeds}, and each Saturday she spends {orders.spend}" if orders.spend else feeds
 
 
 def next_night(routine: Routine, place: Place, after: datetime) -> Night:
