@@ -85,7 +85,7 @@ def _status(here: ChannelScene, seat: Seat) -> Post:
 
 
 @command(
-    "A file of your character, in a game with a routine. The GM's has the herd too", slash.READ
+    "Your character as a file, in a game with a routine. The GM's has the herd", slash.READ
 )
 def save(context: Context) -> Reply:
     here = context.scene()
