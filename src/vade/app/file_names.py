@@ -16,7 +16,8 @@ def file_name(title: str, suffix: str, otherwise: str = "saved") -> str:
     return (stem if stem and not DEVICE.fullmatch(stem) else otherwise) + suffix
 
 
-def transcript_name(scene: int | None, seat: Seat, suffix: str) -> str:
+def transcript_name(scene: int | None, seat: Seat, suffix: str, campaign: str = "") -> str:
     """The GM's has a name of its own, so that nobody hands it out for the players'."""
-    of = "campaign" if scene is None else f"scene-{scene}"
+    parts = [file_name(campaign, "", otherwise=""), f"scene-{scene}" if scene else ""]
+    of = "-".join(filter(None, parts)) or "campaign"
     return f"{of}-{'gm' if seat.gm else 'players'}{suffix}"

@@ -5,10 +5,11 @@ A page picks one by its `key`, and names a new one by a plain name, so it never 
 
 import json
 import os
-from contextlib import suppress
+import re
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from hashlib import sha256
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,15 +19,18 @@ from vade.app.file_names import DEVICE, UNFIT, file_name
 from vade.app.session import Session
 from vade.campaign import export
 from vade.campaign.campaign import Campaign
+from vade.campaign.people.persons import numbered
 from vade.campaign.storage import backup, database
+from vade.campaign.storage.store import Store
 from vade.core.errors import BadInput, CampaignError, FileTooLarge, Missing
 from vade.core.schema.coerce import Raw
 from vade.core.text import clean, quoted
 from vade.core.views.log import Line
 
-SUFFIX, RECENT = ".vade", "recent.json"
+SUFFIX, RECENT, REMOVED = ".vade", "recent.json", "removed"
 MOST_RECENT, LONGEST_NAME = 30, 60
 LARGEST_BACKUP = 500_000_000
+DISCORD_SERVER = re.compile(r"\d{17,20}")
 
 
 class Kept(NamedTuple):
@@ -41,6 +45,15 @@ class Kept(NamedTuple):
     def key(self) -> str:
         return sha256(os.fsencode(self.path)).hexdigest()[:16]
 
+    @property
+    def is_elsewhere(self) -> bool:
+        """Than in the data folder."""
+        return self.path.parent not in _folders()
+
+
+def _folders() -> list[Path]:
+    return [data_folder.location(name).resolve() for name in ("", "games")]
+
 
 def usual() -> Path:
     return data_folder.folder() / "table.vade"
@@ -52,11 +65,17 @@ def last_opened() -> Path:
 
 def campaigns(open_now: Path) -> list[Kept]:
     """The last opened first. One whose file is gone is listed while it has copies."""
-    folders = [data_folder.location(), data_folder.location("games")]
-    files = [path for folder in folders for path in folder.glob(f"*{SUFFIX}")]
-    found = sorted(filter(None, map(_kept, files)), key=lambda each: each.changed, reverse=True)
-    every = [*filter(None, map(_kept, [open_now, *_recent()])), *found]
+    every = [*filter(None, map(_kept, [open_now, *_recent()])), *_kept_in(*_folders())]
     return list({each.path: each for each in every}.values())
+
+
+def removed() -> list[Kept]:
+    return _kept_in(data_folder.location(REMOVED))
+
+
+def _kept_in(*folders: Path) -> list[Kept]:
+    files = [path for folder in folders for path in folder.glob(f"*{SUFFIX}")]
+    return sorted(filter(None, map(_kept, files)), key=lambda each: each.changed, reverse=True)
 
 
 def _kept(path: Path) -> Kept | None:
@@ -76,14 +95,19 @@ def _recent() -> list[Path]:
 
 
 def remember(*paths: Path) -> None:
-    """These were opened last, the latest first. Failing to note that stops no play."""
-    recent = dict.fromkeys(map(str, [*(path.resolve() for path in paths), *_recent()]))
+    """These were opened last, the latest first."""
+    _note_recent([*(path.resolve() for path in paths), *_recent()])
+
+
+def _note_recent(paths: Iterable[Path]) -> None:
+    """Failing to stops no play."""
+    recent = dict.fromkeys(map(str, paths))
     with suppress(OSError, CampaignError):
         (data_folder.folder() / RECENT).write_text(json.dumps(list(recent)[:MOST_RECENT]))
 
 
 def begin(name: str) -> Path:
-    begin_at(path := _named(name), {})
+    begin_at(path := _named(name, data_folder.folder()), {})
     return path
 
 
@@ -97,7 +121,8 @@ def begin_at(path: Path, date_and_place: Raw) -> list[Line]:
 
 def bring_in(data: bytes, uploaded: str, name: str = "") -> Path:
     """A new campaign from a backup or an export. With no `name`, it takes after the file."""
-    path = _named(name) if name else _named_after(uploaded)
+    folder, stem = data_folder.folder(), file_name(uploaded.rpartition(".")[0], "", "campaign")
+    path = _named(name, folder) if name else _free_place(stem[: LONGEST_NAME // 2], folder)
     if data.startswith(database.FIRST_BYTES):
         if len(data) > LARGEST_BACKUP:
             raise FileTooLarge(LARGEST_BACKUP)
@@ -115,7 +140,45 @@ def bring_in(data: bytes, uploaded: str, name: str = "") -> Path:
     return path
 
 
-def _named(name: str) -> Path:
+def rename(path: Path, name: str) -> Path:
+    """Its file and its copies take the name, where they are."""
+    if DISCORD_SERVER.fullmatch(path.stem):
+        raise BadInput("The Discord bot finds this campaign by its name.", field="name")
+    _move(path, to := _named(name, path.parent, own=path))
+    _note_recent(to if each == path else each for each in _recent())
+    return to
+
+
+def remove(kept: Kept) -> None:
+    """Take it off the list. Nothing is deleted, and a file that is elsewhere stays there."""
+    if kept.path.exists() and not kept.is_elsewhere:
+        _move(kept.path, _free_place(kept.path.stem, data_folder.folder(REMOVED)))
+    _note_recent(each for each in _recent() if each != kept.path)
+
+
+def put_back(kept: Kept) -> None:
+    _move(kept.path, _free_place(kept.path.stem, data_folder.folder()))
+
+
+def _move(path: Path, to: Path) -> None:
+    """With its copies and any crash's journal, or not at all."""
+    with suppress(CampaignError):  # a damaged one can be moved too
+        Store(path, create=False).wait_for_writers()
+    try:
+        with ExitStack() as undo:
+            for old, new in zip(_files_of(path), _files_of(to), strict=True):
+                if old.exists():
+                    undo.callback(old.rename(new).rename, old)
+            undo.pop_all()
+    except OSError as error:
+        raise CampaignError(f"It cannot be moved, so it is as it was: {error.strerror}.") from None
+
+
+def _files_of(path: Path) -> list[Path]:
+    return [backup.folder_of(path), path, database.journal_of(path)]
+
+
+def _named(name: str, folder: Path, own: Path | None = None) -> Path:
     if not (name := clean(name).strip().removesuffix(SUFFIX).strip()):
         raise Missing("Give the campaign a name.", field="name")
     if len(name) > LONGEST_NAME or len(name.encode()) > 3 * LONGEST_NAME:
@@ -125,19 +188,16 @@ def _named(name: str) -> Path:
         raise BadInput(f"A name cannot have {marks} in it, or a dot at either end.", field="name")
     if DEVICE.fullmatch(name):
         raise BadInput(f"Windows keeps {quoted(name)} for itself. Choose another.", field="name")
-    if _is_taken(name):
+    if _is_taken(path := folder / f"{name}{SUFFIX}", own):
         raise BadInput(f"There is a campaign called {quoted(name)} already.", field="name")
-    return data_folder.folder() / f"{name}{SUFFIX}"
+    return path
 
 
-def _named_after(uploaded: str) -> Path:
-    stem = file_name(uploaded.rpartition(".")[0], "", otherwise="campaign")[: LONGEST_NAME // 2]
-    names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
-    return _named(next(name for name in names if not _is_taken(name)))
+def _free_place(stem: str, folder: Path) -> Path:
+    return folder / (numbered(stem, lambda name: _is_taken(folder / f"{name}{SUFFIX}")) + SUFFIX)
 
 
-def _is_taken(name: str) -> bool:
+def _is_taken(path: Path, own: Path | None = None) -> bool:
     """Whatever its case, as on Windows. A newcomer must not inherit another's copies either."""
-    file = Path(f"{name}{SUFFIX}")
-    held = {each.name.casefold() for each in data_folder.folder().iterdir()}
-    return bool(held & {file.name.casefold(), backup.folder_of(file).name.casefold()})
+    others = set(path.parent.iterdir()).difference(_files_of(own) if own else ())
+    return bool({x.name.casefold() for x in others} & {x.name.casefold() for x in _files_of(path)})

@@ -20,7 +20,7 @@ from vade.app import shelf
 from vade.campaign import audit
 from vade.campaign.campaign import Campaign
 from vade.campaign.storage import backup
-from vade.core.errors import BadInput
+from vade.core.errors import BadInput, CampaignError
 
 
 def send(server, files=None, **form):
@@ -121,6 +121,64 @@ def test_a_campaign_that_is_damaged_in_play_is_restored_from_the_page(server):
     send(server, do="restore", campaign=key_of(server, "table"), copy=copies(server)[0])
     assert "Sister Agnes" in server.said()
     assert server.get("scenes", server.players).status_code == 200
+
+
+def test_a_renamed_campaign_keeps_its_links_and_its_copies(server):
+    seat = server.seat(server.game("exorcism"), "exorcist")
+    kept, key = copies(server), key_of(server, "table")
+    (server.path.parent / "Taken.vade").touch()
+    for name in ("taken", "a/b", ""):
+        assert alerts(server.post(f"campaigns/{len(name)}", do="rename", campaign=key, name=name))
+    for name in ("Table", "Złota Praga"):
+        server.post(f"campaigns/{key}", do="rename", campaign=key, name=name)
+        key = key_of(server, name)
+    assert "You play Sister Agnes" in server.said(seat) and copies(server) == kept != []
+    files = {path.name for path in server.path.parent.glob("*.vade*")}
+    assert files == {"Taken.vade", "Złota Praga.vade", "Złota Praga.vade.backups"}
+
+
+def test_a_rename_that_fails_halfway_changes_nothing(monkeypatch):
+    backup.folder_of(path := shelf.begin("Old")).mkdir()
+    rename = Path.rename
+    monkeypatch.setattr(Path, "rename", lambda x, to: rename(x, to / "no" if x == path else to))
+    with pytest.raises(CampaignError):
+        shelf.rename(path, "New")
+    assert {each.name for each in path.parent.iterdir()} == {"Old.vade", "Old.vade.backups"}
+
+
+def test_a_removed_campaign_is_put_back_whole_beside_a_namesake(server):
+    def act(do, key):
+        return server.post(f"campaigns/{do[0]}{key}", do=do, campaign=key)
+
+    first = key_of(server, "table")
+    send(server, do="begin", name="Praga")
+    server.post("example/exorcism")
+    server.post("scene/1/move/skip")
+    gm, key, kept = server.gm, key_of(server, "Praga"), copies(server)
+    assert "is open" in alerts(act("remove", key))[0]
+    act("remove", first)
+    assert server.path.exists() and ">table</h2>" not in server.get("campaigns").text
+
+    send(server, do="begin", name="Other")
+    act("remove", key)
+    assert [each.name for each in shelf.campaigns(server.site.path)] == ["Other"]
+    send(server, do="begin", name="Praga")
+    assert server.gm != gm and server.get(link=gm).status_code == 404
+    act("put back", shelf.removed()[0].key)
+    send(server, do="open", campaign=key_of(server, "Praga 2"))
+    assert server.gm == gm and "Sister Agnes" in server.said() and shelf.removed() == []
+    assert set(kept) <= set(copies(server))
+
+
+def test_copies_of_one_minute_are_told_apart(server):
+    number = server.game("exorcism")
+    for line in ("skip", "note Hush"):
+        server.play(number, line)
+        with Campaign(server.path) as campaign:
+            backup.keep(campaign.store)
+        send(server, do="restore", campaign=key_of(server, "table"), copy=copies(server)[0])
+    labels = re.findall(r'\.vade">(.*?)</option>', server.get("campaigns").text)
+    assert len(labels) == len(set(labels)) > 2 and labels[0].endswith(", at move 3")
 
 
 def test_a_page_names_no_file(server, tmp_path):
@@ -246,7 +304,7 @@ def test_the_last_campaign_is_rescued_in_the_browser(tmp_path, mishap):
     with opened(tmp_path) as link, httpx.Client(trust_env=False, timeout=30) as http:
         page = http.get(link)
         assert re.search("is gone|damaged", alerts(page)[0])
-        values = re.findall(r'value="(\w{16}|[^"]+\.vade)"', page.text)
+        values = dict.fromkeys(re.findall(r'value="(\w{16}|[^"]+\.vade)"', page.text))
         form = dict(zip(("campaign", "copy"), values, strict=True)) | {"do": "restore"}
         answer = http.post(f"{link}/abc", data=form, follow_redirects=True)
         assert "Sister Agnes" in text_of(answer.text)

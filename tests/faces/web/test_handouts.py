@@ -106,10 +106,10 @@ def test_a_card_from_a_record_is_marked_unless_players_may_know_all_of_it(server
 def test_the_gms_transcript_has_a_name_of_its_own(table):
     number = table.game("exorcism")
     asked = {
-        ("secrets=yes", table.gm): "campaign-gm.md",
-        ("", table.gm): "campaign-players.md",
+        ("secrets=yes", table.gm): "table-gm.md",
+        ("", table.gm): "table-players.md",
         ("secrets=yes", table.players): "campaign-players.md",
-        (f"secrets=yes&scene={number}&format=csv", table.gm): f"scene-{number}-gm.csv",
+        (f"secrets=yes&scene={number}&format=csv", table.gm): f"table-scene-{number}-gm.csv",
     }
     for (query, link), name in asked.items():
         assert f'"{name}"' in table.get(f"transcript?{query}", link).headers["content-disposition"]

@@ -2,8 +2,9 @@
 
 import logging
 import os
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +28,13 @@ log = logging.getLogger("vade")  # unless a program says otherwise, this goes to
 class Copy(NamedTuple):
     made: datetime
     path: Path
+
+    @property
+    def length(self) -> int:
+        """Of its journal, or 0 if it cannot be read. It is not opened whole, which may be slow."""
+        with suppress(sqlite3.Error), closing(database.connect(self.path)) as db:
+            return int(db.execute("SELECT max(id) FROM journal").fetchone()[0] or 0)
+        return 0
 
 
 class _Failure(NamedTuple):

@@ -127,7 +127,9 @@ def transcript(request: PageRequest) -> Response:
         session = session.as_seat(seat_pages.seat_of(request.text("who")))
     data = transcripts.transcript(session, scene, name).encode(form.encoding)
     counted = session.position(scene).number_for(session.seat) if scene else None
-    return download(data, transcript_name(counted, session.seat, form.suffix), form.media_type)
+    campaign = request.site.path.stem if request.link.gm else ""  # its name may give much away
+    name = transcript_name(counted, session.seat, form.suffix, campaign)
+    return download(data, name, form.media_type)
 
 
 def rules(request: PageRequest) -> Response:

@@ -1,4 +1,4 @@
-"""The GM's campaigns: beginning, opening, restoring and bringing one in."""
+"""The GM's campaigns: beginning, opening, renaming, removing, restoring and bringing one in."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -31,6 +31,7 @@ def campaigns(request: PageRequest, fault: VadeError | None = None) -> Response:
         campaigns=[
             (each, upkeep.copies_of(each.path), upkeep.replaced_files(each.path)) for each in kept
         ],
+        removed=shelf.removed(),
         folder=data_folder.location(),
         largest_backup=shelf.LARGEST_BACKUP,
         largest_export=upkeep.LARGEST_EXPORT,
@@ -63,11 +64,12 @@ def change(request: PageRequest) -> Response:
         link = request.site.replace_once(token, form, lambda: _change(request))
     except VadeError as error:
         return campaigns(request, error)
-    return RedirectResponse(link.home, 303)
+    stays = request.text("do") in ("rename", "remove", "put back")
+    return request.go("campaigns") if stays else RedirectResponse(link.home, 303)
 
 
 def _change(request: PageRequest) -> Link:
-    site = request.site
+    site, listed = request.site, shelf.campaigns(request.site.path)
     match request.text("do"):
         case "begin":
             return switching.open_campaign(site, shelf.begin(request.text("name")))
@@ -77,17 +79,25 @@ def _change(request: PageRequest) -> Link:
             path = shelf.bring_in(upload.data, upload.name, request.text("name"))
             return switching.open_campaign(site, path, is_copy=True)
         case "open":
-            return switching.open_campaign(site, _chosen(request))
+            return switching.open_campaign(site, _chosen(request, listed).path)
         case "restore":
-            path = _chosen(request)
+            path = _chosen(request, listed).path
             return switching.restore(site, path, _chosen_copy(request, path))
-    raise BadInput("Press one of the buttons.")
+        case "rename":
+            switching.rename(site, _chosen(request, listed).path, request.text("name"))
+        case "remove":
+            switching.remove(site, _chosen(request, listed))
+        case "put back":
+            shelf.put_back(_chosen(request, shelf.removed()))
+        case _:
+            raise BadInput("Press one of the buttons.")
+    return request.link
 
 
-def _chosen(request: PageRequest) -> Path:
-    for each in shelf.campaigns(request.site.path):
+def _chosen(request: PageRequest, listed: list[shelf.Kept]) -> shelf.Kept:
+    for each in listed:
         if each.key == request.text("campaign"):
-            return each.path
+            return each
     raise BadInput("That campaign is no longer here. Choose from this list.")
 
 

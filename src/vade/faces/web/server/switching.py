@@ -7,7 +7,7 @@ from pathlib import Path
 from vade.app import links, shelf, upkeep
 from vade.app.seats import Holders
 from vade.app.session import Session
-from vade.core.errors import VadeError
+from vade.core.errors import BadInput, VadeError
 from vade.faces.web.server.links import Link, print_links
 from vade.faces.web.server.site import Site
 
@@ -48,6 +48,22 @@ def _tokens_of(site: Site, path: Path) -> set[str]:
     with suppress(VadeError), Session.open(path) as session:
         issued = links.kept(session) or issued
     return links.tokens(issued) if issued else set()
+
+
+def rename(site: Site, path: Path, name: str) -> None:
+    """Its links go on working."""
+    renamed = shelf.rename(path, name)
+    if issued := site.last_links.pop(path, None):
+        site.last_links[renamed] = issued
+    if site.path == path:
+        site.path = renamed
+
+
+def remove(site: Site, kept: shelf.Kept) -> None:
+    if kept.path == site.path:
+        raise BadInput("This campaign is open. Open another before you remove it.")
+    shelf.remove(kept)
+    site.last_links.pop(kept.path, None)  # or a new campaign of its name would be given them
 
 
 def restore(site: Site, path: Path, copy: Path) -> Link:
