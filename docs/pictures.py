@@ -132,7 +132,9 @@ def begin(gm):
 def prepare(gm):
     gm.press("Set one up", game("exorcism"))
     gm.fill("#f-exorcist", {"Name": "Sister Agnes", "EGO": 18, "SPD": 3, "Overall Levels": 2})
-    gm.press("Add to the allies").fill("#f-allies", {"Name": "Brother Tom", "EGO": 13})
+    gm.press("Allies").press("Add to the allies").fill(
+        "#f-allies", {"Name": "Brother Tom", "EGO": 13}
+    )
     gm.fill("#f-possessor", {"From the bestiary": "The Tallow Clerk"})
     gm.press("More", "#f-possessor").fill("#f-possessor", {"Alias": "The Voice"})
     save("prepare", gm.shows("77.3%").picture("#f-possessor", 760))
@@ -211,7 +213,8 @@ def look_back(gm):
     gm.press("Plan").page.get_by_label("The scene to plan").select_option("exorcism")
     gm.press("Choose").press("Sweep")
     gm.fill("#plan", {"Vary": "exorcist.ego", "Over": "8-28:5"})
-    gm.fill("#plan", {"And vary": "possessor.spd", "That over": "1-6"}).press("Work it out")
+    gm.fill("#plan", {"For a map, also vary": "possessor.spd", "The second one over": "1-6"})
+    gm.press("Work it out")
     save("plan", gm.shows("%").picture())
 
 

@@ -170,6 +170,31 @@ def test_a_prepared_scene_that_was_deleted_elsewhere_is_saved_from_its_form(know
     assert (form["target.save"], form["attempts"]) == (["4"], ["5"])
 
 
+def test_two_tabs_on_one_prepared_scene_lose_neither_save(known):
+    def saves():
+        kept = [x for x in ("Yard", "Yard too") if f"<b>{x}</b>" in known.get("new").text]
+        return [shown(known.get(f"prepared?title={x}"))["target.save"][0] for x in kept]
+
+    known.submit("new/possession", {"_title": "Yard", "do": "prepare"})
+    first, second, third, fourth = (known.get("prepared?title=Yard") for _ in range(4))
+    known.submit(first, {"target.save": "1", "do": "prepare"})
+    refused = known.submit(second, {"target.save": "2", "do": "prepare"})
+    assert "saved elsewhere" in alerts(refused)[0] and saves() == ["1"]
+    known.submit(refused, {"do": "prepare"})
+    known.submit(third, {"target.save": "3", "_title": "Yard too", "do": "prepare"})
+    assert known.submit(fourth).status_code == 303  # which starts it as it was
+    assert saves() == ["2", "3"]
+
+
+def test_next_scene_opens_at_the_box_that_brings_the_knocked_out_round(known):
+    number = known.game("exorcism")
+    known.play(number, "set exorcist.stun_lost=25")
+    page = known.get(f"scene/{number}/next")
+    assert 'id="f-recovered-error"' in page.text
+    assert known.submit(page, {"recovered": "true"}).status_code == 303
+    assert known.position().scene.exorcist.stun_lost == 0
+
+
 def test_exorcise_it_opens_the_form_or_asks_for_a_name(known):
     number = known.game({"system": "possession", "target": {"name": "Wat"}})
     known.play(number, "attempt 20 1")
@@ -178,6 +203,9 @@ def test_exorcise_it_opens_the_form_or_asks_for_a_name(known):
     asking = known.get(address)
     assert 'id="f-entity.name-error"' in asking.text
     known.submit(asking, {"entity.name": "Mormo"})
+    form = known.get(address).text
+    assert "<h1>Exorcism: Mormo, who holds Wat</h1>" in form
+    assert form.index('id="f-possessor"') < form.index('id="f-exorcist"')
     known.submit(filled(known, address, {"_pick.exorcist": "Anselm"}), {"possessor.ego": "9"})
     scene = known.position().scene
     assert (scene.exorcist.ego, scene.possessor.name, scene.possessor.host) == (14, "Mormo", "Wat")

@@ -4,6 +4,7 @@ import json
 
 import helpers
 import pytest
+from bs4 import BeautifulSoup
 from faces.web.driving import Form, text_of
 
 from vade import systems
@@ -95,6 +96,58 @@ def test_a_bad_form_keeps_its_values_with_the_fault_beside_the_field(table):
     assert Form(answer.text, "editor").values["possessor.dex"] == ["quick"]
     assert 'aria-invalid="true" aria-describedby="f-possessor.dex-error"' in answer.text
     assert '<details class="more" open>' in answer.text
+
+
+@pytest.mark.parametrize(
+    ("game", "typed", "marked"),
+    [
+        (
+            "exorcism",
+            {"exorcist.faith_skill": "12", "possessor.spd": "13", "possessor.damage": "4"},
+            "exorcist.ego exorcist.faith_skill possessor.ego possessor.spd possessor.ocv",
+        ),
+        (
+            "possession",
+            {
+                "entity.adjacent": "false",
+                "target.save": "x",
+                "target.hp": "3",
+                "target.circumstances": ["alone", "not_alone"],
+            },
+            "entity.adjacent target.save target.max_hp target.circumstances",
+        ),
+        (
+            "purification",
+            {"attacker.name": "Twin", "possessed.name": "twin", "attacker.intent": "purify"},
+            "possessed.name attacker.intent",
+        ),
+        (
+            "assuaging",
+            {"selenim.pool": "90", "victims.1.solar_ka": "5", "victims.1.black_moon": "6"},
+            "selenim.core victims.1.name victims.1.black_moon",
+        ),
+        (
+            "exorcism",
+            {
+                "exorcist.drains._rows": "1",
+                "exorcist.drains.1.points": "3",
+                "exorcist.drains.1.date": "2150-01-01",
+            },
+            "exorcist.ego exorcist.drains possessor.ego",
+        ),
+    ],
+)
+def test_every_fault_is_marked_at_once_in_an_open_fold(table, game, typed, marked):
+    page = BeautifulSoup(table.submit(f"new/{game}", typed).text, "html.parser")
+    ids = {each["aria-describedby"] for each in page.select("[aria-invalid]")}
+    assert ids == {f"f-{path}-error" for path in marked.split()}
+    assert len(page.select("[role=alert]")) == len(ids) + 1
+    assert not page.select("details:not([open]) [aria-invalid]")
+
+
+def test_a_fold_says_what_is_switched_off_in_it(table):
+    page = table.submit("new/exorcism", {"possessor.can_jump": "false", "do": "load"})
+    assert "More Can jump: no" in text_of(page.text)
 
 
 def test_a_bad_upload_is_named_beside_its_field(table):

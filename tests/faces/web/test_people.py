@@ -88,6 +88,24 @@ def test_they_are_pictured_copied_retired_and_taken_elsewhere(server, tmp_path):
         assert other.get(other.person("Sister Agnes", "/portrait")).status_code == 200
 
 
+def test_a_picture_outlasts_refusals_and_one_too_large_is_refused_at_its_field(server):
+    def upload(data):
+        files = {"portrait": ("a.png", data)}
+        return server.http.post(server.gm + page, data={"do": "portrait"}, files=files)
+
+    start(server, "exorcism")
+    page, address = server.person("Sister Agnes"), server.person("Sister Agnes", "/portrait")
+    upload(picture("red"))
+    red = server.get(address).content
+    refused = upload(picture("blue").ljust(60_000_001, b"\0"))
+    assert refused.status_code == 413
+    assert re.search(r'id="picture-error"[^>]*>[^<]*over the limit of 60 MB', refused.text)
+    assert server.post(page, do="rename", name="").status_code == 422
+    mistyped = server.submit(SHEET, {"ego": "many"})
+    assert (mistyped.status_code, server.submit(mistyped, {"ego": "9"}).status_code) == (422, 303)
+    assert server.get(address).content == red and red[8:12] == b"WEBP"
+
+
 @pytest.mark.parametrize("name", ["Пётр", "Zoë Berg"])
 def test_they_are_saved_under_their_own_name(table, name):
     table.submit("character/possession/target", {"name": name})

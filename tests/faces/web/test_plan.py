@@ -4,6 +4,7 @@ import re
 from html import unescape
 
 import helpers
+import pytest
 from faces.web.driving import Form, alerts, text_of
 from playwright.sync_api import expect
 
@@ -27,6 +28,38 @@ def test_a_forecast_takes_its_runs(table):
     asked = "plan?of=assuaging&tool=forecast&weeks=8&risk=&runs="
     assert "from 50 runs" in text_of(table.get(asked + "50").text)
     assert 'id="runs-error"' in table.get(asked + "many").text
+
+
+@pytest.mark.parametrize(
+    ("game", "chart", "kept", "left_out"),
+    [
+        ("exorcism", "Sister Agnes: EGO", "house.escape_penalty", "house.drain_dice"),
+        ("possession", "Corporal Reyes: Save", "house.circumstances.child", "target.threw_off"),
+        ("purification", "Serafa: Modifier", "house.culled_from", "table.hidden"),
+        ("assuaging", "Ysolde: Core", "house.free_distance", "selenim.persuasion"),
+    ],
+)
+def test_sweep_opens_with_a_chart_of_what_can_change_the_odds(table, game, chart, kept, left_out):
+    page = table.get(f"plan?of={game}&tool=sweep").text
+    assert f"{game.title()} by {chart}" in text_of(page) and "Refused" not in page
+    assert f'value="{kept}"' in page and f'value="{left_out}"' not in page
+
+
+def test_stakes_are_tried_and_kept_in_plan_and_a_form_carries_them(table):
+    number = table.game("exorcism")
+    asked = {"of": number, "tool": "best"}
+    refused = table.get("plan", params=asked | {"stakes.failed": "much"})
+    assert 'id="plan-stakes.failed-error"' in refused.text
+    usual = table.get("plan", params=asked).text
+    tried = table.get("plan", params=asked | {"stakes.disengaged": "0.9"}).text
+    assert "offer-1" not in usual and table.position().scene.stakes.disengaged == 0
+    assert text_of(usual)[-1500:] != text_of(tried)[-1500:]
+    action, offer = re.search(
+        r'(?s)action="(plan/apply.*?)".*?"offer" value="(.*?)"', tried
+    ).groups()
+    table.post(unescape(action), offer=unescape(offer))
+    table.submit(f"scene/{number}/next")
+    assert (table.position().number, table.position().scene.stakes.disengaged) == (number + 1, 0.9)
 
 
 def first_offer(server, subject, tool="tune"):

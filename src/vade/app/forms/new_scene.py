@@ -11,12 +11,14 @@ from vade.app.forms.values import text
 from vade.app.session import Session
 from vade.campaign import rulesets
 from vade.campaign.people import casting, seating
+from vade.campaign.play.prepared import version
 from vade.campaign.play.what_if import Unstarted
-from vade.core.errors import BadInput
+from vade.core.errors import BadInput, Conflict
 from vade.core.features import first_date_of
 from vade.core.rulesets import RuleValues, given_in, rule_fields, with_only
 from vade.core.scene import Scene
 from vade.core.schema.coerce import Raw, tidy
+from vade.core.text import fold
 from vade.inputs.attachments import Notes
 from vade.inputs.drafts import Draft
 
@@ -26,11 +28,19 @@ GONE = (
     "This prepared scene has been deleted, started or retitled elsewhere. "
     "You can keep what is here under a title, or start it."
 )
+CHANGED = (
+    "This prepared scene has been saved elsewhere since you opened it. "
+    "Press the button again to replace that one, or give another title to keep both."
+)
+OPENED, WARNED = "_opened", "_warned"  # in `was`: versions of the prepared scene
 OWN_DATE = "The campaign has its own date and place, so the scene's are left out."
 
 
 class NewScene(SceneForm):
-    """It `asks_date` of a campaign that has none. It may follow on from a scene `before`."""
+    """It `asks_date` of a campaign that has none. It may follow on from a scene `before`.
+
+    It `leads` with the side that its `title` is about, if there is one.
+    """
 
     def __init__(
         self, session: Session, draft: Draft, source: Source = "vade", before: Scene | None = None
@@ -42,13 +52,15 @@ class NewScene(SceneForm):
         self.asks_date, self.kept_as = not play.date_is_given(session), draft.prepared
         self.shows_calendar = self.asks_date
         self.remarks: list[str] = []
+        self.title, self.leads = f"A new {draft.system.title.lower()}", ""
+        self._version = version(world, self.kept_as)
 
     def open(self) -> None:
         self.notes = list(self._opening.notes)
         for side in self.system.sides:
             self.casting.places[side] = [self._place(side, who) for who in self._rows(side)]
         players = self._usual_seating()["players"]
-        self.was = {"table.players": text(players)}
+        self.was = {"table.players": text(players), OPENED: self._version}
         self.values["table"] = {"players": players} | self.values.get("table", {})
         if self.asks_date:
             campaign = self._session.campaign
@@ -107,8 +119,12 @@ class NewScene(SceneForm):
             del values["table"]["players"]
         if not self.asks_date:
             values.pop("calendar", None)
-        follows = self._opening.follows
-        return Draft(self.system, values, self.notes, prepared=self.kept_as, follows=follows)
+        title = "" if self._is_stale else self.kept_as  # or starting would use up the newer one
+        return Draft(self.system, values, self.notes, prepared=title, follows=self._opening.follows)
+
+    @property
+    def _is_stale(self) -> bool:
+        return bool(self.kept_as) and self.was.get(OPENED) != self._version
 
     def what_if(self) -> Unstarted:
         return Unstarted(self._world, self.draft)
@@ -122,7 +138,14 @@ class NewScene(SceneForm):
         return play.Played.of(*started.entries, *play.play_on(session, started.number).entries)
 
     def keep(self, title: str) -> play.Played:
-        return prep.keep(self._session, title, self.draft, replaces=self.kept_as)
+        """What was saved elsewhere meanwhile is replaced only once the GM has been told of it."""
+        replaces = self.kept_as
+        if self._is_stale and fold(title) != fold(replaces):
+            replaces = ""
+        elif self._is_stale and self.was.get(WARNED) != self._version:
+            self.was[WARNED] = self._version
+            raise Conflict(CHANGED, field="title")
+        return prep.keep(self._session, title, self.draft, replaces=replaces)
 
 
 def blank(session: Session, game: str) -> NewScene:
@@ -139,11 +162,19 @@ def prepared(session: Session, title: str, game: str = "") -> NewScene:
             raise
         form = blank(session, game)
         form.remarks.append(GONE)
-        return form
-    return NewScene(session, draft, "prepared")
+    else:
+        form = NewScene(session, draft, "prepared")
+    form.title = f"Prepared: {form.kept_as or title}"
+    return form
 
 
 def following(session: Session, number: int, game: str = "") -> NewScene:
     """The next scene: one like this or, with a `game`, its sequel (T10)."""
     draft = sequels.draft(session, number, game) if game else play.follow_on(session, number, [])
-    return NewScene(session, draft, before=session.position(number).scene)
+    position = session.position(number)
+    form = NewScene(session, draft, before=position.scene)
+    form.title = f"Follow on from scene {number}"
+    if game and (sequel := sequels.offered(position)):
+        form.title = f"{form.system.title}: {sequel.holder.called}, who holds {sequel.host.called}"
+        form.leads = next(side for side in form.system.sides if draft.values.get(side))
+    return form

@@ -1,7 +1,7 @@
 """What the forms for a new scene and for one under way share: their cast, files and seats."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from typing import NamedTuple
 
@@ -14,15 +14,19 @@ from vade.app.session import Session
 from vade.campaign.people.casting import by_path
 from vade.campaign.play.what_if import Underway, Unstarted
 from vade.campaign.storage.world import World
-from vade.core.errors import BadInput
+from vade.core.errors import BadInput, Missing
 from vade.core.features import Attachment, Imported
 from vade.core.scene import Scene
+from vade.core.schema.changes import FieldPath
 from vade.core.schema.coerce import Raw
-from vade.core.schema.fields import Spec, specs
+from vade.core.schema.fields import specs
+from vade.core.schema.paths import label_at
 from vade.core.system import System
 from vade.core.text import fold, listed
 from vade.inputs import attachments, bestiary
 from vade.inputs.attachments import Notes
+
+MOST_STAND_INS = 12
 
 
 class Differing(NamedTuple):
@@ -112,7 +116,34 @@ class SceneForm(Form, ABC):
         return {(side, name): side in players or name in players for side, name in cast}
 
     def faults(self) -> list[BadInput]:
-        return [*self.dead(), *super().faults()]
+        """Those of single fields, and then those that the game finds in the rest."""
+        found = super().faults()
+        if dead := self.dead():
+            return [*dead, *found]
+        values, places = self.values, self.casting.places
+        self.casting.places = deepcopy(places)
+        try:
+            return found + list(self._games_faults([fault.field or "" for fault in found]))
+        finally:
+            self.values, self.casting.places = values, places
+
+    def _games_faults(self, wrong: list[str]) -> Iterator[BadInput]:
+        """A game stops at its first fault, so it is asked again with a stand-in for each."""
+        untried: dict[str, list[object]] = {}
+        while len(untried) + len(wrong) <= MOST_STAND_INS:
+            try:
+                for path in wrong:
+                    if not untried.setdefault(path, form_values.stand_ins(self.system.scene, path)):
+                        return
+                    self.put(path, untried[path].pop(0))
+                self.what_if().scene()
+                return
+            except BadInput as fault:
+                if untried and (isinstance(fault, Missing) or not fault.field):
+                    return  # a stand-in may be to blame
+                if fault.field not in untried:
+                    yield fault
+                wrong = [fault.field or ""]
 
     def dead(self) -> list[BadInput]:
         return [refusal for _, refusal in self.casting.dead()]
@@ -207,12 +238,13 @@ class SceneForm(Form, ABC):
                     place.type_in(spec, place.read[spec.key], spec.on_sheet)
         self._fill()
 
-    def numbers(self) -> list[tuple[str, Spec]]:
-        """The fields that can be tuned."""
+    def numbers(self) -> list[tuple[str, str]]:
+        """The paths and labels of the fields that can be tuned."""
         fixed = {
             f"{path}.{key}" for _, path, place in self.casting.by_path() for key in place.locked
         }
-        return form_values.adjustable(self.model, self.values, ("int", "float"), fixed)
+        fields = form_values.adjustable(self.system, self.values, fixed)
+        return [(path, label_at(self.model, FieldPath.read(path))) for path in fields]
 
 
 def crowds(system: System[Scene]) -> list[str]:

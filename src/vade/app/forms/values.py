@@ -1,15 +1,20 @@
 """A model's values as the text that a form shows, and what has been changed in that text."""
 
 import json
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping
 from datetime import datetime, tzinfo
+from fnmatch import fnmatchcase
 from typing import Any
 from zlib import crc32
 
 from vade.core.errors import BadInput
-from vade.core.schema.changes import Change, How
+from vade.core.rulesets import groups
+from vade.core.scene import Scene
+from vade.core.schema.changes import Change, FieldPath, How
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Model, Spec, specs
+from vade.core.schema.paths import spec_at
+from vade.core.system import System
 
 MOST_ROWS = 30  # of a list; those after them are carried along unseen
 DAMAGED = "This form is damaged. Open it again."
@@ -107,14 +112,31 @@ def changes(model: type[Model], values: Raw, was: Mapping[str, str], zone: tzinf
 
 
 def adjustable(
-    model: type[Model], values: Raw, kinds: Sequence[str], fixed: Container[str]
-) -> list[tuple[str, Spec]]:
-    """The fields of these kinds that a planner can change, by their paths."""
-    return [
-        (path, spec)
-        for path, spec, _ in _walk(model, values)
-        if spec.kind in kinds and path not in fixed and not path.startswith("calendar.")
-    ]
+    system: System[Scene], values: Raw, fixed: Container[str], with_switches: bool = False
+) -> list[str]:
+    """The paths of the numbers that can change the odds, the characters' main ones first."""
+    kinds = ["int", "float", *(("bool", "choice") if with_switches else ())]
+    idle = ("calendar.*", "table.*", *system.no_odds)
+    fields = {
+        path: (spec.rare or path.partition(".")[0] not in system.sides, spec.kind not in kinds[:2])
+        for path, spec, _ in _walk(system.scene, values)
+        if spec.kind in kinds and path not in fixed and not any(fnmatchcase(path, x) for x in idle)
+    }
+    return sorted(fields, key=fields.__getitem__)
+
+
+def stand_ins(model: type[Scene], path: str) -> list[object]:
+    """Values to try for a field that is at fault, so that the others can be checked.
+
+    A house number or a ruling has none, since what is right for the others depends on it.
+    """
+    if not path or path.partition(".")[0] in groups(model):
+        return []
+    _, spec = spec_at(model, FieldPath.read(path))
+    by_kind: dict[str, list[object]] = {"bool": [not spec.default], "text": [path]}
+    others = by_kind.get(spec.kind, [spec.high, spec.low])
+    usual = [] if spec.required or spec.kind == "section" else [default(spec)]
+    return [*usual, *(each for each in others if each is not None)]
 
 
 def holder(values: Raw, path: str) -> tuple[Raw, str]:

@@ -17,7 +17,8 @@ from vade.campaign.storage.keys import CLOCK
 from vade.core.errors import BadInput, Conflict
 from vade.core.moves import Set
 from vade.core.scene import Scene
-from vade.core.schema.changes import Changes, as_json, from_json
+from vade.core.schema.changes import Changes, FieldPath, as_json, from_json
+from vade.core.schema.paths import spec_at, value_at
 from vade.core.system import System
 from vade.inputs import bestiary, scene_files
 from vade.inputs.drafts import Draft
@@ -26,6 +27,7 @@ __all__ = ["Underway", "Unstarted"]
 
 Subject = Underway | Unstarted
 PREPARED = "prepared:"  # before a title
+REACH = 8  # steps to either side, in a sweep that is given no values
 
 
 def unstarted(session: Session, draft: Draft) -> Unstarted:
@@ -85,11 +87,25 @@ def to_try_rules_on(session: Session, system: System[Scene], name: str) -> Scene
 def adjustable(what: Subject, *, with_switches: bool = False) -> list[tuple[str, str]]:
     """The paths and labels of the fields to tune or sweep, the characters' main figures first."""
     scene, fixed = what.scene(), what.fixed if isinstance(what, Unstarted) else {}
-    kinds = ["int", "float", *(("bool", "choice") if with_switches else ())]
-    fields = values.adjustable(type(scene), scene.model_dump(), kinds, fixed)
-    fields.sort(key=lambda x: x[1].rare or x[0].partition(".")[0] not in what.system.sides)
+    paths = values.adjustable(what.system, scene.model_dump(), fixed, with_switches)
     words = PageWords(scene)
-    return [(path, words.field(path)) for path, _ in fields]
+    return [(path, words.field(path)) for path in paths]
+
+
+def around(what: Subject, path: str) -> str:
+    """Values to sweep a number over, on both sides of its own. A switch needs none."""
+    scene = what.scene()
+    whole, spec = spec_at(type(scene), FieldPath.read(path))
+    if spec.kind not in ("int", "float"):
+        return ""
+    now = value_at(type(scene), scene.model_dump(), whole)
+    middle, step = round(now if isinstance(now, int | float) else spec.low or 0), 1
+    if spec.kind == "int" and (spec.high or 0) >= 1000 and spec.low == 0:
+        step = 5
+    first, last = middle - REACH * step, middle + REACH * step
+    first = first if spec.low is None else max(first, int(spec.low))
+    last = last if spec.high is None else min(last, int(spec.high))
+    return f"{first}..{last}:{step}"
 
 
 def as_offer(what: Subject, changes: Changes) -> str:

@@ -12,11 +12,11 @@ from vade.app.reports.offers_report import Proposal, as_shapes
 from vade.core.errors import BadInput
 from vade.core.features import Goal, HasBestPlay, HasForecast, NeverEnds
 from vade.core.scene import Scene
-from vade.core.schema.changes import as_json
+from vade.core.schema.changes import Changes, as_json
 from vade.core.schema.coerce import Raw
 from vade.core.system import System
 from vade.core.views.shapes import Shape
-from vade.inputs.drafts import WhatIf, system_of
+from vade.inputs.drafts import Running, WhatIf, system_of
 from vade.solver import focus, foes, offers, ranking, sweeps, tuning
 from vade.solver import forecast as forecasts
 from vade.solver.forecast import RUNS
@@ -26,6 +26,7 @@ from vade.solver.odds import lengths, odds
 __all__ = ["RUNS", "Proposal", "as_shapes", "goals", "length_goal", "read_chance"]
 
 EVEN = "50%"
+STAKES = "stakes"  # the group of a scene that its best play goes by
 MOST_CHARTED = 2500  # points: more would not be legible on a page
 
 
@@ -82,6 +83,12 @@ class Planner:
 
     def best_play(self) -> Iterator[Shape]:
         return odds_report.best_play_maps(self.what.scene())
+
+    def best_play_for(self, stakes: Changes) -> Iterator[Shape | Proposal]:
+        """With other stakes, and a proposal to keep them."""
+        scene, goal = self.what.scene(stakes), goal_named(self.what.system)
+        yield Proposal("Play for these stakes", goal, goal.chance(odds(scene).outcomes), stakes)
+        yield from Planner(Running(scene), self.on_page).best_play()
 
     def length(self) -> Answer:
         scene, unit = self.what.scene(), self.what.system.unit

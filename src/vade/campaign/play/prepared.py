@@ -1,7 +1,9 @@
 """Scenes that are kept for later. They touch no record and no clock until they start (T16)."""
 
+import json
 from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import sha256
 
 from vade.campaign.people import casting
 from vade.campaign.people.sheets import Sheets
@@ -103,6 +105,11 @@ def _doc(world: World, title: str) -> Doc:
 
 def find(world: World, title: str) -> Prepared:
     return _opened(world, _doc(world, title))
+
+
+def version(world: World, title: str) -> str:
+    """Changes whenever what is kept under this title does."""
+    return sha256(json.dumps(world.document(_key(title)), sort_keys=True).encode()).hexdigest()[:16]
 
 
 def keep(world: World, entry: Entry, table: Table) -> None:

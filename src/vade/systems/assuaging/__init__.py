@@ -31,6 +31,11 @@ class AssuagingSystem(
     in_demo: ClassVar[Mapping[str, object]] = {"selenim.routine": {}}
     scene = Assuaging
     rules = RULES
+    no_odds = (
+        "*.persuasion", "*.casual_magic", "*khaiba", "*.stolen_memories", "*.sheltered",
+        "*.hibernating", "*.routine.*", "*.visible", "*.dreaming", "*.flared", "*.dead",
+        "*.tried_today", "house.weekly_recovery", "*.entropy*",
+    )  # fmt: skip
     gm_sides = (VICTIMS,)
     routine_side = SELENIM
     first_date = datetime(2000, 1, 1)

@@ -63,6 +63,11 @@ class ExorcismSystem(
     scene = Exorcism
     rules = RULES
     gm_sides = (POSSESSOR, FOES)
+    no_odds = (
+        "*.fade", "*.contact", "*.believer", "possessor.dcv", "possessor.escape", "possessor.rapid",
+        "possessor.tactical", "possessor.immunity", "possessor.host_*", "foes.*", "recovered",
+        "house.drain_dice", "state.turn", "state.exposed",
+    )  # fmt: skip
     unit = "Turn"
     moves = (
         moves.Initiate, moves.Press, moves.Fight, moves.Act, moves.Strike, moves.Disengage,
@@ -85,7 +90,6 @@ class ExorcismSystem(
         "knocked_out": "bad",
     }
     minor_rolls = ("X4", "X16")  # faith, and a Drain
-    no_odds = ("foes.*", "possessor.host_*", "recovered")
     means: ClassVar = {"rolls": "Opposed rolls to come"}
     attachments = _sheet_of(Exorcist), _sheet_of(Possessor), _sheet_of(Ally), _sheet_of(Foe)
 

@@ -41,6 +41,7 @@ class PossessionSystem(
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     scene = Possession
     rules = RULES
+    no_odds = ("entity.form", "entity.adjacent", "*.living", "*.threw_off")
     gm_sides = (ENTITY,)
     unit = "round"
     moves = (Attempt, OneMoreRound, Withdraw, Fail, Free, ThrowOff)

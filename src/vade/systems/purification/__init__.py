@@ -25,6 +25,7 @@ class PurificationSystem(
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     scene = Purification
     rules = RULES
+    no_odds = ("*.dead", "*.purified", "state.exchanges")
     gm_sides = (POSSESSED,)
     duel = True
     unit = "exchange"

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from vade.app.planning import subjects, tools
 from vade.app.workers.runner import gathered
 from vade.core.errors import BadFields, Missing, VadeError
 from vade.core.features import Attachment
+from vade.core.scene import Scene
 from vade.core.views.shapes import Fact, Shape
 from vade.core.views.visibility import TOPICS
 from vade.faces.web.forms import form_values, tuning
@@ -57,6 +59,10 @@ class Editor:
 
     def open(self, fault: VadeError | None = None) -> Response:
         self.form.open()
+        try:
+            self._check(whole=False)
+        except VadeError as error:
+            fault = fault or error
         return self._page(fault)
 
     def answer(self) -> Response:
@@ -169,12 +175,19 @@ class Editor:
         places = {path: x for _, path, x in self.scene.casting.by_path()} if self.scene else {}
         return FormBuilder("f", fault, form.zone, tickable, places=places, ruleset=form.ruleset)
 
+    def _made(self, scene: SceneForm) -> Scene:
+        """Finding every fault takes longer than finding that there is none."""
+        with suppress(VadeError):
+            if not scene.dead():
+                return scene.what_if().scene()
+        self._check(whole=True)
+        return scene.what_if().scene()
+
     def _of_scene(self, scene: SceneForm) -> dict[str, object]:
         odds: list[Shape] = []
         no_odds = None
         try:
-            self._check(whole=True)
-            planner = tools.Planner(Running(scene.what_if().scene()))
+            planner = tools.Planner(Running(self._made(scene)))
             odds = self.request.solve_form(partial(gathered, planner.balance))
         except VadeError as error:
             no_odds = error
@@ -184,6 +197,7 @@ class Editor:
             "known": {side: scene.casting.offered(side) for side in castable},
             "bestiary": {side: [x for x in entries if x.side == side] for side in castable},
             "odds": odds,
+            "stakes": tools.STAKES if tools.suits("best", scene.system) else "",
             "no_odds": no_odds,
             "goal": next(iter(tools.goals(scene.system).values())).label,
         }

@@ -47,6 +47,14 @@ class Field:
         return self.value.splitlines()
 
     @property
+    def summary(self) -> str:
+        """For a fold that hides it, such as "DEX: 14" or "Can jump: no"."""
+        if self.control == "tick":
+            return self.spec.label if self.value == "true" else f"{self.spec.label}: no"
+        is_brief = self.spec.kind in ("int", "float")
+        return f"{self.spec.label}: {self.value}" if is_brief else self.spec.label
+
+    @property
     def keyboard(self) -> str | None:
         """A phone's number pad, unless the field may need a minus sign or a word, which it lacks.
 
@@ -76,29 +84,40 @@ class Group:
     is_on: bool = False  # of a section that may be left out
     place: str = ""  # of a character, to carry
     recorded: Sequence["Field | Group"] = ()  # what has befallen them, which the form cannot change
+    own_error: str = ""  # of a list as a whole
     control = "group"
 
     @property
     def error(self) -> str:
-        return next((part.error for part in (*self.parts, *self.rows) if part.error), "")
+        return next((x.error for x in (*self.parts, *self.rows) if x.error), self.own_error)
 
     @property
     def is_set(self) -> bool:
         return self.is_on or bool(self.rows) or any(part.is_set for part in self.parts)
 
     @property
+    def summary(self) -> str:
+        return self.label
+
+    @property
     def label_of_set(self) -> str:
         """What a closed fold holds that is out of the ordinary."""
-        labels = [part.spec.label for part in self.rare if part.spec and part.is_set]
-        return listed(labels, most=5)
+        return listed([part.summary for part in self.rare if part.is_set], most=5)
 
     @property
     def common(self) -> list["Field | Group"]:
-        return [part for part in self.parts if not (part.spec and part.spec.rare)]
+        """With any long checklist last."""
+        parts = (part for part in self.parts if not _is_folded(part.spec))
+        return sorted(parts, key=lambda part: part.control == "checklist")
 
     @property
     def rare(self) -> list["Field | Group"]:
-        return [part for part in self.parts if part.spec and part.spec.rare]
+        return [part for part in self.parts if _is_folded(part.spec)]
+
+
+def _is_folded(spec: Spec | None) -> bool:
+    """The GM's own modifiers come up in play, and seldom before it."""
+    return spec is not None and (spec.rare or (spec.shared and spec.situation))
 
 
 @dataclass
@@ -178,7 +197,8 @@ class FormBuilder:
             numbers = range(MOST_ROWS + 1, len(items) + 1)
             rest = [{PLACE: self.places[f"{path}.{number}"].to_carry} for number in numbers]
         carried = to_carry(rest, self.zone) if rest else ""
-        return Group(path, spec.label, spec, (), rows, carried, len(rest))
+        group = Group(path, spec.label, spec, (), rows, carried, len(rest))
+        return group if group.error else replace(group, own_error=self.error_at(path))
 
     def _field(self, spec: Spec, path: str, value: object) -> Field:
         names = self._names(spec)

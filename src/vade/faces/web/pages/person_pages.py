@@ -103,7 +103,7 @@ def sheet(request: PageRequest) -> Response:
     return Editor(
         request,
         form,
-        f"{known.name if known else 'A new character'}: {system.title}, {side}",
+        f"{known.name if known else 'A new character'}: {system.sides[side].one} in {system.title}",
         Save("Save", save),
         files={each.path.removeprefix(f"{side}."): each for each in ours},
         context={"member": member},

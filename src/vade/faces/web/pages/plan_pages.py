@@ -1,6 +1,6 @@
 """The planning tools, on a scene as it stands, a prepared one, or a game's example."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -10,12 +10,16 @@ from starlette.datastructures import QueryParams
 from starlette.responses import JSONResponse, Response
 
 from vade.app.forms.new_scene import NewScene
+from vade.app.forms.values import text
 from vade.app.planning import subjects, tools
 from vade.app.planning.subjects import PREPARED, Subject
-from vade.app.planning.tools import EVEN, RUNS, Planner
+from vade.app.planning.tools import EVEN, RUNS, STAKES, Planner
 from vade.core.errors import BadFields, BadInput, VadeError
 from vade.core.features import HasForecast
+from vade.core.schema.changes import Changes, setting
+from vade.core.schema.coerce import Raw
 from vade.core.schema.faults import faults_in
+from vade.core.schema.fields import Spec, specs
 from vade.faces.web.forms import form_values, tuning
 from vade.faces.web.forms.fields import FormBuilder
 from vade.faces.web.forms.tuning import Tool
@@ -25,27 +29,43 @@ from vade.faces.web.request import PageRequest, download, read_number
 AXES = {"x": "xs", "y": "ys"}  # the box of each one's field, and that of its values
 
 
-def _vary(request: PageRequest) -> list[str]:
-    return [f"{request.text(x)}={request.text(xs)}" for x, xs in AXES.items() if request.text(x)]
+def _vary(request: PageRequest, what: Subject) -> list[str]:
+    """Until a field is chosen it is the first, and until values are, those around its own."""
+    paths = {"xs": request.text("x"), "ys": request.text("y")}
+    if not paths["xs"]:
+        paths["xs"] = next((path for path, _ in subjects.adjustable(what, with_switches=True)), "")
+    return [f"{x}={request.text(xs) or subjects.around(what, x)}" for xs, x in paths.items() if x]
 
 
-def _sweep(request: PageRequest, planner: Planner) -> Tool | None:
-    vary = _vary(request)
-    return partial(planner.sweep, vary, request.text("outcome")) if vary else None
+def _sweep(request: PageRequest, what: Subject, planner: Planner) -> Tool:
+    return partial(planner.sweep, _vary(request, what), request.text("outcome"))
 
 
-def _tune(request: PageRequest, planner: Planner) -> Tool | None:
+def _stakes(request: PageRequest, what: Subject) -> tuple[Spec, Raw, Changes]:
+    """Their field, their values as they are to be shown, and what was changed of them."""
+    spec, held = specs(what.system.scene)[STAKES], what.scene().model_dump()[STAKES]
+    typed = {key: request.text(f"{STAKES}.{key}") or text(x) for key, x in held.items()}
+    changed = {f"{STAKES}.{key}": x for key, x in typed.items() if x != text(held[key])}
+    return spec, {STAKES: typed}, setting(changed)
+
+
+def _best(request: PageRequest, what: Subject, planner: Planner) -> Tool:
+    _, _, changes = _stakes(request, what)
+    return partial(planner.best_play_for, changes) if changes else planner.best_play
+
+
+def _tune(request: PageRequest, what: Subject, planner: Planner) -> Tool | None:
     if "chance" not in request.sent:
         return None
     return partial(planner.tune, *map(request.text, ("chance", "outcome", "x", "length")))
 
 
-def _foes(request: PageRequest, planner: Planner) -> Tool:
+def _foes(request: PageRequest, what: Subject, planner: Planner) -> Tool:
     return partial(planner.foes, request.text("chance") or EVEN, request.text("outcome"))
 
 
-def _forecast(request: PageRequest, planner: Planner) -> Tool | None:
-    system = planner.what.system
+def _forecast(request: PageRequest, what: Subject, planner: Planner) -> Tool | None:
+    system = what.system
     if not (isinstance(system, HasForecast) and "risk" in request.sent):  # it is slow, so it waits
         return None
     ahead, risk = form_values.read(system.plan, request.sent), request.text("risk")
@@ -71,24 +91,24 @@ class Tab(NamedTuple):
 
     label: str
     help: str
-    asked: Callable[[PageRequest, Planner], Tool | None]
+    asked: Callable[[PageRequest, Subject, Planner], Tool | None]
 
 
 TABS = {
-    "odds": Tab("Odds", "The exact odds, and the sums behind them.", lambda _, plan: plan.odds),
+    "odds": Tab("Odds", "The exact odds, and the sums behind them.", lambda _, __, plan: plan.odds),
     "sweep": Tab("Sweep", "The odds as fields vary: a curve for one, a map for two.", _sweep),
     "tune": Tab("Tune", "Make it a fair fight, or give it any other chance or length.", _tune),
     "foes": Tab("Foes", "Which foe of the bestiary is a fair fight.", _foes),
     "matters": Tab(
         "What matters",
         "What each single change would do.",
-        lambda request, plan: partial(plan.matters, request.text("outcome")),
+        lambda request, _, plan: partial(plan.matters, request.text("outcome")),
     ),
-    "length": Tab("Length", "How soon it will be over.", lambda _, plan: plan.length),
+    "length": Tab("Length", "How soon it will be over.", lambda _, __, plan: plan.length),
     "best": Tab(
         "Best play",
         "Which move each side should make, wherever the contest stands.",
-        lambda _, plan: plan.best_play,
+        _best,
     ),
     "forecast": Tab("Forecast", "The weeks ahead, under a plan.", _forecast),
 }
@@ -110,9 +130,9 @@ def plan(request: PageRequest, refusal: VadeError | None = None) -> Response:
         if chosen != "forecast":
             planner = planner.for_whom(request.sent.getlist("whom"))
         if request.text("csv"):
-            table = request.solve_plan(partial(planner.sweep_csv, _vary(request)))
+            table = request.solve_plan(partial(planner.sweep_csv, _vary(request, what)))
             return download(table.encode("utf-8-sig"), "sweep.csv", "text/csv")
-        if tool := tabs[chosen].asked(request, planner):
+        if tool := tabs[chosen].asked(request, what, planner):
             found = tuning.asked(request, what, tool)
     except VadeError as error:
         fault = error
@@ -125,7 +145,12 @@ def _choices(request: PageRequest, what: Subject, fault: VadeError | None) -> di
     """What the tools' forms offer, and what was asked in them."""
     system, scene = what.system, what.scene()
     ahead = form_values.shown(system.plan) if isinstance(system, HasForecast) else []
+    stakes: Sequence[object] = ()
+    if request.text("tool") == "best" and tools.suits("best", system):
+        spec, shown, _ = _stakes(request, what)
+        stakes = FormBuilder("plan", fault).group([spec], shown).parts
     return {
+        "stakes": stakes,
         "system": system,
         "is_over": bool(system.turn(scene).outcome),
         "goals": [(goal.key, goal.label) for goal in tools.goals(system).values()],

@@ -21,7 +21,7 @@ def edit(request: PageRequest) -> Response:
     except VadeError as error:
         return setup_pages.games_page(request, error)
     at = replace(request, path="prepared?" + urlencode({"title": title, "game": form.system.name}))
-    return setup_pages.answer(at, form, f"Prepared: {form.kept_as or title}")
+    return setup_pages.answer(at, form)
 
 
 def as_file(request: PageRequest) -> Response:

@@ -94,25 +94,21 @@ def follow_on(request: PageRequest) -> Response:
         if request.posted:  # its cast is in what was sent, so it can go on as any new scene
             return answer(request, new_forms.blank(request.session, _game(request)))
         return _change_editor(replace(request, path=f"scene/{request.number}/change")).open(error)
-    return answer(request, form, f"Follow on from scene {request.number}")
+    return answer(request, form)
 
 
 def _game(request: PageRequest) -> str:
     return request.query("game") or request.position().system.name
 
 
-def answer(
-    request: PageRequest, form: NewScene, title: str = "", *, offers_example: bool = False
-) -> Response:
+def answer(request: PageRequest, form: NewScene, *, offers_example: bool = False) -> Response:
     is_start = request.text("do") == "save"
     if is_start and (started := request.site.started_by(request.text("once"))):  # a second click
         return request.go(f"scene/{started}")
-    return _editor(request, form, title, offers_example).answer()
+    return _editor(request, form, offers_example).answer()
 
 
-def _editor(
-    request: PageRequest, form: NewScene, title: str = "", offers_example: bool = False
-) -> Editor:
+def _editor(request: PageRequest, form: NewScene, offers_example: bool = False) -> Editor:
     site, once = request.site, request.text("once")
 
     def start_it() -> str:
@@ -125,7 +121,7 @@ def _editor(
     return Editor(
         request,
         form,
-        title or f"A new {form.system.title.lower()}",
+        form.title,
         Save("Start the scene", start_it),
         Save("Save the changes" if form.kept_as else "Keep it for later", keep_it),
         files={each.path: each for each in attachments_of(form.system)},
