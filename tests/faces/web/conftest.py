@@ -92,6 +92,7 @@ def browse(chromium):
             page.context.close()
         else:
             page.unroute_all()
+            page.evaluate("try { localStorage.clear() } catch {}")
             page.goto("about:blank")
             page.context.clear_cookies()
             idle.append(page)

@@ -36,6 +36,15 @@ def phone(table, browse):
     return browse(seat, phone=True, has_touch=True)
 
 
+def type_in(phone, text):
+    """Each line but the last is sent."""
+    *sent, begun = text.split("\n")
+    for line in sent:
+        phone["#say-text"].press_sequentially(line)
+        phone["#say-text"].press("Control+Enter")
+    phone["#say-text"].press_sequentially(begun)
+
+
 def verbs(server):
     with Campaign(server.path) as campaign:
         return [entry.verb for entry in campaign.log(campaign.latest())]
@@ -43,7 +52,7 @@ def verbs(server):
 
 def test_taps_are_made_in_order_and_what_is_typed_meanwhile_stays(table, phone):
     with Slow(phone):
-        phone["#say-text"].press_sequentially("Begone\nNow\n")
+        type_in(phone, "Begone\nNow\n")
         phone["#go-initiate"].tap()
         phone["#say-text"].press_sequentially("And sta")
     assert verbs(table)[2:5] == ["say", "say", "initiate"]
@@ -79,9 +88,9 @@ def test_an_impatient_second_tap_is_refused_aloud(table, browse):
 
 def test_a_queued_move_does_not_follow_someone_elses(table, phone):
     with Slow(phone):
-        phone["#say-text"].press_sequentially("Begone\n")
+        type_in(phone, "Begone\n")
         phone["#go-initiate"].tap()
-        phone["#say-text"].press_sequentially("Now\n")
+        type_in(phone, "Now\n")
         table.post(f"scene/{table.position().number}/move/set", changes="exorcist.bonus=1")
     phone.shows("Now", "#log").shows("Someone else has moved", "#told")
     assert "initiate" not in verbs(table)
@@ -89,7 +98,7 @@ def test_a_queued_move_does_not_follow_someone_elses(table, phone):
 
 def test_a_line_that_is_refused_comes_back_before_the_next(table, phone):
     with Slow(phone):
-        phone["#say-text"].press_sequentially("Begone\nAnd sta")
+        type_in(phone, "Begone\nAnd sta")
         table.post("seats", side="exorcist", do="take back")
     expect(phone["#kept textarea"]).to_have_value("Begone And sta")
 

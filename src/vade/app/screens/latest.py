@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 from vade.app import fillers
@@ -77,12 +78,17 @@ class LastMoves:
             return {}
         if not self._system.in_prose:
             return {seen.side: "To act"} if seen.side else {}
-        found = dict.fromkeys(self._system.sides, "To act")
+        written = self.written()
+        return {side: "Has written" if side in written else "To act" for side in self._system.sides}
+
+    def written(self) -> dict[str | None, datetime]:
+        """When each mover who has posted since the last roll last did so. None is the GM."""
+        found: dict[str | None, datetime] = {}
         for entry in reversed(self._entries):
             if entry.rolls and entry.kind == "move" and not entry.struck:
                 break
-            if entry.mover and any(line.kind == "said" for line in self._public(entry)):
-                found[entry.mover] = "Has written"
+            if any(line.kind == "said" for line in self._public(entry)):
+                found.setdefault(entry.mover, entry.at)
         return found
 
     def posts(self) -> dict[int, str]:

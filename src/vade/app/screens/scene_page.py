@@ -11,6 +11,7 @@ from typing import NamedTuple
 from vade.app import character_files, links, seats
 from vade.app.reports import advance_report, odds_report
 from vade.app.screens import whereabouts
+from vade.app.screens.holdups import Holdup, holdup
 from vade.app.screens.latest import LastMoves
 from vade.app.screens.logs import MOST_SEARCHED, LoggedMove
 from vade.app.screens.whereabouts import Whereabouts
@@ -65,6 +66,8 @@ class ScenePage:
     left: Signpost | None
     onward: Sequence[Signpost]
     addressees: Sequence[str]
+    holdup: Holdup | None
+    is_wanted: bool  # here or in another scene
 
 
 def address(position: Position, seat: Seat) -> int:
@@ -82,15 +85,19 @@ def scene_page(session: Session, number: int | None, most_moves: int) -> ScenePa
         position = session.position(shown)
         sight = position.sight(seat)
         entries = campaign.log(shown, most_moves, sight)
+        last_moves = LastMoves(position, entries, sight)
+        held = holdup(session, position, last_moves.written())
         return ScenePage(
             position=position,
             log=_log(session, shown, entries, sight, address(position, seat)),
-            last_moves=LastMoves(position, entries, sight),
+            last_moves=last_moves,
             saves=character_files.offered(position, seat),
             portraits=portraits(session, position),
             left=_left(session, current.left) if current.left and number is None else None,
             onward=[] if seat.gm else _onward(session, current, shown),
             addressees=addressees(session, position) if seat.gm else [],
+            holdup=held,
+            is_wanted=bool(current.wanted_in or (held and held.is_yours)),
         )
 
 

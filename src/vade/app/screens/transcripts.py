@@ -133,9 +133,8 @@ class Markup(NamedTuple):
     def _move(self, move: LoggedMove) -> str:
         written = [self._paragraphs(line) for line in move.lines]
         for line, texts in zip(move.lines, written, strict=True):
-            if notes := ", ".join(
-                filter(None, (line.rule, line.at and f"{line.at:%Y-%m-%d %H:%M} UTC"))
-            ):
+            when = f"{line.at:%Y-%m-%d %H:%M} UTC" if line.at else ""
+            if notes := ", ".join(filter(None, (line.rule, when))):
                 texts[-1] += self.style.escape(f" ({notes})")
         texts = [text for each in written for text in each]
         if any("\n" in line.text for line in move.lines):

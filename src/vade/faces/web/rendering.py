@@ -1,5 +1,6 @@
 """The templates, and the little arithmetic that drawing a shape takes."""
 
+import html
 from cmath import rect, tau
 from collections.abc import Sequence
 from itertools import groupby
@@ -15,6 +16,7 @@ from vade.core.phrases import BY_LABEL, Phrase
 from vade.core.schema.fields import Model, specs
 from vade.core.text import fold, percent, sentence
 from vade.core.time.cities import cities
+from vade.core.views import posts
 from vade.core.views.log import Line
 from vade.core.views.pieces import Piece, Row
 from vade.core.views.shapes import REFUSED, Curve, Grid, Heat
@@ -52,6 +54,12 @@ def _path_in_words(path: str, model: type[Model] | None) -> str:
         labels.append(spec.label if spec else words(step))
         model = spec.model if spec else model
     return ", ".join(labels)
+
+
+def _post(line: Line) -> tuple[str, list[Markup]]:
+    lead, paragraphs = posts.read(line)
+    style = posts.Style(lambda text: html.escape(text).replace("\n", "<br>"), posts.HTML_TAGS)
+    return lead, [Markup(style.write(each)) for each in paragraphs]
 
 
 def _runs(shapes: Sequence[Piece]) -> list[tuple[str, list[Piece]]]:
@@ -117,6 +125,7 @@ templates.filters |= {
     "words": words,
     "by_label": by_label,
     "in_full": in_full,
+    "post": _post,
     "runs": _runs,
     "share": _share,
     "named_like": _named_like,

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from starlette.responses import Response
 
-from vade.app import play
+from vade.app import by_post, play
 from vade.app.play import How, Played
 from vade.app.screens import scene_page, seat_view, whereabouts
 from vade.app.session import Position
 from vade.core.errors import BadInput, VadeError
-from vade.core.moves import Move, Set
+from vade.core.moves import Move, Say, Set
 from vade.faces.web import deliveries
 from vade.faces.web.forms import form_values, taps
 from vade.faces.web.forms.move_forms import ReturnedForm
@@ -76,6 +76,13 @@ def _how(request: PageRequest) -> How:
     return How(real_dice=request.text("do") == "ask", fillers=bool(request.text("do")))
 
 
+def _with_any_post(request: PageRequest, act: Callable[[How], Played]) -> Played:
+    if not (text := request.text("_post")):
+        return act(_how(request))
+    post = command_line.make_move(Say, {"text": text})
+    return by_post.with_post(request.session, request.number, post, act, _how(request))
+
+
 def _read_move(request: PageRequest, position: Position) -> Move:
     kind = command_line.find_move(position.system, request.params["verb"])
     if kind is Set and taps.is_tap(request.sent):
@@ -94,18 +101,18 @@ def move(request: PageRequest) -> Response:
     if request.text("do") == "preview":
         return _preview(request, position)
 
-    def act() -> Played:
-        return play.move(
+    def act(how: How) -> Played:
+        return by_post.move(
             request.session,
             position.number,
             _read_move(request, position),
             command_line.read_dice(request.text("dice")),
-            _how(request),
+            how,
             follows=request.follows,
             anyway=bool(request.text("anyway")),
         )
 
-    return _carry_out(request, request.params["verb"], act)
+    return _carry_out(request, request.params["verb"], lambda: _with_any_post(request, act))
 
 
 def _preview(request: PageRequest, position: Position) -> Response:
@@ -124,16 +131,14 @@ def _preview(request: PageRequest, position: Position) -> Response:
 
 
 def roll(request: PageRequest) -> Response:
-    def act() -> Played:
+    def act(how: How) -> Played:
         left_to_vade = request.text("do") == "leave"
         dice = [] if left_to_vade else command_line.read_dice(request.text("dice"))
         if not (dice or left_to_vade):
             raise BadInput("Type what the dice show, or let vade roll.", field="dice")
-        return play.answer(
-            request.session, request.number, dice, _how(request), follows=request.follows
-        )
+        return play.answer(request.session, request.number, dice, how, follows=request.follows)
 
-    return _carry_out(request, ANSWER, act)
+    return _carry_out(request, ANSWER, lambda: _with_any_post(request, act))
 
 
 def undo(request: PageRequest) -> Response:

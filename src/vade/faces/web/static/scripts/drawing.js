@@ -1,6 +1,8 @@
 // Drawing a scene afresh, with nothing lost: not the focus, what is typed, or an unread refusal.
 import { morph, parse } from "./morph.js";
+import { call, dress } from "./returning.js";
 import * as typing from "./typing.js";
+import { grow } from "./writing.js";
 
 export const live = document.getElementById("live");
 const told = document.getElementById("told");
@@ -37,10 +39,11 @@ export function show(fresh) {
   if (unread?.isConnected && !unread.closest("details:not([open]), dialog")) tell(text(unread), { briefly: true });
   unread = null;
   const before = news(), focused = document.activeElement, hadFocus = live.contains(focused);
+  dress(fresh);
   morph(live, fresh);
   typing.restore(focused);
-  const title = live.querySelector("[data-title]")?.dataset.title;
-  if (title) document.title = `${title} · vade`;
+  grow();
+  call(live);
   const said = [...news()].filter(([key]) => !before.has(key)).map(([, words]) => words);
   if (said.length) document.getElementById("announcer").textContent = said.slice(-4).join(" ");
   if (hadFocus && (!live.contains(document.activeElement) || document.activeElement.disabled)) {

@@ -4,9 +4,11 @@ import { clearTold, live, refuse, show, tell } from "./drawing.js";
 import { morph, parse } from "./morph.js";
 import { Outbox } from "./outbox.js";
 import { wake } from "./retry.js";
+import * as returning from "./returning.js";
 import { follow } from "./stream.js";
 import * as typing from "./typing.js";
 import { empty } from "./watch.js";
+import * as writing from "./writing.js";
 
 const [main, offline, delivery] = ["main", "offline", "delivery"].map((id) => document.getElementById(id));
 const DOUBLE_TAP = 400, SLOW = 1500, SLOW_DRAWING = 3000, SLOW_ODDS = 15000; // ms
@@ -20,11 +22,12 @@ export function play() {
     drawn(html) {
       if (!live.isConnected) main.replaceChildren(...whole);
       offline.hidden = true;
-      if (html === shown && "connected" in live.dataset) return;
+      if (html === shown && "connected" in live.dataset) return returning.look(live);
       shown = html;
       live.dataset.connected = "";
       wake();
       show(parse(html).body);
+      returning.look(live);
       arrived?.();
       const aimed = live.querySelector("[data-aims]");
       if ([...(aimed?.elements ?? [])].some((each) => typing.has(each) && each.name !== "dice") && !live.ariaBusy) aim(aimed);
@@ -34,6 +37,7 @@ export function play() {
       offline.hidden = document.hidden || !live.isConnected;
       delete live.dataset.connected;
     },
+    mayBeWanted: () => live.querySelector("[data-wanted]"),
     gone: () => empty(), // at once, since the answer that says why may never come
     refused(status, text) {
       offline.hidden = true;
@@ -44,6 +48,8 @@ export function play() {
       location.replace(document.baseURI);
     },
   });
+  returning.begin(live);
+  writing.begin(live);
   live.addEventListener("submit", submit);
   live.addEventListener("click", once);
   live.addEventListener("input", ({ target }) => typing.note(target));
@@ -74,13 +80,17 @@ function submit(event) {
   if (!isBusy) clearTold();
   aiming++;
   drawn = new Promise((resolve) => (arrived = resolve));
-  outbox.add({ ...move, takeBack: typing.send(form) });
+  returning.caughtUp();
+  const said = writing.goesWith(form), post = said?.elements.text.value;
+  const takeBacks = [form, said].filter(Boolean).map(typing.send);
+  outbox.add({ ...move, post, takeBack: () => takeBacks.forEach((each) => each()) });
 }
 
 function settled({ form, takeBack }, answer) {
   if (answer.status === MADE) {
     if (outbox.inDoubt) tell("Your move did arrive.", { briefly: true });
-    return clear(form);
+    clear(form);
+    return writing.saveDrafts();
   }
   if (answer.status === WITHDRAWN) tell("Your move was not sent. Make it again.");
   else if (live.isConnected) refuse(answer.text);

@@ -1,8 +1,8 @@
 // A page's moves, sent one at a time in the order that they were tapped.
 import { Delivery, MADE, WITHDRAWN } from "./delivery.js";
 
-// A move has an `address` and a `body`. `on.settled(move, answer)` is called once for each, and
-// `on.changed()` whenever `waiting` or `inDoubt` has.
+// A move has an `address`, a `body` and any `post`. `on.settled(move, answer)` is called once for
+// each, and `on.changed()` whenever `waiting` or `inDoubt` has.
 export class Outbox {
   constructor(on) {
     // `led` has each head of a scene that a move from this page has left, and that move.
@@ -38,11 +38,12 @@ export class Outbox {
     }
   }
 
-  async deliver({ address, body, isAnswer }) {
+  async deliver({ address, body, isAnswer, post }) {
     // It may follow this page's own moves unseen, but nobody else's. A die is for one call alone.
     const own = isAnswer ? undefined : [...this.since(body.get("follows"))].pop();
     const sent = new URLSearchParams(body);
     if (own) sent.set("follows", own.head);
+    if (post) sent.set("_post", post);
     const delivery = new Delivery(address, sent), answer = await delivery.ask();
     if (answer) return answer;
     this.inDoubt = true;

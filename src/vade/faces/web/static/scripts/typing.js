@@ -75,7 +75,7 @@ function isSame(fresh, old) {
   return !isTick(old) || fresh.value === old.value;
 }
 
-function unfold(node) {
+export function unfold(node) {
   for (let fold = node; (fold = fold.parentNode.closest("details")); ) fold.open = true;
 }
 
