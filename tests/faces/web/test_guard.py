@@ -11,7 +11,7 @@ import pytest
 from faces.web.driving import Server, text_of
 
 from vade.faces.web import routes
-from vade.faces.web.server import guard, limits
+from vade.faces.web.server import guard, limits, static_files
 
 
 def test_the_players_link_alone_shows_the_latest_scene(table):
@@ -97,7 +97,7 @@ def test_nothing_sent_makes_the_server_read_a_path(table, tmp_path, game, path):
 
 def test_a_first_page_is_under_100_kb_as_sent_and_a_players_even_uncompressed(table, browse):
     player = table.seat(table.game("assuaging"), "selenim")
-    static = sum(f.stat().st_size for f in Path(routes.__file__).with_name("static").rglob("*.*"))
+    static = sum(map(len, static_files.served().values()))
     assert table.get().num_bytes_downloaded + static < 100_000
     loaded = browse(player).page.evaluate(
         """() => performance.getEntries().filter(each => !each.name.endsWith("/events"))

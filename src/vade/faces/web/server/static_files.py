@@ -18,7 +18,7 @@ _COMMENTS_AND_INDENTS = re.compile(rb"(?m)^ *(?:(?://.*|/\*[^*]*\*/)\r?\n)?")
 
 
 @cache
-def _files() -> dict[str, bytes]:
+def served() -> dict[str, bytes]:
     """By name, without what only a programmer reads."""
     return {
         file.relative_to(FOLDER).as_posix(): _COMMENTS_AND_INDENTS.sub(b"", file.read_bytes())
@@ -30,7 +30,7 @@ def _files() -> dict[str, bytes]:
 @cache
 def version() -> str:
     """Changes whenever any of the files does."""
-    return sha256(b"".join(_files().values())).hexdigest()[:10]
+    return sha256(b"".join(served().values())).hexdigest()[:10]
 
 
 def address(name: str) -> str:
@@ -40,7 +40,7 @@ def address(name: str) -> str:
 
 async def serve(request: Request) -> Response:
     asked = request.path_params["name"]
-    if (name := asked.removeprefix(f"{version()}/")) not in _files():
+    if (name := asked.removeprefix(f"{version()}/")) not in served():
         raise HTTPException(404)
     headers = {} if name == asked else {"Cache-Control": FOR_GOOD}
-    return Response(_files()[name], headers=headers, media_type=TYPES[Path(name).suffix])
+    return Response(served()[name], headers=headers, media_type=TYPES[Path(name).suffix])
