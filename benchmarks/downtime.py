@@ -1,9 +1,8 @@
-"""How long a forecast and a long routine take. Give another checkout's `src` to compare with it.
+"""How long a forecast and a long routine take. Give another vade's Python to compare with it.
 
 Each figure is the least CPU time of three fresh processes, start-up aside.
 """
 
-import os
 import subprocess
 import sys
 from functools import partial
@@ -11,13 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
-OURS = Path(__file__).parents[1] / "src"
 REPEATS = 3
 
 
 def forecasting(herd=None, smallest=False):
-    import astronomy  # noqa: F401  (start-up)
-
     import vade
     from vade.solver import forecast
 
@@ -25,11 +21,7 @@ def forecasting(herd=None, smallest=False):
     plan = forecast.read_plan(scene, {"spend": 4, "herd": herd})
     started = process_time()
     if smallest:
-        if hasattr(forecast, "smallest_herd"):  # as release 1.0 has it
-            size = forecast.smallest_herd(scene, plan, "hunger", 0.05)[0]
-        else:
-            size = forecast.smallest(scene, plan, "hunger", 0.05).size
-        answer = f"a herd of {size}"
+        answer = f"a herd of {forecast.smallest(scene, plan, 'hunger', 0.05).size}"
     else:
         found = forecast.forecast(scene, plan)
         answer = f"hunger {found.periods[-1].risks['hunger'].value:.0%} in {found.runs} runs"
@@ -38,8 +30,6 @@ def forecasting(herd=None, smallest=False):
 
 def routine(years):
     """She spends 6 a week and feeds on 12 victims, in a campaign file."""
-    import astronomy  # noqa: F401  (start-up)
-
     from vade.campaign.campaign import Campaign
     from vade.core.moves import Advance
     from vade.inputs import scene_files
@@ -59,37 +49,36 @@ def routine(years):
     return seconds, f"{len(entry.rolls):,} rolls, {len(entry.lines)} lines, {size:,.0f} kB"
 
 
-ALONE = {f"a routine, {years} years": partial(routine, years) for years in (1, 10, 20)}
-COMPARED = {
+PARTS = {
     "forecast, 13 weeks, the example's herd of 4": forecasting,
     "the same with a herd of 12": lambda: forecasting(herd=12),
     "the smallest herd for hunger under 5%": lambda: forecasting(smallest=True),
+    **{f"a routine, {years} years": partial(routine, years) for years in (1, 10, 20)},
 }
 
 
-def timed(name, source, repeats=REPEATS):
+def timed(name, python, repeats=REPEATS):
     results = []
     for _ in range(repeats):
-        command = [sys.executable, __file__, "--one", name]
-        env = os.environ | {"PYTHONPATH": str(source)}
-        printed = subprocess.run(command, env=env, capture_output=True, text=True, check=True)
+        command = [python, __file__, "--one", name]
+        printed = subprocess.run(command, capture_output=True, text=True, check=True)
         seconds, answer = printed.stdout.strip().split(" ", 1)
         results.append((float(seconds), answer))
     return min(results)
 
 
 def main(other=None):
-    for name in COMPARED | ALONE:
-        seconds, answer = timed(name, OURS)
+    for name in PARTS:
+        seconds, answer = timed(name, sys.executable)
         line = f"{name}: {seconds:.2f} s ({answer})"
-        if other and name in COMPARED:
+        if other:
             theirs, answer = timed(name, other)
-            line += f"; the other {theirs:.1f} s ({answer}): {theirs / seconds:.0f} times"
+            line += f"; the other {theirs:.2f} s ({answer}): {theirs / seconds:.2f} times"
         print(line, flush=True)
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--one"]:
-        print(*(COMPARED | ALONE)[sys.argv[2]]())
+        print(*PARTS[sys.argv[2]]())
     else:
         main(*sys.argv[1:])

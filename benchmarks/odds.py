@@ -60,7 +60,7 @@ WITH_BLOWS = [
 ]
 BLOWS = ("possessor.damage=4", "exorcist.stun=30", "exorcist.defence=6", "exorcist.rec=6")
 BEST = ("tactics.exorcist=best", "tactics.possessor=best")
-RELEASE = "593a3f5"
+RELEASE = "722860a"
 START_UP = ("odds", "exorcism", "--json")  # all that is imported, and a few milliseconds' work
 FOR_ICEPOOL = Contest((13, 13), (2, 2))
 AGREE = 1e-4
@@ -181,24 +181,21 @@ def against_icepool():
 
 def process():
     compileall.compile_dir(Path(systems.__file__).parents[1], quiet=1)  # as an install does
-    vade = [
-        sys.executable,
-        "-m",
-        "vade",
-        "odds",
-        str(Path(exorcism.__file__).with_name("example.toml")),
+    games = Path(systems.__file__).parent
+    commands = [[sys.executable, "-c", "import numpy"]] + [
+        [sys.executable, "-m", "vade", "odds", str(games / game / "example.toml")]
+        for game in ("exorcism", "possession")
     ]
-    commands = [[sys.executable, "-c", "import numpy"], vade, [*vade, "--json"]]
     plain = {key: value for key, value in os.environ.items() if key != "OPENBLAS_NUM_THREADS"}
 
     def run(line):
         subprocess.run(line, check=True, capture_output=True, env=plain)
 
     rounds = [[timed(run, line)[1] for line in commands] for _ in range(15)]
-    numpy, text, as_json = map(median, zip(*rounds, strict=True))
+    numpy, *ours = map(median, zip(*rounds, strict=True))
     print(
-        f"import numpy {1e3 * numpy:.0f} ms; "
-        f"vade odds {text / numpy:.1f} times that, --json {as_json / numpy:.1f}"
+        f"import numpy {1e3 * numpy:.0f} ms; vade odds FILE {ours[0] / numpy:.1f} times that "
+        f"for an exorcism (mark 3), and {ours[1] / numpy:.1f} for a possession (mark 2)"
     )
 
 
@@ -227,7 +224,7 @@ def command(*words, source=None):
 
 @contextmanager
 def release():
-    """The source of release 1.0, from this repository's history."""
+    """The source of the last release, from this repository's history."""
     root = Path(__file__).parents[1]
     archive = subprocess.run(
         ["git", "archive", "--format=zip", RELEASE, "src"],
@@ -322,11 +319,10 @@ def blows():
 
 
 def best_with_blows():
-    words = ["odds", "exorcism", "--json", *sets("possessor.ocv=5", *BEST)]
-    ours, theirs = beside_release([*words, *sets(*BLOWS)], words, passes=5)
+    words = ["odds", "exorcism", "--json", *sets("possessor.ocv=5", *BEST, *BLOWS)]
+    ours, theirs = beside_release(words, words, passes=5)
     print(
-        f"Best play with blows: {ours:.2f} s; the release without them {theirs:.2f} s: "
-        f"{ours / theirs:.1f} times as long"
+        f"Best play with blows: {ours:.2f} s; the release {theirs:.2f} s: {theirs / ours:.1f} times"
     )
     in_play("best play and blows", "strike 10 14", *BEST, *BLOWS)
 
