@@ -5,7 +5,7 @@ Its own searches take up to twenty times as long as these, which a long advance 
 
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from math import acos, ceil, cos, degrees, radians, sin
+from math import acos, ceil, cos, degrees, radians, remainder, sin
 
 import astronomy  # type: ignore[import-untyped]
 
@@ -41,18 +41,30 @@ def _on_horizon(after: datetime, latitude: float, longitude: float, side: int) -
     """Turn the earth until the sun is on the horizon, and again for how far it has then moved."""
     day, north = (after - EPOCH) / DAY, radians(latitude)
     for step in range(MOST_STEPS):
-        time = astronomy.Time(day)
-        to_equator, place = astronomy.Rotation_ECT_EQD(time), astronomy.SunPosition(time)
-        sun = astronomy.EquatorFromVector(astronomy.RotateVector(to_equator, place.vec))
-        horizon, dec = -radians(REFRACTION + SUNS_EDGE / sun.dist + SUN_EARLY), radians(sun.dec)
-        cosine = (sin(horizon) - sin(north) * sin(dec)) / (cos(north) * cos(dec))
-        hour_angle = 15 * (astronomy.SiderealTime(time) - sun.ra) + longitude
+        whole, part = divmod(day, 1)
+        noons = zip(_sun(whole), _sun(whole + 1), strict=True)
+        dec, lead, dip = [last + part * (coming - last) for last, coming in noons]
+        cosine = -(sin(dip) + sin(north) * sin(dec)) / (cos(north) * cos(dec))
+        hour_angle = 360 * part + lead + longitude
         turn = (side * degrees(acos(max(-1, min(1, cosine)))) - hour_angle) / 360
         turn = turn - round(turn) if step else turn % 1  # only the first must go forward
         day += turn
         if abs(turn) < 60 * SECOND:
             break
     return EPOCH + day * DAY if abs(cosine) <= 1 else None
+
+
+@lru_cache(maxsize=4096)
+def _sun(day: float) -> tuple[float, float, float]:
+    """At noon in Greenwich: its declination, its hour angle, and its dip as it rises.
+
+    The first and last are in radians. They change so evenly that one reading a day is enough.
+    """
+    time = astronomy.Time(day)
+    to_equator, place = astronomy.Rotation_ECT_EQD(time), astronomy.SunPosition(time)
+    sun = astronomy.EquatorFromVector(astronomy.RotateVector(to_equator, place.vec))
+    hour_angle = remainder(15 * (astronomy.SiderealTime(time) - sun.ra), 360)
+    return radians(sun.dec), hour_angle, radians(REFRACTION + SUNS_EDGE / sun.dist + SUN_EARLY)
 
 
 def next_full_moon(after: datetime) -> datetime:
@@ -76,7 +88,7 @@ def _phase(months: float) -> datetime:
     for _ in range(MOST_STEPS):
         time = astronomy.Time(day)
         moon, sun = astronomy.EclipticGeoMoon(time), astronomy.SunPosition(time)
-        behind = (360 * months - (moon.lon - sun.elon) + 180) % 360 - 180
+        behind = remainder(360 * months - (moon.lon - sun.elon), 360)
         wait = behind / (MOONS_SWEEP / moon.dist**2 - SUNS_SPEED)
         day += wait
         if abs(wait) < 900 * SECOND:
