@@ -178,7 +178,7 @@ def test_beginning_on_a_full_disk_leaves_nothing(tmp_path, begin):
     assert not list(tmp_path.iterdir())
 
 
-def test_an_export_has_a_lower_limit_than_a_backup(path, monkeypatch):
+def test_an_export_has_a_limit_of_its_own(path, monkeypatch):
     monkeypatch.setattr(export, "LARGEST_EXPORT", 1000)
     with Campaign(path) as campaign, pytest.raises(FileTooLarge):
         shelf.bring_in("".join(export.export(campaign)).encode(), "c.json")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from vade.inputs.scene_files import DEEPEST, refuse_depth
 
 KIND = "vade campaign"
 EDITED = "The export's journal does not lead to its documents. It was edited."
-LARGEST_EXPORT = 100_000_000  # reading one takes about eight times its size in memory
+LARGEST_EXPORT = 500_000_000  # reading one takes about three times its size in memory
 
 
 def export(campaign: Campaign) -> Iterator[str]:
@@ -56,14 +57,14 @@ def _convert(store: Store, exported: Doc) -> None:
     from vade.campaign.storage import migrations
 
     try:
-        if not migrations.convert_export(store, exported["journal"], exported["documents"]):
+        if not migrations.convert_export(store, partial(_journal, exported), exported["documents"]):
             raise BadInput(EDITED)
     except CampaignError:
         raise BadInput("An entry of the export is damaged, or out of its place.") from None
 
 
 def _take_in(store: Store, exported: Doc) -> None:
-    for number, written in enumerate(exported["journal"], 1):
+    for number, written in enumerate(_journal(exported), 1):
         try:
             entry = Entry.model_validate(written)
         except ValidationError as error:
@@ -86,11 +87,26 @@ def _check(store: Store) -> None:
         raise BadInput(EDITED)
 
 
+class _Packed(str):
+    """An entry that has been read, as JSON again: that takes a sixth of the memory."""
+
+
+def _packed_if_entry(read: Doc) -> object:
+    if not ("verb" in read and isinstance(read.get("id"), int) and isinstance(read.get("at"), str)):
+        return read
+    refuse_depth(read, DEEPEST - 2)
+    return _Packed(json.dumps(read, separators=(",", ":")))
+
+
+def _journal(exported: Doc) -> Iterator[Doc]:
+    return (json.loads(each) if isinstance(each, _Packed) else each for each in exported["journal"])
+
+
 def _read(data: bytes) -> dict[str, Any]:
     if len(data) > LARGEST_EXPORT:
         raise FileTooLarge(LARGEST_EXPORT)
     try:
-        exported = json.loads(data)
+        exported = json.loads(data, object_hook=_packed_if_entry)
         refuse_depth(exported)
     except (RecursionError, TooLarge):
         raise TooLarge(f"A campaign export nests at most {DEEPEST} deep.") from None

@@ -33,16 +33,18 @@ def converted(old: Store) -> Store:
     return new
 
 
-def convert_export(new: Store, journal: list[Doc], documents: dict[str, Doc]) -> bool:
+def convert_export(
+    new: Store, journal: Callable[[], Iterable[Doc]], documents: dict[str, Doc]
+) -> bool:
     """Fill an empty campaign from an export, unless its journal does not lead to its documents."""
     with _damage_explained():
         told = World()
-        for number, entry in enumerate(journal, 1):
+        for number, entry in enumerate(journal(), 1):
             if entry["id"] != number or told.misfit(entry.get("changes", {})):
                 raise CampaignError(DAMAGED)
             told.apply(entry.get("changes", {}))
         if is_whole := told.documents() == documents:
-            _convert(new, lambda: journal, OldWorld(documents), {})
+            _convert(new, journal, OldWorld(documents), {})
         return is_whole
 
 
