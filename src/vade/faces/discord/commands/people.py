@@ -97,7 +97,7 @@ def _shapes(context: Context, known: Known) -> Iterator[Shape]:
             if not (spec.key == "name" or spec.personal or spec.holds)
             if spec.kind not in ("sections", "moments")  # which their standing has in words
         ]
-        yield Card(member.system.title, member.system.sides[member.character.side].label, facts)
+        yield Card(member.system.title, member.system.sides[member.character.side].one, facts)
 
 
 @gm_command("show, add or edit a character of the campaign")
