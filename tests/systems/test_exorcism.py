@@ -527,11 +527,11 @@ def test_the_log_shows_the_sums_of_faith_and_strikes():
     game = contest(BELIEVER, {"ocv": 3, "hurts": 40})
     game.play("press 12 12 8", "strike 12 40", "recover", "strike 13", "pass", "strike 5 41")
     for line in [
-        "for faith: 12 (typed) against 12 (12 faith skill), margin 0. It adds 1.",
+        "for faith: 12 (typed) against 12 (faith skill), margin 0. It adds 1.",
         "to press: 12 (typed) against 12 (9 base, +2 for EGO 10, +1 faith), margin 0. Success.",
-        "No tally moves.",
+        "Ann gains no ground, so no tally moves.",
         "to strike: 12 (typed) against 12 (11 base, +3 OCV, -2 DCV), margin 0. A hit.",
-        "40 (typed) against 40 (40 percent). It hurts.",
+        "40 (typed) against 40 (percent). It hurts.",
         "Ann spends the Phase recovering.",
         "margin -1. A miss.\nImp strikes, to no effect.\nAnn lets",
         "It does not get through.",

@@ -140,6 +140,7 @@ def test_x27_the_hosts_body_changes_nothing_in_the_contest():
     assert (game.odds, says(game, "X27", "you may pass its Phases")) == (odds, True)
     assert game.play("pass", "pass").state["host_stun_left"] == -1
     assert game.play("set host_stun_left=7").scene.possessor.host_stun_lost == 13
+    assert game.play("set host=Bell", "hurt 2 at=bell").state["host_stun_left"] == 5
     game.play("press 18 10 5", "jump")
     assert ("host_stun_left" in game.state, game.scene.possessor.host_rec) == (False, 4)
 
@@ -284,6 +285,8 @@ def test_a_blows_result_has_the_stun_lost_even_as_the_turn_ends():
         "Ann loses 6 STUN (14 left) and is disrupted, losing their next Phase. "
         "Ann's tally falls by 1 to -1."
     )
+    assert gist(game.play("hurt 20")).startswith("Ann loses 20 STUN (-2 left) and is knocked out.")
+    assert game.play("undo", "set stun_left=0").log().endswith("Ann is knocked out.")
 
 
 def test_only_a_later_initiate_goes_on():

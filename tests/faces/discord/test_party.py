@@ -81,6 +81,20 @@ async def test_the_gm_is_asked_whom_the_foe_strikes(club):
 
 
 @in_a_club
+async def test_a_foe_joins_and_is_hurt_and_the_channel_gets_none_of_its_figures(club):
+    await seated(club, RITE, "Agnes")
+    form = await club.choose(club.gm, await club.panel(), "form", "join")
+    await club.gm.submit_modal(form, {"name": "Hound", "foe": ["true"], "+more": "STUN: 37"})
+    form = await club.choose(club.gm, await club.panel(), "form", "hurt")
+    options = {each["label"]: each["value"] for each in inputs(form)["at"]["options"]}
+    assert list(options) == ["Agnes", "Tom", "Hound"]
+    await club.gm.submit_modal(form, {"stun": "6", "at": [options["Hound"]]})
+    assert "31 of 37" in words(await club.panel())
+    assert "Hound loses STUN" in club.log
+    assert "37" not in club.log + words(club.card)
+
+
+@in_a_club
 async def test_a_seat_follows_its_character(club):
     await seated(club, RITE, "Agnes", "Tom")
     await club.slash(club.gm, "roster rename", name="Tom", to="Thomas")

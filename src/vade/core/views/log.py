@@ -85,7 +85,8 @@ class Roll:
         if added := [f"{term.value:+} {term.label}" for term in self.added if term.value]:
             sums += f", {', '.join(added)}, makes {self.rolled.total + total(self.added)}"
         if self.target:
-            sums += f" against {total(self.target)} ({spelled(self.target)})"
+            source = spelled(self.target) if len(self.target) > 1 else self.target[0].label
+            sums += f" against {total(self.target)} ({source})"
         if self.margin is not None:
             sums += f", margin {self.margin}"
         return sums

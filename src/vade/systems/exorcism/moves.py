@@ -40,13 +40,13 @@ class Initiate(Diceless):
 
 
 class Press(Contesting):
-    """The exorcist's opposed EGO roll."""
+    """Roll EGO against the possessor, to build up the tally that casts it out."""
 
     rule = "X10"
 
 
 class Fight(Contesting):
-    """The possessor's opposed EGO roll. It has half DCV until its next Phase."""
+    """The possessor rolls EGO back, for its own tally. It has half DCV until its next Phase."""
 
     rule = "X10"
     at: str | None = _at()
@@ -133,10 +133,10 @@ class Join(Diceless):
 
     rule, bare = "X22", "name"
     name: str = field(REQUIRED, "Name", longest=LONGEST_NAME)
+    foe: bool = field(False, "Foe", "Fights the party, and is run by the GM (X27)")
     ego: int | None = _figure("ego", rare=False)
     spd: int | None = _figure("spd", rare=False)
     bystander: bool = field(False, "Bystander", "Can be struck, but never exorcises")
-    foe: bool = field(False, "Foe", "Fights the party, and is run by the GM (X27)")
     overall_levels: int | None = _figure("overall_levels")
     dex: int | None = _figure("dex")
     dcv: int | None = _figure("dcv")

@@ -78,12 +78,12 @@ RULES = {
     "(undecided, worth 0) once the two tallies add up to less than -20, or when 100 more Turns "
     "have ended after this one. Play itself has no such limit.",
     "X22": "Our ruling: up to 5 allies who exorcise, and 10 bystanders, share the Speed Chart. "
-    "Those who tie in a Segment go in "
-    "this order: the exorcist, the allies as listed, then the possessor. An ally who has not begun "
-    "may initiate or act, has full DCV and cannot be disrupted; a bystander only acts. Once an "
-    "ally starts to initiate, they have a contest of their own. The possessor gets no extra "
-    "Phases, so it fights, strikes or disengages from one of them at a time, and the GM's moves "
-    "are aimed at one too. If nobody is named, that is the first exorcist who is not out.",
+    "Those who tie in a Segment go in this order: the exorcist, the allies as listed, then the "
+    "possessor. An ally who has not begun may initiate or act, has full DCV and cannot be "
+    "disrupted; a bystander only acts. Once an ally starts to initiate, they have a contest of "
+    "their own. The possessor gets no extra Phases, so it fights, strikes or disengages from one "
+    "of them at a time, and the GM's moves are aimed at one too. "
+    "If nobody is named, that is the first exorcist who is not out.",
     "X23": "Our ruling: anyone's win ends the scene as exorcised. Someone who has failed, "
     "disengaged, abandoned or been knocked out is out, and has no more Phases. A failure brings "
     "its Drain and the possessor's choice at once, and a jump ends the scene as failed. Otherwise "

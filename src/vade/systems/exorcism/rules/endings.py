@@ -21,7 +21,7 @@ from vade.systems.exorcism.rules.contest import ending
 from vade.systems.exorcism.rules.drains import ego
 from vade.systems.exorcism.rules.party import Member
 from vade.systems.exorcism.rules.speed_chart import moved_on
-from vade.systems.exorcism.rules.stun import stun_left, stun_of
+from vade.systems.exorcism.rules.stun import stun_of
 
 OF_THE_HOST = ("host_stun", "host_rec", "host_stun_lost")
 
@@ -40,6 +40,8 @@ def concluded(scene: Exorcism, table: Table, changed: Member | None = None) -> E
     # A `set`, or a change to a sheet in another scene, may have ended other contests too.
     for theirs in party.members(scene):
         if not (theirs.out or scene.state.outcome or scene.state.awaits_choice):
+            if ending_of(scene, theirs) == "knocked_out":  # a move tells of its own blow
+                table.tell("X24", Phrase("{} is knocked out.", theirs.who), kind="ending")
             scene = _ended(scene, theirs, table)
     return moved_on(scene, table)
 
@@ -52,11 +54,6 @@ def _ended(scene: Exorcism, theirs: Member, table: Table) -> Exorcism:
         return _cast_out(scene, theirs, table)
     if outcome == "failed":
         return _failed(scene, theirs, table)
-    if outcome == "knocked_out":
-        who = theirs.who
-        news = Phrase("{} is knocked out, at {} STUN.", who, stun_left(who))
-        unseen = Phrase("{} is knocked out.", who)
-        table.tell("X24", news, about=(who.part,), otherwise=unseen, kind="ending")
     return _gone_out(scene, theirs, outcome)
 
 

@@ -3,6 +3,7 @@
 from vade.core.moves import Move
 from vade.core.phrases import Phrase, Text, joined
 from vade.core.table import Table
+from vade.core.views.log import LineKind
 from vade.systems.exorcism.fields import EXORCIST, Exorcism
 from vade.systems.exorcism.moves import Act, Contesting, Disengage, Fight, Initiate, Recover, Strike
 from vade.systems.exorcism.rules.contest import Swing
@@ -57,20 +58,30 @@ def tell_swing(
 ) -> None:
     is_in_contest = after.contest.disrupted or not swing.disrupts  # or else yet to begin (X22)
     changes = _tally_changes(scene, mover, swing, before, after, table) if is_in_contest else []
-    if not swing.disrupts:
-        table.tell("X10", Phrase("{}.", joined("; ", changes) or "No tally moves"))
-        return
-    # One line, since a page shows a move's last line as its result.
-    who = after.who
-    fate = ["is disrupted, losing their next Phase"] if after.contest.disrupted else []
+    if swing.disrupts:
+        _tell_upset(after, swing.stun, changes, table)
+    elif changes:
+        table.tell("X10", Phrase("{}.", joined("; ", changes)))
+    else:
+        aggressor = after.who if mover == EXORCIST else scene.possessor
+        table.tell("X10", Phrase("{} gains no ground, so no tally moves.", aggressor))
+
+
+def _tell_upset(victim: Member, stun: int, changes: list[Phrase], table: Table) -> None:
+    """In one line, since a page shows a move's last line as its result."""
+    who, left = victim.who, stun_left(victim.who)
+    fate = ["is disrupted, losing their next Phase"] if victim.contest.disrupted else []
+    if left <= 0:
+        fate = ["is knocked out"]
     tally = Phrase(". {}", changes[0].as_sentence()) if changes else ""
 
     def news(*loss: str) -> Phrase:
         return Phrase("{} {}{}.", who, " and ".join([*loss, *fate]), tally)
 
-    if swing.stun:
-        whole = news(f"loses {swing.stun} STUN ({stun_left(who)} left)")
-        table.tell("X24", whole, about=(who.part,), otherwise=news("loses STUN"))
+    if stun:
+        whole, unseen = news(f"loses {stun} STUN ({left} left)"), news("loses STUN")
+        kind: LineKind = "effect" if left > 0 else "ending"
+        table.tell("X24", whole, about=(who.part,), otherwise=unseen, kind=kind)
     elif fate:
         table.tell("X13", news())
 

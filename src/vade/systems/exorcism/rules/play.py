@@ -4,7 +4,8 @@ from vade.core.errors import IllegalMove
 from vade.core.moves import Move, Turn
 from vade.core.phrases import Phrase, listing
 from vade.core.table import Table
-from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Exorcism, Foe, Possessor
+from vade.core.text import fold
+from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Combatant, Exorcism, Foe, Possessor
 from vade.systems.exorcism.moves import (
     Abandon,
     Act,
@@ -175,12 +176,20 @@ def _disrupt(scene: Exorcism, target: Member, table: Table) -> Exorcism:
 
 
 def _hurt(scene: Exorcism, move: Hurt, table: Table) -> Exorcism:
-    who = party.everyone(scene)[party.key_named(scene, move.at, "at")] if move.at else None
+    who = _hurt_one(scene, move.at) if move.at else None
     if isinstance(who, Foe):
         return moved_on(fight.hurt_foe(scene, who, move.stun, table), table)
     if isinstance(who, Possessor):
         return fight.hurt_host(scene, move.stun, table)
     return _upset(scene, _target(scene, move.at), move.stun, table)
+
+
+def _hurt_one(scene: Exorcism, name: str) -> Combatant:
+    """The host's name will do for the possessor, unless the host is in the cast too."""
+    names = [fold(who.called) for who in scene.cast()]
+    if fold(name) == fold(scene.possessor.host or "") and fold(name) not in names:
+        return scene.possessor
+    return party.everyone(scene)[party.key_named(scene, name, "at")]
 
 
 def _upset(scene: Exorcism, target: Member, stun: int, table: Table) -> Exorcism:

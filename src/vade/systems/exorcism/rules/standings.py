@@ -88,7 +88,7 @@ def _has_come_round(theirs: Member, was: Member) -> bool:
 def _refuse_to_start_knocked_out(scene: Exorcism) -> None:
     if down := [x.who for x in party.members(scene) if stun_left(x.who) <= 0 and not x.out]:
         lost, recovered = field_name(Exorcist, "stun_lost"), field_name(Exorcism, "recovered")
-        message = "{} would start knocked out (X24). Say yes to {}, or give less for {}."
+        message = "{} would start knocked out (X24). Set {} to yes, or lower their {}."
         raise BadInput(Phrase(message, listing(down), recovered, lost), field="recovered")
 
 
