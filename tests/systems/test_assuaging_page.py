@@ -47,7 +47,7 @@ def test_her_player_sets_her_routine_and_the_gm_is_told_and_can_undo_it(tmp_path
     assert [x.text for x in lines(game, kind="notice")] == [
         "Sel's Routine: Tries a night is now 2 (was 1)."
     ]
-    assert buttons(rows(game)["Sel"])["Routine"].given == orders | {"feed_below": 10}
+    assert buttons(rows(game)["Sel"])["Set routine"].given == orders | {"feed_below": 10}
     assert game.play("undo").scene.selenim.routine.tries == 1
     assert game.play("hibernate", "routine stop=yes", seat=HER).scene.selenim.routine is None
     assert_sound(game.campaign, tmp_path)
@@ -88,7 +88,7 @@ def test_she_remembers_her_routines_feedings_and_adds_a_rapacious_one():
 def test_what_she_knows_does_not_follow_what_the_gm_does_in_secret():
     game = Game(assuaging(her={"casual_magic": 90, "traits": {"fear": 5}}))
     before = rows(game.play("dowse 30", "feed 30", "advance by=1d"))["Ann"]
-    assert [fact.value for fact in before.facts] == ["fear 4"]
+    assert [fact.value for fact in before.facts] == ["fear, at Intensity 4"]
     game.play("set victims.Ann.solar_ka=10 victims.Ann.emotion=joy")
     assert rows(game)["Ann"] == before
     assert before.menu[0].label == "Try to feed anyway"
@@ -147,7 +147,7 @@ def test_a_group_a_rapacious_feeding_and_share_are_buttons_of_hers():
     game = Game(assuaging(*herd, her=SPELLS))
     for of, group in ((GM, ["Ann", "Cy"]), (HER, [])):
         hers = buttons(rows(game, of)["Sel"])
-        assert list(hers) == ["Feed on a group", "Feed rapaciously", "Share", "Routine"]
+        assert list(hers) == ["Feed on a group", "Feed rapaciously", "Share", "Set routine"]
         assert hers["Feed on a group"].given == {"victims": group}
     assert (whom(game, "feed").kind, whom(game, "persuade").kind) == ("texts", "text")
 

@@ -110,7 +110,7 @@ def test_a_feeding_and_the_next_night_take_a_tap_each(server, browse):
     her.tap("Feed : Porter").roll("rolls d100", "50").shows("Recovering", "#row-Porter")
     expect(her["#row-Porter"].get_by_role("button", name="Feed")).to_be_disabled()
     her.tap("Odile").tap("Dowse : Odile").shows("from 1 to 100", "#die-help")
-    her.roll("rolls d100", "50").shows("desire 3", "#row-Odile")
+    her.roll("rolls d100", "50").shows("desire, at Intensity 3", "#row-Odile")
     her.tap("Persuade : Lodger").tap("Persuade", "#sheet")
     her.roll("rolls d100", "10")
     gm.shows("fear 2", "#row-Lodger")

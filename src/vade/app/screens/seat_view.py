@@ -268,7 +268,7 @@ def _whom(position: Position, spec: Spec, seat: Seat) -> Spec:
         aliases = position.sight(seat).aliases.by_name
         names = sorted(aliases.get(stored_key(name), name) for name in peers)
         return replace(spec, kind="choice", names="", choices=tuple(names))
-    return replace(spec, kind="text") if spec.one else spec
+    return replace(spec, kind="text", optional=True) if spec.one else spec
 
 
 def _mends_arguments(position: Position) -> list[Spec]:

@@ -16,7 +16,7 @@ from vade.systems.assuaging.rules import impressions, obstacles, tries
 from vade.systems.assuaging.rules.chance import chance, is_far
 from vade.systems.assuaging.rules.points import chawe_left
 
-TITLE = "The herd"
+TITLE, UNSTATED = "The herd", "nothing clear"
 FIGURES = ("Solar-Ka", "Contamination", "Feels", "Her chance")
 STANDING = ("distance", "kind", "visible", "stranger", "willing", "dreaming")
 
@@ -109,7 +109,9 @@ def _figures(scene: Assuaging, victim: Victim) -> list[Fact]:
     if scene.rulings.drain == "chawe":
         solar_ka += f", Ch'awe {chawe_left(victim)}"
         keys += ["chawe", "chawe_lost"]
-    feeling = _feeling(victim.emotion, None if victim.intensity == "random" else victim.intensity)
+    feeling = victim.emotion or UNSTATED
+    if victim.intensity != "random":
+        feeling += f" {victim.intensity}"
     facts = [
         Fact("Solar-Ka", solar_ka, [edit(victim, *keys)]),
         Fact("Feels", feeling, [edit(victim, "emotion", "intensity")]),
@@ -122,11 +124,8 @@ def _figures(scene: Assuaging, victim: Victim) -> list[Fact]:
 def _sensed(scene: Assuaging, known: Impression | None) -> Iterator[Fact]:
     if known and known.sensed:
         day = scene.calendar.place.local(known.sensed)
-        yield Fact(f"On {day.day} {day:%b} she sensed", _feeling(known.emotion, known.intensity))
-
-
-def _feeling(emotion: str | None, intensity: int | None) -> str:
-    return (emotion or "nothing clear") + ("" if intensity is None else f" {intensity}")
+        strength = "" if known.intensity is None else f", at Intensity {known.intensity}"
+        yield Fact(f"On {day.day} {day:%b} she sensed", (known.emotion or UNSTATED) + strength)
 
 
 def _at(victim: Victim, move: type[Move], *asks: str, closed: bool = False) -> Action:

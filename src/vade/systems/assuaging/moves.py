@@ -151,7 +151,7 @@ class LoseSolarKa(Diceless, Aimed):
 class Fumble(Diceless):
     """Declare a magical fumble: her Khaiba total rises by 1."""
 
-    rule = "A23"
+    rule, caption = "A23", "Magical fumble"
 
 
 class LeaveKhaiba(Move):

@@ -92,7 +92,7 @@ def _her_moves(scene: Assuaging, group: list[str]) -> Iterator[Action]:
         yield Action("Feed rapaciously", Feed, {"rapacious": True}, ["victims"])
     yield Action("Share", Share, asks=["victims"])
     now = orders.model_dump() | {"feed_below": routine.feeds_below(her, orders)}
-    yield Action("Routine", KeepRoutine, now, [*now, "stop"] if her.routine else [*now])
+    yield Action("Set routine", KeepRoutine, now, [*now, "stop"] if her.routine else [*now])
 
 
 def _largest_group(scene: Assuaging) -> list[str]:

@@ -121,6 +121,6 @@ def entity_row(scene: Possession) -> Row:
         tone="bad",
         part=ENTITY,
         more=facts,
-        actions=[Action("One more round", OneMoreRound)],
+        actions=[Action("One more round", OneMoreRound)] if scene.has_run_out else (),
         menu=[new_modifier(entity)],
     )

@@ -37,7 +37,7 @@ class OneMoreRound(Diceless):
 class Fail(Diceless):
     """Someone has just failed a save, which counts against them until it wears off."""
 
-    rule, bare = "P12", "save"
+    rule, bare, caption = "P12", "save", "Fails a save"
     save: Save = field(REQUIRED, "Against", "A will-controlling spell of the entity's, or horror")
     at: str | None = _at("Who", "The target if not given", rare=False)
 
@@ -45,7 +45,7 @@ class Fail(Diceless):
 class Free(Diceless):
     """An entity in energy form leaves the host that it already held."""
 
-    rule = "P12"
+    rule, caption = "P12", "Free its host"
 
 
 class ThrowOff(Diceless):

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from vade.core.text import percent
 from vade.core.time.calendar import Calendar
-from vade.core.views.actions import Edit
+from vade.core.views.actions import Action, Actions, Edit
 from vade.core.views.pieces import OnPage, Viewed
 from vade.core.views.shapes import Fact, Grid, Meter, Remark, Shape
 from vade.core.views.visibility import GM_ONLY, Shown, first_of, public, secret
 from vade.systems.possession import host_view
 from vade.systems.possession.fields import ENTITY, Entity, Person, Possession
+from vade.systems.possession.moves import OneMoreRound
 from vade.systems.possession.rules import attempt, failed_saves, hosts, modifier, party
 from vade.systems.possession.switchboard import switchboard
 
@@ -28,7 +29,8 @@ def state(scene: Possession) -> dict[str, object]:
 
 def view(scene: Possession) -> Iterator[Shown[Viewed]]:
     """The scene on a screen. How long the entity will keep trying is its secret (T9)."""
-    made, edits = scene.state.attempts, [Edit("attempts", "state.attempts")]
+    made = scene.state.attempts
+    edits: Actions = [Action("One more round", OneMoreRound), Edit("attempts", "state.attempts")]
     yield first_of(
         secret(Meter("Attempts made", made, scene.attempts, edits), ENTITY),
         public(Meter("Attempts made", made, None)),

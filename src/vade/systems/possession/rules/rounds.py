@@ -7,7 +7,7 @@ from vade.systems.possession.fields import ENTITY, Possession
 
 def one_more(scene: Possession, table: Table) -> Possession:
     """Players learn of it only if it had run out, since its patience is a secret (T9)."""
-    news = Phrase("{} gets one more round, making {}.", scene.entity, scene.attempts + 1)
+    news = Phrase("{} gets one more round, for {} in all.", scene.entity, scene.attempts + 1)
     table.tell("P4", news, about=(ENTITY,))
     return recounted(scene.but(attempts=scene.attempts + 1), scene, table)
 
