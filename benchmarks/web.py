@@ -101,14 +101,12 @@ class Table:
         viewers = self.viewers if self.scene == 1 else self.viewers[:1]
         await asyncio.wait_for(asyncio.gather(*(each.has_seen() for each in viewers)), 30)
         self.took.append(1000 * (perf_counter() - began))
-        await asyncio.sleep(PAUSE)
-        while b"aria-busy" in self.last_event():
+        for _ in range(10):  # for the GM's second drawing, with the odds so far, if it is to come
             await asyncio.sleep(PAUSE)
+            events = self.viewers[0].received.split(b"\r\n\r\n")
+            if sum(b"data:" in event for event in events) > 1:
+                break
         self.sent.append(len(self.viewers[0].received))
-
-    def last_event(self):
-        events = self.viewers[0].received.split(b"\r\n\r\n")
-        return next(event for event in reversed(events) if b"data:" in event)
 
     def times(self):
         slow = quantiles(self.took, n=20)[-1]

@@ -115,10 +115,10 @@ class Server:
         """Each drawing in turn, or why there is none."""
 
         def each(lines):
-            drawing = []
+            kept = {}
             for data in (line[6:] for line in lines if line.startswith("data:")):
                 if data.startswith("{"):
-                    drawing = patched(drawing, json.loads(data))
+                    drawing = patched(kept, json.loads(data))
                 yield "\n".join(drawing) if data.startswith("{") else data
 
         with self.http.stream("POST", f"{link}{path}events{query}") as stream:
@@ -155,11 +155,12 @@ class Table(Server):
         self.server.should_exit = True
 
 
-def patched(old, event):
-    known, lines = list(old) if event["of"] else [], []
+def patched(kept, event):
+    known, lines = [line for id in event["of"] for line in kept[id]], []
     for piece in event["pieces"]:
         known += [piece] if isinstance(piece, str) else []
         lines += [piece] if isinstance(piece, str) else known[slice(*piece)]
+    kept[event["id"]] = lines
     return lines
 
 

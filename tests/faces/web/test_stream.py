@@ -15,7 +15,7 @@ LINES = st.lists(st.sampled_from(["", "<li>", "</li>", "a", "b", "c"]), max_size
 @given(LINES, LINES)
 def test_a_patch_gives_the_new_lines_and_spells_out_none_twice(old, new):
     pieces = patch(old, new)
-    assert patched(old, {"of": "old", "pieces": pieces}) == new
+    assert patched({"old": old}, {"id": "new", "of": ["old"], "pieces": pieces}) == new
     assert sorted(each for each in pieces if isinstance(each, str)) == sorted({*new} - {*old})
 
 
@@ -32,12 +32,12 @@ def test_a_page_that_asks_is_sent_what_it_lacks_and_no_old_post_again(server):
     with server.events(server.players) as events:
         whole = next(events)
         first, size = asked(server, "unknown")
-        assert size > 18_000 and "\n".join(lines := patched([], first)) == whole
+        assert size > 18_000 and "\n".join(lines := patched(kept := {}, first)) == whole
         assert asked(server, first["id"])[0]["pieces"] == [[0, len(lines)]]
         server.post(f"scene/{number}/move/skip")
         whole = next(events)
         second, size = asked(server, first["id"])
-    assert size < 10_000 and "\n".join(patched(lines, second)) == whole
+    assert size < 10_000 and "\n".join(patched(kept, second)) == whole
 
 
 def test_only_static_files_that_name_their_version_are_kept(server):

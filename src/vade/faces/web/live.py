@@ -31,7 +31,7 @@ HURRY_SECONDS = 0.05  # for which a move is held back for its odds
 PAUSE_SECONDS = 0.1  # between the two drawings of a move, so that everyone has the first
 LINGER_SECONDS = 4  # for which a view is kept up with no viewer, for a page that asks now and then
 MOST_VIEWERS = 200
-KEPT_DRAWINGS = 4  # of a view, to patch
+KEPT_DRAWINGS = 4  # that a page keeps to patch from: two moves', since turns often alternate
 PING_SECONDS = 2  # a page takes three of these in silence for a dead stream (stream.js)
 
 
@@ -71,7 +71,7 @@ class Feed:
         self.news, self.is_current = asyncio.Event(), asyncio.Event()
         self.viewers, self._left_at = 0, monotonic()
         self._kept: dict[str, Sequence[str]] = {}
-        self._events: dict[str, bytes] = {}
+        self._events: dict[tuple[str, ...], bytes] = {}
 
     @property
     def is_deserted(self) -> bool:
@@ -90,21 +90,20 @@ class Feed:
         last = self.latest
         if not last or (drawn.id != last.id and (drawn.whole or drawn.moment != last.moment)):
             self.latest, self._events = drawn, {}
-            self._kept = dict([*self._kept.items(), (drawn.id, drawn.lines)][-KEPT_DRAWINGS:])
+            self._kept = dict([(drawn.id, drawn.lines), *self._kept.items()][: 2 * KEPT_DRAWINGS])
             self.wake()
         self.is_current.set()
 
-    def event(self, drawn: Drawn, had: str) -> bytes:
-        """The latest drawing, for a page that `had` the one with this id."""
+    def event(self, drawn: Drawn, had: Sequence[str]) -> bytes:
+        """The latest drawing, for a page that `had` those with these ids."""
         if not drawn.lines:
             return ServerSentEvent(drawn.id, event=drawn.id).encode()
-        had = had if had in self._kept else ""
-        if had not in self._events:
-            pieces = patch(self._kept.get(had, ()), drawn.lines)
-            data = {"id": drawn.id, "of": had, "pieces": pieces}
+        if (of := tuple(id for id in had if id in self._kept)) not in self._events:
+            pieces = patch([line for id in of for line in self._kept[id]], drawn.lines)
+            data = {"id": drawn.id, "of": of, "pieces": pieces}
             written = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-            self._events[had] = ServerSentEvent(written, event="patch").encode()
-        return self._events[had]
+            self._events[of] = ServerSentEvent(written, event="patch").encode()
+        return self._events[of]
 
 
 class Broadcaster:
@@ -151,10 +150,11 @@ class Broadcaster:
         viewers = sum(feed.viewers for feed, _ in self._feeds.values())
         if viewers >= MOST_VIEWERS and not view.link.gm:
             raise HTTPException(503, f"The table is full: it has room for {MOST_VIEWERS} pages.")
-        events = self._follow(view, headers.get("last-event-id", ""), "x-once" in headers)
+        had = headers.get("last-event-id", "").split()[:KEPT_DRAWINGS]
+        events = self._follow(view, had, "x-once" in headers)
         return EventSourceResponse(events, ping=PING_SECONDS, send_timeout=30)
 
-    async def _follow(self, view: View, had: str, once: bool) -> AsyncIterator[bytes]:
+    async def _follow(self, view: View, had: list[str], once: bool) -> AsyncIterator[bytes]:
         if view not in self._feeds or self._feeds[view][1].done():
             feed = Feed()
             self._feeds[view] = feed, asyncio.create_task(self._keep_up(view, feed))
@@ -171,7 +171,7 @@ class Broadcaster:
                 yield feed.event(drawn, had)
                 if once or drawn in (GONE, OVER):
                     return
-                had = drawn.id if drawn.lines else had
+                had = list(dict.fromkeys([drawn.id, *had]))[:KEPT_DRAWINGS] if drawn.lines else had
                 await news.wait()
         finally:
             feed.leave()

@@ -1,4 +1,4 @@
-"""A drawing as the lines that have changed since the one that a page has (see stream.js).
+"""A drawing as the lines that have changed since those that a page has (see stream.js).
 
 Nothing is compressed. A player who could see the size of the GM's traffic could otherwise find a
 secret a letter at a time, by posting guesses.

@@ -84,9 +84,7 @@ def _status(here: ChannelScene, seat: Seat) -> Post:
     return shapes_post(seen.title, [*sign, *seen.shapes])
 
 
-@command(
-    "Your character as a file, in a game with a routine. The GM's has the herd", slash.READ
-)
+@command("Your character as a file, in a game with a routine. The GM's has the herd", slash.READ)
 def save(context: Context) -> Reply:
     here = context.scene()
     name, text = character_files.of_scene(here.session, here.position)

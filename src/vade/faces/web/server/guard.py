@@ -124,9 +124,10 @@ class Guard:
     def _sender(self, scope: Scope, visitor: Visitor, send: Send) -> Send:
         """Adds our headers, and ends a live page once its visitor is no longer let in."""
         token, is_stream, has_ended = _token(scope), False, False
+        checked: Reach | None = None  # under which it was last let in
 
         async def send_guarded(message: Message) -> None:
-            nonlocal is_stream, has_ended
+            nonlocal is_stream, has_ended, checked
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(HEADERS)
@@ -138,8 +139,10 @@ class Guard:
                     self._guesses.was_wrong(visitor)
             elif has_ended:
                 return
-            elif is_stream and self._is_no_longer_let_in(scope, visitor):
-                message, has_ended = {"type": "http.response.body"}, True
+            elif is_stream and checked is not self._listeners.reach:
+                checked = self._listeners.reach
+                has_ended = self._is_no_longer_let_in(scope, visitor)
+                message = {"type": "http.response.body"} if has_ended else message
             await send(message)
 
         return send_guarded

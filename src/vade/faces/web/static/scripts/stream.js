@@ -7,7 +7,8 @@ const OFTEN = 2000, SELDOM = 15000, BEFORE_NEXT_STREAM = 300000; // ms, when it 
 const SHUT_OUT = 403, UNKNOWN = 404;
 export const PUT_AWAY = 410;
 
-let drawing = { id: "", lines: [] };
+const KEPT_DRAWINGS = 4;
+let kept = []; // the newest first
 
 // Calls `on.drawn(html)`, or the function of an event's name; `on.lost()` when the stream breaks,
 // and `on.refused(status, text)` when the table will not have this link. A browser allows only six
@@ -45,7 +46,7 @@ async function read(address, asks, attempt, on) {
   };
   try {
     alive();
-    const headers = { "Last-Event-ID": drawing.id, ...(asks && { "X-Once": "1" }) };
+    const headers = { "Last-Event-ID": kept.map(({ id }) => id).join(" "), ...(asks && { "X-Once": "1" }) };
     // Cloudflare's quick tunnels hold back the answer to a GET, but not to a POST.
     const answer = await fetch(address, { method: "POST", headers, signal: attempt.signal });
     const { status } = answer;
@@ -79,14 +80,14 @@ function dispatch(event, on) {
   }
 }
 
-// See patches.py. A patch that is `of` no drawing is whole.
+// See patches.py. A patch is `of` some of the drawings that are kept.
 function patched({ id, of, pieces }) {
-  const known = of ? drawing.lines : [];
+  const known = of.flatMap((old) => kept.find((each) => each.id === old).lines);
   const lines = pieces.flatMap((piece) => {
     if (Array.isArray(piece)) return known.slice(...piece);
     known.push(piece);
     return piece;
   });
-  drawing = { id, lines };
+  kept = [{ id, lines }, ...kept.filter((each) => each.id !== id)].slice(0, KEPT_DRAWINGS);
   return lines.join("\n");
 }
