@@ -1,5 +1,6 @@
 """The built site on a plain file server, and a visitor with a phone."""
 
+import re
 import shutil
 from contextlib import contextmanager
 from functools import partial
@@ -111,7 +112,8 @@ class Visitor:
         """Make the obvious move, and wait until it is shown."""
         moves = self["#log .log > li"]
         before = moves.count()
-        self.tap(self.reveal(self[".obvious .go"].first))
+        feed = self["main"].get_by_role("button", name=re.compile("^Feed"))
+        self.tap(self[".obvious .go:visible"].or_(feed).first)
         moves.nth(before).wait_for(state="attached")
         return self.settled()
 
