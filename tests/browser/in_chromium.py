@@ -52,6 +52,8 @@ ALL_KEPT = """async () => {
     const count = JSON.parse((await (await fetch("sw.js")).text()).match(/\\[.*\\]/)[0]).length;
     while ((await cache.keys()).length < count) await new Promise((go) => setTimeout(go, 100));
 }"""
+# A database that takes no file stands in for a browser that refuses them.
+SPOIL_STORAGE = "new Promise(go => indexedDB.open('vade /some%20one/vade/').onsuccess = () => go())"
 UPDATE = """async () => {
     const registration = await navigator.serviceWorker.ready;
     await registration.update();
@@ -106,8 +108,7 @@ def test_a_possession_with_three_circumstances_from_the_first_screen(phone, serv
         expect(phone.page.locator("#first")).to_contain_text(base_game)
     phone.choose("new/possession").strip_says("Your choice is kept.")
     phone.started().shows("%", "#headline")
-    before_odds = [(path, size) for path, size in server.sent if "later.pack" not in path]
-    assert sum(size for _, size in before_odds) <= 12_000_000
+    assert 5_000_000 < server.sent_before("later.pack") <= 12_000_000
     assert phone.python("import os; os.path.exists('/app/numpy')") is False  # nothing waited for it
     ticks = phone['[type=checkbox][name="target.circumstances"]']
     phone.reveal(ticks.first)
@@ -246,7 +247,7 @@ def test_an_update_waits_for_the_next_start_and_a_second_tab_must_take_over(phon
 def test_a_browser_with_no_storage_says_so_before_play(browser, server):
     page = browser.new_context(**PHONE).new_page()
     page.goto(server.origin)
-    page.evaluate("indexedDB.open('vade /some%20one/vade/') && null")  # which then takes no file
+    page.evaluate(SPOIL_STORAGE)
     page.goto(server.address)
     expect(page.locator("#alarm")).to_contain_text("no storage")
     expect(page.locator("#first")).to_be_visible()

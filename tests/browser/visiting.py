@@ -5,6 +5,7 @@ import shutil
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import takewhile
 from pathlib import Path
 from threading import Thread
 
@@ -29,11 +30,17 @@ class Files(SimpleHTTPRequestHandler):
         pass
 
 
+class Server(ThreadingHTTPServer):
+    def sent_before(self, name):
+        """The bytes of all that was asked for before this file."""
+        return sum(size for _, size in takewhile(lambda each: name not in each[0], self.sent))
+
+
 @contextmanager
 def served(folder, site=SITE):
     """From a sub-path. The server has its `address`, and notes each file that it has `sent`."""
     shutil.copytree(site, folder / "some one" / "vade")
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=folder)) as server:
+    with Server(("127.0.0.1", 0), partial(Files, directory=folder)) as server:
         server.sent, server.folder = [], folder / "some one" / "vade"
         server.origin, server.is_down = f"http://127.0.0.1:{server.server_port}/", False
         server.address = f"{server.origin}some%20one/vade/"

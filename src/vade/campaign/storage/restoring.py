@@ -77,7 +77,7 @@ def _set_aside(campaign: Path) -> Path | None:
     aside.parent.mkdir(exist_ok=True)
     try:
         aside.hardlink_to(campaign)
-    except OSError:  # a memory stick's file system has no links
+    except (OSError, NotImplementedError):  # a memory stick has no links, nor has a browser
         with backup.replacing(aside) as draft:
             shutil.copyfile(campaign, draft)
     with suppress(FileNotFoundError):
