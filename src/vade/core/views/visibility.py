@@ -87,7 +87,8 @@ class Sight:
             while shown and not self.sees(*shown.about):
                 shown = shown.otherwise
             if shown:
-                admitted.append(shown.draw(self.sees) if shown.draw else shown.item)
+                draw = None if self.topics is None else shown.draw  # the item is the GM's already
+                admitted.append(draw(self.sees) if draw else shown.item)
         return admitted
 
     def refusal(self, error: VadeError) -> VadeError:

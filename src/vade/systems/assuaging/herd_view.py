@@ -1,7 +1,6 @@
 """The herd, row by row, with what can be done to each at a tap."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from vade.core.moves import Move
 from vade.core.text import sentence
@@ -9,7 +8,7 @@ from vade.core.views.actions import Action, edit
 from vade.core.views.log import total
 from vade.core.views.pieces import OnPage, Roster, Row
 from vade.core.views.shapes import Fact, Grid
-from vade.core.views.visibility import Sees, Shown, first_of, secret, tailored
+from vade.core.views.visibility import Sees, Shown, tailored
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Impression, Selenim, Victim
 from vade.systems.assuaging.moves import Dowse, Dream, Feed, Leave, Persuade, Share
 from vade.systems.assuaging.rules import impressions, obstacles, tries
@@ -23,8 +22,8 @@ STANDING = ("distance", "kind", "visible", "stranger", "willing", "dreaming")
 
 def herd(scene: Assuaging) -> Shown[OnPage]:
     """Players know who is dead, who was tried, and what she herself has learned (T9)."""
-    return first_of(
-        secret(_in_full(scene), SELENIM, VICTIMS), tailored(partial(_for_players, scene))
+    return tailored(
+        lambda sees: _in_full(scene) if sees(SELENIM, VICTIMS) else _for_players(scene, sees)
     )
 
 
