@@ -9,7 +9,7 @@ from systems.tables import assuaging, exorcism, possession, victim
 from vade import house, systems
 from vade.app import links, play
 from vade.app.play import How
-from vade.app.screens import clues, seat_view
+from vade.app.screens import seat_view
 from vade.app.session import Session
 from vade.core.views.pieces import Roster, Switchboard
 from vade.core.views.visibility import GM, SPECTATOR
@@ -66,20 +66,19 @@ def test_she_knows_what_she_has_dowsed_by_the_name_that_she_knows():
     herd = victim(alias="The Porter"), victim("Bo"), victim("Cy")
     game = Game(assuaging(*herd, her={"casual_magic": 50}))
     game.play("dowse Ann 10", "dowse Ann 90", "dowse Bo 90", "dowse Cy 10", "undo")
-    learned = clues.learned(Session(game.campaign, SEL), game.position)
-    assert list(learned) == ["The Porter"]
-    assert "fear in The Porter" in learned["The Porter"].text
+    known = {row.title: [x.value for x in row.facts] for row in piece(game, Roster, SEL).rows}
+    assert known == {"The Porter": ["fear"], "Bo": [], "Cy": []}
     assert "Ann" not in str(piece(game, Roster, SEL))
     game.play("set table.players=victims")
-    assert clues.learned(Session(game.campaign, SPECTATOR), game.position) == {}
+    assert "sensed" not in str(piece(game, Roster, SPECTATOR))
 
 
 def test_the_herds_rows_say_how_each_stands():
     herd = victim(willing=True, dreaming=True), victim("Bo", stranger=True, distance=60)
     rows = piece(Game(assuaging(*herd)), Roster).rows
     assert [(row.state, row.marks, row.actions[0].closed) for row in rows] == [
-        ("Open", ["Dreaming", "Willing"], False),
-        ("60 metres away", ["Stranger", "Far: 60 m"], True),
+        ("She can feed", ["Dreaming", "Willing"], False),
+        ("60 metres away", ["Stranger", "60 m away"], True),
     ]
 
 
