@@ -6,6 +6,7 @@ from systems.tables import PLAYERS, exorcism, movers, moves, refuse, refuse_move
 from systems.told import says
 
 from vade.app import play, targets
+from vade.app.forms import new_scene
 from vade.app.play import How
 from vade.app.reports.odds_report import best_play_maps
 from vade.app.screens import scene_page
@@ -296,3 +297,16 @@ def test_only_a_later_initiate_goes_on():
         "Ann goes on initiating the rite.",
         "Ann completes the initiation.",
     ]
+
+
+def test_a_second_sheet_in_a_form_leaves_no_faith_skill_without_a_believer():
+    form = new_scene.following(Game(exorcism()).session, 1)
+    form.open()
+    kind = form.system.attachments[0]
+    form.read_in(kind.path, kind, kind.read(xml(name="Eve").encode(), "eve.hdc"))
+    form.put("exorcist.believer", True)
+    form.put("exorcist.faith_skill", 12)
+    assert form.what_if().scene().exorcist.faith_skill == 12
+    form.read_in(kind.path, kind, kind.read(xml(name="Bea").encode(), "bea.hdc"))
+    bea = form.what_if().scene().exorcist
+    assert (bea.name, bea.believer, bea.faith_skill) == ("Bea", False, None)
