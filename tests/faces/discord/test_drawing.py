@@ -5,7 +5,6 @@ from typing import get_args
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from markdown_it import MarkdownIt
 
 from vade.core.views import posts
 from vade.core.views import shapes as s
@@ -86,17 +85,16 @@ def test_a_post_keeps_its_letters_and_emphasis_and_gains_no_other_markup(words, 
         return [(c, set(marks)) for text, marks in runs for c in text if c not in " \n\u200b"]
 
     def read_back(part):
-        for paragraph in part.split("\n\n"):
-            marks = []
-            for token in (
-                MarkdownIt("zero").enable(["emphasis", "escape"]).parseInline(paragraph)[0].children
-            ):
-                marks = (
-                    [*marks, token.tag]
-                    if token.nesting > 0
-                    else marks[: len(marks) + token.nesting]
-                )
-                yield token.content, marks
+        """As Discord does: any star that is not escaped counts, if it hugs its text."""
+        marks = set()
+        for found in re.finditer(r"(?s)\\(.)|(\*+)|(.)", part):
+            if not found[2]:
+                yield found[1] or found[3], set(marks)
+                continue
+            marks ^= {"*": {"em"}, "**": {"strong"}, "***": {"em", "strong"}}[found[2]]
+            if found[2] == "*":
+                assert not part[found.end() if "em" in marks else found.start() - 1].isspace()
+        assert not marks
 
     line = Line(f"Go {words * times}".strip(), kind="said")
     parts = [message.text for message in log_messages("", [line])]

@@ -22,7 +22,7 @@ async def test_a_duel_is_fought_to_its_end_with_no_gm(club):
         await club.press(second, "Roll for me")
     assert club.turn.outcome.endswith("culled")
     assert "The possessed rolls d20" in club.log
-    assert "If the dead troll bore a ritual" in club.card.content
+    assert "punished as for murder" in club.card.content
     assert labels(club.card) == ["Undo"]
     judged = await club.slash(club.ann, "move", move="judge lawful_bearer=no for_its_sake=no")
     assert "not open" in said(judged)

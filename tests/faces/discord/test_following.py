@@ -9,8 +9,8 @@ from faces.web.driving import Table
 from helpers import Game, draft
 
 from vade.app import play
-from vade.app.session import Session
-from vade.core.moves import LONGEST_POST, Say, Whisper
+from vade.app.session import NO_SCENE, Session
+from vade.core.moves import LONGEST_POST, Advance, Say, Whisper
 from vade.core.views.visibility import Seat
 from vade.faces.discord import stored
 from vade.faces.discord.client import Bot
@@ -205,3 +205,15 @@ async def test_a_player_writes_paragraphs_in_a_form(club):
         sent = await club.ann.submit_modal(form, {"text": f"I *{command}*.\n\n# 2d6*5"})
     assert club.card.content.endswith("Agnes: I *say*.\n\n\\# 2d6\\*5")
     assert private(sent).content.endswith("GM: I *whisper*.\n\n\\# 2d6\\*5")
+
+
+@in_a_club
+async def test_time_that_passes_outside_any_scene_is_told_and_taken_back(club):
+    await club.start("assuaging", "selenim.routine.spend=4")
+    with club.campaign() as campaign:
+        campaign.play(NO_SCENE, Advance(by="2 weeks"))
+        await club.wait()
+        assert "18 Jan 2027" in words(club.card) and labels(club.posts[-2]) == ["Every roll"]
+        campaign.undo(NO_SCENE)
+    await club.wait()
+    assert re.findall(r"(~*)Ysolde kept her routine", club.log) == ["", "~~"]

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from discord import app_commands
-from faces.discord.club import in_a_club, labels, said
+from faces.discord.club import controls, in_a_club, inputs, labels, said
 from helpers import TESTS
 
 from vade import data_folder, systems
@@ -113,6 +113,30 @@ async def test_a_move_in_another_script_with_a_very_long_choice_is_played(club, 
     form = await club.press(club.ann, labels(club.card)[0])
     await club.ann.submit_modal(form, {})
     assert "The rapport is" in club.log
+
+
+@pytest.mark.parametrize("letters", [60, 120])
+@in_a_club
+async def test_a_move_and_a_field_of_any_length_fit_their_controls(club, drop, letters):
+    move, key = "C" + "a" * letters, "g" * letters
+    rule = with_fields(GIFT, [f'{key}: int = field(1, "Long", low=0, high=9)']).replace(
+        "Call", move
+    )
+    drop(rule.replace('winner."""', f'winner."""\n    {key}: int = field(1, "How")'))
+    systems.look_again()
+    await club.load('system = "ouija"')
+    form = await club.press(club.gm, labels(club.card)[0])
+    await club.gm.submit_modal(form, dict.fromkeys(inputs(form), "7"))
+    with club.campaign() as campaign:
+        assert (campaign.last(1).verb, campaign.last(1).args[key]) == (move.lower(), 7)
+    await club.press(club.gm, "Change…", panel := await club.panel())
+    await club.choose(club.gm, panel, "group", "medium")
+    (option,) = (x for x in controls(panel)[0]["options"] if x["label"] == "Long")
+    form = await club.choose(club.gm, panel, "field", option["value"])
+    await club.gm.submit_modal(form, dict.fromkeys(inputs(form), "4"))
+    assert getattr(club.position.scene.medium, key) == 4
+    sent = str([each.json for each in club.env.http_requests if "/commands" not in each.path])
+    assert max(map(len, re.findall(r"'custom_id': '(.*?)'", sent))) <= 100
 
 
 def test_games_and_sides_are_suggested_where_choices_cannot_hold_them():

@@ -291,4 +291,4 @@ async def test_any_figure_is_changed_by_pointing_at_it(club):
     refused = await change(0, "exorcist", "spd", "fast")
     scene = club.position.scene
     assert (scene.allies[0].ego, scene.tactics.possessor) == (20, "strike")
-    assert 'Exorcist: SPD: "fast" will not do' in said(refused)
+    assert 'Exorcist, SPD: "fast" will not do' in said(refused)

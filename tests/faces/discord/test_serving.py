@@ -15,7 +15,7 @@ from helpers import vade
 from vade.campaign.campaign import Campaign
 from vade.core.errors import BadInput
 from vade.faces import discord as face
-from vade.faces.discord.replies import private_reply
+from vade.faces.discord.messages import private_reply
 from vade.faces.discord.transport import dispatch
 from vade.faces.discord.transport.admission import Servers
 from vade.faces.discord.transport.dispatch import (

@@ -37,7 +37,7 @@ async def test_an_outside_game_gets_a_command(club):
 
 @in_a_club
 async def test_a_scene_that_lacks_a_figure_is_refused(club):
-    assert "Exorcist: EGO: This is needed" in said(await club.slash(club.gm, "exorcism"))
+    assert "Exorcist, EGO: This is needed" in said(await club.slash(club.gm, "exorcism"))
     assert not club.posts
 
 

@@ -1,11 +1,30 @@
-"""How a planner's answer speaks of fields: by path at a terminal, and by label on a page."""
+"""How an answer or a refusal speaks of fields: by path at a terminal, and by label on a page."""
 
 from vade.core.errors import VadeError
 from vade.core.odds_models import Lever
 from vade.core.phrases import BY_LABEL
 from vade.core.scene import Scene, cast_by_path
 from vade.core.schema.changes import FieldPath
+from vade.core.schema.fields import Model, specs
 from vade.core.schema.paths import label_at, spec_at
+from vade.core.text import as_label
+
+
+def in_full(error: VadeError, model: type[Model] | None = None) -> str:
+    """With the file and the field that it is about, for where no control stands for those."""
+    # In a file, the field is to be found by its path.
+    field = error.field if error.where else _path_in_words(error.field or "", model)
+    return ": ".join(part for part in (error.where, field, error.worded(BY_LABEL)) if part)
+
+
+def _path_in_words(path: str, model: type[Model] | None) -> str:
+    """By the labels of the form's `model`, as far as it has them."""
+    labels = []
+    for step in filter(None, path.lstrip("_").split(".")):
+        spec = specs(model).get(step) if model else None
+        labels.append(spec.label if spec else as_label(step))
+        model = spec.model if spec else model
+    return ", ".join(labels)
 
 
 class FieldWords:

@@ -15,7 +15,7 @@ from vade.faces.discord.controls import Control
 from vade.faces.discord.transport.admission import Servers
 from vade.faces.discord.transport.dispatch import Dispatcher, apologise
 from vade.faces.discord.transport.sending import Sender
-from vade.faces.discord.views import forms, panels
+from vade.faces.discord.views import panels
 
 FOLLOW_SECONDS = 2
 PERMISSIONS = discord.Permissions(
@@ -86,8 +86,7 @@ class Bot(discord.Client):
         kinds = (discord.InteractionType.component, discord.InteractionType.modal_submit)
         if interaction.type not in kinds:
             return
-        data = dict(interaction.data or {})
-        control = Control.read(str(data.get("custom_id")), forms.submitted(data))
+        control = Control.read(interaction.data or {})
         if control and control.action in slash.ACTIONS:
             workload, step = slash.ACTIONS[control.action]
             await self.dispatcher.serve(

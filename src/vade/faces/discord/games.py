@@ -1,12 +1,14 @@
-"""The games that the bot offers, and their sides."""
+"""The games that the bot offers, and their sides and fields."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from vade import systems
 from vade.core.errors import BadInput, VadeError
+from vade.core.moves import TABLE_MOVES
 from vade.core.scene import Scene
+from vade.core.schema.fields import Model, specs
 from vade.core.system import System
 from vade.core.text import nearest, quoted
 
@@ -22,6 +24,21 @@ def every_game() -> list[System[Scene]]:
         except VadeError as error:
             log.warning("%s", error)
     return games
+
+
+def every_model() -> Iterator[type[Model]]:
+    """Of the scenes, the moves and all the groups of fields in them. The outermost come first."""
+    models = [each for game in every_game() for each in (game.scene, *game.moves, *TABLE_MOVES)]
+    for model in models:
+        yield model
+        models += [spec.model for spec in specs(model).values() if spec.model is not Model]
+
+
+def every_key() -> Iterator[str]:
+    """All that a control may name."""
+    for game in every_game():
+        yield from (game.name, *(move.verb() for move in game.moves))
+    yield from (key for model in every_model() for key in specs(model))
 
 
 class GameSide(NamedTuple):

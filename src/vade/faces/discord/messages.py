@@ -1,8 +1,8 @@
-"""Messages, files and pop-up forms, before they are sent."""
+"""Messages, files and forms, and the reply to a request. News of play goes by the outbox."""
 
 import io
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import discord
 
 from vade.core.errors import TooLarge
+from vade.faces.discord.context import Context
 from vade.faces.discord.controls import Control, Row
 
 LARGEST_UPLOAD = 10 * 2**20
@@ -59,3 +60,28 @@ class Form:
     title: str
     control: Control
     inputs: Row
+
+
+Step = Callable[[Context], "Reply"]  # the work that answers a request
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`update` replaces the message that was clicked. `panel` does so only if that one is private.
+
+    A panel is kept fresh if `panel_of` has its scene's mark. `then` is more to do once this is
+    sent. It may solve, unless `then_writes`.
+    """
+
+    private: Post | None = None
+    public: Sequence[Post] = ()
+    update: Post | None = None
+    panel: Post | None = None
+    panel_of: int | None = None
+    form: Form | None = None
+    then: Step | None = None
+    then_writes: bool = False
+
+
+def private_reply(text: str) -> Reply:
+    return Reply(private=Post(text))

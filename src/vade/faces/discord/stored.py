@@ -29,6 +29,11 @@ class GameMasters(Stored):
     roles: set[int] = set()
     by_role: set[int] = set()  # who has had one of those roles when they used the bot
 
+    @property
+    def known(self) -> set[int]:
+        """The bot cannot list a role's members, so these are all that it knows of."""
+        return self.users | (self.by_role if self.roles else set())
+
 
 class ChannelRecord(Stored):
     """A channel's scenes, and what has been posted of them."""
@@ -55,10 +60,10 @@ class SceneRecord(Stored):
 
 
 class Pings(Stored):
-    """Who has asked to be pinged, and whether each was then a GM."""
+    """Who has asked to be pinged."""
 
     kind = "pings"
-    users: dict[int, bool] = {}
+    users: dict[int, bool] = {}  # only the keys count
 
 
 class Names(Stored):

@@ -10,10 +10,10 @@ import segno
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from vade.app.reports.field_words import in_full
 from vade.core.dice.rolls import how_to_type
 from vade.core.errors import VadeError
 from vade.core.phrases import BY_LABEL, Phrase
-from vade.core.schema.fields import Model, specs
 from vade.core.text import fold, percent, sentence
 from vade.core.time.cities import cities
 from vade.core.views import posts
@@ -37,23 +37,6 @@ def by_label(said: VadeError | Phrase | Line) -> str:
     if isinstance(said, VadeError | Phrase):
         return said.worded(BY_LABEL)
     return Phrase.of(said.phrase).worded(BY_LABEL)
-
-
-def in_full(error: VadeError, model: type[Model] | None = None) -> str:
-    """With the file and the field that it is about, for where no control stands for those."""
-    # In a file, the field is to be found by its path.
-    field = error.field if error.where else _path_in_words(error.field or "", model)
-    return ": ".join(part for part in (error.where, field, by_label(error)) if part)
-
-
-def _path_in_words(path: str, model: type[Model] | None) -> str:
-    """By the labels of the form's `model`, as far as it has them."""
-    labels = []
-    for step in filter(None, path.lstrip("_").split(".")):
-        spec = specs(model).get(step) if model else None
-        labels.append(spec.label if spec else words(step))
-        model = spec.model if spec else model
-    return ", ".join(labels)
 
 
 def _post(line: Line) -> tuple[str, list[Markup]]:

@@ -12,28 +12,26 @@ from vade.core.schema.fields import specs
 from vade.core.schema.paths import label_at
 from vade.faces.discord import uploads
 from vade.faces.discord.commands import clock, play, seats, slash
-from vade.faces.discord.commands.slash import Suggestions, action, gm_command, suggest, without_hint
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import Control
-from vade.faces.discord.messages import File
-from vade.faces.discord.replies import Reply
+from vade.faces.discord.messages import File, Reply
 from vade.faces.discord.views import figures, panels
 from vade.inputs import command_line
 
 MODIFIERS = "modifiers"
 
 
-@action(slash.READ, "more")
+@slash.action(slash.READ, "more")
 def more(context: Context, control: Control) -> Reply:
     return Reply(panel=panels.more(context.gms_scene(control)))
 
 
-@action(slash.READ, "group")
+@slash.action(slash.READ, "group")
 def open_group(context: Context, control: Control) -> Reply:
     return Reply(panel=figures.page(context.gms_scene(control), control.picked[0]))
 
 
-@action(slash.QUICK, "field")
+@slash.action(slash.QUICK, "field")
 def open_field(context: Context, control: Control) -> Reply:
     here, place = context.gms_scene(control), next(iter(control.picked), control.arg)
     if figures.at(here, place).spec.kind == "choices":
@@ -41,13 +39,13 @@ def open_field(context: Context, control: Control) -> Reply:
     return Reply(form=figures.form(here, place))
 
 
-@action(slash.WRITE, "figure")
+@slash.action(slash.WRITE, "figure")
 def change_figure(context: Context, control: Control) -> Reply:
     here = context.gms_scene(control, fresh=True)
     return play.make(here, Set.of(figures.changes(here, control.arg, control.given)))
 
 
-@action(slash.WRITE, "pick")
+@slash.action(slash.WRITE, "pick")
 def change_list(context: Context, control: Control) -> Reply:
     """One select of a list has changed. The choices in the others stay as they are."""
     here = context.gms_scene(control, fresh=True)
@@ -62,9 +60,9 @@ def change_list(context: Context, control: Control) -> Reply:
     return replace(reply, panel=figures.tick_list(here.afresh(), place), then=None)
 
 
-@gm_command("give a character a named modifier in this scene")
+@slash.gm_command("give a character a named modifier in this scene")
 @describe(who="Whose", name="Such as holy water", amount="What it adds. 0 takes it away")
-@suggest(who=seats.in_scene)
+@slash.suggest(who=seats.in_scene)
 def modifier(context: Context, who: str, name: str, amount: Range[int, -100, 100]) -> Reply:
     here = context.gms_scene()
     seat = seats.named(here, who)
@@ -77,7 +75,7 @@ def modifier(context: Context, who: str, name: str, amount: Range[int, -100, 100
     return play.make(here, Set.of([figures.rating(path, name, amount)]))
 
 
-@gm_command("change any figure or ruling in this scene")
+@slash.gm_command("change any figure or ruling in this scene")
 @describe(changes="PATH=VALUE, with spaces between. A list takes += and -=")
 def set_(context: Context, changes: str) -> Reply:
     """With no scene here, only the campaign's place can be set."""
@@ -87,18 +85,18 @@ def set_(context: Context, changes: str) -> Reply:
     return play.make_parsed(context.gms_scene(), parsed)
 
 
-def _attachments(context: Context) -> Suggestions:
+def _attachments(context: Context) -> slash.Suggestions:
     system = context.scene().system
     for each in attachments_of(system):
         whose = label_at(system.scene, FieldPath.read(each.path.partition(".")[0]))
         yield each.path, each.label if whose == each.label else f"{whose}: {each.label}"
 
 
-@gm_command("read a sheet, a table or a herd into this scene")
+@slash.gm_command("read a sheet, a table or a herd into this scene")
 @describe(what="What the file replaces", file="The file")
-@suggest(what=_attachments)
+@slash.suggest(what=_attachments)
 def attach(context: Context, what: str, file: File) -> Reply:
     here = context.gms_scene()
     before = here.position.scene.model_dump()
-    changes, notes = uploads.read(here.system, {without_hint(what): file}, before)
+    changes, notes = uploads.read(here.system, {slash.without_hint(what): file}, before)
     return play.noted(play.make(here, Set.of(changes)), notes)

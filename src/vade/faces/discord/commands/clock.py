@@ -14,11 +14,10 @@ from vade.core.schema.changes import Change
 from vade.core.time.cities import cities, other_cities
 from vade.faces.discord.commands import held_moves, slash
 from vade.faces.discord.commands.play import make
-from vade.faces.discord.commands.slash import action, gm_command, suggest
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import escape
-from vade.faces.discord.replies import Reply, private_reply
+from vade.faces.discord.messages import Reply, private_reply
 from vade.faces.discord.views import answers
 from vade.faces.discord.views.rendering import shapes_post
 from vade.inputs import command_line
@@ -40,12 +39,12 @@ def make_anywhere(
     return answers.outside_scenes(context, played)
 
 
-@gm_command("set the campaign's date and city, or see them")
+@slash.gm_command("set the campaign's date and city, or see them")
 @describe(
     when="Such as 1926-10-31 21:30. Any date, until the first advance",
     city="The nearest large city",
 )
-@suggest(city=lambda context: [(str(city), "") for city in cities() + other_cities()])
+@slash.suggest(city=lambda context: [(str(city), "") for city in cities() + other_cities()])
 def date(context: Context, when: str | None = None, city: str | None = None) -> Reply:
     if when:
         given = {"now": when} | ({"city": city} if city else {})
@@ -55,7 +54,7 @@ def date(context: Context, when: str | None = None, city: str | None = None) -> 
     return private_reply(f"It is {escape(campaign_report.clock(context.session).value)}.")
 
 
-@gm_command("move the campaign's clock, for every character")
+@slash.gm_command("move the campaign's clock, for every character")
 @describe(by="3 days, 2 weeks or 1 year", to="2027-03-01 21:30, sunset, Sunday or full moon")
 def advance(context: Context, by: str | None = None, to: str | None = None) -> Reply:
     here, move = context.scene_if_any(), command_line.make_move(Advance, {"to": to, "by": by})
@@ -67,7 +66,7 @@ def _scene_of(context: Context, control: Control, fresh: bool) -> ChannelScene |
     return None if control.scene == NO_SCENE else context.scene(control, fresh=fresh)
 
 
-@action(slash.WRITE, "anyway")
+@slash.action(slash.WRITE, "anyway")
 def advance_anyway(context: Context, control: Control) -> Reply:
     """The GM has read the warning."""
     here, held = _scene_of(context, control, fresh=True), held_moves.find(context, control.arg)
@@ -75,7 +74,7 @@ def advance_anyway(context: Context, control: Control) -> Reply:
     return make_anywhere(context, here, Advance(**held.args), held.dice, anyway=True)
 
 
-@action(slash.WRITE, "rest")
+@slash.action(slash.WRITE, "rest")
 def advance_the_rest(context: Context, control: Control) -> Reply:
     """Finish an advance that stopped short, if the clock still stands there."""
     here, entry = _scene_of(context, control, fresh=False), _advance_of(context, control)
@@ -85,7 +84,7 @@ def advance_the_rest(context: Context, control: Control) -> Reply:
     return make_anywhere(context, here, rest)
 
 
-@action(slash.READ, "account")
+@slash.action(slash.READ, "account")
 def every_roll(context: Context, control: Control) -> Reply:
     """It can be read for as long as the advance stands, each reader as far as they may know."""
     entry = _advance_of(context, control)

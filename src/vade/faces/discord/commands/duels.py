@@ -1,6 +1,5 @@
 """A fight between two players with no GM. It starts when both accept the same terms."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import discord
@@ -18,21 +17,19 @@ from vade.core.schema.changes import Change, Changes, setting
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Spec, specs
 from vade.core.system import System
-from vade.core.text import counted, listed, sentence
+from vade.core.text import listed, sentence
 from vade.core.views.shapes import Card, Fact, Grid
 from vade.faces.discord import uploads
 from vade.faces.discord.commands import new_scenes, slash
-from vade.faces.discord.commands.slash import action, command, one_of
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.games import GameSide, every_side, side_labels, side_named
 from vade.faces.discord.markup import escape
-from vade.faces.discord.messages import File, Form, Post
-from vade.faces.discord.replies import Reply
+from vade.faces.discord.messages import File, Form, Post, Reply
 from vade.faces.discord.stored import SceneRecord, Stored
 from vade.faces.discord.views import forms, pings
 from vade.faces.discord.views.rendering import shapes_post
-from vade.faces.discord.views.wording import value_of
+from vade.faces.discord.views.wording import figures, value_of
 from vade.inputs import command_line, scene_files
 from vade.inputs.attachments import Notes
 from vade.inputs.drafts import Draft
@@ -70,7 +67,7 @@ def open_sides() -> dict[str, GameSide]:
     return {key: role for key, role in every_side().items() if role.system.duel}
 
 
-@command("Challenge another player to a fight with no GM")
+@slash.command("Challenge another player to a fight with no GM")
 @describe(
     opponent="Whom you challenge",
     side="The side that you play",
@@ -79,7 +76,7 @@ def open_sides() -> dict[str, GameSide]:
     file="A table for both sides, such as their injuries",
     settings="Figures and rulings, as PATH=VALUE with spaces between",
 )
-@one_of(side=side_labels(open_sides()))
+@slash.one_of(side=side_labels(open_sides()))
 def duel(
     context: Context,
     opponent: discord.Member,
@@ -125,42 +122,30 @@ def _require_room(context: Context) -> None:
         )
 
 
-def _propose(context: Context, terms: Challenge, changes: Changes) -> Post:
-    """New terms, which only their author has accepted so far."""
+def _propose(context: Context, terms: Challenge, changes: Changes, agrees: bool = True) -> Post:
+    """New terms, which only their author can have accepted so far."""
     draft = scene_files.overridden(terms.draft, changes)
     values, terms.notes = draft.values, list(draft.notes)
-    if any(values.get(key) != terms.values.get(key) for key in values.keys() - _negotiable(terms)):
+    negotiable = {*terms.players, *groups(terms.system.scene)}
+    if any(values.get(key) != terms.values.get(key) for key in values.keys() - negotiable):
         raise BadInput("A duel's terms are its two characters and its rules, and nothing else.")
     terms.values, terms.revision = values, context.caller.request
-    terms.accepted = {context.caller.user}
+    terms.accepted = {context.caller.user} if agrees else set()
     post = _post(context, terms)
     context.save(terms, _key(context, terms.challenger))
     return post
-
-
-def _negotiable(terms: Challenge) -> set[str]:
-    return {*terms.players, *groups(terms.system.scene)}
 
 
 def _key(context: Context, challenger: int) -> str:
     return f"{context.caller.channel}/{challenger}"
 
 
-def _figures(model: Character) -> Iterator[Fact]:
-    """The main fields, and any other that is not at its default."""
-    for key, spec in specs(type(model)).items():
-        value = getattr(model, key)
-        if key == "name" or value is None or (spec.rare and value == spec.default):
-            continue
-        is_long = isinstance(value, tuple)
-        yield Fact(
-            spec.label,
-            counted(len(value), "entry", "entries") if is_long else value_of(spec, value),
-        )
-
-
 def _card(who: Character) -> Card:
-    return Card(who.title, sentence(who.side), list(_figures(who)))
+    facts = [
+        Fact(spec.label, f"{len(held)} in all" if isinstance(held, tuple) else value_of(spec, held))
+        for spec, held in figures(who)
+    ]
+    return Card(who.title, sentence(who.side), facts)
 
 
 def _what_was_read(terms: Challenge) -> list[Grid]:
@@ -205,35 +190,27 @@ def _terms(context: Context, control: Control) -> Challenge:
     return terms
 
 
-@action(slash.WRITE, "accept")
-def accept(context: Context, control: Control) -> Reply:
-    terms = _terms(context, control)
+@slash.action(slash.WRITE, "accept", "decline")
+def answer(context: Context, control: Control) -> Reply:
+    terms, user, key = _terms(context, control), context.caller.user, _key(context, control.scene)
     if control.head != terms.revision:
-        changed = Post("The terms have changed. Read them again, then accept.")
+        changed = Post("The terms have changed. Read them again, then decide.")
         return Reply(update=_post(context, terms), private=changed)
-    terms.accepted.add(context.caller.user)
+    if control.action == "decline":
+        context.delete(Challenge, key)
+        verb = "withdraws" if user == terms.challenger else "declines"
+        return Reply(update=Post(f"{context.name(user)} {verb} the challenge."))
+    terms.accepted.add(user)
     if not terms.accepted.issuperset(terms.players.values()):
-        context.save(terms, _key(context, terms.challenger))
-        return Reply(
-            update=_post(context, terms), private=Post("You have accepted. Now your opponent must.")
-        )
+        context.save(terms, key)
+        accepted = Post("You have accepted. Now your opponent must.")
+        return Reply(update=_post(context, terms), private=accepted)
     _require_room(context)
-    context.delete(Challenge, _key(context, terms.challenger))
+    context.delete(Challenge, key)
     record = SceneRecord(duel=True, players=terms.players)
     played = duels.start(context.session, terms.draft)
     reply = new_scenes.opened(context, played, record, "A duel begins")
     return replace(reply, update=replace(_post(context, terms), rows=()))
-
-
-@action(slash.WRITE, "decline")
-def decline(context: Context, control: Control) -> Reply:
-    terms = _terms(context, control)
-    if control.head != terms.revision:
-        changed = Post("The terms have changed. Read them again, then decide.")
-        return Reply(update=_post(context, terms), private=changed)
-    context.delete(Challenge, _key(context, terms.challenger))
-    verb = "withdraws" if context.caller.user == terms.challenger else "declines"
-    return Reply(update=Post(f"{context.name(context.caller.user)} {verb} the challenge."))
 
 
 def _fields(terms: Challenge, side: str) -> list[Spec]:
@@ -241,7 +218,7 @@ def _fields(terms: Challenge, side: str) -> list[Spec]:
     return [spec for spec in known if not (spec.rare or spec.hidden)][: forms.MOST_INPUTS]
 
 
-@action(slash.QUICK, "fighter")
+@slash.action(slash.QUICK, "fighter")
 def open_fighter(context: Context, control: Control) -> Reply:
     terms = _terms(context, control)
     side = terms.side_of(context.caller.user)
@@ -252,15 +229,11 @@ def open_fighter(context: Context, control: Control) -> Reply:
     return Reply(form=Form(f"Your character: the {side}", control.to("terms"), inputs))
 
 
-@action(slash.WRITE, "terms")
+@slash.action(slash.WRITE, "terms")
 def change_fighter(context: Context, control: Control) -> Reply:
     terms = _terms(context, control)
-    side, unseen = terms.side_of(context.caller.user), control.head != terms.revision
-    fields = _fields(terms, side)
+    fields = _fields(terms, side := terms.side_of(context.caller.user))
     given = {spec.key: spec.default for spec in fields} | forms.values(fields, control.given)
-    post = _propose(context, terms, [change.within(side) for change in setting(given)])
-    if unseen:  # the other player changed the terms while this form was open
-        terms.accepted = set()
-        context.save(terms, _key(context, terms.challenger))
-        post = _post(context, terms)
-    return Reply(update=post)
+    changes = [change.within(side) for change in setting(given)]
+    # The other player may have changed the terms while this form was open.
+    return Reply(update=_propose(context, terms, changes, agrees=control.head == terms.revision))

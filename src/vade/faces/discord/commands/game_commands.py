@@ -18,8 +18,7 @@ from vade.faces.discord.context import Context
 from vade.faces.discord.controls import MOST_OPTIONS, can_be_choices
 from vade.faces.discord.games import every_game, log
 from vade.faces.discord.markup import clip, size
-from vade.faces.discord.messages import File
-from vade.faces.discord.replies import Reply
+from vade.faces.discord.messages import File, Reply
 from vade.inputs import bestiary
 
 # Discord's limits. A command's size is that of all its names, descriptions and choices.

@@ -10,8 +10,7 @@ from vade.core.views.shapes import Remark
 from vade.faces.discord.context import OUT_OF_DATE, ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import MESSAGE
-from vade.faces.discord.messages import Post
-from vade.faces.discord.replies import Reply
+from vade.faces.discord.messages import Post, Reply
 from vade.faces.discord.stored import HeldMove
 from vade.faces.discord.views import figures
 from vade.faces.discord.views.rendering import draw

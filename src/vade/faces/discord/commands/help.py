@@ -16,13 +16,12 @@ from vade.core.schema.changes import FieldPath
 from vade.core.schema.fields import leaves
 from vade.core.schema.paths import label_at
 from vade.core.system import System
-from vade.core.text import listed, sentence
+from vade.core.text import as_label, listed
 from vade.core.views.shapes import Fact, Shape
 from vade.faces.discord.commands import slash
-from vade.faces.discord.commands.slash import Suggestions, any_game, command, suggest, without_hint
 from vade.faces.discord.context import Context
 from vade.faces.discord.games import every_game
-from vade.faces.discord.replies import Reply, private_reply
+from vade.faces.discord.messages import Reply, private_reply
 from vade.faces.discord.views.rendering import shapes_post
 from vade.faces.discord.views.wording import in_words
 
@@ -52,17 +51,16 @@ The **GM** button opens your private panel: hidden figures, odds, advice and you
 `/gm add` names a GM. Nobody is one until then · `/admit` is for the bot's owner"""
 
 
-@command("Privately: how to play here", slash.READ)
+@slash.command("Privately: how to play here", slash.READ)
 def help_(context: Context) -> Reply:
     games = listed([f"`/{game.name}`" for game in every_game()], "or", most=10)
     return private_reply(HELP.format(games=games))
 
 
-def _every_topic(context: Context) -> Suggestions:
+def _every_topic(context: Context) -> slash.Suggestions:
     """What can be looked up, and how each is shown. With no game, each says which it is of."""
-    game = next(
-        (name for name in systems.names() if name == context.caller.filled.get("game")), None
-    )
+    chosen = str(context.caller.filled.get("game"))
+    game = chosen if chosen in systems.names() else None
     for system in _games(context, game):
         for topic, label, about in _topics(system, _ruleset(context, system)):
             shown = " · ".join(filter(None, [label, None if game else system.title, about]))
@@ -72,24 +70,24 @@ def _every_topic(context: Context) -> Suggestions:
 
 def _topics(system: System[Scene], ruleset: Ruleset) -> Iterable[tuple[str, str, str]]:
     for move in system.moves:
-        yield move.verb(), sentence(in_words(move.verb())), move.help()
+        yield move.verb(), as_label(move.verb()), move.help()
     yield from ((at, at, text) for at, text in rules_report.texts(system, ruleset).items())
     for path, spec in leaves(system.scene):
         if not spec.hidden:
             yield path, _label(system, path), spec.help
 
 
-@command("Privately: look up a rule, a move or a field", slash.READ)
+@slash.command("Privately: look up a rule, a move or a field", slash.READ)
 @describe(
     topic="A rule's number, a move, a field or a word",
     game="If not this scene's",
     paths="Show the names that settings, changes and options take",
 )
-@any_game
-@suggest(topic=_every_topic)
+@slash.any_game
+@slash.suggest(topic=_every_topic)
 def rules(context: Context, topic: str = "", game: str | None = None, paths: bool = False) -> Reply:
     """A topic that this scene's game lacks is looked for in the others."""
-    topic = without_hint(topic)
+    topic = slash.without_hint(topic)
     if (named := topic.partition(":"))[0] in systems.names() and named[1]:  # as it is suggested
         game, topic = named[0], named[2]
     games = _games(context, game)
@@ -138,4 +136,4 @@ def _by_label(system: System[Scene], shape: Shape) -> Shape:
 
 
 def _label(system: System[Scene], key: str) -> str:
-    return sentence(in_words(label_at(system.scene, FieldPath.read(key))))
+    return as_label(label_at(system.scene, FieldPath.read(key)))

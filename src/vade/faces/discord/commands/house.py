@@ -11,10 +11,9 @@ from vade.core.errors import located
 from vade.core.phrases import BY_LABEL
 from vade.core.rulesets import rule_fields
 from vade.core.views.shapes import Remark, Shape
-from vade.faces.discord.commands.slash import Suggestions, any_game, command, suggest, without_hint
+from vade.faces.discord.commands import slash
 from vade.faces.discord.context import Context
-from vade.faces.discord.messages import File
-from vade.faces.discord.replies import Reply
+from vade.faces.discord.messages import File, Reply
 from vade.faces.discord.views import news
 from vade.faces.discord.views.rendering import shapes_post
 from vade.inputs.command_line import read_changes
@@ -22,14 +21,14 @@ from vade.inputs.command_line import read_changes
 OFFER = "A running scene goes on by its old ones. To change it too, use this again with running."
 
 
-def _each_as_it_is(context: Context) -> Suggestions:
+def _each_as_it_is(context: Context) -> slash.Suggestions:
     system = systems.find(str(context.caller.filled.get("game")))
     for path, value in house_numbers.of_campaign(context.public, system).values.items():
         typed = f"{path.partition('.')[2]}={value}"
         yield typed, f"{typed} · {rule_fields(system.scene)[path].help}"
 
 
-@command("Privately: a game's house numbers and rulings. A GM can change them")
+@slash.command("Privately: a game's house numbers and rulings. A GM can change them")
 @describe(
     game="Whose numbers",
     changes="GM: such as goal=12 order=dex",
@@ -38,8 +37,8 @@ def _each_as_it_is(context: Context) -> Suggestions:
     file="GM: first take the set in this file",
     save="Send them as a file, for another campaign",
 )
-@any_game
-@suggest(changes=_each_as_it_is)
+@slash.any_game
+@slash.suggest(changes=_each_as_it_is)
 def house(
     context: Context,
     game: str,
@@ -56,7 +55,7 @@ def house(
         if file:
             with located(file.name):
                 instead = house_numbers.from_file(system, file.data, file.name)
-        typed = read_changes(without_hint(changes))
+        typed = read_changes(slash.without_hint(changes))
         done = house_numbers.change(session, system, typed, instead=instead, in_running=running)
         news.tell(context, done.played)
         remarks += [Remark(each.worded(BY_LABEL)) for each in done.remarks]

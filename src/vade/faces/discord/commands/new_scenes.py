@@ -23,12 +23,10 @@ from vade.core.views.log import Line
 from vade.faces.discord import uploads
 from vade.faces.discord.commands import prep, slash
 from vade.faces.discord.commands.play import CHANNEL_FIRST, then_the_foe
-from vade.faces.discord.commands.slash import action, any_game, gm_command
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.games import every_game
-from vade.faces.discord.messages import File, Form
-from vade.faces.discord.replies import Reply
+from vade.faces.discord.messages import File, Form, Reply
 from vade.faces.discord.stored import SceneRecord
 from vade.faces.discord.views import forms, news, panels
 from vade.faces.discord.views.rendering import log_post
@@ -103,7 +101,7 @@ def from_options(
         raise BadInput(f"{error.message} {hint}", field=error.field) from None
 
 
-@gm_command("start a game's example scene")
+@slash.gm_command("start a game's example scene")
 @describe(
     game="Which game",
     settings=SETTINGS,
@@ -111,7 +109,7 @@ def from_options(
     hidden=HIDDEN,
     prepare=PREPARE,
 )
-@any_game
+@slash.any_game
 def example(
     context: Context,
     game: str,
@@ -124,7 +122,7 @@ def example(
     return _start(context, draft, Opening(settings, hidden, prepare), fresh_names=True)
 
 
-@gm_command("start a scene from a file")
+@slash.gm_command("start a scene from a file")
 @describe(file="A scene (.toml or .json)", settings=SETTINGS, hidden=HIDDEN, prepare=PREPARE)
 def load(
     context: Context,
@@ -147,14 +145,12 @@ def load(
     return _start(context, replace(draft, origin=file.name), Opening(settings, hidden, prepare))
 
 
-@gm_command("start a prepared scene in this channel", group=prep.group)
-@describe(title="Which", settings=SETTINGS, hidden=HIDDEN)
-@prep.kept_title
+@prep.of_one("start a prepared scene in this channel", settings=SETTINGS, hidden=HIDDEN)
 def start(context: Context, title: str, settings: str = "", hidden: bool | None = None) -> Reply:
     return _start(context, prepared.find(context.session, title).draft, Opening(settings, hidden))
 
 
-@gm_command("start a scene that follows on from this one")
+@slash.gm_command("start a scene that follows on from this one")
 @describe(
     changes="Only what differs, as PATH=VALUE with spaces between", hidden=HIDDEN, prepare=PREPARE
 )
@@ -182,7 +178,7 @@ def _sequel(here: ChannelScene, game: str) -> tuple[Draft, list[Spec]]:
     return draft, fields[: forms.MOST_INPUTS - 1]
 
 
-@action(slash.QUICK, "sequel")
+@slash.action(slash.QUICK, "sequel")
 def open_sequel(context: Context, control: Control) -> Reply:
     here = context.gms_scene(control, fresh=True)
     draft, fields = _sequel(here, control.arg)
@@ -193,7 +189,7 @@ def open_sequel(context: Context, control: Control) -> Reply:
     return Reply(form=Form(draft.system.title, here.control("onward", control.arg), inputs))
 
 
-@action(slash.WRITE, "onward")
+@slash.action(slash.WRITE, "onward")
 def start_sequel(context: Context, control: Control) -> Reply:
     here = context.gms_scene(control, fresh=True)
     given = setting(forms.values(_sequel(here, control.arg)[1], control.given))

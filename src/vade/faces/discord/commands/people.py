@@ -20,18 +20,9 @@ from vade.core.text import fold
 from vade.core.views.shapes import Card, Fact, Grid, Remark, Shape
 from vade.faces.discord import uploads
 from vade.faces.discord.commands import slash
-from vade.faces.discord.commands.slash import (
-    Suggester,
-    Suggestions,
-    any_game,
-    gm_command,
-    one_of,
-    suggest,
-)
 from vade.faces.discord.context import Context
 from vade.faces.discord.games import GameSide, every_game, every_side, side_labels, side_named
-from vade.faces.discord.messages import File, Post
-from vade.faces.discord.replies import Reply
+from vade.faces.discord.messages import File, Post, Reply
 from vade.faces.discord.views import answers, portraits, wording
 from vade.faces.discord.views.rendering import shapes_post
 from vade.inputs import bestiary, command_line, scene_files
@@ -43,10 +34,10 @@ CHANGES, FILE = "FIELD=VALUE, with spaces between", "Their sheet or table"
 WHICH_GAME = "Only their sheet of this game, or the namesake who has one"
 
 
-def names(side: str = "") -> Suggester:
+def names(side: str = "") -> slash.Suggester:
     """Everyone or, for a side, those who can still play: first those who have played it."""
 
-    def source(context: Context) -> Suggestions:
+    def source(context: Context) -> slash.Suggestions:
         found = people.everyone(context.session)
         if side:
             found = [each for each in found if not (each.person.dead or each.person.retired)]
@@ -56,10 +47,10 @@ def names(side: str = "") -> Suggester:
     return source
 
 
-def beasts(game: str = "") -> Suggester:
+def beasts(game: str = "") -> slash.Suggester:
     """The entries of one game's bestiary, or of them all."""
 
-    def source(context: Context) -> Suggestions:
+    def source(context: Context) -> slash.Suggestions:
         context.require_gm()
         games = [systems.find(game)] if game else every_game()
         return [(entry.name, "") for system in games for entry in bestiary.entries(system)]
@@ -68,8 +59,17 @@ def beasts(game: str = "") -> Suggester:
 
 
 roster = Group(name="roster", description="GM: the campaign's characters")
-known_name = suggest(name=names())
-any_side = one_of(side=side_labels(every_side()))
+known_name = slash.suggest(name=names())
+any_side = slash.one_of(side=side_labels(every_side()))
+
+
+def _of_someone(
+    about: str, workload: slash.Workload = slash.WRITE, **helps: str
+) -> slash.Decorator:
+    """A roster command, whose `name` and `game` say who is meant."""
+    command = slash.gm_command(about, workload, group=roster)
+    described = describe(name="Who", game=WHICH_GAME, **helps)
+    return lambda step: command(described(known_name(slash.any_game(step))))
 
 
 def _page(context: Context, name: str, played: Played | None = None) -> Reply:
@@ -92,15 +92,15 @@ def _shapes(context: Context, known: Known) -> Iterator[Shape]:
         yield Remark(f"{known.namesake.name} may be the same person. If so, use /roster join.")
     for member in known.roles:
         facts = [
-            Fact(spec.label, value)
+            Fact(spec.label, wording.value_of(spec, value, context.session.calendar().place.zone))
             for spec, value in wording.figures(member.character)
-            if not (spec.key == "name" or spec.personal or spec.holds)
-            if spec.kind not in ("sections", "moments")  # which their standing has in words
+            # Their standing has the rest, in words.
+            if not (spec.personal or spec.holds or spec.kind in ("sections", "moments"))
         ]
         yield Card(member.system.title, member.system.sides[member.character.side].one, facts)
 
 
-@gm_command("show, add or edit a character of the campaign")
+@slash.gm_command("show, add or edit a character of the campaign")
 @describe(name="Who", changes=CHANGES, side="Which sheet. Needed for a new one", file=FILE)
 @any_side
 @known_name
@@ -125,12 +125,12 @@ def character(
     return _edit(context, name, side or theirs[0], command_line.read_changes(changes), file)
 
 
-@gm_command("add a character, or a sheet for another game", group=roster)
+@slash.gm_command("add a character, or a sheet for another game", group=roster)
 @describe(
     name="Who", side="What they are", bestiary="Start from this entry", changes=CHANGES, file=FILE
 )
 @any_side
-@suggest(bestiary=beasts())
+@slash.suggest(bestiary=beasts())
 def add(
     context: Context,
     name: str,
@@ -166,18 +166,15 @@ def _from_sheet(role: GameSide, file: File) -> tuple[list[Change], Notes]:
     return uploads.read(system, {own[0]: file})
 
 
-@gm_command("give a character another name. They keep their record and seat", group=roster)
-@describe(name="Who", to="Their new name", game=WHICH_GAME)
-@known_name
-@any_game
+@_of_someone("give a character another name. They keep their record and seat", to="Their new name")
 def rename(context: Context, name: str, to: str, game: str | None = None) -> Reply:
     known = people.find(context.session, name, game)
     return answers.outside_scenes(context, people.rename(context.session, known, to))
 
 
-@gm_command("make one person of two who have sheets for different games", group=roster)
+@slash.gm_command("make one person of two who have sheets for different games", group=roster)
 @describe(name="The one whose name is kept", other="The other. Their namesake, if you name none")
-@suggest(name=names(), other=names())
+@slash.suggest(name=names(), other=names())
 def join(context: Context, name: str, other: str | None = None) -> Reply:
     kept = people.find(context.session, name)
     if not (other := other or (kept.namesake.name if kept.namesake else None)):
@@ -186,28 +183,21 @@ def join(context: Context, name: str, other: str | None = None) -> Reply:
     return _page(context, kept.name, played)
 
 
-@gm_command("add someone with the same sheets, to whom nothing has happened", group=roster)
-@describe(name="Who", to="The copy's name", game=WHICH_GAME)
-@known_name
-@any_game
+@_of_someone("add someone with the same sheets, to whom nothing has happened", to="The copy's name")
 def copy(context: Context, name: str, to: str, game: str | None = None) -> Reply:
     known = people.find(context.session, name, game)
     return _page(context, to, people.copy(context.session, known, to))
 
 
-@gm_command("offer a character to no scene, and let time leave them be", group=roster)
-@describe(name="Who", back="Bring them out of retirement", game=WHICH_GAME)
-@known_name
-@any_game
+@_of_someone(
+    "offer a character to no scene, and let time leave them be", back="Bring them out of retirement"
+)
 def retire(context: Context, name: str, back: bool = False, game: str | None = None) -> Reply:
     known = people.find(context.session, name, game)
     return _page(context, known.name, people.retire(context.session, known, not back))
 
 
-@gm_command("replace your notes on a character", group=roster)
-@describe(name="Who", text="For GMs alone. The word none clears them", game=WHICH_GAME)
-@known_name
-@any_game
+@_of_someone("replace your notes on a character", text="For GMs alone. The word none clears them")
 def notes(context: Context, name: str, text: str, game: str | None = None) -> Reply:
     known = people.find(context.session, name, game)
     if not known.roles:
@@ -216,15 +206,11 @@ def notes(context: Context, name: str, text: str, game: str | None = None) -> Re
     return _edit(context, known.name, role, [Change.set("notes", text)], None)
 
 
-@gm_command("give a character a portrait, for the card", group=roster)
-@describe(
-    name="Who",
+@_of_someone(
+    "give a character a portrait, for the card",
     file="A JPEG, PNG, WebP, AVIF or GIF of up to 60 MB, if Discord takes it",
     remove="Take their portrait away",
-    game=WHICH_GAME,
 )
-@known_name
-@any_game
 def portrait(
     context: Context,
     name: str,
@@ -241,10 +227,7 @@ def portrait(
     return _page(context, known.name, people.set_portrait(context.session, known, image))
 
 
-@gm_command("a character as a file that another campaign can read", slash.READ, group=roster)
-@describe(name="Who", game=WHICH_GAME)
-@known_name
-@any_game
+@_of_someone("a character as a file that another campaign can read", slash.READ)
 def save(context: Context, name: str, game: str | None = None) -> Reply:
     known = people.find(context.session, name, game)
     text = character_files.as_file(context.session, known)
@@ -252,7 +235,7 @@ def save(context: Context, name: str, game: str | None = None) -> Reply:
     return Reply(private=Post("Another campaign reads this with `/roster load`.", file=file))
 
 
-@gm_command("add a character from a saved file", group=roster)
+@slash.gm_command("add a character from a saved file", group=roster)
 @describe(file="What /roster save gave", name="What to call them here, if their own is taken")
 def load(context: Context, file: File, name: str | None = None) -> Reply:
     with located(file.name):
@@ -260,9 +243,11 @@ def load(context: Context, file: File, name: str | None = None) -> Reply:
     return _page(context, played.entries[0].args["name"], played)
 
 
-@gm_command("a game's ready-made foes or victims, with their odds", slash.PLANNING, name=BESTIARY)
+@slash.gm_command(
+    "a game's ready-made foes or victims, with their odds", slash.PLANNING, name=BESTIARY
+)
 @describe(game="Which game")
-@any_game
+@slash.any_game
 def list_bestiary(context: Context, game: str) -> Reply:
     shapes = context.session.run(partial(gathered, bestiary_report.shapes, systems.find(game)))
     if grids := [shape for shape in shapes if isinstance(shape, Grid)]:

@@ -19,12 +19,10 @@ from vade.core.schema.fields import specs
 from vade.core.text import fold
 from vade.core.views.log import Line
 from vade.faces.discord.commands import held_moves, slash
-from vade.faces.discord.commands.slash import Suggestions, action, command, suggest, without_hint
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import escape
-from vade.faces.discord.messages import Form, Post
-from vade.faces.discord.replies import Reply, Step
+from vade.faces.discord.messages import Form, Post, Reply, Step
 from vade.faces.discord.views import answers, forms, news
 from vade.faces.discord.views.rendering import log_post
 from vade.inputs import command_line, scene_files
@@ -141,7 +139,7 @@ def _open_move(context: Context, control: Control, verb: str) -> tuple[ChannelSc
     raise IllegalMove(f"That move is not open to you now. {seen.prompt}.")
 
 
-@action(slash.QUICK, "form", "options")
+@slash.action(slash.QUICK, "form", "options")
 def open_form(context: Context, control: Control) -> Reply:
     """Or make the move at once, if this seat has nothing to fill in."""
     here, open_move = _open_move(context, control, control.arg or control.picked[0])
@@ -151,14 +149,14 @@ def open_form(context: Context, control: Control) -> Reply:
     return Reply(then=made, then_writes=True)
 
 
-@action(slash.WRITE, "move")
+@slash.action(slash.WRITE, "move")
 def make_move(context: Context, control: Control) -> Reply:
     """Make the move, with whatever its form was given."""
     here, open_move = _open_move(context, control, control.arg)
     return make_parsed(here, forms.read_move(here, open_move, control.given))
 
 
-@action(slash.QUICK, "fill")
+@slash.action(slash.QUICK, "fill")
 def open_missing(context: Context, control: Control) -> Reply:
     request, _, key = control.arg.partition(".")
     here, open_move = _open_move(context, control, held_moves.find(context, request).verb)
@@ -168,7 +166,7 @@ def open_missing(context: Context, control: Control) -> Reply:
     return Reply(form=Form(open_move.label, control.to("filled", request), inputs))
 
 
-@action(slash.WRITE, "filled")
+@slash.action(slash.WRITE, "filled")
 def make_held(context: Context, control: Control) -> Reply:
     held = held_moves.find(context, control.arg)
     here, open_move = _open_move(context, control, held.verb)
@@ -178,7 +176,7 @@ def make_held(context: Context, control: Control) -> Reply:
     return reply
 
 
-@action(slash.QUICK, "type")
+@slash.action(slash.QUICK, "type")
 def open_die(context: Context, control: Control) -> Reply:
     here = context.scene(control)
     waiting = screen(here.position, here.seat, with_odds=False).waiting
@@ -190,7 +188,7 @@ def open_die(context: Context, control: Control) -> Reply:
     return Reply(form=Form("Your roll", here.control("die"), [entry]))
 
 
-@action(slash.WRITE, "die")
+@slash.action(slash.WRITE, "die")
 def answer_die(context: Context, control: Control) -> Reply:
     here = context.scene(control)
     dice = command_line.read_dice(str(control.given.get(forms.DICE, "")))
@@ -202,22 +200,22 @@ def answer_die(context: Context, control: Control) -> Reply:
 # Slash commands
 
 
-def _moves(context: Context) -> Suggestions:
+def _moves(context: Context) -> slash.Suggestions:
     here = context.scene()
     seen = screen(here.position, here.seat, with_odds=False)
     for each in (*seen.open_moves, *seen.talk):
         yield each.verb, each.label + ("" if each.move is Set else f" · {each.move.help()}")
 
 
-@command("Make any move, with its options or your own dice")
+@slash.command("Make any move, with its options or your own dice")
 @describe(
     move="Which move",
     options="As key=value, with quotes around a value that has spaces",
     dice=TYPED,
 )
-@suggest(move=_moves)
+@slash.suggest(move=_moves)
 def move(context: Context, move: str, options: str = "", dice: str = "") -> Reply:
-    here, label = context.scene(), without_hint(move)
+    here, label = context.scene(), slash.without_hint(move)
     if label != move and re.fullmatch(r"[\w ]+", label):  # a suggestion, such as Throw off
         move = fold(label)
     cast = here.position.seen_by(here.seat).cast()
@@ -246,26 +244,26 @@ def _write(context: Context, move: type[Move]) -> Reply:
     return open_form(context, context.scene().control("form", move.verb()))
 
 
-@command("Post in the scene, as your character or as the GM", asks_for="text")
+@slash.command("Post in the scene, as your character or as the GM", asks_for="text")
 @describe(text=WORDS)
 def say(context: Context, text: str = "") -> Reply:
     return _table_move(context, Say, {"text": text}) if text else _write(context, Say)
 
 
-def _addressees(context: Context) -> Suggestions:
+def _addressees(context: Context) -> slash.Suggestions:
     return [(name, "") for name in forms.addressees(context.gms_scene())]
 
 
-@command("Tell the GM something in private or, as the GM, tell one player", asks_for="text")
+@slash.command("Tell the GM something in private or, as the GM, tell one player", asks_for="text")
 @describe(text=WORDS, to="GM: whose player reads it")
-@suggest(to=_addressees)
+@slash.suggest(to=_addressees)
 def whisper(context: Context, text: str = "", to: str | None = None) -> Reply:
     if not text:
         return _write(context, Whisper)
     return _table_move(context, Whisper, {"text": text, "to": to})
 
 
-@command("Roll any dice or, with none named, the die that a move waits for")
+@slash.command("Roll any dice or, with none named, the die that a move waits for")
 @describe(
     what="8d6, d20+3 or 2d6+1d4-1",
     why="Such as Horror Factor",
@@ -283,7 +281,7 @@ def roll(
     return _table_move(context, RollDice, {"what": what, "why": why, "secret": secret}, dice)
 
 
-@command("GM: correct a typed die of the last move. Its other dice stand")
+@slash.command("GM: correct a typed die of the last move. Its other dice stand")
 @describe(old="What was typed", new="What it should be", die="If two show the same: 1 is the first")
 def mend(context: Context, old: str, new: str, die: int | None = None) -> Reply:
     return _table_move(context, Mend, {"old": old, "new": new, "die": die})

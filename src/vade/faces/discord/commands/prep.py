@@ -12,21 +12,24 @@ from vade.core.views.pieces import plain
 from vade.core.views.shapes import Remark
 from vade.core.views.visibility import Sight
 from vade.faces.discord.commands import slash
-from vade.faces.discord.commands.slash import Suggestions, gm_command, suggest
 from vade.faces.discord.context import Context
-from vade.faces.discord.messages import File, Post
-from vade.faces.discord.replies import Reply, private_reply
+from vade.faces.discord.messages import File, Post, Reply, private_reply
 from vade.faces.discord.views.rendering import log_post, shapes_post
 from vade.inputs import command_line, scene_files
 from vade.inputs.drafts import Draft
 
 
-def titles(context: Context) -> Suggestions:
+def titles(context: Context) -> slash.Suggestions:
     return [(each.title, "") for each in prep.everything(context.session)]
 
 
 group = Group(name="prep", description="GM: the scenes that are kept for later")
-kept_title = suggest(title=titles)
+
+
+def of_one(about: str, workload: slash.Workload = slash.WRITE, **helps: str) -> slash.Decorator:
+    """A command whose `title` says which prepared scene is meant."""
+    command = slash.gm_command(about, workload, group=group)
+    return lambda step: command(describe(title="Which", **helps)(slash.suggest(title=titles)(step)))
 
 
 def keep(context: Context, title: str, draft: Draft, replaces: str = "") -> Reply:
@@ -43,7 +46,7 @@ def _shown(context: Context, title: str) -> Post:
     return shapes_post(f"Prepared: {kept.title}", [*shapes, *map(Remark, checks)])
 
 
-@gm_command("list the prepared scenes", slash.READ, group=group)
+@slash.gm_command("list the prepared scenes", slash.READ, group=group)
 def list_(context: Context) -> Reply:
     if not (listed := campaign_report.prepared(context.session)).rows:
         return private_reply(
@@ -52,32 +55,24 @@ def list_(context: Context) -> Reply:
     return Reply(private=shapes_post("For later", [listed]))
 
 
-@gm_command("show a prepared scene as it would begin", slash.READ, group=group)
-@describe(title="Which")
-@kept_title
+@of_one("show a prepared scene as it would begin", slash.READ)
 def show(context: Context, title: str) -> Reply:
     return Reply(private=_shown(context, title))
 
 
-@gm_command("change a prepared scene", group=group)
-@describe(title="Which", changes="PATH=VALUE, with spaces between", to="Another title")
-@kept_title
+@of_one("change a prepared scene", changes="PATH=VALUE, with spaces between", to="Another title")
 def edit(context: Context, title: str, changes: str = "", to: str | None = None) -> Reply:
     kept = prep.find(context.session, title)
     draft = scene_files.overridden(kept.draft, command_line.read_changes(changes))
     return keep(context, to or kept.title, draft, replaces=kept.title)
 
 
-@gm_command("keep a copy of a prepared scene", group=group)
-@describe(title="Which", to="The copy's title")
-@kept_title
+@of_one("keep a copy of a prepared scene", to="The copy's title")
 def copy(context: Context, title: str, to: str) -> Reply:
     return keep(context, to, prep.find(context.session, title).draft)
 
 
-@gm_command("a prepared scene as a scene file", slash.READ, group=group)
-@describe(title="Which")
-@kept_title
+@of_one("a prepared scene as a scene file", slash.READ)
 def save(context: Context, title: str) -> Reply:
     kept = prep.find(context.session, title)
     file = File(file_name(kept.title, ".toml"), prep.as_file(context.session, kept).encode())
@@ -85,9 +80,7 @@ def save(context: Context, title: str) -> Reply:
     return Reply(private=Post(text, file=file.sendable()))
 
 
-@gm_command("delete a prepared scene", group=group)
-@describe(title="Which")
-@kept_title
+@of_one("delete a prepared scene")
 def delete(context: Context, title: str) -> Reply:
     told = log_post("", prep.delete(context.session, title).told)
     return private_reply(f"{told.text}\n-# `/undo campaign:True` brings it back.")

@@ -16,19 +16,10 @@ from vade.core.views.shapes import Remark, Shape
 from vade.core.views.visibility import SPECTATOR, Seat
 from vade.faces.discord.commands import slash
 from vade.faces.discord.commands.prep import titles
-from vade.faces.discord.commands.slash import (
-    Suggestions,
-    action,
-    command,
-    gm_command,
-    one_of,
-    suggest,
-)
 from vade.faces.discord.context import NO_SCENE_HERE, ChannelScene, Context
 from vade.faces.discord.controls import Control, is_value
 from vade.faces.discord.markup import escape
-from vade.faces.discord.messages import File, Post
-from vade.faces.discord.replies import Reply
+from vade.faces.discord.messages import File, Post, Reply
 from vade.faces.discord.views import panels
 from vade.faces.discord.views.rendering import shapes_post
 from vade.inputs import command_line
@@ -36,25 +27,25 @@ from vade.inputs import command_line
 AS_SEAT = "GM: only what this character's player knows"
 
 
-@action(slash.LIVE_ODDS, "look")
+@slash.action(slash.LIVE_ODDS, "look")
 def panel(context: Context, control: Control) -> Reply:
     return panels.reply(context.scene(control, fresh=False))
 
 
-@action(slash.LIVE_ODDS, "gm")
+@slash.action(slash.LIVE_ODDS, "gm")
 def gm_panel(context: Context, control: Control) -> Reply:
     context.require_gm()
     return panel(context, control)
 
 
-@action(slash.WRITE, "assume")
+@slash.action(slash.WRITE, "assume")
 def assume(context: Context, control: Control) -> Reply:
     here = context.gms_scene(control)
     play.assume_best_play(here.session, control.arg == "best")
     return Reply(then=panels.step_for(here))
 
 
-def _taken_seats(context: Context) -> Suggestions:
+def _taken_seats(context: Context) -> slash.Suggestions:
     return [(each.label, "") for each in links.taken_seats(context.session).values()]
 
 
@@ -67,10 +58,10 @@ def _seat_named(context: Context, name: str) -> Seat:
     return seats.seat_named(context.session, name)
 
 
-@command("Privately: all that you may see of this scene, however long", slash.READ)
+@slash.command("Privately: all that you may see of this scene, however long", slash.READ)
 @describe(as_players="GM: what the players see in this channel", as_seat=AS_SEAT)
 @rename(as_seat="as")
-@suggest(as_seat=_taken_seats)
+@slash.suggest(as_seat=_taken_seats)
 def status(context: Context, as_players: bool = False, as_seat: str = "") -> Reply:
     if as_seat or (as_players and context.is_gm):
         return _as_another(context, as_seat)
@@ -84,14 +75,16 @@ def _status(here: ChannelScene, seat: Seat) -> Post:
     return shapes_post(seen.title, [*sign, *seen.shapes])
 
 
-@command("Your character as a file, in a game with a routine. The GM's has the herd", slash.READ)
+@slash.command(
+    "Your character as a file, in a game with a routine. The GM's has the herd", slash.READ
+)
 def save(context: Context) -> Reply:
     here = context.scene()
     name, text = character_files.of_scene(here.session, here.position)
     return Reply(private=Post("Here it is, to keep.", file=File(name, text.encode())))
 
 
-@action(slash.READ, "players")
+@slash.action(slash.READ, "players")
 def as_players_see(context: Context, control: Control) -> Reply:
     context.require_gm()
     return _as_another(context, next(iter(control.picked), ""))
@@ -109,14 +102,14 @@ def _as_another(context: Context, name: str) -> Reply:
     return Reply(private=replace(_status(here, seat), text=text, rows=rows))
 
 
-@command("Privately: the odds from here, if you may know them", slash.PLANNING)
+@slash.command("Privately: the odds from here, if you may know them", slash.PLANNING)
 @describe(
     what_if="With these changes, as PATH=VALUE. Nothing is saved",
     move="Of this one move, with its options",
     best_moves="A map of each side's best move",
     prepared="GM: of this prepared scene, and not the channel's",
 )
-@suggest(prepared=titles)
+@slash.suggest(prepared=titles)
 def odds(
     context: Context,
     what_if: str = "",
@@ -152,12 +145,12 @@ def _odds_of_move(here: ChannelScene, line: str) -> list[Shape]:
     raise BadInput("That move has no odds that you may know. Ask for the odds without it.")
 
 
-@gm_command("the clock, the characters, the scenes and what is due", slash.READ)
+@slash.gm_command("the clock, the characters, the scenes and what is due", slash.READ)
 def campaign(context: Context) -> Reply:
     return Reply(private=shapes_post("The campaign", campaign_report.everything(context.session)))
 
 
-@command("Privately: what was played, as a file", slash.READ)
+@slash.command("Privately: what was played, as a file", slash.READ)
 @describe(
     format="Markdown, unless you choose another",
     for_players="GM: leave out the secrets",
@@ -165,8 +158,8 @@ def campaign(context: Context) -> Reply:
     as_seat=AS_SEAT,
 )
 @rename(as_seat="as")
-@one_of(format={key: form.label for key, form in transcripts.FORMATS.items()})
-@suggest(as_seat=_taken_seats)
+@slash.one_of(format={key: form.label for key, form in transcripts.FORMATS.items()})
+@slash.suggest(as_seat=_taken_seats)
 def transcript(
     context: Context,
     format: str = "markdown",

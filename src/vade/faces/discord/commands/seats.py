@@ -14,30 +14,21 @@ from vade.core.text import fold, listed, nearest, quoted, sentence
 from vade.core.views.visibility import SPECTATOR
 from vade.faces.discord.commands import slash
 from vade.faces.discord.commands.play import CHANNEL_FIRST, then_the_foe
-from vade.faces.discord.commands.slash import (
-    Suggestions,
-    action,
-    command,
-    gm_command,
-    one_of,
-    suggest,
-)
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import escape
-from vade.faces.discord.messages import Post
-from vade.faces.discord.replies import Reply, private_reply
+from vade.faces.discord.messages import Post, Reply, private_reply
 from vade.faces.discord.views import answers, cards, news, panels
 
 PLAYERS_ROLL = {True: "Players roll for themselves", False: "Nothing waits for the players' dice"}
 
 
-def in_scene(context: Context) -> Suggestions:
+def in_scene(context: Context) -> slash.Suggestions:
     here = context.scene()
     return [(each.path, sentence(here.called(each.part, here.seat))) for each in here.seats]
 
 
-def _anywhere(context: Context) -> Suggestions:
+def _anywhere(context: Context) -> slash.Suggestions:
     """Those of the scene and then, for a GM, the campaign's other people."""
     here = context.scene_if_any()
     yield from in_scene(context) if here else ()
@@ -70,19 +61,19 @@ def _is_elsewhere(context: Context, written: str) -> bool:
     return not here or fold(written) not in map(fold, _by_name(here))
 
 
-@action(slash.WRITE, "seat")
+@slash.action(slash.WRITE, "seat")
 def claim(context: Context, control: Control) -> Reply:
     """The control must be fresh, or another character might be in that place."""
     here = context.scene(control)
     return _seat(here, named(here, control.arg or control.picked[0]), context.caller.user)
 
 
-@command("Play a character of this scene")
+@slash.command("Play a character of this scene")
 @describe(
     side="Which side or character. GM: anyone of the campaign",
     player="GM: give it to this player, even a side of yours",
 )
-@suggest(side=_anywhere)
+@slash.suggest(side=_anywhere)
 def seat(context: Context, side: str, player: discord.Member | None = None) -> Reply:
     user = player.id if player else context.caller.user
     if user != context.caller.user:
@@ -112,12 +103,12 @@ def _seat(here: ChannelScene, seat: Offered, user: int, by_gm: bool = False) -> 
     return then_the_foe(here, reply)
 
 
-@command("Give up your seat. A GM can free anyone's")
+@slash.command("Give up your seat. A GM can free anyone's")
 @describe(
     side="Which side or character",
     take_back="GM: run them yourself, in secret. True for a side that is usually yours",
 )
-@suggest(side=_anywhere)
+@slash.suggest(side=_anywhere)
 def unseat(context: Context, side: str, take_back: bool | None = None) -> Reply:
     if _is_elsewhere(context, side):
         return _unseat_person(context, people.find(context.session, side), bool(take_back))
@@ -151,9 +142,9 @@ def _unseat_person(context: Context, known: people.Known, take_back: bool) -> Re
     return private_reply(f"The GM runs {escape(known.name)}, in every scene to come.")
 
 
-@command("Roll real dice and type them in, or let the bot roll")
+@slash.command("Roll real dice and type them in, or let the bot roll")
 @describe(real="True: the bot asks for each roll", side="GM: whose dice, if not the GM's own")
-@suggest(side=in_scene)
+@slash.suggest(side=in_scene)
 def dice(context: Context, real: bool, side: str | None = None) -> Reply:
     here = context.scene()
     here.require_seat()
@@ -171,19 +162,19 @@ def dice(context: Context, real: bool, side: str | None = None) -> Reply:
     return answers.in_scene(here, played, f"{heading} · for {whose}")
 
 
-@gm_command("have the foe play itself, or stop waiting for players' dice")
+@slash.gm_command("have the foe play itself, or stop waiting for players' dice")
 @describe(
     players_roll="A possession or an exchange waits for those who have seats",
     foe_plays="Who moves for the GM's side",
 )
-@one_of(foe_plays=panels.FOE_PLAYS)
+@slash.one_of(foe_plays=panels.FOE_PLAYS)
 def switch(
     context: Context, players_roll: bool | None = None, foe_plays: str | None = None
 ) -> Reply:
     return _switch(context.gms_scene(), players_roll, foe_plays)
 
 
-@action(slash.WRITE, "switch")
+@slash.action(slash.WRITE, "switch")
 def press_switch(context: Context, control: Control) -> Reply:
     here = context.gms_scene(control)
     if control.picked:

@@ -6,11 +6,9 @@ from discord.app_commands import Group, Range, describe
 from vade.app import play
 from vade.core.errors import IllegalMove
 from vade.faces.discord.commands import slash
-from vade.faces.discord.commands.slash import command
 from vade.faces.discord.context import Context
 from vade.faces.discord.markup import MESSAGE, fitting
-from vade.faces.discord.messages import Post
-from vade.faces.discord.replies import Reply, private_reply
+from vade.faces.discord.messages import Post, Reply, private_reply
 from vade.faces.discord.stored import GameMasters, Pings, SceneRecord
 from vade.faces.discord.views import answers, news
 
@@ -23,25 +21,25 @@ gm = Group(
 )
 
 
-@command("The bot's owner: let it play in this server", slash.READ)
+@slash.command("The bot's owner: let it play in this server", slash.READ)
 def admit(context: Context) -> Reply:
     """Only a server that is let in has a campaign to give a step, so nothing is left to do."""
     return private_reply("The bot plays in this server. A manager names its GMs with `/gm add`.")
 
 
-@command("Make a member, or everyone with a role, a GM. GMs see every secret", group=gm)
+@slash.command("Make a member, or everyone with a role, a GM. GMs see every secret", group=gm)
 @describe(who="A member or a role")
 def add(context: Context, who: discord.Member | discord.Role) -> Reply:
     return _appoint(context, who.id, isinstance(who, discord.Role), is_gm=True)
 
 
-@command("Take a member or a role off the list of GMs", group=gm)
+@slash.command("Take a member or a role off the list of GMs", group=gm)
 @describe(who="A member or a role")
 def remove(context: Context, who: discord.User | discord.Member | discord.Role) -> Reply:
     return _appoint(context, who.id, isinstance(who, discord.Role), is_gm=False)
 
 
-@command("Show who the GMs are", slash.READ, group=gm)
+@slash.command("Show who the GMs are", slash.READ, group=gm)
 def list_(context: Context) -> Reply:
     return _listed(context, context.gms)
 
@@ -69,17 +67,17 @@ def _listed(context: Context, gms: GameMasters) -> Reply:
     return private_reply(f"This server's GMs: {', '.join(shown)}")
 
 
-@command("Be pinged when it is your turn or your roll. Nobody else ever is")
+@slash.command("Be pinged when it is your turn or your roll. Nobody else ever is")
 @describe(on="False ends it")
 def ping(context: Context, on: bool = True) -> Reply:
     with context.changing(Pings) as pings:
         pings.users.pop(context.caller.user, None)
         if on:
-            pings.users[context.caller.user] = context.is_gm
+            pings.users[context.caller.user] = True
     return private_reply(PINGED if on else "You will not be pinged.")
 
 
-@command("Post the scene's card again")
+@slash.command("Post the scene's card again")
 @describe(number="GM: bring this scene of the campaign to this channel")
 def scene(context: Context, number: Range[int, 1, 10**6] | None = None) -> Reply:
     if number is None:
@@ -104,7 +102,7 @@ def scene(context: Context, number: Range[int, 1, 10**6] | None = None) -> Reply
     return answers.with_panel(here)
 
 
-@command("GM: put this channel's scene away. Nothing is lost")
+@slash.command("GM: put this channel's scene away. Nothing is lost")
 @describe(discard="Take it back for good, if it has no moves")
 def close(context: Context, discard: bool = False) -> Reply:
     if discard or not context.caller.manager:

@@ -14,9 +14,9 @@ from vade.faces.discord.context import Context
 from vade.faces.discord.controls import MOST_OPTIONS, Control, can_be_choices, is_value
 from vade.faces.discord.games import every_game
 from vade.faces.discord.markup import clip
-from vade.faces.discord.messages import File
-from vade.faces.discord.replies import Reply
-from vade.faces.discord.transport.dispatch import Dispatcher, Workload
+from vade.faces.discord.messages import File, Reply
+from vade.faces.discord.transport.dispatch import Dispatcher
+from vade.faces.discord.transport.dispatch import Workload as Workload
 from vade.faces.discord.transport.incoming import caller_of
 
 C = TypeVar("C")

@@ -9,29 +9,27 @@ from vade.app.screens.news import act_of, sight
 from vade.app.session import NO_SCENE
 from vade.core.errors import IllegalMove
 from vade.faces.discord.commands import slash
-from vade.faces.discord.commands.slash import action, command
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
-from vade.faces.discord.messages import Post
-from vade.faces.discord.replies import Reply, private_reply
+from vade.faces.discord.messages import Post, Reply, private_reply
 from vade.faces.discord.views import answers, news
 
 OUTSIDE = "Outside any scene: what was done to a character, a prepared scene or the clock"
 
 
-@command("Take back the last move: a GM, or both players of a duel")
+@slash.command("Take back the last move: a GM, or both players of a duel")
 @describe(campaign=OUTSIDE)
 def undo(context: Context, campaign: bool = False) -> Reply:
     return _take_back(context, None if campaign else context.scene(), "undo")
 
 
-@command("Restore the move that was undone, with the same dice")
+@slash.command("Restore the move that was undone, with the same dice")
 @describe(campaign=OUTSIDE)
 def redo(context: Context, campaign: bool = False) -> Reply:
     return _take_back(context, None if campaign else context.scene(), "redo")
 
 
-@action(slash.WRITE, "undo", "redo")
+@slash.action(slash.WRITE, "undo", "redo")
 def pressed(context: Context, control: Control) -> Reply:
     return _take_back(context, context.scene(control), control.action)
 

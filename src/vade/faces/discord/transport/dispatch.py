@@ -17,8 +17,7 @@ from vade.app.workers.process import Cancelled
 from vade.core.errors import CampaignError, Conflict, RuleFault, TooLarge, VadeError
 from vade.faces.discord.context import Caller, Context
 from vade.faces.discord.markup import escape
-from vade.faces.discord.messages import Post
-from vade.faces.discord.replies import Reply, Step, private_reply
+from vade.faces.discord.messages import Post, Reply, Step, private_reply
 from vade.faces.discord.transport.admission import Servers
 from vade.faces.discord.transport.delivery import Delivery
 from vade.faces.discord.transport.incoming import Attached, caller_of, download

@@ -14,7 +14,7 @@ Attached = Mapping[str, discord.Attachment]
 
 
 def caller_of(interaction: discord.Interaction) -> Caller:
-    control = Control.read(str(dict(interaction.data or {}).get("custom_id")), {})
+    control = Control.read(interaction.data or {})
     return Caller(
         server=interaction.guild_id or 0,
         channel=interaction.channel_id or 0,

@@ -8,8 +8,7 @@ from vade.app.screens.news import act_of, lines, sight
 from vade.app.session import NO_SCENE
 from vade.core.views.visibility import Sight
 from vade.faces.discord.context import ChannelScene, Context
-from vade.faces.discord.messages import Post
-from vade.faces.discord.replies import Reply
+from vade.faces.discord.messages import Post, Reply
 from vade.faces.discord.views import news, panels
 from vade.faces.discord.views.rendering import draw, in_embed, log_post
 

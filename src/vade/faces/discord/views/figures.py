@@ -13,10 +13,10 @@ from vade.core.scene import cast_by_path
 from vade.core.schema.changes import Change, FieldPath, How
 from vade.core.schema.fields import Model, Spec, specs
 from vade.core.schema.paths import label_at, spec_at
-from vade.core.text import listed, sentence
+from vade.core.text import as_label, listed
 from vade.faces.discord.context import ChannelScene
-from vade.faces.discord.controls import MOST_OPTIONS, Given, Row, select_option
-from vade.faces.discord.markup import clip, escape
+from vade.faces.discord.controls import MOST_OPTIONS, Given, Row
+from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import Form, Post
 from vade.faces.discord.views import forms
 from vade.faces.discord.views.wording import in_words, value_of
@@ -85,15 +85,16 @@ def page(here: ChannelScene, place: str) -> Post:
     if not (found := _groups(here).get(place)):
         raise BadInput("That character is no longer in this scene.")
     (title, group), prefix = found, "" if place == SCENE else f"{place}."
-    options = [
-        select_option(spec.label, prefix + spec.key, value_of(spec, getattr(group, spec.key)))
-        for spec in sorted(_changeable(group), key=lambda spec: (spec.rare, spec.key == "name"))
+    fields = sorted(_changeable(group), key=lambda spec: (spec.rare, spec.key == "name"))
+    now = {prefix + spec.key: value_of(spec, getattr(group, spec.key)) for spec in fields}
+    rows = [
+        here.control("field", f"#{start}").menu(
+            "The rest…" if start else "Which figure?",
+            {prefix + spec.key: spec.label for spec in fields[start:]},
+            helps=now,
+        )
+        for start in range(0, len(fields), MOST_OPTIONS)[:4]
     ]
-    rows: list[Row] = []
-    for start in range(0, len(options), MOST_OPTIONS)[:4]:
-        control, some = here.control("field", f"#{start}"), options[start : start + MOST_OPTIONS]
-        hint = "The rest…" if start else "Which figure?"
-        rows.append([ui.Select(custom_id=control.id, placeholder=hint, options=some)])
     return Post(f"**{escape(title)}**", rows=[*rows, [here.control("gm").button("Back")]])
 
 
@@ -128,7 +129,7 @@ def form(here: ChannelScene, place: str) -> Form:
 
 def changes(here: ChannelScene, place: str, given: Given) -> list[Change]:
     """What a form asks for. A field that was left empty goes back to its default."""
-    path, spec, _, value = at(here, place)
+    path, spec, _, _ = at(here, place)
     if spec.kind == "ratings":
         return [rating(path, str(given.get(NAME, "")), given.get(AMOUNT))]
     if spec.kind != "section":
@@ -136,9 +137,7 @@ def changes(here: ChannelScene, place: str, given: Given) -> list[Change]:
     if given.get(IN_USE) == ["false"]:
         return [Change(path, None)]
     typed = forms.values(_parts(spec), given)
-    wanted = [(each, typed.get(each.key, each.default)) for each in _parts(spec)]
-    differing = [(x, new) for x, new in wanted if str(new) != str(getattr(value, x.key, x.default))]
-    return [Change(FieldPath((*path.steps, x.key)), new) for x, new in differing or wanted[:1]]
+    return [Change(path, {each.key: typed.get(each.key, each.default) for each in _parts(spec)})]
 
 
 def rating(path: FieldPath, name: str, amount: object) -> Change:
@@ -159,19 +158,10 @@ def tick_list(here: ChannelScene, place: str) -> Post:
     spec = Ruleset.of(here.position.scene).applied_to(spec)
     ticked, rows = list(map(str, value or ())), list[Row]()
     for number, words in enumerate(shared_out(spec)):
-        labels = [sentence(in_words(word)) for word in words]
-        menu = ui.Select[Any](
-            custom_id=here.control("pick", f"{place}.{number}").id,
-            placeholder=clip(f"{labels[0]} … {labels[-1]}", 150),
-            required=False,
-            min_values=0,
-            max_values=len(words),
-            options=[
-                select_option(label, word, str(spec.meanings.get(word, "")), word in ticked)
-                for label, word in zip(labels, words, strict=True)
-            ],
-        )
-        rows.append([menu])
+        control, labels = here.control("pick", f"{place}.{number}"), {x: as_label(x) for x in words}
+        limits = {"required": False, "min_values": 0, "max_values": len(words)}
+        span = f"{labels[words[0]]} … {labels[words[-1]]}"
+        rows.append(control.menu(span, labels, helps=spec.meanings, chosen=ticked, **limits))
     now = listed([in_words(word) for word in ticked], most=40) or "none"
     text = f"**{escape(title, 300)}**: {escape(now)}\n-# Each change is saved as you make it."
     return Post(text, rows=[*rows, [here.control("gm").button("Done", "primary")]])

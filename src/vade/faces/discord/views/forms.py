@@ -8,6 +8,7 @@ import discord
 from discord import ui
 
 from vade.app import targets
+from vade.app.forms.values import text
 from vade.app.screens import scene_page
 from vade.app.screens.seat_view import OpenMove
 from vade.core.errors import BadInput
@@ -19,7 +20,7 @@ from vade.core.schema.fields import Spec
 from vade.core.text import fold, nearest, quoted, sentence
 from vade.core.views.visibility import POSSESSIONS, SCENE, TOPICS
 from vade.faces.discord.context import ChannelScene
-from vade.faces.discord.controls import MOST_OPTIONS, Given, can_be_choices, select_option
+from vade.faces.discord.controls import MOST_OPTIONS, Given, abridged, can_be_choices, select
 from vade.faces.discord.markup import clip
 from vade.faces.discord.messages import Form
 from vade.inputs import command_line
@@ -28,60 +29,49 @@ MOST_INPUTS = 5
 MORE, DICE = "+more", "+dice"  # no field can have these keys
 
 
-def submitted(node: Mapping[str, Any]) -> dict[str, str | list[str]]:
-    """What was typed or picked, by the id of its input, however deep Discord nests it."""
-    found = {}
-    if "value" in node or "values" in node:
-        found[node["custom_id"]] = node.get("value") or node.get("values") or ""
-    for child in filter(None, [*node.get("components", ()), node.get("component")]):
-        found |= submitted(child)
-    return found
-
-
 def _labelled(label: str, help: str, item: ui.Item[Any]) -> ui.Label[Any]:
     return ui.Label(text=clip(label, 45), description=clip(help, 100) or None, component=item)
 
 
 def text_input(
-    key: str, label: str, help: str, hint: str = "", *, required: bool = False, long: bool = False
+    key: str, label: str, help: str, hint: str = "", *, long: bool = False, **more: Any
 ) -> ui.Label[Any]:
-    style = discord.TextStyle.paragraph if long else discord.TextStyle.short
     item = ui.TextInput[Any](
-        custom_id=key, placeholder=clip(hint, 100) or None, required=required, style=style
+        custom_id=abridged(key),
+        placeholder=clip(hint, 100) or None,
+        style=discord.TextStyle.paragraph if long else discord.TextStyle.short,
+        required=more.pop("required", False),
+        **more,
     )
     return _labelled(label, help, item)
 
 
-def _select(spec: Spec, labels: Mapping[str, str], value: object, required: bool) -> ui.Label[Any]:
-    item = ui.Select[Any](
-        custom_id=spec.key,
-        options=[select_option(text, key, default=key == value) for key, text in labels.items()],
-        required=required,
-        min_values=int(required),
-        max_values=len(labels) if spec.kind in ("texts", "choices") else 1,
-    )
+def _select(spec: Spec, labels: Mapping[str, str], value: object = None) -> ui.Label[Any]:
+    most = len(labels) if spec.kind in ("texts", "choices") else 1
+    limits = {"required": spec.required, "min_values": int(spec.required), "max_values": most}
+    item = select(abridged(spec.key), labels, {}, text(value).splitlines(), **limits)
     return _labelled(spec.label, spec.help, item)
 
 
 def input_for(spec: Spec, value: object = None) -> ui.Label[Any]:
     """`value` is what it shows at first."""
     if spec.kind == "bool":
-        ticked = None if value is None else str(value).lower()
-        return _select(spec, {"true": "Yes", "false": "No"}, ticked, spec.required)
+        return _select(spec, {"true": "Yes", "false": "No"}, value)
     if spec.kind in ("choice", "choices") and can_be_choices(spec.choices):
         labels = {str(each): spec.label_of(each) for each in spec.choices}
         labels |= {key: each.text for key, each in spec.meanings.items() if key.isdigit()}
-        return _select(spec, labels, str(value), spec.required)
+        return _select(spec, labels, value)
     hint = {"text": "", "texts": "If several, with commas between"}.get(spec.kind, spec.expects)
-    item = ui.TextInput[Any](
-        custom_id=spec.key,
-        placeholder=clip(sentence(hint), 100) or None,
-        default=None if value is None else str(value),
+    return text_input(
+        spec.key,
+        spec.label,
+        spec.help,
+        sentence(hint),
+        long=spec.has_lines,
         required=spec.required,
-        style=discord.TextStyle.paragraph if spec.has_lines else discord.TextStyle.short,
+        default=text(value).replace("\n", "\n" if spec.has_lines else ", ") or None,
         max_length=min(spec.longest or 2000, 4000) if spec.kind == "text" else None,
     )
-    return _labelled(spec.label, spec.help, item)
 
 
 def _cast(here: ChannelScene, side: str) -> Sequence[Character]:
@@ -117,16 +107,16 @@ def argument(
 ) -> ui.Label[Any]:
     spec = replace(spec, required=required or spec.required or spec.asked)
     if move in (Reveal, Whisper) and spec.key == "to" and can_be_choices(names := addressees(here)):
-        return _select(spec, {name: sentence(name) for name in names}, None, spec.required)
+        return _select(spec, {name: sentence(name) for name in names})
     if move is Set:
         side = next(iter(here.system.sides))
         help = "PATH=VALUE, with spaces between changes. /rules paths:True lists them."
         return text_input(spec.key, spec.label, help, f'{side}.name="…"', required=True, long=True)
     if move is Reveal and spec.key == move.bare:
         topics = [*here.system.sides, *TOPICS, POSSESSIONS, SCENE]
-        return _select(spec, {topic: sentence(topic) for topic in topics}, None, True)
+        return _select(spec, {topic: sentence(topic) for topic in topics})
     if spec.names and 0 < len(labels := _choice(here, move, spec)) <= MOST_OPTIONS:
-        return _select(spec, labels, min(labels) if len(labels) == 1 else None, spec.required)
+        return _select(spec, labels, min(labels) if len(labels) == 1 else None)
     return input_for(spec)
 
 
@@ -141,10 +131,8 @@ def move_form(here: ChannelScene, open_move: OpenMove, *, full: bool) -> Form | 
     inputs = [argument(here, move, spec) for spec in asked]
     if rest := [spec.label for spec in args[len(asked) :]]:
         blanks = "\n".join(f"{label}: " for label in rest)
-        item = ui.TextInput[Any](
-            custom_id=MORE, default=blanks, required=False, style=discord.TextStyle.paragraph
-        )
-        inputs.append(_labelled("Anything else", "Fill in only the lines that you need", item))
+        help = "Fill in only the lines that you need"
+        inputs.append(text_input(MORE, "Anything else", help, long=True, default=blanks))
     if full:
         help = "In the order that they are rolled. vade rolls any that you leave out."
         inputs.append(text_input(DICE, "Dice rolled at the table", help, "11 6+5+1"))
@@ -163,10 +151,10 @@ def values(fields: Sequence[Spec], given: Given) -> Raw:
     return found
 
 
-def _more(fields: Sequence[Spec], text: str) -> list[str]:
+def _more(fields: Sequence[Spec], typed: str) -> list[str]:
     """Lines such as `Overall Levels: 2` as a command's words, which a line may also be."""
     keys, words = {fold(spec.label): spec.key for spec in fields}, []
-    for line in filter(str.strip, text.splitlines()):
+    for line in filter(str.strip, typed.splitlines()):
         label, _, value = line.partition(":")
         if key := keys.get(fold(label)):
             words += [f"{key}={value.strip()}"] if value.strip() else []

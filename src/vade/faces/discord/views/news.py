@@ -138,10 +138,8 @@ def in_private(context: Context, act: Act) -> dict[int, list[Message]]:
     hint = IN_HIDDEN if act.position.hidden else HINTS.get(act.made[0].verb, "")
     record = context.load(SceneRecord, act.scene)
     heading = f"For you alone, from <#{record.channel}>. {hint}" if record else "For you alone."
-    gms, found = context.gms, {}
-    readers = [*seats.of_users(context.public).items()]
-    readers += [(user, GM) for user in gms.users | (gms.by_role if gms.roles else set())]
-    for user, seat in readers:
+    gms, found = dict.fromkeys(context.gms.known, GM), {}
+    for user, seat in (*seats.of_users(context.public).items(), *gms.items()):
         if user != context.caller.user and (lines := act.private_lines(seat)):
             found[user] = log_messages(heading.strip(), lines, act.struck)
             for message in found[user]:
@@ -156,6 +154,8 @@ def _heading(context: Context, act: Act) -> str:
         return "Undone elsewhere" if act.struck else "Time passes" if is_time else "Meanwhile"
     if first.kind in ("undo", "redo", "cancel"):
         return caption(context, Played.of(*act.made).taken_back.rstrip("."))
+    if first.kind == "aside" and not context.caller.user:
+        return ""  # its lines say who spoke
     return "The foe plays" if first.by_vade and not act.waited else caption(context, first.verb)
 
 

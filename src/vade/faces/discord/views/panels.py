@@ -18,10 +18,9 @@ from vade.core.schema.fields import leaves
 from vade.core.views.shapes import Shape, Stop, Timeline
 from vade.core.views.visibility import Sight
 from vade.faces.discord.context import OUT_OF_DATE, ChannelScene, Context
-from vade.faces.discord.controls import MOST_OPTIONS, Control, Row, select_option
+from vade.faces.discord.controls import Control, Row
 from vade.faces.discord.markup import escape, size
-from vade.faces.discord.messages import Post
-from vade.faces.discord.replies import Reply, Step, private_reply
+from vade.faces.discord.messages import Post, Reply, Step, private_reply
 from vade.faces.discord.views import figures
 from vade.faces.discord.views.cards import (
     BUTTONS_IN_ROW,
@@ -95,8 +94,8 @@ def more(here: ChannelScene) -> Post:
     """The GM's controls that the panel has no room for."""
     table, rows = here.position.scene.table, figures.menus(here)
     if not isinstance(here.system, NeverEnds):
-        options = [select_option(v, k, default=k == table.foe_plays) for k, v in FOE_PLAYS.items()]
-        rows.append([ui.Select(custom_id=here.control("switch", "foe_plays").id, options=options)])
+        foe = here.control("switch", "foe_plays")
+        rows.append(foe.menu("Who moves for the foe", FOE_PLAYS, chosen=[table.foe_plays]))
     buttons = [
         here.control("players").button("As players see it"),
         here.control("form", Set.verb()).button("Type changes"),
@@ -109,27 +108,16 @@ def more(here: ChannelScene) -> Post:
     return Post(f"**{escape(here.position.title)}**", rows=[*rows, buttons])
 
 
-def _advice(seen: Screen) -> Iterator[Shape]:
-    stops = [
-        Stop(
-            open_move.label,
-            in_words(open_move.chances),
-            open_move.best,
-        )
-        for open_move in seen.open_moves
-        if open_move.chances
-    ]
-    if len(stops) > 1:
-        yield Timeline("After each move", stops)
+def _advice(seen: Screen) -> list[Shape]:
+    stops = [Stop(x.label, in_words(x.chances), x.best) for x in seen.open_moves if x.chances]
+    return [Timeline("After each move", stops)] if len(stops) > 1 else []
 
 
 def _panel_moves(here: ChannelScene, seen: Screen) -> Iterator[Row]:
     if seen.waiting and seen.waiting.yours:
         yield die_buttons(here, seen)
     advised = any(open_move.best for open_move in seen.open_moves)
-    first = [
-        open_move for open_move in seen.open_moves if open_move.obvious or not open_move.of_gm
-    ][: 2 * BUTTONS_IN_ROW]
+    first = [x for x in seen.open_moves if x.obvious or not x.of_gm][: 2 * BUTTONS_IN_ROW]
     yield from in_rows([move_button(here, seen, open_move, advised) for open_move in first], 2)
     rest = [each for each in (*seen.open_moves, *seen.talk) if each not in first]
     rest = [each for each in rest if each.move is not Set]  # which is among the `more`
@@ -139,14 +127,9 @@ def _panel_moves(here: ChannelScene, seen: Screen) -> Iterator[Row]:
         yield _menu(here, "options", "A roll with a bonus, or with your own dice…", finer)
 
 
-def _menu(here: ChannelScene, action: str, placeholder: str, choices: Sequence[OpenMove]) -> Row:
-    options = [
-        select_option(each.label, each.verb, each.move.help()) for each in choices[:MOST_OPTIONS]
-    ]
-    menu = ui.Select[Any](
-        custom_id=here.control(action).id, placeholder=placeholder, options=options
-    )
-    return [menu] if options else []
+def _menu(here: ChannelScene, action: str, placeholder: str, moves: Sequence[OpenMove]) -> Row:
+    labels, helps = {x.verb: x.label for x in moves}, {x.verb: x.move.help() for x in moves}
+    return here.control(action).menu(placeholder, labels, helps=helps)
 
 
 def _panel_tools(here: ChannelScene, seen: Screen, last: Entry, rows: int) -> list[Row]:

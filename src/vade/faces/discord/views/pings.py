@@ -37,16 +37,10 @@ def _awaited(here: ChannelScene) -> set[int]:
     players = [here.player_of(part) for part in parts]
     # A GM moves for the foe, and for anyone who has no player.
     needs_gm = bool(players) and not any(players) and not here.record.duel
-    return {*filter(None, players), *(_gms(here.context) if needs_gm else ())}
+    return {*filter(None, players), *(here.context.gms.known if needs_gm else ())}
 
 
 def _is_the_foes(here: ChannelScene, part: str) -> bool:
     """It is about to play itself, unless it has a decision to make."""
     plays_itself = here.position.scene.table.foe_plays != "no" and here.turn.obvious is not None
     return plays_itself and not covers(here.player_parts, part)
-
-
-def _gms(context: Context) -> set[int]:
-    """The bot cannot list a role's members, so it notes who was a GM when they asked."""
-    asked, gms = context.load(Pings) or Pings(), context.gms
-    return gms.users | {user for user, was_gm in asked.users.items() if was_gm and gms.roles}

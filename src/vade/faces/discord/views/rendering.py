@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from math import ceil
-from typing import NamedTuple, assert_never
+from typing import Any, NamedTuple, assert_never
 
 import discord
+from discord import ui
 
 from vade.core.phrases import BY_LABEL, Phrase
 from vade.core.text import percent
@@ -24,7 +25,6 @@ from vade.core.views.shapes import (
     Timeline,
     Tug,
 )
-from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import MESSAGE, clip, code, escape, fitting, in_parts, said, size
 from vade.faces.discord.messages import File, Post
 from vade.faces.discord.stored import Message
@@ -256,5 +256,5 @@ def log_post(caption: str, lines: Sequence[Line], struck: bool = False) -> Post:
 
 def as_post(message: Message) -> Post:
     file = File("move.txt", message.whole.encode()).sendable() if message.whole else None
-    rows = [[each.button("Every roll")] for each in [Control.read(message.account, {})] if each]
+    rows = [[ui.Button[Any](label="Every roll", custom_id=message.account)]] * bool(message.account)
     return Post(message.text, in_embed(message.curves), rows, file, nonce=message.nonce)
