@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _IN_WORD = r"[^\W_\u2e80-\U0010ffff]"  # Chinese and Japanese put no space around emphasis
-_AS_TYPED = re.compile(rf"_|(?:(?<={_IN_WORD})|(?<=\)))\*+(?={_IN_WORD}|\()")
+_AS_TYPED = rf"_|(?:(?<={_IN_WORD})|(?<=\)))\*+(?={_IN_WORD}|\()"  # slow to compile
 # A post has no control characters, so they are free to stand in for such marks.
 _HIDE, _SHOW = str.maketrans("*_", "\1\2"), str.maketrans("\1\2", "*_")
 
@@ -77,7 +77,7 @@ def _parser() -> "MarkdownIt":
 
 @lru_cache(maxsize=256)  # a page is drawn again at each move
 def _paragraphs(words: str) -> list[list[Run]]:
-    hidden = _AS_TYPED.sub(lambda found: found[0].translate(_HIDE), words)
+    hidden = re.sub(_AS_TYPED, lambda found: found[0].translate(_HIDE), words)
     return [list(_runs(each)) for each in re.split(r"\n{2,}", hidden) if each]
 
 
