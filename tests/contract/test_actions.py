@@ -41,12 +41,16 @@ def test_each_of_the_gms_taps_has_its_control_and_is_accepted(name):
     edits, tried = 0, set()
     for game in some_games(name):
         seen = screen(game.position, GM, with_odds=False)
-        taps = Taps(game.scene, seen.open_moves, ImmutableMultiDict(), None)
-        for action in actions_in(seen.pieces):
-            offer = taps.offer([action], "")
-            assert offer, action
+        actions = actions_in(seen.pieces)
+        tapped = ImmutableMultiDict({"_tap": Taps.keys(actions)})
+        sheet = Taps(game.scene, seen.open_moves, tapped, None).sheet(seen.pieces)
+        if not actions:
+            continue
+        assert len(sheet.buttons) + len(sheet.asks) == len(set(map(repr, actions)))
+        assert [ask.label for ask in sheet.asks if not (ask.fields or ask.question)] == []
+        for action in actions:
             edits += isinstance(action, Edit)
-            kind = offer.buttons and (action.label, action.closed)
+            kind = action in sheet.buttons and (action.label, action.closed)
             if kind and not action.closed and kind not in tried:
                 tried.add(kind)
                 given = dict(action.given)

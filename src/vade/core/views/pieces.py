@@ -48,9 +48,10 @@ Beat = Literal["", "done", "now", "to come"]
 
 @dataclass(frozen=True)
 class Lane:
+    """It is drawn in the row that has the same title."""
+
     title: str
     beats: Sequence[Beat]
-    tone: Tone = ""
 
 
 @dataclass(frozen=True)

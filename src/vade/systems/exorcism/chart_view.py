@@ -6,7 +6,7 @@ from vade.core.views.actions import Edit
 from vade.core.views.pieces import Beat, Lane, OnPage, Schedule
 from vade.core.views.shapes import Stop, Timeline
 from vade.core.views.visibility import Sees
-from vade.systems.exorcism.fields import EXORCIST, Exorcism, Exorcist
+from vade.systems.exorcism.fields import EXORCIST, Exorcism
 from vade.systems.exorcism.rules import party
 from vade.systems.exorcism.rules.speed_chart import SEGMENTS, Phase, phase_number, phases
 
@@ -52,11 +52,7 @@ def _lanes(scene: Exorcism, beats: Beats, known: list[str]) -> Schedule:
     in_order = [key for key in on_chart if key in known]
     in_order += [key for key in present if key in on_chart and key not in known]
     lanes = [
-        Lane(
-            present[key].title,
-            [beats.get(Phase(segment, key), "") for segment in SEGMENTS],
-            "good" if isinstance(present[key], Exorcist) else "bad",
-        )
+        Lane(present[key].title, [beats.get(Phase(segment, key), "") for segment in SEGMENTS])
         for key in in_order
     ]
     return Schedule(

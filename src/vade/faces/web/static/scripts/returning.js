@@ -39,7 +39,9 @@ export function look(live) {
     dress(live);
     // In mid-play, a glance at another tab must not scroll the moves away.
     const matters = Date.now() - seen.at > LONG_AWAY || news.some((entry) => entry.querySelector(".post"));
-    if (matters && !location.hash) news.at(-1)?.scrollIntoView();
+    // A phone's move is always in view. A laptop's is at the top, so that page moves no more than it must.
+    const block = matchMedia("(min-width: 56rem)").matches ? "nearest" : "start";
+    if (matters && !location.hash) news.at(-1)?.scrollIntoView({ block });
   }
   isBack = false;
   remember("seen", { [scene]: entries[0].id, at: Date.now() });
