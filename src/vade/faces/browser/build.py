@@ -15,28 +15,14 @@ from vade.faces.web.rendering import templates
 from vade.faces.web.server import static_files
 
 PYODIDE = "314.0.8"
-WHEELS = [
-    "--python-version=3.14",
-    "--ignore-requires-python",
-    "--platform=pyemscripten_2026_0_wasm32",
-]
-WHEELS += ["--platform=manylinux2014_x86_64"]  # for MarkupSafe, which works without its C part
+WHEELS = ["--python-version=3.14", "--ignore-requires-python", "--no-deps", "--only-binary=:all:"]
+PLATFORMS = ("pyemscripten_2026_0_wasm32", "manylinux2014_x86_64")  # MarkupSafe needs no C part
 HERE = Path(__file__).parent
 OF_PYODIDE = ("pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
 LARGE = (*OF_PYODIDE, "python_stdlib.zip", "first.pack", "later.pack")
 UNUSED = shutil.ignore_patterns(
     *("__pycache__", "*.dist-info", "bin", "tests", "f2py", "cli", "discord", "page", "v1"),
-    *(
-        "*.pyi",
-        "*.pxd",
-        "*.c",
-        "*.h",
-        "*.a",
-        "*-linux-gnu.so",
-        "_trio.py",
-        "mypy.py",
-        "testclient.py",
-    ),
+    *("*.pyi", "*.pxd", "*.[cha]", "*-linux-gnu.so", "_trio.py", "mypy.py", "testclient.py"),
 )
 IN_NODE = """
 const [from, ...folders] = process.argv.slice(1);
@@ -55,7 +41,7 @@ def fetched(cache: Path) -> Path:
     folder = cache / sha256(f"{PYODIDE} {pins}".encode()).hexdigest()[:12]
     if not (folder / "node_modules/pyodide").exists():
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", "--no-compile"]
-        options = ["--no-deps", "--only-binary=:all:", *WHEELS, f"--target={folder / 'wheels'}"]
+        options = [*WHEELS, *(f"--platform={x}" for x in PLATFORMS), f"--target={folder}/wheels"]
         subprocess.run([*pip, *options, *pins], check=True)
         npm = [shutil.which("npm") or "npm", "install", "--silent", "--ignore-scripts"]
         subprocess.run([*npm, f"--prefix={folder}", f"pyodide@{PYODIDE}"], check=True)

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from starlette.responses import JSONResponse, Response
 
-from vade.app import sharing, shelf, upkeep
+from vade.app import play, sharing, shelf, upkeep
 from vade.app.planning import subjects
 from vade.app.reports import house_report
-from vade.app.screens.whereabouts import whereabouts
 from vade.app.session import Session
 from vade.app.workers.runner import gathered
 from vade.core.errors import VadeError
@@ -29,9 +28,10 @@ def _unsaved(open_now: Path) -> Iterator[tuple[str, int]]:
 
 def keeping(request: PageRequest) -> Response:
     """For the strip under every page. The open campaign comes first."""
-    number = request.whole("scene") or whereabouts(request.session).number
-    position = request.session.position(number) if number else None
-    is_over = bool(position and position.system.turn(position.scene).outcome)
+    is_over = False
+    with suppress(VadeError):  # there may be no such scene
+        at = request.session.position(request.whole("scene") or play.latest_scene(request.session))
+        is_over = bool(at.system.turn(at.scene).outcome)
     return JSONResponse({"unsaved": [*_unsaved(request.site.path)], "isOver": is_over})
 
 

@@ -3,7 +3,6 @@
 import asyncio
 import json
 from collections.abc import Callable
-from contextlib import AsyncExitStack
 from pathlib import Path
 from time import monotonic
 from typing import Any, TypeVar
@@ -78,7 +77,6 @@ class Table:
     def __init__(self, tab: Any, root: str, assets: str) -> None:
         self._tab, self._assets, self._prefix = tab, assets, f"{urlsplit(root).path}table"
         self._left: dict[int, asyncio.Event] = {}
-        self._running = AsyncExitStack()
         anyio.to_thread.run_sync = _without_thread  # type: ignore[assignment]
         portraits.redrawn = self._redrawn
         assert templates.loader
@@ -99,14 +97,13 @@ class Table:
                 upkeep.not_downloaded(session)  # so that a new one is counted from its start
         except CampaignError as fault:
             self._site.fault = fault
-        await self._running.enter_async_context(self._app.router.lifespan_context(self._app))
+        self._lifespan = self._app.router.lifespan_context(self._app)
+        await self._lifespan.__aenter__()  # it ends with the tab
         return self._home()
 
     def _home(self) -> str:
-        site = self._site
-        return (
-            self._prefix + Link((site.rescue if site.fault else site.last_links[site.path]).gm).home
-        )
+        links = self._site.rescue if self._site.fault else self._site.last_links[self._site.path]
+        return self._prefix + Link(links.gm).home
 
     def _redrawn(self, data: bytes) -> bytes:
         if not (small := bytes(self._tab.shrink(data, portraits.SIDE))):
@@ -165,10 +162,8 @@ class Table:
         policy = "content-security-policy"
         headers[policy] = headers.get(policy, "").replace("ancestors 'none'", "ancestors 'self'")
         headers.pop("content-length", None)
-        if "location" in headers:
-            headers["location"] = self._prefix + headers["location"].removeprefix(
-                "http://localhost"
-            )
+        if location := headers.get("location"):
+            headers["location"] = self._prefix + location.removeprefix("http://localhost")
         if "content-disposition" in headers or "text/html" not in headers.get("content-type", ""):
             return body
         script = f'<head><script src="{self._assets}frame.js"></script>'

@@ -11,7 +11,10 @@ const at = (path) => new URL(python.home + path, root).href;
 const shown = () => frame.contentWindow.location.href.replace(/^.*?\/table\/t\/[^/]*\//, "");
 const sceneShown = () => shown().match(/^scene\/(\d+)/)?.[1] ?? "";
 const next = (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
+const keepForOffline = () => workers.controller.postMessage("keep");
 const chosen = () => first.querySelector("[aria-pressed=true]")?.value;
+const linked = () => location.hash.match(/^#\/(.*)/)?.[1];
+const isWaiting = () => (chosen() ?? linked()) === undefined;
 
 async function ask(request, signal) {
   const response = await python.ask(request, signal);
@@ -78,8 +81,7 @@ async function relay({ data, ports: [port] }) {
 // Resolves once this tab alone has the campaign. Another may take it away.
 function lock() {
   return new Promise((resolve) => {
-    const held = navigator.locks.request(root, { signal: AbortSignal.timeout(RELOADING) }, () => new Promise(() => resolve()));
-    held.catch(() => {
+    navigator.locks.request(root, { signal: AbortSignal.timeout(RELOADING) }, () => new Promise(() => resolve())).catch(() => {
       python?.worker.terminate();
       python = null;
       frame.remove();
@@ -96,43 +98,36 @@ async function install() {
   if (registration.waiting && registration.active) {
     registration.waiting.postMessage("update");
     await next(workers, "controllerchange");
-    location.reload();
-    await new Promise(() => {});
+    await new Promise(() => location.reload());
   }
   (await workers.ready).active.postMessage("claim");
   if (!workers.controller) await next(workers, "controllerchange");
-  return registration;
 }
 
 function showProgress() {
   const { progress } = strip, megabytes = (bytes) => (bytes / 1e6).toFixed(1);
-  const timer = setInterval(() => {
-    const isArriving = progress.value > 0 && progress.value < progress.max;
-    if (!isArriving) progress.removeAttribute("value");
-    const doing = isArriving ? `Loading: ${megabytes(progress.value)} of ${megabytes(progress.max)} MB.` : "Starting.";
-    strip.say(`${doing} ${chosen() === undefined ? "Choose meanwhile." : "Your choice is kept."}`, progress);
-  }, SETTLING);
   let arrived = 0;
-  const channel = Object.assign(new BroadcastChannel(root), { onmessage: ({ data }) => (progress.value = arrived += data) });
+  const timer = setInterval(() => {
+    const isArriving = arrived > 0 && arrived < progress.max;
+    if (isArriving) progress.value = arrived;
+    else progress.removeAttribute("value");
+    const doing = isArriving ? `Loading: ${megabytes(arrived)} of ${megabytes(progress.max)} MB.` : "Starting.";
+    strip.say(`${doing} ${isWaiting() ? "Choose meanwhile." : "Your choice is kept."}`, progress);
+  }, SETTLING);
+  const channel = Object.assign(new BroadcastChannel(root), { onmessage: ({ data }) => (arrived += data) });
   return () => (clearInterval(timer), channel.close());
-}
-
-function keepForOffline(registration) {
-  workers.controller.postMessage("keep");
-  registration.update().catch(() => {}); // there may be no network
 }
 
 async function start() {
   if (!(workers && navigator.locks)) throw new Error("It needs an https address, and a browser that lets sites store data.");
   await lock();
-  const registration = await install(), stopShowing = showProgress();
+  await install();
   if (!strip.take.hidden) return;
+  const stopShowing = showProgress();
   python = new Python({ alarm: strip.warn });
   await python.ready.finally(stopShowing);
-  const linked = () => (location.hash.startsWith("#/") ? location.hash.slice(2) : undefined);
-  const isWaiting = () => (chosen() ?? linked()) === undefined;
   strip.say(isWaiting() ? "Ready. Choose a game." : "Setting the table.");
-  if (isWaiting()) keepForOffline(registration);
+  if (isWaiting()) keepForOffline();
   while (isWaiting()) await Promise.race([next(first, "click"), next(window, "hashchange")]);
   let address = at(chosen() ?? linked());
   if (chosen() !== undefined) formState = null;
@@ -142,7 +137,7 @@ async function start() {
   onhashchange = () => linked() !== undefined && linked() !== shown() && frame.contentWindow.location.replace(at(linked()));
   await next(frame, "load");
   frame.focus();
-  keepForOffline(registration);
+  keepForOffline();
 }
 
 strip.take.onclick = () => navigator.locks.request(root, { steal: true }, () => {}).then(() => location.reload());

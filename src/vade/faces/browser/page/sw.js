@@ -1,5 +1,4 @@
-// Keeps one whole version of the site for use offline, and hands the frame's requests to the shell.
-// The build puts VERSION and FILES above this line.
+// Keeps this VERSION's FILES, which the build names above, and hands the frame's requests to the shell.
 
 const root = registration.scope, assets = `${root}${VERSION}/`, OURS = `vade ${root} `;
 const PACKED = { json: "application/json", mjs: "text/javascript", wasm: "application/wasm", zip: "application/zip", pack: "text/plain" };
