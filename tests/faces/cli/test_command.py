@@ -266,7 +266,7 @@ def test_six_months_with_a_herd_of_twelve(run, tmp_path):
         advance to=2027-07-04 1 1 1 1
     """
     shown = run("play assuaging --set victims=herd.csv -c game.vade", script)
-    for news in ("a fumble", "overflows by 9", "enters Khaiba", "leaves Khaiba"):
+    for news in ("and fumbles", "overflows by 9", "enters Khaiba", "leaves Khaiba"):
         assert news in shown
     state = json.loads(run("play -c game.vade --json"))["state"]
     assert (state["now"], state["pool"], state["khaiba"], state["in_khaiba"]) == (

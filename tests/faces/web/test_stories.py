@@ -39,9 +39,9 @@ def test_a_ward_breaks_between_two_rounds(server, browse):
     gm.shows("+5", "#f-target .checklist output").shows("+5", "#preview tbody tr:last-child")
     gm.press("Start the scene").move("attempt", dice="14 10").shows("Round 2", "h1")
 
-    gm.press("Change")["#f-target [value=circle]"].uncheck()
+    gm.reveal(gm.press("Change")["#f-target [value=circle]"]).uncheck()
     gm.shows("-1", "#f-target .checklist output").press("Make the changes").shows(
-        "circle", "#log li:first-child"
+        "Circle (+6) no longer counts", "#log li:first-child"
     )
     gm.move("attempt", dice="14 10").shows("Possessed.", "h1")
     gm.go("campaign").shows("Possessed by", "#characters")
