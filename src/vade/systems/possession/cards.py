@@ -8,8 +8,8 @@ from vade.systems.possession.rules.circumstances import CIRCUMSTANCES
 
 ALWAYS = (
     Grid("An attempt", (), [
-        ("Who", "An entity in energy form, or its fragment, beside a living person or animal."),
-        ("When", "Once in each melee round."),
+        ("Who", "An entity in energy form, or its fragment, beside a living person or animal. "
+         "Once a melee round."),
         ("Roll", "Each rolls a d{die}. The target adds their save and all that applies below."),
         ("Result", "With the higher total, the entity takes the body at once. A tie goes to the "
          "target. Here {natural_20}."),
