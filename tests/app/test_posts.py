@@ -1,5 +1,7 @@
 """A post keeps its paragraphs and emphasis, and nothing else in it is markup (T12, T18)."""
 
+import csv
+import io
 import re
 
 import pytest
@@ -97,6 +99,13 @@ def test_each_transcript_quotes_a_post_of_several_lines(seat):
         "[quote]The GM: She [i]will[/i] not.\n- [b]Never[/b] <b>\uff3bb\uff3d\n\n"
         "1. 2d6*5 or 1d4*10, _he_ says.[/quote]"
     ) in bbcode
+
+
+def test_no_line_of_a_post_is_a_formula_where_csv_is_split_at_semicolons():
+    written = transcript(posted("Look:\n=1+1\n\n@A").session, 1, "csv")
+    cells = [cell for row in csv.reader(io.StringIO(written), delimiter=";") for cell in row]
+    assert any("=1+1" in cell for cell in cells)
+    assert not any(cell.startswith(tuple("=@")) for cell in cells)
 
 
 def test_an_export_with_paragraphs_imports_again(tmp_path):

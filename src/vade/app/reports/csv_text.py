@@ -10,8 +10,10 @@ def as_csv(rows: Iterable[Sequence[object]]) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
 
     def inert(cell: object) -> object:
-        # Also after a semicolon, where some locales would split the row.
-        return re.sub(r"(^|;)(\s*[=+@-])", r"\1'\2", cell) if isinstance(cell, str) else cell
+        # Also after a semicolon or a line break, where some locales would split the row.
+        return (
+            re.sub(r"(^|[;\n])([^\S\n]*[=+@-])", r"\1'\2", cell) if isinstance(cell, str) else cell
+        )
 
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in rows)

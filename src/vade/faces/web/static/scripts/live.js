@@ -86,11 +86,12 @@ function submit(event) {
   outbox.add({ ...move, post, takeBack: () => takeBacks.forEach((each) => each()) });
 }
 
-function settled({ form, takeBack }, answer) {
+function settled({ form, post, takeBack }, answer) {
   if (answer.status === MADE) {
     if (outbox.inDoubt) tell("Your move did arrive.", { briefly: true });
     clear(form);
-    return writing.saveDrafts();
+    if (post || form.closest("#talk")) writing.saveDrafts();
+    return;
   }
   if (answer.status === WITHDRAWN) tell("Your move was not sent. Make it again.");
   else if (live.isConnected) refuse(answer.text);
