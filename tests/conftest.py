@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -54,6 +55,12 @@ def pytest_configure(config):
     seeded_dice.install()
     for kind in ("DeprecationWarning", "PendingDeprecationWarning"):
         config.addinivalue_line("filterwarnings", rf"error::{kind}:vade(\..*)?")
+
+
+def pytest_collection_finish():
+    """As the command does, so that no collection looks through every module that is loaded."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_addoption(parser):

@@ -1,9 +1,10 @@
 """One request: who asks, in which channel, and from which seat."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from vade.app import duels, seats
 from vade.app.seats import Holder, Offered
@@ -46,6 +47,7 @@ class Context:
 
     public: Session
     caller: Caller
+    _read: dict[str, dict[str, Any] | None] = field(default_factory=dict)  # so each is read once
 
     @cached_property
     def session(self) -> Session:
@@ -55,21 +57,27 @@ class Context:
     # What the bot keeps
 
     def load(self, model: type[K], key: object = "") -> K | None:
-        doc = self.public.setting(model.key(key))
+        if (name := model.key(key)) not in self._read:
+            self._read[name] = self.public.setting(name)
+        doc = self._read[name]
         return None if doc is None else model.model_validate(doc)
 
+    def _changing(self, name: str) -> AbstractContextManager[dict[str, Any]]:
+        self._read.pop(name, None)
+        return self.public.changing_setting(name)
+
     def save(self, record: Stored, key: object = "") -> None:
-        with self.public.changing_setting(record.key(key)) as doc:
+        with self._changing(record.key(key)) as doc:
             doc.update(record.model_dump(mode="json"))
 
     def delete(self, model: type[Stored], key: object) -> None:
-        with self.public.changing_setting(model.key(key)) as doc:
+        with self._changing(model.key(key)) as doc:
             doc.clear()
 
     @contextmanager
     def changing(self, model: type[K], key: object = "") -> Iterator[K]:
         """For a record that another channel may be changing too."""
-        with self.public.changing_setting(model.key(key)) as doc:
+        with self._changing(model.key(key)) as doc:
             yield (record := model.model_validate(doc))
             doc.update(record.model_dump(mode="json"))
 
@@ -107,7 +115,7 @@ class Context:
     # The channel and its scenes
 
     def at(self, channel: int) -> "Context":
-        return Context(self.public, replace(self.caller, channel=channel))
+        return replace(self, caller=replace(self.caller, channel=channel))
 
     @property
     def channel(self) -> ChannelRecord:

@@ -48,8 +48,7 @@ class Delivery:
 
     async def send_all(self) -> bool:
         """Whether the journal had anything new."""
-        has_news = await self.in_thread(news.tell)
-        box = await self.in_thread(lambda context: context.load(Outbox) or Outbox())
+        has_news, box = await self.in_thread(lambda x: (news.tell(x), x.load(Outbox) or Outbox()))
         for to, queue in box.unsent.items():
             key, is_here = (to, queue[-1].nonce if queue else 0), self._is_here(to)
             if is_here or self.not_before.get(key, 0) < monotonic():

@@ -146,11 +146,11 @@ class Dispatcher:
             await self._reply(sender, caller, reply)
         else:
             await sender.defer(slow=workload.solves)
-            sender.has_written |= writes
             async with self._turn(caller, workload):
                 work = partial(_answer, partial(step, **await download(attached)), writes)
                 async with self._writing.turn(caller.server) if writes else nullcontext():
                     reply = await self._in_thread(caller, workload, work)
+                    sender.has_written |= writes
                     await self._reply(sender, caller, reply)
                     if writes:
                         await self._deliver(interaction.client, caller, sender)

@@ -3,6 +3,8 @@
 Its scene's channel gets what every player may know, and each other reader the rest in private.
 """
 
+from dataclasses import replace
+
 from vade.app import duels, seats
 from vade.app.play import Played
 from vade.app.reports import advance_report, odds_report
@@ -40,7 +42,7 @@ def tell(context: Context, played: Played | None = None, heading: str = "") -> b
             if act.made[0].id in [entry.id for entry in own]:
                 _tell(context, box, act, heading)
             else:
-                _tell(Context(context.public, Caller(context.caller.server, box.home)), box, act)
+                _tell(replace(context, caller=Caller(context.caller.server, box.home)), box, act)
     finally:
         if box.told != told:
             context.save(box)
