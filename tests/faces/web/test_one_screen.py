@@ -76,6 +76,16 @@ def test_a_whisper_outlasts_others_moves_until_it_is_closed(table, browse):
     expect(phone.shows("Quill", "#latest")["#whisper"]).to_be_hidden()
 
 
+def test_a_tap_beside_a_sheet_closes_it_and_makes_no_move(table, browse):
+    table.game("possession")
+    gm, head = browse(table.gm, phone=True).click("#date button"), table.position().head
+    expect(gm["#sheet"]).to_be_visible()
+    move = gm["#go-attempt"].bounding_box()
+    gm.page.mouse.click(move["x"] + 20, move["y"] + 20)
+    expect(gm.settled()["#sheet"]).to_be_hidden()
+    assert table.position().head == head
+
+
 def test_a_whisper_goes_when_its_reader_moves(table):
     link = table.seat(number := table.game("purification"), "attacker")
     name = table.position().scene.attacker.name
