@@ -100,7 +100,7 @@ async function install() {
     await next(workers, "controllerchange");
     await new Promise(() => location.reload());
   }
-  (await workers.ready).active.postMessage("claim");
+  if (registration.active && !workers.controller) await new Promise(() => location.reload()); // a forced reload passed it by
   if (!workers.controller) await next(workers, "controllerchange");
 }
 

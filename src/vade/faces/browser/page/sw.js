@@ -67,7 +67,4 @@ onactivate = (event) => event.waitUntil(Promise.allSettled([
   caches.keys().then((names) => Promise.all(names.map((name) => name.startsWith(OURS) && name !== OURS + VERSION && caches.delete(name)))),
 ]));
 onfetch = (event) => event.respondWith(answer(event.request));
-onmessage = (event) => {
-  const orders = { claim: () => clients.claim(), update: () => skipWaiting(), keep: keepAll };
-  event.waitUntil(orders[event.data]());
-};
+onmessage = (event) => event.waitUntil(event.data === "update" ? skipWaiting() : keepAll());
