@@ -47,6 +47,10 @@ def test_a_laptop_shows_the_whole_fight(table, browse):
     wanted = ["#prompt", ".person", "#large button.go", ".targets button", "#latest", ".bars li"]
     assert gm.page.evaluate(OUT_OF_SIGHT, [*wanted, ".house"]) == []
     assert gm.page.evaluate(CUT_SHORT) == []
+    for width in (1180, 1280):  # where a row is still one line
+        gm.page.set_viewport_size({"width": width, "height": 768})
+        name, stun = (gm[f'[id^="row-Pim"] {part}'].bounding_box() for part in (".name", ".slim"))
+        assert stun["x"] > name["x"] + name["width"]
 
 
 @pytest.mark.parametrize("game", PLAYED)
