@@ -98,9 +98,9 @@ def test_an_exchange_waits_for_both_players_and_one_may_flee_instead(server):
 def test_a_player_is_asked_for_their_own_dice_and_told_of_a_spare_one(table):
     number = table.game("purification")
     attacker = table.seat(number, "attacker")
-    assert "the attacker's first" in table.said(table.gm)
-    assert "the attacker's first" not in table.said(attacker)
-    assert "Your own dice alone. Your d20 to attack" in table.said(attacker)
+    assert "The attacker's die, the possessed's" in table.said(table.gm)
+    assert "The attacker's die, the possessed's" not in table.said(attacker)
+    assert "Your own dice alone. Your die to attack" in table.said(attacker)
     table.post(f"scene/{number}/switch/real_dice", on="possessed")
     table.post(f"scene/{number}/move/exchange", attacker, dice="1 9")
     table.post(f"scene/{number}/roll", dice="20 1")
@@ -138,7 +138,7 @@ def test_talk_makes_no_move_stale(server):
     assert server.post(pending.action, agnes, **pending.values).status_code == 303
     assert server.post(f"scene/{number}/move/say", server.players, text="Boo").status_code == 422
     page = server.get(link=server.players).text
-    assert "The GM: &lt;b&gt;The candles gutter." in page and "the bell" not in page
+    assert "&lt;b&gt;The candles gutter." in page and "the bell" not in page
     assert "Sister Agnes rolls d20+3 for Horror Factor: 9 + 3 = 12 (typed)." in page
 
 
@@ -148,7 +148,7 @@ def test_the_gm_sees_what_a_player_does(server):
     view = "as?who=@sister_agnes"
 
     def board(page):
-        return re.search(r'<div class="board".*</div></fieldset>', page.text, re.DOTALL)[0]
+        return re.search(r'<div id="scene-.*</div></fieldset>', page.text, re.DOTALL)[0]
 
     assert board(server.get(view)) == board(server.get(link=agnes))
     assert server.get(view, agnes).status_code == 403
