@@ -5,7 +5,6 @@ import json
 from vade.app.forms.places import PLACE
 from vade.app.forms.values import holder, to_carry
 from vade.campaign.people.casting import each
-from vade.core.features import attachments_of
 from vade.inputs import attachments
 
 
@@ -34,6 +33,6 @@ class Page:
         return self.form
 
     def read(self, text):
-        (herd,) = attachments_of(self.form.system)
+        (herd,) = self.form.system.file_attachments
         self.send().read_in(herd.path, herd, attachments.read_pasted(herd, text))
         return self.form

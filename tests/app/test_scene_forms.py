@@ -11,8 +11,8 @@ from vade.app.forms import new_scene
 from vade.app.forms.changed_scene import ChangedScene
 from vade.app.forms.new_scene import NewScene
 from vade.app.session import Session
+from vade.core.attachments import Imported
 from vade.core.errors import IllegalMove, Missing
-from vade.core.features import Imported, attachments_of
 from vade.core.moves import Set
 from vade.core.schema.changes import setting
 from vade.inputs import scene_files
@@ -161,7 +161,7 @@ def test_every_order_of_typing_and_picking_leaves_the_same_form(session, campaig
 def test_a_sheet_that_differs_from_a_record_is_shown_beside_it(session, campaign):
     Game("exorcism", campaign)
     page = blank(session, "exorcism")
-    kind = attachments_of(page.form.system)[0]
+    kind = page.form.system.file_attachments[0]
     page.send({"possessor.ego": "9"}).read_in(kind.path, kind, Imported({"name": "A", "ego": 30}))
     assert page.form.values["exorcist"]["ego"] == 30
     (agnes,) = page.send({"exorcist.name": AGNES}).differing("exorcist")

@@ -210,7 +210,7 @@ def test_a_forecast_is_every_way_that_an_advance_can_fall(pool, intensity, at, d
     end, cast = start.calendar.place.after(start.calendar.now, Span(days=7)), list(start.cast())
 
     def advance(table):
-        timed = [Timed(who, lambda *args: system.dues(start, *args)) for who in cast]
+        timed = [Timed(who, lambda *args: system.next_dues(start, *args)) for who in cast]
         follower = Follower(0, system.routine(start), Stage(cast, [0, 1]))
         (her, ann), _ = run(timed, start.calendar, end, table, followers=[follower])
         return her.pool, ann.black_moon > 0

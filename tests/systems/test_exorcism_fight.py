@@ -302,7 +302,7 @@ def test_only_a_later_initiate_goes_on():
 def test_a_second_sheet_in_a_form_leaves_no_faith_skill_without_a_believer():
     form = new_scene.following(Game(exorcism()).session, 1)
     form.open()
-    kind = form.system.attachments[0]
+    kind = form.system.file_attachments[0]
     form.read_in(kind.path, kind, kind.read(xml(name="Eve").encode(), "eve.hdc"))
     form.put("exorcist.believer", True)
     form.put("exorcist.faith_skill", 12)

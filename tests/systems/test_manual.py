@@ -35,5 +35,5 @@ def test_the_scene_plays_as_the_page_says(name):
 
 @pytest.mark.parametrize(("name", "rows"), [("purification", 6), ("assuaging", 2)])
 def test_the_spreadsheet_is_read(name, rows):
-    imported = systems.find(name).attachments[0].read(block(name, "csv").encode(), "page.csv")
+    imported = systems.find(name).file_attachments[0].read(block(name, "csv").encode(), "page.csv")
     assert [len(value) for value in imported.fields.values()] == [rows]

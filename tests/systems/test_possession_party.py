@@ -18,7 +18,6 @@ from systems.tables import (
 )
 from systems.told import known_to_players, lines, says, spoken_of
 
-from vade.core.features import reminders_of
 from vade.core.schema.changes import Change
 from vade.core.views.shapes import Fact, Grid, Remark
 from vade.core.views.visibility import GM_ONLY
@@ -246,10 +245,10 @@ def test_p12_a_scene_may_give_earlier_failed_saves():
 def test_p12_the_gm_is_reminded_of_typed_figures_while_the_scene_runs():
     game = Game(party({"hours_awake": 30}, {"failed_spells": 2})).play("advance by=4d")
     assert modifiers(game) == [-2, -2, 0]
-    (reminder,) = reminders_of(game.position.system, game.scene)
+    (reminder,) = game.position.system.clock_reminders(game.scene)
     assert "hours_awake (Ann 30) or failed_spells (Bo 2)" in str(reminder.text)
     assert reminder.about == (GM_ONLY,)
-    assert reminders_of(game.position.system, game.play("withdraw").scene) == []
+    assert not list(game.position.system.clock_reminders(game.play("withdraw").scene))
 
 
 def test_p12_an_energy_form_is_warned_of_its_host_and_can_free_them():

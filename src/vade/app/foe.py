@@ -5,7 +5,7 @@ from functools import partial
 from vade.app.workers.runner import Runner
 from vade.campaign.people.seating import run_by_players
 from vade.campaign.position import Position
-from vade.core.features import HasTactics, NeverEnds
+from vade.core.features import NeverEnds
 from vade.core.moves import Move
 from vade.core.parts import covers
 from vade.core.schema.fields import specs
@@ -20,10 +20,9 @@ def next_move(position: Position, run: Runner) -> Move | None:
     turn, players = system.turn(scene), run_by_players(scene)
     if turn.outcome:
         return None
-    if isinstance(system, HasTactics):
-        for who in scene.cast():
-            if not covers(players, who.part) and (way_out := system.gives_up(scene, who.part)):
-                return way_out
+    for who in scene.cast():
+        if not covers(players, who.part) and (way_out := system.move_to_give_up(scene, who.part)):
+            return way_out
     movers = turn.moves.get(turn.obvious, ()) if turn.obvious else ()
     if not (turn.obvious and movers) or any(covers(players, part) for part in movers):
         return None

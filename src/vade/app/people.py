@@ -11,7 +11,6 @@ from vade.campaign.people.holds import Holds
 from vade.campaign.people.persons import People, Person
 from vade.campaign.people.sheets import Member, members
 from vade.core.errors import BadInput, Missing
-from vade.core.features import conditions_of
 from vade.core.phrases import Phrase, typed_or
 from vade.core.scene import Character
 from vade.core.schema.changes import Changes, setting
@@ -116,7 +115,7 @@ def _known(
     standing = [
         *["Retired"] * person.retired,
         *["Dead"] * person.dead,
-        *(mark for x in roles for mark in conditions_of(x.system, x.character, calendar)),
+        *(mark for x in roles for mark in x.system.lasting_conditions(x.character, calendar)),
         *holds.in_words(person.id),
         *([f"Known to players as {person.alias}"] if person.alias else []),
     ]

@@ -3,11 +3,11 @@
 from vade import systems
 from vade.app.session import Position, Session
 from vade.core.errors import IllegalMove, Missing
-from vade.core.features import HasSequel, Sequel
 from vade.core.phrases import Phrase
 from vade.core.scene import hold_fields
 from vade.core.schema.changes import Change, Changes
 from vade.core.schema.coerce import Raw
+from vade.core.system import Sequel
 from vade.core.text import fold, quoted
 from vade.inputs import scene_files
 from vade.inputs.attachments import Opener
@@ -16,8 +16,7 @@ from vade.inputs.drafts import Draft
 
 def offered(position: Position) -> Sequel | None:
     """For the GM's button."""
-    system = position.system
-    return system.sequel(position.scene) if isinstance(system, HasSequel) else None
+    return position.system.sequel_of(position.scene)
 
 
 def draft(

@@ -1,9 +1,11 @@
-"""What every game has. `features` has what only some do."""
+"""What every game can be asked. `features` has the larger things that only some have."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from datetime import datetime
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from vade.core.attachments import Attachment
 from vade.core.dice.rolls import Rolled
 from vade.core.moves import Move, Turn
 from vade.core.odds_models import Chain, Ended, Lever, Problem, Step
@@ -14,7 +16,10 @@ from vade.core.schema.fields import Model, specs
 from vade.core.table import Table
 from vade.core.text import sentence
 from vade.core.time.calendar import Calendar
+from vade.core.time.dues import Due
+from vade.core.time.place import Place
 from vade.core.views.actions import Edit, edit
+from vade.core.views.log import Effect
 from vade.core.views.pieces import Viewed
 from vade.core.views.shapes import Card, Fact, Grid, Shape, Tone
 from vade.core.views.visibility import Shown, public, secret
@@ -22,8 +27,21 @@ from vade.core.views.visibility import Shown, public, secret
 S = TypeVar("S", bound=Scene)
 
 
+class Sequel(NamedTuple):
+    """A scene of another `game` that can follow, about a `holder` and their `host` (T10)."""
+
+    game: str
+    label: str
+    holder: Character
+    host: Character
+
+
 class System(ABC, Generic[S]):
-    """One game's rules. Scenes are immutable, and rules roll and log through the table."""
+    """One game's rules. Scenes are immutable, and rules roll and log through the table.
+
+    A house rule's own helpers share this namespace, so a new hook needs a name that they would not
+    have. A character or ruleset in a hook is of the game's own subclass: hence Any.
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -47,6 +65,9 @@ class System(ABC, Generic[S]):
     no_odds: ClassVar[tuple[str, ...]] = ()  # globs of the fields that cannot change the odds
     minor_rolls: ClassVar[tuple[str, ...]] = ()  # the rules whose dice do not decide a move
     in_prose: ClassVar[bool] = False  # its players write between the rolls
+    has_rounds: ClassVar[bool] = False  # so many at most, and its odds give the chance after each
+    first_date: ClassVar[datetime | None] = None  # local; with none, a campaign starts today
+    file_attachments: ClassVar[tuple[Attachment, ...]] = ()
 
     @property
     def sides(self) -> Mapping[str, Side]:
@@ -76,6 +97,14 @@ class System(ABC, Generic[S]):
         """A follow-on scene's values, without what its new cast cannot take over (T10)."""
         return values
 
+    def sequel_of(self, scene: S, /) -> Sequel | None:
+        """Another game in which one who was possessed in this scene can be freed."""
+        return None
+
+    def move_to_give_up(self, scene: S, part: str, /) -> Move | None:
+        """The move by which this part's tactic now ends the scene, out of turn, if it does."""
+        return None
+
     def also_counts(self, rolled: Sequence[Rolled], /) -> str:
         """What the dice of a plain `roll` come to in this game, besides their total."""
         return ""
@@ -102,7 +131,29 @@ class System(ABC, Generic[S]):
             ]
             yield secret(Card(character.title, sentence(character.side), figures), character.side)
 
-    def worked_out(self, character: Any, ruleset: Any, calendar: Calendar, /) -> Iterable[Fact]:
+    # Characters, and what time does to them
+
+    def completed_character(self, who: Any, ruleset: Any, calendar: Calendar, /) -> Any:
+        """Check someone who is new or changed, and fill in what follows from their figures."""
+        return who
+
+    def edited_character(self, who: Any, calendar: Calendar, /) -> Any:
+        """Finish someone whom the GM has added or changed outside any scene."""
+        return who
+
+    def lasting_conditions(self, who: Any, calendar: Calendar, /) -> Iterable[str]:
+        """What has outlasted their scenes, for the GM's view of the campaign (T7)."""
+        return ()
+
+    def next_dues(self, ruleset: Any, who: Any, place: Place, after: datetime, /) -> Sequence[Due]:
+        """The next thing of each kind that time will do to them (T8)."""
+        return ()
+
+    def clock_reminders(self, scene: S, /) -> Iterable[Effect]:
+        """What to log after an advance, of figures about time that only the GM changes."""
+        return ()
+
+    def worked_out(self, who: Any, ruleset: Any, calendar: Calendar, /) -> Iterable[Fact]:
         """For a character's card: what follows from their own figures, and from no one else's."""
         return ()
 
@@ -119,6 +170,10 @@ class System(ABC, Generic[S]):
         after = self.play(scene, (turn.obvious or next(iter(turn.moves)))(), table)
         outcome = self.turn(after).outcome
         return Step(None if outcome else after, outcome, (1,))
+
+    def odds_assumption(self, scene: S, /) -> str:
+        """What the odds take the sides to do, if they have tactics: "both fight to the end"."""
+        return ""
 
     def workings(self, scene: S) -> Iterable[Shown[Shape]]:
         """The sums and caveats that belong beside the odds."""

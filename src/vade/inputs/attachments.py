@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import PureWindowsPath
 from typing import Any
 
+from vade.core.attachments import Attachment, Imported
 from vade.core.errors import FileTooLarge, located
-from vade.core.features import Attachment, Imported
 from vade.core.schema.changes import Change, FieldPath
 from vade.core.schema.coerce import Raw
 from vade.core.text import fold, listed, quoted

@@ -8,7 +8,6 @@ from typing import Protocol
 from vade import systems
 from vade.core.dice.rolls import Dice
 from vade.core.errors import BadInput, located
-from vade.core.features import HasConditions, first_date_of
 from vade.core.phrases import Phrase, listing
 from vade.core.rulesets import Ruleset
 from vade.core.scene import Character, Scene, Seating, cast_by_path
@@ -105,7 +104,7 @@ def first_calendar(system: System[Scene] | None, given: Raw, now: datetime) -> C
     if given.get("city") and given.keys() & {"latitude", "longitude", "timezone"}:
         message = "Give a city, or the latitude, longitude and time zone, but not both."
         raise BadInput(message, field="calendar.city")
-    return checked_calendar({"now": first_date_of(system) or now} | given)
+    return checked_calendar({"now": (system and system.first_date) or now} | given)
 
 
 def checked_calendar(values: Raw) -> Calendar:
@@ -147,17 +146,16 @@ def _checked(
     # A stored scene may have two names that differ only in their apostrophes.
     if not before or _names(before) != _names(scene):
         refuse_namesakes(scene)
-    if isinstance(system, HasConditions):
-        scene = scene.recast(list(_completed(system, scene)))
+    scene = scene.recast(list(_completed(system, scene)))
     return system.ready(scene.but(table=_seating(system, scene, before)), before, table)
 
 
-def _completed(system: HasConditions[Scene], scene: Scene) -> Iterator[Character]:
+def _completed(system: System[Scene], scene: Scene) -> Iterator[Character]:
     ruleset = Ruleset.of(scene)
     for side in system.sides.values():
         for number, character in enumerate(scene.characters(side.key), 1):
             with located(under=f"{side.key}.{number}" if side.is_list else side.key):
-                character = system.completed(character, ruleset, scene.calendar)
+                character = system.completed_character(character, ruleset, scene.calendar)
             yield character
 
 

@@ -9,8 +9,8 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from vade import systems
+from vade.core.attachments import LARGEST_FILE, Attachment, Imported
 from vade.core.errors import BadInput, FileTooLarge, TooLarge, located
-from vade.core.features import LARGEST_FILE, Attachment, Imported, attachments_of
 from vade.core.scene import Scene
 from vade.core.schema.changes import Change, Changes, FieldPath, How
 from vade.core.schema.coerce import Raw, tidy
@@ -149,7 +149,7 @@ def draft(written: object, opener: Opener = no_files) -> Draft:
         raise BadInput(f"Name the game: {listed(systems.names(), 'or')}.", field="system")
     system, values = systems.find(str(written[key])[:100]), dict(written)
     notes: Notes = []
-    for attachment in attachments_of(system):
+    for attachment in system.file_attachments:
         side, _, field = attachment.path.rpartition(".")
         for label, holder in _holders(values, side):
             key = _key(holder, field) or ""
@@ -239,7 +239,7 @@ def _attachment_at(system: System[Scene], path: FieldPath) -> Attachment | None:
     side = system.sides.get(path.head)
     if side and side.is_list and len(path.steps) > 2:  # whichever one of the list it is for
         path = FieldPath((path.head, path.steps[-1]))
-    return next((each for each in attachments_of(system) if path.means(each.path)), None)
+    return next((each for each in system.file_attachments if path.means(each.path)), None)
 
 
 def _import_change(attachment: Attachment, change: Change, opener: Opener) -> Imported | None:
@@ -271,5 +271,5 @@ def overridden(draft: Draft, changes: Changes, opener: Opener = no_files) -> Dra
 
 def sheet_reader() -> Attachment:
     """What reads a file that holds a whole character."""
-    found = (attachments_of(systems.find(name)) for name in systems.names())
+    found = (systems.find(name).file_attachments for name in systems.names())
     return next(each for attachments in found for each in attachments if each.is_sheet)

@@ -4,7 +4,7 @@ from faces.discord.club import in_a_club, labels, said, whispered, words
 from helpers import sample
 
 from vade import systems
-from vade.core.features import LARGEST_FILE
+from vade.core.attachments import LARGEST_FILE
 
 
 @in_a_club
@@ -47,7 +47,7 @@ async def test_from_a_hero_designer_file(club):
     sheet = (path.name, path.read_bytes())
     assert "Attach this one to /exorcism" in said(await club.slash(club.gm, "load", file=sheet))
     await club.slash(club.gm, "exorcism", exorcist_sheet=sheet, possessor_ego=15)
-    read = systems.find("exorcism").attachments[0].read(sheet[1], sheet[0]).fields
+    read = systems.find("exorcism").file_attachments[0].read(sheet[1], sheet[0]).fields
     assert club.position.scene.exorcist.ego == read["ego"]
     await club.slash(club.gm, "character", name="Fiend", side="exorcism.possessor", file=sheet)
     await club.slash(club.gm, "next", changes="possessor.name=Fiend")

@@ -10,8 +10,8 @@ from vade.app.forms.values import default, shown, text, texts
 from vade.campaign.people import casting, field_kinds
 from vade.campaign.people.sheets import Sheets, are_alike
 from vade.campaign.storage.world import World
+from vade.core.attachments import AS_READ
 from vade.core.errors import BadInput
-from vade.core.features import AS_READ
 from vade.core.scene import Character, Scene
 from vade.core.schema.coerce import Raw, tidy
 from vade.core.schema.fields import Spec, specs

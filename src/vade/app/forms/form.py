@@ -6,8 +6,8 @@ from contextlib import suppress
 from vade.app import house_numbers
 from vade.app.forms import values as form_values
 from vade.app.session import Session
+from vade.core.attachments import Attachment, Imported
 from vade.core.errors import BadInput
-from vade.core.features import Attachment, Imported
 from vade.core.rulesets import Ruleset, given_in, groups
 from vade.core.scene import Scene
 from vade.core.schema.changes import Changes, FieldPath

@@ -14,7 +14,6 @@ from vade.campaign.people import casting, seating
 from vade.campaign.play.prepared import version
 from vade.campaign.play.what_if import Unstarted
 from vade.core.errors import BadInput, Conflict
-from vade.core.features import first_date_of
 from vade.core.rulesets import RuleValues, given_in, rule_fields, with_only
 from vade.core.scene import Scene
 from vade.core.schema.coerce import Raw, tidy
@@ -64,7 +63,7 @@ class NewScene(SceneForm):
         self.values["table"] = {"players": players} | self.values.get("table", {})
         if self.asks_date:
             campaign = self._session.campaign
-            now = (not campaign.latest() and first_date_of(self.system)) or campaign.calendar().now
+            now = (not campaign.latest() and self.system.first_date) or campaign.calendar().now
             self.values["calendar"] = {"now": now} | self.values.get("calendar", {})
         elif self.values.pop("calendar", None):
             self.remarks.append(OWN_DATE)

@@ -14,8 +14,8 @@ from vade.app.session import Session
 from vade.campaign.people.casting import by_path
 from vade.campaign.play.what_if import Underway, Unstarted
 from vade.campaign.storage.world import World
+from vade.core.attachments import Attachment, Imported
 from vade.core.errors import BadInput, Missing
-from vade.core.features import Attachment, Imported
 from vade.core.scene import Scene
 from vade.core.schema.changes import FieldPath
 from vade.core.schema.coerce import Raw

@@ -5,7 +5,7 @@ from typing import Any
 
 from vade.app.reports import house_report
 from vade.core.errors import TooLarge
-from vade.core.features import HasBestPlay, HasRounds, HasTactics
+from vade.core.features import HasBestPlay
 from vade.core.odds_models import UNDECIDED
 from vade.core.scene import Scene
 from vade.core.system import System
@@ -68,8 +68,8 @@ def odds_shapes(scene: Scene, found: Odds, title: str = "Odds") -> Iterator[Shap
 
 
 def assumed(scene: Scene) -> Iterator[Remark]:
-    if isinstance(system := system_of(scene), HasTactics):
-        yield Remark(f"The odds assume that {system.assumption(scene)}.")
+    if assumption := system_of(scene).odds_assumption(scene):
+        yield Remark(f"The odds assume that {assumption}.")
 
 
 def against_best_play(scene: Scene) -> Odds | None:
@@ -133,7 +133,7 @@ def plain_odds(scene: Scene) -> Iterator[Shape]:
     if found.value is not None:
         yield from (Fact(label(system, key), str(value)) for key, value in found.facts.items())
         yield Fact("Worth, at these stakes", f"{found.value:+.3f}")
-    if isinstance(system, HasRounds):
+    if system.has_rounds:
         yield from length_shapes(scene)
 
 
@@ -154,7 +154,7 @@ def length_shapes(scene: Scene) -> Iterator[Shape]:
         yield Remark("It is already over.")
         return
     keys = [key for key in system.outcomes if rows[-1].outcomes.get(key, 0) > NEGLIGIBLE]
-    series = {} if isinstance(system, HasRounds) else {"Ended": [ended.over for ended in rows]}
+    series = {} if system.has_rounds else {"Ended": [ended.over for ended in rows]}
     series |= {
         label(system, key): [min(row.outcomes.get(key, 0.0), ALMOST) for row in rows]
         for key in keys

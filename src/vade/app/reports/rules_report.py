@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 from vade.app.reports import house_report
 from vade.core.errors import BadInput
-from vade.core.features import attachments_of
 from vade.core.moves import TABLE_RULES, Move, shared_moves
 from vade.core.rulesets import Ruleset
 from vade.core.scene import Scene
@@ -56,7 +55,7 @@ def fields(system: System[Scene]) -> Grid:
     ]
     table += [
         (each.path, "-", f"{each.label}. The path of a {' or '.join(each.suffixes)} file.")
-        for each in attachments_of(system)
+        for each in system.file_attachments
     ]
     return Grid("Fields", ("Field", "Default", "Meaning"), table)
 

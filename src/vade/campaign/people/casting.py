@@ -10,8 +10,8 @@ from vade.campaign.people.holds import Holds
 from vade.campaign.people.persons import People, Person
 from vade.campaign.people.sheets import LAST_READ, Sheets, personal
 from vade.campaign.storage.world import World
+from vade.core.attachments import AS_READ, digest
 from vade.core.errors import BadInput
-from vade.core.features import AS_READ, digest
 from vade.core.phrases import Phrase
 from vade.core.rulesets import RuleValues, with_only
 from vade.core.scene import Character, Scene, hold_fields

@@ -13,7 +13,6 @@ from vade.campaign.storage.keys import PORTRAITS, SEATS
 from vade.campaign.storage.world import World
 from vade.campaign.time import clock
 from vade.core.errors import BadInput, Missing, located
-from vade.core.features import HasConditions
 from vade.core.phrases import Mention, Phrase
 from vade.core.scene import Character
 from vade.core.schema.changes import from_json
@@ -44,8 +43,8 @@ def edit_character(world: World, entry: Entry, table: Table) -> None:
     if not character.name or fold(character.name) != fold(clean(name)):
         raise BadInput("To give a character another name, rename them (T6).", field="name")
     ruleset = rulesets.of_scene(world, system, doc.get(LAST_SCENE, NO_SCENE))
-    if isinstance(system, HasConditions):
-        character = system.edited(system.completed(character, ruleset, calendar), calendar)
+    character = system.completed_character(character, ruleset, calendar)
+    character = system.edited_character(character, calendar)
     sheets.keep_edited(character)
     person = sheets.people.add(character.called)
     if known and person.alias and person.alias != known.alias:

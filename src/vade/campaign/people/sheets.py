@@ -14,8 +14,9 @@ from vade.campaign.storage.journal import NO_SCENE, Doc
 from vade.campaign.storage.keys import SHEETS, STARTS, game_of_sheet, sheet_key
 from vade.campaign.storage.models import dumped, restored, stored_side, stored_system
 from vade.campaign.storage.world import World
+from vade.core.attachments import AS_READ
 from vade.core.errors import CampaignError, RuleFault
-from vade.core.features import AS_READ, HasRoutines, has_routine
+from vade.core.features import HasRoutines, has_routine
 from vade.core.rewriting import renamed
 from vade.core.rulesets import Ruleset
 from vade.core.scene import Character, Scene, hold_fields

@@ -8,7 +8,6 @@ from vade.campaign.storage.world import World
 from vade.campaign.time import advance, homes
 from vade.core.dice.rolls import Dice
 from vade.core.errors import IllegalMove
-from vade.core.features import reminders_of
 from vade.core.moves import Advance, Move, Note, Reveal, RollDice, Say, Set, Whisper
 from vade.core.phrases import Phrase, choice, listing
 from vade.core.scene import Scene
@@ -63,7 +62,7 @@ def _advance(move: Advance, at: Context) -> Scene:
     calendar = at.scene.calendar
     after, at.told = advance.advance(at.world, at.number, at.scene, calendar, move, at.table)
     assert after
-    at.told[at.number] += [each.line() for each in reminders_of(system_of(after), after)]
+    at.told[at.number] += [each.line() for each in system_of(after).clock_reminders(after)]
     return after
 
 

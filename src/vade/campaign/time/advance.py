@@ -14,7 +14,7 @@ from vade.campaign.storage.world import World
 from vade.campaign.time import routines
 from vade.campaign.time.advance_log import OnClock, Stories
 from vade.core.errors import IllegalMove
-from vade.core.features import HasRoutines, dues_of, has_routine
+from vade.core.features import HasRoutines, has_routine
 from vade.core.moves import Advance
 from vade.core.phrases import Mention, Phrase, listing
 from vade.core.rulesets import Ruleset
@@ -38,7 +38,7 @@ def _everyone(world: World, scene: Scene | None) -> Iterator[OnClock]:
     latest = {(each.system.name, each.character.name): each.scene for each in everyone}
     if scene:
         ruleset = Ruleset.of(scene)
-        dues = partial(dues_of, system_of(scene), ruleset)
+        dues = partial(system_of(scene).next_dues, ruleset)
         for who in scene.cast():
             on_stage[scene.system, who.name] = who
             last = latest.get((scene.system, who.name), NO_SCENE)
@@ -48,7 +48,7 @@ def _everyone(world: World, scene: Scene | None) -> Iterator[OnClock]:
         who, game = member.character, member.system
         here = on_stage.get((game.name, who.name))
         if not (member.retired or (here and are_alike(type(here), type(who)))):
-            timed = Timed(who, partial(dues_of, game, member.ruleset), offstage=True)
+            timed = Timed(who, partial(game.next_dues, member.ruleset), offstage=True)
             told_in = _told_in(world, game.name, who, member.scene)
             yield OnClock(game.name, timed, member.ruleset, told_in)
 
@@ -140,7 +140,7 @@ def has_dues(scene: Scene) -> bool:
     system, place, now = system_of(scene), scene.calendar.place, scene.calendar.now
     if any(has_routine(system, who) for who in scene.cast()):
         return True
-    return any(dues_of(system, Ruleset.of(scene), who, place, now) for who in scene.cast())
+    return any(system.next_dues(Ruleset.of(scene), who, place, now) for who in scene.cast())
 
 
 @dataclass(frozen=True)

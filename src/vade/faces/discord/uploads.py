@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from vade.core.errors import BadInput, located
-from vade.core.features import attachments_of
 from vade.core.scene import Scene
 from vade.core.schema.changes import Change
 from vade.core.schema.coerce import Raw
@@ -21,7 +20,7 @@ def read(
 
     `before` are the values of the scene that they change.
     """
-    known = {attachment.path: attachment for attachment in attachments_of(system)}
+    known = {attachment.path: attachment for attachment in system.file_attachments}
     changes: list[Change] = []
     notes: Notes = []
     for path, file in given.items():

@@ -17,8 +17,8 @@ from starlette.routing import Mount, Route
 from vade.app.session import Session
 from vade.app.shelf import LARGEST_BACKUP
 from vade.app.workers.process import Cancelled
+from vade.core.attachments import LARGEST_FILE
 from vade.core.errors import BadInput, CampaignError, VadeError
-from vade.core.features import LARGEST_FILE
 from vade.core.moves import LONGEST_POST
 from vade.core.phrases import BY_LABEL, Phrase
 from vade.faces.web.deliveries import Deliveries, Page
@@ -37,13 +37,7 @@ from vade.faces.web.pages import (
 )
 from vade.faces.web.paging import Paging
 from vade.faces.web.rendering import render
-from vade.faces.web.request import (
-    FormValues,
-    PageRequest,
-    Upload,
-    read_number,
-    status,
-)
+from vade.faces.web.request import FormValues, PageRequest, Upload, read_number, status
 from vade.faces.web.server import gm_key, static_files
 from vade.faces.web.server.admission import Admitted, admit, admit_gm
 from vade.faces.web.server.guard import Guard

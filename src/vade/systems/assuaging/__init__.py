@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import ClassVar
 
-from vade.core.features import Goal, HasConditions, HasForecast, HasRoutines, NeverEnds, ReadsFiles
+from vade.core.features import Goal, HasForecast, HasRoutines, NeverEnds
 from vade.systems.assuaging import cards, forecast, importers, odds, view
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging
 from vade.systems.assuaging.moves import GMS_MOVES, HER_MOVES
@@ -14,13 +14,7 @@ from vade.systems.assuaging.rules import play, setup
 from vade.systems.assuaging.rules.downtime import dues, nights, starving
 
 
-class AssuagingSystem(
-    NeverEnds[Assuaging],
-    HasConditions[Assuaging],
-    HasRoutines[Assuaging],
-    HasForecast[Assuaging],
-    ReadsFiles[Assuaging],
-):
+class AssuagingSystem(NeverEnds[Assuaging], HasRoutines[Assuaging], HasForecast[Assuaging]):
     name = "assuaging"
     title = "Assuaging"
     base_game = "Nephilim"
@@ -56,20 +50,20 @@ class AssuagingSystem(
         "pool": "Her Pool afterwards",
         "black_moon": "Contamination afterwards",
     }
-    attachments = (importers.ATTACHMENT,)
+    file_attachments = (importers.ATTACHMENT,)
 
     turn = staticmethod(play.turn)
     play = staticmethod(play.play)
     ready = staticmethod(setup.ready)
-    completed = staticmethod(setup.completed)
-    edited = staticmethod(setup.edited)
-    dues = staticmethod(dues.dues)
+    completed_character = staticmethod(setup.completed)
+    edited_character = staticmethod(setup.edited)
+    next_dues = staticmethod(dues.dues)
     routine = staticmethod(nights.of_scene)
     alone = staticmethod(nights.alone)
     neglect = staticmethod(starving.warning)
     gauge = staticmethod(view.gauge)
     state = staticmethod(view.state)
-    conditions = staticmethod(view.conditions)
+    lasting_conditions = staticmethod(view.conditions)
     rules_card = staticmethod(cards.rules_card)
     worked_out = staticmethod(cards.worked_out)
     view = staticmethod(view.view)

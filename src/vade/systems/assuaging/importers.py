@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
+from vade.core.attachments import AS_READ, Attachment, Imported, digest
 from vade.core.errors import BadInput, Missing, TooLarge
-from vade.core.features import AS_READ, Attachment, Imported, digest
 from vade.core.schema.coerce import YES, Raw, tidy
 from vade.core.schema.faults import faults_in
 from vade.core.schema.fields import Spec, specs

@@ -1,25 +1,14 @@
 """Exorcism, from Here There Be Monsters, a setting for HERO System."""
 
-from collections.abc import Mapping, Sequence
-from datetime import datetime
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
-from vade.core.features import (
-    Attachment,
-    Focus,
-    HasBestPlay,
-    HasConditions,
-    Imported,
-    KeepsTime,
-    ReadsFiles,
-)
+from vade.core.attachments import Attachment, Imported
+from vade.core.features import Focus, HasBestPlay
 from vade.core.odds_models import UNDECIDED
 from vade.core.schema.changes import Change, Changes, FieldPath
-from vade.core.time.calendar import Calendar
-from vade.core.time.dues import Due
-from vade.core.time.place import Place
 from vade.core.views.log import total
 from vade.systems.exorcism import cards, levers, moves, odds, rows, view
 from vade.systems.exorcism.fields import (
@@ -50,9 +39,7 @@ def _sheet_of(role: type[Combatant]) -> Attachment:
     return Attachment(f"{role.side}.sheet", "Hero Designer file", (".hdc",), read, is_sheet=True)
 
 
-class ExorcismSystem(
-    HasBestPlay[Exorcism], HasConditions[Exorcism], KeepsTime[Exorcism], ReadsFiles[Exorcism]
-):
+class ExorcismSystem(HasBestPlay[Exorcism]):
     name = "exorcism"
     title = "Exorcism"
     base_game = "HERO System"
@@ -91,16 +78,18 @@ class ExorcismSystem(
     }
     minor_rolls = ("X4", "X16")  # faith, and a Drain
     means: ClassVar = {"rolls": "Opposed rolls to come"}
-    attachments = _sheet_of(Exorcist), _sheet_of(Possessor), _sheet_of(Ally), _sheet_of(Foe)
+    file_attachments = _sheet_of(Exorcist), _sheet_of(Possessor), _sheet_of(Ally), _sheet_of(Foe)
 
     turn = staticmethod(play.turn)
     play = staticmethod(play.play)
     ready = staticmethod(setup.ready)
+    completed_character = staticmethod(setup.completed)
+    next_dues = staticmethod(drains.dues)
     following_on = staticmethod(setup.following_on)
     also_counts = staticmethod(fight.body)
     workings = staticmethod(view.workings)
-    assumption = staticmethod(view.assumption)
-    conditions = staticmethod(rows.conditions)
+    odds_assumption = staticmethod(view.assumption)
+    lasting_conditions = staticmethod(rows.conditions)
     rules_card = staticmethod(cards.rules_card)
     worked_out = staticmethod(cards.worked_out)
     view = staticmethod(view.view)
@@ -139,14 +128,6 @@ class ExorcismSystem(
             "possessor_roll": total(target_numbers.roll_terms(matchup, contest, POSSESSOR)),
             "possessor_defence": total(target_numbers.defence_terms(matchup, contest)),
         }
-
-    def completed(self, character: Combatant, ruleset: object, calendar: Calendar) -> Combatant:
-        return setup.completed(character, calendar)
-
-    def dues(
-        self, ruleset: object, character: Combatant, place: Place, after: datetime
-    ) -> Sequence[Due]:
-        return drains.dues(character, place, after)
 
     def best_play(self, side: str) -> Changes:
         side = POSSESSOR if side in self.gm_sides else EXORCIST  # whose tactic is the allies' too

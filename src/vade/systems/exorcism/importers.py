@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element, TreeBuilder
 
 from defusedxml import DefusedXmlException, ElementTree
 
+from vade.core.attachments import Imported
 from vade.core.errors import BadInput, TooLarge
-from vade.core.features import Imported
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import LONGEST_NAME, specs
 from vade.core.text import clean, quoted

@@ -4,16 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar
 
-from vade.core.features import (
-    HasConditions,
-    HasHosts,
-    HasReminders,
-    HasRounds,
-    HasSequel,
-    HasTactics,
-    Sequel,
-)
+from vade.core.features import HasHosts
 from vade.core.odds_models import Lever
+from vade.core.system import Sequel
 from vade.systems.possession import cards, odds, view
 from vade.systems.possession.fields import ENTITY, Possession
 from vade.systems.possession.moves import Attempt, Fail, Free, OneMoreRound, ThrowOff, Withdraw
@@ -21,14 +14,7 @@ from vade.systems.possession.rule_text import RULES
 from vade.systems.possession.rules import failed_saves, play, setup
 
 
-class PossessionSystem(
-    HasRounds[Possession],
-    HasConditions[Possession],
-    HasTactics[Possession],
-    HasHosts[Possession],
-    HasReminders[Possession],
-    HasSequel[Possession],
-):
+class PossessionSystem(HasHosts[Possession]):
     name = "possession"
     title = "Possession"
     base_game = "Palladium and Rifts"
@@ -43,7 +29,7 @@ class PossessionSystem(
     rules = RULES
     no_odds = ("entity.form", "entity.adjacent", "*.living", "*.threw_off")
     gm_sides = (ENTITY,)
-    unit = "round"
+    unit, has_rounds = "round", True
     moves = (Attempt, OneMoreRound, Withdraw, Fail, Free, ThrowOff)
     outcomes: ClassVar = {"possessed": "Possessed", "resisted": "Resisted"}
     tones: ClassVar = {"possessed": "bad", "resisted": "good"}
@@ -52,19 +38,19 @@ class PossessionSystem(
     turn = staticmethod(play.turn)
     play = staticmethod(play.play)
     ready = staticmethod(setup.ready)
-    completed = staticmethod(setup.completed)
-    reminders = staticmethod(failed_saves.reminders)
+    completed_character = staticmethod(setup.completed)
+    clock_reminders = staticmethod(failed_saves.reminders)
     state = staticmethod(view.state)
     rules_card = staticmethod(cards.rules_card)
-    conditions = staticmethod(view.conditions)
+    lasting_conditions = staticmethod(view.conditions)
     workings = staticmethod(view.workings)
     view = staticmethod(view.view)
     facts = staticmethod(odds.facts)
     hosts = staticmethod(odds.hosts)
-    assumption = staticmethod(odds.assumption)
+    odds_assumption = staticmethod(odds.assumption)
     problem = staticmethod(odds.problem)
 
-    def sequel(self, scene: Possession) -> Sequel | None:
+    def sequel_of(self, scene: Possession) -> Sequel | None:
         host = scene.taken
         if not (host and host.called in scene.entity.hosts):
             return None

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import ClassVar
 
-from vade.core.features import HasConditions, HasTactics, ReadsFiles
 from vade.core.odds_models import UNDECIDED
+from vade.core.system import System
 from vade.systems.purification import cards, importers, odds, view
 from vade.systems.purification.fields import POSSESSED, Purification
 from vade.systems.purification.moves import Describe, Exchange, Flee, Judge, Submit
@@ -12,9 +12,7 @@ from vade.systems.purification.rule_text import RULES
 from vade.systems.purification.rules import play, setup
 
 
-class PurificationSystem(
-    HasTactics[Purification], HasConditions[Purification], ReadsFiles[Purification]
-):
+class PurificationSystem(System[Purification]):
     name = "purification"
     title = "Purification"
     base_game = "Homestuck role-play"
@@ -52,18 +50,18 @@ class PurificationSystem(
         "attacker_injuries": "Injuries to the attacker",
         "possessed_injuries": "Injuries to the possessed",
     }
-    attachments = importers.ATTACHMENTS
+    file_attachments = importers.ATTACHMENTS
 
     turn = staticmethod(play.turn)
     play = staticmethod(play.play)
     ready = staticmethod(setup.ready)
     state = staticmethod(view.state)
-    conditions = staticmethod(view.conditions)
+    lasting_conditions = staticmethod(view.conditions)
     rules_card = staticmethod(cards.rules_card)
     worked_out = staticmethod(cards.worked_out)
     view = staticmethod(view.view)
-    assumption = staticmethod(odds.assumption)
-    gives_up = staticmethod(odds.way_out)
+    odds_assumption = staticmethod(odds.assumption)
+    move_to_give_up = staticmethod(odds.way_out)
     problem = staticmethod(odds.problem)
 
 

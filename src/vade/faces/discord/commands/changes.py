@@ -5,7 +5,6 @@ from dataclasses import replace
 from discord.app_commands import Range, describe
 
 from vade.core.errors import BadInput
-from vade.core.features import attachments_of
 from vade.core.moves import Set
 from vade.core.schema.changes import Change, FieldPath
 from vade.core.schema.fields import specs
@@ -87,7 +86,7 @@ def set_(context: Context, changes: str) -> Reply:
 
 def _attachments(context: Context) -> slash.Suggestions:
     system = context.scene().system
-    for each in attachments_of(system):
+    for each in system.file_attachments:
         whose = label_at(system.scene, FieldPath.read(each.path.partition(".")[0]))
         yield each.path, each.label if whose == each.label else f"{whose}: {each.label}"
 

@@ -10,7 +10,6 @@ from vade import systems
 from vade.app import duels
 from vade.app.reports import house_report
 from vade.core.errors import BadInput, IllegalMove
-from vade.core.features import attachments_of
 from vade.core.rulesets import groups
 from vade.core.scene import Character, Scene
 from vade.core.schema.changes import Change, Changes, setting
@@ -110,7 +109,7 @@ def duel(
 
 def _from_file(system: System[Scene], sides: list[str], file: File) -> tuple[list[Change], Notes]:
     """One file serves both sides, so that neither has the kinder one."""
-    paths = [each.path for each in attachments_of(system) if each.path.partition(".")[0] in sides]
+    paths = [each.path for each in system.file_attachments if each.path.partition(".")[0] in sides]
     return uploads.read(system, dict.fromkeys(paths, file))
 
 

@@ -7,7 +7,6 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from discord import app_commands
 
-from vade.core.features import attachments_of, first_date_of
 from vade.core.scene import Scene
 from vade.core.schema.changes import setting
 from vade.core.schema.fields import Model, Spec, specs
@@ -68,10 +67,10 @@ def _own_options(system: System[Scene]) -> Iterator[SlashOption]:
         else:
             help = f"{spec.label}: {spec.help}" if spec.help else spec.label
             yield SlashOption(_name(path), path, _kind(spec), help.strip() or path)
-    if first_date_of(system):  # a game that would not otherwise start in the present
+    if system.first_date:  # a game that would not otherwise start in the present
         help = "The date, such as 2027-03-01 21:30, if the campaign has none yet"
         yield SlashOption("now", "calendar.now", str, help)
-    for each in attachments_of(system):
+    for each in system.file_attachments:
         help = f"{each.label} ({', '.join(each.suffixes)})"
         yield SlashOption(_name(each.path), each.path, File, help)
 

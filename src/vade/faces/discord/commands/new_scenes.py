@@ -12,7 +12,6 @@ from vade.app.play import Played
 from vade.app.reports import campaign_report
 from vade.app.screens.news import lines
 from vade.core.errors import BadInput, Missing, located
-from vade.core.features import attachments_of
 from vade.core.scene import Scene
 from vade.core.schema.changes import Change, Changes, setting
 from vade.core.schema.coerce import Raw
@@ -135,7 +134,7 @@ def load(
     takers = [
         f"/{game.name}"
         for game in every_game()
-        if any(name.endswith(each.suffixes) for each in attachments_of(game))
+        if any(name.endswith(each.suffixes) for each in game.file_attachments)
     ]
     if (takers and not name.endswith(".json")) or name.endswith(".vade"):
         hint = f"Attach this one to {listed(takers, 'or')}." if takers else ""

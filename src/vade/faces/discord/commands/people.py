@@ -14,7 +14,6 @@ from vade.app.play import Played
 from vade.app.reports import bestiary_report
 from vade.app.workers.runner import gathered
 from vade.core.errors import BadInput, IllegalMove, located
-from vade.core.features import attachments_of
 from vade.core.schema.changes import Change, Changes
 from vade.core.text import fold
 from vade.core.views.shapes import Card, Fact, Grid, Remark, Shape
@@ -160,7 +159,7 @@ def _edit(
 
 def _from_sheet(role: GameSide, file: File) -> tuple[list[Change], Notes]:
     system, side = role
-    own = [each.path for each in attachments_of(system) if each.path.startswith(f"{side}.")]
+    own = [each.path for each in system.file_attachments if each.path.startswith(f"{side}.")]
     if not own:
         raise BadInput(f"There is no file for this side of {system.title}.")
     return uploads.read(system, {own[0]: file})

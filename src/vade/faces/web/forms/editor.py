@@ -13,8 +13,8 @@ from vade.app.forms.form import Form
 from vade.app.forms.scene_form import SceneForm
 from vade.app.planning import subjects, tools
 from vade.app.workers.runner import gathered
+from vade.core.attachments import Attachment
 from vade.core.errors import BadFields, Missing, VadeError
-from vade.core.features import Attachment
 from vade.core.scene import Scene
 from vade.core.views.shapes import Fact, Shape
 from vade.core.views.visibility import TOPICS

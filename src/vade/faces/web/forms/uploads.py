@@ -6,8 +6,8 @@ from typing import Any
 from vade.app.forms.form import Form
 from vade.app.forms.values import text
 from vade.app.reports.field_words import in_full
+from vade.core.attachments import Attachment, Imported
 from vade.core.errors import VadeError, located
-from vade.core.features import Attachment, Imported
 from vade.core.schema.coerce import Raw
 from vade.core.text import clean
 from vade.faces.web.request import PageRequest

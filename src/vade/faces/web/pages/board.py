@@ -13,10 +13,10 @@ from vade.app.screens.seat_view import Screen
 from vade.app.session import Position, Session
 from vade.app.workers.process import Cancelled
 from vade.core.errors import VadeError
-from vade.core.features import NeverEnds, Sequel
+from vade.core.features import NeverEnds
 from vade.core.moves import Advance, Set
 from vade.core.scene import Scene, Seating
-from vade.core.system import System
+from vade.core.system import Sequel, System
 from vade.core.views.actions import Action
 from vade.core.views.log import Line
 from vade.core.views.pieces import Roster, Row

@@ -13,7 +13,6 @@ from vade.app.people import Known
 from vade.app.reports import handouts
 from vade.app.screens import scene_page
 from vade.core.errors import BadInput, Missing, VadeError, located
-from vade.core.features import attachments_of
 from vade.core.schema.fields import specs
 from vade.faces.web.forms.editor import Editor, Save
 from vade.faces.web.request import PageRequest, download
@@ -99,7 +98,7 @@ def sheet(request: PageRequest) -> Response:
         notes = [note for _, note in form.notes]
         return address(people.save_sheet(session, known, system.name, side, form.changes, notes))
 
-    ours = [each for each in attachments_of(system) if each.path.startswith(f"{side}.")]
+    ours = [each for each in system.file_attachments if each.path.startswith(f"{side}.")]
     return Editor(
         request,
         form,

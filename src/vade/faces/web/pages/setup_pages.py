@@ -12,7 +12,6 @@ from vade.app.forms.new_scene import NewScene
 from vade.app.planning import subjects
 from vade.app.reports import campaign_report
 from vade.core.errors import BadInput, VadeError
-from vade.core.features import attachments_of
 from vade.core.spreadsheets.text import LARGEST_TEXT
 from vade.faces.web.forms import clock_forms
 from vade.faces.web.forms.editor import TITLE, Editor, Save
@@ -124,7 +123,7 @@ def _editor(request: PageRequest, form: NewScene, offers_example: bool = False) 
         form.title,
         Save("Start the scene", start_it),
         Save("Save the changes" if form.kept_as else "Keep it for later", keep_it),
-        files={each.path: each for each in attachments_of(form.system)},
+        files={each.path: each for each in form.system.file_attachments},
         context={"offers_example": offers_example},
     )
 
@@ -139,7 +138,7 @@ def _change_editor(request: PageRequest) -> Editor:
     def save() -> str:
         return f"scene/{request.site.start_once(request.text('once'), lambda: form.save().number)}"
 
-    files = {each.path: each for each in attachments_of(form.system)}
+    files = {each.path: each for each in form.system.file_attachments}
     return Editor(
         request,
         form,

@@ -70,7 +70,7 @@ def ego(who: Combatant, calendar: Calendar) -> int:
     return _lowered(who, outstanding(who, calendar.place, calendar.now))
 
 
-def dues(who: Combatant, place: Place, after: datetime) -> Sequence[Due]:
+def dues(ruleset: object, who: Combatant, place: Place, after: datetime) -> Sequence[Due]:
     """The next time that any points come back."""
     if not (times := [fading.next_back for fading in _still_fading(who, place, after)]):
         return ()

@@ -24,7 +24,7 @@ def join(scene: Exorcism, move: Join, table: Table) -> Exorcism:
         raise BadInput("This is for an ally, and not for a foe (X27).", field=unused[0])
     if known := _recalled(role, move.name, table):
         given = known | given | {"name": known["name"]}
-    newcomer = setup.completed(build(role, given), scene.calendar)
+    newcomer = setup.completed(build(role, given), scene, scene.calendar)
     joined = scene.but(**{role.side: (*scene.characters(role.side), newcomer)})
     return setup.ready(joined, scene, table)
 

@@ -24,7 +24,7 @@ from vade.systems.exorcism.rules.endings import concluded
 from vade.systems.exorcism.rules.speed_chart import Phase, chart, first_phase, next_phase, phases
 
 
-def completed(who: Combatant, calendar: Calendar) -> Combatant:
+def completed(who: Combatant, ruleset: object, calendar: Calendar) -> Combatant:
     """Check a character, and date any Drain that came without a date."""
     for key in ("exorcism_levels", "faith_skill"):
         if isinstance(who, Contender) and getattr(who, key) and not who.believer:

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from vade.core.attachments import Attachment, BuiltIn, Imported
 from vade.core.errors import BadInput
-from vade.core.features import Attachment, BuiltIn, Imported
 from vade.core.spreadsheets import SUFFIXES, read_sheet
 from vade.core.spreadsheets.rows import abridged
 from vade.core.spreadsheets.text import LARGEST_TEXT
