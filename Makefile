@@ -34,7 +34,7 @@ bench: site $(VENV)/.bench
 	$(BIN)/python benchmarks/size.py
 	$(BIN)/python benchmarks/downtime.py
 	$(BIN)/python benchmarks/web.py
-	$(BIN)/python benchmarks/browser.py
+	$(BIN)/python benchmarks/no_install.py
 
 mutation: $(VENV)/.dev
 	$(BIN)/python benchmarks/mutation.py $(MUTATION_FLAGS)

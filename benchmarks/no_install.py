@@ -1,6 +1,6 @@
 """The browser edition's weight, start and moves, beside a bare Pyodide and the installed vade.
 
-Run: make site, then python benchmarks/browser.py
+Run: make site, then python benchmarks/no_install.py
 """
 
 import shutil
@@ -10,7 +10,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from web import table
+from web import serving
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
@@ -90,5 +90,5 @@ if __name__ == "__main__":
         print(f"Chromium {browser.version}. Before a possession's first odds: {size / 1e6:.2f} MB")
         print(f"They take {first:.1f} s, and a bare Pyodide {alone:.1f} s: {first / alone:.1f}x")
         print(f"After a reload: {again:.1f} s")
-        with table() as (gm, _):
+        with serving(sys.executable) as (gm, _):
             moves(browser, server, gm)
