@@ -9,7 +9,8 @@ import click
 
 from vade import systems
 from vade.app.reports import rules_report
-from vade.core.moves import TABLE_MOVES, TABLE_RULES
+from vade.core.moves import TABLE_MOVES
+from vade.core.rulebook import TABLE_RULES
 from vade.core.rulesets import Ruleset
 from vade.core.system import System
 from vade.core.views.shapes import Grid

@@ -12,8 +12,9 @@ import vade
 from vade import systems
 from vade.app.reports import rules_report
 from vade.core.errors import VadeError
-from vade.core.moves import TABLE_MOVES, TABLE_RULES, Set
+from vade.core.moves import TABLE_MOVES, Set
 from vade.core.phrases import BY_LABEL, Phrase
+from vade.core.rulebook import TABLE_RULES
 from vade.core.rulesets import Ruleset
 from vade.core.scene import Character
 from vade.core.schema.fields import specs

@@ -41,5 +41,6 @@ def test_every_rule_has_its_text(name):
 @each_game
 def test_every_rule_that_the_code_cites_exists(name):
     folder = Path(systems.__file__).with_name(name)
-    source = "".join(file.read_text("utf-8") for file in folder.rglob("*.py"))
+    files = (*folder.rglob("*.py"), folder / "rules.toml")
+    source = "".join(file.read_text("utf-8") for file in files)
     assert set(re.findall(r"\b[XPUA]\d+\b", source)) == set(systems.find(name).rules)

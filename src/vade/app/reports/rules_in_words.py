@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vade.app.reports import rules_report
-from vade.core.moves import TABLE_RULES
+from vade.core.rulebook import TABLE_RULES
 from vade.core.rulesets import Ruleset
 from vade.core.scene import Scene
 from vade.core.schema.fields import Model, Spec, specs

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 
 from vade.app.reports import house_report
 from vade.core.errors import BadInput
-from vade.core.moves import TABLE_RULES, Move, shared_moves
+from vade.core.moves import Move, shared_moves
+from vade.core.rulebook import TABLE_RULES
 from vade.core.rulesets import Ruleset
 from vade.core.scene import Scene
 from vade.core.schema.fields import Model, Spec, leaves, specs

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import ClassVar
 
 from vade.core.features import Goal, HasForecast, HasRoutines, NeverEnds
-from vade.systems.assuaging import cards, forecast, importers, odds, view
+from vade.core.rulebook import Rulebook
+from vade.systems.assuaging import forecast, importers, odds, view
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging
 from vade.systems.assuaging.moves import GMS_MOVES, HER_MOVES
-from vade.systems.assuaging.rule_text import RULES
 from vade.systems.assuaging.rules import play, setup
 from vade.systems.assuaging.rules.downtime import dues, nights, starving
+
+RULEBOOK = Rulebook(Path(__file__).with_name("rules.toml"))
 
 
 class AssuagingSystem(NeverEnds[Assuaging], HasRoutines[Assuaging], HasForecast[Assuaging]):
@@ -24,7 +26,7 @@ class AssuagingSystem(NeverEnds[Assuaging], HasRoutines[Assuaging], HasForecast[
     # Without a routine she would starve, and stop the other games' clock.
     in_demo: ClassVar[Mapping[str, object]] = {"selenim.routine": {}}
     scene = Assuaging
-    rules = RULES
+    rules = RULEBOOK.rules
     no_odds = (
         "*.persuasion", "*.casual_magic", "*khaiba", "*.stolen_memories", "*.sheltered",
         "*.hibernating", "*.routine.*", "*.visible", "*.dreaming", "*.flared", "*.dead",
@@ -64,8 +66,8 @@ class AssuagingSystem(NeverEnds[Assuaging], HasRoutines[Assuaging], HasForecast[
     gauge = staticmethod(view.gauge)
     state = staticmethod(view.state)
     lasting_conditions = staticmethod(view.conditions)
-    rules_card = staticmethod(cards.rules_card)
-    worked_out = staticmethod(cards.worked_out)
+    rules_card = staticmethod(RULEBOOK.card)
+    worked_out = staticmethod(view.worked_out)
     view = staticmethod(view.view)
     aimed = staticmethod(odds.aimed)
     focus = staticmethod(odds.focus)

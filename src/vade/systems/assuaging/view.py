@@ -18,6 +18,7 @@ from vade.systems.assuaging.fields import (
     Assuaging,
     House,
     Routine,
+    Ruleset,
     Selenim,
     Victim,
 )
@@ -169,3 +170,11 @@ def _victims_marks(victim: Victim, calendar: Calendar) -> Iterator[str]:
         yield "Flared"
     if tries.tried_today_by_anyone(victim, calendar):
         yield "Tried today"
+
+
+def worked_out(who: Selenim | Victim, ruleset: Ruleset, calendar: Calendar) -> Iterator[Fact]:
+    """For a character's printed card."""
+    if isinstance(who, Selenim):
+        yield Fact("Her Pool holds", str(most_pool(who, ruleset)))
+        yield Fact("Her reach", f"{who.reach(ruleset.house)} metres")
+        yield Fact("Khaiba total", f"{who.khaiba}, in Khaiba" if who.in_khaiba else str(who.khaiba))

@@ -8,9 +8,12 @@ from typing import Any, ClassVar
 from vade.core.attachments import Attachment, Imported
 from vade.core.features import Focus, HasBestPlay
 from vade.core.odds_models import UNDECIDED
+from vade.core.rulebook import Rulebook
+from vade.core.rulesets import Ruleset
 from vade.core.schema.changes import Change, Changes, FieldPath
 from vade.core.views.log import total
-from vade.systems.exorcism import cards, levers, moves, odds, rows, view
+from vade.core.views.shapes import Grid
+from vade.systems.exorcism import chart_view, levers, moves, odds, rows, view
 from vade.systems.exorcism.fields import (
     ALLIES,
     EXORCIST,
@@ -23,9 +26,10 @@ from vade.systems.exorcism.fields import (
     Foe,
     Possessor,
 )
-from vade.systems.exorcism.rule_text import RULES
 from vade.systems.exorcism.rules import drains, fight, party, play, setup, target_numbers
 from vade.systems.exorcism.rules.stun import host_stun_left, stun_left
+
+RULEBOOK = Rulebook(Path(__file__).with_name("rules.toml"))
 
 
 def _read_sheet(role: type[Combatant], data: bytes, file_name: str) -> Imported:
@@ -48,7 +52,7 @@ class ExorcismSystem(HasBestPlay[Exorcism]):
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     party_example = Path(__file__).with_name("party.toml").read_text("utf-8")
     scene = Exorcism
-    rules = RULES
+    rules = RULEBOOK.rules
     gm_sides = (POSSESSOR, FOES)
     no_odds = (
         "*.fade", "*.contact", "*.believer", "possessor.dcv", "possessor.escape", "possessor.rapid",
@@ -90,11 +94,13 @@ class ExorcismSystem(HasBestPlay[Exorcism]):
     workings = staticmethod(view.workings)
     odds_assumption = staticmethod(view.assumption)
     lasting_conditions = staticmethod(rows.conditions)
-    rules_card = staticmethod(cards.rules_card)
-    worked_out = staticmethod(cards.worked_out)
+    worked_out = staticmethod(rows.worked_out)
     view = staticmethod(view.view)
     problem = staticmethod(odds.problem)
     levers = staticmethod(levers.levers)
+
+    def rules_card(self, ruleset: Ruleset) -> list[Grid]:
+        return [*RULEBOOK.card(ruleset), chart_view.for_the_card()]
 
     def state(self, scene: Exorcism) -> dict[str, Any]:
         state = scene.state

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from vade.core.views.actions import Edit
 from vade.core.views.pieces import Beat, Lane, OnPage, Schedule
-from vade.core.views.shapes import Stop, Timeline
+from vade.core.views.shapes import Grid, Stop, Timeline
 from vade.core.views.visibility import Sees
 from vade.systems.exorcism.fields import EXORCIST, Exorcism
 from vade.systems.exorcism.rules import party
-from vade.systems.exorcism.rules.speed_chart import SEGMENTS, Phase, phase_number, phases
+from vade.systems.exorcism.rules.speed_chart import SEGMENTS, Phase, phase_number, phases, segments
 
 Beats = Mapping[Phase, Beat]
 
@@ -92,3 +92,8 @@ def _by_name(scene: Exorcism, beats: Beats) -> Timeline:
     if newcomers := _newcomers(scene):
         stops.append(Stop("From the next Turn", newcomers))
     return Timeline(f"Speed Chart, Turn {state.turn}", stops)
+
+
+def for_the_card() -> Grid:
+    rows = [(str(spd), ", ".join(map(str, segments(spd)))) for spd in range(1, 9)]
+    return Grid("Speed Chart: {order}", ("SPD", "Phases in Segments"), rows)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from vade.core.modifiers import new_modifier
 from vade.core.moves import Turn
 from vade.core.schema.fields import specs
-from vade.core.text import sentence
+from vade.core.text import counted, sentence
 from vade.core.time.calendar import Calendar
 from vade.core.views.actions import Action, edit
 from vade.core.views.log import Term, spelled, total
@@ -18,7 +18,9 @@ from vade.systems.exorcism.rules import party, target_numbers
 from vade.systems.exorcism.rules.contest import is_bystander
 from vade.systems.exorcism.rules.drains import ego, outstanding
 from vade.systems.exorcism.rules.party import Member, matchup_of
+from vade.systems.exorcism.rules.speed_chart import segments
 from vade.systems.exorcism.rules.stun import host_stun_left, stun_left
+from vade.systems.exorcism.rules.target_numbers import sheet_terms
 
 
 def of_member(scene: Exorcism, turn: Turn, theirs: Member) -> Row:
@@ -124,3 +126,13 @@ def _rolls(who: Contender, roll: list[Term]) -> Iterator[Fact]:
 def _figures(who: Combatant, *keys: str) -> list[Fact]:
     known = specs(type(who))
     return [Fact(known[key].label, str(getattr(who, key)), [edit(who, key)]) for key in keys]
+
+
+def worked_out(who: Combatant, ruleset: object, calendar: Calendar) -> Iterator[Fact]:
+    """For a character's printed card."""
+    if isinstance(who, Contender):
+        terms = sheet_terms(who, calendar)
+        yield Fact("EGO Roll", f"{total(terms)} or less ({spelled(terms)})")
+    yield Fact("Phases in Segments", ", ".join(map(str, segments(who.spd))))
+    if points := outstanding(who, calendar.place, calendar.now):
+        yield Fact("Drained of", counted(points, "point"))

@@ -6,12 +6,16 @@ from typing import ClassVar
 
 from vade.core.features import HasHosts
 from vade.core.odds_models import Lever
+from vade.core.rulebook import Rulebook
+from vade.core.rulesets import Ruleset
 from vade.core.system import Sequel
-from vade.systems.possession import cards, odds, view
+from vade.core.views.shapes import Grid
+from vade.systems.possession import odds, view
 from vade.systems.possession.fields import ENTITY, Possession
 from vade.systems.possession.moves import Attempt, Fail, Free, OneMoreRound, ThrowOff, Withdraw
-from vade.systems.possession.rule_text import RULES
 from vade.systems.possession.rules import failed_saves, play, setup
+
+RULEBOOK = Rulebook(Path(__file__).with_name("rules.toml"))
 
 
 class PossessionSystem(HasHosts[Possession]):
@@ -26,7 +30,7 @@ class PossessionSystem(HasHosts[Possession]):
     )
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     scene = Possession
-    rules = RULES
+    rules = RULEBOOK.rules
     no_odds = ("entity.form", "entity.adjacent", "*.living", "*.threw_off")
     gm_sides = (ENTITY,)
     unit, has_rounds = "round", True
@@ -41,7 +45,6 @@ class PossessionSystem(HasHosts[Possession]):
     completed_character = staticmethod(setup.completed)
     clock_reminders = staticmethod(failed_saves.reminders)
     state = staticmethod(view.state)
-    rules_card = staticmethod(cards.rules_card)
     lasting_conditions = staticmethod(view.conditions)
     workings = staticmethod(view.workings)
     view = staticmethod(view.view)
@@ -49,6 +52,9 @@ class PossessionSystem(HasHosts[Possession]):
     hosts = staticmethod(odds.hosts)
     odds_assumption = staticmethod(odds.assumption)
     problem = staticmethod(odds.problem)
+
+    def rules_card(self, ruleset: Ruleset) -> list[Grid]:
+        return [*RULEBOOK.card(ruleset), *view.circumstances(ruleset)]
 
     def sequel_of(self, scene: Possession) -> Sequel | None:
         host = scene.taken

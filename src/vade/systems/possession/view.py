@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from vade.core.rulesets import Ruleset
 from vade.core.text import percent
 from vade.core.time.calendar import Calendar
 from vade.core.views.actions import Action, Actions, Edit
@@ -12,6 +13,7 @@ from vade.systems.possession import host_view
 from vade.systems.possession.fields import ENTITY, Entity, Person, Possession
 from vade.systems.possession.moves import OneMoreRound
 from vade.systems.possession.rules import attempt, failed_saves, hosts, modifier, party
+from vade.systems.possession.rules.circumstances import CIRCUMSTANCES
 from vade.systems.possession.switchboard import switchboard
 
 COLUMNS = ("Adds", "For", "Rule")
@@ -104,3 +106,12 @@ def conditions(character: Entity | Person, calendar: Calendar) -> Iterator[str]:
         what = f"a spell of {failed.caster}'s" if failed.caster else failed.save
         until = calendar.place.say(failed_saves.wears_off(failed))
         yield f"Failed a save against {what}, until {until}"
+
+
+def circumstances(ruleset: Ruleset) -> Iterator[Grid]:
+    """For the rules card, the weightiest first."""
+    worths = sorted(ruleset.house.worths().items(), key=lambda each: -abs(each[1]))
+    helps = [(f"{worth:+}", CIRCUMSTANCES[key][1]) for key, worth in worths if worth > 0]
+    hinders = [(f"{worth:+}", CIRCUMSTANCES[key][1]) for key, worth in worths if worth < 0]
+    yield Grid("What helps the target", (), helps)
+    yield Grid("What hinders the target", (), hinders)

@@ -4,12 +4,14 @@ from pathlib import Path
 from typing import ClassVar
 
 from vade.core.odds_models import UNDECIDED
+from vade.core.rulebook import Rulebook
 from vade.core.system import System
-from vade.systems.purification import cards, importers, odds, view
+from vade.systems.purification import importers, odds, view
 from vade.systems.purification.fields import POSSESSED, Purification
 from vade.systems.purification.moves import Describe, Exchange, Flee, Judge, Submit
-from vade.systems.purification.rule_text import RULES
 from vade.systems.purification.rules import play, setup
+
+RULEBOOK = Rulebook(Path(__file__).with_name("rules.toml"))
 
 
 class PurificationSystem(System[Purification]):
@@ -22,7 +24,7 @@ class PurificationSystem(System[Purification]):
     source = "Battle Mechanics: Attempting to Purify a Non-Consenting Possessed Troll"
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     scene = Purification
-    rules = RULES
+    rules = RULEBOOK.rules
     no_odds = ("*.dead", "*.purified", "state.exchanges")
     gm_sides = (POSSESSED,)
     duel = True
@@ -57,8 +59,8 @@ class PurificationSystem(System[Purification]):
     ready = staticmethod(setup.ready)
     state = staticmethod(view.state)
     lasting_conditions = staticmethod(view.conditions)
-    rules_card = staticmethod(cards.rules_card)
-    worked_out = staticmethod(cards.worked_out)
+    rules_card = staticmethod(RULEBOOK.card)
+    worked_out = staticmethod(view.worked_out)
     view = staticmethod(view.view)
     odds_assumption = staticmethod(odds.assumption)
     move_to_give_up = staticmethod(odds.way_out)

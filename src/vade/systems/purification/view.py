@@ -8,6 +8,7 @@ from vade.core.time.calendar import Calendar
 from vade.core.views.actions import Action, Edit, edit
 from vade.core.views.shapes import Card, Fact, Shape
 from vade.core.views.visibility import Shown, first_of, public, secret
+from vade.systems.purification import injury_tables
 from vade.systems.purification.fields import (
     ATTACKER,
     POSSESSED,
@@ -80,3 +81,12 @@ def _latest_injuries(who: Fighter) -> Iterator[str]:
     if earlier > 0:
         yield f"{earlier} more, from earlier"
     yield from who.injuries[-INJURIES_SHOWN:]
+
+
+def worked_out(who: Fighter, ruleset: object, calendar: Calendar) -> Iterator[Fact]:
+    """For a character's printed card."""
+    if who.injuries:
+        yield Fact("Injuries", listed(who.injuries, most=12))
+    if who.injury_table:
+        table = injury_tables.from_rows(who.injury_table)
+        yield Fact("Injury table", f"Roll {table.die}. {'; '.join(table.numbered())}")

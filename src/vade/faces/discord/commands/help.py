@@ -9,7 +9,7 @@ from vade import systems
 from vade.app import house_numbers
 from vade.app.reports import rules_in_words, rules_report
 from vade.core.errors import BadInput
-from vade.core.moves import TABLE_RULES
+from vade.core.rulebook import TABLE_RULES
 from vade.core.rulesets import Ruleset
 from vade.core.scene import Scene
 from vade.core.schema.changes import FieldPath
