@@ -9,7 +9,7 @@ from vade import systems
 from vade.core.schema.fields import specs
 
 NUMBERS = {
-    "exorcism": ("X", 26),
+    "exorcism": ("X", 27),
     "possession": ("P", 12),
     "purification": ("U", 9),
     "assuaging": ("A", 26),
