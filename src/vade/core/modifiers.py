@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator
 
+from vade.core.moves import Bonus
 from vade.core.scene import Character
 from vade.core.schema.fields import Named, field
 from vade.core.text import sentence
@@ -22,7 +23,7 @@ def _in_force(given: Mapping[str, int]) -> Named[int]:
     return Named({name: value for name, value in given.items() if value})
 
 
-Modifiers = Annotated[dict[str, Annotated[int, Field(ge=-100, le=100)]], AfterValidator(_in_force)]
+Modifiers = Annotated[dict[str, Bonus], AfterValidator(_in_force)]
 
 
 def modifiers_field() -> Any:

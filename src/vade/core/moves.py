@@ -5,7 +5,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import field as data_field
 from functools import cache
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field
 
 from vade.core.errors import BadInput
 from vade.core.phrases import Phrase, Text, typed_or
@@ -15,6 +17,7 @@ from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, field
 from vade.core.views.log import Term
 
 LONGEST_POST = 20_000
+Bonus = Annotated[int, Field(ge=-100, le=100)]  # what may be added to a roll
 
 
 @cache
@@ -57,22 +60,14 @@ class Diceless(Move):
 class Rolling(Move):
     """A move that rolls (T2)."""
 
-    bonus: int = field(
-        0, "Bonus", "For the mover, on this move only", low=-100, high=100, rare=True, gm=True
-    )
+    bonus: Bonus = field(0, "Bonus", "For the mover, on this move only", rare=True, gm=True)
 
 
 class Opposed(Rolling):
     """A move that both sides roll for (T2)."""
 
-    against: int = field(
-        0,
-        "Against",
-        "For the other side, on this move only",
-        low=-100,
-        high=100,
-        rare=True,
-        gm=True,
+    against: Bonus = field(
+        0, "Against", "For the other side, on this move only", rare=True, gm=True
     )
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
-from typing import ClassVar, Literal, Self
+from functools import cache, partial
+from typing import Any, ClassVar, Literal, Self
 
 from vade.core.parts import ANYONE
 from vade.core.phrases import Mention
-from vade.core.schema.fields import LONGEST_NAME, LONGEST_NOTES, Model, Spec, field, specs
+from vade.core.schema.fields import LONGEST_NAME, LONGEST_NOTES, HoldEnd, Model, Spec, field, specs
 from vade.core.text import sentence
 from vade.core.time.calendar import Calendar
 
@@ -76,6 +76,15 @@ class Character(Model):
     def is_dead(self) -> bool:
         """The dead cannot join a scene (T7). A game in which people die says who has."""
         return False
+
+
+# Declares a running figure of a character's, which forms fold away since play keeps it (T7).
+lasting_field = partial(field, rare=True, lasting=True)
+
+
+def hold_field(end: HoldEnd, label: str, help: str) -> Any:
+    """Declare the field that names a character's holder, or their one host."""
+    return lasting_field(None, label, help, longest=LONGEST_NAME, holds=end, names=ANYONE)
 
 
 class Rulings(Model):

@@ -129,6 +129,14 @@ def field(
     return info
 
 
+def like(model: type[Model], key: str, help: str = "", **marks: Unpack[Marks]) -> Any:
+    """Declare an optional stand-in for one of a model's fields, with its label and its limits."""
+    spec = specs(model)[key]
+    return field(
+        None, spec.label, help, low=spec.low, high=spec.high, longest=spec.longest, **marks
+    )
+
+
 Kind = Literal[
     "int", "float", "bool", "text", "moment", "choice",  # one value
     "choices", "texts", "ratings", "moments",  # several

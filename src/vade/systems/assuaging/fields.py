@@ -2,13 +2,13 @@
 
 from datetime import time
 from math import ceil
-from typing import Annotated, Literal, Protocol
+from typing import Annotated, Any, Literal, Protocol
 
 from pydantic import AfterValidator, Field
 
 from vade.core.modifiers import Modifiers, modifiers_field
 from vade.core.rulesets import HouseNumbers, ruling
-from vade.core.scene import Character, Rulings, Scene
+from vade.core.scene import Character, Rulings, Scene, lasting_field
 from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, Named, field
 from vade.core.text import fold, quoted
 from vade.core.time.calendar import Moment
@@ -21,12 +21,15 @@ Kind = Literal["mortal", "nephilim", "selenim", "ar_kaim", "ghost", "summoning"]
 Spell = Literal["rapacious_assuaging", "create_living_dead", "share_pool"]
 Intensity = Annotated[int, Field(ge=0, le=7)] | Literal["random"]
 Rating = Annotated[int, Field(ge=0, le=200)]
+Skill = Annotated[int, Field(ge=0, le=500)]  # a percent chance
+Chawe = Annotated[int, Field(ge=0, le=400)]
+Pool = Annotated[int, Field(ge=0, le=LARGEST_POOL)]
+Total = Annotated[int, Field(ge=0, le=10**6)]
 INTENSITY_GUIDE = (
     "0 a coma, 1-2 deep sleep or a bad film, 3 dreaming or amorous, 4-5 a lottery win, "
     "5-7 a zealot before a miracle (A1)"
 )
 INTENSITY_HELP = f"{INTENSITY_GUIDE}; random is 1d8-1"
-SINCE_HELP = "The scene's start if not given"
 STOPS = ".,;:!… "  # what people leave after a word
 
 
@@ -45,6 +48,10 @@ def _time_of_day(text: str) -> str:
 
 
 TimeOfDay = Annotated[str, AfterValidator(_time_of_day)]
+
+
+def _since(label: str, rule: str, says: tuple[str, str]) -> Any:
+    return lasting_field(None, label, f"The scene's start if not given ({rule})", says=says)
 
 
 class Routine(Model):
@@ -81,28 +88,16 @@ class Impression(Model):
 class Selenim(Character):
     side, unnamed = SELENIM, "the Selenim"
     core: int = field(REQUIRED, "Core", "Her Black Moon Core", low=1, high=200)
-    pool: int | None = field(
-        None,
-        "Pool",
-        "Black moon points held; her Core if not given",
-        low=0,
-        high=LARGEST_POOL,
-        lasting=True,
+    pool: Pool | None = field(
+        None, "Pool", "Black moon points held; her Core if not given", lasting=True
     )
     traits: Annotated[dict[str, Rating], AfterValidator(Named)] = field(
         Named(), "Emotional Traits", "Such as fear:12, desire:5", longest=100
     )
-    persuasion: int | None = field(
-        None,
-        "Persuasion",
-        "Her percent chance, with Meta-Charisma (A14)",
-        low=0,
-        high=500,
-        rare=True,
+    persuasion: Skill | None = field(
+        None, "Persuasion", "Her percent chance, with Meta-Charisma (A14)", rare=True
     )
-    casual_magic: int | None = field(
-        None, "Casual Magic", "Her percent chance (A15)", low=0, high=500, rare=True
-    )
+    casual_magic: Skill | None = field(None, "Casual Magic", "Her percent chance (A15)", rare=True)
     modifiers: Modifiers = modifiers_field()
     routine: Routine | None = field(
         None, "Routine", "How she feeds as time passes (A26)", rare=True
@@ -126,31 +121,15 @@ class Selenim(Character):
     meta_modifier: int = field(
         0, "Meta modifier", "For a Ch'awe Pool (A24)", low=-200, high=200, rare=True
     )
-    khaiba: int = field(0, "Khaiba", "Her total (A23)", low=0, high=10**6, rare=True, lasting=True)
-    in_khaiba: bool = field(
-        False,
-        "In Khaiba",
-        "Until the GM ends it (A23)",
-        rare=True,
-        lasting=True,
-        says=("is out of Khaiba", "is in Khaiba"),
+    khaiba: Total = lasting_field(0, "Khaiba", "Her total (A23)")
+    in_khaiba: bool = lasting_field(
+        False, "In Khaiba", "Until the GM ends it (A23)", says=("is out of Khaiba", "is in Khaiba")
     )
-    hungry_since: Moment | None = field(
-        None,
-        "Pool empty since",
-        f"{SINCE_HELP} (A23)",
-        rare=True,
-        lasting=True,
-        says=("no longer hungers", "has hungered since {}"),
+    hungry_since: Moment | None = _since(
+        "Pool empty since", "A23", says=("no longer hungers", "has hungered since {}")
     )
-    stolen_memories: int = field(
-        0,
-        "Stolen memories",
-        "One for each rapacious drain (A16)",
-        low=0,
-        high=10**6,
-        rare=True,
-        lasting=True,
+    stolen_memories: Total = lasting_field(
+        0, "Stolen memories", "One for each rapacious drain (A16)"
     )
     impressions: tuple[Impression, ...] = field(
         (), "What she knows of her victims", longest=LARGEST_HERD, hidden=True, lasting=True
@@ -177,23 +156,11 @@ class Selenim(Character):
 class Victim(Character):
     side, in_list = VICTIMS, True
     name: str = field(REQUIRED, "Name", "Unique", longest=LONGEST_NAME)
-    solar_ka: int = field(
-        REQUIRED,
-        "Solar-Ka",
-        "Current; 0 only in death",
-        low=0,
-        high=200,
-        lasting=True,
-        along="max_solar_ka",
+    solar_ka: Rating = field(
+        REQUIRED, "Solar-Ka", "Current; 0 only in death", lasting=True, along="max_solar_ka"
     )
-    max_solar_ka: int | None = field(
-        None,
-        "Full Solar-Ka",
-        "Below it they are recovering",
-        low=0,
-        high=200,
-        rare=True,
-        lasting=True,
+    max_solar_ka: Rating | None = lasting_field(
+        None, "Full Solar-Ka", "Below it they are recovering"
     )
     emotion: Emotion | None = field(None, "Emotion", "Any name", longest=LONGEST_NAME)
     intensity: Intensity = field("random", "Intensity", INTENSITY_HELP)
@@ -207,48 +174,26 @@ class Victim(Character):
     willing: bool = field(False, "Willing", "Aware and willing (A5)", situation=True)
     dreaming: bool = field(False, "Dreaming", "Asleep or drugged (A15)", rare=True)
     kind: Kind = field("mortal", "Kind", "Only mortals yield anything (A12, A13)", rare=True)
-    black_moon: int = field(
-        0, "Contamination", "Black moon points held (A10)", low=0, high=200, rare=True, lasting=True
-    )
-    contaminated_since: Moment | None = field(
-        None,
+    black_moon: Rating = lasting_field(0, "Contamination", "Black moon points held (A10)")
+    contaminated_since: Moment | None = _since(
         "Contaminated since",
-        f"{SINCE_HELP} (A22)",
-        rare=True,
-        lasting=True,
+        "A22",
         says=("is no longer contaminated", "has been contaminated since {}"),
     )
-    chawe: int | None = field(
-        None, "Ch'awe", "In full, if feeding takes it (A25)", low=0, high=400, rare=True
-    )
-    chawe_lost: int = field(
-        0,
-        "Ch'awe lost",
-        "To feeding; 1 comes back each hour (A25)",
-        low=0,
-        high=400,
-        rare=True,
-        lasting=True,
-    )
-    short_since: Moment | None = field(
-        None,
+    chawe: Chawe | None = field(None, "Ch'awe", "In full, if feeding takes it (A25)", rare=True)
+    chawe_lost: Chawe = lasting_field(0, "Ch'awe lost", "To feeding; 1 comes back each hour (A25)")
+    short_since: Moment | None = _since(
         "Short of Ch'awe since",
-        f"{SINCE_HELP} (A25)",
-        rare=True,
-        lasting=True,
+        "A25",
         says=("is no longer short of Ch'awe", "has been short of Ch'awe since {}"),
     )
-    flared: bool = field(
+    flared: bool = lasting_field(
         False,
         "Flared",
         "Made ill by Rapacious Assuaging (A16)",
-        rare=True,
-        lasting=True,
         says=("no longer flares", "has flared"),
     )
-    dead: bool = field(
-        False, "Dead", "The dead cannot join a scene (T7)", rare=True, lasting=True, personal=True
-    )
+    dead: bool = lasting_field(False, "Dead", "The dead cannot join a scene (T7)", personal=True)
     tried_today: bool | None = field(
         None,
         "Tried today",

@@ -3,18 +3,21 @@
 from typing import ClassVar
 
 from vade.core.moves import Diceless, Move, Rolling
-from vade.core.schema.fields import LONGEST_NAME, REQUIRED, field
+from vade.core.schema.fields import LONGEST_NAME, REQUIRED, field, like
 from vade.systems.assuaging.fields import (
     INTENSITY_GUIDE,
     INTENSITY_HELP,
     LARGEST_HERD,
-    LARGEST_POOL,
     SELENIM,
     VICTIMS,
     Emotion,
     Intensity,
     Kind,
+    Routine,
+    Selenim,
+    Skill,
     TimeOfDay,
+    Victim,
 )
 
 MOST_POINTS = 800
@@ -50,19 +53,17 @@ class Persuade(Rolling, AimedAtOne):
     """Stir a victim to an emotion, to a higher Intensity, or both."""
 
     rule, dice_hint = "A14", D100_HINT
-    emotion: Emotion | None = field(None, "Emotion", longest=LONGEST_NAME)
+    emotion: Emotion | None = like(Victim, "emotion")
     intensity: int | None = field(None, "Intensity", INTENSITY_GUIDE, low=0, high=7, gm=True)
-    skill: int | None = field(
-        None, "Other skill", "In place of Persuasion", low=0, high=500, rare=True
-    )
-    persuasion: int | None = field(None, "Persuasion", SKILL_HELP, low=0, high=500, rare=True)
+    skill: Skill | None = field(None, "Other skill", "In place of Persuasion", rare=True)
+    persuasion: int | None = like(Selenim, "persuasion", SKILL_HELP, rare=True)
 
 
 class Dowse(Rolling, AimedAtOne):
     """Perceive a mortal's emotion."""
 
     rule, dice_hint = "A15", D100_HINT
-    casual_magic: int | None = field(None, "Casual Magic", SKILL_HELP, low=0, high=500, rare=True)
+    casual_magic: int | None = like(Selenim, "casual_magic", SKILL_HELP, rare=True)
 
 
 class Dream(Rolling, AimedAtOne):
@@ -70,7 +71,7 @@ class Dream(Rolling, AimedAtOne):
 
     rule, dice_hint = "A15", D100_HINT
     emotion: Emotion = field(REQUIRED, "Emotion", longest=LONGEST_NAME)
-    casual_magic: int | None = field(None, "Casual Magic", SKILL_HELP, low=0, high=500, rare=True)
+    casual_magic: int | None = like(Selenim, "casual_magic", SKILL_HELP, rare=True)
 
 
 class Spend(Diceless):
@@ -99,12 +100,10 @@ class KeepRoutine(Diceless):
     """Say how she feeds herself as time passes. What is not given stays as it was."""
 
     rule = "A26"
-    at: TimeOfDay | None = field(None, "Each night at", "Local time, such as 22:00")
-    feed_below: int | None = field(
-        None, "Feeds below", "She feeds while her Pool is under this", low=0, high=LARGEST_POOL + 1
-    )
-    tries: int | None = field(None, "Tries a night", low=1, high=20)
-    spend: int | None = field(None, "Weekly spend", "Paid each Saturday", low=0, high=MOST_POINTS)
+    at: TimeOfDay | None = like(Routine, "at", "Local time, such as 22:00")
+    feed_below: int | None = like(Routine, "feed_below", "She feeds while her Pool is under this")
+    tries: int | None = like(Routine, "tries")
+    spend: int | None = like(Routine, "spend", "Paid each Saturday")
     stop: bool = field(False, "End her routine", "She then feeds only in play")
 
     @classmethod
@@ -168,17 +167,17 @@ class Meet(Diceless, Aimed):
     victims: tuple[str, ...] = field(REQUIRED, "Name")
     solar_ka: int | None = field(None, "Solar-Ka", "Needed for someone new", low=1, high=200)
     count: int = field(1, "How many", "A crowd is numbered", low=1, high=LARGEST_HERD)
-    emotion: Emotion | None = field(None, "Emotion", longest=LONGEST_NAME)
+    emotion: Emotion | None = like(Victim, "emotion")
     intensity: Intensity | None = field(None, "Intensity", INTENSITY_HELP)
-    distance: float | None = field(None, "Distance", "Metres", low=0, high=100_000)
-    stranger: bool | None = field(None, "Stranger", rare=True)
-    willing: bool | None = field(None, "Willing", rare=True)
-    dreaming: bool | None = field(None, "Dreaming", rare=True)
-    visible: bool | None = field(None, "Visible", rare=True)
-    kind: Kind | None = field(None, "Kind", rare=True)
+    distance: float | None = like(Victim, "distance", "Metres")
+    stranger: bool | None = like(Victim, "stranger", rare=True)
+    willing: bool | None = like(Victim, "willing", rare=True)
+    dreaming: bool | None = like(Victim, "dreaming", rare=True)
+    visible: bool | None = like(Victim, "visible", rare=True)
+    kind: Kind | None = like(Victim, "kind", rare=True)
     max_solar_ka: int | None = field(None, "Full Solar-Ka", low=1, high=200, rare=True)
-    black_moon: int | None = field(None, "Contamination", low=0, high=200, rare=True)
-    chawe: int | None = field(None, "Ch'awe", low=0, high=400, rare=True)
+    black_moon: int | None = like(Victim, "black_moon", rare=True)
+    chawe: int | None = like(Victim, "chawe", rare=True)
 
 
 class Leave(Diceless, Aimed):

@@ -3,9 +3,9 @@
 from typing import Any, ClassVar, Literal
 
 from vade.core.modifiers import Modifiers, modifiers_field
-from vade.core.parts import ANYONE
+from vade.core.moves import Bonus
 from vade.core.rulesets import HouseNumbers, ruling
-from vade.core.scene import Character, Rulings, Scene
+from vade.core.scene import Character, Rulings, Scene, hold_field, lasting_field
 from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, field
 from vade.core.time.calendar import Moment
 
@@ -52,13 +52,8 @@ class Combatant(Character):
     edition: Literal["6e", "5e"] = field(
         "6e", "Edition", "In 5e a Drain is halved (X17)", rare=True
     )
-    drains: tuple[Drain, ...] = field(
-        (),
-        "Drains",
-        "Earlier Drains, each with points and a date",
-        longest=MOST_DRAINS,
-        rare=True,
-        lasting=True,
+    drains: tuple[Drain, ...] = lasting_field(
+        (), "Drains", "Earlier Drains, each with points and a date", longest=MOST_DRAINS
     )
     fade: int = field(
         0,
@@ -82,7 +77,7 @@ class Contender(Combatant):
     faith_skill: int | None = field(
         None, "Faith skill", "Believers only: 12 for a KS of 12- (X4)", low=1, high=50, rare=True
     )
-    bonus: int = field(0, "Bonus", "For the circumstances", low=-100, high=100, situation=True)
+    bonus: Bonus = field(0, "Bonus", "For the circumstances", situation=True)
     modifiers: Modifiers = modifiers_field()
     escape: bool = _talent("Exorcism Escape", "An exorcist disengages more easily (X14)")
     equilibrium: bool = _talent("Exorcism Equilibrium", "The tally never falls below 0 (X11)")
@@ -103,16 +98,7 @@ class Exorcist(Contender):
     )
     rec: int = _rec("REC")
     stun_lost: int = _stun_lost("STUN lost")
-    possessed_by: str | None = field(
-        None,
-        "Possessed by",
-        "After a jump (X16)",
-        longest=LONGEST_NAME,
-        rare=True,
-        lasting=True,
-        holds="holder",
-        names=ANYONE,
-    )
+    possessed_by: str | None = hold_field("holder", "Possessed by", "After a jump (X16)")
 
 
 class Ally(Exorcist):
@@ -138,16 +124,7 @@ class Possessor(Contender):
     power: Literal["possession", "mind_control"] = field(
         "possession", "Power", "How it holds a host (X16)", rare=True
     )
-    host: str | None = field(
-        None,
-        "Host",
-        "Whom it possesses",
-        longest=LONGEST_NAME,
-        rare=True,
-        lasting=True,
-        holds="host",
-        names=ANYONE,
-    )
+    host: str | None = hold_field("host", "Host", "Whom it possesses")
     host_stun: int | None = field(
         None,
         "Host's STUN",

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from vade.core.moves import Diceless, Opposed, Rolling
 from vade.core.parts import ANYONE
-from vade.core.schema.fields import LONGEST_NAME, REQUIRED, field, specs
+from vade.core.schema.fields import LONGEST_NAME, REQUIRED, field, like, specs
 from vade.systems.exorcism.fields import Ally
 
 
@@ -17,8 +17,7 @@ def _at(rare: bool = True) -> Any:
 
 def _figure(key: str, rare: bool = True) -> Any:
     """One of an ally's figures, which their record or its default gives if the move does not."""
-    spec = specs(Ally)[key]
-    return field(None, spec.label, spec.cited, low=spec.low, high=spec.high, rare=rare)
+    return like(Ally, key, specs(Ally)[key].cited, rare=rare)
 
 
 class Contesting(Opposed):

@@ -6,9 +6,10 @@ from typing import Any, Literal
 from pydantic import create_model
 
 from vade.core.modifiers import Modifiers, modifiers_field
+from vade.core.moves import Bonus
 from vade.core.parts import ANYONE
 from vade.core.rulesets import HouseNumbers, ruling
-from vade.core.scene import Character, Rulings, Scene
+from vade.core.scene import Character, Rulings, Scene, hold_field, lasting_field
 from vade.core.schema.fields import LONGEST_LIST, LONGEST_NAME, REQUIRED, Meaning, Model, field
 from vade.core.text import as_label
 from vade.core.time.calendar import Moment
@@ -35,31 +36,17 @@ class Entity(Character):
     alignment: Alignment | None = field(
         None, "Alignment", "With both given, they modify the save (P6)"
     )
-    might: int = field(
-        0,
-        "Might",
-        "Added to its roll in every scene. Ours: the source has none",
-        low=-100,
-        high=100,
-        rare=True,
+    might: Bonus = field(
+        0, "Might", "Added to its roll in every scene. Ours: the source has none", rare=True
     )
     form: Literal["energy", "fragment", "physical"] = field(
         "energy", "Form", "It cannot possess in physical form (P1)", rare=True, situation=True
     )
     adjacent: bool = field(True, "Next to the target", "It must be (P1)", rare=True, situation=True)
-    bonus: int = field(
-        0, "Bonus", "The GM's addition to its roll", low=-100, high=100, situation=True, rare=True
-    )
+    bonus: Bonus = field(0, "Bonus", "The GM's addition to its roll", situation=True, rare=True)
     modifiers: Modifiers = modifiers_field()
-    hosts: tuple[str, ...] = field(
-        (),
-        "Hosts",
-        "Whom it holds (P12)",
-        longest=LONGEST_LIST,
-        rare=True,
-        lasting=True,
-        holds="host",
-        names=ANYONE,
+    hosts: tuple[str, ...] = lasting_field(
+        (), "Hosts", "Whom it holds (P12)", longest=LONGEST_LIST, holds="host", names=ANYONE
     )
 
 
@@ -67,11 +54,7 @@ class FailedSave(Model):
     save: Save = field(REQUIRED, "Against", "A will-controlling spell, or horror")
     date: Moment | None = field(None, "Date", "The scene's start if not given")
     caster: str | None = field(
-        None,
-        "Whose spell",
-        "The scene's entity if not given",
-        longest=LONGEST_NAME,
-        names=ENTITY,
+        None, "Whose spell", "The scene's entity if not given", longest=LONGEST_NAME, names=ENTITY
     )
 
 
@@ -81,7 +64,7 @@ class Person(Character):
     alignment: Alignment | None = field(
         None, "Alignment", "With both given, they modify the save (P6)"
     )
-    save: int = field(0, "Save", "The sheet's bonus to save against possession", low=-100, high=100)
+    save: Bonus = field(0, "Save", "The sheet's bonus to save against possession")
     circumstances: tuple[Circumstance, ...] = field(
         (),
         "Circumstances",
@@ -132,31 +115,15 @@ class Person(Character):
         situation=True,
         rare=True,
     )
-    failed_saves: tuple[FailedSave, ...] = field(
-        (),
-        "Failed saves",
-        "Dated, so they wear off (P12)",
-        longest=LONGEST_LIST,
-        rare=True,
-        lasting=True,
+    failed_saves: tuple[FailedSave, ...] = lasting_field(
+        (), "Failed saves", "Dated, so they wear off (P12)", longest=LONGEST_LIST
     )
-    possessed_by: str | None = field(
-        None,
-        "Possessed by",
-        "Until they throw it off (T7)",
-        longest=LONGEST_NAME,
-        rare=True,
-        lasting=True,
-        holds="holder",
-        names=ANYONE,
-    )
-    threw_off: bool = field(
+    possessed_by: str | None = hold_field("holder", "Possessed by", "Until they throw it off (T7)")
+    threw_off: bool = lasting_field(
         False,
         "Has thrown off a possession",
         "vade then suggests that they have fought one off before (T7)",
         says=("has never thrown off a possession", "has thrown off a possession"),
-        rare=True,
-        lasting=True,
     )
 
 

@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from vade.core.modifiers import Modifiers, modifiers_field
+from vade.core.moves import Bonus
 from vade.core.rulesets import Band, HouseNumbers, ruling
-from vade.core.scene import Character, Rulings, Scene
+from vade.core.scene import Character, Rulings, Scene, lasting_field
 from vade.core.schema.fields import Model, field, specs
 
 Side = Literal["attacker", "possessed"]
@@ -20,17 +21,15 @@ Injury = Annotated[str, Field(max_length=LONGEST_INJURY)]
 
 
 class Fighter(Character):
-    modifier: int = field(0, "Modifier", "All combat modifiers, summed", low=-100, high=100)
+    modifier: Bonus = field(0, "Modifier", "All combat modifiers, summed")
     modifiers: Modifiers = modifiers_field()
     injury_table: Annotated[tuple[Injury, ...], Field(min_length=1, max_length=1000)] | None = (
         field(None, "Injury table", "The injuries that this side can suffer (U5)", rare=True)
     )
-    injuries: tuple[Injury, ...] = field(
-        (), "Injuries", "All that they carry (T7)", longest=10_000, rare=True, lasting=True
+    injuries: tuple[Injury, ...] = lasting_field(
+        (), "Injuries", "All that they carry (T7)", longest=10_000
     )
-    dead: bool = field(
-        False, "Dead", "The dead cannot join a scene (T7)", rare=True, lasting=True, personal=True
-    )
+    dead: bool = lasting_field(False, "Dead", "The dead cannot join a scene (T7)", personal=True)
 
     @property
     def is_dead(self) -> bool:
@@ -52,12 +51,10 @@ class Attacker(Fighter):
 
 class Possessed(Fighter):
     side = POSSESSED
-    purified: bool = field(
+    purified: bool = lasting_field(
         False,
         "Purified",
         "Free of the Horrorterror (T7)",
-        rare=True,
-        lasting=True,
         says=("is possessed again", "is purified"),
     )
 

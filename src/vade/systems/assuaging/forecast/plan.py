@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from vade.core.errors import BadInput
-from vade.core.schema.fields import Model, field
+from vade.core.schema.fields import Model, field, like
 from vade.core.time.dates import LAST_YEAR, OUT_OF_RANGE, Span
-from vade.systems.assuaging.fields import LARGEST_POOL, Assuaging, Routine, Selenim
+from vade.systems.assuaging.fields import Assuaging, Routine, Selenim
 from vade.systems.assuaging.rules import tries
 from vade.systems.assuaging.rules.downtime import routine
 
@@ -17,26 +17,14 @@ class Plan(Model):
     """Her routine, with whatever the GM would try instead."""
 
     weeks: int = field(13, "Weeks", "How far ahead", low=1, high=104)
-    spend: int | None = field(
-        None,
-        "Weekly spend",
-        "Points paid each week, or all she has; her routine's, or 0",
-        low=0,
-        high=800,
+    spend: int | None = like(
+        Routine, "spend", "Points paid each week, or all she has; her routine's, or 0"
     )
-    feed_below: int | None = field(
-        None,
-        "Feeds below",
-        "She feeds when her Pool is under this; her routine's, or her Core",
-        low=0,
-        high=LARGEST_POOL + 1,
+    feed_below: int | None = like(
+        Routine, "feed_below", "She feeds when her Pool is under this; her routine's, or her Core"
     )
-    tries: int | None = field(
-        None,
-        "Tries a night",
-        "Victims that she tries in a night; her routine's, or 1",
-        low=1,
-        high=20,
+    tries: int | None = like(
+        Routine, "tries", "Victims that she tries in a night; her routine's, or 1"
     )
     herd: int | None = field(
         None,
