@@ -101,6 +101,20 @@ def test_a_player_who_has_written_is_not_wanted_until_the_gm_has_for_the_foe():
     assert awaited(gm, ann) == (["Ann"], [True])
 
 
+def test_a_fighter_is_wanted_in_their_fight_from_any_other_scene():
+    game, _, ann = seated(FIGHT, "attacker")
+    Game({"system": "possession", "target": {"name": "Ann"}}, game.campaign)
+    assert scene_page(ann, 2, 25).is_wanted
+    play.move(ann, 1, Say(text="I ring the bell."))
+    assert not scene_page(ann, 2, 25).is_wanted
+
+
+def test_a_link_that_is_handed_out_in_no_scene_starts_a_waiting_foe():
+    game, gm = seated("possession table.foe_plays=tactic target.name=Kit")
+    links.hand_out(gm, game.campaign.people().required("Kit").id)
+    assert game.position.waiting.verb == "attempt"
+
+
 def test_a_player_is_wanted_on_their_turn_but_not_in_a_game_that_never_ends():
     game, gm, agnes = seated("exorcism", "exorcist")
     assert awaited(gm, agnes) == (["Sister Agnes"], [True])

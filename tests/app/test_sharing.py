@@ -10,6 +10,7 @@ from helpers import Game, draft
 import vade
 from vade import systems
 from vade.app import house_numbers, play, prep, sharing
+from vade.app.planning import subjects
 from vade.app.session import Session
 from vade.core.errors import BadInput, FileTooLarge, TooLarge
 from vade.core.schema.changes import setting
@@ -61,7 +62,7 @@ def test_a_link_has_the_odds_of_the_scene_as_it_stands(session, game, lines):
     assert not {who.name for who in theirs.cast() if who.name} & {who.name for who in ours.cast()}
 
 
-def test_a_finished_scene_is_shared_as_it_was_set_up(session):
+def test_a_finished_scene_is_shared_and_tried_as_it_was_set_up(session):
     play.start(session, draft("possession"))
     Game.at(session.campaign, 1).play("set target.save=5")
     began = session.position(1).scene
@@ -70,6 +71,7 @@ def test_a_finished_scene_is_shared_as_it_was_set_up(session):
     assert vade.odds(sharing.unpacked(sharing.packed(session, "1")).scene()).outcomes == chances(
         began
     )
+    assert subjects.to_try_rules_on(session, systems.find("possession"), "1") == began
 
 
 @pytest.mark.parametrize(("senders", "readers"), [(12, 10), (10, 6)])

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from vade.app import seats
+from vade.app import play, seats
 from vade.app.seats import Holder, Holders, new_token
 from vade.app.session import Session
 from vade.campaign.people.persons import People, scene_of
@@ -33,6 +33,7 @@ def hand_out(session: Session, id: str, number: int | None = None) -> Holder:
         theirs = seats.holders_of(seats.holders(campaign), campaign.people(), id)
         link = next((each for each in theirs if each.token), Holder(who=id, token=new_token()))
         seats.give(session, link, number)
+    play.play_on_for(session, id)
     return link
 
 

@@ -8,8 +8,9 @@ from itertools import takewhile
 from vade.app import fillers, foe, seats, targets
 from vade.app.session import Session
 from vade.campaign.people import casting
+from vade.campaign.people.persons import scene_of
 from vade.campaign.people.seating import run_by_players
-from vade.campaign.play import mending
+from vade.campaign.play import mending, scenes
 from vade.campaign.position import Position
 from vade.campaign.storage.journal import NO_SCENE, Entry
 from vade.core.errors import BadInput, IllegalMove, Missing, RuleFault, VadeError
@@ -225,6 +226,15 @@ def play_on(session: Session, number: int, how: How = USUAL, *, at_once: bool = 
                 break
             made.append(entry)
     return Played(number, made)
+
+
+def play_on_for(session: Session, id: str) -> None:
+    """Wherever the foe may have been waiting for this person, or side, to have a player."""
+    with session.campaign.reading() as world:
+        running = scenes.running(world)
+        theirs = [n for n in running if n == scene_of(id) or id in scenes.cast_ids(world, n)]
+    for number in theirs:
+        play_on(session, number)
 
 
 def _pass_fillers(session: Session, number: int) -> list[Entry]:

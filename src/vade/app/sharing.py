@@ -4,7 +4,6 @@ import base64
 import json
 import zlib
 from collections.abc import Iterator
-from itertools import takewhile
 
 from vade.app.planning import subjects, tools
 from vade.app.session import Session
@@ -27,17 +26,10 @@ DAMAGED = "This link is cut short or damaged. Ask for it again, and copy all of 
 
 
 def packed(session: Session, name: str, *, with_secrets: bool = False) -> str:
-    """What `subjects.find` knows by this name. Its secrets are notes and aliased true names.
-
-    A scene that is over has settled odds, so it goes as it stood when it had been set up.
-    """
-    what = subjects.find(session, name)
-    system, scene = what.system, what.scene()
-    if name.isdecimal() and system.turn(scene).outcome:
-        past = session.as_gm().history(int(name), most=10**6)
-        *_, scene = takewhile(lambda each: system.state(each) == system.state(past[0]), past)
+    """What `subjects.find` knows by this name. Its secrets are notes and aliased true names."""
+    scene = subjects.with_open_odds(session, name)
     if not with_secrets:
-        scene = secrecy.for_strangers(what.world, scene)
+        scene = secrecy.for_strangers(subjects.find(session, name).world, scene)
     values = scene.model_dump(mode="json", exclude_defaults=True, exclude={"table"})
     data = json.dumps(values, separators=(",", ":"), ensure_ascii=False).encode()
     text = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")

@@ -63,6 +63,42 @@ async def test_someone_who_is_no_longer_a_gm_loses_their_panel(club):
 
 
 @in_a_club
+async def test_a_gm_by_role_loses_their_panel_with_the_role(club):
+    role = club.guild.create_role("Keepers")
+    keeper = club.join("keeper", role)
+    await club.slash(club.manager, "gm add", who=role)
+    await club.start("exorcism")
+    panel = private(await club.press(keeper, next(x for x in labels(club.card) if x == "GM")))
+    await club.slash(club.gm, "set", changes="possessor.ego=36")
+    assert "EGO 36" in words(panel)
+    club.env.backend.get_member(club.guild.id, keeper.id).role_ids.remove(role.id)
+    await club.slash(club.gm, "set", changes="possessor.ego=37")
+    assert panel.id not in panels(club)
+
+
+@in_a_club
+async def test_a_ping_is_for_whom_a_page_would_say_is_awaited(club):
+    await ask_for_pings(club, club.ann)
+    await club.start("assuaging")
+    await club.slash(club.gm, "advance", by="1 day")
+    assert club.pinged == []
+    await club.start("purification")
+    await club.slash(club.ann, "say", text="I ring the bell.")
+    assert club.pinged == []
+    await club.slash(club.gm, "say", text="He laughs.")
+    assert club.pinged == [club.ann.id]
+
+
+@in_a_club
+async def test_a_seat_that_is_given_in_another_channel_starts_a_waiting_foe(club):
+    await club.start("possession", "table.foe_plays=tactic target.name=Kit", seat=False)
+    assert not club.position.waiting
+    await club.gm.slash(club.guild.create_text_channel("aside"), "seat", side="Kit", player=club.bo)
+    await club.wait()
+    assert "Type the roll" in labels(club.card)
+
+
+@in_a_club
 async def test_filler_phases_get_no_post_and_lose_no_line(club):
     panel = await club.start("exorcism")
     posts = len(club.posts)

@@ -4,6 +4,7 @@ import json
 import re
 from random import Random
 
+import pytest
 from faces.discord.club import (
     Club,
     file_in,
@@ -254,3 +255,23 @@ async def test_the_gm_sees_what_is_open_and_what_players_see(club):
     await club.move("reveal possessor")
     await club.slash(club.gm, "next")
     assert "EGO 37" not in club.log
+
+
+@pytest.mark.parametrize(
+    ("scene", "moves"),
+    [
+        ("assuaging", ["feed Odile bonus=5"]),
+        ("possession", ["attempt", "attempt bonus=5"]),  # which is not even theirs
+    ],
+)
+@in_a_club
+async def test_a_player_cannot_find_a_figure_by_the_odds_of_what_only_a_gm_gives(
+    club, scene, moves
+):
+    await club.start(scene)
+    await club.move("reveal odds")
+    for move in moves:
+        assert "%" in said(await club.slash(club.gm, "odds", move=move))
+        assert "not open to you" in said(await club.slash(club.ann, "odds", move=move))
+    own = "feed Odile" if scene == "assuaging" else ""
+    assert "%" in said(await club.slash(club.ann, "odds", **{"move": own} if own else {}))

@@ -53,6 +53,24 @@ def test_no_secret_of_one_seat_changes_anything_that_another_is_sent(server, sea
     assert "It knows you" not in server.said(path="transcript")
 
 
+def test_a_transcript_has_secrets_only_at_a_yes_and_its_name_says_whose(server, seats):
+    server.play(1, "note He lies", "whisper to=Tom Run")
+
+    def asked(query, link=None):
+        answer = server.get(f"transcript?{query}", link)
+        name = answer.headers["content-disposition"].split('"')[1]
+        return name, "He lies" in answer.text, "Run" in answer.text
+
+    for no in ("no", "false", "0", "Off", ""):
+        assert asked(f"secrets={no}") == ("table-players.md", False, False)
+    for yes in ("yes", "true", "1", "On"):
+        assert asked(f"secrets={yes}") == ("table-gm.md", True, True)
+    assert server.get("transcript?secrets=never").status_code == 404
+    assert asked("who=@tom") == ("table-Tom.md", False, True)
+    assert asked("secrets=yes", seats[1]) == ("campaign-mine.md", False, True)
+    assert asked("who=@tom", seats[0]) == ("campaign-mine.md", False, False)
+
+
 def test_the_gm_picks_whom_to_whisper_to_and_a_player_whispers_to_the_gm(server, seats):
     page = server.get().text
     for verb in ("whisper", "reveal"):
@@ -73,7 +91,7 @@ def test_a_hidden_scene_leaves_no_gap_in_what_a_player_is_sent(server):
     assert set(re.findall(r"(?:scene[/=-]|<option value=\")(\d+)", pages)) == {mark}
     assert all(len(id) > 12 for id in re.findall(r'id="entry-(\d+)', pages))
     saved = server.get(f"transcript?scene={mark}", kit).headers["content-disposition"]
-    assert saved == 'attachment; filename="scene-1-players.md"'
+    assert saved == 'attachment; filename="scene-1-mine.md"'
     assert "Kit" in server.said(kit, "scene/1")  # as a bookmark has it
     assert server.get(f"scene/{server.position(1).mark}", kit).status_code == 404
 

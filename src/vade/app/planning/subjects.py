@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from hashlib import sha256
+from itertools import takewhile
 
 from vade import systems
 from vade.app import play, prep
@@ -73,14 +74,22 @@ def find(session: Session, name: str) -> Subject:
     return example(session, name)
 
 
+def with_open_odds(session: Session, name: str) -> Scene:
+    """A scene that is over has settled odds, so it is taken as it stood when play began."""
+    what = find(session, name)
+    system, scene = what.system, what.scene()
+    if name.isdecimal() and system.turn(scene).outcome:
+        past = session.as_gm().history(int(name), most=10**6)
+        *_, scene = takewhile(lambda each: system.state(each) == system.state(past[0]), past)
+    return scene
+
+
 def to_try_rules_on(session: Session, system: System[Scene], name: str) -> Scene:
-    """With no name, the example. A scene that is over has settled odds, so its start is taken."""
+    """With no name, the example."""
     if name in ("", system.name):
         return scene_files.example(system.name).scene()
-    if (scene := find(session, name).scene()).system != system.name:
+    if (scene := with_open_odds(session, name)).system != system.name:
         raise BadInput(f"That is no scene of {system.title}.")
-    if name.isdecimal() and system.turn(scene).outcome:
-        return session.as_gm().history(int(name), most=10**6)[0]
     return scene
 
 

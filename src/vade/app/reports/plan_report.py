@@ -220,10 +220,11 @@ def _either(same: Sequence[Weighed], words: FieldWords, last: str = "or") -> str
 
 def _purchases(alike: Sequence[Sequence[Weighed]]) -> Iterator[Grid]:
     """For each side, each one's cheapest way to each result, the best value first."""
-    cheapest: dict[tuple[int, str | None, str], Weighed] = {}
+    cheapest: dict[tuple[object, ...], Weighed] = {}
     for result, same in enumerate(alike):
         for each in sorted(filter(lambda x: x.per_point, same), key=lambda x: x.lever.points or 0):
-            cheapest.setdefault((result, each.lever.side, _whose(each.lever.label)), each)
+            buyer = each.lever.changes[0].path.steps[:-1]
+            cheapest.setdefault((result, each.lever.side, buyer), each)
     helpful_first = sorted(cheapest.values(), key=lambda each: each.gain < 0)
     for side in dict.fromkeys(each.lever.side for each in helpful_first):
         theirs = [each for each in cheapest.values() if each.lever.side == side]

@@ -32,6 +32,14 @@ class Latest:
     then: Line | None
 
 
+class Due(NamedTuple):
+    says: str
+    is_done: bool = False
+
+
+TO_ROLL, TO_ACT, HAS_WRITTEN = Due("To roll"), Due("To act"), Due("Has written", is_done=True)
+
+
 class LastMoves:
     """A scene's last entries, oldest first, for an audience with this sight."""
 
@@ -66,20 +74,20 @@ class LastMoves:
                 break
         return None
 
-    def due(self, seen: Screen) -> dict[str, str]:
+    def due(self, seen: Screen) -> dict[str, Due]:
         """By part, what play waits for from each, or that it has had their prose."""
         if seen.waiting:
             if not (wanted := seen.waiting.wanted):
                 return {}
             # Every seat in the scene is in `ask_once`, but only in a fight do they all roll.
             others = wanted.ask_once if self._system.in_prose else ()
-            return dict.fromkeys((*others, wanted.side), "To roll")
+            return dict.fromkeys((*others, wanted.side), TO_ROLL)
         if seen.outcome:
             return {}
         if not self._system.in_prose:
-            return {seen.side: "To act"} if seen.side else {}
+            return {seen.side: TO_ACT} if seen.side else {}
         written = self.written()
-        return {side: "Has written" if side in written else "To act" for side in self._system.sides}
+        return {side: HAS_WRITTEN if side in written else TO_ACT for side in self._system.sides}
 
     def written(self) -> dict[str | None, datetime]:
         """When each mover who has posted since the last roll last did so. None is the GM."""

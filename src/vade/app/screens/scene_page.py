@@ -11,7 +11,7 @@ from typing import NamedTuple
 from vade.app import character_files, links, seats
 from vade.app.reports import advance_report, odds_report
 from vade.app.screens import whereabouts
-from vade.app.screens.holdups import Holdup, holdup
+from vade.app.screens.awaited import Holdup, holdup
 from vade.app.screens.latest import LastMoves
 from vade.app.screens.logs import MOST_SEARCHED, LoggedMove
 from vade.app.screens.whereabouts import Whereabouts
@@ -86,7 +86,7 @@ def scene_page(session: Session, number: int | None, most_moves: int) -> ScenePa
         sight = position.sight(seat)
         entries = campaign.log(shown, most_moves, sight)
         last_moves = LastMoves(position, entries, sight)
-        held = holdup(session, position, last_moves.written())
+        held = holdup(session, position)
         return ScenePage(
             position=position,
             log=_log(session, shown, entries, sight, address(position, seat)),

@@ -13,7 +13,7 @@ from vade.campaign.play import revealing
 from vade.campaign.play.access import may_interrupt
 from vade.campaign.position import Position
 from vade.campaign.storage.journal import Wanted
-from vade.core.errors import TooLarge, VadeError
+from vade.core.errors import IllegalMove, TooLarge, VadeError
 from vade.core.features import HasHosts, NeverEnds
 from vade.core.moves import Mend, Move, Set, Turn, Whisper, shared_moves
 from vade.core.parts import covers
@@ -22,7 +22,7 @@ from vade.core.schema.fields import Meaning, Spec, specs
 from vade.core.text import as_label, stored_key
 from vade.core.views.actions import Action, Edit
 from vade.core.views.aliases import Aliases
-from vade.core.views.log import Line
+from vade.core.views.log import TYPED, Line
 from vade.core.views.pieces import OnPage, Piece, for_a_page, plain, sifted
 from vade.core.views.shapes import Bars, Curve, Fact, Grid, Remark, Shape, Tone
 from vade.core.views.visibility import ODDS, Seat, Sight
@@ -221,6 +221,9 @@ def odds_of(position: Position, scene: Scene, seat: Seat, run: Runner = run_here
 def preview(position: Position, move: Move, seat: Seat, run: Runner = run_here) -> list[Shape]:
     """Before a move whose odds depend on its arguments: its odds, and any sums behind them."""
     system, scene = position.system, position.seen_by(seat)
+    # By the odds of each bonus, or of a foe's every move, a player could work out its figures.
+    if not (seat.gm or _may_make(position, move, seat)):
+        raise IllegalMove("That move is not open to you now.")
     try:
         if isinstance(system, NeverEnds):
             aimed = system.aimed(scene, move)
@@ -230,6 +233,12 @@ def preview(position: Position, move: Move, seat: Seat, run: Runner = run_here) 
         return []
     except VadeError as error:
         raise position.sight(seat).refusal(error) from None
+
+
+def _may_make(position: Position, move: Move, seat: Seat) -> bool:
+    offered = _open_moves(position, position.system.turn(position.scene), seat, {})
+    allowed = ({spec.key for spec in each.args} for each in offered if each.move is type(move))
+    return any(move.model_fields_set <= keys for keys in allowed)
 
 
 def _open_moves(
@@ -282,9 +291,7 @@ def _mends_arguments(position: Position) -> list[Spec]:
     shown = [number for rolled, _ in typed for number in {rolled.total, *rolled.faces}]
     if len(set(shown)) == len(shown):
         return [old, new, die]
-    meanings = {
-        str(at): Meaning(text.partition(" (typed)")[0]) for at, (_, text) in enumerate(typed, 1)
-    }
+    meanings = {str(at): Meaning(text.partition(TYPED)[0]) for at, (_, text) in enumerate(typed, 1)}
     whose = replace(die, label="Whose die", help="", kind="choice", rare=False)
     return [old, new, replace(whose, choices=tuple(meanings), meanings=meanings)]
 

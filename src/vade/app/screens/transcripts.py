@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from vade.app import links
+from vade.app.file_names import File, file_name
 from vade.app.reports.csv_text import as_csv
 from vade.app.screens.logs import LoggedMove
 from vade.app.screens.story import Paragraph, paragraphs
@@ -252,3 +254,17 @@ def transcript(session: Session, scene: int | None, form: str) -> str:
     kind = FORMATS[form]
     write = kind.write if session.seat.gm else kind.write_story or kind.write
     return write(sections(session.campaign, scene, session.seat))
+
+
+def as_file(
+    session: Session, scene: int | None, form: str, reader: Seat, campaign: str = ""
+) -> File:
+    """For this `reader`. Its name says whose it is, so that nobody hands out another's secrets."""
+    whose = "gm" if reader.gm else "mine" if reader.people else "players"
+    if session.seat.gm and reader.people and not reader.gm:
+        whose = file_name(links.label_of(session, min(reader.people)), "", otherwise="player")
+    theirs, kind = session.as_seat(reader), FORMATS[form]
+    data = transcript(theirs, scene, form).encode(kind.encoding)
+    which = f"scene-{theirs.position(scene).number_for(reader)}" if scene else ""
+    of = "-".join(filter(None, [file_name(campaign, "", otherwise=""), which])) or "campaign"
+    return File(f"{of}-{whose}{kind.suffix}", data, kind.media_type)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from vade.app.screens.awaited import awaited
 from vade.app.session import Session
 from vade.campaign.people.persons import scene_of
 from vade.campaign.play import finished, scenes
 from vade.campaign.position import Position
 from vade.campaign.storage.journal import Entry
-from vade.core.features import NeverEnds
 from vade.core.parts import covers
 
 RECENT_SCENES = 12  # how far back the finished ones are looked for
@@ -62,11 +62,8 @@ def _waits_for_die(session: Session, position: Position) -> bool:
 
 
 def wants(session: Session, position: Position) -> bool:
-    """In a game that never ends it is always their turn, so that alone is no call."""
-    if position.waiting or isinstance(position.system, NeverEnds):
-        return _waits_for_die(session, position)
-    turn = position.system.turn(position.scene)
-    return bool(turn.side) and covers(position.parts_of(session.seat), turn.side or "")
+    ours = position.parts_of(session.seat)
+    return any(covers(ours, part) for part in awaited(session, position).parts)
 
 
 def _chosen(session: Session, recent: list[int], theirs: dict[int, Position]) -> Whereabouts:

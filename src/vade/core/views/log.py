@@ -11,6 +11,7 @@ from vade.core.text import sentence
 from vade.core.views.visibility import Shown, first_of, public
 
 LineKind = Literal["roll", "effect", "ending", "note", "notice", "said"]
+TYPED = " (typed)"  # after what real dice showed
 
 
 class Term(NamedTuple):
@@ -75,7 +76,7 @@ class Roll:
         if len(rolled.faces) > 1:
             shown = f"{'+'.join(map(str, rolled.faces))} = {shown}"
         if rolled.typed:
-            shown += " (typed)"
+            shown += TYPED
         verdict = f" {sentence(self.verdict)}." if self.verdict else ""
         rest = f" rolls {rolled.die} {self.why}: {shown}{sums}.{verdict}"
         return Line(Phrase.of(self.by, rest).as_sentence(), self.rule, "roll", rolled.total)

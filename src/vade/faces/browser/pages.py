@@ -46,7 +46,7 @@ def seats(request: PageRequest) -> Response:
 
 
 def share(request: PageRequest) -> Response:
-    offered, secrets = subjects.offered(request.session), bool(request.text("secrets"))
+    offered, secrets = subjects.offered(request.session), request.says_yes("secrets")
     named = request.text("of") or next(iter(offered))
     page = partial(request.page, "share.html", offered=offered, named=named, secrets=secrets)
     try:

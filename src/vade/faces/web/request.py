@@ -14,6 +14,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from vade.app.session import Position, Session
 from vade.app.workers.process import Cancelled
 from vade.core.errors import BadInput, CampaignError, Conflict, FileTooLarge, VadeError
+from vade.core.schema.coerce import NO, YES
 from vade.faces.web.paging import Paging
 from vade.faces.web.rendering import render
 from vade.faces.web.server.links import Link
@@ -73,6 +74,12 @@ class PageRequest:
 
     def text(self, name: str) -> str:
         return self.sent.get(name, "").strip()
+
+    def says_yes(self, name: str) -> bool:
+        """Of a tick, or of a switch in an address. One that is left out says no."""
+        if (said := self.text(name).lower()) not in ("", *YES, *NO):
+            raise BadInput("Say yes or no.", field=name)
+        return said in YES
 
     def whole(self, name: str) -> int | None:
         return read_number(self.text(name), name) if self.text(name) else None

@@ -5,7 +5,6 @@ from dataclasses import replace
 from discord.app_commands import describe, rename
 
 from vade.app import character_files, links, play, seats
-from vade.app.file_names import file_name, transcript_name
 from vade.app.planning import subjects
 from vade.app.reports import campaign_report
 from vade.app.screens import asked_odds, transcripts
@@ -170,19 +169,15 @@ def transcript(
     other = _seat_named(context, as_seat) if as_seat else SPECTATOR if for_players else None
     if campaign:
         context.require_gm()  # other scenes may be in channels that a player cannot see
-        seat, number, shown = other or context.session.seat, None, None
+        seat, number = other or context.session.seat, None
     elif here := (context.scene_if_any(other) if other else context.scene()):
         seat, number = other or here.seat, here.number
-        shown = here.position.number_for(seat)
     else:
         raise IllegalMove(NO_SCENE_HERE)
-    text = transcripts.transcript(context.public.as_seat(seat), number, format)
-    name = transcript_name(shown, seat, transcripts.FORMATS[format].suffix)
     about = "This has only what players know."
     if seat.gm:
         about = "This has the GM's secrets in it."
-    elif seat.people:  # so that nobody hands it out for the players'
-        name = name.replace("players", file_name(as_seat, "", otherwise="mine"))
+    elif seat.people:
         about = "This has what one player knows, with their own secrets."
-    file = File(name, text.encode(transcripts.FORMATS[format].encoding))
-    return Reply(private=Post(about, file=file.sendable()))
+    file = transcripts.as_file(context.session, number, format, seat)
+    return Reply(private=Post(about, file=File(file.name, file.data).sendable()))

@@ -1,6 +1,7 @@
 """Taking and leaving seats, and how each side's dice and moves are made."""
 
 from dataclasses import replace
+from functools import partial
 
 import discord
 from discord.app_commands import describe
@@ -82,9 +83,15 @@ def seat(context: Context, side: str, player: discord.Member | None = None) -> R
         known = people.find(context.session, side)
         seats.give(context.session, seats.Holder(who=known.person.id, user=user))
         text = f"{context.name(user)} plays {escape(known.name)}, in every scene to come."
-        return private_reply(text)
+        return Reply(private=Post(text), then=partial(_start_waiting_foes, known.person.id))
     here = context.scene()
     return _seat(here, named(here, side), user, by_gm=bool(player) and here.seat.gm)
+
+
+def _start_waiting_foes(id: str, context: Context) -> Reply:
+    """Their scenes' channels hear of it as they do of any move from elsewhere."""
+    play.play_on_for(context.session, id)
+    return Reply()
 
 
 def _seat(here: ChannelScene, seat: Offered, user: int, by_gm: bool = False) -> Reply:

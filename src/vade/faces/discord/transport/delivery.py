@@ -13,7 +13,7 @@ import discord
 from vade.faces.discord.context import Caller, Context
 from vade.faces.discord.markup import MESSAGE, size
 from vade.faces.discord.messages import Post
-from vade.faces.discord.stored import ChannelRecord, Message, Outbox
+from vade.faces.discord.stored import ChannelRecord, GameMasters, Message, Outbox
 from vade.faces.discord.transport.sending import NOT_SENT, Sender, redraw, send
 from vade.faces.discord.views import cards, news, pings
 from vade.faces.discord.views.rendering import as_post
@@ -30,6 +30,14 @@ class InThread(Protocol):
     """Reads or writes the server's campaign, off the event loop."""
 
     def __call__(self, work: Callable[[Context], T], /) -> Awaitable[T]: ...
+
+
+async def is_gm_now(client: discord.Client, server: int, user: int, gms: GameMasters) -> bool:
+    """The bot is told of no change of roles, so it asks before it sends a secret unasked."""
+    if user not in gms.users and (guild := client.get_guild(server)):
+        with suppress(discord.NotFound):
+            return any(map((await guild.fetch_member(user)).get_role, gms.roles))
+    return user in gms.users
 
 
 @dataclass
@@ -89,14 +97,8 @@ class Delivery:
             await self._sent(user)
 
     async def _is_gm(self, user: int) -> bool:
-        gms, guild = (
-            await self.in_thread(lambda x: x.gms),
-            self.client.get_guild(self.caller.server),
-        )
-        if user not in gms.users and guild:
-            with suppress(discord.NotFound):
-                return any(map((await guild.fetch_member(user)).get_role, gms.roles))
-        return user in gms.users
+        gms = await self.in_thread(lambda x: x.gms)
+        return await is_gm_now(self.client, self.caller.server, user, gms)
 
     async def _send_direct(self, user: int, post: Post) -> None:
         try:

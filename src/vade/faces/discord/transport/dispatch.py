@@ -19,7 +19,7 @@ from vade.faces.discord.context import Caller, Context
 from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import Post, Reply, Step, private_reply
 from vade.faces.discord.transport.admission import Servers
-from vade.faces.discord.transport.delivery import Delivery
+from vade.faces.discord.transport.delivery import Delivery, is_gm_now
 from vade.faces.discord.transport.incoming import Attached, caller_of, download
 from vade.faces.discord.transport.locks import KeyedLocks
 from vade.faces.discord.transport.open_panels import OpenPanel, OpenPanels
@@ -207,7 +207,10 @@ class Dispatcher:
         return await asyncio.get_running_loop().run_in_executor(self._threads[workload], run)
 
     async def _draw_panel(self, panel: OpenPanel) -> Post | None:
-        owner = replace(panel.owner, mark=panel.mark)
+        owner, client = replace(panel.owner, mark=panel.mark), panel.message.interaction.client
+        gms = await self._in_thread(owner, Workload.READ, lambda context: context.gms)
+        if owner.roles & gms.roles and not await is_gm_now(client, owner.server, owner.user, gms):
+            owner = replace(owner, roles=frozenset())
         return await self._in_thread(owner, Workload.LIVE_ODDS, panels.fresh)
 
     def _solve(self, workload: Workload, caller: Caller, work: Callable[[], T]) -> T:

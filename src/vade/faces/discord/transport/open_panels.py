@@ -65,7 +65,7 @@ class OpenPanels:
         if self._drawing.waiting[panel.message.id] > 1:  # the one that waits will show this too
             return
         async with self._drawing.turn(panel.message.id):
-            with suppress(VadeError):  # which is not for whoever moved to hear
+            with suppress(VadeError, *NOT_SENT):  # which is not for whoever moved to hear
                 post = await self._draw(panel)
                 if not post or (post.text, post.looks) != (panel.shown.text, panel.shown.looks):
                     await self._redraw(panel, post)

@@ -1,5 +1,6 @@
 """Telling those who asked for it, and nobody else, that play waits for them."""
 
+from vade.app.screens.awaited import awaited
 from vade.core.parts import covers
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.markup import mention
@@ -17,23 +18,18 @@ def for_the_turn(context: Context) -> list[Post]:
     if not (context.load(Pings) and (here := context.players_scene())):
         return []
     channel, caller, head = context.channel, {context.caller.user}, here.position.head
-    awaited = _awaited(here)
+    users = _awaited_users(here)
     # Whoever has just moved is to be told again, once someone has answered.
-    told = awaited if head == channel.awaited_at else awaited - caller
+    told = users if head == channel.awaited_at else users - caller
     context.update_channel(awaited=told, awaited_at=head)
     news = "It is your roll." if here.position.waiting else "It is your turn."
-    return to(context, awaited - channel.awaited - caller, news)
+    return to(context, users - channel.awaited - caller, news)
 
 
-def _awaited(here: ChannelScene) -> set[int]:
-    turn, waiting = here.turn, here.position.waiting
-    if waiting and waiting.wanted:
-        parts = [waiting.wanted.side]
-    elif turn.outcome or (turn.side and _is_the_foes(here, turn.side)):
+def _awaited_users(here: ChannelScene) -> set[int]:
+    parts = awaited(here.session, here.position).parts
+    if not here.position.waiting and here.turn.side and _is_the_foes(here, here.turn.side):
         parts = []
-    else:
-        movers = turn.moves.get(turn.obvious, ()) if turn.obvious else ()
-        parts = [turn.side] if turn.side else list(movers)
     players = [here.player_of(part) for part in parts]
     # A GM moves for the foe, and for anyone who has no player.
     needs_gm = bool(players) and not any(players) and not here.record.duel

@@ -75,7 +75,7 @@ class FileInput:
         is_as_typed = [*imported.fields.values()] == [_lines(request, self.path)]
         if control != self.path or not is_as_typed:
             self.was_read = True
-            replaces = bool(request.text(REPLACE + self.path))
+            replaces = request.says_yes(REPLACE + self.path)
             form.read_in(self.path, self.attachment, imported, replaces)
 
     def _is_edited(self, request: PageRequest) -> bool:

@@ -7,6 +7,7 @@ from zlib import crc32
 
 from vade.app import fillers, sequels, upkeep
 from vade.app.screens import scene_page, seat_view
+from vade.app.screens.latest import Due
 from vade.app.screens.logs import LoggedMove
 from vade.app.screens.scene_page import ScenePage
 from vade.app.screens.seat_view import Screen
@@ -58,7 +59,7 @@ class Board:
     scene: int
     home: str
     paging: Paging
-    due: Mapping[str, str]
+    due: Mapping[str, Due]
     is_filler: bool
     trend: Curve | None
     pending: Sequence[str]

@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from vade import systems
 from vade.app import character_files, house_numbers, people, play, upkeep
-from vade.app.file_names import file_name, transcript_name
+from vade.app.file_names import file_name
 from vade.app.reports import campaign_report as reports
 from vade.app.reports import rules_in_words, rules_report
 from vade.app.screens import scene_page, transcripts
@@ -89,7 +89,7 @@ def _change_campaign(request: PageRequest) -> Sequence[Phrase]:
             advance = command_line.make_move(
                 Advance, form_values.checked(Advance, form_values.read(Advance, request.sent))
             )
-            anyway = bool(request.text("anyway"))
+            anyway = request.says_yes("anyway")
             return play.move(session, NO_SCENE, advance, follows=follows, anyway=anyway).warnings
     return ()
 
@@ -118,18 +118,16 @@ def _scenes(request: PageRequest) -> dict[str, object]:
 
 def transcript(request: PageRequest) -> Response:
     """The GM gets the secrets only by asking for them, and may ask for one player's view."""
-    name, session = request.text("format") or "markdown", request.session
-    if not (form := transcripts.FORMATS.get(name)):
+    form, session = request.text("format") or "markdown", request.session
+    if form not in transcripts.FORMATS:
         raise BadInput(f"The formats are {', '.join(transcripts.FORMATS)}.")
-    given = request.whole("scene")
+    given, reader = request.whole("scene"), session.seat
     scene = None if given is None else session.scene_meant(given)
-    if session.seat.gm and not request.text("secrets"):
-        session = session.as_seat(seat_pages.seat_of(request.text("who")))
-    data = transcripts.transcript(session, scene, name).encode(form.encoding)
-    counted = session.position(scene).number_for(session.seat) if scene else None
+    if reader.gm and not request.says_yes("secrets"):
+        reader = seat_pages.seat_of(request.text("who"))
     campaign = request.site.path.stem if request.link.gm else ""  # its name may give much away
-    name = transcript_name(counted, session.seat, form.suffix, campaign)
-    return download(data, name, form.media_type)
+    file = transcripts.as_file(session, scene, form, reader, campaign)
+    return download(file.data, file.name, file.media_type)
 
 
 def rules(request: PageRequest) -> Response:
@@ -144,7 +142,7 @@ def rules_of_scene(request: PageRequest) -> Response:
 
 def _rules(request: PageRequest, system: System[Scene], ruleset: Ruleset) -> Response:
     page = partial(request.page, "report.html")
-    if request.text("keys"):
+    if request.says_yes("keys"):
         shapes = list(rules_report.everything(system, ruleset))
         return page(title=f"{system.title} in scene files", shapes=shapes)
     shapes = list(rules_in_words.everything(system, ruleset))

@@ -63,7 +63,7 @@ def _act(request: PageRequest, form: HouseForm) -> Response:
 
 
 def _saved(request: PageRequest, form: HouseForm) -> Response:
-    done = form.save(in_running=bool(request.text("_running")))
+    done = form.save(in_running=request.says_yes("_running"))
     news: list[object] = [f"Saved. Every new scene of {form.system.title} takes these."]
     news += [f"Scene {each.number} goes on by them too." for each in done.in_scenes]
     fresh = HouseForm(request.session, form.system)

@@ -129,7 +129,7 @@ def plan(request: PageRequest, refusal: VadeError | None = None) -> Response:
     try:
         if chosen != "forecast":
             planner = planner.for_whom(request.sent.getlist("whom"))
-        if request.text("csv"):
+        if request.says_yes("csv"):
             table = request.solve_plan(partial(planner.sweep_csv, _vary(request, what)))
             return download(table.encode("utf-8-sig"), "sweep.csv", "text/csv")
         if tool := tabs[chosen].asked(request, what, planner):

@@ -109,7 +109,7 @@ def move(request: PageRequest) -> Response:
             command_line.read_dice(request.text("dice")),
             how,
             follows=request.follows,
-            anyway=bool(request.text("anyway")),
+            anyway=request.says_yes("anyway"),
         )
 
     return _carry_out(request, request.params["verb"], lambda: _with_any_post(request, act))
@@ -118,12 +118,7 @@ def move(request: PageRequest) -> Response:
 def _preview(request: PageRequest, position: Position) -> Response:
     verb, seat = request.params["verb"], request.link.seat
     try:
-        offered = seat_view.screen(position, seat, with_odds=False).open_moves
-        args = next(({s.key for s in each.args} for each in offered if each.verb == verb), None)
-        aimed = _read_move(request, position)
-        if args is None or not aimed.model_fields_set <= args:
-            raise BadInput("That move is not open to you now.")
-        odds = seat_view.preview(position, aimed, seat, request.session.run)
+        odds = seat_view.preview(position, _read_move(request, position), seat, request.session.run)
         returned = ReturnedForm(verb, request.sent, odds=odds)
     except VadeError as error:
         returned = ReturnedForm(verb, request.sent, error)
@@ -167,7 +162,7 @@ def _with_real_dice(request: PageRequest) -> list[str]:
 
 
 def assume(request: PageRequest) -> Response:
-    best = bool(request.text("best"))
+    best = request.says_yes("best")
     return _carry_out(request, "", lambda: play.assume_best_play(request.session, best))
 
 

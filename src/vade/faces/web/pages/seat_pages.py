@@ -47,7 +47,7 @@ def _asked_reach(request: PageRequest, now: Reach) -> Reach:
             return replace(now, shared=False)
         case "publish":
             public = PublicUrl.read(request.text("public-url"))
-            return replace(now, public=public, gm_outside=bool(request.text("gm-outside")))
+            return replace(now, public=public, gm_outside=request.says_yes("gm-outside"))
         case "unpublish":
             return replace(now, public=None, gm_outside=False)
     raise BadInput("Press one of the buttons.")
@@ -104,9 +104,9 @@ def _change(request: PageRequest) -> None:
         raise BadInput("This scene has no such side.")
     if request.text("do") == "take back":
         seats.take_back(session, id, position.number)
+        play.play_on(session, position.number)
     else:
         links.hand_out(session, id, position.number)
-    play.play_on(session, position.number)
 
 
 def replace_gm_link(request: PageRequest) -> Response:

@@ -74,7 +74,7 @@ def start(request: PageRequest, draft: Draft, *, fresh_names: bool = False) -> s
 
 
 def example(request: PageRequest) -> Response:
-    draft = scene_files.example(request.params["game"], party=bool(request.text("party")))
+    draft = scene_files.example(request.params["game"], party=request.says_yes("party"))
     return request.go(start(request, draft, fresh_names=True))
 
 
