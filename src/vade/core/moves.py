@@ -174,6 +174,9 @@ def shared_moves(own: Iterable[type[Move]]) -> tuple[type[Move], ...]:
     return tuple(move for move in TABLE_MOVES if move.verb() not in taken)
 
 
+Movers = dict[type[Move], tuple[str, ...]]  # the parts that may make each move; none is the GM
+
+
 @dataclass(frozen=True)
 class Turn:
     """Who is to move, and what is open.

@@ -76,6 +76,15 @@ class Calendar(Model):
     def position(self) -> dict[str, Any]:
         return self.model_dump(include={"latitude", "longitude", "timezone"})
 
+    def dated(
+        self, given: datetime | None, field: str, refusal: str = "This cannot be"
+    ) -> datetime:
+        """When something happened: as `given`, or else now. A date to come is refused."""
+        if given and given > self.now:
+            message = f"{refusal} after now, {self.place.say(self.now)}."
+            raise BadInput(message, field=field)
+        return given or self.now
+
     def moved_to(self, other: "Calendar") -> "Calendar":
         """This calendar at the other's place. It remembers the old one, as T8 needs."""
         if other.position == self.position:

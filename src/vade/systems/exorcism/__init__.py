@@ -127,12 +127,11 @@ class ExorcismSystem(HasBestPlay[Exorcism]):
         return figures
 
     def facts(self, scene: Exorcism) -> dict[str, int]:
-        exorcist = party.member(scene, EXORCIST)
-        matchup, contest = party.matchup_of(scene, exorcist), exorcist.contest
+        matchup = party.matchup_of(scene, party.member(scene, EXORCIST))
         return {
-            "exorcist_roll": total(target_numbers.roll_terms(matchup, contest, EXORCIST)),
-            "possessor_roll": total(target_numbers.roll_terms(matchup, contest, POSSESSOR)),
-            "possessor_defence": total(target_numbers.defence_terms(matchup, contest)),
+            "exorcist_roll": total(target_numbers.roll_terms(matchup, EXORCIST)),
+            "possessor_roll": total(target_numbers.roll_terms(matchup, POSSESSOR)),
+            "possessor_defence": total(target_numbers.defence_terms(matchup)),
         }
 
     def best_play(self, side: str) -> Changes:

@@ -27,7 +27,7 @@ def of_member(scene: Exorcism, turn: Turn, theirs: Member) -> Row:
     who, contest = theirs.who, theirs.contest
     is_in = not (scene.state.outcome or theirs.out)
     dcv = target_numbers.exorcist_dcv(who, contest) if is_in else who.dcv
-    roll = target_numbers.roll_terms(matchup_of(scene, theirs), contest, EXORCIST)
+    roll = target_numbers.roll_terms(matchup_of(scene, theirs), EXORCIST)
     held = [f"Possessed by {who.possessed_by}"] if who.possessed_by else []
     return Row(
         who.title,
@@ -47,8 +47,8 @@ def of_member(scene: Exorcism, turn: Turn, theirs: Member) -> Row:
 def of_possessor(scene: Exorcism, turn: Turn) -> Row:
     who, faced, state = scene.possessor, party.member(scene, EXORCIST), scene.state
     matchup, left = matchup_of(scene, faced), host_stun_left(who)
-    roll = target_numbers.roll_terms(matchup, faced.contest, POSSESSOR)
-    defence = total(target_numbers.defence_terms(matchup, faced.contest))
+    roll = target_numbers.roll_terms(matchup, POSSESSOR)
+    defence = total(target_numbers.defence_terms(matchup))
     dcv = target_numbers.halved(who.dcv) if state.exposed and not state.outcome else who.dcv
     more = [
         *_rolls(who, roll),

@@ -1,7 +1,5 @@
 """Checking a Selenim and her victims, and filling in what follows from their figures."""
 
-from datetime import datetime
-
 from vade.core.errors import BadInput
 from vade.core.phrases import Phrase
 from vade.core.schema.fields import Named, field_name
@@ -29,15 +27,15 @@ def _completed_selenim(her: Selenim, ruleset: Ruleset, calendar: Calendar) -> Se
     pool = min(her.core, most) if her.pool is None else her.pool
     if pool > most:
         raise BadInput(f"Her Pool holds at most {most} (A9), not {pool}.", field="pool")
-    hungry_since = _began(her.hungry_since, "hungry_since", calendar)
+    hungry_since = calendar.dated(her.hungry_since, "hungry_since")
     return her.but(pool=pool, hungry_since=hungry_since if pool == 0 else None)
 
 
 def completed_victim(victim: Victim, ruleset: Ruleset, calendar: Calendar) -> Victim:
     """Contamination and lost Ch'awe that come with no date are timed from now (A22, A25)."""
     _check_victim(victim, ruleset)
-    contaminated_since = _began(victim.contaminated_since, "contaminated_since", calendar)
-    short_since = _began(victim.short_since, "short_since", calendar)
+    contaminated_since = calendar.dated(victim.contaminated_since, "contaminated_since")
+    short_since = calendar.dated(victim.short_since, "short_since")
     return victim.but(
         max_solar_ka=victim.full,
         contaminated_since=contaminated_since if victim.black_moon > 0 else None,
@@ -62,17 +60,6 @@ def _check_victim(victim: Victim, ruleset: Ruleset) -> None:
     if ruleset.rulings.drain == "chawe" and victim.chawe is None:
         message = Phrase("{} needs this, since feeding takes Ch'awe (A25).", victim)
         raise BadInput(message, field="chawe")
-
-
-def _began(given: datetime | None, field: str, calendar: Calendar) -> datetime:
-    """When a condition began: as given, or else now."""
-    if given is None:
-        return calendar.now
-    if given > calendar.now:
-        raise BadInput(
-            f"This cannot be after now, {calendar.place.say(calendar.now)}.", field=field
-        )
-    return given
 
 
 def ready(scene: Assuaging, before: Assuaging | None, table: Table) -> Assuaging:

@@ -1,7 +1,7 @@
 """Refereeing an exorcism: which moves are open, and playing one."""
 
 from vade.core.errors import IllegalMove
-from vade.core.moves import Move, Turn
+from vade.core.moves import Move, Movers, Turn
 from vade.core.phrases import Phrase, listing
 from vade.core.table import Table
 from vade.core.text import fold
@@ -48,7 +48,7 @@ def turn(scene: Exorcism) -> Turn:
     if state.outcome:
         return Turn("The contest is over", {}, outcome=state.outcome)
     who, (theirs, obvious) = party.everyone(scene)[state.to_act], _of_the_phase(scene)
-    moves: dict[type[Move], tuple[str, ...]] = dict.fromkeys(theirs, (who.part,))
+    moves: Movers = dict.fromkeys(theirs, (who.part,))
     if not _any_is_open(scene):
         moves[Skip] = GM
     moves |= {Disrupt: GM, Hurt: GM, Pass: GM, Abandon: GM, Join: GM}

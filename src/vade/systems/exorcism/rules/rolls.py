@@ -156,8 +156,8 @@ def throw(matchup: Matchup, contest: Contest, side: str, move: Move) -> Throw[Sw
         blow = Blow(possessor.hurts, possessor.damage, victim.defence, matchup.house.disruption)
         return Throw(strike, (attack, blow))
     if isinstance(move, Contesting):
-        aggressor = _aggressor(matchup, contest, side, move)
-        defender = _defender(matchup, contest, other(side), move)
+        aggressor = _aggressor(matchup, side, move)
+        defender = _defender(matchup, other(side), move)
         judge = break_off if isinstance(move, Disengage) else exchange
         return Throw(opposed_roll, (aggressor, defender, judge, matchup.rulings))
     return Throw(_no_roll, ())
@@ -169,9 +169,9 @@ def _roll(
     return SuccessRoll(total(terms), faith, tuple(terms), who.roller, why, move.rule)
 
 
-def _aggressor(matchup: Matchup, contest: Contest, side: str, move: Contesting) -> SuccessRoll:
+def _aggressor(matchup: Matchup, side: str, move: Contesting) -> SuccessRoll:
     who = matchup.contender(side)
-    terms = [*target_numbers.roll_terms(matchup, contest, side), this_move(move.bonus)]
+    terms = [*target_numbers.roll_terms(matchup, side), this_move(move.bonus)]
     if isinstance(move, Disengage):
         terms.append(target_numbers.disengage_penalty(matchup, side))
     return _roll(who, terms, _faith_skill(who, move), f"to {move.verb()}", move)
@@ -189,10 +189,10 @@ def _faith_skill(who: Contender, move: Contesting) -> int | None:
     return move.faith
 
 
-def _defender(matchup: Matchup, contest: Contest, side: str, move: Contesting) -> SuccessRoll:
+def _defender(matchup: Matchup, side: str, move: Contesting) -> SuccessRoll:
     who = matchup.contender(side)
     if isinstance(move, Press):
-        terms = target_numbers.defence_terms(matchup, contest)
+        terms = target_numbers.defence_terms(matchup)
     else:
-        terms = target_numbers.roll_terms(matchup, contest, side)
+        terms = target_numbers.roll_terms(matchup, side)
     return _roll(who, [*terms, this_move(move.against)], who.faith_skill, "to defend", move)

@@ -32,12 +32,11 @@ def completed(who: Combatant, ruleset: object, calendar: Calendar) -> Combatant:
             raise BadInput(
                 Phrase("Only a Believer has this (X1). Set {} to true.", believer), field=key
             )
-    if not who.drains:
-        return who
-    if any(drain.date and drain.date > calendar.now for drain in who.drains):
-        now = calendar.place.say(calendar.now)
-        raise BadInput(f"A Drain cannot be dated after now, {now}.", field="drains")
-    return who.but(drains=tuple(drain.but(date=drain.date or calendar.now) for drain in who.drains))
+    drains = tuple(
+        drain.but(date=calendar.dated(drain.date, "drains", "A Drain cannot be dated"))
+        for drain in who.drains
+    )
+    return who.but(drains=drains) if drains else who
 
 
 def following_on(values: Raw, table: Table) -> Raw:

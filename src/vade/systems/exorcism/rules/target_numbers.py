@@ -58,21 +58,21 @@ def sheet_terms(who: Contender, calendar: Calendar) -> list[Term]:
     ]
 
 
-def roll_terms(matchup: Matchup, contest: Contest, side: str) -> list[Term]:
+def roll_terms(matchup: Matchup, side: str) -> list[Term]:
     """A side's EGO roll, with the GM's bonus and modifiers too (X2)."""
     who = matchup.contender(side)
     bonus = Term("bonus", who.bonus)
     return [*sheet_terms(who, matchup.calendar), bonus, *modifier_terms(who.modifiers)]
 
 
-def defence_terms(matchup: Matchup, contest: Contest) -> list[Term]:
+def defence_terms(matchup: Matchup) -> list[Term]:
     """The possessor's roll against `press`, to which each step of its Mind Control adds (X5)."""
     effect, step = matchup.possessor.mind_control, matchup.house.mind_control_step
     if matchup.rulings.mind_control_rounding == "nearest":
         hold = nearest(effect, divided_by=step)
     else:
         hold = effect // step
-    return [*roll_terms(matchup, contest, POSSESSOR), Term(f"for Mind Control {effect}", hold)]
+    return [*roll_terms(matchup, POSSESSOR), Term(f"for Mind Control {effect}", hold)]
 
 
 def disengage_penalty(matchup: Matchup, side: str) -> Term:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from vade.core.errors import BadInput, TooLarge
+from vade.core.errors import TooLarge
 from vade.core.phrases import Phrase, listing
 from vade.core.schema.fields import LONGEST_LIST, field_name
 from vade.core.table import Table
@@ -51,13 +51,13 @@ def fail(scene: Possession, who: Person, save: Save, table: Table) -> Possession
 
 def dated(who: Person, calendar: Calendar) -> Person:
     """A failed save that came without a date is of the present moment."""
-    if not who.failed_saves:
-        return who
-    now = calendar.now
-    if any(failed.date and failed.date > now for failed in who.failed_saves):
-        message = f"A failed save cannot be dated after now, {calendar.place.say(now)}."
-        raise BadInput(message, field="failed_saves")
-    return who.but(failed_saves=tuple(x.but(date=x.date or now) for x in who.failed_saves))
+    saves = (
+        failed.but(
+            date=calendar.dated(failed.date, "failed_saves", "A failed save cannot be dated")
+        )
+        for failed in who.failed_saves
+    )
+    return who.but(failed_saves=tuple(saves)) if who.failed_saves else who
 
 
 def with_casters(who: Person, entity: Entity) -> Person:

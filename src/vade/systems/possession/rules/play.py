@@ -1,15 +1,13 @@
 """Which moves are open in a possession, and what each does (P2, P4, P11, P12, T7)."""
 
 from vade.core.errors import IllegalMove, Missing
-from vade.core.moves import Move, Turn
+from vade.core.moves import Move, Movers, Turn
 from vade.core.phrases import Phrase, listing
 from vade.core.table import Table
 from vade.core.views.visibility import possession_of
 from vade.systems.possession.fields import ENTITY, MOST_ATTEMPTS, Person, Possession, State
 from vade.systems.possession.moves import Attempt, Fail, Free, OneMoreRound, ThrowOff, Withdraw
 from vade.systems.possession.rules import attempt, failed_saves, hosts, party, rounds
-
-Movers = dict[type[Move], tuple[str, ...]]  # the sides that may make each move; none is the GM
 
 
 def turn(scene: Possession) -> Turn:

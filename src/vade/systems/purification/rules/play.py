@@ -1,6 +1,6 @@
 """Which moves are open in a purification, and which rule plays each."""
 
-from vade.core.moves import Move, Turn
+from vade.core.moves import Move, Movers, Turn
 from vade.core.phrases import Phrase, Text
 from vade.core.table import Table
 from vade.systems.purification.fields import ATTACKER, POSSESSED, Purification, State
@@ -8,7 +8,6 @@ from vade.systems.purification.moves import Describe, Exchange, Flee, Judge, Sub
 from vade.systems.purification.rules import endings, fight, injuries
 from vade.systems.purification.rules.setup import NO_PACT
 
-Movers = dict[type[Move], tuple[str, ...]]  # the sides that may make each move; none is the GM
 FIGHTERS_MOVES: Movers = {
     Exchange: (ATTACKER, POSSESSED),
     Flee: (ATTACKER, POSSESSED),
