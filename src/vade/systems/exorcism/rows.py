@@ -1,18 +1,26 @@
-"""Each character of an exorcism as one row, with all their figures."""
+"""Each character of an exorcism as one row, with their figures and what a tap on them does."""
 
 from collections.abc import Iterator
 
 from vade.core.modifiers import new_modifier
 from vade.core.moves import Turn
+from vade.core.schema.changes import Change, FieldPath
 from vade.core.schema.fields import specs
-from vade.core.text import counted, sentence
+from vade.core.text import as_label, counted, sentence
 from vade.core.time.calendar import Calendar
-from vade.core.views.actions import Action, edit
+from vade.core.views.actions import Action, Actions, changing, edit
 from vade.core.views.log import Term, spelled, total
 from vade.core.views.pieces import Row
 from vade.core.views.shapes import Fact, Meter
-from vade.systems.exorcism import taps
-from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Combatant, Contender, Exorcism, Foe
+from vade.systems.exorcism.fields import (
+    ALLIES,
+    EXORCIST,
+    POSSESSOR,
+    Combatant,
+    Contender,
+    Exorcism,
+    Foe,
+)
 from vade.systems.exorcism.moves import Hurt
 from vade.systems.exorcism.rules import party, target_numbers
 from vade.systems.exorcism.rules.contest import is_bystander
@@ -21,6 +29,8 @@ from vade.systems.exorcism.rules.party import Member, matchup_of
 from vade.systems.exorcism.rules.speed_chart import segments
 from vade.systems.exorcism.rules.stun import host_stun_left, stun_left
 from vade.systems.exorcism.rules.target_numbers import sheet_terms
+
+LEVELS = ("ego_roll_levels", "all_ego_levels", "noncombat_levels", "exorcism_levels")
 
 
 def of_member(scene: Exorcism, turn: Turn, theirs: Member) -> Row:
@@ -39,8 +49,8 @@ def of_member(scene: Exorcism, turn: Turn, theirs: Member) -> Row:
         facts=[*([] if is_bystander(who) else [_short_roll(who, roll)]), _short_dcv(who, dcv)],
         bar=_stun(turn, who, stun_left(who), who.stun),
         more=[*_rolls(who, roll), _dcv(who, dcv), *_figures(who, "spd", "rec", "defence")],
-        actions=() if scene.state.outcome else taps.way_back(theirs),
-        menu=[*taps.on(turn, who), new_modifier(who)],
+        actions=() if scene.state.outcome else _way_back(theirs),
+        menu=[*_moves_at(turn, who), new_modifier(who)],
     )
 
 
@@ -67,7 +77,7 @@ def of_possessor(scene: Exorcism, turn: Turn) -> Row:
         facts=[_short_roll(who, roll), _short_dcv(who, dcv)],
         bar=None if left is None else _stun(turn, who, left, who.host_stun, "host_"),
         more=more,
-        menu=[*taps.on(turn, who), new_modifier(who), *count_stun],
+        menu=[*_moves_at(turn, who), new_modifier(who), *count_stun],
     )
 
 
@@ -82,7 +92,7 @@ def of_foe(scene: Exorcism, turn: Turn, who: Foe) -> Row:
         facts=[_short_dcv(who, who.dcv)],
         bar=_stun(turn, who, stun_left(who), who.stun),
         more=_figures(who, "dcv", "spd", "ego", "dex", "rec"),
-        menu=taps.on(turn, who),
+        menu=_moves_at(turn, who),
     )
 
 
@@ -100,7 +110,7 @@ def _stage(theirs: Member) -> Iterator[str]:
 
 def _stun(turn: Turn, who: Combatant, left: int, full: int | None, whose: str = "") -> Meter:
     """`whose` is what the keys of its figures start with."""
-    hurt: list[Action] = [each for each in taps.on(turn, who) if each.move is Hurt]
+    hurt: list[Action] = [each for each in _moves_at(turn, who) if each.move is Hurt]
     label = specs(type(who))[f"{whose}stun"].label
     return Meter(label, left, full, [*hurt, edit(who, f"{whose}stun_lost", f"{whose}stun")])
 
@@ -114,11 +124,11 @@ def _short_dcv(who: Combatant, now: int) -> Fact:
 
 
 def _short_roll(who: Contender, roll: list[Term]) -> Fact:
-    return Fact("Roll", f"{total(roll)}-", taps.roll(who))
+    return Fact("Roll", f"{total(roll)}-", _roll_edits(who))
 
 
 def _rolls(who: Contender, roll: list[Term]) -> Iterator[Fact]:
-    yield Fact("EGO Roll", f"{total(roll)} or less ({spelled(roll)})", taps.roll(who))
+    yield Fact("EGO Roll", f"{total(roll)} or less ({spelled(roll)})", _roll_edits(who))
     if who.faith_skill:
         yield Fact("Faith", f"{who.faith_skill} or less", [edit(who, "faith_skill")])
 
@@ -136,3 +146,29 @@ def worked_out(who: Combatant, ruleset: object, calendar: Calendar) -> Iterator[
     yield Fact("Phases in Segments", ", ".join(map(str, segments(who.spd))))
     if points := outstanding(who, calendar.place, calendar.now):
         yield Fact("Drained of", counted(points, "point"))
+
+
+def _moves_at(turn: Turn, who: Combatant) -> list[Action]:
+    """The open moves that can be made at them."""
+    return [
+        Action(as_label(move.verb()), move, {"at": who.called})
+        for move, names in turn.targets.items()
+        if move in turn.moves and who.called in names
+    ]
+
+
+def _way_back(theirs: Member) -> Actions:
+    """For one who is out. Whoever was beaten stays so, as the possessor's tally is at its goal."""
+    if theirs.out in (None, "failed"):
+        return ()
+    if stun_left(theirs.who) <= 0:
+        return [edit(theirs.who, "stun_lost", label="Heal")]
+    standing = ("state",) if theirs.key == EXORCIST else ("state", ALLIES, theirs.key)
+    return [changing("Bring back", Change(FieldPath((*standing, "out")), None))]
+
+
+def _roll_edits(who: Contender) -> Actions:
+    """The figures in their EGO roll, and each of the GM's modifiers."""
+    held = [key for key in LEVELS if getattr(who, key)]
+    named = [edit(who, "modifiers", label=name, entry=name) for name in who.modifiers]
+    return [edit(who, "bonus", "ego", "overall_levels", *held), *named]

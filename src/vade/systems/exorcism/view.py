@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from vade.core.text import listed
+from vade.core.views.actions import Edit
 from vade.core.views.pieces import OnPage, Row, Viewed
 from vade.core.views.shapes import Card, Fact, Grid, Meter, Remark, Shape, Tug
 from vade.core.views.visibility import GM_ONLY, ODDS, Sees, Shown, public, secret, tailored
-from vade.systems.exorcism import rows, taps
+from vade.systems.exorcism import rows
 from vade.systems.exorcism.chart_view import speed_chart
-from vade.systems.exorcism.fields import POSSESSOR, Exorcism
+from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Exorcism
 from vade.systems.exorcism.rules import party, play, warnings
 from vade.systems.exorcism.rules.contest import ending, is_bystander
 from vade.systems.exorcism.rules.party import Member, rules_of
@@ -97,7 +98,7 @@ def _tug(scene: Exorcism, theirs: Member, sees: Sees) -> Tug:
     contest, rules, outcome = theirs.contest, rules_of(scene, theirs), scene.state.outcome
     ours = rules.exorcist_goal if sees(POSSESSOR) else None
     its = rules.possessor_goal if sees(theirs.who.part) else None
-    tallies = [taps.tallies(theirs)]
+    tallies = [_tallies(theirs)]
     left = Meter(theirs.who.title, contest.exorcist_tally, ours, tallies)
     right = Meter(scene.possessor.title, contest.possessor_tally, its, tallies)
     if outcome == "exorcised" and _has_won(scene, theirs):
@@ -106,6 +107,12 @@ def _tug(scene: Exorcism, theirs: Member, sees: Sees) -> Tug:
         return Tug(left, right, 1.0)
     lead = _way_to_goal(right, scene.house.goal) - _way_to_goal(left, scene.house.goal)
     return Tug(left, right, max(-0.95, min(0.95, lead)))  # only a win reaches the end
+
+
+def _tallies(theirs: Member) -> Edit:
+    if theirs.key == EXORCIST:
+        return Edit("state.exorcist_tally", "state.possessor_tally")
+    return Edit(f"state.allies.{theirs.key}.tally", f"state.allies.{theirs.key}.possessor_tally")
 
 
 def _has_won(scene: Exorcism, theirs: Member) -> bool:

@@ -21,7 +21,7 @@ from vade.systems.exorcism.moves import (
     Stay,
     Strike,
 )
-from vade.systems.exorcism.rules import endings, fight, joining, narration, party
+from vade.systems.exorcism.rules import endings, fight, narration, party, setup
 from vade.systems.exorcism.rules.contest import (
     Contest,
     Swing,
@@ -136,7 +136,7 @@ def play(scene: Exorcism, move: Move, table: Table) -> Exorcism:
         case Abandon():
             return endings.abandon(scene, _target(scene, move.at), table)
         case Join():
-            return joining.join(scene, move, table)
+            return setup.join(scene, move, table)
         case Jump():
             return endings.jump(scene, move.mind_control, table)
         case Stay():

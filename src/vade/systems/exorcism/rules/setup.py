@@ -1,24 +1,27 @@
-"""Checking an exorcism as it starts, and as `set` changes it (X1, X7, T1, T5, T10)."""
+"""Checking an exorcism as it starts, or as `set` or `join` changes it (X1, X7, T1, T5, T10)."""
 
 from collections.abc import Set
 
 from vade.core.errors import BadInput
 from vade.core.phrases import Phrase
-from vade.core.schema.coerce import Raw
-from vade.core.schema.fields import field_name
+from vade.core.schema.coerce import Raw, build
+from vade.core.schema.fields import field_name, specs
 from vade.core.table import Table
-from vade.core.text import listed
+from vade.core.text import fold, listed
 from vade.core.time.calendar import Calendar
 from vade.core.views.visibility import GM_ONLY
 from vade.systems.exorcism.fields import (
     EXORCIST,
     POSSESSOR,
+    Ally,
     Combatant,
     Contender,
     Exorcism,
     Foe,
+    Possessor,
     State,
 )
+from vade.systems.exorcism.moves import Join
 from vade.systems.exorcism.rules import fight, limits, party, standings, warnings
 from vade.systems.exorcism.rules.endings import concluded
 from vade.systems.exorcism.rules.speed_chart import Phase, chart, first_phase, next_phase, phases
@@ -156,3 +159,30 @@ def _tell_comings_and_goings(scene: Exorcism, before: Exorcism, table: Table) ->
             table.tell(rule, Phrase("{} is back in the scene.", who))
         elif key in was_in and key not in is_in and isinstance(who, Foe):
             table.tell(rule, Phrase("{} is knocked out.", who))
+
+
+def join(scene: Exorcism, move: Join, table: Table) -> Exorcism:
+    """The move's figures go over those of the campaign's record, if it has one."""
+    for who in scene.cast():
+        if who.name and fold(who.name) == fold(move.name):
+            message = Phrase("{} is already in the scene. A name is one character (T6).", who)
+            raise BadInput(message, field="name")
+    limits.refuse_reserved(move.name, "name")
+    role: type[Combatant] = Foe if move.foe else Ally
+    given = move.model_dump(exclude_defaults=True, exclude={"foe"})
+    if unused := sorted(given.keys() - specs(role).keys()):
+        raise BadInput("This is for an ally, and not for a foe (X27).", field=unused[0])
+    if known := _recalled(role, move.name, table):
+        given = known | given | {"name": known["name"]}
+    newcomer = completed(build(role, given), scene, scene.calendar)
+    joined = scene.but(**{role.side: (*scene.characters(role.side), newcomer)})
+    return ready(joined, scene, table)
+
+
+def _recalled(role: type[Combatant], name: str, table: Table) -> dict[str, object]:
+    """What they bring of their record, from all the roles that they have played."""
+    known: dict[str, object] = {}
+    for played in (Foe, Possessor, Ally):
+        if record := table.recall(played, name):
+            known |= record.model_dump(include=set(specs(role)) - {"bystander"})
+    return known
