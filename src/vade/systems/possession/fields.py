@@ -58,7 +58,7 @@ class FailedSave(Model):
     )
 
 
-class Person(Character):
+class Candidate(Character):
     """Someone whom the entity could take. One record serves them on either side (P11)."""
 
     alignment: Alignment | None = field(
@@ -127,7 +127,7 @@ class Person(Character):
     )
 
 
-class Target(Person):
+class Target(Candidate):
     side = TARGET
 
 
@@ -208,11 +208,11 @@ class Possession(Scene):
     state: State = field(State, "A possession under way", rare=True)
 
     @property
-    def people(self) -> tuple[Person, ...]:
+    def people(self) -> tuple[Candidate, ...]:
         return (self.target, *self.others)
 
     @property
-    def taken(self) -> Person | None:
+    def taken(self) -> Candidate | None:
         """Whoever the entity took in this scene, if they are still in it."""
         if self.state.outcome != "possessed":
             return None
@@ -225,7 +225,7 @@ class Possession(Scene):
         """Whether every attempt has failed. An entity that withdraws has some left (P4)."""
         return self.state.outcome == "resisted" and self.state.attempts == self.attempts
 
-    def with_person(self, changed: Person) -> "Possession":
+    def with_person(self, changed: Candidate) -> "Possession":
         """The scene with this person in place of the one of the same side and name."""
         if not changed.in_list:
             return self.but(target=changed)

@@ -10,7 +10,7 @@ from vade.core.views.actions import Action, Actions, changing, edit, path_of
 from vade.core.views.pieces import OnPage, Row
 from vade.core.views.shapes import Card, Fact
 from vade.core.views.visibility import GM_ONLY, Sees, Shown, tailored
-from vade.systems.possession.fields import ENTITY, Person, Possession
+from vade.systems.possession.fields import ENTITY, Candidate, Possession
 from vade.systems.possession.moves import Attempt, Fail, OneMoreRound, ThrowOff
 from vade.systems.possession.rules import attempt, hosts, modifier, party
 
@@ -36,7 +36,7 @@ def people(scene: Possession) -> Iterator[Shown[OnPage]]:
     return (tailored(partial(in_place, at)) for at in range(len(ranked)))
 
 
-def _host(scene: Possession, who: Person, marks: list[str], sees: Sees) -> Row | Card:
+def _host(scene: Possession, who: Candidate, marks: list[str], sees: Sees) -> Row | Card:
     """One of a party has a row, and a lone target a card."""
     in_all, terms = _sums(scene, who, sees)
     at, actions = {"at": who.name or who.side}, list(_offers(scene, who))
@@ -60,7 +60,7 @@ def _host(scene: Possession, who: Person, marks: list[str], sees: Sees) -> Row |
     )
 
 
-def _offers(scene: Possession, who: Person) -> Iterator[Action]:
+def _offers(scene: Possession, who: Candidate) -> Iterator[Action]:
     if who.possessed_by:
         yield Action("Throw off", ThrowOff, {"at": who.name or who.side})
     if hosts.may_have_fought_off(who) and not scene.state.outcome:
@@ -68,7 +68,7 @@ def _offers(scene: Possession, who: Person) -> Iterator[Action]:
         yield changing("Tick Fought off before", tick)
 
 
-def _sums(scene: Possession, who: Person, sees: Sees) -> tuple[list[Fact], list[Fact]]:
+def _sums(scene: Possession, who: Candidate, sees: Sees) -> tuple[list[Fact], list[Fact]]:
     """What it comes to, and its terms. Players get none that tells of the entity (T9)."""
     if not sees(who.part):
         return [], []
@@ -83,14 +83,14 @@ def _sums(scene: Possession, who: Person, sees: Sees) -> tuple[list[Fact], list[
     return [in_all, risk] if sees(ENTITY) else [in_all], terms
 
 
-def figures(scene: Possession, who: Person) -> tuple[Fact, Fact]:
+def figures(scene: Possession, who: Candidate) -> tuple[Fact, Fact]:
     return (
         Fact("Modifier", f"{modifier.in_all(scene, who):+}", large=True),
         Fact(RISK, percent(attempt.chance(scene, who)), large=True),
     )
 
 
-def _terms(who: Person, lines: Sequence[modifier.ModifierLine]) -> list[Fact]:
+def _terms(who: Candidate, lines: Sequence[modifier.ModifierLine]) -> list[Fact]:
     """A circumstance has its switch. Every other term opens the fields that it comes from."""
     facts = []
     for rule, term in lines:
@@ -100,7 +100,7 @@ def _terms(who: Person, lines: Sequence[modifier.ModifierLine]) -> list[Fact]:
     return facts + modifier_facts(who, who.modifiers)
 
 
-def _in_brief(who: Person, lines: Sequence[modifier.ModifierLine]) -> list[Fact]:
+def _in_brief(who: Candidate, lines: Sequence[modifier.ModifierLine]) -> list[Fact]:
     """With the circumstances in one line, so that a switch does not move as it is tapped."""
     ticked = sum(line.term.value for line in lines if line.rule == "P5")
     others = _terms(who, [line for line in lines if line.rule != "P5"])

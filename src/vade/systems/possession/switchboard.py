@@ -7,7 +7,7 @@ from vade.core.text import sentence
 from vade.core.views.actions import changing, path_of
 from vade.core.views.pieces import Bank, Switch, Switchboard, Worth
 from vade.systems.possession import host_view
-from vade.systems.possession.fields import PERSONAL, Person, Possession
+from vade.systems.possession.fields import PERSONAL, Candidate, Possession
 from vade.systems.possession.rules import modifier
 from vade.systems.possession.rules.circumstances import CIRCUMSTANCES, label
 from vade.systems.possession.rules.setup import CONTRADICTIONS
@@ -23,13 +23,13 @@ def switchboard(scene: Possession) -> Switchboard:
     return Switchboard("Circumstances", rows, banks, everyone if scene.others else None)
 
 
-def _bank(scene: Possession, who: Person) -> Bank:
+def _bank(scene: Possession, who: Candidate) -> Bank:
     counting = modifier.counting(scene, who)
     switches = [_own(scene, who, key, key in counting) for key in CIRCUMSTANCES]
     return Bank(who.title, host_view.figures(scene, who), switches)
 
 
-def _own(scene: Possession, who: Person, key: str, is_on: bool) -> Switch:
+def _own(scene: Possession, who: Candidate, key: str, is_on: bool) -> Switch:
     """Where the alignments or a recent horror decide it, it is fixed."""
     if key in (*who.circumstances, *scene.surroundings):
         changes = list(_taking_off(scene, [who], [key]))
@@ -54,7 +54,9 @@ def _for_all(scene: Possession, key: str) -> Switch:
     return Switch(False, [changing(label(key), *changes)])
 
 
-def _taking_off(scene: Possession, people: Sequence[Person], keys: list[str]) -> Iterator[Change]:
+def _taking_off(
+    scene: Possession, people: Sequence[Candidate], keys: list[str]
+) -> Iterator[Change]:
     """These people lose these circumstances. One that was for all is left to each of the rest."""
     if shared := [key for key in keys if key in scene.surroundings]:
         yield Change.remove(SURROUNDINGS, shared)
@@ -66,11 +68,11 @@ def _taking_off(scene: Possession, people: Sequence[Person], keys: list[str]) ->
             yield Change.remove(_path(who), own)
 
 
-def _path(who: Person) -> str:
+def _path(who: Candidate) -> str:
     return f"{path_of(who)}.circumstances"
 
 
-def _alignments_decide(scene: Possession, people: Sequence[Person], key: str) -> bool:
+def _alignments_decide(scene: Possession, people: Sequence[Candidate], key: str) -> bool:
     decided = (modifier.alignments_decide(scene, who) for who in people)
     return key in modifier.ALIGNMENT_ROWS and any(decided)
 

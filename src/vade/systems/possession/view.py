@@ -10,7 +10,7 @@ from vade.core.views.pieces import OnPage, Viewed
 from vade.core.views.shapes import Fact, Grid, Meter, Remark, Shape
 from vade.core.views.visibility import GM_ONLY, Shown, first_of, public, secret
 from vade.systems.possession import host_view
-from vade.systems.possession.fields import ENTITY, Entity, Person, Possession
+from vade.systems.possession.fields import ENTITY, Candidate, Entity, Possession
 from vade.systems.possession.moves import OneMoreRound
 from vade.systems.possession.rules import attempt, failed_saves, hosts, modifier, party
 from vade.systems.possession.rules.circumstances import CIRCUMSTANCES
@@ -18,7 +18,7 @@ from vade.systems.possession.switchboard import switchboard
 
 COLUMNS = ("Adds", "For", "Rule")
 UNKNOWN = ("?", "alignment, which the GM adds", "P6")
-Row = tuple[str, str, str]
+Sum = tuple[str, str, str]
 
 
 def state(scene: Possession) -> dict[str, object]:
@@ -83,20 +83,20 @@ def _ranking(scene: Possession) -> Grid:
     return Grid("Who is easiest to possess", ("Name", "Modifier", host_view.RISK), rows)
 
 
-def _rows(lines: Sequence[modifier.ModifierLine]) -> list[Row]:
+def _rows(lines: Sequence[modifier.ModifierLine]) -> list[Sum]:
     return [(f"{term.value:+}", term.label, rule) for rule, term in lines]
 
 
-def _line_by_line(title: str, rows: Sequence[Row]) -> Shape:
+def _line_by_line(title: str, rows: Sequence[Sum]) -> Shape:
     return Grid(title, COLUMNS, rows)
 
 
-def _in_a_line(title: str, rows: Sequence[Row]) -> Shape:
+def _in_a_line(title: str, rows: Sequence[Sum]) -> Shape:
     """For a party, whose tables would fill the screen."""
     return Fact(title, ", ".join(f"{adds} {label}" for adds, label, _ in rows))
 
 
-def conditions(character: Entity | Person, calendar: Calendar) -> Iterator[str]:
+def conditions(character: Entity | Candidate, calendar: Calendar) -> Iterator[str]:
     """What has lasted of a possession, for the GM's view of the campaign (T7)."""
     if isinstance(character, Entity):
         return

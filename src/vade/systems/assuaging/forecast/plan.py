@@ -39,7 +39,7 @@ class Plan(Model):
         return (her.routine or Routine()).but(**given)
 
 
-class Stop(NamedTuple):
+class Appointment(NamedTuple):
     """One thing on her schedule. `week` counts the whole weeks before it."""
 
     when: datetime
@@ -48,42 +48,44 @@ class Stop(NamedTuple):
     shares_day: bool = False  # a victim tried now is still barred at her next try (A3)
 
 
-def schedule(scene: Assuaging, plan: Plan) -> list[Stop]:
+def schedule(scene: Assuaging, plan: Plan) -> list[Appointment]:
     """All that she will do, in order, and a last stop that is never made."""
     place, her = scene.calendar.place, scene.selenim
     ends = [place.after(scene.calendar.now, Span(days=7 * week)) for week in range(plan.weeks + 1)]
     if place.local(ends[-1]).year > LAST_YEAR:
         raise BadInput(OUT_OF_RANGE, field="weeks")
-    stops: list[Stop] = []
+    stops: list[Appointment] = []
     for week, (start, end) in enumerate(pairwise(ends)):
         if her.routine is None:
             stops += _week_from_now(scene, plan.routine_of(her), week, end)
         elif not her.hibernating:
             stops += _week_of_routine(scene, plan.routine_of(her), week, start, end)
-        stops.append(Stop(end, "week's end", week))
-    return [*_with_days_marked(scene, stops), Stop(ends[-1], "week's end", plan.weeks)]
+        stops.append(Appointment(end, "week's end", week))
+    return [*_with_days_marked(scene, stops), Appointment(ends[-1], "week's end", plan.weeks)]
 
 
 def _week_of_routine(
     scene: Assuaging, orders: Routine, week: int, after: datetime, end: datetime
-) -> Iterator[Stop]:
+) -> Iterator[Appointment]:
     """The nights that an advance would reach (A26)."""
     while (night := routine.next_night(orders, scene.calendar.place, after)).when <= end:
         if night.is_payday:
-            yield Stop(night.when, "pay", week)
-        yield from [Stop(night.when, "try", week)] * orders.tries
+            yield Appointment(night.when, "pay", week)
+        yield from [Appointment(night.when, "try", week)] * orders.tries
         after = night.when
 
 
-def _week_from_now(scene: Assuaging, orders: Routine, week: int, end: datetime) -> Iterator[Stop]:
+def _week_from_now(
+    scene: Assuaging, orders: Routine, week: int, end: datetime
+) -> Iterator[Appointment]:
     """With no routine, she tries now and at this time each day, and pays at each week's end."""
     for day in range(7 * week, 7 * week + 7):
         when = scene.calendar.place.after(scene.calendar.now, Span(days=day))
-        yield from [Stop(when, "try", week)] * orders.tries
-    yield Stop(end, "pay", week)
+        yield from [Appointment(when, "try", week)] * orders.tries
+    yield Appointment(end, "pay", week)
 
 
-def _with_days_marked(scene: Assuaging, stops: list[Stop]) -> list[Stop]:
+def _with_days_marked(scene: Assuaging, stops: list[Appointment]) -> list[Appointment]:
     marked, her_tries = list(stops), [at for at, stop in enumerate(stops) if stop.what == "try"]
     for at, next_ in pairwise(her_tries):
         if stops[next_].when < tries.barred_until(stops[at].when, scene.calendar.place):

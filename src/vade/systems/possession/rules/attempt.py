@@ -10,7 +10,7 @@ from vade.core.moves import this_move
 from vade.core.phrases import Mention, Phrase
 from vade.core.table import Table
 from vade.core.views.log import Term, total
-from vade.systems.possession.fields import ENTITY, TARGET, Entity, Outcome, Person, Possession
+from vade.systems.possession.fields import ENTITY, TARGET, Candidate, Entity, Outcome, Possession
 from vade.systems.possession.moves import Attempt
 from vade.systems.possession.rules import modifier
 
@@ -27,7 +27,7 @@ class Contest(NamedTuple):
     about: tuple[str, ...]  # other sides whose figures are in the defence
 
 
-def contest(scene: Possession, who: Person, move: Attempt) -> Contest:
+def contest(scene: Possession, who: Candidate, move: Attempt) -> Contest:
     """What each side adds to its die: the entity its bonus, and the person their modifier (P3)."""
     return Contest(
         die=Die(scene.house.die),
@@ -67,7 +67,7 @@ def takes_over(contest: Contest, table: Table) -> bool:
     return False
 
 
-def chance(scene: Possession, who: Person) -> float:
+def chance(scene: Possession, who: Candidate) -> float:
     """The chance that one attempt takes this person."""
     sums = contest(scene, who, Attempt())
     return _chance(sums.die, total(sums.attack) - total(sums.defence), sums.highest_wins)

@@ -11,7 +11,7 @@ from vade.core.text import fold
 from vade.core.time.calendar import Calendar
 from vade.core.views.log import Effect
 from vade.core.views.visibility import GM_ONLY
-from vade.systems.possession.fields import Entity, FailedSave, Person, Possession, Save
+from vade.systems.possession.fields import Candidate, Entity, FailedSave, Possession, Save
 
 HOURS = {"spell": 72, "horror": 24}
 
@@ -21,21 +21,21 @@ def wears_off(failed: FailedSave) -> datetime:
     return failed.date + timedelta(hours=HOURS[failed.save])
 
 
-def in_force(who: Person, now: datetime) -> list[FailedSave]:
+def in_force(who: Candidate, now: datetime) -> list[FailedSave]:
     return [failed for failed in who.failed_saves if now < wears_off(failed)]
 
 
-def is_frightened(who: Person, now: datetime) -> bool:
+def is_frightened(who: Candidate, now: datetime) -> bool:
     return any(failed.save == "horror" for failed in in_force(who, now))
 
 
-def spells(who: Person, entity: Entity, now: datetime) -> int:
+def spells(who: Candidate, entity: Entity, now: datetime) -> int:
     """How many spells of this entity's still count against them."""
     casters = [failed.caster for failed in in_force(who, now) if failed.save == "spell"]
     return [fold(caster or "") for caster in casters].count(fold(entity.called))
 
 
-def fail(scene: Possession, who: Person, save: Save, table: Table) -> Possession:
+def fail(scene: Possession, who: Candidate, save: Save, table: Table) -> Possession:
     """Date a failed save, and forget those that have worn off."""
     now, entity = scene.calendar.now, scene.entity
     earlier = in_force(who, now)
@@ -49,7 +49,7 @@ def fail(scene: Possession, who: Person, save: Save, table: Table) -> Possession
     return scene.with_person(who.but(failed_saves=(*earlier, failed)))
 
 
-def dated(who: Person, calendar: Calendar) -> Person:
+def dated(who: Candidate, calendar: Calendar) -> Candidate:
     """A failed save that came without a date is of the present moment."""
     saves = (
         failed.but(
@@ -60,7 +60,7 @@ def dated(who: Person, calendar: Calendar) -> Person:
     return who.but(failed_saves=tuple(saves)) if who.failed_saves else who
 
 
-def with_casters(who: Person, entity: Entity) -> Person:
+def with_casters(who: Candidate, entity: Entity) -> Candidate:
     """A spell that came without a caster is this entity's."""
     if not who.failed_saves:
         return who
@@ -83,4 +83,4 @@ def reminders(scene: Possession) -> Iterator[Effect]:
 def _typed(scene: Possession, key: str) -> Phrase:
     """A field, with the figure of each who has one."""
     figures = [Phrase("{} {}", who, getattr(who, key)) for who in scene.people if getattr(who, key)]
-    return Phrase("{} ({})" if figures else "{}", field_name(Person, key), listing(figures))
+    return Phrase("{} ({})" if figures else "{}", field_name(Candidate, key), listing(figures))

@@ -3,20 +3,20 @@
 from vade.core.phrases import Mention, Phrase, listing
 from vade.core.table import Table
 from vade.core.views.visibility import GM_ONLY
-from vade.systems.possession.fields import ENTITY, TARGET, Person, Possession
+from vade.systems.possession.fields import ENTITY, TARGET, Candidate, Possession
 
 
-def possessor_of(who: Person) -> Mention:
+def possessor_of(who: Candidate) -> Mention:
     """The entity that holds a possessed person. It need not be the one in this scene."""
     return Mention(ENTITY, who.possessed_by or "", named=True)
 
 
-def thrown_off(who: Person) -> Person:
+def thrown_off(who: Candidate) -> Candidate:
     """The person with no possessor, and remembered as having thrown one off (T7)."""
     return who.but(possessed_by=None, threw_off=True)
 
 
-def may_have_fought_off(who: Person) -> bool:
+def may_have_fought_off(who: Candidate) -> bool:
     """Whether to offer that circumstance, which is never inferred (P5, T7)."""
     return who.threw_off and "fought_off_before" not in who.circumstances
 

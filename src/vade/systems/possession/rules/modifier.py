@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from vade.core.modifiers import modifier_terms
 from vade.core.views.log import Term, total
-from vade.systems.possession.fields import ENTITY, House, Person, Possession, PossessionRulings
+from vade.systems.possession.fields import ENTITY, Candidate, House, Possession, PossessionRulings
 from vade.systems.possession.rules import failed_saves
 from vade.systems.possession.rules.circumstances import label
 
@@ -24,21 +24,21 @@ class ModifierLine(NamedTuple):
     term: Term
 
 
-def in_all(scene: Possession, who: Person) -> int:
+def in_all(scene: Possession, who: Candidate) -> int:
     return total(terms(scene, who))
 
 
-def terms(scene: Possession, who: Person) -> tuple[Term, ...]:
+def terms(scene: Possession, who: Candidate) -> tuple[Term, ...]:
     """All that they add to their die (P3)."""
     return tuple(line.term for line in lines(scene, who))
 
 
-def lines(scene: Possession, who: Person) -> list[ModifierLine]:
+def lines(scene: Possession, who: Candidate) -> list[ModifierLine]:
     """Each part of the modifier that is not 0. A circumstance counts only once (P5, P6)."""
     return _lines(scene, who, counting(scene, who))
 
 
-def counting(scene: Possession, who: Person) -> set[str]:
+def counting(scene: Possession, who: Candidate) -> set[str]:
     """Every circumstance that counts for them, ticked or not."""
     circumstances = applying(scene, who)
     if row := alignment_row(scene, who):
@@ -46,12 +46,12 @@ def counting(scene: Possession, who: Person) -> set[str]:
     return circumstances
 
 
-def lines_without_alignment(scene: Possession, who: Person) -> list[ModifierLine]:
+def lines_without_alignment(scene: Possession, who: Candidate) -> list[ModifierLine]:
     """The parts of the modifier that tell nothing of the entity (T9)."""
     return _lines(scene, who, applying(scene, who).difference(ALIGNMENT_ROWS))
 
 
-def applying(scene: Possession, who: Person) -> set[str]:
+def applying(scene: Possession, who: Candidate) -> set[str]:
     """Their own circumstances, the surroundings, and the fright of a recent horror (P11, P12)."""
     circumstances = {*who.circumstances, *scene.surroundings}
     if failed_saves.is_frightened(who, scene.calendar.now):
@@ -59,7 +59,7 @@ def applying(scene: Possession, who: Person) -> set[str]:
     return circumstances
 
 
-def _lines(scene: Possession, who: Person, circumstances: set[str]) -> list[ModifierLine]:
+def _lines(scene: Possession, who: Candidate, circumstances: set[str]) -> list[ModifierLine]:
     spells = who.failed_spells + failed_saves.spells(who, scene.entity, scene.calendar.now)
     by_rule = {
         "P3": [Term("save", who.save)],
@@ -82,12 +82,12 @@ def _circumstances(keys: set[str], house: House) -> list[Term]:
     return [Term(label(key), worth) for key, worth in house.worths().items() if key in keys]
 
 
-def alignments_decide(scene: Possession, who: Person) -> bool:
+def alignments_decide(scene: Possession, who: Candidate) -> bool:
     """The alignments decide the two alignment rows only when both are given (P6)."""
     return scene.entity.alignment is not None and who.alignment is not None
 
 
-def alignment_row(scene: Possession, who: Person) -> str | None:
+def alignment_row(scene: Possession, who: Candidate) -> str | None:
     """The circumstance that the two alignments give, if they give one (P6)."""
     alignments = (scene.entity.alignment, who.alignment)
     groups = [GROUPS[alignment] for alignment in alignments if alignment]
@@ -98,7 +98,7 @@ def alignment_row(scene: Possession, who: Person) -> str | None:
     return None
 
 
-def gives_away(scene: Possession, who: Person) -> tuple[str, ...]:
+def gives_away(scene: Possession, who: Candidate) -> tuple[str, ...]:
     """The other sides whose secrets are in the modifier (T9).
 
     Alignments that add no row still tell of the entity's, by adding none.
@@ -106,7 +106,7 @@ def gives_away(scene: Possession, who: Person) -> tuple[str, ...]:
     return (ENTITY,) if alignments_decide(scene, who) else ()
 
 
-def _weariness(who: Person) -> list[Term]:
+def _weariness(who: Candidate) -> list[Term]:
     """Only the worse of lack of sleep and other exhaustion counts (P7)."""
     sleep = Term(f"lack of sleep ({who.hours_awake} hours)", _lack_of_sleep(who.hours_awake))
     exhaustion = Term("exhaustion", -who.exhaustion)
@@ -126,7 +126,7 @@ def _lack_of_sleep(hours: int) -> int:
     return 0
 
 
-def _wounds_and_illness(who: Person, rulings: PossessionRulings) -> list[Term]:
+def _wounds_and_illness(who: Candidate, rulings: PossessionRulings) -> list[Term]:
     """Wounds and illness add up, unless the ruling is that only the worse counts (P8)."""
     wounds = Term("wounds", _wounds(who))
     illness = Term("illness", -who.illness)
@@ -135,7 +135,7 @@ def _wounds_and_illness(who: Person, rulings: PossessionRulings) -> list[Term]:
     return [wounds, illness]
 
 
-def _wounds(who: Person) -> int:
+def _wounds(who: Candidate) -> int:
     """The penalty with half their hit points left, or less than a quarter (P8)."""
     if who.hp is None or who.max_hp is None:
         return 0
@@ -146,7 +146,7 @@ def _wounds(who: Person) -> int:
     return 0
 
 
-def _softening(who: Person, failed_spells: int, rulings: PossessionRulings) -> list[Term]:
+def _softening(who: Candidate, failed_spells: int, rulings: PossessionRulings) -> list[Term]:
     """The worse of rituals and failed spells counts, unless the ruling is that both do (P9)."""
     rituals = Term(f"{who.rituals} of rituals", RITUALS[who.rituals])
     spells = Term("failed spells", -failed_spells)

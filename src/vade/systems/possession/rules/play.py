@@ -5,7 +5,7 @@ from vade.core.moves import Move, Movers, Turn
 from vade.core.phrases import Phrase, listing
 from vade.core.table import Table
 from vade.core.views.visibility import possession_of
-from vade.systems.possession.fields import ENTITY, MOST_ATTEMPTS, Person, Possession, State
+from vade.systems.possession.fields import ENTITY, MOST_ATTEMPTS, Candidate, Possession, State
 from vade.systems.possession.moves import Attempt, Fail, Free, OneMoreRound, ThrowOff, Withdraw
 from vade.systems.possession.rules import attempt, failed_saves, hosts, party, rounds
 
@@ -67,7 +67,7 @@ def _attempt(scene: Possession, move: Attempt, table: Table) -> Possession:
     return scene
 
 
-def _possess(scene: Possession, who: Person, table: Table) -> Possession:
+def _possess(scene: Possession, who: Candidate, table: Table) -> Possession:
     """The entity has the body at once (P4)."""
     news = Phrase("{} possesses {}, and wholly controls the body.", scene.entity, who)
     table.tell("P4", news, kind="ending")
@@ -84,7 +84,7 @@ def _throw_off(scene: Possession, move: ThrowOff, table: Table) -> Possession:
     return scene.with_person(hosts.thrown_off(who))
 
 
-def _the_possessed(scene: Possession) -> Person:
+def _the_possessed(scene: Possession) -> Candidate:
     """Whoever was taken here, or else the only one who is possessed."""
     if scene.taken and scene.taken.possessed_by:
         return scene.taken

@@ -14,8 +14,8 @@ from vade.systems.possession.fields import (
     OTHERS,
     PERSONAL,
     TARGET,
+    Candidate,
     Entity,
-    Person,
     Possession,
 )
 from vade.systems.possession.rules import failed_saves, hosts, modifier, rounds
@@ -29,9 +29,9 @@ CONTRADICTIONS = (
 )
 
 
-def completed(who: Entity | Person, ruleset: object, calendar: Calendar) -> Entity | Person:
+def completed(who: Entity | Candidate, ruleset: object, calendar: Calendar) -> Entity | Candidate:
     """Date any failed save that came without a date (P12)."""
-    return failed_saves.dated(who, calendar) if isinstance(who, Person) else who
+    return failed_saves.dated(who, calendar) if isinstance(who, Candidate) else who
 
 
 def ready(scene: Possession, before: Possession | None, table: Table) -> Possession:
@@ -67,7 +67,7 @@ def _check_it_can_possess(entity: Entity) -> None:
         raise BadInput("It must be next to its target (P1).", field="entity.adjacent")
 
 
-def _check_person(scene: Possession, who: Person) -> None:
+def _check_person(scene: Possession, who: Candidate) -> None:
     if not who.living:
         raise BadInput("The target must be a living person or animal (P1).", field="living")
     _check_hit_points(who)
@@ -77,10 +77,10 @@ def _check_person(scene: Possession, who: Person) -> None:
     _check_alignment_rows(scene, who, together)
 
 
-def _check_hit_points(who: Person) -> None:
+def _check_hit_points(who: Candidate) -> None:
     """Wounds are a share of full hit points, so they mean nothing without that figure (P8)."""
     if who.hp is not None and who.max_hp is None:
-        hp, max_hp = field_name(Person, "hp"), field_name(Person, "max_hp")
+        hp, max_hp = field_name(Candidate, "hp"), field_name(Candidate, "max_hp")
         raise BadInput(Phrase("Give {} as well as {} (P8).", max_hp, hp), field="max_hp")
 
 
@@ -92,7 +92,7 @@ def _check_contradictions(ticked: Collection[str], at: str, why: str = "") -> No
             raise BadInput(Phrase(message, choice(one), choice(other), why), field=at)
 
 
-def _check_alignment_rows(scene: Possession, who: Person, ticked: Collection[str]) -> None:
+def _check_alignment_rows(scene: Possession, who: Candidate, ticked: Collection[str]) -> None:
     """Refuse an alignment row that the two alignments rule out (P10)."""
     if not modifier.alignments_decide(scene, who):
         return
@@ -116,7 +116,7 @@ def _check_state(scene: Possession, before: Possession | None) -> None:
         raise BadInput(message, field="attempts")
 
 
-def _recall_past_possessions(who: Person, table: Table) -> None:
+def _recall_past_possessions(who: Candidate, table: Table) -> None:
     """Remind the GM of a newcomer's record, since no circumstance is inferred (P5, T7).
 
     Players are not told, as it may have happened in a hidden scene (T15).
@@ -135,7 +135,7 @@ def _tell_of_circumstances(scene: Possession, before: Possession, table: Table) 
     Those whom players run are named apart from the rest, so that players can read the line (T9).
     """
     earlier, players = {who.name: who for who in before.people}, scene.table.players
-    changed = defaultdict[tuple[str, bool, bool], list[Person]](list)
+    changed = defaultdict[tuple[str, bool, bool], list[Candidate]](list)
     for who in (who for who in scene.people if who.name in earlier):
         was, now = earlier[who.name], modifier.applying(scene, who)
         on_record = {*who.circumstances} ^ {*was.circumstances} if who.name else set()

@@ -9,7 +9,7 @@ from vade.core.spreadsheets.headers import Headed, find_header
 from vade.core.spreadsheets.rows import Row, unread_rows
 from vade.core.text import quoted
 from vade.systems.purification.importers import headings, rolls
-from vade.systems.purification.importers.die import Entry, WrittenTable
+from vade.systems.purification.importers.die import InjuryRow, WrittenTable
 from vade.systems.purification.importers.lines import MOST_TITLES
 
 WIDEST = 100  # cells in a header
@@ -57,7 +57,7 @@ def _without_header(rows: Sequence[Row]) -> WrittenTable:
         _refuse_wider_than(2, body)
     else:
         _refuse_wider_than(1, titles)
-    entries = [Entry(row, row.filled[0], "".join(row.filled[1:])) for row in body]
+    entries = [InjuryRow(row, row.filled[0], "".join(row.filled[1:])) for row in body]
     return WrittenTable(entries, titles, unread_rows(titles))
 
 
@@ -77,7 +77,7 @@ def _with_header(table: Headed) -> WrittenTable:
     entries = []
     for row in table.body:
         _refuse_parted_injury(table.header, row, injury)
-        entry = Entry(row, None if roll is None else row.cell(roll), row.cell(injury))
+        entry = InjuryRow(row, None if roll is None else row.cell(roll), row.cell(injury))
         entries.append(entry if weight is None else replace(entry, weight=row.cell(weight)))
     # Another column may name dice of its own, as "Days (2d6)" does.
     header = Row(table.header.number, [table.header.cell(at) for at in sorted(used)])

@@ -17,7 +17,7 @@ _WEIGHT_IN_INJURY = re.compile(r"\{[0-9]+\}|\^[0-9]+$")
 
 
 @dataclass(frozen=True)
-class Entry:
+class InjuryRow:
     """An injury with its roll or its weight, as written. In a plain list it has neither."""
 
     row: Row
@@ -30,7 +30,7 @@ class Entry:
 class WrittenTable:
     """A table's entries. `headings` are what stands above them, and may name the dice."""
 
-    entries: Sequence[Entry]
+    entries: Sequence[InjuryRow]
     headings: Sequence[Row]
     notes: Sequence[str]
 
@@ -67,7 +67,7 @@ def _named_dice(headings: Sequence[Row]) -> tuple[Row | None, Die | None]:
     return None, None
 
 
-def _check_injury(entry: Entry) -> None:
+def _check_injury(entry: InjuryRow) -> None:
     refuse_formula_error(entry.row, entry.injury)
     if not entry.roll:
         refuse_total(entry.row, entry.injury)
@@ -79,7 +79,7 @@ def _check_injury(entry: Entry) -> None:
         raise entry.row.fault("has a weight in its text. Make two columns, Injury and Weight.")
 
 
-def _by_weight(entries: Sequence[Entry], named: Die | None) -> InjuryTable:
+def _by_weight(entries: Sequence[InjuryRow], named: Die | None) -> InjuryTable:
     """Weights make one die. A plain list takes the totals of the named dice, if it fits them."""
     weights = [_weight(entry) for entry in entries]
     sides = sum(weights)
@@ -93,19 +93,19 @@ def _by_weight(entries: Sequence[Entry], named: Die | None) -> InjuryTable:
     return InjuryTable(die, dict(zip(die.totals, injuries, strict=True)))
 
 
-def _weight(entry: Entry) -> int:
+def _weight(entry: InjuryRow) -> int:
     if not (weight := _WEIGHT.fullmatch(entry.weight)):
         raise entry.row.fault("has no weight that is a whole number, such as 3. Give it one.")
     return int(weight[1])
 
 
-def _by_roll(entries: Sequence[Entry], named: Die | None) -> InjuryTable:
+def _by_roll(entries: Sequence[InjuryRow], named: Die | None) -> InjuryTable:
     spans = [(s, each) for each in entries for s in rolls.spans(each.row, each.roll or "", named)]
     spans.sort(key=lambda pair: pair[0].start)
     ends = sorted(end for span, _ in spans for end in (span[0], span[-1]))
     refuse_too_many(ends[-1])
     die = _dice_for(ends, named, spans[0][1].row)
-    totals, taken = die.totals, dict[int, Entry]()
+    totals, taken = die.totals, dict[int, InjuryRow]()
     for span, entry in spans:
         shown = [roll for roll in span if roll in totals]  # a d66 has nothing from 17 to 20
         if not shown or span[0] < totals[0] or span[-1] > totals[-1]:
@@ -140,7 +140,7 @@ def _dice_for(ends: Sequence[int], named: Die | None, first_row: Row) -> Die:
     )
 
 
-def _refuse_hidden_roll(entries: Sequence[Entry], next_roll: int) -> None:
+def _refuse_hidden_roll(entries: Sequence[InjuryRow], next_roll: int) -> None:
     """Tables side by side, once copied as text, read "1 Bruise 3 Torn ear"."""
     hidden = re.compile(rf"(?<!\S)0?{next_roll}(?:[-–][0-9]+)?[.):]? (?:[-–] )?[A-Z][a-z]")
     if hidden.search(entries[0].injury):

@@ -10,7 +10,7 @@ from vade.core.spreadsheets.rows import Row, make_row
 from vade.core.spreadsheets.text import decode
 from vade.core.text import quoted
 from vade.systems.purification.importers import rolls
-from vade.systems.purification.importers.die import Entry, WrittenTable, refuse_too_many
+from vade.systems.purification.importers.die import InjuryRow, WrittenTable, refuse_too_many
 
 # Where a result's words are: `text` up to Foundry 12, and the others since.
 _WORDS = ("text", "name", "description")
@@ -49,13 +49,13 @@ def read(data: bytes) -> WrittenTable:
     return WrittenTable(entries, [heading], notes)
 
 
-def _entry(number: int, result: dict[str, Any]) -> Entry:
+def _entry(number: int, result: dict[str, Any]) -> InjuryRow:
     """Foundry rolls against each result's range. Its weight only serves to work that out."""
     words = next((str(result[key]) for key in _WORDS if result.get(key)), "")
     row, ends = make_row(number, [_plain(words)]), result.get("range")
     if isinstance(ends, list) and any(ends):
-        return Entry(row, "-".join(map(str, ends)), row.text)
-    return Entry(row, None, row.text, weight=str(result.get("weight", 1)))
+        return InjuryRow(row, "-".join(map(str, ends)), row.text)
+    return InjuryRow(row, None, row.text, weight=str(result.get("weight", 1)))
 
 
 def _plain(words: str) -> str:

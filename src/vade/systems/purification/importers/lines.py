@@ -8,7 +8,7 @@ from itertools import takewhile
 from vade.core.errors import BadInput
 from vade.core.spreadsheets.rows import Row, unread_rows
 from vade.systems.purification.importers import headings, rolls
-from vade.systems.purification.importers.die import Entry, WrittenTable
+from vade.systems.purification.importers.die import InjuryRow, WrittenTable
 
 MOST_TITLES = 3  # rows above a table that has no header
 _BULLET = re.compile(r"[-–—*+•◦▪·] ")
@@ -37,7 +37,9 @@ def read(rows: Sequence[Row], is_prose: bool) -> WrittenTable:
     titles = _above_bullets(rows) if len(bulleted) > 1 else _above_list(rows, is_prose)
     body = _without_repeats(unbulleted[len(titles) :], titles)
     _check_list(body)
-    return WrittenTable([Entry(row, None, row.text) for row in body], titles, unread_rows(titles))
+    return WrittenTable(
+        [InjuryRow(row, None, row.text) for row in body], titles, unread_rows(titles)
+    )
 
 
 def _is_bulleted(row: Row) -> bool:
@@ -73,7 +75,7 @@ def _numbered(rows: Sequence[Row]) -> WrittenTable:
     titles = list(takewhile(lambda row: not _starts_with_roll(row.text), rows))
     if len(titles) > MOST_TITLES:
         raise rolls.no_roll(titles[0], titles[0].text)
-    entries: list[Entry] = []
+    entries: list[InjuryRow] = []
     previous = 0
     for row in _without_repeats(rows[len(titles) :], titles):
         if entries and _belongs_to(entries[-1], row, is_next_line=row.number == previous + 1):
@@ -84,18 +86,18 @@ def _numbered(rows: Sequence[Row]) -> WrittenTable:
     return WrittenTable(entries, titles, unread_rows(titles))
 
 
-def _belongs_to(entry: Entry, row: Row, is_next_line: bool) -> bool:
+def _belongs_to(entry: InjuryRow, row: Row, is_next_line: bool) -> bool:
     """Whether a line is the injury under a lone roll, or the rest of a sentence that wrapped."""
     if not entry.injury:
         return not rolls.is_roll(row.text)
     return is_next_line and row.text[0].islower() and not _starts_with_roll(row.text)
 
 
-def _entry(row: Row) -> Entry:
+def _entry(row: Row) -> InjuryRow:
     match = _NUMBERED.match(row.text)
     if not match or rolls.DATE.match(row.text) or re.match(r"(?:or|and|to) ", match["injury"]):
         raise rolls.no_roll(row, row.text)
-    return Entry(row, match["roll"], match["injury"])
+    return InjuryRow(row, match["roll"], match["injury"])
 
 
 # Plain lists
