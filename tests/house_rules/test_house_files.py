@@ -109,6 +109,22 @@ def test_all_that_the_manual_offers_passes_the_checks(drop):
     assert game.state == {"hours": 1, "scars": 0} and list(game.position.system.view(game.scene))
 
 
+@pytest.mark.parametrize(
+    ("written", "mood"), [("calm", "Calm"), ('"dark red"', "dark red"), ("-1", -1), ("+1", 1)]
+)
+def test_a_choice_is_found_however_the_rule_spells_it(drop, written, mood):
+    kinds = "__import__('typing').Literal['Calm', 'dark red', -1, 1]"
+    drop("    gift: int", f"    mood: {kinds} = field(1, 'Mood')\n    gift: int")
+    assert Game("ouija").play(f"set medium.mood={written}").scene.medium.mood == mood
+
+
+def test_dice_of_which_only_some_count_are_refused_in_play_and_odds_alike(drop):
+    drop("Die(6), scene.medium", "Die(6, 4, 3), scene.medium")
+    for attempt in (lambda: Game("ouija").play("call"), lambda: helpers.odds_of("ouija")):
+        with pytest.raises(RuleFault, match="every die"):
+            attempt()
+
+
 def test_a_file_that_notepad_has_named_is_pointed_out(drop):
     drop(name="ouija.py.txt")
     assert "should end in .py" in str(*systems.broken_files())
@@ -193,6 +209,12 @@ def test_without_its_house_rule_only_those_scenes_are_closed(chronicle, drop, tm
     drop()
     assert Game.at(chronicle, 2).answer("6").state["rapport"] in (0, 2)
     assert [each.title for each in chronicle.prepared()] == ["Later"]
+
+
+def test_a_closed_scene_does_not_keep_another_from_giving_the_date(chronicle, drop):
+    drop().unlink()
+    systems.look_again()
+    assert Game("possession calendar.now=1926-10-31", chronicle).scene.calendar.now.year == 1926
 
 
 def test_the_terminal_says_which_scene_is_closed(chronicle, drop):

@@ -28,6 +28,7 @@ from vade.core.text import clean, quoted
 from vade.core.views.log import Line
 
 SUFFIX, RECENT, REMOVED = ".vade", "recent.json", "removed"
+USUAL = "usual.txt"  # the file name of the default campaign, once it has been renamed
 MOST_RECENT, LONGEST_NAME = 30, 60
 LARGEST_BACKUP = 500_000_000
 DISCORD_SERVER = re.compile(r"\d{17,20}")
@@ -56,7 +57,12 @@ def _folders() -> list[Path]:
 
 
 def usual() -> Path:
-    return data_folder.folder() / "table.vade"
+    """The campaign of a command that names none."""
+    folder = data_folder.folder()
+    with suppress(OSError, ValueError):
+        if _kept(renamed := folder / (folder / USUAL).read_text("utf-8")):
+            return renamed
+    return folder / "table.vade"
 
 
 def last_opened() -> Path:
@@ -144,7 +150,11 @@ def rename(path: Path, name: str) -> Path:
     """Its file and its copies take the name, where they are."""
     if DISCORD_SERVER.fullmatch(path.stem):
         raise BadInput("The Discord bot finds this campaign by its name.", field="name")
+    is_usual = path.resolve() == usual().resolve()
     _move(path, to := _named(name, path.parent, own=path))
+    if is_usual:
+        with suppress(OSError):
+            data_folder.location(USUAL).write_text(to.name, "utf-8")
     _note_recent(to if each == path else each for each in _recent())
     return to
 

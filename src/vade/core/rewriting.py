@@ -33,9 +33,16 @@ def _rewritten(
 
 
 def renamed(
-    model: type[Model], values: Raw, names: Mapping[str, str], keep: Container[str] = ()
+    model: type[Model],
+    values: Raw,
+    names: Mapping[str, str],
+    keep: Container[str] = (),
+    side: str = "",
 ) -> Raw:
-    """The values with other names. `names` goes by `stored_key`; words to `keep` stay."""
+    """The values with other names. `names` goes by `stored_key`; words to `keep` stay.
+
+    With a `side`, only the fields that name someone of that very side are changed.
+    """
     if not names:
         return values
 
@@ -43,6 +50,8 @@ def renamed(
         return name if name in keep else names.get(stored_key(name), name)
 
     def rewrite(holder: type[Model], spec: Spec, value: Any) -> Any:
+        if side and spec.names != side:
+            return value
         if spec.key == "name" and issubclass(holder, Character):
             return names.get(stored_key(value), value)
         if not spec.names:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
 
 from vade.core.dice.rolls import Dice, Die
-from vade.core.phrases import Mention, Text
+from vade.core.errors import IllegalMove
+from vade.core.phrases import Mention, Phrase, Text
 from vade.core.views.log import Effect, Event, LineKind, Roll, Term
+from vade.core.views.visibility import GM_ONLY
 
 if TYPE_CHECKING:
     from vade.core.scene import Character
@@ -24,6 +26,10 @@ class Records(Protocol):
 
     def keep(self, character: "Character") -> None: ...
 
+    def is_dead(self, name: str) -> bool: ...
+
+    def ruleset_of(self, name: str) -> Any: ...
+
 
 class Table:
     """The table that a move is played at. `mover` is the side that made it, or None for the GM."""
@@ -38,7 +44,8 @@ class Table:
 
     def roll(self, die: Die, by: Mention, why: str, rule: str) -> int:
         """Roll, and log it. `why` follows "Ann rolls 3d6", as in "to press"."""
-        rolled = self._dice.roll(die, by, why)
+        self.refuse_dead(by)
+        rolled = self._dice.roll(die.all_counting(), by, why)
         self.events.append(Roll(by, why, rule, rolled))
         return rolled.total
 
@@ -52,9 +59,16 @@ class Table:
         about: tuple[str, ...] = (),
     ) -> None:
         """Show the sums of the last roll. `about` names other sides whose figures they use."""
-        roll = next(event for event in reversed(self.events) if isinstance(event, Roll))
+        roll = self._last_roll()
         roll.target, roll.added, roll.margin = target, added, margin
         roll.verdict, roll.about = verdict, about
+
+    def rolled_for(self, parts: tuple[str, ...]) -> None:
+        """The last roll was made on behalf of these, and is as secret as they are."""
+        self._last_roll().whose = parts
+
+    def _last_roll(self) -> Roll:
+        return next(event for event in reversed(self.events) if isinstance(event, Roll))
 
     def tell(
         self,
@@ -88,6 +102,16 @@ class Table:
         """The campaign's character of this name, if they have played this role."""
         return self._records.recall(role, name) if self._records else None
 
+    def ruleset_of(self, name: str) -> Any:
+        """The house numbers and rulings that someone who was recalled lives by."""
+        assert self._records
+        return self._records.ruleset_of(name)
+
+    def refuse_dead(self, who: Mention) -> None:
+        """They may have died in another game, and in a scene that players do not know of (T7)."""
+        if who.named and self._records and self._records.is_dead(who.called):
+            raise IllegalMove(Phrase("{} is dead (T7).", who), about=(GM_ONLY,))
+
     def keep(self, character: "Character") -> None:
         """Record a change to a character who is not in the scene."""
         if self._records:
@@ -109,6 +133,9 @@ class Unlogged(Table):
         return self._dice.roll(die, by, why).total
 
     def explain(self, **sums: object) -> None:
+        pass
+
+    def rolled_for(self, parts: tuple[str, ...]) -> None:
         pass
 
     def tell(self, rule: str, text: Text, **secrecy: object) -> None:

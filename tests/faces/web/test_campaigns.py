@@ -137,6 +137,15 @@ def test_a_renamed_campaign_keeps_its_links_and_its_copies(server):
     assert files == {"Taken.vade", "Złota Praga.vade", "Złota Praga.vade.backups"}
 
 
+def test_the_default_campaign_is_still_so_under_a_new_name():
+    assert shelf.begin("table") == shelf.usual()
+    renamed = shelf.rename(shelf.rename(shelf.usual().resolve(), "Prague"), "Złota Praga")
+    shelf.rename(shelf.begin("table"), "Another")
+    assert shelf.usual() == shelf.last_opened() == renamed
+    shelf.remove(shelf.campaigns(renamed)[0])
+    assert shelf.usual().name == "table.vade"
+
+
 def test_a_rename_that_fails_halfway_changes_nothing(monkeypatch):
     backup.folder_of(path := shelf.begin("Old")).mkdir()
     rename = Path.rename

@@ -13,6 +13,7 @@ from vade.campaign.storage.world import World
 from vade.core.attachments import AS_READ, digest
 from vade.core.errors import BadInput
 from vade.core.phrases import Phrase
+from vade.core.rewriting import renamed
 from vade.core.rulesets import RuleValues, with_only
 from vade.core.scene import Character, Scene, hold_fields
 from vade.core.schema import paths
@@ -21,11 +22,11 @@ from vade.core.schema.coerce import Raw, build
 from vade.core.schema.fields import specs
 from vade.core.system import System
 from vade.core.table import Table
-from vade.core.text import fold
+from vade.core.text import fold, stored_key
 from vade.core.time.calendar import Calendar
 from vade.core.views.visibility import GM_ONLY
 from vade.inputs import bestiary
-from vade.inputs.drafts import Draft, system_of
+from vade.inputs.drafts import Draft, refuse_namesakes, system_of
 
 MOST_NOTICES = 8
 
@@ -153,7 +154,9 @@ def with_joiners_known(world: World, before: Scene, after: Scene) -> Scene:
         person = sheets.people.add(who.called)
         return who.but(name=person.name, **personal(role, person))
 
-    return after.recast([known(who) for who in after.cast()])
+    after = after.recast([known(who) for who in after.cast()])
+    refuse_namesakes(after)
+    return after
 
 
 def _newcomer(sheets: Sheets, role: type[Character], old: Raw, new: Raw, path: str) -> Raw:
@@ -211,6 +214,15 @@ def changed(
 
     after = paths.changed(system.scene, each(system, values, stand_in), changes)
     return each(system, as_they_are(world, system, after), completed)
+
+
+def with_namings(world: World, before: Scene, values: Raw) -> Raw:
+    """A one-off who is given a name is still the one who cast a spell, or tried a victim (T6)."""
+    sheets = Sheets(world, before.system)
+    for old in (who for who in before.cast() if not (who.name or who.in_list)):
+        if (name := values[old.side].get("name")) and not sheets.doc(name):
+            values = renamed(type(before), values, {stored_key(old.called): name}, side=old.side)
+    return values
 
 
 def _relisted(role: type[Character], held: Raw, given: Raw) -> Raw:

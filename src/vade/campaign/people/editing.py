@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 from vade import systems
-from vade.campaign import rulesets
 from vade.campaign.people import seating
 from vade.campaign.people.persons import People, Person, joined_notes
-from vade.campaign.people.sheets import LAST_SCENE, Sheets
+from vade.campaign.people.sheets import Sheets
 from vade.campaign.play import scenes
-from vade.campaign.storage.journal import NO_SCENE, Entry
-from vade.campaign.storage.keys import PORTRAITS, SEATS
+from vade.campaign.storage.journal import Entry
+from vade.campaign.storage.keys import PEOPLE, PORTRAITS, SEATS
 from vade.campaign.storage.world import World
 from vade.campaign.time import clock
 from vade.core.errors import BadInput, Missing, located
@@ -42,13 +41,11 @@ def edit_character(world: World, entry: Entry, table: Table) -> None:
     character = build(role, values, calendar.place.zone)
     if not character.name or fold(character.name) != fold(clean(name)):
         raise BadInput("To give a character another name, rename them (T6).", field="name")
-    ruleset = rulesets.of_scene(world, system, doc.get(LAST_SCENE, NO_SCENE))
+    ruleset = sheets.ruleset_of(name)
     character = system.completed_character(character, ruleset, calendar)
     character = system.edited_character(character, calendar)
     sheets.keep_edited(character)
     person = sheets.people.add(character.called)
-    if known and person.alias and person.alias != known.alias:
-        _refuse_if_it_spoils_a_scene(world, person)
     if image := entry.args.get("portrait"):
         world.put(PORTRAITS + person.id, {"image": image})
     if not doc:
@@ -80,14 +77,20 @@ def rename(world: World, entry: Entry, table: Table) -> None:
     if (other := people.named(new)) and other.id != person.id:
         raise name_taken(other)
     former = list(dict.fromkeys([*person.former, person.name]))
-    _refuse_if_it_spoils_a_scene(world, people.put(replace(person, name=new, former=former)))
+    people.put(replace(person, name=new, former=former))
     _tell(table, Phrase("{} is now called {}.", person.name, new))
 
 
-def _refuse_if_it_spoils_a_scene(world: World, person: Person) -> None:
-    """Refuse a new name or alias that someone else goes by in one of this person's scenes."""
-    for number in scenes.numbers(world):
-        if person.id in scenes.cast_ids(world, number) and not scenes.why_closed(world, number):
+def refuse_names_that_clash(world: World) -> None:
+    """Refuse a name or alias, given in this world, that another goes by in a scene of theirs."""
+    given = set()
+    for key, doc in world.written.items():
+        if doc and key.startswith(PEOPLE) and (old := world.original(key)):
+            is_joined = doc.get("was") != old.get("was")
+            if is_joined or {doc["name"], doc.get("alias")} - {old["name"], old.get("alias"), None}:
+                given.add(key.removeprefix(PEOPLE))
+    for number in scenes.numbers(world) if given else ():
+        if given & scenes.cast_ids(world, number) and not scenes.why_closed(world, number):
             with located(f"In scene {number}"):
                 drafts.refuse_namesakes(scenes.load(world, number))
 
@@ -133,7 +136,7 @@ def join(world: World, entry: Entry, table: Table) -> None:
         was=[*kept.was, *other.ids],
         namesake="",
     )
-    _refuse_if_it_spoils_a_scene(world, people.put(joined))
+    people.put(joined)
     for kind in (PORTRAITS, SEATS):
         world.put(kind + kept.id, world.document(kind + kept.id) or world.document(kind + other.id))
         world.put(kind + other.id, None)

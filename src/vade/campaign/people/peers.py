@@ -19,14 +19,14 @@ class Peer(NamedTuple):
 
 
 def of(world: World, scene: Scene) -> list[Peer]:
-    """For the moves that are open. The retired are offered to none."""
+    """For the moves that are open. The retired and the dead are offered to none."""
     moves, sheets = system_of(scene).turn(scene).moves, Sheets(world, scene.system)
     found = []
     for side in {spec.peers for move in moves for spec in specs(move).values() if spec.peers}:
         here = [who.name for who in scene.characters(side)]
         for filed in (doc["name"] for doc in sheets.docs() if side in doc[ROLES]):
             person = sheets.people.filed_as(scene.system, filed)
-            if not (person.retired or person.name in here):
+            if not (person.retired or person.dead or person.name in here):
                 theirs = scenes.scenes_of(world, sheets.key(filed), side)
                 met = any(not scenes.is_hidden(world, number) for number in theirs)
                 found.append(Peer(side, person.name, met))

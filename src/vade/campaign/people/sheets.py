@@ -104,6 +104,15 @@ class Sheets:
             return restored(role, self.record(role, name) or {})
         return None
 
+    def is_dead(self, name: str | None) -> bool:
+        person = self.people.named(name, self.game)
+        return bool(person and person.dead)
+
+    def ruleset_of(self, name: str) -> Ruleset:
+        """That of their latest scene or, with none, the campaign's."""
+        scene = (self.doc(name) or {}).get(LAST_SCENE, NO_SCENE)
+        return rulesets.of_scene(self.world, stored_system(self.game), scene)
+
     def stored(self, character: Character) -> Doc:
         """A character's values with filed names, but for whom they hold or are held by."""
         role, values = type(character), dumped(character, character.side)

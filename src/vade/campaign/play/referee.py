@@ -72,6 +72,7 @@ def perform(world: World, entry: Entry, dice: Dice, log: Lines) -> dict[int, Lin
     finally:
         log += [event.line() for event in table.events] + told.pop(number, [])
     if not isinstance(move, Advance) and entry.verb != clock.DATE:  # time tells its own story
+        editing.refuse_names_that_clash(own)
         told = _tell_of_records(own, number, move, log)
     if isinstance(move, Set) and not log:
         news = "That is set." if own.diff() else "That was so already."

@@ -28,6 +28,7 @@ from vade.inputs.drafts import system_of
 def changed_scene(world: World, scene: Scene, changes: Changes, table: Table) -> Scene:
     """The scene with these changes, and all that its game makes follow from them."""
     values = casting.changed(world, system_of(scene), scene.model_dump(), changes)
+    values = casting.with_namings(world, scene, values)
     return drafts.remake(scene, homes.after_set(world, system_of(scene), scene, values), table)
 
 

@@ -42,6 +42,9 @@ def make(move: Move, at: Context) -> Scene:
             about=(turn.side or GM_ONLY,),
             otherwise=f"That move is not open to you now. {turn.prompt}.",
         )
+    movers = [who for who in at.scene.cast() if who.part in turn.moves[type(move)]]
+    if len(movers) == 1:
+        at.table.refuse_dead(movers[0].mention)
     after = system.play(at.scene, move, at.table)
     return homes.after_move(at.world, at.number, at.scene, after, at.table)
 

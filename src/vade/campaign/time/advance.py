@@ -32,14 +32,15 @@ MOST_NEXT_NAMES = 100
 
 
 def _everyone(world: World, scene: Scene | None) -> Iterator[OnClock]:
-    """The scene's cast in its own order, then every other character who is not retired."""
+    """The scene's cast in its own order, then all who are not retired. The dead are left out."""
     on_stage: dict[tuple[str, str | None], Character] = {}
     everyone = list(members(world))
     latest = {(each.system.name, each.character.name): each.scene for each in everyone}
     if scene:
         ruleset = Ruleset.of(scene)
         dues = partial(system_of(scene).next_dues, ruleset)
-        for who in scene.cast():
+        sheets = Sheets(world, scene.system)
+        for who in (who for who in scene.cast() if not sheets.is_dead(who.name)):
             on_stage[scene.system, who.name] = who
             last = latest.get((scene.system, who.name), NO_SCENE)
             told_in = _told_in(world, scene.system, who, last)
@@ -47,7 +48,8 @@ def _everyone(world: World, scene: Scene | None) -> Iterator[OnClock]:
     for member in everyone:
         who, game = member.character, member.system
         here = on_stage.get((game.name, who.name))
-        if not (member.retired or (here and are_alike(type(here), type(who)))):
+        is_gone = member.retired or member.person.dead
+        if not (is_gone or (here and are_alike(type(here), type(who)))):
             timed = Timed(who, partial(game.next_dues, member.ruleset), offstage=True)
             told_in = _told_in(world, game.name, who, member.scene)
             yield OnClock(game.name, timed, member.ruleset, told_in)
@@ -89,6 +91,8 @@ def advance(
     stories = watcher.told(now, until)
     stories[number] += _what_comes_next(moved_on, calendar)
     if scene:
+        living, is_dead = iter(cast), Sheets(world, scene.system).is_dead
+        cast = [who if is_dead(who.name) else next(living) for who in scene.cast()]
         scene = scene.recast(cast).but(calendar=calendar)
     return scene, stories
 
@@ -158,15 +162,12 @@ def upcoming(world: World, calendar: Calendar) -> list[Upcoming]:
 
 
 def _upcoming(cast: list[Timed], calendar: Calendar) -> list[Upcoming]:
-    found: dict[tuple[datetime, str, str, tuple[str, ...]], list[Mention]] = {}
-    place = calendar.place
-    for timed in cast:
-        side = timed.character.side
-        about = (side, GM_ONLY) if timed.offstage else (side,)
-        for due in timed.dues(timed.character, place, calendar.now):
-            alike = found.setdefault((due.when, due.rule, due.what, about), [])
-            alike.append(timed.character.mention)
+    found: dict[tuple[datetime, str, str, str, bool], list[Mention]] = {}
+    for who, dues, offstage in cast:
+        for due in dues(who, calendar.place, calendar.now):
+            alike = found.setdefault((due.when, due.rule, due.what, who.side, offstage), [])
+            alike.append(who.mention)
     return [
-        Upcoming(when, rule, what, names, about)
-        for (when, rule, what, about), names in sorted(found.items())
+        Upcoming(when, rule, what, names, (GM_ONLY,) if offstage else tuple(x.part for x in names))
+        for (when, rule, what, _, offstage), names in sorted(found.items())
     ]

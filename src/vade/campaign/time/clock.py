@@ -82,7 +82,7 @@ def _is_relied_on(world: World, calendar: Calendar) -> bool:
     """Whether anything is dated or due. Before the first scene, nothing has been played by it."""
     if not (numbers := scenes.numbers(world)):
         return False
-    played = [scenes.load(world, number) for number in numbers]
+    played = [scenes.load(world, n) for n in numbers if not scenes.why_closed(world, n)]
     cast = [each.character for each in members(world)]
     cast += [who for scene in played for who in scene.cast()]
     return (

@@ -43,7 +43,7 @@ def find(
             theirs = system.alone(who, calendar)
         else:
             theirs = scene if scene and home == number else scenes.load(world, home)
-        # The retired are off the clock, and so out of reach.
+        # The retired and the dead are off the clock, and so out of reach.
         cast = [each for each in theirs.cast() if (game, each.side, each.name) in indexes]
         stage = Stage(cast, [indexes[game, each.side, each.name] for each in cast])
         follower = Follower(at, system.routine(theirs.recast(cast)), stage)

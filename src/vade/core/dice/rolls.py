@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from random import Random, SystemRandom
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from vade.core.errors import BadInput, Conflict
 from vade.core.parts import covers
@@ -47,6 +47,12 @@ class Die(NamedTuple):
         counted = abs(self.keep) or self.number
         return range(counted, counted * self.sides + 1)
 
+    def all_counting(self) -> Self:
+        """As a rule's dice must be: neither the odds nor a call for real dice know of `keep`."""
+        if self.keep:
+            raise ValueError("in a rule, every die of a Die counts. Roll them one by one")
+        return self
+
     def showing(self, faces: Iterable[int]) -> tuple[int, ...]:
         """These faces as they are recorded: tens and units make one number."""
         return (int("".join(map(str, faces))),) if self.digits else tuple(faces)
@@ -57,8 +63,8 @@ D66 = Die(6, 2, digits=True)
 
 @cache
 def ways(die: Die) -> dict[int, int]:
-    """How many ways there are to roll each total, for dice that all count."""
-    if die.digits:
+    """How many ways there are to roll each total."""
+    if die.all_counting().digits:
         return dict.fromkeys(die.totals, 1)
     totals = Counter({0: 1})
     for _ in range(die.number):

@@ -1,5 +1,6 @@
 """A change to a field, such as `exorcist.ego=20`, as `--set` and the move `set` make it (T1)."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -103,9 +104,17 @@ def _change(written: str, value: object) -> Change:
 
 
 def as_json(changes: Changes) -> dict[str, object]:
-    """As the journal stores changes, and `--json` prints them: by what stands before each =."""
-    return {f"{change.path}{change.how.value}": change.value for change in changes}
+    """As the journal stores changes, and `--json` prints them: by what stands before each =.
+
+    One that comes again has spaces after it, so that it does not take the place of the first.
+    """
+    written, times = {}, Counter[str]()
+    for change in changes:
+        key = f"{change.path}{change.how.value}"
+        written[key + " " * times[key]] = change.value
+        times[key] += 1
+    return written
 
 
 def from_json(written: Mapping[str, object]) -> list[Change]:
-    return [_change(path, value) for path, value in written.items()]
+    return [_change(key.rstrip(" "), value) for key, value in written.items()]

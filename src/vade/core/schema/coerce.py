@@ -148,18 +148,22 @@ def _choice(spec: Spec, value: object, path: str) -> Any:
     # A switch such as `entropy = "off"` is as likely to be written `false`.
     if isinstance(value, bool):
         value = "on" if value else "off"
-    written = fold(str(value)[:200])
-    for choice in spec.choices:
-        if written.lstrip("+") == str(choice):
-            return choice
+    if (choice := _chosen(spec, written := str(value)[:200])) is not None:
+        return choice
     hint = nearest(written, map(str, spec.choices))
     raise BadInput(f"{quoted(value)} is not known here. {hint}", field=path)
 
 
+def _chosen(spec: Spec, written: str) -> Any:
+    """The choice that is spelt so, or else nearly so. A house rule's may have capitals."""
+    alike = [x for x in spec.choices if fold(str(x)).lstrip("+") == fold(written).lstrip("+")]
+    return written if written in alike else next(iter(alike), None)
+
+
 def _whole(spec: Spec, value: object, path: str) -> object:
     if isinstance(value, str):
-        if fold(value[:200]) in spec.choices:
-            return fold(value)
+        if (choice := _chosen(spec, value[:200])) is not None:
+            return choice
         text = value.strip().lower().removesuffix(spec.unit)
         if match := _WHOLE.fullmatch(text.replace("−", "-").replace("–", "-")):
             return int(match[1] + match[2])

@@ -35,7 +35,7 @@ class _Happening(NamedTuple):
 class _Run:
     """All that happened of one kind, with the first few times in full."""
 
-    about: Topics
+    hidden: Topics
     first: Due
     last: datetime
     first_few: list[_Happening] = field(default_factory=list)
@@ -60,7 +60,7 @@ class Chronicle:
 
     def __init__(self, place: Place) -> None:
         self._place = place
-        self._runs: dict[tuple[Topics, str, str], _Run] = {}
+        self._runs: dict[tuple[str, str, str, Topics], _Run] = {}
         self._nights: dict[Routine, _Nights] = {}
         self._landmarks: list[_Happening] = []
         self._with_dice: list[_Happening] = []
@@ -75,10 +75,10 @@ class Chronicle:
         if any(isinstance(event, Effect) and event.kind != "effect" for event in events):
             self._landmarks.append(happening)
             return
-        about = (who.side, *hidden)
-        kind = about, due.what, "" if who.in_list else who.called  # only a crowd shares a line
+        alone = "" if who.in_list else who.called  # only a crowd shares a line
+        kind = who.side, alone, due.what, hidden
         if kind not in self._runs:
-            self._runs[kind] = _Run(about, due, due.when)
+            self._runs[kind] = _Run(hidden, due, due.when)
         run = self._runs[kind]
         run.last = due.when
         run.times[who.mention] += 1
@@ -152,7 +152,8 @@ class Chronicle:
             each.append(Phrase("{}, {}{}", who, often, f", rolling {faces}" if faces else ""))
         rest = f" The full account has its {rolls:,} rolls." if rolls > MOST_FACES else ""
         phrase = Phrase("{}: {} ({}).{}", span, run.first.what, joined("; ", each), rest)
-        return Shown(Line(phrase, run.first.rule), run.about)
+        about = run.hidden or tuple(who.part for who in run.times)
+        return Shown(Line(phrase, run.first.rule), about)
 
     def _course(self, who: Character) -> list[Shown[Line]]:
         """Where their gauge began and ended, and its extremes."""
@@ -197,7 +198,7 @@ def _likeness(event: Event) -> Hashable:
     """The same for two events that make the same line."""
     if isinstance(event, Roll):
         sums = tuple(event.target), tuple(event.added), event.margin, event.verdict
-        return event.by, event.why, event.rule, event.rolled, event.about, sums
+        return event.by, event.why, event.rule, event.rolled, event.about, event.whose, sums
     return event._replace(text=str(event.text), otherwise=str(event.otherwise))
 
 

@@ -63,13 +63,15 @@ class Roll:
     margin: int | None = None
     verdict: str = ""
     about: tuple[str, ...] = ()  # other sides whose figures are in the sums
+    whose: tuple[str, ...] = ()  # the parts whose secret the die is, if not the roller's
 
     def line(self) -> Shown[Line]:
         """Those who may know the roller but not those other sides get it without the sums."""
-        whole = Shown(self._line(self._sums()), (self.by.part, *self.about))
+        whose = self.whose or (self.by.part,)
+        whole = Shown(self._line(self._sums()), (*whose, *self.about))
         if not self.about:
             return whole
-        return first_of(whole, Shown(self._line(""), (self.by.part,)))
+        return first_of(whole, Shown(self._line(""), whose))
 
     def _line(self, sums: str) -> Line:
         rolled, shown = self.rolled, str(self.rolled.total)

@@ -68,6 +68,7 @@ class _Lines:
 
     def __init__(self, entry: Doc, game: str, converter: Converter) -> None:
         self._entry, self._game, self._converter = entry, game, converter
+        self._lists = [key for key, side in converter.old.sides(game).items() if side.is_list]
         args = entry.get("args", {}) if entry["kind"] != "start" else {}
         self._words = list(filter(None, texts_in(list(args.values()))))
 
@@ -75,7 +76,7 @@ class _Lines:
         entry, text = self._entry, line["text"]
         new = line | {
             "references": [self._reference(text, each) for each in line.get("references", ())],
-            "about": [self._topic(each) for each in line["about"]],
+            "about": [x for each in line["about"] for x in self._topics(each, line)],
         }
         if entry.get("mover"):
             new["typed"] = spans(text, self._words) if entry["kind"] == "aside" else ()
@@ -100,9 +101,18 @@ class _Lines:
             return new | {"who": side_id(self._entry["scene"], old["side"])}
         return new
 
-    def _topic(self, topic: str) -> str:
+    def _topics(self, topic: str, line: Doc) -> list[str]:
+        """A line about a whole herd is also about those whom it, or else its entry, names."""
         side, _, filed = topic.partition("/")
-        return (filed and self._id(side, filed)) or topic
+        if filed:
+            return [self._id(side, filed) or topic]
+        if side not in self._lists:
+            return [topic]
+        return [topic, *(self._named(side, [line]) or self._named(side, self._entry["lines"]))]
+
+    def _named(self, side: str, lines: list[Doc]) -> list[str]:
+        found = (self._reference(x["text"], at) for x in lines for at in x.get("references", ()))
+        return sorted({each["who"] for each in found if each.get("side") == side} - {""})
 
     def _id(self, side: str, filed: str) -> str:
         """An advance speaks of every game's characters, each by a side of their own game."""

@@ -8,7 +8,7 @@ from vade.core.phrases import FieldName, Phrase, typed_or
 from vade.core.schema.fields import field_name
 from vade.core.table import Table
 from vade.core.views.log import Term
-from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Selenim, Victim
+from vade.systems.assuaging.fields import SELENIM, Assuaging, Selenim, Victim
 from vade.systems.assuaging.moves import Dowse, Dream, Persuade
 from vade.systems.assuaging.rules import herd, impressions, khaiba
 from vade.systems.assuaging.rules.chance import trait_term
@@ -28,7 +28,7 @@ def persuade(scene: Assuaging, move: Persuade, table: Table) -> Assuaging:
         skill = Term("skill", move.skill)
     emotion = move.emotion if move.emotion else victim.emotion
     terms = (skill, trait_term(her, emotion), this_move(move.bonus))
-    about = () if move.emotion else (VICTIMS,)  # the sums then name the victim's own emotion
+    about = () if move.emotion else (victim.part,)  # the sums then name their own emotion
     test = Check(her.roller, "to persuade", "A14", terms, scene.rulings.criticals, about)
     if check(test, table) not in SUCCESSES:
         table.tell("A14", Phrase("{} is unmoved.", victim))
@@ -48,7 +48,7 @@ def _check_aim(victim: Victim, move: Persuade) -> None:
     if move.intensity == victim.intensity and move.emotion and not victim.feels(move.emotion):
         return  # another emotion, as strong as the last
     message = Phrase("{} is at {}. Name a higher Intensity (A14).", victim, victim.intensity)
-    raise IllegalMove(message, field="intensity", about=(VICTIMS,))
+    raise IllegalMove(message, field="intensity", about=(victim.part,))
 
 
 def _stirred(scene: Assuaging, victim: Victim, move: Persuade, table: Table) -> Assuaging:
@@ -75,7 +75,8 @@ def dowse(scene: Assuaging, move: Dowse, table: Table) -> Assuaging:
     seen = Phrase("She perceives {} in {}", victim.emotion or "no clear emotion", victim)
     intensity = None
     if scene.selenim.trait(victim.emotion) > 0:
-        intensity = roll_intensity(table) if victim.intensity == "random" else victim.intensity
+        rated = victim.intensity
+        intensity = roll_intensity((victim.part,), table) if rated == "random" else rated
         victim = victim.but(intensity=intensity)  # what she learns must stay true
         seen = Phrase("{}, at Intensity {}", seen, intensity)
     news = Phrase("{}. It comes to her as colour or, by Tenebrae, as music.", seen)

@@ -25,6 +25,10 @@ class FeedingDice(NamedTuple):
     group_die: Die | None  # if they are a group
     critical_die: Die
 
+    def about(self, victims: Sequence[Victim]) -> "FeedingDice":
+        """For the log. The odds leave the names out, so that like victims are worked out once."""
+        return self._replace(check=self.check._replace(about=tuple(x.part for x in victims)))
+
 
 def dice_for(scene: Assuaging, victims: Sequence[Victim], bonus: int) -> FeedingDice:
     """What she has to roll to feed on these victims (A4, A5, A11)."""
@@ -42,10 +46,11 @@ def dice_for(scene: Assuaging, victims: Sequence[Victim], bonus: int) -> Feeding
     )
 
 
-def roll_intensity(table: Table) -> int:
+def roll_intensity(whose: tuple[str, ...], table: Table) -> int:
     """An Intensity that the GM has not rated is 1d8-1 (A1)."""
     intensity = table.roll(D8, Mention(VICTIMS, "the GM"), "for the Intensity", "A1") - 1
     table.explain(verdict=f"less 1, the Intensity is {intensity}")
+    table.rolled_for(whose)
     return intensity
 
 
@@ -53,10 +58,10 @@ def roll_feeding(dice: FeedingDice, table: Table) -> tuple[Grade, int]:
     """Roll for the grade, and for the amount that she drains or loses (A6, A7, A11)."""
     intensity = dice.lowest_rated_intensity
     if dice.has_random_intensity:
-        intensity = min(intensity, roll_intensity(table))
+        intensity = min(intensity, roll_intensity(dice.check.about, table))
     grade: Grade = "success" if dice.automatic else table.settle(check, dice.check)
     if dice.kind != "mortal":
-        grade = _against_an_immortal(grade, dice.kind, table)
+        grade = _against_an_immortal(grade, dice, table)
     if grade == "failure":
         return grade, 0
     amount = intensity
@@ -67,10 +72,10 @@ def roll_feeding(dice: FeedingDice, table: Table) -> tuple[Grade, int]:
     return grade, amount
 
 
-def _against_an_immortal(grade: Grade, kind: Kind, table: Table) -> Grade:
+def _against_an_immortal(grade: Grade, dice: FeedingDice, table: Table) -> Grade:
     """Every roll against an Immortal is a failure, but for a fumble on a Nephilim (A12)."""
     news = "An Immortal yields nothing. Whether this jolts them out of Shouit is the GM's call."
-    table.tell("A12", news, about=(VICTIMS,))
-    if grade == "fumble" and kind == "nephilim":
+    table.tell("A12", news, about=dice.check.about)
+    if grade == "fumble" and dice.kind == "nephilim":
         return "fumble"
     return "failure"

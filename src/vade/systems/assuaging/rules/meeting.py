@@ -68,7 +68,7 @@ def _arrival(name: str, move: Meet, table: Table) -> Victim:
             changes[key] = value
         elif value != record[key]:
             news = Phrase("{} keeps the campaign's {} {}.", known, record[key], spec.label)
-            table.tell("T7", news, about=(VICTIMS,), kind="notice")
+            table.tell("T7", news, about=(known.part,), kind="notice")
     return known.but(**changes)
 
 

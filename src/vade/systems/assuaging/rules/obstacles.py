@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vade.core.errors import IllegalMove
 from vade.core.phrases import Phrase, Text
-from vade.systems.assuaging.fields import VICTIMS, Assuaging, Victim
+from vade.systems.assuaging.fields import Assuaging, Victim
 from vade.systems.assuaging.rules import impressions, tries
 from vade.systems.assuaging.rules.downtime import recovery
 
@@ -31,7 +31,7 @@ class Obstacle(NamedTuple):
         return IllegalMove(
             message,
             field="victims",
-            about=() if self.public else (VICTIMS,),
+            about=() if self.public else (victim.part,),
             otherwise=_not_open(victim),
         )
 
@@ -80,7 +80,8 @@ def check_group(scene: Assuaging, victims: Sequence[Victim], rapacious: bool) ->
         if len(victims) > 1:
             _check_alike(victims)
     except IllegalMove as refusal:
-        refusal.about, refusal.otherwise = (VICTIMS,), _as_players_hear(scene, victims, rapacious)
+        refusal.about = tuple(victim.part for victim in victims)
+        refusal.otherwise = _as_players_hear(scene, victims, rapacious)
         raise
 
 

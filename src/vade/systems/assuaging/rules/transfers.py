@@ -8,6 +8,7 @@ from vade.core.phrases import Mention, Phrase, typed_or
 from vade.core.table import Table
 from vade.core.text import counted, fold
 from vade.core.views.log import Term
+from vade.core.views.visibility import GM_ONLY
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Selenim, Victim
 from vade.systems.assuaging.moves import Contaminate, LoseSolarKa, Sacrifice, Share
 from vade.systems.assuaging.rules import herd, impressions, points
@@ -42,12 +43,14 @@ def _worshipper_overcomes(scene: Assuaging, victim: Victim, move: Sacrifice, tab
     if move.worshipper is None:
         what = typed_or("Solar-Ka as worshipper=N", "Solar-Ka")
         message = Phrase("{} is unwilling. Give the worshipper's {} (A17).", victim, what)
-        raise Missing(message, field="worshipper", about=(VICTIMS,))
+        raise Missing(message, field="worshipper", about=(victim.part,))
     label = f"for Solar-Ka {move.worshipper} against {victim.solar_ka}"
     terms = (Term(label, resistance(move.worshipper, victim.solar_ka)), this_move(move.bonus))
     worshipper = Mention(VICTIMS, "the worshipper")
     test = Check(worshipper, "to sacrifice", "A17", terms, scene.rulings.criticals)
-    return check(test, table) in SUCCESSES
+    grade = check(test, table)
+    table.rolled_for((victim.part,))
+    return grade in SUCCESSES
 
 
 def lose_solar_ka(scene: Assuaging, move: LoseSolarKa, table: Table) -> Assuaging:
@@ -100,11 +103,13 @@ def share(scene: Assuaging, move: Share, table: Table) -> Assuaging:
     table.tell("A18", Phrase("{} shares her Pool with {}.", scene.selenim, other))
     scene = spend(scene, move.points, table)
     if isinstance(other, Selenim):
-        other, lost = points.filled(other, move.points, scene, scene.calendar.now)
+        table.refuse_dead(other.mention)
+        her_rules = table.ruleset_of(other.called)
+        other, lost = points.filled(other, move.points, her_rules, scene.calendar.now)
         table.keep(other)  # which tells of her new Pool (T6)
-        if lost:  # another's Pool is no more the players' to know than a victim's figures
+        if lost:
             news = Phrase("{}'s Pool has no room for {} of them.", other, lost)
-            table.tell("A18", news, about=(VICTIMS,))
+            table.tell("A18", news, about=(GM_ONLY,))
     return scene
 
 

@@ -10,7 +10,7 @@ from vade.core.table import Table
 from vade.core.time.dates import Span
 from vade.core.time.dues import Due
 from vade.core.time.place import Place
-from vade.systems.assuaging.fields import SELENIM, VICTIMS, House, Ruleset, Selenim, Victim
+from vade.systems.assuaging.fields import SELENIM, House, Ruleset, Selenim, Victim
 from vade.systems.assuaging.rules import khaiba
 from vade.systems.assuaging.rules.downtime import recovery
 from vade.systems.assuaging.rules.points import with_black_moon, with_pool
@@ -89,7 +89,7 @@ def _years_after(since: datetime, years: int, place: Place) -> datetime:
 
 def _regain_chawe(victim: Victim, due: Due, table: Table) -> Victim:
     """A point of lost Ch'awe comes back for each full hour (A25)."""
-    table.tell("A25", Phrase("{} regains 1 Ch'awe.", victim), about=(VICTIMS,))
+    table.tell("A25", Phrase("{} regains 1 Ch'awe.", victim), about=(victim.part,))
     still_lost = victim.chawe_lost - 1
     if still_lost == 0:
         return victim.but(chawe_lost=0, short_since=None)

@@ -111,7 +111,7 @@ class Nights:
             self._headline("A9", news)
         if (held := fed.victims[0].black_moon) > victim.black_moon:
             news = Phrase("{} is contaminated, and now holds {}.", victim, held)
-            self._headline("A10", news, VICTIMS)
+            self._headline("A10", news, victim.part)
         if before.held > 0 and her.held == 0:
             self._headline("A23", Phrase("{}'s Pool is empty, and the hunger begins.", her))
         if before.held == 0 and her.held > 0:

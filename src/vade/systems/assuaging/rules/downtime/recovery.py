@@ -7,7 +7,7 @@ from vade.core.table import Table
 from vade.core.time.dates import WEEKDAYS
 from vade.core.time.dues import Due
 from vade.core.time.place import Place
-from vade.systems.assuaging.fields import VICTIMS, House, Victim
+from vade.systems.assuaging.fields import House, Victim
 
 SUNDAY = WEEKDAYS.index("sunday")
 
@@ -22,7 +22,7 @@ def recover(house: House, victim: Victim, due: Due, table: Table) -> Victim:
     solar_ka = min(victim.solar_ka + house.weekly_recovery, victim.full)
     template = "{} regains {} Solar-Ka, and has {} of {}."
     news = Phrase(template, victim, solar_ka - victim.solar_ka, solar_ka, victim.full)
-    table.tell("A20", news, about=(VICTIMS,))
+    table.tell("A20", news, about=(victim.part,))
     return victim.but(solar_ka=solar_ka)
 
 

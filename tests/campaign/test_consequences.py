@@ -1,0 +1,117 @@
+"""What a departure, a death or a new name does elsewhere in the campaign (T6, T7, T9, T15)."""
+
+import pytest
+from helpers import Game, edit, member
+from systems.tables import assuaging, victim
+
+from vade.campaign.storage.journal import NO_SCENE
+from vade.core.errors import BadInput, IllegalMove
+from vade.core.moves import Advance, Set
+from vade.core.schema.changes import read_change
+from vade.inputs.command_line import read_changes
+
+AGNES, DAEMON = "Sister Agnes", "The Hollow Man"
+SHARES = {"name": "Lil", "spells": ["share_pool"], "pool": 10}
+
+
+def kill(campaign, name):
+    campaign.edit("purification", "possessed", name, read_changes("dead=yes"))
+
+
+def test_every_change_to_one_path_counts_in_its_order(campaign):
+    game = Game("purification", campaign)
+    edit(campaign, "Korvus", "injuries+=A injuries+=B injuries-=A injuries+=C")
+    assert member(campaign, "Korvus").injuries[-2:] == ("B", "C")
+    changes = ["attacker={alias='Red'}", "attacker.injuries+=D", "attacker={notes='x'}"]
+    campaign.play(game.number, Set.of([*map(read_change, changes)]))
+    assert (game.scene.attacker.alias, game.scene.attacker.notes) == ("Red", "x")
+
+
+@pytest.mark.parametrize("number", [NO_SCENE, 1])
+@pytest.mark.parametrize("her", [{"routine": {"feed_below": 20}}, {"pool": 0}], ids=str)
+def test_time_leaves_the_dead_be(campaign, number, her):
+    game = Game(assuaging(victim(), her={"name": "Lil"} | her), campaign)
+    kill(campaign, "Lil")
+    before = game.scene
+    assert campaign.warnings(number, Advance(by="10w")) == campaign.upcoming() == []
+    campaign.play(number, Advance(by="10w"))
+    assert list(game.scene.cast()) == list(before.cast())
+    assert (game.scene.calendar.now - before.calendar.now).days == 70
+
+
+@pytest.mark.parametrize(
+    ("scene", "name", "before", "refused", "way_out"),
+    [
+        ("exorcism", AGNES, [], "initiate", "abandon"),
+        ("exorcism", DAEMON, ["skip"], "press 10 10", "abandon"),
+        ("possession target.name=Mira", "Mira", [], "attempt", "withdraw"),
+        ("assuaging selenim.name=Lil", "Lil", [], "spend 1", "meet Bo solar_ka=9"),
+    ],
+)
+def test_someone_who_died_elsewhere_neither_moves_nor_rolls(
+    campaign, scene, name, before, refused, way_out
+):
+    game = Game(scene, campaign).play(*before)
+    kill(campaign, name)
+    with pytest.raises(IllegalMove, match=f"{name} is dead"):
+        game.play(refused)
+    game.play(way_out)
+
+
+def test_no_pool_is_shared_with_the_dead(campaign):
+    Game(assuaging(her={"name": "Sam"}), campaign)
+    game = Game(assuaging(her=SHARES), campaign)
+    kill(campaign, "Sam")
+    assert game.position.peers == []
+    with pytest.raises(IllegalMove, match="Sam is dead"):
+        game.play("share Sam points=1")
+
+
+@pytest.mark.parametrize(
+    ("givers", "hers", "pool"),
+    [
+        ({"rulings": {"pool": "chawe"}}, {}, 10),
+        ({"house": {"pool_multiple": 4}}, {}, 10),
+        ({}, {"house": {"pool_multiple": 3}}, 14),
+    ],
+)
+def test_a_shared_pool_fills_by_the_receivers_own_rules(campaign, givers, hers, pool):
+    Game(assuaging(her={"name": "Sam", "core": 5, "pool": 5}) | hers, campaign)
+    Game(assuaging(her=SHARES | {"con": 10}) | givers, campaign).play("share Sam points=9")
+    assert member(campaign, "Sam").pool == pool
+
+
+@pytest.mark.parametrize("target", [{}, {"name": "Mira"}], ids=str)
+def test_an_entity_that_is_given_a_name_keeps_its_spells(campaign, target):
+    game = Game({"system": "possession", "target": target}, campaign)
+    plain, bewitched = game.facts, game.play("fail spell").facts
+    assert game.play("set entity.name=Damp").facts == bewitched != plain
+    assert game.play("set entity.name=Moth").facts == plain
+
+
+def test_a_selenim_who_is_given_a_name_gets_no_second_try(campaign):
+    game = Game(assuaging(victim(), her={"name": None}), campaign)
+    with pytest.raises(IllegalMove, match="already tried today"):
+        game.play("feed 90", "set selenim.name=Lil", "feed 90")
+
+
+@pytest.mark.parametrize(
+    ("scene", "line"),
+    [
+        ("assuaging victims.1.alias=Voice", "meet Voice solar_ka=9"),
+        ("assuaging selenim.name=Voice", "meet Masked solar_ka=9"),
+        ("exorcism possessor.alias=Voice", "join Voice ego=10"),
+        ("exorcism possessor.alias=Voice", "join Masked ego=10"),
+    ],
+)
+def test_nobody_comes_in_under_a_name_that_another_goes_by(campaign, scene, line):
+    campaign.edit("possession", "target", "Masked", read_changes("alias=Voice"))
+    with pytest.raises(BadInput, match="both go by Voice"):
+        Game(scene, campaign).play(line)
+
+
+def test_an_alias_that_is_given_in_one_scene_must_do_in_their_others(campaign):
+    Game("exorcism", campaign)
+    game = Game({"system": "possession", "entity": {"name": DAEMON}}, campaign)
+    with pytest.raises(BadInput, match=r"In scene 1.*both go by"):
+        game.play(f'set entity.alias="{AGNES}"')
