@@ -7,19 +7,7 @@ from dataclasses import field as data_field
 from datetime import datetime
 from functools import cache
 from types import NoneType, UnionType
-from typing import (
-    Annotated,
-    Any,
-    Literal,
-    NamedTuple,
-    Self,
-    TypedDict,
-    TypeVar,
-    Union,
-    Unpack,
-    get_args,
-    get_origin,
-)
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.fields import FieldInfo
@@ -74,40 +62,41 @@ class Meaning(NamedTuple):
         return f"{self.worth:+} {self.text}" if self.worth else self.text
 
 
-class Marks(TypedDict, total=False):
+HoldEnd = Literal["", "holder", "host"]
+
+
+@dataclass(kw_only=True)
+class Marks:
     """What can be said of a field, beyond its type and its range."""
 
-    rare: bool  # a form folds it away
-    hidden: bool  # a form leaves it out
-    has_lines: bool  # a text keeps its line breaks
-    shared: bool  # vade gives it to every game
-    stored: bool  # if false, it is a way to say something that is kept otherwise
-    told: bool  # its game tells of a change to it, in its own words
-    says: tuple[str, str]  # how a change to off and to on is told, after the character's name
+    rare: bool = False  # a form folds it away
+    hidden: bool = False  # a form leaves it out
+    has_lines: bool = False  # a text keeps its line breaks
+    shared: bool = False  # vade gives it to every game
+    stored: bool = True  # if false, it is a way to say something that is kept otherwise
+    told: bool = False  # its game tells of a change to it, in its own words
+    says: tuple[str, ...] = ()  # how a change to off and to on is told, after the character's name
     # A character's field is on their sheet, unless it is one of these (T6).
-    lasting: bool
-    personal: bool  # a person has one value of it, in every game
-    situation: bool
-    on_sheet: tuple[str, ...]  # those of a situation's choices that describe the person
-    holds: "HoldEnd"  # it names the other end of a possession (T7)
+    lasting: bool = False
+    personal: bool = False  # a person has one value of it, in every game
+    situation: bool = False
+    on_sheet: tuple[str, ...] = ()  # those of a situation's choices that describe the person
+    holds: HoldEnd = ""  # it names the other end of a possession (T7)
     # For a move's arguments.
-    gm: bool  # no player may give it
-    asked: bool  # a page and Discord ask for it, though a script may leave it out
-    one: bool  # it takes one name, and is a list only because a name may have commas
-    peers: str  # it names someone outside the scene who has played this side
-    along: str  # a field beside it that planning moves too, while the two are equal
-    names: str  # the side whose characters it names, so that it follows a new name or an alias
-    unit: str  # what may be typed after the number
-    meanings: Mapping[str, Meaning]  # of each choice
-    readings: Mapping[str, str]  # a ruling's choices, each as a clause of its rule
-
-
-HoldEnd = Literal["", "holder", "host"]
+    gm: bool = False  # no player may give it
+    asked: bool = False  # a page and Discord ask for it, though a script may leave it out
+    one: bool = False  # it takes one name, and is a list only because a name may have commas
+    peers: str = ""  # it names someone outside the scene who has played this side
+    along: str = ""  # a field beside it that planning moves too, while the two are equal
+    names: str = ""  # the side whose characters it names, so that it follows a new name or an alias
+    unit: str = ""  # what may be typed after the number
+    meanings: Mapping[str, Meaning] = data_field(default_factory=dict)  # of each choice
+    readings: Mapping[str, str] = data_field(default_factory=dict)  # a ruling's, as clauses
 
 
 @dataclass(frozen=True, eq=False)
 class _Marked:
-    marks: Marks
+    marks: Mapping[str, object]
 
 
 def field(
@@ -118,9 +107,12 @@ def field(
     low: float | None = None,
     high: float | None = None,
     longest: int | None = None,
-    **marks: Unpack[Marks],
+    **marks: object,
 ) -> Any:
-    """Declare a field. A `default` of `...` makes it required, and a class makes one of those."""
+    """Declare a field, with any `Marks`.
+
+    A `default` of `...` makes it required, and a class makes one of those.
+    """
     if unknown := marks.keys() - Marks.__annotations__.keys():
         raise TypeError(f"field() got an unexpected keyword argument {min(unknown)!r}")
     made = {"default_factory": default} if isinstance(default, type) else {"default": default}
@@ -129,7 +121,7 @@ def field(
     return info
 
 
-def like(model: type[Model], key: str, help: str = "", **marks: Unpack[Marks]) -> Any:
+def like(model: type[Model], key: str, help: str = "", **marks: Any) -> Any:
     """Declare an optional stand-in for one of a model's fields, with its label and its limits."""
     spec = specs(model)[key]
     return field(
@@ -149,7 +141,7 @@ _SEVERAL: dict[Kind, Kind] = {"text": "texts", "choice": "choices", "section": "
 
 
 @dataclass
-class Spec:
+class Spec(Marks):
     """What there is to know about a field. A number may have `choices` too: words that it takes.
 
     `cited` is its `help` with the numbers of the rules, which only the reference has use for.
@@ -167,27 +159,6 @@ class Spec:
     low: float | None = None
     high: float | None = None
     longest: int | None = None
-    rare: bool = False
-    lasting: bool = False
-    personal: bool = False
-    situation: bool = False
-    on_sheet: tuple[str, ...] = ()
-    has_lines: bool = False
-    shared: bool = False
-    stored: bool = True
-    holds: HoldEnd = ""
-    told: bool = False
-    says: tuple[str, ...] = ()
-    one: bool = False
-    peers: str = ""
-    along: str = ""
-    gm: bool = False
-    asked: bool = False
-    hidden: bool = False
-    names: str = ""
-    unit: str = ""
-    meanings: Mapping[str, Meaning] = data_field(default_factory=dict)
-    readings: Mapping[str, str] = data_field(default_factory=dict)
     cited: str = ""
 
     def label_of(self, choice: object) -> str:
