@@ -8,6 +8,7 @@ from vade.campaign.people import casting, editing, news, seating
 from vade.campaign.people.sheets import Sheets
 from vade.campaign.play import finished, prepared, revealing, scenes, set_move, table_moves
 from vade.campaign.play.secrecy import Secrets
+from vade.campaign.play.what_if import starting_values
 from vade.campaign.storage.journal import NO_SCENE, Entry
 from vade.campaign.storage.keys import FOLLOWED, MARKS, scene_key
 from vade.campaign.storage.world import World
@@ -88,19 +89,15 @@ def _stored_move(scene: Scene, entry: Entry) -> Move:
 
 def _start(world: World, entry: Entry, table: Table) -> None:
     system = systems.find(entry.args["system"])
-    values = tidy(system.scene, entry.args["values"])
-    calendar = clock.calendar_for(world, system, values.get("calendar", {}), entry.at, table)
-    own_rules = given_in(system.scene, values)
-    values = rulesets.with_kept(world, system, values)
-    values = casting.with_records(world, system, values, calendar, table)
-    if entry.args.get("follows"):
-        values = system.following_on(values, table)
+    given, follows = tidy(system.scene, entry.args["values"]), entry.args.get("follows", 0)
+    draft = drafts.Draft(system, given, follows=follows)
+    values, calendar = starting_values(world, draft, entry.at, table)
     players = seating.players(world, system, seating.cast_of(system, values))
     values["table"] = {"players": players} | values.get("table", {})
     scene = drafts.make(system, values, calendar, table)
     if title_kept := entry.args.get("prepared"):
         prepared.remove(world, title_kept)
-    if (follows := entry.args.get("follows")) and isinstance(system, NeverEnds):
+    if follows and isinstance(system, NeverEnds):
         world.put(scene_key(follows, FOLLOWED), {"by": entry.scene})
     for character in scene.cast():
         if character.is_dead and not character.in_list:
@@ -110,7 +107,7 @@ def _start(world: World, entry: Entry, table: Table) -> None:
         table.tell("", note, about=(GM_ONLY,), kind="notice")
     table.events.insert(0, Effect("", Phrase("{}.", title(scene))))
     scenes.save(world, entry.scene, scene, None, by_play=False)
-    rulesets.note_own(world, entry.scene, scene, own_rules)
+    rulesets.note_own(world, entry.scene, scene, given_in(system.scene, given))
     finished.keep(world, entry.scene, scene)
     world.put(scene_key(entry.scene, MARKS), scenes.mark_for(str(entry.stamp)))
 

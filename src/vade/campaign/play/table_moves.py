@@ -1,7 +1,6 @@
 """What each move of the table does. `core.moves` declares them, and a game plays its own."""
 
 from dataclasses import dataclass, field
-from functools import singledispatch
 
 from vade.campaign.play import revealing, set_move, talk
 from vade.campaign.storage.world import World
@@ -29,9 +28,30 @@ class Context:
     told: dict[int, Lines] = field(default_factory=dict)
 
 
-@singledispatch
 def make(move: Move, at: Context) -> Scene:
-    """The scene after a move. One that is not registered below is the game's own."""
+    """The scene after a move."""
+    world, number, scene, table = at.world, at.number, at.scene, at.table
+    match move:
+        case Set():
+            return set_move.set_fields(world, scene, move.parsed, table)
+        case Advance():
+            return _advance(move, at)
+        case Reveal():
+            return revealing.reveal(world, number, scene, move, table)
+        case Note():
+            table.tell("T3", move.text, about=(NOTES,), kind="note")
+        case Say():
+            talk.say(scene, move, table)
+        case Whisper():
+            talk.whisper(world, number, scene, move, table)
+        case RollDice():
+            talk.roll(world, number, scene, move, at.dice, table)
+        case _:
+            return _games_own(move, at)
+    return scene
+
+
+def _games_own(move: Move, at: Context) -> Scene:
     system = system_of(at.scene)
     if type(move) not in (turn := system.turn(at.scene)).moves:
         open_ = listing([choice(each.verb()) for each in turn.moves], "or", most=20)
@@ -49,44 +69,9 @@ def make(move: Move, at: Context) -> Scene:
     return homes.after_move(at.world, at.number, at.scene, after, at.table)
 
 
-@make.register
-def _set(move: Set, at: Context) -> Scene:
-    return set_move.set_fields(at.world, at.scene, move.parsed, at.table)
-
-
-@make.register
-def _note(move: Note, at: Context) -> Scene:
-    at.table.tell("T3", move.text, about=(NOTES,), kind="note")
-    return at.scene
-
-
-@make.register
 def _advance(move: Advance, at: Context) -> Scene:
     calendar = at.scene.calendar
     after, at.told = advance.advance(at.world, at.number, at.scene, calendar, move, at.table)
     assert after
     at.told[at.number] += [each.line() for each in system_of(after).clock_reminders(after)]
     return after
-
-
-@make.register
-def _reveal(move: Reveal, at: Context) -> Scene:
-    return revealing.reveal(at.world, at.number, at.scene, move, at.table)
-
-
-@make.register
-def _say(move: Say, at: Context) -> Scene:
-    talk.say(at.scene, move, at.table)
-    return at.scene
-
-
-@make.register
-def _whisper(move: Whisper, at: Context) -> Scene:
-    talk.whisper(at.world, at.number, at.scene, move, at.table)
-    return at.scene
-
-
-@make.register
-def _roll(move: RollDice, at: Context) -> Scene:
-    talk.roll(at.world, at.number, at.scene, move, at.dice, at.table)
-    return at.scene

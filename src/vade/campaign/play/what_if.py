@@ -1,6 +1,7 @@
 """Asking what a change would do to a scene. It is made just as it would be if it were applied."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 
 from vade.campaign import rulesets
@@ -18,8 +19,20 @@ from vade.core.schema.coerce import Raw
 from vade.core.system import System
 from vade.core.table import Table, Unlogged
 from vade.core.text import fold
+from vade.core.time.calendar import Calendar
 from vade.inputs import bestiary, scene_files
 from vade.inputs.drafts import Draft, present, system_of
+
+
+def starting_values(
+    world: World, draft: Draft, now: datetime, table: Table
+) -> tuple[Raw, Calendar]:
+    """With the campaign's clock, house numbers and records. Odds and play both start here."""
+    system, values = draft.system, draft.values
+    calendar = clock.calendar_for(world, system, values.get("calendar", {}), now, table)
+    values = rulesets.with_kept(world, system, values)
+    values = casting.with_records(world, system, values, calendar, table)
+    return system.following_on(values, table) if draft.follows else values, calendar
 
 
 @dataclass(frozen=True)
@@ -67,12 +80,8 @@ class Unstarted:
     def _with_records(self) -> tuple[Raw, list[str]]:
         world, table = World(self.world), Table(Dice())
         with located(self.draft.origin):
-            values = rulesets.with_kept(world, self.system, casting.given(world, self.draft))
-            given = values.get("calendar", {})
-            calendar = clock.calendar_for(world, self.system, given, present(), table)
-            values = casting.with_records(world, self.system, values, calendar, table)
-            if self.draft.follows:
-                values = self.system.following_on(values, table)
+            given = replace(self.draft, values=casting.given(world, self.draft))
+            values, calendar = starting_values(world, given, present(), table)
         notices = [event.line().item.text for event in table.events]
         return values | {"calendar": calendar.model_dump()}, notices
 
