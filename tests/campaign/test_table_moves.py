@@ -347,11 +347,8 @@ def test_the_foe_stops_for_a_decision_a_players_die_and_a_side_that_a_player_run
     assert foe_moves(won.play("skip", "press 17 12", "fight 4 15 11")) == []
     cellar = Game("possession table.foe_plays=tactic", campaign)
     assert foe_moves(cellar, shared=True) == []  # nobody has sat down yet
-    links.hand_out(cellar.session, "@corporal_reyes", cellar.number)
-    assert (foe_moves(cellar, shared=True), wanted(cellar)) == (
-        ["attempt"],
-        ("target", "d20"),
-    )
+    links.hand_out(Session(campaign, shared=True), "@corporal_reyes", cellar.number)
+    assert (cellar.position.waiting.verb, wanted(cellar)) == ("attempt", ("target", "d20"))
     assert foe_moves(cellar.next("table.players=all")) == []
     assert foe_moves(Game("purification table.foe_plays=tactic", campaign)) == []
     assert foe_moves(Game("assuaging table.foe_plays=best", campaign)) == []
