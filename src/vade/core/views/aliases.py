@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,17 +11,13 @@ from vade.core.phrases import FieldName, Mention, Part, Phrase, Text
 from vade.core.text import fold, stored_key
 
 # A name must not run on into one of these. Chinese and Japanese put no space after a name.
-_LETTER, _DIGIT = r"[^\W\d_\u2e80-\U0010ffff]", r"\d"
+_LETTER = r"(?-i:(?=[\0-\u2e7f])[^\W\d_])"
+_EDGE = rf"(?!(?<={_LETTER}){_LETTER}|(?<=\d)\d)"
 
 
-def _whole(name: str, pattern: str) -> str:
-    """The pattern for a name, where that is no part of a longer word or number."""
-    for kind in (_LETTER, _DIGIT):
-        if re.match(kind, name[0]):
-            pattern = f"(?<!{kind}){pattern}"
-        if re.match(kind, name[-1]):
-            pattern = f"{pattern}(?!{kind})"
-    return pattern
+def _any_whole(patterns: Iterable[str]) -> str:
+    """The pattern for any of these names, where it is no part of a longer word or number."""
+    return rf"{_EDGE}(?:{'|'.join(patterns) or '(?!)'}){_EDGE}(?!(?<=[\u0300-\u036f]){_LETTER})"
 
 
 def _loosely(name: str) -> str:
@@ -71,13 +67,13 @@ class Aliases:
 
     @cached_property
     def _names(self) -> str:
-        return "|".join(_whole(name, re.escape(name)) for name in self._longest_first) or "(?!)"
+        return _any_whole(map(re.escape, self._longest_first))
 
     @cached_property
     def _as_typed(self) -> re.Pattern[str]:
         """The names in any spelling that vade would take for them, each as a group of its own."""
-        groups = (f"({_whole(name, _loosely(name))})" for name in self._longest_first)
-        return re.compile("|".join(groups) or "(?!)", re.IGNORECASE)
+        groups = (f"({_loosely(name)})" for name in self._longest_first)
+        return re.compile(_any_whole(groups), re.IGNORECASE)
 
     def in_line(self, text: Text, *, typed: str = "", loosely: bool = False) -> Phrase:
         """What a player has `typed` comes back as it was, or they could test a guess at a name.
