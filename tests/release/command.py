@@ -7,8 +7,9 @@ import shlex
 import shutil
 import subprocess
 import sys
-from functools import cache
+from functools import cache, reduce
 from importlib.metadata import entry_points
+from operator import getitem
 from pathlib import Path
 from unittest.mock import patch
 
@@ -138,3 +139,12 @@ def replay(steps):
 def each_recorded(name, part):
     """Parameters for a test of each item in one part of every release's recording."""
     return [(release, key) for release in RELEASES for key in recorded(release, name)[part]]
+
+
+def last_recorded_by(release, *keys):
+    """A part of a release's surface, but for the items that a later one records just the same."""
+    ours, *later = (
+        reduce(getitem, keys, recorded(each, "surface"))
+        for each in RELEASES[RELEASES.index(release) :]
+    )
+    return {key: item for key, item in ours.items() if all(x.get(key) != item for x in later)}

@@ -1,5 +1,6 @@
 """A released campaign, and its export, open whole and play on."""
 
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -17,18 +18,21 @@ from release.command import (
 )
 
 
-def import_instead(export):
+@cache
+def imported(release, source):
+    """The campaign that an export gives, made once in the folder of the first test to ask."""
+    if source == "exported again":
+        Path("export.json").unlink()
+        vade(f"campaign export {CAMPAIGN} -o export.json")
     Path(CAMPAIGN).unlink()
-    vade(f"campaign import {export} {CAMPAIGN}")
+    vade(f"campaign import export.json {CAMPAIGN}")
+    return Path(CAMPAIGN).read_bytes()
 
 
 @pytest.fixture(params=["file", "export", "exported again"])
-def source(request, copies):
-    if request.param == "export":
-        import_instead("export.json")
-    elif request.param == "exported again":
-        vade(f"campaign export {CAMPAIGN} -o again.json")
-        import_instead("again.json")
+def source(request, release, copies):
+    if request.param != "file":
+        Path(CAMPAIGN).write_bytes(imported(release, request.param))
 
 
 def told(then, now):

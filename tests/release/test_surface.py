@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 from release import surface
-from release.command import attempt, differences, each_recorded, replay
+from release.command import RELEASES, attempt, differences, each_recorded, last_recorded_by, replay
 from release.guild import meeting
 
 import vade
 
 GAMES = each_recorded("surface", "games")
+PROGRAMS = [(each, name) for each in RELEASES for name in last_recorded_by(each, "programs")]
 
 
 def test_every_command_takes_what_it_did(described):
@@ -43,8 +44,8 @@ def test_every_slash_command_takes_what_it_did(described):
 
 
 @pytest.mark.parametrize(("release", "game"), GAMES)
-def test_every_field_has_its_default_and_takes_its_values(described, game):
-    for path, field in described["games"][game]["fields"].items():
+def test_every_field_has_its_default_and_takes_its_values(release, game):
+    for path, field in last_recorded_by(release, "games", game, "fields").items():
         if "default" in field:
             assert not differences(field["default"], surface.read_default(game, path), path)
         for given, read in field["takes"]:
@@ -52,8 +53,8 @@ def test_every_field_has_its_default_and_takes_its_values(described, game):
 
 
 @pytest.mark.parametrize(("release", "game"), GAMES)
-def test_every_short_path_reaches_the_same_field(described, game):
-    for short, aim in described["games"][game]["short"].items():
+def test_every_short_path_reaches_the_same_field(release, game):
+    for short, aim in last_recorded_by(release, "games", game, "short").items():
         brief, whole = (f"{path}={aim['value']}" for path in (short, aim["path"]))
         meant = surface.after_set(game, whole)
         assert meant, whole
@@ -61,7 +62,7 @@ def test_every_short_path_reaches_the_same_field(described, game):
         assert surface.after_override(game, brief) == surface.after_override(game, whole), brief
 
 
-@pytest.mark.parametrize(("release", "program"), each_recorded("surface", "programs"))
+@pytest.mark.parametrize(("release", "program"), PROGRAMS)
 def test_programs_get_the_same_answers(described, program):
     assert not replay(described["programs"][program])
 
