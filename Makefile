@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
+# Without its bytecode, each run and each process that a test starts compiles everything again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo site serve-site test soak site-test lint bench mutation
 
 demo: $(VENV)/.run

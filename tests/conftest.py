@@ -1,13 +1,21 @@
 import gc
 import os
+from datetime import UTC, datetime
+from functools import wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 import seeded_dice
 from hypothesis import HealthCheck, settings
 
+# As the command does.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+gc.set_threshold(50_000)
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -27,6 +35,31 @@ def own_data_folder(tmp_path, monkeypatch):
     """No test may touch the games that a user has saved."""
     for name in DATA_FOLDERS:
         monkeypatch.setenv(name, str(tmp_path / "data"))
+
+
+@pytest.fixture(autouse=True)
+def present(monkeypatch):
+    """The clock stops for each test, so that two games that it compares begin at one minute."""
+    from vade.inputs import drafts
+
+    now = datetime.now(UTC).replace(second=0, microsecond=0)
+    monkeypatch.setattr(drafts, "datetime", SimpleNamespace(now=now.astimezone))
+    return now
+
+
+@pytest.fixture(autouse=True, scope="session")
+def unsynced():
+    """No test cuts the power, and waiting for the disk is much of a move's time."""
+    from vade.campaign.storage import database
+
+    @wraps(database.connect)
+    def connect(path, **options):
+        db = connect.__wrapped__(path, **options)
+        db.execute("PRAGMA synchronous = OFF")
+        return db
+
+    with patch.object(database, "connect", connect):
+        yield
 
 
 @pytest.fixture
@@ -60,7 +93,6 @@ def pytest_configure(config):
 def pytest_collection_finish():
     """As the command does, so that no collection looks through every module that is loaded."""
     gc.freeze()
-    gc.set_threshold(50_000)
 
 
 def pytest_addoption(parser):

@@ -104,9 +104,8 @@ def test_t8_a_later_calendar_is_ignored_with_a_notice(campaign):
         later.play("set calendar.now=2030-01-01")
 
 
-def test_t8_the_first_calendar_given_sets_a_clock_that_nothing_relies_on(campaign):
-    before = datetime.now(UTC).replace(second=0, microsecond=0)
-    assert Game(exorcism(now=None, ego=10), campaign).scene.calendar.now >= before
+def test_t8_the_first_calendar_given_sets_a_clock_that_nothing_relies_on(campaign, present):
+    assert Game(exorcism(now=None, ego=10), campaign).scene.calendar.now == present
     assert Game(feeding("Ysolde", solar_ka=9), campaign).state["now"] == "2027-01-04T22:00"
 
 

@@ -91,7 +91,7 @@ def test_no_long_read_holds_the_file(path, monkeypatch, read, during):
 
 
 def test_a_commit_reaches_the_disk_itself(path):
-    with closing(database.connect(path)) as db:
+    with closing(database.connect.__wrapped__(path)) as db:  # as it is outside the tests
         assert db.execute("PRAGMA synchronous").fetchall() == [(3,)]  # EXTRA
         assert db.execute("PRAGMA fullfsync").fetchall() == [(1,)]
 

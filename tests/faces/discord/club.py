@@ -15,7 +15,6 @@ from simcord.components import walk_components
 from vade.app.screens import live_odds
 from vade.app.workers.pool import WorkerPool
 from vade.campaign.campaign import Campaign
-from vade.campaign.storage import database
 from vade.faces.discord.client import FOLLOW_SECONDS, Bot
 from vade.solver.progress import time_limit
 
@@ -212,13 +211,6 @@ def solve_here(club, work, seconds, gone=None):
         return work()
 
 
-def connect_unsynced(path, connect=database.connect, **options):
-    """No power cut is tested here, and waiting for the disk is much of a move's time."""
-    db = connect(path, **options)
-    db.execute("PRAGMA synchronous = OFF")
-    return db
-
-
 def in_a_club(test):
     """Runs an async test, whose first argument is a Club. Nothing may go wrong on the quiet."""
 
@@ -237,8 +229,7 @@ def in_a_club(test):
                         assert body["allowed_mentions"]["parse"] == []
                 assert set(club.pinged) <= club.asked_for_pings
 
-        with patch.object(database, "connect", connect_unsynced):
-            asyncio.run(session())
+        asyncio.run(session())
         assert not [each for each in caplog.records if each.levelname == "ERROR"], caplog.text
 
     names = ["tmp_path", "caplog", *list(inspect.signature(test).parameters)[1:]]

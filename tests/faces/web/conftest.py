@@ -8,7 +8,15 @@ import pytest
 from faces.web.driving import PATIENCE, Tab, Table
 from playwright.sync_api import expect, sync_playwright
 
-CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The first has no windows of its own to draw, and takes half the time.
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
+# These spare a new process for each page that is opened, and a graphics card's emulation.
+SWITCHES = [
+    "--disable-features=PaintHolding,ProactivelySwapBrowsingInstance,RenderDocument",
+    "--disable-site-isolation-trials",
+    "--disable-gpu",
+    "--in-process-gpu",
+]
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
 
 
@@ -36,7 +44,7 @@ def _launch():
         pytest.skip("Chromium is not installed")
     expect.set_options(timeout=PATIENCE * 1000)
     playwright = _browser.enter_context(sync_playwright())
-    return playwright.chromium.launch(executable_path=program)
+    return playwright.chromium.launch(executable_path=program, args=SWITCHES)
 
 
 @pytest.fixture
