@@ -96,8 +96,10 @@ def every_game_page() -> Iterator[str]:
 def command_help(command: click.Command, parent: click.Context | None = None) -> Iterator[str]:
     context = click.Context(command, parent, command.name, terminal_width=96, help_option_names=[])
     yield f"## {context.command_path}\n\n```text\n{command.get_help(context)}\n```\n"
-    for _, each in sorted(getattr(command, "commands", {}).items()):
-        yield from command_help(each, context)
+    if isinstance(command, click.Group):
+        for name in command.list_commands(context):
+            if each := command.get_command(context, name):
+                yield from command_help(each, context)
 
 
 def house_rules_page() -> str:

@@ -16,7 +16,7 @@ THEN = {"now": "1931-05-01 21:00"}
 
 
 def saved(campaign, name):
-    return character_files.as_file(Session(campaign), people.find(Session(campaign), name)).encode()
+    return character_files.as_file(Session(campaign), people.find(Session(campaign), name)).data
 
 
 def loaded(game, name):
@@ -32,7 +32,7 @@ def test_a_routine_of_default_values_is_copied_and_saved():
     assert member(campaign, "Twin").routine == Routine()
     assert member(loaded(game, "Sel"), "Sel").routine == Routine()
     campaign.prepare("Later", draft(assuaging()))
-    written = tomllib.loads(prep.as_file(Session(campaign), campaign.prepared_as("Later")))
+    written = tomllib.loads(prep.as_file(Session(campaign), campaign.prepared_as("Later")).text)
     assert Game(written).scene.selenim.routine == Routine()
 
 

@@ -40,7 +40,7 @@ def test_a_prepared_scene_keeps_what_was_typed_over_a_known_persons_notes(gm):
 def test_an_older_file_adds_a_sheet_and_leaves_how_they_stand(gm, scene, then):
     with Session.open(None) as elsewhere:
         Game(scene, elsewhere.campaign), edit(elsewhere.campaign, "Ann", then)
-        saved = character_files.as_file(elsewhere, people.find(elsewhere, "Ann")).encode()
+        saved = character_files.as_file(elsewhere, people.find(elsewhere, "Ann")).data
     Game(possession((), {"name": "Mab"}), gm.campaign).play("attempt 20 1")
     character_files.load(gm, saved)
     ann = people.find(gm, "Ann")

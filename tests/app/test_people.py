@@ -91,7 +91,7 @@ def test_the_culled_are_dead_in_every_game(campaign):
 def test_a_saved_person_brings_every_sheet(gm):
     Game(exorcism({"ego": 18, "notes": "Fears bells"}), gm.campaign)
     Game(possession({"save": 3}), gm.campaign)
-    saved = character_files.as_file(gm, people.find(gm, "Ann")).encode()
+    saved = character_files.as_file(gm, people.find(gm, "Ann")).data
     with Session.open(None) as other:
         character_files.load(other, saved)
         theirs = [each.character for each in people.find(other, "Ann").roles]
@@ -100,7 +100,7 @@ def test_a_saved_person_brings_every_sheet(gm):
 
 def test_a_second_copy_of_a_saved_daemon_does_not_take_the_firsts_host(gm):
     Game(possession(), gm.campaign).play("attempt 20 1")
-    character_files.load(gm, character_files.as_file(gm, people.find(gm, "Imp")).encode(), "Mab")
+    character_files.load(gm, character_files.as_file(gm, people.find(gm, "Imp")).data, "Mab")
     assert standing(gm, "Ann") == ["Possessed by Imp"]
 
 

@@ -101,7 +101,7 @@ class Walk:
         people.copy(self.gm, self.known(), self.random.choice(NAMES))
 
     def save_and_load(self):
-        saved = character_files.as_file(self.gm, self.known()).encode()
+        saved = character_files.as_file(self.gm, self.known()).data
         character_files.load(self.gm, saved, f"Twin {self.random.randint(1, 3)}")
 
     def undo_and_redo(self):

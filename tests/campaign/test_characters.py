@@ -351,7 +351,7 @@ def test_a_saved_character_is_the_same_in_another_campaign(campaign, game, scrip
             each.set_date({"now": "2027-01-04 22:00"})
         Game(game, home).play(*script)
         for name in names(home):
-            saved = character_files.as_file(Session(home), people.find(Session(home), name))
+            saved = character_files.as_file(Session(home), people.find(Session(home), name)).text
             character_files.load(Session(campaign), saved.encode())
             but = {"tried", "impressions"}  # which name people of the other campaign
             assert member(campaign, name).model_dump(exclude=but) == member(home, name).model_dump(
@@ -364,7 +364,7 @@ def saved():
     with Campaign() as home:
         Game("exorcism calendar.now=2027-01-04T22:00", home).play(*LOSES, "stay", "advance 10d")
         home.set_portrait(AGNES, portraits.read(picture()))
-        return character_files.as_file(Session(home), people.find(Session(home), AGNES))
+        return character_files.as_file(Session(home), people.find(Session(home), AGNES)).text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

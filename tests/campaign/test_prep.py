@@ -135,7 +135,7 @@ def test_a_rename_can_be_undone_after_a_prepared_scene_has_started(campaign):
 def test_its_scene_file_stands_without_the_campaign(campaign, tmp_path, game):
     Game(game, campaign)
     campaign.prepare("Crypt", draft(game))
-    text = prep.as_file(Session(campaign), campaign.prepared_as("Crypt"))
+    text = prep.as_file(Session(campaign), campaign.prepared_as("Crypt")).text
     (path := tmp_path / "crypt.toml").write_text(text, "utf-8")
     assert odds(scene_files.open_scene(str(path)).scene()) == odds_of(game)
 

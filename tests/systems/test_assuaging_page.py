@@ -115,7 +115,8 @@ def test_her_log_has_a_rapacious_feeding_and_her_stolen_memories():
 def test_her_player_saves_her_sheet_without_the_gms_secrets():
     her = {"alias": "The Widow", "notes": "doomed", "routine": {"spend": 2}}
     game = Game(assuaging(her=her)).play("feed 30")
-    name, text = character_files.of_scene(game.session.as_seat(HER), game.position)
+    file = character_files.of_scene(game.session.as_seat(HER), game.position)
+    name, text = file.name, file.text
     assert name == "The Widow.toml"
     own = {"name": "The Widow", "core": 10, "pool": 14, "routine": {"spend": 2}}
     assert tomllib.loads(text)["selenim"] == own

@@ -10,7 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from vade import systems
 from vade.app import people
-from vade.app.file_names import file_name
+from vade.app.file_names import File, toml_file
 from vade.app.people import Known, SheetValues, figures
 from vade.app.play import Played
 from vade.app.session import Position, Session
@@ -33,16 +33,17 @@ from vade.inputs import portraits, to_toml
 from vade.inputs.drafts import first_calendar, present
 from vade.inputs.scene_files import read_toml
 
-KIND, SUFFIX = "vade character", ".toml"
+KIND = "vade character"
 LARGEST_FILE = 2_000_000
 
 
-def as_file(session: Session, known: Known) -> str:
+def as_file(session: Session, known: Known) -> File:
     """Their sheets, what has befallen them and their portrait, with the date that those are of."""
     if not known.roles:
         raise BadInput(f"{known.name}'s game is a house rule that is not installed.")
     sheets = [(member.system.name, member.character) for member in known.roles]
-    return _written(sheets, session.as_gm().calendar(), people.portrait(session, known.name))
+    portrait = people.portrait(session, known.name)
+    return toml_file(known.name, _written(sheets, session.calendar(), portrait))
 
 
 def _written(sheets: list[tuple[str, Character]], calendar: Calendar, portrait: str | None) -> str:
@@ -66,8 +67,8 @@ def offered(position: Position, seat: Seat) -> str:
     return f"Save {who.called}'s sheet" if who.part in position.parts_of(seat) else ""
 
 
-def of_scene(session: Session, position: Position) -> tuple[str, str]:
-    """The name and text of what is `offered`. A player's has only that sheet, as they see it."""
+def of_scene(session: Session, position: Position) -> File:
+    """What is `offered`. A player's has only that sheet, as they see it."""
     seat, system = session.seat, position.system
     if not (isinstance(system, HasRoutines) and offered(position, seat)):
         raise BadInput("This scene has no sheet for you to save.")
@@ -75,20 +76,20 @@ def of_scene(session: Session, position: Position) -> tuple[str, str]:
     (who,), (truly,) = (each.characters(system.routine_side) for each in (scene, position.scene))
     if seat.gm:
         home = session.position(getattr(scene, ELSEWHERE) or position.number)
-        return file_name(f"{who.called} and herd", SUFFIX), _as_scene_file(home.scene)
+        return toml_file(f"{who.called} and herd", _as_scene_file(home.scene))
     portrait = session.campaign.portrait(who.name) if who.name == truly.name else None
     own = who.but(**{key: x.default for key, x in specs(type(who)).items() if x.shared})
-    return file_name(who.called, SUFFIX), _written([(system.name, own)], scene.calendar, portrait)
+    return toml_file(who.called, _written([(system.name, own)], scene.calendar, portrait))
 
 
-def with_herd(session: Session, known: Known) -> str:
+def with_herd(session: Session, known: Known) -> File:
     """A scene file of the scene whose herd is theirs, with everyone as they are now (A26)."""
     world = session.as_gm().documents()
     for system, who in ((each.system, each.character) for each in known.roles):
         if isinstance(system, HasRoutines) and who.side == system.routine_side:
             key = sheet_key(system.name, known.person.sheets[system.name])
             if theirs := scenes.scenes_of(world, key, who.side):
-                return of_scene(session, session.position(theirs[-1]))[1]
+                return of_scene(session, session.position(theirs[-1]))
     raise BadInput(f"{known.name} has had no scene with a herd.")
 
 

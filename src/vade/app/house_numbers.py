@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from datetime import UTC
 
-from vade.app import file_names, play
+from vade.app import play
+from vade.app.file_names import File, toml_file
 from vade.app.play import Played
 from vade.app.session import NO_SCENE, Session
 from vade.campaign import rulesets
 from vade.campaign.play import scenes
 from vade.campaign.storage.world import World
-from vade.core.errors import BadInput, IllegalMove
+from vade.core.errors import BadInput, IllegalMove, located
 from vade.core.phrases import Phrase
 from vade.core.rulesets import Ruleset, RuleValues, given_in, rule_fields, with_only
 from vade.core.scene import Scene
@@ -114,19 +115,17 @@ def _catch_up(session: Session, system: System[Scene], done: Changed) -> None:
                 done.remarks.append(Phrase("Scene {} keeps its own {}.", number, listed(labels)))
 
 
-def file_name(system: System[Scene]) -> str:
-    return file_names.file_name(f"{system.title} house numbers", ".toml")
-
-
-def as_file(system: System[Scene], values: RuleValues) -> str:
+def as_file(system: System[Scene], values: RuleValues) -> File:
     """A scene file with nothing else in it."""
     model = system.scene
-    return to_toml.as_toml(model, with_only(model, {}, values), UTC, {"system": system.name})
+    text = to_toml.as_toml(model, with_only(model, {}, values), UTC, {"system": system.name})
+    return toml_file(f"{system.title} house numbers", text)
 
 
-def from_file(system: System[Scene], data: bytes, file_name: str) -> RuleValues:
+def from_file(system: System[Scene], file: File) -> RuleValues:
     """The set that `as_file` wrote, or that any scene file has."""
-    draft = scene_files.read_scene(data, file_name)
-    if draft.system is not system:
-        raise BadInput(f"This file is for {draft.system.title}, and not {system.title}.")
-    return Ruleset.checked(system.scene, given_in(system.scene, draft.values)).unusual
+    with located(file.name):
+        draft = scene_files.read_scene(file.data, file.name)
+        if draft.system is not system:
+            raise BadInput(f"This file is for {draft.system.title}, and not {system.title}.")
+        return Ruleset.checked(system.scene, given_in(system.scene, draft.values)).unusual

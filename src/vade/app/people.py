@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from vade.app import uploads
+from vade.app.file_names import File
 from vade.app.play import Played
 from vade.app.session import Session
 from vade.campaign.people import field_kinds
@@ -12,12 +14,15 @@ from vade.campaign.people.persons import People, Person
 from vade.campaign.people.sheets import Member, members
 from vade.core.errors import BadInput, Missing
 from vade.core.phrases import Phrase, typed_or
-from vade.core.scene import Character
-from vade.core.schema.changes import Changes, setting
+from vade.core.scene import Character, Scene
+from vade.core.schema.changes import Change, Changes, setting
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import specs
+from vade.core.system import System
 from vade.core.text import clean, fold, listed
 from vade.core.time.calendar import Calendar
+from vade.inputs import scene_files
+from vade.inputs.attachments import Opener
 
 __all__ = ["Member", "Person"]
 
@@ -143,6 +148,42 @@ def edit(
     if not clean(name).strip():
         raise Missing("The campaign remembers a character by name. Give one.", field="name")
     return Played.of(session.as_gm().edit(game, side, name, changes, notes, new=new))
+
+
+def edit_typed(
+    session: Session,
+    system: System[Scene],
+    side: str,
+    name: str | None,
+    typed: Changes,
+    opener: Opener = scene_files.no_files,
+    *,
+    file: File | None = None,
+    new: bool = False,
+) -> Played:
+    """As `edit`, with any bestiary entry or file that is named, and over any attached `file`.
+
+    With a `name` they keep it, whichever those have.
+    """
+    if name and any(change.path.means("name") for change in typed):
+        how = typed_or("use: vade campaign rename FILE OLD NEW", "rename them.")
+        raise BadInput(Phrase("For another name, {}", how))
+    read, notes = uploads.read_for_side(system, side, file) if file else ([], [])
+    more, more_notes = scene_files.with_files(system, [x.within(side) for x in typed], opener)
+    changes = [each for change in read + more for each in _on_sheet(side, change)]
+    named = [str(change.value) for change in changes if change.path.means("name")]
+    if not (name or named):
+        raise BadInput("Give name=NAME, or a sheet that has one.")
+    figures = [change for change in changes if not change.path.means("name")]
+    told = [note for _, note in notes + more_notes]
+    return edit(session, system.name, side, name or named[-1], figures, told, new=new)
+
+
+def _on_sheet(side: str, change: Change) -> Changes:
+    """For a side that is a list, a file or an entry comes as a new row."""
+    if change.path.means(side) and isinstance(change.value, list):
+        return [each for row in change.value for each in setting(row)]
+    return [change.inside(side)]
 
 
 def save_sheet(

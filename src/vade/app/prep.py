@@ -1,5 +1,6 @@
 """Scenes that a campaign keeps for later (T16)."""
 
+from vade.app.file_names import File, toml_file
 from vade.app.play import Played
 from vade.app.session import Session
 from vade.campaign import rulesets
@@ -42,7 +43,7 @@ def delete(session: Session, title: str) -> Played:
     return Played.of(session.as_gm().delete_prepared(title))
 
 
-def as_file(session: Session, prepared: Prepared) -> str:
+def as_file(session: Session, prepared: Prepared) -> File:
     """With what it takes from the campaign written out, so that it stands alone."""
     campaign, draft = session.as_gm(), prepared.draft
     preview = campaign.preview(draft)
@@ -54,4 +55,5 @@ def as_file(session: Session, prepared: Prepared) -> str:
     values = casting.each(draft.system, draft.values, in_full)
     values = rulesets.with_kept(preview.world, draft.system, values)
     zone = campaign.calendar().place.zone
-    return to_toml.as_toml(draft.system.scene, values, zone, {"system": draft.system.name})
+    text = to_toml.as_toml(draft.system.scene, values, zone, {"system": draft.system.name})
+    return toml_file(prepared.title, text)

@@ -12,7 +12,7 @@ from vade.campaign.position import Position
 from vade.campaign.storage.journal import NO_SCENE, Doc
 from vade.core.errors import IllegalMove
 from vade.core.time.calendar import Calendar
-from vade.core.views.visibility import GM, Seat
+from vade.core.views.visibility import GM, Seat, Sight
 
 __all__ = ["NO_SCENE", "Position", "Session"]
 
@@ -59,6 +59,10 @@ class Session:
 
     def position(self, number: int) -> Position:
         return self.campaign.position(number, self.seat)
+
+    def sight(self, number: int) -> Sight:
+        """This seat's, of a scene or of NO_SCENE."""
+        return self.campaign.sight(number, self.seat)
 
     def scene_meant(self, given: int) -> int:
         """A scene's true number, from its mark or from its number as this seat counts."""

@@ -212,7 +212,7 @@ def _read_files(
     for change in changes:
         attachment = _attachment_at(system, change.path)
         if attachment and (imported := _import_change(attachment, change, opener)):
-            files += _as_changes(system, attachment, change.path, imported)
+            files += as_changes(system, attachment, change.path, imported)
             notes += attachments.notes_of(attachment, imported, before or {})
         else:
             others.append(change)
@@ -224,7 +224,7 @@ def _is_of_one_of_several(system: System[Scene], attachment: Attachment) -> bool
     return attachment.is_sheet and side is not None and side.is_list
 
 
-def _as_changes(
+def as_changes(
     system: System[Scene], attachment: Attachment, path: FieldPath, imported: Imported
 ) -> list[Change]:
     """In a list, `allies.sheet` adds a character, and `allies.NAME.sheet` gives one new figures."""

@@ -281,7 +281,7 @@ def test_six_months_with_a_herd_of_twelve(run, tmp_path):
 
 def test_the_list_of_commands_loads_no_game():
     imported = vade("--help", PYTHONPROFILEIMPORTTIME="1").stderr
-    assert "vade.faces.cli.forecast" in imported
+    assert "vade.faces.cli" in imported and "pydantic" not in imported
     assert "vade.systems" not in imported
 
 

@@ -3,7 +3,11 @@
 import json
 
 import pytest
-from helpers import vade
+from helpers import member, sample, vade, vade_json
+
+from vade import systems
+from vade.campaign.campaign import Campaign
+from vade.inputs import bestiary
 
 SHOWN = ("read as a d4:", "1-3: Bruise", "4: Gash")
 SET = "possessed.injury_table=hurts.txt"
@@ -64,3 +68,15 @@ def test_a_huge_file_is_refused_by_the_limit_of_its_kind(tmp_path, args, limit):
     with (tmp_path / args[-1].rpartition("=")[2]).open("wb") as file:
         file.truncate(100_000_000)
     assert f"over the limit of {limit} MB" in vade(*args, cwd=tmp_path, status=2).stderr
+
+
+def test_one_of_a_list_is_added_from_a_sheet_or_the_bestiary(tmp_path):
+    file, sheet = tmp_path / "c.vade", sample("hdc", "6e_darci.hdc")
+    vade("campaign", "new", file)
+    vade("campaign", "add", file, "allies", f"sheet={sheet}", "ego=21")
+    vade("campaign", "edit", file, "Darci", f"sheet={sheet}")
+    entry = bestiary.entries(systems.find("assuaging"))[0]
+    vade("campaign", "add", file, "victim", f"bestiary={entry.name}", "name=Vi")
+    with Campaign(file) as campaign:
+        assert member(campaign, "Darci").ego == vade_json("sheet", sheet)["ego"] != 21
+        assert member(campaign, "Vi").solar_ka == entry.fields["solar_ka"]

@@ -148,3 +148,13 @@ async def test_a_huge_file_is_refused_by_the_limit_of_its_kind(club):
         ("exorcism", {"exorcist_sheet": ("a.hdc", huge)}, 10),
     ]:
         assert f"limit of {limit} MB" in said(await club.slash(club.gm, command, **options))
+
+
+@in_a_club
+async def test_an_attached_sheet_adds_an_ally_to_a_scene_or_to_the_campaign(club):
+    file = "darci.hdc", sample("hdc", "6e_darci.hdc").read_bytes()
+    await club.start("exorcism")
+    await club.slash(club.gm, "attach", what="allies.sheet", file=file)
+    (darci,) = club.position.scene.allies
+    added = await club.slash(club.gm, "roster add", name="Di", side="exorcism.allies", file=file)
+    assert darci.name == "Darci" and f"EGO **{darci.ego}**" in said(added)

@@ -145,7 +145,7 @@ def test_notes_keep_their_lines(known, tmp_path):
         assert maud.person.notes == KEPT_NOTES
         known.submit(f"{page}?_name=Maud", {"notes": KEPT_NOTES.replace("\n", "\r\n")})
         assert session.revision() == revision
-        character_files.load(session, character_files.as_file(session, maud).encode(), "Maud 2")
+        character_files.load(session, character_files.as_file(session, maud).data, "Maud 2")
         assert people.find(session, "Maud 2").person.notes == KEPT_NOTES
     export.import_into(tmp_path / "copy.vade", known.get("export").content)
 

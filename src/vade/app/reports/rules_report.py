@@ -8,9 +8,11 @@ from vade.core.moves import Move, shared_moves
 from vade.core.rulebook import TABLE_RULES
 from vade.core.rulesets import Ruleset
 from vade.core.scene import Scene
+from vade.core.schema.changes import FieldPath
 from vade.core.schema.fields import Model, Spec, leaves, specs
+from vade.core.schema.paths import label_at
 from vade.core.system import System
-from vade.core.text import fold, nearest, quoted, sentence
+from vade.core.text import as_label, fold, nearest, quoted, sentence
 from vade.core.views.shapes import Fact, Grid, Shape
 
 
@@ -22,9 +24,10 @@ def _default(spec: Spec) -> str:
     return "-" if spec.default in (None, (), {}) or spec.kind == "moment" else str(spec.default)
 
 
-def _meaning(spec: Spec) -> str:
+def _meaning(spec: Spec, with_label: bool = True) -> str:
     takes = "Any of the list below" if spec.meanings else sentence(spec.expects)
-    return ". ".join(part.rstrip(".") for part in (spec.label, spec.cited, takes) if part) + "."
+    parts = (spec.label if with_label else "", spec.cited, takes)
+    return ". ".join(part.rstrip(".") for part in parts if part) + "."
 
 
 def _paths(model: type[Model], prefix: str = "") -> Iterator[tuple[str, Spec]]:
@@ -103,24 +106,29 @@ def everything(system: System[Scene], ruleset: Ruleset) -> Iterator[Shape]:
     yield rulings(system)
 
 
-def look_up(system: System[Scene], ruleset: Ruleset, topic: str) -> list[Shape]:
+def label(system: System[Scene], path: str) -> str:
+    return as_label(label_at(system.scene, FieldPath.read(path.replace(".N.", "."))))
+
+
+def look_up(system: System[Scene], ruleset: Ruleset, topic: str, by_key: bool = True) -> list[Fact]:
     """A rule by its number, a move, a field or a ruling, or else the rules that mention a word."""
     word, rules = fold(topic), texts(system, ruleset) | TABLE_RULES
-    found: list[Shape] = [
-        Fact(number, text) for number, text in rules.items() if fold(number) == word
-    ]
+    named = str if by_key else as_label
+    found = [Fact(number, text) for number, text in rules.items() if fold(number) == word]
     for move in (*system.moves, *shared_moves(system.moves)):
         if move.verb() == word:
-            found.append(Fact(move.verb(), move.help()))
-            found += [Fact(f"{spec.key}=", _meaning(spec)) for spec in specs(move).values()]
+            found.append(Fact(named(move.verb()), move.help()))
+            for spec in specs(move).values():
+                found.append(Fact(f"{spec.key}=" if by_key else spec.label, _meaning(spec, by_key)))
             if move.rule in rules:
                 found.append(Fact(move.rule, rules[move.rule]))
     for path, spec in _paths_under(ruleset):
         if word in (path, path.rpartition(".")[2], path.partition(".")[0]):
-            found.append(Fact(path, f"{_meaning(spec)} Default: {_default(spec)}."))
-            found += [Fact(key, str(meaning)) for key, meaning in spec.meanings.items()]
+            about = f"{_meaning(spec, by_key)} Default: {_default(spec)}."
+            found.append(Fact(path if by_key else label(system, path), about))
+            found += [Fact(named(key), str(meaning)) for key, meaning in spec.meanings.items()]
         elif word in spec.meanings:
-            found.append(Fact(word, str(spec.meanings[word])))
+            found.append(Fact(named(word), str(spec.meanings[word])))
     found = found or [Fact(number, text) for number, text in rules.items() if word in fold(text)]
     if not found:
         known = [

@@ -32,7 +32,7 @@ def log(entries: Iterable[Entry], sight: Sight) -> list[LoggedMove]:
 
 def latest(session: Session, number: int, most: int | None) -> list[LoggedMove]:
     """The last moves of a scene, or of NO_SCENE, oldest first."""
-    sight = session.campaign.sight(number, session.seat)
+    sight = session.sight(number)
     return log(session.campaign.log(number, most, sight), sight)
 
 
@@ -40,16 +40,12 @@ def account_of(session: Session, played: Played, *, with_rolls: bool = False) ->
     """The curves of any advance that was just played."""
     advances = [entry for entry in played.entries if entry.account]
     report = advance_report.account_shapes if with_rolls else advance_report.curves
-    return [
-        shape
-        for entry in advances
-        for shape in report(entry, session.campaign.sight(played.number, session.seat))
-    ]
+    return [shape for entry in advances for shape in report(entry, session.sight(played.number))]
 
 
 def last_account(session: Session, number: int) -> list[Shape]:
     """The curves and every roll of the last advance that rolled anything, if there is one."""
-    sight = session.campaign.sight(number, session.seat)
+    sight = session.sight(number)
     for entry in reversed(session.campaign.log(number, MOST_SEARCHED, sight)):
         if entry.account and not entry.struck:
             return advance_report.account_shapes(entry, sight)

@@ -78,11 +78,6 @@ class Act:
         return not (is_talk and mover and mover in theirs)
 
 
-def sight(session: Session, number: int) -> Sight:
-    """This seat's, of a scene or of NO_SCENE."""
-    return session.campaign.sight(number, session.seat)
-
-
 def lines(entries: Sequence[Entry], sight: Sight) -> list[Line]:
     """Whoever may still flee must not choose by the other's die (T14)."""
     is_gm = sight.topics is None

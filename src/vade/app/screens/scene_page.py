@@ -128,7 +128,7 @@ def _tells_a_story(curve: Curve) -> bool:
 def account(session: Session, number: int, stamp: int) -> list[Shape]:
     """The curves of one advance, and every roll of it."""
     campaign = session.as_gm() if number == NO_SCENE else session.campaign
-    sight = campaign.sight(number, session.seat)
+    sight = session.sight(number)
     for entry in campaign.log(number, MOST_SEARCHED, sight):
         if entry.stamp == stamp and (shapes := advance_report.account_shapes(entry, sight)):
             return shapes

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from vade.core.text import percent
 from vade.core.views.actions import Actions
 
 # How something stands for the players' usual side. It is shown by colour, and never by that alone.
@@ -131,6 +132,15 @@ class Curve:
     refused: frozenset[int] = frozenset()
     tones: Mapping[str, Tone] = field(default_factory=dict)
 
+    def as_grid(self) -> Grid:
+        said = percent if self.chances else "{:.1f}".format
+        points = enumerate(zip(self.xs, *self.series.values(), strict=True))
+        rows = [
+            [x, *(REFUSED if at in self.refused else said(y) for y in ys)]
+            for at, (x, *ys) in points
+        ]
+        return Grid(self.title, [self.axis, *self.series], rows)
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -156,6 +166,11 @@ class Heat:
     rows: Sequence[Sequence[Cell | None]]
     legend: str = ""
     scale: tuple[str, str] = ("worse", "better")
+
+    def as_grid(self) -> Grid:
+        cells = [[cell.text if cell else "" for cell in row] for row in self.rows]
+        rows = [[y, *row] for y, row in zip(self.ys, cells, strict=True)]
+        return Grid(self.title, [f"{self.y_axis} \\ {self.x_axis}", *self.xs], rows)
 
 
 Shape = Fact | Remark | Meter | Tug | Card | Grid | Timeline | Bars | Curve | Heat

@@ -1,31 +1,63 @@
-"""The `vade` command. Each command imports what it needs when it runs, so that all start fast."""
+"""The `vade` command. Only the module of the command that is run is imported, so all start fast."""
 
 import atexit
 import gc
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 import click
 
 from vade.app import closing
 from vade.core.errors import VadeError
-from vade.faces.cli import (
-    bestiary,
-    campaign,
-    forecast,
-    planning,
-    prep,
-    scenes,
-    servers,
-    shortcut,
-    streams,
-)
+from vade.faces.cli import streams
 
 FAULT = "This is a fault in vade, and no move was lost. PYTHONDEVMODE=1 shows where it is:"
 
+# Each command's module, and its line in `vade --help`.
+COMMANDS = {
+    "bestiary": ("look_ups", "List the ready-made foes and victims, with their odds."),
+    "campaign": ("campaign", "Look after a campaign's characters, clock and copies."),
+    "demo": ("playing.commands", "Play an example here in the terminal."),
+    "discord": ("servers", "Run the Discord bot."),
+    "forecast": ("forecast", "Follow a Selenim's Pool and risks over the coming weeks."),
+    "length": ("planning", "Show how long a contest is likely to last."),
+    "links": ("servers", "Print the GM's link and the spectators'."),
+    "matters": ("planning", "Rank what one change would do."),
+    "new": ("look_ups", "Print a commented, working scene to edit."),
+    "odds": ("odds", "Show the exact odds of a scene."),
+    "open": ("servers", "Open the table in your browser."),
+    "play": ("playing.commands", "Referee a scene, a move a line."),
+    "prep": ("prep", "Prepare scenes for later."),
+    "rules": ("look_ups", "Look up a game's rules, moves, fields and rulings."),
+    "serve": ("servers", "Open the live table, for the players' phones too."),
+    "sheet": ("look_ups", "Show what vade reads from a Hero Designer file."),
+    "shortcut": ("shortcut", "Put a file on your desktop that opens the table."),
+    "sweep": ("planning", "Show the odds as fields vary."),
+    "tune": ("planning", "Find the single changes that make a fair fight."),
+}
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+
+class _LazyGroup(click.Group):
+    """Its `commands` are only names, from which click suggests one for a slip."""
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name not in COMMANDS:
+            return None
+        found = vars(import_module(f"{__name__}.{COMMANDS[name][0]}")).values()
+        return next(x for x in found if isinstance(x, click.Command) and x.name == name)
+
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, about) for name, (_, about) in COMMANDS.items()])
+
+
+@click.group(
+    cls=_LazyGroup,
+    commands=[*map(click.Command, COMMANDS)],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(package_name="vade", message="vade %(version)s")
 def vade() -> None:
     """Referee possession, exorcism and soul-feeding scenes, with exact odds.
@@ -33,19 +65,6 @@ def vade() -> None:
     Try `vade open` in a browser, or `vade demo` here. Wherever a command takes a SCENE,
     the name of a game stands for its example: exorcism, possession, purification or assuaging.
     """
-
-
-for command in (
-    *scenes.COMMANDS,
-    bestiary.bestiary,
-    *planning.COMMANDS,
-    forecast.forecast,
-    campaign.group,
-    prep.group,
-    *servers.COMMANDS,
-    shortcut.shortcut,
-):
-    vade.add_command(command)
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from vade.app import play
+from vade.app.reports import campaign_report
 from vade.app.session import Session
 from vade.core.errors import BadInput
 
@@ -35,8 +36,6 @@ def how_to_set(file: Path) -> str:
 
 
 def tell_if_assumed(session: Session, file: Path) -> None:
-    from vade.app.reports import campaign_report
-
     if not play.date_is_given(session):
         now = campaign_report.clock(session).value
         click.echo(f"It has been given no date, so it is {now}. {how_to_set(file)}", err=True)

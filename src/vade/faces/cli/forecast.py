@@ -3,33 +3,30 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from vade import systems
+from vade.app.planning import tools
+from vade.core.features import HasForecast
+from vade.core.scene import Scene
 from vade.core.schema.changes import read_pair
+from vade.core.schema.fields import Spec, specs
 from vade.core.text import listed
-from vade.faces.cli import options, planning
-
-if TYPE_CHECKING:
-    from vade.core.features import HasForecast
-    from vade.core.scene import Scene
-    from vade.core.schema.fields import Spec
+from vade.faces.cli import planning
+from vade.faces.cli.scene_options import about_a_scene
+from vade.inputs import scene_files
+from vade.inputs.drafts import WhatIf
 
 OF_PLAN = "plan_"  # starts a plan's options' names, so that none is also one of the command's own
 
 
 class _PlanCommand(click.Command):
-    """It loads the games only when it is run or explained, so that other commands start fast."""
-
     def get_params(self, context: click.Context) -> list[click.Parameter]:
         return [*self._from_games, *super().get_params(context)]
 
     @cached_property
     def _from_games(self) -> list[click.Parameter]:
-        from vade.core.schema.fields import specs
-
         games = list(_games_with_forecasts())
         made = [_plan_option(spec) for game in games for spec in specs(game.plan).values()]
         taken = {spelling for param in self.params for spelling in param.opts}
@@ -37,17 +34,14 @@ class _PlanCommand(click.Command):
         return [*by_spelling.values(), _smallest_option(games)]
 
 
-def _games_with_forecasts() -> Iterator["HasForecast[Scene]"]:
-    from vade import systems
-    from vade.core.features import HasForecast
-
+def _games_with_forecasts() -> Iterator[HasForecast[Scene]]:
     for name in systems.names():
         with suppress(Exception):  # a house rule that will not load says why when it is named
             if isinstance(game := systems.find(name), HasForecast):
                 yield game
 
 
-def _plan_option(spec: "Spec") -> click.Option:
+def _plan_option(spec: Spec) -> click.Option:
     help = f"{spec.help or spec.label}."
     if spec.default is not None:
         help += f" Default: {spec.default}."
@@ -56,10 +50,7 @@ def _plan_option(spec: "Spec") -> click.Option:
     return click.Option([spelling, OF_PLAN + spec.key], metavar=metavar, help=help)
 
 
-def _smallest_option(games: Sequence["HasForecast[Scene]"]) -> click.Option:
-    from vade.app.planning import tools
-    from vade.inputs import scene_files
-
+def _smallest_option(games: Sequence[HasForecast[Scene]]) -> click.Option:
     sentences = []
     for game in games:
         risks = listed(tools.risks(scene_files.example(game.name).scene()), "or")
@@ -69,26 +60,19 @@ def _smallest_option(games: Sequence["HasForecast[Scene]"]) -> click.Option:
 
 
 @click.command(cls=_PlanCommand)
-@options.scene_to_ask_about
+@about_a_scene
 @click.option(
     "--runs", type=int, default=400, metavar="N", help="Runs, if it must simulate. Default: 400."
 )
 @click.option("--seed", type=int, default=0, metavar="N", help="Their seed. Default: 0.")
 def forecast(
-    scene: str | None,
-    sets: Sequence[str],
-    path: Path | None,
-    as_json: bool,
-    smallest: str | None,
-    runs: int,
-    seed: int,
-    **of_plan: str | None,
+    what: WhatIf, as_json: bool, smallest: str | None, runs: int, seed: int, **of_plan: str | None
 ) -> None:
     """Follow a Selenim's Pool and risks over the coming weeks.
 
     Example: vade forecast assuaging --weeks 8 --spend 4
     """
-    planner = planning.planner_for(scene, sets, path)
+    planner = tools.Planner(what)
     plan = {key.removeprefix(OF_PLAN): text for key, text in of_plan.items() if text is not None}
     if smallest:
         risk, under = read_pair(smallest)

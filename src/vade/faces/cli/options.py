@@ -17,40 +17,15 @@ overrides = click.option(
 outcome = click.option(
     "--outcome", metavar="NAME", help="The outcome to follow. Default: the game's first, or fed."
 )
-
-PREPARED = "vade.prepared"
-
-
-def _note_prepared(context: click.Context, option: click.Parameter, title: str | None) -> None:
-    context.meta[PREPARED] = title
-
-
-# It stands in for SCENE, so `opening` reads it, and no command need pass it along.
 prepared = click.option(
-    "--prepared",
-    metavar="TITLE",
-    expose_value=False,
-    callback=_note_prepared,
-    help="In place of a SCENE, one that is prepared in the campaign.",
+    "--prepared", metavar="TITLE", help="In place of a SCENE, one that is prepared in the campaign."
+)
+field_changes = click.argument("changes", nargs=-1, metavar="[FIELD=VALUE]...")
+campaign_argument = click.argument("file", type=PATH)
+to_file = click.option(
+    "-o", "--output", "target", type=PATH, metavar="FILE", help="Write to this file."
 )
 
 
 def campaign_file(help: str) -> Callable[[F], F]:
-    return click.option(
-        "-c",
-        "--campaign",
-        "path",
-        type=PATH,
-        metavar="FILE",
-        help=help,
-    )
-
-
-def scene_to_ask_about(command: F) -> F:
-    """SCENE, --set, --campaign, --prepared and --json, for a command that only asks questions."""
-    in_campaign = campaign_file(
-        "Use this campaign's characters and clock; with no SCENE, its latest scene."
-    )
-    return click.argument("scene", required=False)(
-        overrides(in_campaign(prepared(as_json(command))))
-    )
+    return click.option("-c", "--campaign", "path", type=PATH, metavar="FILE", help=help)

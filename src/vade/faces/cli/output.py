@@ -1,8 +1,12 @@
-"""Printing a result, writing it to a file, and showing progress on the way."""
+"""Printing a result, writing it to a file, and showing progress on the way.
+
+Rich is imported only to draw, so that a command that prints JSON starts faster.
+"""
 
 import json
+import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from time import monotonic
@@ -10,12 +14,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from vade.app.workers.runner import watched
 from vade.core.errors import BadInput, located
+from vade.core.views.log import Line
+from vade.core.views.shapes import Shape
+from vade.whole_files import draft_beside
 
 if TYPE_CHECKING:
     from rich.progress import Progress
-
-    from vade.core.views.shapes import Shape
 
 PATIENCE = 0.7  # seconds of work before a progress bar appears
 
@@ -24,7 +30,7 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value))
 
 
-def show(*parts: "Iterable[Shape]") -> None:
+def show(*parts: Iterable[Shape]) -> None:
     """Each part is drawn as soon as it is worked out, since a later one may take long."""
     from vade.faces.cli import rendering
 
@@ -34,6 +40,12 @@ def show(*parts: "Iterable[Shape]") -> None:
         if number and shapes:
             rendering.say("")
         rendering.draw(shapes)
+
+
+def tell(lines: Sequence[Line], struck: bool = False) -> None:
+    from vade.faces.cli import rendering
+
+    rendering.tell(lines, struck)
 
 
 def write(path: Path | None, pieces: Iterable[str], encoding: str = "utf-8") -> None:
@@ -61,10 +73,6 @@ def _draft_of(path: Path) -> Iterator[Path]:
     if path.exists() and not path.is_file():  # a device or a pipe
         yield path
         return
-    import shutil
-
-    from vade.whole_files import draft_beside
-
     path = path.resolve()
     with draft_beside(path) as draft:
         yield draft
@@ -83,8 +91,6 @@ def _is_database(path: Path) -> bool:
 @contextmanager
 def progress_bar() -> Iterator[None]:
     """A bar on a terminal, once the solver has been at it for a moment."""
-    from vade.app.workers.runner import watched
-
     started = monotonic()
     bar: Progress | None = None
 

@@ -2,26 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from vade.app.planning.tools import Answer, Planner, as_shapes
 from vade.core.errors import BadInput
-from vade.faces.cli import opening, options, output
-
-if TYPE_CHECKING:
-    from vade.app.planning.tools import Answer, Planner
-
-
-def planner_for(scene: str | None, sets: Sequence[str], path: Path | None) -> "Planner":
-    from vade.app.planning.tools import Planner
-
-    return Planner(opening.what_if(scene, sets, path))
+from vade.core.views.shapes import Curve, Heat
+from vade.faces import charts
+from vade.faces.cli import options, output
+from vade.faces.cli.scene_options import about_a_scene
+from vade.inputs.drafts import WhatIf
 
 
-def show(tool: Callable[[], "Answer"], as_json: bool) -> None:
-    from vade.app.planning.tools import as_shapes
-
+def show(tool: Callable[[], Answer], as_json: bool) -> None:
     with output.progress_bar():
         answer = tool()
         figures = answer.as_json() if as_json else None
@@ -32,7 +25,7 @@ def show(tool: Callable[[], "Answer"], as_json: bool) -> None:
 
 
 @click.command()
-@options.scene_to_ask_about
+@about_a_scene
 @click.option(
     "--vary",
     multiple=True,
@@ -46,9 +39,7 @@ def show(tool: Callable[[], "Answer"], as_json: bool) -> None:
     "--svg", type=options.PATH, metavar="FILE", help="Also draw the chart into this file."
 )
 def sweep(
-    scene: str | None,
-    sets: Sequence[str],
-    path: Path | None,
+    what: WhatIf,
     as_json: bool,
     vary: Sequence[str],
     outcome: str | None,
@@ -59,17 +50,12 @@ def sweep(
 
     Example: vade sweep exorcism --vary exorcist.ego=8..28:5 --vary possessor.spd=2,3,4
     """
-    from vade.app.planning.tools import as_shapes
-    from vade.core.views.shapes import Curve, Heat
-    from vade.faces import charts
-
     if svg and len(vary) > 2:
         raise BadInput("A chart has one or two axes. Vary fewer fields, or use --csv.")
     if as_csv and as_json:
         raise BadInput("Choose --csv or --json, not both.")
-    planner = planner_for(scene, sets, path)
     with output.progress_bar():
-        answer = planner.sweep(vary, outcome or "", each=as_json and not svg)
+        answer = Planner(what).sweep(vary, outcome or "", each=as_json and not svg)
         shapes = list(as_shapes(answer)) if svg or not (as_json or as_csv) else []
     if svg:
         assert isinstance(shapes[0], Curve | Heat)
@@ -83,7 +69,7 @@ def sweep(
 
 
 @click.command()
-@options.scene_to_ask_about
+@about_a_scene
 @click.option(
     "--field", metavar="PATH", help="The number to change. Without it, a few are offered."
 )
@@ -96,9 +82,7 @@ def sweep(
 @click.option("--foes", is_flag=True, help="Try each foe of the bestiary in place of the scene's.")
 @options.outcome
 def tune(
-    scene: str | None,
-    sets: Sequence[str],
-    path: Path | None,
+    what: WhatIf,
     as_json: bool,
     field: str | None,
     chance: str,
@@ -112,35 +96,28 @@ def tune(
     """
     if foes and (field or length):
         raise BadInput(f"Choose {'--field' if field else '--length'} or --foes, not both.")
-    planner = planner_for(scene, sets, path)
     if foes:
-        show(lambda: planner.foes(chance, outcome or ""), as_json)
+        show(lambda: Planner(what).foes(chance, outcome or ""), as_json)
     else:
-        show(lambda: planner.tune(chance, outcome or "", field or "", length or ""), as_json)
+        show(lambda: Planner(what).tune(chance, outcome or "", field or "", length or ""), as_json)
 
 
 @click.command()
-@options.scene_to_ask_about
+@about_a_scene
 @options.outcome
-def matters(
-    scene: str | None, sets: Sequence[str], path: Path | None, as_json: bool, outcome: str | None
-) -> None:
+def matters(what: WhatIf, as_json: bool, outcome: str | None) -> None:
     """Rank what one change would do, and what is worth its Character Points.
 
     Example: vade matters exorcism
     """
-    planner = planner_for(scene, sets, path)
-    show(lambda: planner.matters(outcome or ""), as_json)
+    show(lambda: Planner(what).matters(outcome or ""), as_json)
 
 
 @click.command()
-@options.scene_to_ask_about
-def length(scene: str | None, sets: Sequence[str], path: Path | None, as_json: bool) -> None:
+@about_a_scene
+def length(what: WhatIf, as_json: bool) -> None:
     """Show the chance that a contest has ended by each Turn, round or exchange.
 
     Example: vade length purification
     """
-    show(planner_for(scene, sets, path).length, as_json)
-
-
-COMMANDS = (sweep, tune, matters, length)
+    show(Planner(what).length, as_json)

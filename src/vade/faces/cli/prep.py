@@ -5,9 +5,12 @@ from pathlib import Path
 
 import click
 
-from vade.faces.cli import opening, options, output
-from vade.faces.cli.campaign.shared import campaign_argument, tell, to_file
-from vade.faces.cli.opening import open_campaign, open_to_change
+from vade.app import prep
+from vade.app.reports import campaign_report
+from vade.core.views.shapes import Remark
+from vade.faces.cli import options, output, scene_options
+from vade.faces.cli.opening import open_campaign, open_to_change, tell
+from vade.faces.cli.options import campaign_argument, to_file
 
 title_argument = click.argument("title")
 
@@ -30,9 +33,7 @@ def add(file: Path, title: str, scene: str, sets: Sequence[str]) -> None:
 
     Example: vade prep add chronicle.vade "The cellar" possession
     """
-    from vade.app import prep
-
-    tell(prep.keep(open_to_change(file), title, opening.read_draft(scene, sets)))
+    tell(prep.keep(open_to_change(file), title, scene_options.read_draft(scene, sets)))
 
 
 @group.command("list")
@@ -42,9 +43,6 @@ def list_(file: Path) -> None:
 
     Example: vade prep list chronicle.vade
     """
-    from vade.app.reports import campaign_report
-    from vade.core.views.shapes import Remark
-
     listed = campaign_report.prepared(open_campaign(file))
     output.show([listed if listed.rows else Remark("No scene is prepared.")])
 
@@ -59,11 +57,9 @@ def edit(file: Path, title: str, changes: Sequence[str], new_title: str | None) 
 
     Example: vade prep edit chronicle.vade "The cellar" attempts=5
     """
-    from vade.app import prep
-
     opened = open_to_change(file)
     kept = prep.find(opened, title)
-    draft = opening.with_sets(kept.draft, changes, "")
+    draft = scene_options.with_sets(kept.draft, changes, "")
     tell(prep.keep(opened, new_title or kept.title, draft, replaces=kept.title))
 
 
@@ -76,8 +72,6 @@ def copy(file: Path, title: str, new: str) -> None:
 
     Example: vade prep copy chronicle.vade "The cellar" "The attic"
     """
-    from vade.app import prep
-
     opened = open_to_change(file)
     tell(prep.keep(opened, new, prep.find(opened, title).draft))
 
@@ -91,10 +85,8 @@ def save(file: Path, title: str, target: Path | None) -> None:
 
     Example: vade prep save chronicle.vade "The cellar" -o cellar.toml
     """
-    from vade.app import prep
-
     opened = open_campaign(file)
-    output.write(target, [prep.as_file(opened, prep.find(opened, title))])
+    output.write(target, [prep.as_file(opened, prep.find(opened, title)).text])
 
 
 @group.command()
@@ -105,6 +97,4 @@ def delete(file: Path, title: str) -> None:
 
     Example: vade prep delete chronicle.vade "The cellar"
     """
-    from vade.app import prep
-
     tell(prep.delete(open_to_change(file), title))

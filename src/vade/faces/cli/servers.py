@@ -1,13 +1,25 @@
-"""The commands that keep running: the web table and the Discord bot."""
+"""The commands that keep running: the web table and the Discord bot.
+
+Neither is imported until it is run, since each is slow to import and the bot is an extra.
+"""
 
 import os
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
+from vade import data_folder
+from vade.app import closing, shelf, upkeep
+from vade.app.links import issued
+from vade.app.session import Session
 from vade.core.errors import BadInput, located
+from vade.core.spreadsheets.text import decode
 from vade.faces.cli import options
+from vade.faces.web.server import reach
+from vade.faces.web.server.links import print_links
+from vade.inputs.scene_files import read_bytes
 
 port_option = click.option(
     "--port",
@@ -67,10 +79,7 @@ def serve(
 
     Example: vade serve --campaign chronicle.vade --share
     """
-    from vade import data_folder
-    from vade.app import shelf
     from vade.faces.web import serving
-    from vade.faces.web.server import reach
 
     if proxy and not public_url:
         raise BadInput("A --proxy needs its --public-url as well.")
@@ -96,12 +105,6 @@ def links(path: Path | None, port: int, public_url: str | None) -> None:
 
     Example: vade links --campaign chronicle.vade --public-url https://table.example.org
     """
-    from vade.app import shelf
-    from vade.app.links import issued
-    from vade.app.session import Session
-    from vade.faces.web.server import reach
-    from vade.faces.web.server.links import print_links
-
     public = None if public_url is None else reach.PublicUrl.read(public_url)
     origin = reach.Reach(public=public).origin(port)
     with Session.open(path or shelf.last_opened()) as session:
@@ -122,17 +125,9 @@ def discord(folder: Path | None, path: Path | None, token_file: Path | None) -> 
 
     Example: vade discord --folder campaigns
     """
-    from importlib.util import find_spec
-
-    from vade import data_folder
-
     if not find_spec("discord"):
         raise BadInput(f"The bot needs the discord extra. {_how_to_add('discord')}")
-    from vade.app import closing, upkeep
-    from vade.app.session import Session
-    from vade.core.spreadsheets.text import decode
     from vade.faces import discord as bot
-    from vade.inputs.scene_files import read_bytes
 
     token = os.environ.get("VADE_DISCORD_TOKEN", "")
     if token_file:
@@ -159,6 +154,3 @@ def _how_to_add(extra: str) -> str:
     else:
         install = "pip install"
     return f'In the folder that you installed vade from, run: {install} ".[{extra}]"'
-
-
-COMMANDS = (open_, serve, links, discord)

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import click
+from platformdirs import user_desktop_path
 
 from vade.core.errors import BadInput
 
@@ -33,8 +34,6 @@ def shortcut(folder: Path | None) -> None:
 
     Example: vade shortcut
     """
-    from platformdirs import user_desktop_path
-
     folder = folder or user_desktop_path()
     if not folder.is_dir():
         raise BadInput(f"There is no folder {folder}. Name another: vade shortcut FOLDER")

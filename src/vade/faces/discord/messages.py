@@ -5,10 +5,10 @@ import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import NamedTuple
 
 import discord
 
+from vade.app.file_names import File
 from vade.core.errors import TooLarge
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import Control, Row
@@ -16,23 +16,19 @@ from vade.faces.discord.controls import Control, Row
 LARGEST_UPLOAD = 10 * 2**20
 
 
-class File(NamedTuple):
-    name: str
-    data: bytes
-
-    def sendable(self) -> "File":
-        """Zipped, if Discord would not take it as it is."""
-        if len(self.data) <= LARGEST_UPLOAD:
-            return self
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr(self.name, self.data)
-        if len(data := packed.getvalue()) > LARGEST_UPLOAD:
-            raise TooLarge(
-                f"That is too large for Discord, whose limit is {LARGEST_UPLOAD // 2**20} MB. "
-                "The bot's host can use the vade command."
-            )
-        return File(f"{self.name}.zip", data)
+def sendable(file: File) -> File:
+    """Zipped, if Discord would not take it as it is."""
+    if len(file.data) <= LARGEST_UPLOAD:
+        return file
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(file.name, file.data)
+    if len(data := packed.getvalue()) > LARGEST_UPLOAD:
+        raise TooLarge(
+            f"That is too large for Discord, whose limit is {LARGEST_UPLOAD // 2**20} MB. "
+            "The bot's host can use the vade command."
+        )
+    return File(f"{file.name}.zip", data)
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,12 @@ from vade.app.reports.field_words import in_full
 from vade.core.dice.rolls import how_to_type
 from vade.core.errors import VadeError
 from vade.core.phrases import BY_LABEL, Phrase
-from vade.core.text import fold, percent, sentence
+from vade.core.text import fold, sentence
 from vade.core.time.cities import cities
 from vade.core.views import posts
 from vade.core.views.log import Line
 from vade.core.views.pieces import Piece, Row
-from vade.core.views.shapes import REFUSED, Curve, Grid, Heat
+from vade.core.views.shapes import Curve, Heat
 from vade.faces import charts
 from vade.faces.web.server import static_files
 
@@ -63,21 +63,6 @@ def _chart(shape: Curve | Heat) -> Markup:
     return Markup("".join(f'<div class="{name}">{svg}</div>' for name, svg in drawn))
 
 
-def _figures(shape: Curve | Heat) -> Grid:
-    """The table behind a chart."""
-    if isinstance(shape, Heat):
-        cells = [[cell.text if cell else "" for cell in row] for row in shape.rows]
-        rows = [[y, *row] for y, row in zip(shape.ys, cells, strict=True)]
-        return Grid(shape.title, [f"{shape.y_axis} \\ {shape.x_axis}", *shape.xs], rows)
-    said = percent if shape.chances else "{:.1f}".format
-    points = zip(shape.xs, *shape.series.values(), strict=True)
-    rows = [
-        [x, *(REFUSED if at in shape.refused else said(y) for y in ys)]
-        for at, (x, *ys) in enumerate(points)
-    ]
-    return Grid(shape.title, [shape.axis, *shape.series], rows)
-
-
 def _qr(link: str) -> Markup:
     code = segno.make(link, error="m", micro=False)
     return Markup(code.svg_inline(omitsize=True, light="#fff", border=3, svgclass="qr"))
@@ -114,7 +99,6 @@ templates.filters |= {
     "named_like": _named_like,
     "die_hint": how_to_type,
     "chart": _chart,
-    "figures": _figures,
     "qr": _qr,
     "checksum": lambda text: crc32(text.encode()),
     "sigil": _sigil,

@@ -11,6 +11,7 @@ from urllib.parse import parse_qs, quote
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from vade.app.file_names import File
 from vade.app.session import Position, Session
 from vade.app.workers.process import Cancelled
 from vade.core.errors import BadInput, CampaignError, Conflict, FileTooLarge, VadeError
@@ -27,12 +28,6 @@ MOST_DIGITS = 18  # which SQLite can hold
 
 
 @dataclass(frozen=True)
-class Upload:
-    name: str
-    data: bytes
-
-
-@dataclass(frozen=True)
 class PageRequest:
     """What a page's function is given.
 
@@ -46,7 +41,7 @@ class PageRequest:
     path: str
     params: Mapping[str, str]
     sent: FormValues
-    uploads: Mapping[str, Upload]
+    uploads: Mapping[str, File]
     posted: bool
     scripted: bool
     gone: threading.Event
@@ -132,9 +127,9 @@ def status(fault: VadeError | None) -> int:
     return codes.get(type(fault.faults[0]), 422)
 
 
-def download(content: str | bytes, name: str, media_type: str) -> Response:
+def download(file: File) -> Response:
     """A name that is not plain ASCII is sent as RFC 6266 says."""
-    encoded = quote(name, safe="")
-    named = f'filename="{name}"' if encoded == name else f"filename*=UTF-8''{encoded}"
+    encoded = quote(file.name, safe="")
+    named = f'filename="{encoded}"' if encoded == file.name else f"filename*=UTF-8''{encoded}"
     headers = {"Content-Disposition": f"attachment; {named}"}
-    return Response(content, headers=headers, media_type=media_type)
+    return Response(file.data, headers=headers, media_type=file.media_type)

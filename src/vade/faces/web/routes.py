@@ -14,6 +14,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
 
+from vade.app.file_names import File
 from vade.app.session import Session
 from vade.app.shelf import LARGEST_BACKUP
 from vade.app.workers.process import Cancelled
@@ -37,7 +38,7 @@ from vade.faces.web.pages import (
 )
 from vade.faces.web.paging import Paging
 from vade.faces.web.rendering import render
-from vade.faces.web.request import FormValues, PageRequest, Upload, read_number, status
+from vade.faces.web.request import FormValues, PageRequest, read_number, status
 from vade.faces.web.server import gm_key, static_files
 from vade.faces.web.server.admission import Admitted, admit, admit_gm
 from vade.faces.web.server.guard import Guard
@@ -203,13 +204,13 @@ async def _second_click(
     return RedirectResponse(fresh.home + then, 303)
 
 
-def _query(request: Request) -> tuple[FormValues, dict[str, Upload]]:
+def _query(request: Request) -> tuple[FormValues, dict[str, File]]:
     return FormValues(request.query_params.multi_items()), {}
 
 
 async def _form(
     request: Request, link: Link, largest_file: int
-) -> tuple[FormValues, dict[str, Upload]]:
+) -> tuple[FormValues, dict[str, File]]:
     """The texts and files of a form. Of a huge file, only enough for its reader to refuse it."""
     _refuse_large(request, link)
     largest = LARGEST_FILE if link.gm else LARGEST_MOVE
@@ -219,7 +220,7 @@ async def _form(
             if not isinstance(value, UploadFile):
                 texts.append((name, value))
             elif value.filename:
-                uploads[name] = Upload(value.filename, await value.read(largest_file + 1))
+                uploads[name] = File(value.filename, await value.read(largest_file + 1))
     return FormValues(texts), uploads
 
 

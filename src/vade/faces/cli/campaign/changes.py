@@ -6,9 +6,16 @@ from pathlib import Path
 
 import click
 
+from vade.app import play
+from vade.app.screens import logs
+from vade.app.session import NO_SCENE
+from vade.core.moves import Advance, Set
+from vade.core.schema.changes import read_change
 from vade.faces.cli import output
-from vade.faces.cli.campaign.shared import campaign_argument, field_changes, tell
-from vade.faces.cli.opening import open_to_change
+from vade.faces.cli.opening import open_to_change, tell
+from vade.faces.cli.options import campaign_argument, field_changes
+from vade.faces.cli.playing.advancing import past_warnings
+from vade.inputs import command_line
 
 
 @click.command()
@@ -19,8 +26,6 @@ def date(file: Path, when: Sequence[str]) -> None:
 
     Example: vade campaign date chronicle.vade 1926-10-31 21:30
     """
-    from vade.app import play
-
     tell(play.set_date(open_to_change(file), {"now": " ".join(when)}))
 
 
@@ -33,16 +38,10 @@ def advance(file: Path, words: Sequence[str], rolls: bool) -> None:
 
     Example: vade campaign advance chronicle.vade by=3d
     """
-    from vade.app import play
-    from vade.app.screens import logs
-    from vade.app.session import NO_SCENE
-    from vade.core.moves import Advance
-    from vade.faces.cli.playing.advancing import past_warnings
-    from vade.inputs import command_line
-
     _, args, dice = command_line.arguments(Advance, words)
     opened, move = open_to_change(file), command_line.make_move(Advance, args)
-    tell(played := past_warnings(partial(play.move, opened, NO_SCENE, move, dice)))
+    played = past_warnings(partial(play.move, opened, NO_SCENE, move, dice))
+    tell(played)
     output.show(logs.account_of(opened, played, with_rolls=rolls))
 
 
@@ -54,11 +53,6 @@ def place(file: Path, changes: Sequence[str]) -> None:
 
     Example: vade campaign place chronicle.vade city=London
     """
-    from vade.app import play
-    from vade.app.session import NO_SCENE
-    from vade.core.moves import Set
-    from vade.core.schema.changes import read_change
-
     tell(play.move(open_to_change(file), NO_SCENE, Set.of([*map(read_change, changes)])))
 
 
@@ -70,9 +64,6 @@ def undo(file: Path, redo: bool) -> None:
 
     Example: vade campaign undo chronicle.vade
     """
-    from vade.app import play
-    from vade.app.session import NO_SCENE
-
     click.echo((play.redo if redo else play.undo)(open_to_change(file), NO_SCENE).taken_back)
 
 
@@ -84,8 +75,6 @@ def discard(file: Path, scene: int) -> None:
 
     Example: vade campaign discard chronicle.vade 1
     """
-    from vade.app import play
-
     play.discard(open_to_change(file), scene)
     click.echo(f"Scene {scene} is discarded.")
 

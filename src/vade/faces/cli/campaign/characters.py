@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from vade import systems
+from vade.app import character_files, people
+from vade.app.session import Session
 from vade.core.errors import BadInput, located
+from vade.core.schema.changes import read_change
+from vade.core.text import fold, nearest, quoted
 from vade.faces.cli import options, output
-from vade.faces.cli.campaign.shared import campaign_argument, field_changes, tell, to_file
-from vade.faces.cli.opening import open_campaign, open_to_change
-
-if TYPE_CHECKING:
-    from vade.app.session import Session
+from vade.faces.cli.opening import open_campaign, open_to_change, tell
+from vade.faces.cli.options import campaign_argument, field_changes, to_file
+from vade.inputs import portraits, scene_files
 
 which_game = click.option(
     "--game", metavar="GAME", help="Only their sheet of this game, or the namesake who has one."
@@ -28,9 +30,6 @@ def add(file: Path, side: str, changes: Sequence[str]) -> None:
 
     Example: vade campaign add chronicle.vade exorcist name=Agnes ego=18 spd=3
     """
-    from vade import systems
-    from vade.core.text import fold, nearest, quoted
-
     games = {key: name for name in systems.names() for key in systems.find(name).sides}
     if not (key := next((k for k in games if k in (fold(side), f"{fold(side)}s")), None)):
         raise BadInput(f"{quoted(side)} is no side. {nearest(side, games)}")
@@ -47,31 +46,14 @@ def edit(file: Path, name: str, changes: Sequence[str], side: str | None) -> Non
 
     Example: vade campaign edit chronicle.vade Agnes overall_levels=2
     """
-    from vade.app import people
-
     opened = open_to_change(file)
     member = people.find(opened, name).role(side)
     _edit(opened, member.system.name, member.character.side, member.person.name, changes)
 
 
-def _edit(
-    opened: "Session", game: str, side: str, name: str | None, written: Sequence[str]
-) -> None:
-    from vade import systems
-    from vade.app import people
-    from vade.core.schema.changes import read_change
-    from vade.inputs import scene_files
-
-    given = [read_change(text).within(side) for text in written]
-    whole, notes = scene_files.with_files(systems.find(game), given, scene_files.folder(Path()))
-    named = [str(change.value) for change in whole if change.path.means(f"{side}.name")]
-    changes = [change.inside(side) for change in whole if not change.path.means(f"{side}.name")]
-    if name and any(change.path.means(f"{side}.name") for change in given):
-        raise BadInput("For another name, use: vade campaign rename FILE OLD NEW")
-    if not (name or named):
-        raise BadInput("Give name=NAME, or a sheet that has one.")
-    told = [note for _, note in notes]
-    tell(people.edit(opened, game, side, name or named[-1], changes, told, new=not name))
+def _edit(opened: Session, game: str, side: str, name: str | None, written: Sequence[str]) -> None:
+    typed, files = [*map(read_change, written)], scene_files.folder(Path())
+    tell(people.edit_typed(opened, systems.find(game), side, name, typed, files, new=not name))
 
 
 @click.command()
@@ -84,8 +66,6 @@ def rename(file: Path, old: str, new: str, game: str | None) -> None:
 
     Example: vade campaign rename chronicle.vade Agnes "Sister Agnes"
     """
-    from vade.app import people
-
     opened = open_to_change(file)
     known = people.find(opened, old, game)
     tell(people.rename(opened, known, new))
@@ -101,8 +81,6 @@ def copy(file: Path, name: str, new: str, game: str | None) -> None:
 
     Example: vade campaign copy chronicle.vade Agnes "Sister Maud"
     """
-    from vade.app import people
-
     opened = open_to_change(file)
     tell(people.copy(opened, people.find(opened, name, game), new))
 
@@ -117,8 +95,6 @@ def retire(file: Path, name: str, back: bool, game: str | None) -> None:
 
     Example: vade campaign retire chronicle.vade Agnes
     """
-    from vade.app import people
-
     opened = open_to_change(file)
     known = people.find(opened, name, game)
     tell(people.retire(opened, known, retired=not back))
@@ -135,14 +111,12 @@ def portrait(file: Path, name: str, picture: Path | None, remove: bool, game: st
 
     Example: vade campaign portrait chronicle.vade Agnes agnes.png
     """
-    from vade.app import people
-    from vade.inputs import portraits
-    from vade.inputs.scene_files import read_bytes
-
     if bool(picture) == remove:
         raise BadInput("Name a PICTURE, or give --remove.")
-    with located(str(picture or "")):
-        image = portraits.read(read_bytes(picture, portraits.LARGEST_FILE)) if picture else None
+    image = None
+    if picture:
+        with located(str(picture)):
+            image = portraits.read(scene_files.read_bytes(picture, portraits.LARGEST_FILE))
     opened = open_to_change(file)
     known = people.find(opened, name, game)
     tell(people.set_portrait(opened, known, image))
@@ -161,11 +135,9 @@ def save_character(
 
     Example: vade campaign save-character chronicle.vade Agnes -o agnes.toml
     """
-    from vade.app import character_files, people
-
     opened = open_campaign(file)
     written = character_files.with_herd if herd else character_files.as_file
-    output.write(target, [written(opened, people.find(opened, name, game))])
+    output.write(target, [written(opened, people.find(opened, name, game)).text])
 
 
 @click.command("load-character")
@@ -177,12 +149,10 @@ def load_character(file: Path, saved: Path, name: str | None) -> None:
 
     Example: vade campaign load-character chronicle.vade agnes.toml --name "Young Agnes"
     """
-    from vade.app import character_files
-    from vade.inputs.scene_files import read_bytes
-
     opened = open_to_change(file)
     with located(str(saved)):
-        tell(character_files.load(opened, read_bytes(saved, character_files.LARGEST_FILE), name))
+        data = scene_files.read_bytes(saved, character_files.LARGEST_FILE)
+        tell(character_files.load(opened, data, name))
 
 
 @click.command()
@@ -194,8 +164,6 @@ def join(file: Path, name: str, other: str) -> None:
 
     Example: vade campaign join chronicle.vade Agnes "Agnes (Possession)"
     """
-    from vade.app import people
-
     opened = open_to_change(file)
     tell(people.join(opened, people.find(opened, name), people.find(opened, other)))
 

@@ -4,10 +4,14 @@ from pathlib import Path
 
 import click
 
+from vade import data_folder
+from vade.app import shelf, upkeep
 from vade.core.errors import BadInput, located
-from vade.faces.cli import opening, options, output, streams
-from vade.faces.cli.campaign.shared import campaign_argument, to_file
+from vade.faces.cli import beginning, opening, options, output, streams
 from vade.faces.cli.opening import open_campaign
+from vade.faces.cli.options import campaign_argument, to_file
+from vade.house_rules import files
+from vade.inputs.scene_files import read_bytes
 
 
 @click.command()
@@ -19,9 +23,6 @@ def new(file: Path, date: str | None, city: str | None) -> None:
 
     Example: vade campaign new chronicle.vade --date 1926-10-31 --city Prague
     """
-    from vade.app import shelf
-    from vade.faces.cli import beginning, rendering
-
     if file.exists():
         raise BadInput(f"{file} exists already.")
     given = {key: value for key, value in (("now", date), ("city", city)) if value}
@@ -29,7 +30,7 @@ def new(file: Path, date: str | None, city: str | None) -> None:
         given = beginning.ask(given)
     told = shelf.begin_at(file, given)
     click.echo(f"Started a new campaign: {file}")
-    rendering.tell(told)
+    output.tell(told)
     if "now" not in given:
         click.echo(f"It has no date yet. {beginning.how_to_set(file)}")
 
@@ -42,8 +43,6 @@ def backup(file: Path, copy: Path) -> None:
 
     Example: vade campaign backup chronicle.vade chronicle-copy.vade
     """
-    from vade.app import upkeep
-
     upkeep.back_up(open_campaign(file), copy)
     click.echo(f"Backed up to {copy}.")
 
@@ -57,8 +56,6 @@ def restore(file: Path, copy: Path | None, only_list: bool) -> None:
 
     Example: vade campaign restore chronicle.vade
     """
-    from vade.app import upkeep
-
     if only_list and (kept := upkeep.every_copy(file)):
         click.echo("\n".join(map(str, kept)))
         return
@@ -84,8 +81,6 @@ def export(file: Path, target: Path | None) -> None:
 
     Example: vade campaign export chronicle.vade -o chronicle.json
     """
-    from vade.app import upkeep
-
     output.write(target, upkeep.as_export(open_campaign(file)))
 
 
@@ -97,11 +92,8 @@ def import_(exported: Path, file: Path) -> None:
 
     Example: vade campaign import chronicle.json restored.vade
     """
-    from vade.app.upkeep import LARGEST_EXPORT, import_into
-    from vade.inputs.scene_files import read_bytes
-
     with located(str(exported)):
-        import_into(file, read_bytes(exported, LARGEST_EXPORT))
+        upkeep.import_into(file, read_bytes(exported, upkeep.LARGEST_EXPORT))
     click.echo(f"Imported into {file}.")
     opening.offer_rules(open_campaign(file))
 
@@ -115,10 +107,6 @@ def rule_file(file: Path, game: str, target: Path | None) -> None:
 
     Example: vade campaign rule-file chronicle.vade seance
     """
-    from vade import data_folder
-    from vade.app import upkeep
-    from vade.house_rules import files
-
     text, folder = upkeep.kept_rule(open_campaign(file), game), data_folder.folder(files.FOLDER)
     output.write(target, [text])
     if not target:

@@ -5,10 +5,17 @@ from pathlib import Path
 
 import click
 
+from vade import systems
+from vade.app import house_numbers
+from vade.app.file_names import File
+from vade.app.reports import house_report
 from vade.core.errors import BadInput, located
+from vade.core.schema.changes import read_change
+from vade.core.text import listed
 from vade.faces.cli import options, output
-from vade.faces.cli.campaign.shared import campaign_argument, tell
-from vade.faces.cli.opening import open_campaign, open_to_change
+from vade.faces.cli.opening import open_campaign, open_to_change, tell
+from vade.faces.cli.options import campaign_argument
+from vade.inputs import scene_files
 
 
 @click.command()
@@ -32,20 +39,14 @@ def house(
 
     Example: vade campaign house chronicle.vade exorcism goal=12 order=dex
     """
-    from vade import systems
-    from vade.app import house_numbers
-    from vade.app.reports import house_report
-    from vade.core.schema.changes import read_change
-    from vade.core.text import listed
-    from vade.inputs import scene_files
-
     if reset and load:
         raise BadInput("Choose --reset or --load, not both.")
     system, changes = systems.find(game), [read_change(word) for word in words]
     instead: dict[str, object] | None = {} if reset else None
     if load:
         with located(str(load)):
-            instead = house_numbers.from_file(system, scene_files.read_bytes(load), load.name)
+            data = scene_files.read_bytes(load)
+        instead = house_numbers.from_file(system, File(str(load), data))
     if changes or running or instead is not None:
         if not file.exists():  # so that a mistake leaves no empty campaign behind
             house_numbers.with_changes(system, instead or {}, changes)
@@ -64,4 +65,4 @@ def house(
         which = f"scene{'s' * (len(behind) > 1)} {listed([*map(str, behind)])}"
         click.echo(f"To have {which} go on by these too, add --running.")
     if save:
-        output.write(save, [house_numbers.as_file(system, ruleset.unusual)])
+        output.write(save, [house_numbers.as_file(system, ruleset.unusual).text])

@@ -5,9 +5,13 @@ from pathlib import Path
 
 import click
 
+from vade.app import people, seats
+from vade.app.reports import campaign_report
+from vade.app.screens import transcripts
+from vade.core.views.visibility import GM, SPECTATOR
 from vade.faces.cli import options, output
-from vade.faces.cli.campaign.shared import campaign_argument, to_file
 from vade.faces.cli.opening import open_campaign
+from vade.faces.cli.options import campaign_argument, to_file
 
 
 @click.command()
@@ -18,9 +22,6 @@ def show(file: Path, name: str | None) -> None:
 
     Example: vade campaign show chronicle.vade
     """
-    from vade.app import people
-    from vade.app.reports import campaign_report
-
     opened = open_campaign(file)
     if name:
         output.show(campaign_report.person(people.find(opened, name)))
@@ -36,7 +37,7 @@ def show(file: Path, name: str | None) -> None:
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["markdown", "bbcode", "html", "csv", "json"], case_sensitive=False),
+    type=click.Choice([*transcripts.FORMATS], case_sensitive=False),
     help="Default: by the output's name, or markdown.",
 )
 @to_file
@@ -52,16 +53,12 @@ def transcript(
 
     Example: vade campaign transcript chronicle.vade --players --format bbcode
     """
-    from vade.app import seats
-    from vade.app.screens.transcripts import FORMATS, transcript
-    from vade.core.views.visibility import GM, SPECTATOR
-
-    by_suffix = {each.suffix: name for name, each in FORMATS.items()}
+    by_suffix = {each.suffix: name for name, each in transcripts.FORMATS.items()}
     form = form or by_suffix.get(target.suffix.lower() if target else "", "markdown")
     opened = open_campaign(file)
     seat = seats.seat_named(opened, person) if person is not None else SPECTATOR if players else GM
-    text = transcript(opened.as_seat(seat), scene, form)
-    output.write(target, [text], FORMATS[form].encoding)
+    text = transcripts.transcript(opened.as_seat(seat), scene, form)
+    output.write(target, [text], transcripts.FORMATS[form].encoding)
 
 
 @click.command()
@@ -72,8 +69,6 @@ def audit(file: Path, as_json: bool) -> None:
 
     Example: vade campaign audit chronicle.vade
     """
-    from vade.app.reports import campaign_report
-
     found = campaign_report.audit(open_campaign(file))
     if as_json:
         output.print_json(found._asdict() | {"findings": [*map(asdict, found.findings)]})
@@ -89,8 +84,6 @@ def dice(file: Path, as_json: bool) -> None:
 
     Example: vade campaign dice chronicle.vade
     """
-    from vade.app.reports import campaign_report
-
     tallies = campaign_report.dice(open_campaign(file))
     if as_json:
         output.print_json([*map(asdict, tallies)])

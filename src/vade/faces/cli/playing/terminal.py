@@ -21,7 +21,7 @@ from vade.core.text import fold
 from vade.core.views.log import Line
 from vade.core.views.shapes import Fact, Grid, Remark, Shape
 from vade.core.views.visibility import GM, SPECTATOR, Seat, Sight
-from vade.faces.cli import opening, output
+from vade.faces.cli import output, scene_options
 from vade.faces.cli.playing.advancing import past_warnings
 from vade.inputs import command_line, scene_files
 from vade.inputs.drafts import Draft
@@ -96,7 +96,7 @@ class Terminal:
 
     def _changes(self, typed: str, err: bool) -> Changes:
         scene = self.position.scene
-        return opening.read_files(scene, command_line.read_changes(typed, scene.cast()), err)
+        return scene_options.read_files(scene, command_line.read_changes(typed, scene.cast()), err)
 
     def _answer_die(self, typed: str) -> None:
         """With nothing typed, vade rolls it."""
@@ -117,7 +117,7 @@ class Terminal:
     def play(self, move: type[Move], args: Raw, dice: list[str]) -> None:
         at = self.position
         if move is Set:
-            args = {"changes": opening.read_files(at.scene, args["changes"], err=self.quiet)}
+            args = {"changes": scene_options.read_files(at.scene, args["changes"], err=self.quiet)}
         made = command_line.make_move(move, args)
         self.tell(
             past_warnings(
@@ -143,9 +143,7 @@ class Terminal:
 
     def _say(self, told: list[Line], struck: bool = False) -> None:
         if not self.quiet:
-            from vade.faces.cli import rendering  # a script with --json starts faster without Rich
-
-            rendering.tell(told, struck)
+            output.tell(told, struck)
 
     def show(self, shapes: Iterable[Shape]) -> None:
         if not self.quiet:

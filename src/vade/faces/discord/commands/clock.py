@@ -6,7 +6,7 @@ from discord.app_commands import describe
 
 from vade.app import play
 from vade.app.reports import advance_report, campaign_report
-from vade.app.screens.news import Entry, sight, with_stamp
+from vade.app.screens.news import Entry, with_stamp
 from vade.app.session import NO_SCENE
 from vade.core.errors import Conflict, IllegalMove
 from vade.core.moves import Advance, Move, Set
@@ -88,7 +88,7 @@ def advance_the_rest(context: Context, control: Control) -> Reply:
 def every_roll(context: Context, control: Control) -> Reply:
     """It can be read for as long as the advance stands, each reader as far as they may know."""
     entry = _advance_of(context, control)
-    shapes = advance_report.account_shapes(entry, sight(context.session, entry.scene))
+    shapes = advance_report.account_shapes(entry, context.session.sight(entry.scene))
     return Reply(private=shapes_post("The account", shapes))
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from discord import app_commands
 
+from vade.app.file_names import File
 from vade.core.scene import Scene
 from vade.core.schema.changes import setting
 from vade.core.schema.fields import Model, Spec, specs
@@ -17,7 +18,7 @@ from vade.faces.discord.context import Context
 from vade.faces.discord.controls import MOST_OPTIONS, can_be_choices
 from vade.faces.discord.games import every_game, log
 from vade.faces.discord.markup import clip, size
-from vade.faces.discord.messages import File, Reply
+from vade.faces.discord.messages import Reply
 from vade.inputs import bestiary
 
 # Discord's limits. A command's size is that of all its names, descriptions and choices.

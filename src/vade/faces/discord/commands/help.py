@@ -12,12 +12,9 @@ from vade.core.errors import BadInput
 from vade.core.rulebook import TABLE_RULES
 from vade.core.rulesets import Ruleset
 from vade.core.scene import Scene
-from vade.core.schema.changes import FieldPath
 from vade.core.schema.fields import leaves
-from vade.core.schema.paths import label_at
 from vade.core.system import System
 from vade.core.text import as_label, listed
-from vade.core.views.shapes import Fact, Shape
 from vade.faces.discord.commands import slash
 from vade.faces.discord.context import Context
 from vade.faces.discord.games import every_game
@@ -74,7 +71,7 @@ def _topics(system: System[Scene], ruleset: Ruleset) -> Iterable[tuple[str, str,
     yield from ((at, at, text) for at, text in rules_report.texts(system, ruleset).items())
     for path, spec in leaves(system.scene):
         if not spec.hidden:
-            yield path, _label(system, path), spec.help
+            yield path, rules_report.label(system, path), spec.help
 
 
 @slash.command("Privately: look up a rule, a move or a field", slash.READ)
@@ -100,11 +97,11 @@ def rules(context: Context, topic: str = "", game: str | None = None, paths: boo
     failures = []
     for system in games:
         try:
-            found = rules_report.look_up(system, _ruleset(context, system), topic)
+            found = rules_report.look_up(system, _ruleset(context, system), topic, by_key=paths)
         except BadInput as error:
             failures.append(error)
             continue
-        shapes = found if paths else [_by_label(system, shape) for shape in found]
+        shapes = found if paths else [replace(x, value=in_words(x.value)) for x in found]
         return Reply(private=shapes_post(system.title, shapes))
     raise failures[0] if paths else BadInput(in_words(failures[0].message))
 
@@ -122,18 +119,3 @@ def _ruleset(context: Context, system: System[Scene]) -> Ruleset:
     if (here := context.scene_if_any()) and here.system is system:
         return Ruleset.of(here.position.scene)
     return house_numbers.of_campaign(context.public, system)
-
-
-def _by_label(system: System[Scene], shape: Shape) -> Shape:
-    """A figure's meaning begins with its label, which then need not be said twice."""
-    if not isinstance(shape, Fact):
-        return shape
-    label, value = _label(system, shape.label.replace(".N.", ".")), in_words(shape.value)
-    first, _, rest = value.partition(". ")
-    if shape.label.endswith("="):
-        return Fact(first, rest)
-    return replace(shape, label=label, value=rest if label.endswith(first) else value)
-
-
-def _label(system: System[Scene], key: str) -> str:
-    return as_label(label_at(system.scene, FieldPath.read(key)))

@@ -6,14 +6,14 @@ from discord.app_commands import describe
 
 from vade import systems
 from vade.app import house_numbers
+from vade.app.file_names import File
 from vade.app.reports import house_report
-from vade.core.errors import located
 from vade.core.phrases import BY_LABEL
 from vade.core.rulesets import rule_fields
 from vade.core.views.shapes import Remark, Shape
 from vade.faces.discord.commands import slash
 from vade.faces.discord.context import Context
-from vade.faces.discord.messages import File, Reply
+from vade.faces.discord.messages import Reply
 from vade.faces.discord.views import news
 from vade.faces.discord.views.rendering import shapes_post
 from vade.inputs.command_line import read_changes
@@ -53,8 +53,7 @@ def house(
         context.require_gm()
         instead: dict[str, object] | None = {} if reset else None
         if file:
-            with located(file.name):
-                instead = house_numbers.from_file(system, file.data, file.name)
+            instead = house_numbers.from_file(system, file)
         typed = read_changes(slash.without_hint(changes))
         done = house_numbers.change(session, system, typed, instead=instead, in_running=running)
         news.tell(context, done.played)
@@ -64,6 +63,5 @@ def house(
     ruleset = house_numbers.of_campaign(session, system)
     post = shapes_post(system.title, [house_report.differences(system, ruleset), *remarks])
     if save:
-        text = house_numbers.as_file(system, ruleset.unusual)
-        post = replace(post, file=File(house_numbers.file_name(system), text.encode()))
+        post = replace(post, file=house_numbers.as_file(system, ruleset.unusual))
     return Reply(private=post)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from discord.app_commands import describe
 
-from vade.app import people, play, sequels
+from vade.app import people, play, sequels, uploads
 from vade.app import prep as prepared
+from vade.app.file_names import File
 from vade.app.play import Played
 from vade.app.reports import campaign_report
 from vade.app.screens.news import lines
@@ -19,13 +20,12 @@ from vade.core.schema.fields import Spec, specs
 from vade.core.system import System
 from vade.core.text import listed
 from vade.core.views.log import Line
-from vade.faces.discord import uploads
 from vade.faces.discord.commands import prep, slash
 from vade.faces.discord.commands.play import CHANNEL_FIRST, then_the_foe
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.games import every_game
-from vade.faces.discord.messages import File, Form, Reply
+from vade.faces.discord.messages import Form, Reply
 from vade.faces.discord.stored import SceneRecord
 from vade.faces.discord.views import forms, news, panels
 from vade.faces.discord.views.rendering import log_post

@@ -8,7 +8,7 @@ from discord.app_commands import Group, describe
 
 from vade import systems
 from vade.app import character_files, people, seats
-from vade.app.file_names import file_name
+from vade.app.file_names import File
 from vade.app.people import Known
 from vade.app.play import Played
 from vade.app.reports import bestiary_report
@@ -17,16 +17,14 @@ from vade.core.errors import BadInput, IllegalMove, located
 from vade.core.schema.changes import Change, Changes
 from vade.core.text import fold
 from vade.core.views.shapes import Card, Fact, Grid, Remark, Shape
-from vade.faces.discord import uploads
 from vade.faces.discord.commands import slash
 from vade.faces.discord.context import Context
-from vade.faces.discord.games import GameSide, every_game, every_side, side_labels, side_named
-from vade.faces.discord.messages import File, Post, Reply
+from vade.faces.discord.games import every_game, every_side, side_labels, side_named
+from vade.faces.discord.messages import Post, Reply
 from vade.faces.discord.views import answers, portraits, wording
 from vade.faces.discord.views.rendering import shapes_post
-from vade.inputs import bestiary, command_line, scene_files
+from vade.inputs import bestiary, command_line
 from vade.inputs import portraits as pictures
-from vade.inputs.attachments import Notes
 
 BESTIARY = bestiary.KEY
 CHANGES, FILE = "FIELD=VALUE, with spaces between", "Their sheet or table"
@@ -146,23 +144,9 @@ def add(
 def _edit(
     context: Context, name: str, role: str, given: Changes, file: File | None, new: bool = False
 ) -> Reply:
-    """They keep this name, whichever a file or the bestiary has."""
-    system, side = found = side_named(role, every_side())
-    typed, named = [change.within(side) for change in given], f"{side}.name"
-    changes, notes = _from_sheet(found, file) if file else ([], [])
-    more, more_notes = scene_files.with_files(system, typed)
-    fields = [x.inside(side) for x in changes + more if x in typed or not x.path.means(named)]
-    told = [note for _, note in notes + more_notes]
-    played = people.edit(context.session, system.name, side, name, fields, told, new=new)
+    system, side = side_named(role, every_side())
+    played = people.edit_typed(context.session, system, side, name, given, file=file, new=new)
     return _page(context, name, played)
-
-
-def _from_sheet(role: GameSide, file: File) -> tuple[list[Change], Notes]:
-    system, side = role
-    own = [each.path for each in system.file_attachments if each.path.startswith(f"{side}.")]
-    if not own:
-        raise BadInput(f"There is no file for this side of {system.title}.")
-    return uploads.read(system, {own[0]: file})
 
 
 @_of_someone("give a character another name. They keep their record and seat", to="Their new name")
@@ -228,9 +212,7 @@ def portrait(
 
 @_of_someone("a character as a file that another campaign can read", slash.READ)
 def save(context: Context, name: str, game: str | None = None) -> Reply:
-    known = people.find(context.session, name, game)
-    text = character_files.as_file(context.session, known)
-    file = File(file_name(known.name, character_files.SUFFIX), text.encode())
+    file = character_files.as_file(context.session, people.find(context.session, name, game))
     return Reply(private=Post("Another campaign reads this with `/roster load`.", file=file))
 
 

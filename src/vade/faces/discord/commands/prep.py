@@ -5,7 +5,6 @@ from dataclasses import replace
 from discord.app_commands import Group, describe
 
 from vade.app import prep
-from vade.app.file_names import file_name
 from vade.app.planning import subjects
 from vade.app.reports import campaign_report
 from vade.core.views.pieces import plain
@@ -13,7 +12,7 @@ from vade.core.views.shapes import Remark
 from vade.core.views.visibility import Sight
 from vade.faces.discord.commands import slash
 from vade.faces.discord.context import Context
-from vade.faces.discord.messages import File, Post, Reply, private_reply
+from vade.faces.discord.messages import Post, Reply, private_reply, sendable
 from vade.faces.discord.views.rendering import log_post, shapes_post
 from vade.inputs import command_line, scene_files
 from vade.inputs.drafts import Draft
@@ -74,10 +73,9 @@ def copy(context: Context, title: str, to: str) -> Reply:
 
 @of_one("a prepared scene as a scene file", slash.READ)
 def save(context: Context, title: str) -> Reply:
-    kept = prep.find(context.session, title)
-    file = File(file_name(kept.title, ".toml"), prep.as_file(context.session, kept).encode())
+    file = prep.as_file(context.session, prep.find(context.session, title))
     text = "`/load` reads this, and so does vade on your own computer."
-    return Reply(private=Post(text, file=file.sendable()))
+    return Reply(private=Post(text, file=sendable(file)))
 
 
 @of_one("delete a prepared scene")

@@ -18,7 +18,7 @@ from vade.faces.discord.commands.prep import titles
 from vade.faces.discord.context import NO_SCENE_HERE, ChannelScene, Context
 from vade.faces.discord.controls import Control, is_value
 from vade.faces.discord.markup import escape
-from vade.faces.discord.messages import File, Post, Reply
+from vade.faces.discord.messages import Post, Reply, sendable
 from vade.faces.discord.views import panels
 from vade.faces.discord.views.rendering import shapes_post
 from vade.inputs import command_line
@@ -79,8 +79,8 @@ def _status(here: ChannelScene, seat: Seat) -> Post:
 )
 def save(context: Context) -> Reply:
     here = context.scene()
-    name, text = character_files.of_scene(here.session, here.position)
-    return Reply(private=Post("Here it is, to keep.", file=File(name, text.encode())))
+    file = character_files.of_scene(here.session, here.position)
+    return Reply(private=Post("Here it is, to keep.", file=file))
 
 
 @slash.action(slash.READ, "players")
@@ -180,4 +180,4 @@ def transcript(
     elif seat.people:
         about = "This has what one player knows, with their own secrets."
     file = transcripts.as_file(context.session, number, format, seat)
-    return Reply(private=Post(about, file=File(file.name, file.data).sendable()))
+    return Reply(private=Post(about, file=sendable(file)))

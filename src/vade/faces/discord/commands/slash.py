@@ -8,13 +8,14 @@ from typing import Any, TypeVar, cast
 from discord import Attachment, Interaction, app_commands
 from discord.app_commands import Choice, Group
 
+from vade.app.file_names import File
 from vade.core.errors import VadeError
 from vade.core.text import fold
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import MOST_OPTIONS, Control, can_be_choices, is_value
 from vade.faces.discord.games import every_game
 from vade.faces.discord.markup import clip
-from vade.faces.discord.messages import File, Reply
+from vade.faces.discord.messages import Reply
 from vade.faces.discord.transport.dispatch import Dispatcher
 from vade.faces.discord.transport.dispatch import Workload as Workload
 from vade.faces.discord.transport.incoming import caller_of

@@ -5,7 +5,7 @@ from dataclasses import replace
 from discord.app_commands import describe
 
 from vade.app import duels, play
-from vade.app.screens.news import act_of, sight
+from vade.app.screens.news import act_of
 from vade.app.session import NO_SCENE
 from vade.core.errors import IllegalMove
 from vade.faces.discord.commands import slash
@@ -45,7 +45,7 @@ def _take_back(context: Context, here: ChannelScene | None, kind: str) -> Reply:
         played = duels.take_back(here.session, number, kind, here.head)
     news.tell(context, played)
     now = here.afresh() if here else None
-    seen = now.position.players_see if now else sight(context.public, NO_SCENE)
+    seen = now.position.players_see if now else context.public.sight(NO_SCENE)
     is_shown = context.caller.in_private or act_of(context.public, played.entries, None).lines(seen)
     reply = answers.with_panel(now) if now else Reply()
     return reply if is_shown else replace(reply, private=Post(played.taken_back.replace("_", " ")))

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 import discord
 
+from vade.app.file_names import File
 from vade.faces.discord.context import Caller
 from vade.faces.discord.controls import Control
-from vade.faces.discord.messages import File
 from vade.faces.discord.transport.sending import is_on_private_message
 from vade.inputs.portraits import LARGEST_FILE  # the largest of any kind
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from vade.app.play import Played
 from vade.app.reports import advance_report
-from vade.app.screens.news import act_of, lines, sight
+from vade.app.screens.news import act_of, lines
 from vade.app.session import NO_SCENE
 from vade.core.views.visibility import Sight
 from vade.faces.discord.context import ChannelScene, Context
@@ -35,11 +35,11 @@ def with_panel(now: ChannelScene) -> Reply:
 def outside_scenes(context: Context, played: Played, shown: Post | None = None) -> Reply:
     """Of what a GM did to the campaign itself. It is told above whatever they are to be `shown`."""
     news.tell(context, played)
-    public = lines(played.entries, sight(context.public, NO_SCENE))
+    public = lines(played.entries, context.public.sight(NO_SCENE))
     told = log_post(panels.FOR_GMS if public else "", played.told)
     if shown:
         return Reply(private=replace(shown, text=told.text, file=told.file or shown.file))
-    told = _with_advance(told, played, sight(context.session, NO_SCENE), NO_SCENE)
+    told = _with_advance(told, played, context.session.sight(NO_SCENE), NO_SCENE)
     return Reply(private=told if played.told != public else None)
 
 

@@ -60,7 +60,7 @@ def _tell(context: Context, box: Outbox, act: Act, heading: str = "") -> None:
     if channel := context.caller.channel:
         box.add(channel)  # its card may show the clock or a portrait
     if act.scene == NO_SCENE:
-        lines = act.lines(news.sight(context.public, NO_SCENE))
+        lines = act.lines(context.public.sight(NO_SCENE))
         if lines and (context.caller.user or context.players_scene()):
             box.add(channel, log_messages(_heading(context, act), lines, act.struck))
         return

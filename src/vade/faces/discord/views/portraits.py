@@ -2,10 +2,10 @@
 
 import discord
 
+from vade.app.file_names import File
 from vade.app.screens.scene_page import Portrait, portraits
 from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.markup import clip
-from vade.faces.discord.messages import File
 from vade.inputs.portraits import as_bytes
 
 

@@ -1,7 +1,7 @@
 """Each shape as Discord text, and several in the room that a message has."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from math import ceil
 from typing import Any, NamedTuple, assert_never
@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, assert_never
 import discord
 from discord import ui
 
+from vade.app.file_names import File
 from vade.core.phrases import BY_LABEL, Phrase
-from vade.core.text import percent
 from vade.core.views.log import Line
 from vade.core.views.shapes import (
     Bars,
@@ -26,7 +26,7 @@ from vade.core.views.shapes import (
     Tug,
 )
 from vade.faces.discord.markup import MESSAGE, clip, code, escape, fitting, in_parts, said, size
-from vade.faces.discord.messages import File, Post
+from vade.faces.discord.messages import Post, sendable
 from vade.faces.discord.stored import Message
 
 COLOUR = discord.Colour(0x7B5EA7)
@@ -147,12 +147,8 @@ def _curve(curve: Curve) -> Block:
     """Chances as a table of a dozen points at most, with the last among them."""
     if not curve.chances:
         return _sparkline(curve)
-    stride = max(1, ceil(len(curve.xs) / 12))
-    rows = [
-        [curve.xs[at], *(percent(values[at]) for values in curve.series.values())]
-        for at in range(len(curve.xs) - 1, -1, -stride)
-    ]
-    return _grid(Grid(curve.title, [curve.axis, *curve.series], rows[::-1]))
+    grid, stride = curve.as_grid(), max(1, ceil(len(curve.xs) / 12))
+    return _grid(replace(grid, rows=grid.rows[::-stride][::-1]))
 
 
 def _sparkline(curve: Curve) -> Block:
@@ -167,12 +163,8 @@ def _sparkline(curve: Curve) -> Block:
 
 
 def _heat(heat: Heat) -> Block:
-    rows = [
-        [y, *(cell.text if cell else "" for cell in row)]
-        for y, row in zip(heat.ys, heat.rows, strict=True)
-    ]
     key = escape(f"Across: {heat.x_axis}. Down: {heat.y_axis}. {heat.legend}")
-    table = _columns([["", *heat.xs], *rows], " ", right=True)
+    table = _columns([["", *heat.xs], *heat.as_grid().rows], " ", right=True)
     return Block(f"{_bold(heat.title)}\n{key}", table, fixed=True)
 
 
@@ -208,7 +200,7 @@ def shapes_post(title: str, shapes: Iterable[Shape]) -> Post:
     blocks = list(map(block, shapes))
     whole, file = _joined(blocks, [each.text() for each in blocks]), None
     if size(whole) > 4000:
-        whole, file = draw(shapes, 4000).text, File("in-full.md", whole.encode()).sendable()
+        whole, file = draw(shapes, 4000).text, sendable(File("in-full.md", whole.encode()))
     embed = discord.Embed(title=escape(title, 250), description=whole, colour=COLOUR)
     return Post(embeds=[embed], file=file)
 
@@ -255,6 +247,6 @@ def log_post(caption: str, lines: Sequence[Line], struck: bool = False) -> Post:
 
 
 def as_post(message: Message) -> Post:
-    file = File("move.txt", message.whole.encode()).sendable() if message.whole else None
+    file = sendable(File("move.txt", message.whole.encode())) if message.whole else None
     rows = [[ui.Button[Any](label="Every roll", custom_id=message.account)]] * bool(message.account)
     return Post(message.text, in_embed(message.curves), rows, file, nonce=message.nonce)

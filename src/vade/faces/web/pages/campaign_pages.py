@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from vade import systems
 from vade.app import character_files, house_numbers, people, play, upkeep
-from vade.app.file_names import file_name
+from vade.app.file_names import File, file_name
 from vade.app.reports import campaign_report as reports
 from vade.app.reports import rules_in_words, rules_report
 from vade.app.screens import scene_page, transcripts
@@ -126,8 +126,7 @@ def transcript(request: PageRequest) -> Response:
     if reader.gm and not request.says_yes("secrets"):
         reader = seat_pages.seat_of(request.text("who"))
     campaign = request.site.path.stem if request.link.gm else ""  # its name may give much away
-    file = transcripts.as_file(session, scene, form, reader, campaign)
-    return download(file.data, file.name, file.media_type)
+    return download(transcripts.as_file(session, scene, form, reader, campaign))
 
 
 def rules(request: PageRequest) -> Response:
@@ -161,12 +160,12 @@ def checks(request: PageRequest) -> Response:
 
 def backup(request: PageRequest) -> Response:
     data = upkeep.as_backup(request.session)
-    return download(data, _named_for_campaign(request, ".vade"), "application/vnd.sqlite3")
+    return download(File(_named_for_campaign(request, ".vade"), data, "application/vnd.sqlite3"))
 
 
 def export(request: PageRequest) -> Response:
-    text = "".join(upkeep.as_export(request.session))
-    return download(text, _named_for_campaign(request, ".json"), "application/json")
+    data = "".join(upkeep.as_export(request.session)).encode()
+    return download(File(_named_for_campaign(request, ".json"), data, "application/json"))
 
 
 def _named_for_campaign(request: PageRequest, suffix: str) -> str:

@@ -12,7 +12,7 @@ from vade.app.forms.house_form import HouseForm
 from vade.app.planning import comparing, subjects, tools
 from vade.app.planning.tools import Proposal, as_shapes
 from vade.app.workers.runner import gathered
-from vade.core.errors import BadFields, BadInput, VadeError, located
+from vade.core.errors import BadFields, BadInput, VadeError
 from vade.core.rulesets import groups, rule_fields
 from vade.core.scene import Scene
 from vade.core.schema.changes import read_change
@@ -41,15 +41,13 @@ def house(request: PageRequest) -> Response:
 def _act(request: PageRequest, form: HouseForm) -> Response:
     action, _, argument = request.text("do").partition(" ")
     if upload := request.uploads.get(UPLOAD):
-        with located(upload.name):
-            form.show(house_numbers.from_file(form.system, upload.data, upload.name))
+        form.show(house_numbers.from_file(form.system, upload))
         return _page(request, form, news=["Read from the file. Look it over, then save."])
     match action:
         case "save":
             return _saved(request, form)
         case "download":
-            text = house_numbers.as_file(form.system, form.checked())
-            return download(text, house_numbers.file_name(form.system), "application/toml")
+            return download(house_numbers.as_file(form.system, form.checked()))
         case "tune":
             return _page(request, form, tuned=_tuned(request, form))
         case "reset":

@@ -7,7 +7,6 @@ from starlette.responses import Response
 
 from vade import systems
 from vade.app import character_files, links, people
-from vade.app.file_names import file_name
 from vade.app.forms.form import Form
 from vade.app.people import Known
 from vade.app.reports import handouts
@@ -110,14 +109,11 @@ def sheet(request: PageRequest) -> Response:
 
 
 def as_file(request: PageRequest) -> Response:
-    known = asked_for(request)
-    text = character_files.as_file(request.session, known)
-    return download(text, file_name(known.name, character_files.SUFFIX), "application/toml")
+    return download(character_files.as_file(request.session, asked_for(request)))
 
 
 def file_of_scene(request: PageRequest) -> Response:
-    name, text = character_files.of_scene(request.session, request.position())
-    return download(text, name, "application/toml")
+    return download(character_files.of_scene(request.session, request.position()))
 
 
 def portrait(request: PageRequest) -> Response:

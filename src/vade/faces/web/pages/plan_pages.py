@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 from starlette.datastructures import QueryParams
 from starlette.responses import JSONResponse, Response
 
+from vade.app.file_names import File
 from vade.app.forms.new_scene import NewScene
 from vade.app.forms.values import text
 from vade.app.planning import subjects, tools
@@ -131,7 +132,7 @@ def plan(request: PageRequest, refusal: VadeError | None = None) -> Response:
             planner = planner.for_whom(request.sent.getlist("whom"))
         if request.says_yes("csv"):
             table = request.solve_plan(partial(planner.sweep_csv, _vary(request, what)))
-            return download(table.encode("utf-8-sig"), "sweep.csv", "text/csv")
+            return download(File("sweep.csv", table.encode("utf-8-sig"), "text/csv"))
         if tool := tabs[chosen].asked(request, what, planner):
             found = tuning.asked(request, what, tool)
     except VadeError as error:

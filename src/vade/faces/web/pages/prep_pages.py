@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 from starlette.responses import Response
 
 from vade.app import prep
-from vade.app.file_names import file_name
 from vade.app.forms import new_scene
 from vade.core.errors import VadeError
 from vade.core.schema.changes import Change
@@ -27,10 +26,9 @@ def edit(request: PageRequest) -> Response:
 def as_file(request: PageRequest) -> Response:
     try:
         kept = prep.find(request.session, request.text("title"))
-        text = prep.as_file(request.session, kept)
+        return download(prep.as_file(request.session, kept))
     except VadeError as error:
         return setup_pages.games_page(request, error)
-    return download(text, file_name(kept.title, ".toml"), "application/toml")
 
 
 def act(request: PageRequest) -> Response:

@@ -7,7 +7,7 @@ from starlette.responses import RedirectResponse, Response
 
 from vade import data_folder
 from vade.app import shelf, upkeep
-from vade.app.file_names import file_name
+from vade.app.file_names import File, file_name
 from vade.app.session import Session
 from vade.core.errors import BadInput, VadeError
 from vade.faces.web.rendering import by_label
@@ -50,7 +50,8 @@ def _offered_rules(path: Path) -> dict[str, str]:
 def _rule_file(path: Path, game: str) -> Response:
     """Only a download, so that a GM's link that has leaked cannot run a program here."""
     with Session.open(path) as session:
-        return download(upkeep.kept_rule(session, game), file_name(game, ".py"), "text/x-python")
+        text = upkeep.kept_rule(session, game)
+    return download(File(file_name(game, ".py"), text.encode(), "text/x-python"))
 
 
 def change(request: PageRequest) -> Response:

@@ -1,15 +1,15 @@
-"""Attached files. The bot reads their bytes, and never a path."""
+"""Files that are attached to a command, and so come as bytes with no path."""
 
 from collections.abc import Mapping
 
+from vade.app.file_names import File
 from vade.core.errors import BadInput, located
 from vade.core.scene import Scene
-from vade.core.schema.changes import Change
+from vade.core.schema.changes import Change, FieldPath
 from vade.core.schema.coerce import Raw
 from vade.core.system import System
 from vade.core.text import listed, quoted
-from vade.faces.discord.messages import File
-from vade.inputs import attachments
+from vade.inputs import attachments, scene_files
 from vade.inputs.attachments import Notes
 
 
@@ -34,6 +34,14 @@ def read(
                     f"{attachment.label}: attach a {listed(attachment.suffixes, 'or')} file."
                 )
             imported = attachments.read(attachment, file.data, file.name)
-        changes += attachments.as_changes(attachment, imported)
+        changes += scene_files.as_changes(system, attachment, FieldPath.read(path), imported)
         notes += attachments.notes_of(attachment, imported, before or {})
     return changes, notes
+
+
+def read_for_side(system: System[Scene], side: str, file: File) -> tuple[list[Change], Notes]:
+    """Their sheet or their table."""
+    own = [each.path for each in system.file_attachments if each.path.startswith(f"{side}.")]
+    if not own:
+        raise BadInput(f"There is no file for this side of {system.title}.")
+    return read(system, {own[0]: file})
