@@ -221,6 +221,11 @@ def test_what_is_offered_for_a_length_gives_that_length():
         assert odds_of(typed).means["exchanges"] == pytest.approx(offer.chance)
 
 
+def test_a_shorter_fight_does_not_bring_back_a_death_that_was_ruled_out():
+    found = Planner(draft("purification culled_from=21")).tune(length="5")
+    assert [x.typed for x in found if isinstance(x, Proposal)] == ["house.purified_from=11"]
+
+
 def test_a_fight_that_never_ends_can_be_tuned_into_one_that_does():
     endless = "purified_from=21", "culled_from=21"
     sets = [word for each in endless for word in ("--set", each)]

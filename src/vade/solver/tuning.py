@@ -190,4 +190,13 @@ def tune_house_numbers(what: WhatIf, wanted: float, goal: Goal) -> list[Tuned]:
         with progress.part(number, len(paths)), suppress(BadInput):  # no value of it is allowed
             found.append(tune(what, path, wanted, goal, hasty=True))
     nearer = [each for each in found if abs(each.chance - wanted) < miss - UNSEEN]
+    if goal.mean:  # a group that has ruled death out does not want it back for a shorter fight
+        nearer = [each for each in nearer if not _brings_a_new_end(what, each.changes)]
     return sorted(nearer, key=lambda each: abs(each.chance - wanted))
+
+
+def _brings_a_new_end(what: WhatIf, changes: Changes) -> bool:
+    """Whether the scene could then end in a way that it now cannot, if it now can end at all."""
+    before, after = (joint_odds(what.scene(each)) for each in ([], changes))
+    is_new = (chance > 0 and not before.outcomes.get(end) for end, chance in after.outcomes.items())
+    return bool(before.means) and any(is_new)
