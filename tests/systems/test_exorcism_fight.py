@@ -8,6 +8,7 @@ from systems.told import says
 from vade.app import play, targets
 from vade.app.forms import new_scene
 from vade.app.play import How
+from vade.app.reports.field_words import in_full
 from vade.app.reports.odds_report import best_play_maps
 from vade.app.screens import scene_page
 from vade.app.screens.seat_view import screen
@@ -252,8 +253,12 @@ def test_an_ally_who_is_healed_or_brought_back_has_phases_again():
 def test_t10_after_knock_outs_everyone_can_have_recovered():
     game = Game(fight(allies=[TOM], imp={"host_stun": 9}))
     game.play("hurt 30 at=Dog", "hurt 4 at=Imp", "hurt 20 at=Tom", "hurt 21")
-    with pytest.raises(Exception, match="recovered: Ann and Tom would start knocked out"):
+    with pytest.raises(Exception, match="recovered: Ann and Tom would start knocked out") as no:
         game.next()
+    assert in_full(no.value, type(game.scene)) == (
+        'Ann and Tom would start knocked out. Tick "Everyone has recovered", '
+        "or lower their STUN lost."
+    )
     rested = game.next("recovered=yes")
     assert (rested.state["stun_left"], rested.state["allies"][0]["stun_left"]) == (20, 20)
     assert (foes(rested), rested.state["host_stun_left"]) == ({"Dog": 20}, 9)

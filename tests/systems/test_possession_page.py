@@ -5,7 +5,9 @@ from helpers import Game, assert_sound
 from systems.tables import PLAYERS, moves, possession, refuse_move
 from systems.told import lines
 
+from vade.app.reports import campaign_report
 from vade.app.screens.seat_view import screen
+from vade.app.session import Session
 from vade.core.moves import Set
 from vade.core.views.pieces import Row, Switchboard
 from vade.core.views.visibility import GM
@@ -66,6 +68,8 @@ def test_hosts_are_ranked_only_for_those_who_may_know():
     assert [row.facts[1].value for row in rows(game)[:3]] == ["57.2%", "34.0%", "22.8%"]
     assert [row.title for row in rows(game, PLAYERS)] == ["Ann", "Bo", "Cy"]
     assert not any(row.marks for row in rows(game, PLAYERS))
+    assert rows(game)[0].marks == ["Easiest to possess"]
+    assert not any(row.marks for row in rows(game.play("set others.Bo.save=-2")))
 
 
 def test_one_steps_out_of_a_circumstance_for_all_and_players_are_told():
@@ -106,6 +110,7 @@ def test_after_a_throwing_off_nothing_reads_possessed(line):
     for seat in (GM, PLAYERS):
         assert seen(game, seat).outcome == "Thrown off"
         assert "Possessed" not in str(seen(game, seat))
+    assert campaign_report.scenes(Session(game.campaign))[0].stands == "Thrown off"
     assert game.turn.outcome == "possessed"
     assert "switched" not in game.log()
     assert seen(game.play("undo")).outcome == "Possessed"

@@ -34,7 +34,7 @@ class VadeError(Exception):
         return self.worded(PLAIN)
 
     def worded(self, wording: Wording) -> str:
-        return clean(Phrase.of(self.phrase).worded(wording))
+        return clean(wording.refusal(Phrase.of(self.phrase).worded(wording)))
 
     def __reduce__(self) -> tuple[object, ...]:
         """Subclasses take other arguments, so a copy in another process is made without them."""

@@ -1,11 +1,14 @@
 """Sentences that refer to characters and fields, which each audience words in its own way."""
 
+import re
 from collections.abc import Iterator, Sequence
 from string import Formatter
 from typing import NamedTuple
 
 from vade.core.parts import part_of
 from vade.core.text import listed, sentence
+
+_RULE_NUMBERS = re.compile(r" \((?:[A-CE-Z]\d+(?:, )?)+\)")  # (X4) or (P6, P10), but not (D6)
 
 
 class Mention(NamedTuple):
@@ -28,6 +31,10 @@ class FieldName(NamedTuple):
     label: str
 
 
+class SwitchOn(FieldName):
+    """The advice to make a yes-or-no field yes, which each face has its own way to do."""
+
+
 def typed_or(typed: str, otherwise: str) -> FieldName:
     """Words for someone who types commands, and what a page or a chat says in their place."""
     return FieldName(typed, otherwise)
@@ -48,12 +55,25 @@ class Wording:
         return mention.called
 
     def field(self, name: FieldName) -> str:
-        return name.path
+        return f"Set {name.path} to true" if isinstance(name, SwitchOn) else name.path
+
+    def refusal(self, text: str) -> str:
+        return text
 
 
 class ByLabel(Wording):
+    """A page's, whose reader has no manual open to look a rule's number up in."""
+
     def field(self, name: FieldName) -> str:
-        return name.label
+        return f'Tick "{name.label}"' if isinstance(name, SwitchOn) else name.label
+
+    def refusal(self, text: str) -> str:
+        return uncited(text)
+
+
+def uncited(text: str) -> str:
+    """Without the numbers of the rules that it cites."""
+    return _RULE_NUMBERS.sub("", text)
 
 
 PLAIN, BY_LABEL = Wording(), ByLabel()

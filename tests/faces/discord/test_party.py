@@ -95,6 +95,15 @@ async def test_a_foe_joins_and_is_hurt_and_the_channel_gets_none_of_its_figures(
 
 
 @in_a_club
+async def test_the_next_scene_after_a_knock_out_says_what_to_type(club):
+    await seated(club, RITE, "Agnes")
+    await club.slash(club.gm, "move", move="hurt 99 at=Tom")
+    assert "Type recovered=yes in the command" in said(await club.slash(club.gm, "next"))
+    await club.slash(club.gm, "next", changes="recovered=yes")
+    assert club.position.number == 2
+
+
+@in_a_club
 async def test_a_seat_follows_its_character(club):
     await seated(club, RITE, "Agnes", "Tom")
     await club.slash(club.gm, "roster rename", name="Tom", to="Thomas")

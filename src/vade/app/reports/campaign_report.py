@@ -97,9 +97,10 @@ def scenes(
 
 
 def _stands(position: Position) -> str:
-    outcome = position.system.turn(position.scene).outcome
+    turn = position.system.turn(position.scene)
+    ended = turn.outcome and (turn.verdict or label(position.system, turn.outcome))
     running = "waiting for a die" if position.waiting else "running"
-    return (label(position.system, outcome) if outcome else running) + ", hidden" * position.hidden
+    return (ended or running) + ", hidden" * position.hidden
 
 
 def scenes_grid(session: Session) -> Grid:

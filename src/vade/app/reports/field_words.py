@@ -2,7 +2,7 @@
 
 from vade.core.errors import VadeError
 from vade.core.odds_models import Lever
-from vade.core.phrases import BY_LABEL
+from vade.core.phrases import BY_LABEL, Phrase, SwitchOn, Wording
 from vade.core.scene import Scene, cast_by_path
 from vade.core.schema.changes import FieldPath
 from vade.core.schema.fields import Model, specs
@@ -10,11 +10,15 @@ from vade.core.schema.paths import label_at, spec_at
 from vade.core.text import as_label
 
 
-def in_full(error: VadeError, model: type[Model] | None = None) -> str:
+def in_full(error: VadeError, model: type[Model] | None = None, wording: Wording = BY_LABEL) -> str:
     """With the file and the field that it is about, for where no control stands for those."""
     # In a file, the field is to be found by its path.
     field = error.field if error.where else _path_in_words(error.field or "", model)
-    return ": ".join(part for part in (error.where, field, error.worded(BY_LABEL)) if part)
+    if any(
+        isinstance(x, SwitchOn) and x.path == error.field for x in Phrase.of(error.phrase).parts()
+    ):
+        field = ""  # its advice names it
+    return ": ".join(part for part in (error.where, field, error.worded(wording)) if part)
 
 
 def _path_in_words(path: str, model: type[Model] | None) -> str:

@@ -48,7 +48,7 @@ def view(scene: Assuaging) -> Iterator[Shown[Viewed]]:
     most = most_pool(her, scene)
     yield secret(Meter(f"{her.title}'s Pool", her.held, most, [edit(her, "pool")]), SELENIM)
     if khaiba.starving_since(her):
-        warning = Remark("Her Pool is empty: every hour risks Khaiba (A23).", warning=True)
+        warning = Remark("Her Pool is empty: every hour risks Khaiba.", warning=True)
         yield secret(warning, SELENIM)
     yield first_of(
         secret(_herself(scene, _largest_group(scene)), SELENIM, VICTIMS),

@@ -29,7 +29,15 @@ def _talent(label: str, help: str) -> Any:
 
 
 def _stun_lost(label: str) -> Any:
-    return field(0, label, "So far (X24)", low=0, high=MOST_LOST, rare=True, situation=True)
+    return field(
+        0,
+        label,
+        "In all: 0 is unhurt, so lower it to heal (X24)",
+        low=0,
+        high=MOST_LOST,
+        rare=True,
+        situation=True,
+    )
 
 
 def _rec(label: str, situation: bool = False) -> Any:

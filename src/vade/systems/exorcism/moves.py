@@ -107,10 +107,10 @@ class Disrupt(Diceless):
 
 
 class Hurt(Diceless):
-    """Record STUN that anyone loses, but for a strike. It disrupts an exorcist too."""
+    """Take STUN from anyone, for a blow that the table resolved. It disrupts an exorcist too."""
 
     rule, bare = "X24", "stun"
-    stun: int = field(REQUIRED, "STUN", "After defences", low=1, high=1000)
+    stun: int = field(REQUIRED, "STUN to take off", "After defences", low=1, high=1000)
     at: str | None = _at(rare=False)
 
 

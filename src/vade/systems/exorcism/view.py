@@ -146,5 +146,5 @@ def workings(scene: Exorcism) -> Iterator[Shown[Shape]]:
         )
         yield secret(Remark(text), POSSESSOR)
     if party.foes_standing(scene):
-        text = "Foes change no odds: these leave out whatever they may do to the party (X27)."
+        text = "Foes change no odds: these leave out whatever they may do to the party."
         yield secret(Remark(text), ODDS)

@@ -26,11 +26,13 @@ FIELDS_BY_RULE = {
 def people(scene: Possession) -> Iterator[Shown[OnPage]]:
     """The most open first, for those who may know everyone's modifier (T9)."""
     ranked, everyone = party.ranked(scene), [who.part for who in scene.people]
+    saves = [modifier.in_all(scene, who) for who in ranked]
+    has_easiest = len(saves) > 1 and saves[0] < saves[1] and not scene.state.outcome
 
     def in_place(at: int, sees: Sees) -> OnPage:
         is_ranked = sees(ENTITY, *everyone)
         who = (ranked if is_ranked else scene.people)[at]
-        leads = is_ranked and at == 0 and bool(scene.others) and not scene.state.outcome
+        leads = is_ranked and at == 0 and has_easiest
         return OnPage(_host(scene, who, ["Easiest to possess"] * leads, sees))
 
     return (tailored(partial(in_place, at)) for at in range(len(ranked)))

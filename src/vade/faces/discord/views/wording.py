@@ -7,8 +7,16 @@ from typing import Any
 from vade.app.forms.values import shown, text
 from vade.app.reports.field_words import in_full
 from vade.core.errors import VadeError
+from vade.core.phrases import ByLabel, FieldName, SwitchOn
 from vade.core.schema.fields import Model, Spec, specs
 from vade.faces.discord.games import every_model
+
+
+class InChat(ByLabel):
+    """A command has no box to tick."""
+
+    def field(self, name: FieldName) -> str:
+        return f"Type {name.path}=yes in the command" if isinstance(name, SwitchOn) else name.label
 
 
 def in_words(key: object) -> str:
@@ -37,5 +45,7 @@ def refusal(error: VadeError) -> str:
     """An error does not say which game or move its field is of, so each is asked."""
     first, dot, _ = (error.field or "").partition(".")
     having = (x for x in every_model() if first in specs(x))
-    said = {in_full(error, x) for x in having if not dot or specs(x)[first].model is not Model}
-    return said.pop() if len(said) == 1 else in_full(error)
+    said = {
+        in_full(error, x, InChat()) for x in having if not dot or specs(x)[first].model is not Model
+    }
+    return said.pop() if len(said) == 1 else in_full(error, None, InChat())

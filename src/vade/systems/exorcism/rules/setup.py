@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from vade.core.errors import BadInput
-from vade.core.phrases import Phrase
+from vade.core.phrases import Phrase, SwitchOn
 from vade.core.schema.coerce import Raw, build
 from vade.core.schema.fields import field_name, specs
 from vade.core.table import Table
@@ -31,9 +31,9 @@ def completed(who: Combatant, ruleset: object, calendar: Calendar) -> Combatant:
     """Check a character, and date any Drain that came without a date."""
     for key in ("exorcism_levels", "faith_skill"):
         if isinstance(who, Contender) and getattr(who, key) and not who.believer:
-            believer = field_name(Contender, "believer")
+            believer = SwitchOn(*field_name(Contender, "believer"))
             raise BadInput(
-                Phrase("Only a Believer has this (X1). Set {} to true.", believer), field=key
+                Phrase("Only a Believer has this (X1). {}, or leave this out.", believer), field=key
             )
     drains = tuple(
         drain.but(date=calendar.dated(drain.date, "drains", "A Drain cannot be dated"))

@@ -1,7 +1,7 @@
 """Checking a purification that starts, or that the GM has changed (U1, U8, T7)."""
 
 from vade.core.errors import BadInput
-from vade.core.phrases import Phrase
+from vade.core.phrases import Phrase, SwitchOn
 from vade.core.schema.fields import field_name
 from vade.core.table import Table
 from vade.systems.purification import injury_tables
@@ -54,8 +54,8 @@ def _check_new_table(who: Fighter, table: Table) -> None:
 def _check_intent(attacker: Attacker) -> None:
     """Only an attacker with a pact can mean to purify (U1)."""
     if attacker.intent == "purify" and not attacker.pact:
-        pact, intent = field_name(Attacker, "pact"), field_name(Attacker, "intent")
-        message = Phrase("{} Set {} to true, or {} to kill.", NO_PACT, pact, intent)
+        pact, intent = SwitchOn(*field_name(Attacker, "pact")), field_name(Attacker, "intent")
+        message = Phrase("{} {}, or change {} to kill.", NO_PACT, pact, intent)
         raise BadInput(message, field="attacker.intent")
 
 
