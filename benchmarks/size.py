@@ -13,7 +13,7 @@ from time import perf_counter
 
 import httpx
 
-from vade.app import play
+from vade.app.playing import play
 from vade.app.session import Session
 from vade.inputs import scene_files
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from vade.app.files.transcripts import sections
 from vade.app.screens.logs import log
-from vade.app.screens.transcripts import sections
 from vade.app.session import Session
 from vade.campaign import audit, export
 from vade.campaign.campaign import Campaign

@@ -3,8 +3,9 @@
 import pytest
 from helpers import Game
 
-from vade.app import by_post, links, play, seats
-from vade.app.play import USUAL
+from vade.app import links, seats
+from vade.app.playing import joined_moves, play
+from vade.app.playing.play import USUAL
 from vade.app.screens.scene_page import scene_page
 from vade.app.session import Session
 from vade.core.errors import Conflict
@@ -24,7 +25,7 @@ def seated(scene, *parts):
 
 
 def tap(session, follows, *dice, move=None):
-    return by_post.move(session, 1, move or Exchange(), dice, USUAL, follows=follows)
+    return joined_moves.move(session, 1, move or Exchange(), dice, USUAL, follows=follows)
 
 
 def verbs(game):
@@ -63,9 +64,9 @@ def test_a_post_and_its_move_are_made_together_or_not_at_all():
 
     def send(follows):
         def act(how):
-            return by_post.move(ann, 1, Exchange(), (), how, follows=follows)
+            return joined_moves.move(ann, 1, Exchange(), (), how, follows=follows)
 
-        by_post.with_post(ann, 1, Say(text="I ring the bell."), act, USUAL)
+        joined_moves.with_post(ann, 1, Say(text="I ring the bell."), act, USUAL)
 
     with pytest.raises(Conflict):
         send(1)

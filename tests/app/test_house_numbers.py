@@ -6,10 +6,11 @@ import pytest
 from helpers import Game, assert_sound, draft, edit, member, odds_of, vade, vade_json
 
 from vade import systems
-from vade.app import house_numbers, play, prep
+from vade.app import house_numbers, prep
 from vade.app.forms import new_scene
 from vade.app.planning import comparing, subjects
 from vade.app.planning.tools import Planner, Proposal
+from vade.app.playing import play
 from vade.app.reports import handouts, rules_in_words
 from vade.app.screens import seat_view
 from vade.app.session import NO_SCENE, Session

@@ -4,8 +4,9 @@ import pytest
 from helpers import TESTS, Game, draft, edit, member
 from systems.tables import exorcism, possession, purification
 
-from vade.app import character_files, people, play, prep, seats, upkeep
-from vade.app.screens import transcripts
+from vade.app import character_files, people, prep, seats
+from vade.app.files import backups, transcripts
+from vade.app.playing import play
 from vade.app.session import NO_SCENE, Session
 from vade.campaign.people.holds import Holds
 from vade.campaign.storage.migrations.documents import Converter
@@ -143,7 +144,7 @@ def test_an_upgraded_finished_scene_keeps_a_host_who_has_since_been_freed():
 def test_an_upgrade_leaves_in_view_just_the_hosts_whom_players_could_see(tmp_path):
     """In the first scene the possessor's card was revealed, and in the second it was not."""
     exported = (TESTS / "fixtures" / "format-3-hosts.json").read_bytes()
-    upkeep.import_into(path := tmp_path / "old.vade", exported)
+    backups.import_into(path := tmp_path / "old.vade", exported)
     with Session.open(path) as gm:
         hosts = [gm.position(n).seen_by(SPECTATOR).possessor.host for n in (1, 2)]
     assert hosts == ["Kit", None]

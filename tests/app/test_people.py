@@ -4,11 +4,13 @@ import pytest
 from helpers import Game, draft, edit, member, vade
 from systems.tables import assuaging, exorcism, possession, purification
 
-from vade.app import character_files, links, people, play, prep, seats
-from vade.app.file_names import file_name
+from vade.app import character_files, links, people, prep, seats
+from vade.app.files import transcripts
+from vade.app.named_files import file_name
+from vade.app.playing import play
 from vade.app.reports import campaign_report
-from vade.app.screens import seat_view, transcripts
-from vade.app.screens.whereabouts import wanted_elsewhere, whereabouts
+from vade.app.screens import seat_view
+from vade.app.screens.current_scene import wanted_elsewhere, whereabouts
 from vade.app.session import NO_SCENE, Session
 from vade.campaign.campaign import Campaign
 from vade.core.errors import BadInput, IllegalMove

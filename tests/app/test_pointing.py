@@ -7,8 +7,9 @@ from helpers import ROOT, Game, player
 from systems.tables import assuaging, exorcism, possession, victim
 
 from vade import house, systems
-from vade.app import links, play
-from vade.app.play import How
+from vade.app import links
+from vade.app.playing import play
+from vade.app.playing.play import How
 from vade.app.screens import seat_view
 from vade.app.session import Session
 from vade.core.views.pieces import Roster, Switchboard

@@ -8,7 +8,7 @@ import pytest
 from helpers import Game, assert_sound, player, vade
 from markdown_it import MarkdownIt
 
-from vade.app.screens.transcripts import transcript
+from vade.app.files.transcripts import transcript
 from vade.app.session import Session
 from vade.core.errors import BadInput
 from vade.core.moves import LONGEST_POST, Say, Whisper

@@ -4,11 +4,12 @@ import pytest
 from app.open_forms import Page
 from helpers import Game, draft, edit, member
 
-from vade.app import play, prep
+from vade.app import prep
 from vade.app.forms import new_scene
 from vade.app.forms.changed_scene import ChangedScene
 from vade.app.planning import subjects
 from vade.app.planning.tools import Planner, Proposal
+from vade.app.playing import play
 from vade.app.session import Session
 from vade.campaign.campaign import Campaign
 from vade.core.errors import BadInput, Conflict

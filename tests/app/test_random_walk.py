@@ -7,7 +7,8 @@ import pytest
 from helpers import Game, draft
 from systems.tables import assuaging, exorcism, possession, purification, victim
 
-from vade.app import character_files, people, play, prep
+from vade.app import character_files, people, prep
+from vade.app.playing import play
 from vade.app.session import NO_SCENE, Session
 from vade.core.errors import VadeError
 from vade.inputs import bestiary

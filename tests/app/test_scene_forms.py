@@ -6,10 +6,11 @@ import pytest
 from app.open_forms import Page
 from helpers import Game, draft, edit, member, vade_json
 
-from vade.app import play, prep, sequels
+from vade.app import prep
 from vade.app.forms import new_scene
 from vade.app.forms.changed_scene import ChangedScene
 from vade.app.forms.new_scene import NewScene
+from vade.app.playing import play, sequels
 from vade.app.session import Session
 from vade.core.attachments import Imported
 from vade.core.errors import IllegalMove, Missing

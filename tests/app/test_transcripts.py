@@ -9,7 +9,7 @@ import pytest
 from helpers import Game
 from markdown_it import MarkdownIt
 
-from vade.app.screens.transcripts import FORMATS, transcript
+from vade.app.files.transcripts import FORMATS, transcript
 from vade.app.session import Session
 from vade.core.views.visibility import GM, SPECTATOR
 

@@ -15,7 +15,8 @@ from faces.web.driving import Server
 from helpers import VADE, Game, environment, vade
 
 from vade import whole_files
-from vade.app import seats, shelf, upkeep
+from vade.app import seats
+from vade.app.files import backups, campaign_list, notices
 from vade.app.seats import Holder
 from vade.app.session import Session
 from vade.campaign import export
@@ -118,7 +119,7 @@ def test_a_new_file_is_not_ruined_by_the_journal_of_a_deleted_one(path, tmp_path
         elif how == "backup":
             backup.save(campaign.store, target)
         else:
-            shelf.begin_at(target, {})
+            campaign_list.begin_at(target, {})
     assert notes(target) == ([] if how == "new" else ["precious"])
     backup.check(Store(target, create=False))
 
@@ -159,12 +160,14 @@ def test_only_abandoned_drafts_are_cleared_away(path):
         leave(path.parent / ".vade-just_now", "new", 0),
         leave(path.parent / ".vade-settings", "mine.txt", old),
     ]
-    upkeep.keep_copy(path)
+    backups.keep_copy(path)
     assert [folder.exists() for folder in left] == [False, False, True, True]
 
 
 @posix_only
-@pytest.mark.parametrize("begin", [lambda p: shelf.begin_at(p, {}), lambda p: Store(p, True)])
+@pytest.mark.parametrize(
+    "begin", [lambda p: campaign_list.begin_at(p, {}), lambda p: Store(p, True)]
+)
 def test_beginning_on_a_full_disk_leaves_nothing(tmp_path, begin):
     import resource
 
@@ -181,8 +184,8 @@ def test_beginning_on_a_full_disk_leaves_nothing(tmp_path, begin):
 def test_an_export_has_a_limit_of_its_own(path, monkeypatch):
     monkeypatch.setattr(export, "LARGEST_EXPORT", 1000)
     with Campaign(path) as campaign, pytest.raises(FileTooLarge):
-        shelf.bring_in("".join(export.export(campaign)).encode(), "c.json")
-    assert notes(shelf.bring_in(path.read_bytes(), "c.vade")) == ["precious"]
+        campaign_list.bring_in("".join(export.export(campaign)).encode(), "c.json")
+    assert notes(campaign_list.bring_in(path.read_bytes(), "c.vade")) == ["precious"]
 
 
 # Copies that fail, and the closing copy
@@ -198,11 +201,13 @@ def test_a_failing_copy_is_told_once_and_tried_again_only_later(path, wait, monk
             campaign.play(1, Note(text="on"))
             wait(seconds=10)
         assert len(tries) == 2
-        assert upkeep.notices(Session(campaign)) == caplog.messages and str(folder) in caplog.text
+        assert (
+            notices.for_a_page(Session(campaign)) == caplog.messages and str(folder) in caplog.text
+        )
         folder.unlink()
         wait(minutes=1)
         campaign.play(1, Note(text="mended"))
-        assert (upkeep.notices(Session(campaign)), len(backup.copies_of(path))) == ([], 1)
+        assert (notices.for_a_page(Session(campaign)), len(backup.copies_of(path))) == ([], 1)
 
 
 @posix_only
@@ -232,7 +237,7 @@ def test_the_bot_copies_the_campaigns_that_have_changed(path, wait):
         campaign.play(1, Note(text="last"))
     for _ in range(2):
         wait(minutes=1)
-        upkeep.keep_copies(path.parent)
+        backups.keep_copies(path.parent)
     kept = [notes(copy.path) for copy in backup.copies_of(path)]
     assert kept[0] == ["precious", "last"] and kept.count(kept[0]) == 1
 

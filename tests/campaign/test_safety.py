@@ -13,8 +13,8 @@ from helpers import TESTS, Game, vade, vade_json, vade_process
 from hypothesis import given
 from hypothesis import strategies as st
 
+from vade.app.files import transcripts
 from vade.app.reports import campaign_report
-from vade.app.screens import transcripts
 from vade.app.session import Session
 from vade.campaign import audit, export
 from vade.campaign.campaign import Campaign

@@ -5,10 +5,12 @@ from dataclasses import replace
 import pytest
 from helpers import Game, draft, edit, player
 
-from vade.app import play, seats
+from vade.app import seats
+from vade.app.files import transcripts
+from vade.app.playing import play
 from vade.app.reports import campaign_report
-from vade.app.screens import logs, seat_view, transcripts
-from vade.app.screens.whereabouts import whereabouts
+from vade.app.screens import logs, seat_view
+from vade.app.screens.current_scene import whereabouts
 from vade.app.session import Session
 from vade.campaign.campaign import Campaign
 from vade.campaign.storage.journal import NO_SCENE

@@ -7,7 +7,8 @@ from helpers import Game, member, player, vade_json
 from seance import Call, Medium, Seance, SeanceSystem
 
 from vade import systems
-from vade.app import links, people, play, seats
+from vade.app import links, people, seats
+from vade.app.playing import play
 from vade.app.screens import logs, seat_view
 from vade.app.session import Session
 from vade.campaign import audit

@@ -11,8 +11,8 @@ from random import Random
 import pytest
 from helpers import TESTS, Game, assert_sound, edit, environment, member
 
+from vade.app.files.transcripts import sections
 from vade.app.screens import seat_view
-from vade.app.screens.transcripts import sections
 from vade.campaign import export
 from vade.campaign.campaign import Campaign
 from vade.campaign.storage import backup

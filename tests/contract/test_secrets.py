@@ -26,7 +26,8 @@ from contract.playing import (
 )
 
 from vade import systems
-from vade.app.screens import logs, seat_view, transcripts
+from vade.app.files import transcripts
+from vade.app.screens import logs, seat_view
 from vade.core.dice.rolls import Dice
 from vade.core.errors import VadeError
 from vade.core.moves import Set

@@ -9,9 +9,8 @@ from faces.web.driving import Server, alerts, text_of
 from helpers import Game, vade, vade_json
 
 from vade import data_folder, systems
-from vade.app import shelf, upkeep
+from vade.app.files import campaign_list, notices, transcripts
 from vade.app.reports import campaign_report
-from vade.app.screens import transcripts
 from vade.app.session import Session
 from vade.campaign import audit, export
 from vade.campaign.campaign import Campaign
@@ -268,8 +267,8 @@ def test_a_backup_and_an_export_keep_the_rules_text(chronicle, drop, tmp_path, i
     drop().unlink()
     systems.look_again()
     for data in taken:
-        with Campaign(shelf.bring_in(data, "elsewhere")) as elsewhere:
-            assert upkeep.offered_rules(Session(elsewhere)) == {"ouija": RULE}
+        with Campaign(campaign_list.bring_in(data, "elsewhere")) as elsewhere:
+            assert notices.offered_rules(Session(elsewhere)) == {"ouija": RULE}
             assert list(elsewhere.closed_scenes()) == [2]
 
 
@@ -289,7 +288,7 @@ def test_the_terminal_offers_the_text_and_the_gm_installs_it(chronicle, drop):
     assert vade("campaign", "rule-file", path, "ouija").stdout == RULE and not files.read()
     vade("campaign", "rule-file", path, "ouija", "-o", installed)
     systems.look_again()
-    assert (chronicle.scenes(), upkeep.notices(Session(chronicle))) == ([1, 2], [])
+    assert (chronicle.scenes(), notices.for_a_page(Session(chronicle))) == ([1, 2], [])
 
 
 @pytest.mark.parametrize(
@@ -304,7 +303,7 @@ def test_no_code_can_hide_in_the_text_that_is_offered(text, shown):
     campaign = Campaign()
     campaign.put_setting("house rule/ouija", {"text": text})
     campaign.put_setting("house rule/../ouija", {"text": text})
-    assert upkeep.offered_rules(Session(campaign)) == {"ouija": shown}
+    assert notices.offered_rules(Session(campaign)) == {"ouija": shown}
 
 
 def test_no_scene_or_upload_runs_code(drop, tmp_path):

@@ -5,9 +5,9 @@ from helpers import Game, assert_sound, odds_of, player
 from systems.tables import PLAYERS, exorcism, movers, moves, refuse, refuse_move, shapes, xml
 from systems.told import says
 
-from vade.app import play, targets
 from vade.app.forms import new_scene
-from vade.app.play import How
+from vade.app.playing import play, targets
+from vade.app.playing.play import How
 from vade.app.reports.field_words import in_full
 from vade.app.reports.odds_report import best_play_maps
 from vade.app.screens import scene_page

@@ -10,9 +10,9 @@ from pydantic_core import to_jsonable_python
 
 from vade import systems
 from vade.app import people
-from vade.app.file_names import File, toml_file
+from vade.app.named_files import File, toml_file
 from vade.app.people import Known, SheetValues, figures
-from vade.app.play import Played
+from vade.app.playing.play import Played
 from vade.app.session import Position, Session
 from vade.campaign.people.persons import Person, joined_notes
 from vade.campaign.play import scenes

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from datetime import UTC
 
-from vade.app import play
-from vade.app.file_names import File, toml_file
-from vade.app.play import Played
+from vade.app.named_files import File, toml_file
+from vade.app.playing import play
+from vade.app.playing.play import Played
 from vade.app.session import NO_SCENE, Session
 from vade.campaign import rulesets
 from vade.campaign.play import scenes

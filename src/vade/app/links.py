@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from vade.app import play, seats
+from vade.app import seats
+from vade.app.playing import play
 from vade.app.seats import Holder, Holders, new_token
 from vade.app.session import Session
 from vade.campaign.people.persons import People, scene_of

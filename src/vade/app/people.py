@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vade.app import uploads
-from vade.app.file_names import File
-from vade.app.play import Played
+from vade.app.named_files import File
+from vade.app.playing.play import Played
 from vade.app.session import Session
 from vade.campaign.people import field_kinds
 from vade.campaign.people.editing import name_taken

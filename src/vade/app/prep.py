@@ -1,7 +1,7 @@
 """Scenes that a campaign keeps for later (T16)."""
 
-from vade.app.file_names import File, toml_file
-from vade.app.play import Played
+from vade.app.named_files import File, toml_file
+from vade.app.playing.play import Played
 from vade.app.session import Session
 from vade.campaign import rulesets
 from vade.campaign.people import casting

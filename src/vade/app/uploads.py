@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from vade.app.file_names import File
+from vade.app.named_files import File
 from vade.core.errors import BadInput, located
 from vade.core.scene import Scene
 from vade.core.schema.changes import Change, FieldPath

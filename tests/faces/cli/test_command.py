@@ -17,7 +17,7 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from vade import systems
-from vade.app.play import How
+from vade.app.playing.play import How
 from vade.app.session import Session
 from vade.campaign.campaign import Campaign
 from vade.faces import cli

@@ -8,13 +8,13 @@ from faces.discord.club import Club, in_a_club, inputs, labels, private, said, w
 from faces.web.driving import Table
 from helpers import Game, draft
 
-from vade.app import play
+from vade.app.playing import play
 from vade.app.session import NO_SCENE, Session
 from vade.core.moves import LONGEST_POST, Advance, Say, Whisper
 from vade.core.views.visibility import Seat
 from vade.faces.discord import stored
 from vade.faces.discord.client import Bot
-from vade.faces.discord.transport import delivery
+from vade.faces.discord.transport import outbox
 
 RITE = """
 system = "exorcism"
@@ -141,7 +141,7 @@ async def test_a_scene_begun_elsewhere_follows_on_or_takes_the_place_of_one_that
 
 @in_a_club
 async def test_news_waits_while_discord_is_down_and_a_refusal_is_not_pressed(club, monkeypatch):
-    monkeypatch.setattr(delivery, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(outbox, "RETRY_SECONDS", 0)
     await rite(club)
     club.env.inject_error("POST", f"/channels/{club.channel.id}/messages", status=503)
     club.env.inject_error("POST", "/users/@me/channels", status=403, code=50007, times=None)
@@ -163,7 +163,7 @@ async def test_a_message_that_a_stop_cut_off_is_sent_again_under_its_nonce(club,
     await rite(club)
     elsewhere(club, "say Once.")
     with monkeypatch.context() as patched:
-        patched.setattr(delivery.Delivery, "_sent", stopped)
+        patched.setattr(outbox.Delivery, "_sent", stopped)
         await club.wait()
     await club.restart()
     await club.wait()

@@ -9,8 +9,8 @@ from helpers import TESTS
 
 from vade import data_folder, systems
 from vade.core.errors import RuleFault
+from vade.faces.discord import slash
 from vade.faces.discord.client import Bot
-from vade.faces.discord.commands import slash
 from vade.house_rules import files
 
 RULE = (TESTS / "toy" / "seance.py").read_text().replace("import ClassVar", "import *")

@@ -17,7 +17,7 @@ from faces.discord.club import (
     words,
 )
 
-from vade.app.screens.transcripts import FORMATS
+from vade.app.files.transcripts import FORMATS
 
 RITE = """
 system = "exorcism"

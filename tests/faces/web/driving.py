@@ -24,7 +24,7 @@ from vade.app.session import Session
 from vade.app.workers.pool import Workers
 from vade.campaign.campaign import Campaign
 from vade.faces.web import serving
-from vade.faces.web.server.links import Link
+from vade.faces.web.server.link import Link
 from vade.faces.web.server.listeners import Listeners
 from vade.faces.web.server.reach import Reach
 from vade.faces.web.server.site import Site

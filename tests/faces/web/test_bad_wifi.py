@@ -8,7 +8,7 @@ from faces.web.proxy import Proxy
 from playwright.sync_api import expect
 
 from vade.campaign.campaign import Campaign
-from vade.faces.web import deliveries
+from vade.faces.web import only_once
 
 WORDS = "Begone, in the name of the bells"
 HIDE = """hidden => {
@@ -26,7 +26,7 @@ def wifi(table):
 @pytest.fixture
 def phone(table, wifi, browse, monkeypatch):
     """A seated player's, in a scene of its own."""
-    monkeypatch.setattr(deliveries, "monotonic", lambda: monotonic() + 3600)  # it is no new table
+    monkeypatch.setattr(only_once, "monotonic", lambda: monotonic() + 3600)  # it is no new table
     link = wifi.link(table.seat(table.game("exorcism"), "exorcist"))
     return browse(link, phone=True, own_clock=True)
 

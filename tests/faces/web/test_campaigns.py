@@ -16,7 +16,7 @@ import pytest
 from faces.web.driving import alerts, text_of
 
 from vade import data_folder, systems
-from vade.app import shelf
+from vade.app.files import campaign_list
 from vade.campaign import audit
 from vade.campaign.campaign import Campaign
 from vade.campaign.storage import backup
@@ -138,20 +138,22 @@ def test_a_renamed_campaign_keeps_its_links_and_its_copies(server):
 
 
 def test_the_default_campaign_is_still_so_under_a_new_name():
-    assert shelf.begin("table") == shelf.usual()
-    renamed = shelf.rename(shelf.rename(shelf.usual().resolve(), "Prague"), "Złota Praga")
-    shelf.rename(shelf.begin("table"), "Another")
-    assert shelf.usual() == shelf.last_opened() == renamed
-    shelf.remove(shelf.campaigns(renamed)[0])
-    assert shelf.usual().name == "table.vade"
+    assert campaign_list.begin("table") == campaign_list.usual()
+    renamed = campaign_list.rename(
+        campaign_list.rename(campaign_list.usual().resolve(), "Prague"), "Złota Praga"
+    )
+    campaign_list.rename(campaign_list.begin("table"), "Another")
+    assert campaign_list.usual() == campaign_list.last_opened() == renamed
+    campaign_list.remove(campaign_list.campaigns(renamed)[0])
+    assert campaign_list.usual().name == "table.vade"
 
 
 def test_a_rename_that_fails_halfway_changes_nothing(monkeypatch):
-    backup.folder_of(path := shelf.begin("Old")).mkdir()
+    backup.folder_of(path := campaign_list.begin("Old")).mkdir()
     rename = Path.rename
     monkeypatch.setattr(Path, "rename", lambda x, to: rename(x, to / "no" if x == path else to))
     with pytest.raises(CampaignError):
-        shelf.rename(path, "New")
+        campaign_list.rename(path, "New")
     assert {each.name for each in path.parent.iterdir()} == {"Old.vade", "Old.vade.backups"}
 
 
@@ -170,12 +172,12 @@ def test_a_removed_campaign_is_put_back_whole_beside_a_namesake(server):
 
     send(server, do="begin", name="Other")
     act("remove", key)
-    assert [each.name for each in shelf.campaigns(server.site.path)] == ["Other"]
+    assert [each.name for each in campaign_list.campaigns(server.site.path)] == ["Other"]
     send(server, do="begin", name="Praga")
     assert server.gm != gm and server.get(link=gm).status_code == 404
-    act("put back", shelf.removed()[0].key)
+    act("put back", campaign_list.removed()[0].key)
     send(server, do="open", campaign=key_of(server, "Praga 2"))
-    assert server.gm == gm and "Sister Agnes" in server.said() and shelf.removed() == []
+    assert server.gm == gm and "Sister Agnes" in server.said() and campaign_list.removed() == []
     assert set(kept) <= set(copies(server))
 
 
@@ -213,9 +215,9 @@ def test_a_page_names_no_file(server, tmp_path):
     "name", ["", " ", "a:b", "a\\b", ".x", "x.", "NUL", "com1.x", "x" * 61, "OLD"]
 )
 def test_a_name_must_do_on_any_computer(name):
-    shelf.begin("Old")
+    campaign_list.begin("Old")
     with pytest.raises(BadInput):
-        shelf.begin(name)
+        campaign_list.begin(name)
     assert [path.name for path in data_folder.location().iterdir()] == ["Old.vade"]
 
 
@@ -230,7 +232,7 @@ def test_a_name_must_do_on_any_computer(name):
 )
 def test_a_wrong_file_leaves_nothing_behind(data, said):
     with pytest.raises(BadInput, match=said):
-        shelf.bring_in(data, "file.vade")
+        campaign_list.bring_in(data, "file.vade")
     assert not list(data_folder.location().iterdir())
 
 
@@ -296,7 +298,7 @@ def test_another_program_on_the_port_is_not_shown_the_gms_link():
             self.send_response(200)
             self.end_headers()
 
-    with Campaign(shelf.usual(), create=True), HTTPServer(("127.0.0.1", 0), Other) as other:
+    with Campaign(campaign_list.usual(), create=True), HTTPServer(("127.0.0.1", 0), Other) as other:
         Thread(target=other.serve_forever, daemon=True).start()
         said = helpers.vade_process("open", "--port", other.server_port, status=2).stderr
         other.shutdown()
@@ -308,7 +310,7 @@ def test_the_last_campaign_is_rescued_in_the_browser(tmp_path, mishap):
     with Campaign(path := tmp_path / "mine.vade", create=True) as campaign:
         helpers.Game("exorcism", campaign)
         backup.keep(campaign.store)
-    shelf.remember(path)
+    campaign_list.remember(path)
     mishap(path)
     with opened(tmp_path) as link, httpx.Client(trust_env=False, timeout=30) as http:
         page = http.get(link)

@@ -6,7 +6,7 @@ import pytest
 from faces.web.driving import Form, alerts
 from playwright.sync_api import expect
 
-from vade.app.screens.transcripts import FORMATS
+from vade.app.files.transcripts import FORMATS
 
 PARTY = {
     "system": "exorcism",

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import helpers
 from faces.web.driving import Form, Table, alerts, picture, text_of
 
-from vade.app.screens.transcripts import FORMATS
+from vade.app.files.transcripts import FORMATS
 from vade.campaign.campaign import Campaign
 from vade.inputs import portraits
 

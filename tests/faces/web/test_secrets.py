@@ -5,7 +5,7 @@ import re
 import pytest
 from faces.web.driving import Table
 
-from vade.app.screens.transcripts import FORMATS
+from vade.app.files.transcripts import FORMATS
 
 # For each game: the player's side, a scene with one secret in it, and moves whose results are
 # the same whichever value the secret has.

@@ -147,7 +147,7 @@ def test_a_page_with_no_table_tries_ever_less_often_and_at_once_when_tapped(tabl
     phone = browse(table.players, phone=True, has_touch=True, throwaway=True)
     waits = phone.page.evaluate(
         """async () => {
-            const { delay } = await import("/static/scripts/retry.js");
+            const { delay } = await import("/static/scripts/live/retry.js");
             return Array.from({ length: 400 }, (_, failures) => delay(failures) / 1000);
         }"""
     )

@@ -1,11 +1,11 @@
 """The form that changes a scene under way (T1). Play may go on while it is open."""
 
-from vade.app import play
 from vade.app.forms import values as form_values
 from vade.app.forms.casting import name_of
 from vade.app.forms.places import Place
 from vade.app.forms.scene_form import SceneForm, crowds
 from vade.app.forms.values import MOST_ROWS
+from vade.app.playing import play
 from vade.app.session import Session
 from vade.campaign.people import casting, seating
 from vade.campaign.play.what_if import Underway

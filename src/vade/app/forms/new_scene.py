@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Literal
 
 from vade import systems
-from vade.app import play, prep, sequels
+from vade.app import prep
 from vade.app.forms.places import Place
 from vade.app.forms.scene_form import SceneForm, crowds
 from vade.app.forms.values import text
+from vade.app.playing import play, sequels
 from vade.app.session import Session
 from vade.campaign import rulesets
 from vade.campaign.people import casting, seating

@@ -6,8 +6,9 @@ from hashlib import sha256
 from itertools import takewhile
 
 from vade import systems
-from vade.app import play, prep
+from vade.app import prep
 from vade.app.forms import values
+from vade.app.playing import play
 from vade.app.reports import campaign_report
 from vade.app.reports.field_words import PageWords
 from vade.app.session import Session

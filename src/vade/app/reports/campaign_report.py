@@ -96,6 +96,11 @@ def scenes(
         return list(map(listed_as, numbers))
 
 
+def count_scenes(session: Session) -> tuple[int, int]:
+    """How many can be played, and how many are closed for want of their house rule."""
+    return len(session.as_gm().scenes()), len(session.as_gm().closed_scenes())
+
+
 def _stands(position: Position) -> str:
     turn = position.system.turn(position.scene)
     ended = turn.outcome and (turn.verdict or label(position.system, turn.outcome))

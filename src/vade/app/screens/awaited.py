@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from vade.app import seats
-from vade.app.screens.latest import LastMoves
+from vade.app.screens.last_moves import LastMoves
 from vade.app.session import Position, Session
 from vade.core.features import NeverEnds
 from vade.core.parts import covers

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from vade.app.play import Played
+from vade.app.playing.play import Played
 from vade.app.reports import advance_report
 from vade.app.session import Session
 from vade.campaign.storage.journal import Entry

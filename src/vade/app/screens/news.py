@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import takewhile
 
-from vade.app import fillers
+from vade.app.playing import fillers
 from vade.app.screens.seat_view import screen
 from vade.app.session import Position, Session
 from vade.campaign.storage.journal import ASIDE_KINDS, NO_SCENE, Entry

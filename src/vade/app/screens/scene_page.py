@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from vade.app import character_files, links, seats
 from vade.app.reports import advance_report, odds_report
-from vade.app.screens import whereabouts
+from vade.app.screens import current_scene
 from vade.app.screens.awaited import Holdup, holdup
-from vade.app.screens.latest import LastMoves
+from vade.app.screens.current_scene import Whereabouts
+from vade.app.screens.last_moves import LastMoves
 from vade.app.screens.logs import MOST_SEARCHED, LoggedMove
-from vade.app.screens.whereabouts import Whereabouts
 from vade.app.session import Session
 from vade.campaign.position import Position
 from vade.campaign.storage.journal import NO_SCENE, Entry
@@ -79,7 +79,7 @@ def scene_page(session: Session, number: int | None, most_moves: int) -> ScenePa
     """Of a scene or, with no `number`, of the seat's current one, if there is one."""
     campaign, seat = session.campaign, session.seat
     with campaign.reading():
-        current = whereabouts.whereabouts(session)
+        current = current_scene.whereabouts(session)
         if (shown := current.number if number is None else number) is None:
             return None
         position = session.position(shown)
@@ -155,10 +155,10 @@ def _left(session: Session, number: int) -> Signpost:
 
 def _onward(session: Session, current: Whereabouts, shown: int) -> list[Signpost]:
     found, seat = [], session.seat
-    for number in whereabouts.wanted_elsewhere(session, shown, current):
+    for number in current_scene.wanted_elsewhere(session, shown, current):
         position = session.position(number)
         scene = f"scene {position.number_for(seat)}, {position.title_for(seat)}"
-        is_wanted = whereabouts.wants(session, position)
+        is_wanted = current_scene.wants(session, position)
         says = f"You are wanted in {scene}." if is_wanted else f"Play goes on in {scene}."
         found.append(Signpost(says, None if number == current.number else position.mark))
     return found

@@ -7,23 +7,24 @@ from pathlib import Path
 
 from starlette.responses import JSONResponse, Response
 
-from vade.app import play, sharing, shelf, upkeep
+from vade.app.files import backups, campaign_list, scene_links
 from vade.app.planning import subjects
+from vade.app.playing import play
 from vade.app.reports import house_report
 from vade.app.session import Session
 from vade.app.workers.runner import gathered
 from vade.core.errors import VadeError
 from vade.core.rulesets import Ruleset
-from vade.faces.web.deliveries import Page
+from vade.faces.web.only_once import Handler
 from vade.faces.web.pages import campaign_pages, setup_pages
 from vade.faces.web.request import PageRequest
 from vade.inputs import drafts
 
 
 def _unsaved(open_now: Path) -> Iterator[tuple[str, int]]:
-    for each in shelf.campaigns(open_now):
+    for each in campaign_list.campaigns(open_now):
         with suppress(VadeError), Session.open(each.path) as session:
-            yield each.name, upkeep.not_downloaded(session)
+            yield each.name, backups.not_downloaded(session)
 
 
 def keeping(request: PageRequest) -> Response:
@@ -37,7 +38,7 @@ def keeping(request: PageRequest) -> Response:
 
 def backup(request: PageRequest) -> Response:
     response = campaign_pages.backup(request)
-    upkeep.note_downloaded(request.session)
+    backups.note_downloaded(request.session)
     return response
 
 
@@ -50,25 +51,25 @@ def share(request: PageRequest) -> Response:
     named = request.text("of") or next(iter(offered))
     page = partial(request.page, "share.html", offered=offered, named=named, secrets=secrets)
     try:
-        return page(packed=sharing.packed(request.session, named, with_secrets=secrets))
+        return page(packed=scene_links.packed(request.session, named, with_secrets=secrets))
     except VadeError as error:
         return page(error)
 
 
 def shared(request: PageRequest) -> Response:
     """Its odds are found outside the campaign, so they are the ones that its sender saw."""
-    draft = sharing.unpacked(packed := request.text("scene"))
+    draft = scene_links.unpacked(packed := request.text("scene"))
     if request.posted:
         return request.go(
-            setup_pages.start(request, sharing.with_strangers(request.session, draft))
+            setup_pages.start(request, scene_links.with_strangers(request.session, draft))
         )
     scene = draft.scene()
-    shapes = request.solve_form(partial(gathered, sharing.odds_and_cast, scene))
+    shapes = request.solve_form(partial(gathered, scene_links.odds_and_cast, scene))
     shapes.insert(1, house_report.differences(draft.system, Ruleset.of(scene)))
     return request.page("shared.html", title=drafts.title(scene), shapes=shapes, packed=packed)
 
 
-PAGES: list[tuple[str, list[str], Page]] = [
+PAGES: list[tuple[str, list[str], Handler]] = [
     ("/keeping", ["GET"], keeping),
     ("/backup", ["GET"], backup),
     ("/seats", ["GET"], seats),

@@ -12,7 +12,7 @@ import anyio.to_thread
 from jinja2 import ChoiceLoader, FileSystemBytecodeCache, PackageLoader
 from starlette.types import Message
 
-from vade.app import shelf, upkeep
+from vade.app.files import backups, campaign_list
 from vade.app.session import Session
 from vade.app.workers.pool import WorkerPool
 from vade.app.workers.process import Cancelled
@@ -21,7 +21,7 @@ from vade.core.errors import BadInput, CampaignError
 from vade.faces.browser import pages
 from vade.faces.web import routes
 from vade.faces.web.rendering import templates
-from vade.faces.web.server.links import Link
+from vade.faces.web.server.link import Link
 from vade.faces.web.server.listeners import Listeners
 from vade.faces.web.server.reach import LOOPBACK, Reach
 from vade.faces.web.server.site import Site
@@ -84,7 +84,7 @@ class Table:
         templates.bytecode_cache = FileSystemBytecodeCache(str(COMPILED))
         static = f"{assets}static/{{}}".format
         templates.globals |= {"installed": False, "root": root, "static": static}
-        self._site = Site(shelf.last_opened(), NoListeners())
+        self._site = Site(campaign_list.last_opened(), NoListeners())
         self._site.workers.live, self._site.workers.planning = InPlace(), InPlace(tab.pulse)
         self._app = routes.build(self._site, pages.PAGES)
 
@@ -92,9 +92,9 @@ class Table:
         """Gives the address of the GM's first page."""
         try:
             with Session.open(self._site.path, shared=True, create=True) as session:
-                upkeep.check(session)
+                backups.check(session)
                 self._site.links_in(session)
-                upkeep.not_downloaded(session)  # so that a new one is counted from its start
+                backups.not_downloaded(session)  # so that a new one is counted from its start
         except CampaignError as fault:
             self._site.fault = fault
         self._lifespan = self._app.router.lifespan_context(self._app)

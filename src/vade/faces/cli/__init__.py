@@ -9,7 +9,7 @@ from importlib import import_module
 
 import click
 
-from vade.app import closing
+from vade.app import shutdown
 from vade.core.errors import VadeError
 from vade.faces.cli import streams
 
@@ -74,7 +74,7 @@ def main() -> None:
     gc.set_threshold(50_000)  # importing makes many objects and no garbage
     atexit.register(gc.freeze)  # nor is any worth collecting at the end
     streams.prepare_output()
-    closing.watch_for_close()
+    shutdown.watch_for_close()
     run()
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from vade.app import play
+from vade.app.playing import play
 from vade.app.reports import campaign_report
 from vade.app.session import Session
 from vade.core.errors import BadInput

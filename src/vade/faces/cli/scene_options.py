@@ -68,8 +68,8 @@ def about_a_scene(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _in_campaign(path: Path, draft: Draft | None, sets: Sequence[str], err: bool) -> WhatIf:
-    from vade.app import play
     from vade.app.planning import subjects
+    from vade.app.playing import play
     from vade.faces.cli.opening import open_campaign
 
     session = open_campaign(path)

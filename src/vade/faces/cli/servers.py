@@ -11,14 +11,15 @@ from pathlib import Path
 import click
 
 from vade import data_folder
-from vade.app import closing, shelf, upkeep
+from vade.app import shutdown
+from vade.app.files import backups, campaign_list
 from vade.app.links import issued
 from vade.app.session import Session
 from vade.core.errors import BadInput, located
 from vade.core.spreadsheets.text import decode
 from vade.faces.cli import options
 from vade.faces.web.server import reach
-from vade.faces.web.server.links import print_links
+from vade.faces.web.server.link import print_links
 from vade.inputs.scene_files import read_bytes
 
 port_option = click.option(
@@ -91,7 +92,7 @@ def serve(
         proxy=proxy,
         gm_outside=gm_from_outside,
     )
-    usual = shelf.last_opened if service else shelf.usual
+    usual = campaign_list.last_opened if service else campaign_list.usual
     path = path or (data_folder.folder() / "demo.vade" if demo else usual())
     serving.serve(path, port, allowed, demo=demo, as_service=service)
 
@@ -107,7 +108,7 @@ def links(path: Path | None, port: int, public_url: str | None) -> None:
     """
     public = None if public_url is None else reach.PublicUrl.read(public_url)
     origin = reach.Reach(public=public).origin(port)
-    with Session.open(path or shelf.last_opened()) as session:
+    with Session.open(path or campaign_list.last_opened()) as session:
         print_links(issued(session), origin, origin)
 
 
@@ -136,9 +137,9 @@ def discord(folder: Path | None, path: Path | None, token_file: Path | None) -> 
     folder = folder or data_folder.folder("discord")
     if path:
         with Session.open(path := path.resolve()) as session:
-            upkeep.check(session)
-    with closing.ending_with(
-        lambda: upkeep.keep_copy(path) if path else upkeep.keep_copies(folder)
+            backups.check(session)
+    with shutdown.ending_with(
+        lambda: backups.keep_copy(path) if path else backups.keep_copies(folder)
     ):
         bot.run(token, folder, path)
 

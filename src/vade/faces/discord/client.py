@@ -9,8 +9,8 @@ import discord
 from discord import app_commands
 from discord.ext import tasks
 
-from vade.faces.discord import commands
-from vade.faces.discord.commands import game_commands, slash
+from vade.faces.discord import commands, slash
+from vade.faces.discord.commands import game_commands
 from vade.faces.discord.controls import Control
 from vade.faces.discord.transport.admission import Servers
 from vade.faces.discord.transport.dispatch import Dispatcher, apologise

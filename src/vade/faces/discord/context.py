@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from vade.app import duels, seats
+from vade.app import seats
+from vade.app.playing import duels
 from vade.app.seats import Holder, Offered
 from vade.app.session import Position, Session
 from vade.core.errors import BadInput, Conflict, IllegalMove, RuleFault

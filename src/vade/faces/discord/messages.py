@@ -8,7 +8,7 @@ from hashlib import sha256
 
 import discord
 
-from vade.app.file_names import File
+from vade.app.named_files import File
 from vade.core.errors import TooLarge
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import Control, Row
@@ -52,7 +52,7 @@ class Post:
 
 
 @dataclass(frozen=True)
-class Form:
+class Modal:
     title: str
     control: Control
     inputs: Row
@@ -74,7 +74,7 @@ class Reply:
     update: Post | None = None
     panel: Post | None = None
     panel_of: int | None = None
-    form: Form | None = None
+    form: Modal | None = None
     then: Step | None = None
     then_writes: bool = False
 

@@ -23,7 +23,7 @@ from vade.faces.web.pages import board
 from vade.faces.web.paging import Paging
 from vade.faces.web.patches import patch
 from vade.faces.web.rendering import render
-from vade.faces.web.server.links import Link
+from vade.faces.web.server.link import Link
 from vade.faces.web.server.site import ODDS_SECONDS, Site
 
 POLL_SECONDS = 0.25  # for moves made by other processes

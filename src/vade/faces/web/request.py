@@ -11,14 +11,14 @@ from urllib.parse import parse_qs, quote
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from vade.app.file_names import File
+from vade.app.named_files import File
 from vade.app.session import Position, Session
 from vade.app.workers.process import Cancelled
 from vade.core.errors import BadInput, CampaignError, Conflict, FileTooLarge, VadeError
 from vade.core.schema.coerce import NO, YES
 from vade.faces.web.paging import Paging
 from vade.faces.web.rendering import render
-from vade.faces.web.server.links import Link
+from vade.faces.web.server.link import Link
 from vade.faces.web.server.site import ODDS_SECONDS, PLAN_SECONDS, Site
 
 T = TypeVar("T")

@@ -14,17 +14,18 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
 
-from vade.app.file_names import File
+from vade.app.files.campaign_list import LARGEST_BACKUP
+from vade.app.named_files import File
 from vade.app.session import Session
-from vade.app.shelf import LARGEST_BACKUP
 from vade.app.workers.process import Cancelled
 from vade.core.attachments import LARGEST_FILE
 from vade.core.errors import BadInput, CampaignError, VadeError
 from vade.core.moves import LONGEST_POST
 from vade.core.phrases import BY_LABEL, Phrase
-from vade.faces.web.deliveries import Deliveries, Page
 from vade.faces.web.live import Broadcaster, View
+from vade.faces.web.only_once import Deliveries, Handler
 from vade.faces.web.pages import (
+    campaign_list_pages,
     campaign_pages,
     handout_pages,
     house_pages,
@@ -34,7 +35,6 @@ from vade.faces.web.pages import (
     prep_pages,
     seat_pages,
     setup_pages,
-    shelf_pages,
 )
 from vade.faces.web.paging import Paging
 from vade.faces.web.rendering import render
@@ -42,7 +42,7 @@ from vade.faces.web.request import FormValues, PageRequest, read_number, status
 from vade.faces.web.server import gm_key, static_files
 from vade.faces.web.server.admission import Admitted, admit, admit_gm
 from vade.faces.web.server.guard import Guard
-from vade.faces.web.server.links import Link
+from vade.faces.web.server.link import Link
 from vade.faces.web.server.site import Site
 from vade.house_rules import mistakes
 from vade.inputs import portraits
@@ -61,7 +61,7 @@ NO_COOKIE = (
     "Double-click vade, or use the link that it printed."
 )
 
-FOR_ANYONE: list[tuple[str, list[str], Page]] = [
+FOR_ANYONE: list[tuple[str, list[str], Handler]] = [
     ("/", GET, play_pages.home),
     (SCENE, GET, play_pages.show),
     (SCENE + "/move/{verb}", POST, play_pages.move),
@@ -76,7 +76,7 @@ FOR_ANYONE: list[tuple[str, list[str], Page]] = [
     (SCENE + "/rules", GET, campaign_pages.rules_of_scene),
     (SCENE + "/handouts", GET, handout_pages.of_scene),
 ]
-FOR_THE_GM: list[tuple[str, list[str], Page]] = [
+FOR_THE_GM: list[tuple[str, list[str], Handler]] = [
     ("/new", BOTH, setup_pages.games),
     ("/new/{game}", BOTH, setup_pages.new_scene),
     ("/example/{game}", POST, setup_pages.example),
@@ -111,11 +111,11 @@ FOR_THE_GM: list[tuple[str, list[str], Page]] = [
 ]
 
 
-def build(site: Site, more: Sequence[tuple[str, list[str], Page]] = ()) -> Starlette:
+def build(site: Site, more: Sequence[tuple[str, list[str], Handler]] = ()) -> Starlette:
     """`more` are pages for the GM, which take the place of any at the same address."""
     broadcaster, deliveries = Broadcaster(site), Deliveries()
 
-    def route(path: str, methods: list[str], page: Page, gm_only: bool) -> Route:
+    def route(path: str, methods: list[str], page: Handler, gm_only: bool) -> Route:
         page = deliveries.once(page)
 
         async def endpoint(request: Request) -> Response:
@@ -149,14 +149,16 @@ def build(site: Site, more: Sequence[tuple[str, list[str], Page]] = ()) -> Starl
 
     async def campaigns(request: Request) -> Response:
         admitted = await run_in_threadpool(admit_gm, site, request)
-        return await _answer(site, shelf_pages.campaigns, admitted, request)
+        return await _answer(site, campaign_list_pages.campaigns, admitted, request)
 
     async def change_campaign(request: Request) -> Response:
         try:
             admitted = await run_in_threadpool(admit_gm, site, request)
         except HTTPException as refusal:
             return await _second_click(site, request, refusal, "")
-        response = await _answer(site, shelf_pages.change, admitted, request, LARGEST_BACKUP)
+        response = await _answer(
+            site, campaign_list_pages.change, admitted, request, LARGEST_BACKUP
+        )
         broadcaster.check_now()
         return response
 
@@ -236,7 +238,7 @@ def _refuse_large(request: Request, link: Link) -> None:
 
 async def _answer(
     site: Site,
-    page: Page,
+    page: Handler,
     admitted: Admitted,
     request: Request,
     largest_file: int = portraits.LARGEST_FILE,  # the largest kind that most forms take

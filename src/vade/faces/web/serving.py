@@ -14,16 +14,17 @@ from typing import Any
 import uvicorn
 
 from vade import data_folder, systems
-from vade.app import play, shelf, upkeep
-from vade.app.closing import ending_with
-from vade.app.screens.whereabouts import whereabouts
+from vade.app.files import backups, campaign_list
+from vade.app.playing import play
+from vade.app.screens.current_scene import whereabouts
 from vade.app.session import Session
+from vade.app.shutdown import ending_with
 from vade.core.errors import CampaignError
 from vade.core.features import HasBestPlay
 from vade.core.schema.changes import setting
 from vade.faces.web import routes
 from vade.faces.web.server import already_open, switching
-from vade.faces.web.server.links import Link
+from vade.faces.web.server.link import Link
 from vade.faces.web.server.listeners import BACKLOG, Listeners, PortInUse
 from vade.faces.web.server.reach import Reach
 from vade.faces.web.server.site import Site
@@ -54,12 +55,12 @@ def open_in_browser(named: Path | None, port: int) -> None:
             raise
         return
     with closing(listeners):
-        site = Site(path := named or shelf.last_opened(), listeners)
+        site = Site(path := named or campaign_list.last_opened(), listeners)
         try:
-            if upkeep.every_copy(path) and not path.exists():
+            if backups.every_copy(path) and not path.exists():
                 raise CampaignError("The file of your last campaign is gone.")
             page = _open_first(site).home
-            shelf.remember(path)
+            campaign_list.remember(path)
         except CampaignError as fault:
             site.fault, page = fault, f"{Link(site.rescue.gm).home}campaigns"
             print(f"GM: {listeners.own_origin}{page}", flush=True)
@@ -69,7 +70,7 @@ def open_in_browser(named: Path | None, port: int) -> None:
 def _open_first(site: Site, demo: bool = False) -> Link:
     opened = "Opened the campaign" if site.path.exists() else "Started a new campaign"
     with Session.open(site.path, shared=True, create=True) as session:
-        upkeep.check(session)
+        backups.check(session)
         issued = site.links_in(session)
         if demo and whereabouts(session).number is None:
             _start_examples(session)
@@ -144,7 +145,7 @@ def _run(site: Site, page_to_open: str | None) -> None:
     gc.freeze()  # what is loaded by now stays, so no collection need pause play to look at it
     # Windows' usual loop stops listening for good when one connection is reset (cpython#93821).
     with (
-        ending_with(lambda: upkeep.keep_copy(site.path)),
+        ending_with(lambda: backups.keep_copy(site.path)),
         suppress(KeyboardInterrupt),
         asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop,
     ):

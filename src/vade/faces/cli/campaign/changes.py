@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from vade.app import play
+from vade.app.playing import play
 from vade.app.screens import logs
 from vade.app.session import NO_SCENE
 from vade.core.moves import Advance, Set

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from vade import data_folder
-from vade.app import shelf, upkeep
+from vade.app.files import backups, campaign_list, notices
 from vade.core.errors import BadInput, located
 from vade.faces.cli import beginning, opening, options, output, streams
 from vade.faces.cli.opening import open_campaign
@@ -28,7 +28,7 @@ def new(file: Path, date: str | None, city: str | None) -> None:
     given = {key: value for key, value in (("now", date), ("city", city)) if value}
     if streams.someone_is_typing():
         given = beginning.ask(given)
-    told = shelf.begin_at(file, given)
+    told = campaign_list.begin_at(file, given)
     click.echo(f"Started a new campaign: {file}")
     output.tell(told)
     if "now" not in given:
@@ -43,7 +43,7 @@ def backup(file: Path, copy: Path) -> None:
 
     Example: vade campaign backup chronicle.vade chronicle-copy.vade
     """
-    upkeep.back_up(open_campaign(file), copy)
+    backups.back_up(open_campaign(file), copy)
     click.echo(f"Backed up to {copy}.")
 
 
@@ -56,13 +56,13 @@ def restore(file: Path, copy: Path | None, only_list: bool) -> None:
 
     Example: vade campaign restore chronicle.vade
     """
-    if only_list and (kept := upkeep.every_copy(file)):
+    if only_list and (kept := backups.every_copy(file)):
         click.echo("\n".join(map(str, kept)))
         return
-    copy = copy or next((each.path for each in upkeep.copies_of(file)), None)
+    copy = copy or next((each.path for each in backups.copies_of(file)), None)
     if only_list or not copy:
-        raise upkeep.no_copies(file)
-    restored = upkeep.restore(file, copy)
+        raise backups.no_copies(file)
+    restored = backups.restore(file, copy)
     click.echo(f"Restored {file} from {copy}.")
     if restored.replaced:
         click.echo(f"The file that it replaces is now {restored.replaced}.")
@@ -81,7 +81,7 @@ def export(file: Path, target: Path | None) -> None:
 
     Example: vade campaign export chronicle.vade -o chronicle.json
     """
-    output.write(target, upkeep.as_export(open_campaign(file)))
+    output.write(target, backups.as_export(open_campaign(file)))
 
 
 @click.command("import")
@@ -93,7 +93,7 @@ def import_(exported: Path, file: Path) -> None:
     Example: vade campaign import chronicle.json restored.vade
     """
     with located(str(exported)):
-        upkeep.import_into(file, read_bytes(exported, upkeep.LARGEST_EXPORT))
+        backups.import_into(file, read_bytes(exported, backups.LARGEST_EXPORT))
     click.echo(f"Imported into {file}.")
     opening.offer_rules(open_campaign(file))
 
@@ -107,7 +107,7 @@ def rule_file(file: Path, game: str, target: Path | None) -> None:
 
     Example: vade campaign rule-file chronicle.vade seance
     """
-    text, folder = upkeep.kept_rule(open_campaign(file), game), data_folder.folder(files.FOLDER)
+    text, folder = notices.kept_rule(open_campaign(file), game), data_folder.folder(files.FOLDER)
     output.write(target, [text])
     if not target:
         click.echo(

@@ -7,7 +7,7 @@ import click
 
 from vade import systems
 from vade.app import house_numbers
-from vade.app.file_names import File
+from vade.app.named_files import File
 from vade.app.reports import house_report
 from vade.core.errors import BadInput, located
 from vade.core.schema.changes import read_change

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from vade.app import people, seats
+from vade.app.files import transcripts
 from vade.app.reports import campaign_report
-from vade.app.screens import transcripts
 from vade.core.views.visibility import GM, SPECTATOR
 from vade.faces.cli import options, output
 from vade.faces.cli.opening import open_campaign

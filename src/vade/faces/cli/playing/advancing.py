@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import click
 
-from vade.app.play import Played
+from vade.app.playing.play import Played
 from vade.faces.cli import streams
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from vade import data_folder, systems
-from vade.app.play import How, latest_scene, start
+from vade.app.playing.play import How, latest_scene, start
 from vade.core.errors import BadInput, located
 from vade.core.moves import Set
 from vade.core.schema.changes import read_change

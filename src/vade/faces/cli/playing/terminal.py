@@ -5,11 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from vade import systems
-from vade.app import play, seats, sequels
+from vade.app import seats
+from vade.app.files import transcripts
 from vade.app.planning import subjects
-from vade.app.play import How, Played
+from vade.app.playing import play, sequels
+from vade.app.playing.play import How, Played
 from vade.app.reports import odds_report, rules_report
-from vade.app.screens import logs, transcripts
+from vade.app.screens import logs
 from vade.app.screens.seat_view import OpenMove, Screen, preview, screen
 from vade.app.session import Position, Session
 from vade.core.errors import BadInput, IllegalMove

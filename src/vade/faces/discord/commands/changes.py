@@ -5,13 +5,14 @@ from dataclasses import replace
 from discord.app_commands import Range, describe
 
 from vade.app import uploads
-from vade.app.file_names import File
+from vade.app.named_files import File
 from vade.core.errors import BadInput
 from vade.core.moves import Set
 from vade.core.schema.changes import Change, FieldPath
 from vade.core.schema.fields import specs
 from vade.core.schema.paths import label_at
-from vade.faces.discord.commands import clock, play, seats, slash
+from vade.faces.discord import slash
+from vade.faces.discord.commands import clock, play, seats
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.messages import Reply

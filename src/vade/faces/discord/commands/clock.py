@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from discord.app_commands import describe
 
-from vade.app import play
+from vade.app.playing import play
 from vade.app.reports import advance_report, campaign_report
 from vade.app.screens.news import Entry, with_stamp
 from vade.app.session import NO_SCENE
@@ -12,7 +12,7 @@ from vade.core.errors import Conflict, IllegalMove
 from vade.core.moves import Advance, Move, Set
 from vade.core.schema.changes import Change
 from vade.core.time.cities import cities, other_cities
-from vade.faces.discord.commands import held_moves, slash
+from vade.faces.discord import held_moves, slash
 from vade.faces.discord.commands.play import make
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control

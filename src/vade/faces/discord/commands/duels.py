@@ -7,8 +7,9 @@ from discord.app_commands import describe
 from pydantic import Field
 
 from vade import systems
-from vade.app import duels, uploads
-from vade.app.file_names import File
+from vade.app import uploads
+from vade.app.named_files import File
+from vade.app.playing import duels
 from vade.app.reports import house_report
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.rulesets import groups
@@ -19,12 +20,13 @@ from vade.core.schema.fields import Spec, specs
 from vade.core.system import System
 from vade.core.text import listed, sentence
 from vade.core.views.shapes import Card, Fact, Grid
-from vade.faces.discord.commands import new_scenes, slash
+from vade.faces.discord import slash
+from vade.faces.discord.commands import new_scenes
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.games import GameSide, every_side, side_labels, side_named
 from vade.faces.discord.markup import escape
-from vade.faces.discord.messages import Form, Post, Reply
+from vade.faces.discord.messages import Modal, Post, Reply
 from vade.faces.discord.stored import SceneRecord, Stored
 from vade.faces.discord.views import forms, pings
 from vade.faces.discord.views.rendering import shapes_post
@@ -225,7 +227,7 @@ def open_fighter(context: Context, control: Control) -> Reply:
     inputs = [
         forms.input_for(spec, given.get(spec.key, spec.default)) for spec in _fields(terms, side)
     ]
-    return Reply(form=Form(f"Your character: the {side}", control.to("terms"), inputs))
+    return Reply(form=Modal(f"Your character: the {side}", control.to("terms"), inputs))
 
 
 @slash.action(slash.WRITE, "terms")

@@ -7,12 +7,13 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from discord import app_commands
 
-from vade.app.file_names import File
+from vade.app.named_files import File
 from vade.core.scene import Scene
 from vade.core.schema.changes import setting
 from vade.core.schema.fields import Model, Spec, specs
 from vade.core.system import System
-from vade.faces.discord.commands import new_scenes, people, slash
+from vade.faces.discord import slash
+from vade.faces.discord.commands import new_scenes, people
 from vade.faces.discord.commands.new_scenes import HIDDEN, PREPARE, SETTINGS, Opening
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import MOST_OPTIONS, can_be_choices

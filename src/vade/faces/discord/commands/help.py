@@ -15,7 +15,7 @@ from vade.core.scene import Scene
 from vade.core.schema.fields import leaves
 from vade.core.system import System
 from vade.core.text import as_label, listed
-from vade.faces.discord.commands import slash
+from vade.faces.discord import slash
 from vade.faces.discord.context import Context
 from vade.faces.discord.games import every_game
 from vade.faces.discord.messages import Reply, private_reply

@@ -6,12 +6,12 @@ from discord.app_commands import describe
 
 from vade import systems
 from vade.app import house_numbers
-from vade.app.file_names import File
+from vade.app.named_files import File
 from vade.app.reports import house_report
 from vade.core.phrases import BY_LABEL
 from vade.core.rulesets import rule_fields
 from vade.core.views.shapes import Remark, Shape
-from vade.faces.discord.commands import slash
+from vade.faces.discord import slash
 from vade.faces.discord.context import Context
 from vade.faces.discord.messages import Reply
 from vade.faces.discord.views import news

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from discord.app_commands import describe
 
-from vade.app import people, play, sequels, uploads
+from vade.app import people, uploads
 from vade.app import prep as prepared
-from vade.app.file_names import File
-from vade.app.play import Played
+from vade.app.named_files import File
+from vade.app.playing import play, sequels
+from vade.app.playing.play import Played
 from vade.app.reports import campaign_report
 from vade.app.screens.news import lines
 from vade.core.errors import BadInput, Missing, located
@@ -20,12 +21,13 @@ from vade.core.schema.fields import Spec, specs
 from vade.core.system import System
 from vade.core.text import listed
 from vade.core.views.log import Line
-from vade.faces.discord.commands import prep, slash
+from vade.faces.discord import slash
+from vade.faces.discord.commands import prep
 from vade.faces.discord.commands.play import CHANNEL_FIRST, then_the_foe
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.games import every_game
-from vade.faces.discord.messages import Form, Reply
+from vade.faces.discord.messages import Modal, Reply
 from vade.faces.discord.stored import SceneRecord
 from vade.faces.discord.views import forms, news, panels
 from vade.faces.discord.views.rendering import log_post
@@ -185,7 +187,7 @@ def open_sequel(context: Context, control: Control) -> Reply:
         *map(forms.input_for, fields),
         forms.text_input(forms.MORE, "Anything else", SETTINGS),
     ]
-    return Reply(form=Form(draft.system.title, here.control("onward", control.arg), inputs))
+    return Reply(form=Modal(draft.system.title, here.control("onward", control.arg), inputs))
 
 
 @slash.action(slash.WRITE, "onward")

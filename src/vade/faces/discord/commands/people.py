@@ -8,16 +8,16 @@ from discord.app_commands import Group, describe
 
 from vade import systems
 from vade.app import character_files, people, seats
-from vade.app.file_names import File
+from vade.app.named_files import File
 from vade.app.people import Known
-from vade.app.play import Played
+from vade.app.playing.play import Played
 from vade.app.reports import bestiary_report
 from vade.app.workers.runner import gathered
 from vade.core.errors import BadInput, IllegalMove, located
 from vade.core.schema.changes import Change, Changes
 from vade.core.text import fold
 from vade.core.views.shapes import Card, Fact, Grid, Remark, Shape
-from vade.faces.discord.commands import slash
+from vade.faces.discord import slash
 from vade.faces.discord.context import Context
 from vade.faces.discord.games import every_game, every_side, side_labels, side_named
 from vade.faces.discord.messages import Post, Reply

@@ -7,8 +7,8 @@ from functools import partial
 
 from discord.app_commands import describe, rename
 
-from vade.app import play
-from vade.app.play import How, Played
+from vade.app.playing import play
+from vade.app.playing.play import How, Played
 from vade.app.screens.news import act_of
 from vade.app.screens.seat_view import OpenMove, screen
 from vade.core.dice.rolls import how_to_type
@@ -18,11 +18,11 @@ from vade.core.phrases import BY_LABEL
 from vade.core.schema.fields import specs
 from vade.core.text import fold
 from vade.core.views.log import Line
-from vade.faces.discord.commands import held_moves, slash
+from vade.faces.discord import held_moves, slash
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.markup import escape
-from vade.faces.discord.messages import Form, Post, Reply, Step
+from vade.faces.discord.messages import Modal, Post, Reply, Step
 from vade.faces.discord.views import answers, forms, news
 from vade.faces.discord.views.rendering import log_post
 from vade.inputs import command_line, scene_files
@@ -163,7 +163,7 @@ def open_missing(context: Context, control: Control) -> Reply:
     inputs = [forms.argument(here, open_move.move, x, True) for x in open_move.args if x.key == key]
     if not inputs:
         raise IllegalMove("Only the GM can give this.")
-    return Reply(form=Form(open_move.label, control.to("filled", request), inputs))
+    return Reply(form=Modal(open_move.label, control.to("filled", request), inputs))
 
 
 @slash.action(slash.WRITE, "filled")
@@ -185,7 +185,7 @@ def open_die(context: Context, control: Control) -> Reply:
     label = f"What did the {waiting.wanted.die} show?"
     hint = how_to_type(waiting.wanted.die)
     entry = forms.text_input(forms.DICE, label, waiting.misfit or waiting.text, hint, required=True)
-    return Reply(form=Form("Your roll", here.control("die"), [entry]))
+    return Reply(form=Modal("Your roll", here.control("die"), [entry]))
 
 
 @slash.action(slash.WRITE, "die")

@@ -10,7 +10,7 @@ from vade.app.reports import campaign_report
 from vade.core.views.pieces import plain
 from vade.core.views.shapes import Remark
 from vade.core.views.visibility import Sight
-from vade.faces.discord.commands import slash
+from vade.faces.discord import slash
 from vade.faces.discord.context import Context
 from vade.faces.discord.messages import Post, Reply, private_reply, sendable
 from vade.faces.discord.views.rendering import log_post, shapes_post

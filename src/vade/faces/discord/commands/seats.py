@@ -6,14 +6,15 @@ from functools import partial
 import discord
 from discord.app_commands import describe
 
-from vade.app import people, play, seats
-from vade.app.play import Played
+from vade.app import people, seats
+from vade.app.playing import play
+from vade.app.playing.play import Played
 from vade.app.seats import Offered
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.parts import side_of
 from vade.core.text import fold, listed, nearest, quoted, sentence
 from vade.core.views.visibility import SPECTATOR
-from vade.faces.discord.commands import slash
+from vade.faces.discord import slash
 from vade.faces.discord.commands.play import CHANNEL_FIRST, then_the_foe
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
@@ -187,6 +188,13 @@ def press_switch(context: Context, control: Control) -> Reply:
     if control.picked:
         return _switch(here, None, control.picked[0])
     return _switch(here, control.arg.endswith(".on"), None)
+
+
+@slash.action(slash.WRITE, "assume")
+def assume(context: Context, control: Control) -> Reply:
+    here = context.gms_scene(control)
+    play.assume_best_play(here.session, control.arg == "best")
+    return Reply(then=panels.step_for(here))
 
 
 def _switch(here: ChannelScene, players_roll: bool | None, foe_plays: str | None) -> Reply:

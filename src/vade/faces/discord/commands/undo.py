@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from discord.app_commands import describe
 
-from vade.app import duels, play
+from vade.app.playing import duels, play
 from vade.app.screens.news import act_of
 from vade.app.session import NO_SCENE
 from vade.core.errors import IllegalMove
-from vade.faces.discord.commands import slash
+from vade.faces.discord import slash
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.messages import Post, Reply, private_reply

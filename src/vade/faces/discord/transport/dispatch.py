@@ -19,10 +19,10 @@ from vade.faces.discord.context import Caller, Context
 from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import Post, Reply, Step, private_reply
 from vade.faces.discord.transport.admission import Servers
-from vade.faces.discord.transport.delivery import Delivery, is_gm_now
 from vade.faces.discord.transport.incoming import Attached, caller_of, download
 from vade.faces.discord.transport.locks import KeyedLocks
 from vade.faces.discord.transport.open_panels import OpenPanel, OpenPanels
+from vade.faces.discord.transport.outbox import Delivery, is_gm_now
 from vade.faces.discord.transport.sending import NOT_SENT, Sender
 from vade.faces.discord.views import panels, wording
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import discord
 
-from vade.app.file_names import File
+from vade.app.named_files import File
 from vade.faces.discord.context import Caller
 from vade.faces.discord.controls import Control
 from vade.faces.discord.transport.sending import is_on_private_message

@@ -10,7 +10,7 @@ import discord
 from discord import ui
 
 from vade.faces.discord.markup import clip
-from vade.faces.discord.messages import Form, Post
+from vade.faces.discord.messages import Modal, Post
 
 NOT_SENT = (discord.HTTPException, aiohttp.ClientError, OSError)
 
@@ -114,7 +114,7 @@ class Sender:
             self._thinking = not self.interaction.message or (slow and not self.in_private)
             await self.interaction.response.defer(ephemeral=True, thinking=self._thinking)
 
-    async def ask(self, form: Form) -> None:
+    async def ask(self, form: Modal) -> None:
         modal = ui.Modal(title=clip(form.title, 45), custom_id=form.control.id)
         for item in form.inputs:
             modal.add_item(item)

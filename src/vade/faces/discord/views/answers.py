@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from vade.app.play import Played
+from vade.app.playing.play import Played
 from vade.app.reports import advance_report
 from vade.app.screens.news import act_of, lines
 from vade.app.session import NO_SCENE

@@ -17,7 +17,7 @@ from vade.core.text import as_label, listed
 from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.controls import MOST_OPTIONS, Given, Row
 from vade.faces.discord.markup import escape
-from vade.faces.discord.messages import Form, Post
+from vade.faces.discord.messages import Modal, Post
 from vade.faces.discord.views import forms
 from vade.faces.discord.views.wording import in_words, value_of
 
@@ -110,7 +110,7 @@ def _parts(spec: Spec) -> list[Spec]:
     return [each for each in specs(spec.model).values() if not each.hidden][: forms.MOST_INPUTS - 1]
 
 
-def form(here: ChannelScene, place: str) -> Form:
+def form(here: ChannelScene, place: str) -> Modal:
     _, spec, label, value = at(here, place)
     if spec.kind == "ratings":
         inputs = [
@@ -124,7 +124,7 @@ def form(here: ChannelScene, place: str) -> Form:
     else:
         help = "Another character takes this place" if spec.key == "name" else spec.help
         inputs = [forms.input_for(replace(spec, help=help), value)]
-    return Form(label, here.control("figure", place), inputs)
+    return Modal(label, here.control("figure", place), inputs)
 
 
 def changes(here: ChannelScene, place: str, given: Given) -> list[Change]:

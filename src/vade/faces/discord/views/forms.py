@@ -7,8 +7,8 @@ from typing import Any
 import discord
 from discord import ui
 
-from vade.app import targets
 from vade.app.forms.values import text
+from vade.app.playing import targets
 from vade.app.screens import scene_page
 from vade.app.screens.seat_view import OpenMove
 from vade.core.errors import BadInput
@@ -22,7 +22,7 @@ from vade.core.views.visibility import POSSESSIONS, SCENE, TOPICS
 from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.controls import MOST_OPTIONS, Given, abridged, can_be_choices, select
 from vade.faces.discord.markup import clip
-from vade.faces.discord.messages import Form
+from vade.faces.discord.messages import Modal
 from vade.inputs import command_line
 
 MOST_INPUTS = 5
@@ -120,7 +120,7 @@ def argument(
     return input_for(spec)
 
 
-def move_form(here: ChannelScene, open_move: OpenMove, *, full: bool) -> Form | None:
+def move_form(here: ChannelScene, open_move: OpenMove, *, full: bool) -> Modal | None:
     """None if there is nothing to ask. Arguments that find no room share the last input."""
     move, args = open_move.move, [spec for spec in open_move.args if not spec.hidden]
     args.sort(key=lambda spec: (not spec.required, not _is_main(here, move, spec)))
@@ -136,7 +136,7 @@ def move_form(here: ChannelScene, open_move: OpenMove, *, full: bool) -> Form | 
     if full:
         help = "In the order that they are rolled. vade rolls any that you leave out."
         inputs.append(text_input(DICE, "Dice rolled at the table", help, "11 6+5+1"))
-    return Form(open_move.label, here.control("move", open_move.verb), inputs)
+    return Modal(open_move.label, here.control("move", open_move.verb), inputs)
 
 
 def values(fields: Sequence[Spec], given: Given) -> Raw:

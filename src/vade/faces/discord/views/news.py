@@ -5,8 +5,9 @@ Its scene's channel gets what every player may know, and each other reader the r
 
 from dataclasses import replace
 
-from vade.app import duels, seats
-from vade.app.play import Played
+from vade.app import seats
+from vade.app.playing import duels
+from vade.app.playing.play import Played
 from vade.app.reports import advance_report, odds_report
 from vade.app.screens import news
 from vade.app.screens.news import Act

@@ -6,7 +6,7 @@ from typing import Any
 
 from discord import ui
 
-from vade.app import sequels
+from vade.app.playing import sequels
 from vade.app.reports import advance_report
 from vade.app.reports.odds_report import in_words
 from vade.app.screens import news

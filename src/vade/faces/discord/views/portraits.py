@@ -2,7 +2,7 @@
 
 import discord
 
-from vade.app.file_names import File
+from vade.app.named_files import File
 from vade.app.screens.scene_page import Portrait, portraits
 from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.markup import clip

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, assert_never
 import discord
 from discord import ui
 
-from vade.app.file_names import File
+from vade.app.named_files import File
 from vade.core.phrases import BY_LABEL, Phrase
 from vade.core.views.log import Line
 from vade.core.views.shapes import (

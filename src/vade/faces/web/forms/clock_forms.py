@@ -1,6 +1,6 @@
 """The forms for the campaign's date and place (T8)."""
 
-from vade.app import play
+from vade.app.playing import play
 from vade.app.session import NO_SCENE
 from vade.core.errors import Missing, VadeError
 from vade.core.moves import Set

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from vade.app.playing.targets import offered
 from vade.app.screens.scene_page import ScenePage
 from vade.app.screens.seat_view import OpenMove, Screen
-from vade.app.targets import offered
 from vade.core.errors import VadeError
 from vade.core.features import HasHosts, NeverEnds
 from vade.core.moves import Move, Reveal, Whisper

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from zlib import crc32
 
-from vade.app import fillers, sequels, upkeep
+from vade.app.files import notices
+from vade.app.playing import fillers, sequels
 from vade.app.screens import scene_page, seat_view
-from vade.app.screens.latest import Due
+from vade.app.screens.last_moves import Due
 from vade.app.screens.logs import LoggedMove
 from vade.app.screens.scene_page import ScenePage
 from vade.app.screens.seat_view import Screen
@@ -173,7 +174,7 @@ def board(
         log=Page(log.items, log.first, 0, log.before, log.after),
         returned=returned,
         table=position.scene.table if seat.gm else None,
-        upkeep=upkeep.notices(session) if seat.gm else [],
+        upkeep=notices.for_a_page(session) if seat.gm else [],
     )
 
 

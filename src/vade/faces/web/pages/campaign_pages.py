@@ -6,11 +6,13 @@ from functools import partial
 from starlette.responses import Response
 
 from vade import systems
-from vade.app import character_files, house_numbers, people, play, upkeep
-from vade.app.file_names import File, file_name
+from vade.app import character_files, house_numbers, people
+from vade.app.files import backups, notices, transcripts
+from vade.app.named_files import File, file_name
+from vade.app.playing import play
 from vade.app.reports import campaign_report as reports
 from vade.app.reports import rules_in_words, rules_report
-from vade.app.screens import scene_page, transcripts
+from vade.app.screens import scene_page
 from vade.app.session import NO_SCENE
 from vade.core.errors import BadInput, VadeError, located
 from vade.core.moves import Advance
@@ -47,8 +49,8 @@ def overview(request: PageRequest) -> Response:
         now=calendar.place.say(calendar.now),
         head=session.head(NO_SCENE),
         name=path.stem,
-        notices=upkeep.notices(session),
-        copies=upkeep.copies_of(path),
+        notices=notices.for_a_page(session),
+        copies=backups.copies_of(path),
         where=place_name(calendar.position),
         advance=FormBuilder("advance", None if action else fault).group(
             form_values.shown(Advance), dict(request.sent)
@@ -159,12 +161,12 @@ def checks(request: PageRequest) -> Response:
 
 
 def backup(request: PageRequest) -> Response:
-    data = upkeep.as_backup(request.session)
+    data = backups.as_backup(request.session)
     return download(File(_named_for_campaign(request, ".vade"), data, "application/vnd.sqlite3"))
 
 
 def export(request: PageRequest) -> Response:
-    data = "".join(upkeep.as_export(request.session)).encode()
+    data = "".join(backups.as_export(request.session)).encode()
     return download(File(_named_for_campaign(request, ".json"), data, "application/json"))
 
 

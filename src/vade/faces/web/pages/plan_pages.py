@@ -9,9 +9,9 @@ from urllib.parse import urlencode
 from starlette.datastructures import QueryParams
 from starlette.responses import JSONResponse, Response
 
-from vade.app.file_names import File
 from vade.app.forms.new_scene import NewScene
 from vade.app.forms.values import text
+from vade.app.named_files import File
 from vade.app.planning import subjects, tools
 from vade.app.planning.subjects import PREPARED, Subject
 from vade.app.planning.tools import EVEN, RUNS, STAKES, Planner

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from starlette.responses import Response
 
-from vade.app import by_post, play
-from vade.app.play import How, Played
-from vade.app.screens import scene_page, seat_view, whereabouts
+from vade.app.playing import joined_moves, play
+from vade.app.playing.play import How, Played
+from vade.app.screens import current_scene, scene_page, seat_view
 from vade.app.session import Position
 from vade.core.errors import BadInput, VadeError
 from vade.core.moves import Move, Say, Set
-from vade.faces.web import deliveries
+from vade.faces.web import only_once
 from vade.faces.web.forms import form_values, taps
 from vade.faces.web.forms.move_forms import ReturnedForm
 from vade.faces.web.pages import setup_pages
@@ -20,7 +20,7 @@ from vade.inputs import command_line
 
 
 def home(request: PageRequest) -> Response:
-    if request.link.gm and whereabouts.whereabouts(request.session).number is None:
+    if request.link.gm and current_scene.whereabouts(request.session).number is None:
         return setup_pages.games_page(request)
     return _page(request, None)
 
@@ -59,14 +59,14 @@ def _carry_out(
     if played and played.warnings:
         return _page(request, number, ReturnedForm(verb, request.sent, warnings=played.warnings))
     if request.scripted:
-        return deliveries.made(before, session.head(number))
+        return only_once.made(before, session.head(number))
     return request.go(_back(request) if then is None else then)
 
 
 def _back(request: PageRequest) -> str:
     """A page that follows the current scene goes on doing so."""
     session, query = request.session, request.paging.query()
-    if not session.seat.gm and request.number == whereabouts.whereabouts(session).number:
+    if not session.seat.gm and request.number == current_scene.whereabouts(session).number:
         return query
     return f"scene/{scene_page.address(request.position(), session.seat)}{query}"
 
@@ -80,7 +80,7 @@ def _with_any_post(request: PageRequest, act: Callable[[How], Played]) -> Played
     if not (text := request.text("_post")):
         return act(_how(request))
     post = command_line.make_move(Say, {"text": text})
-    return by_post.with_post(request.session, request.number, post, act, _how(request))
+    return joined_moves.with_post(request.session, request.number, post, act, _how(request))
 
 
 def _read_move(request: PageRequest, position: Position) -> Move:
@@ -102,7 +102,7 @@ def move(request: PageRequest) -> Response:
         return _preview(request, position)
 
     def act(how: How) -> Played:
-        return by_post.move(
+        return joined_moves.move(
             request.session,
             position.number,
             _read_move(request, position),

@@ -5,15 +5,16 @@ from urllib.parse import urlencode
 
 from starlette.responses import RedirectResponse, Response
 
-from vade.app import links, people, play, seats
-from vade.app.screens import seat_view, whereabouts
+from vade.app import links, people, seats
+from vade.app.playing import play
+from vade.app.screens import current_scene, seat_view
 from vade.app.session import Position
 from vade.core.errors import BadInput, VadeError
 from vade.core.views.visibility import GM, SPECTATOR, Seat
 from vade.faces.web.pages.board import board
 from vade.faces.web.request import PageRequest
 from vade.faces.web.server import reach
-from vade.faces.web.server.links import Link
+from vade.faces.web.server.link import Link
 from vade.faces.web.server.reach import PublicUrl, Reach
 
 OWN_LINK_SECONDS = 20
@@ -56,7 +57,7 @@ def _asked_reach(request: PageRequest, now: Reach) -> Reach:
 def _position(request: PageRequest) -> Position | None:
     if "number" in request.params:
         return request.position()
-    latest = whereabouts.whereabouts(request.session).number
+    latest = current_scene.whereabouts(request.session).number
     return request.session.position(latest) if latest else None
 
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 from starlette.responses import Response
 
 from vade import systems
-from vade.app import play, upkeep
+from vade.app.files import notices
 from vade.app.forms import new_scene as new_forms
 from vade.app.forms.changed_scene import ChangedScene
 from vade.app.forms.new_scene import NewScene
 from vade.app.planning import subjects
+from vade.app.playing import play
 from vade.app.reports import campaign_report
 from vade.core.errors import BadInput, VadeError
 from vade.core.spreadsheets.text import LARGEST_TEXT
@@ -37,12 +38,12 @@ def games(request: PageRequest) -> Response:
 
 def games_page(request: PageRequest, fault: VadeError | None = None) -> Response:
     session, is_of_date = request.session, request.text("do") == "date"
-    playable, closed = upkeep.count_scenes(session)
+    playable, closed = campaign_report.count_scenes(session)
     return request.page(
         "games.html",
         fault,
         games=[systems.find(name) for name in systems.names()],
-        notices=upkeep.notices(session),
+        notices=notices.for_a_page(session),
         first=not playable,
         largest=LARGEST_TEXT,
         house_folder=house_files.folder(),

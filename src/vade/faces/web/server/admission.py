@@ -12,7 +12,7 @@ from vade.core.errors import CampaignError
 from vade.core.views.visibility import GM
 from vade.faces.web.server import gm_key
 from vade.faces.web.server.guard import keeps_gm_out
-from vade.faces.web.server.links import Link, link_in
+from vade.faces.web.server.link import Link, link_in
 from vade.faces.web.server.site import Site
 
 GM_KEPT_OUT = (

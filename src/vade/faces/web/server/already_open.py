@@ -5,11 +5,12 @@ from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
-from vade.app import links, shelf
+from vade.app import links
+from vade.app.files import campaign_list
 from vade.app.session import Session
 from vade.core.errors import VadeError
 from vade.faces.web.server import static_files
-from vade.faces.web.server.links import Link
+from vade.faces.web.server.link import Link
 from vade.faces.web.server.reach import LOOPBACK
 
 PATIENCE = 10  # seconds
@@ -21,7 +22,7 @@ def show(port: int, wanted: Path | None) -> bool:
     If another campaign is `wanted`, the GM is offered it, since switching would shut players out.
     """
     with suppress(OSError, HTTPException, VadeError):
-        last, icon = shelf.last_opened().resolve(), static_files.FOLDER / "icon.svg"
+        last, icon = campaign_list.last_opened().resolve(), static_files.FOLDER / "icon.svg"
         if _get(port, f"/static/{icon.name}") != icon.read_bytes():
             return False  # another program, which must not be shown the GM's link
         with Session.open(last) as session:
@@ -29,7 +30,7 @@ def show(port: int, wanted: Path | None) -> bool:
         if not _get(port, f"{page}campaigns"):
             return False
         if wanted and wanted.resolve() != last:
-            shelf.remember(last, wanted)
+            campaign_list.remember(last, wanted)
             page += "campaigns"
         link = f"http://{LOOPBACK}:{port}{page}"
         print(f"GM: {link}", flush=True)

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import RedirectResponse, Response
 
-from vade.faces.web.server.links import Link
+from vade.faces.web.server.link import Link
 
 COOKIE_SECONDS = 365 * 24 * 60 * 60  # so that a bookmark works, as the link itself would
 DOWNLOADS = ("backup", "export", "transcript")  # for programs, and never in an address bar

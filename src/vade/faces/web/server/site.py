@@ -11,7 +11,7 @@ from vade.app.seats import Holders
 from vade.app.session import Session
 from vade.app.workers.pool import Workers
 from vade.core.errors import CampaignError, TooLarge
-from vade.faces.web.server.links import Link
+from vade.faces.web.server.link import Link
 from vade.faces.web.server.listeners import Listeners
 
 ODDS_SECONDS, PLAN_SECONDS = 5, 30

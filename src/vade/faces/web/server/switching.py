@@ -4,11 +4,12 @@ from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
-from vade.app import links, shelf, upkeep
+from vade.app import links
+from vade.app.files import backups, campaign_list
 from vade.app.seats import Holders
 from vade.app.session import Session
 from vade.core.errors import BadInput, VadeError
-from vade.faces.web.server.links import Link, print_links
+from vade.faces.web.server.link import Link, print_links
 from vade.faces.web.server.site import Site
 
 
@@ -21,16 +22,16 @@ def open_campaign(site: Site, path: Path, *, is_copy: bool = False) -> Link:
     """Gives the GM's link to it. A campaign that cannot be opened changes nothing."""
     path = path.resolve()
     with Session.open(path) as session:
-        upkeep.check(session)
+        backups.check(session)
         if is_copy or _has_anothers_links(site, path):
             links.renew_all(session)
         issued = site.links_in(session)
     if not site.fault:  # or it may be no campaign at all
-        shelf.remember(site.path)
+        campaign_list.remember(site.path)
     closed, site.path, site.fault = site.path, path, None
-    shelf.remember(path)
+    campaign_list.remember(path)
     if closed != path:
-        upkeep.keep_copy(closed)
+        backups.keep_copy(closed)
     with suppress(OSError):  # whoever started the table may have stopped reading
         announce(site, issued)
     return Link(issued.gm)
@@ -39,7 +40,7 @@ def open_campaign(site: Site, path: Path, *, is_copy: bool = False) -> Link:
 def _has_anothers_links(site: Site, path: Path) -> bool:
     """A copied file has its original's. They stay with whichever was open last."""
     own = _tokens_of(site, path)
-    since = takewhile(lambda each: each.path != path, shelf.campaigns(site.path))
+    since = takewhile(lambda each: each.path != path, campaign_list.campaigns(site.path))
     return any(own & _tokens_of(site, each.path) for each in since)
 
 
@@ -52,21 +53,21 @@ def _tokens_of(site: Site, path: Path) -> set[str]:
 
 def rename(site: Site, path: Path, name: str) -> None:
     """Its links go on working."""
-    renamed = shelf.rename(path, name)
+    renamed = campaign_list.rename(path, name)
     if issued := site.last_links.pop(path, None):
         site.last_links[renamed] = issued
     if site.path == path:
         site.path = renamed
 
 
-def remove(site: Site, kept: shelf.Kept) -> None:
+def remove(site: Site, kept: campaign_list.Listed) -> None:
     if kept.path == site.path:
         raise BadInput("This campaign is open. Open another before you remove it.")
-    shelf.remove(kept)
+    campaign_list.remove(kept)
     site.last_links.pop(kept.path, None)  # or a new campaign of its name would be given them
 
 
 def restore(site: Site, path: Path, copy: Path) -> Link:
     """Go back to a copy, and open it."""
-    upkeep.restore(path, copy, site.last_links.get(path))
+    backups.restore(path, copy, site.last_links.get(path))
     return open_campaign(site, path)

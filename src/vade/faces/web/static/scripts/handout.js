@@ -1,4 +1,4 @@
-import { watch } from "./watch.js";
+import { watch } from "./live/watch.js";
 
 const button = document.getElementById("print");
 button.hidden = false;

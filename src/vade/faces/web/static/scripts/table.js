@@ -1,7 +1,7 @@
 // Every page works without this. It adds the theme switch and live scenes.
-import "./taps.js";
-import { play } from "./live.js";
-import { watch } from "./watch.js";
+import "./live/taps.js";
+import { play } from "./live/live.js";
+import { watch } from "./live/watch.js";
 
 if (document.getElementById("live")) play();
 else watch();

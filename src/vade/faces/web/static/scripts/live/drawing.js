@@ -1,5 +1,5 @@
 // Drawing a scene afresh, with nothing lost: not the focus, what is typed, or an unread refusal.
-import { morph, parse } from "./morph.js";
+import { morph, parse } from "../morph.js";
 import { call, dress } from "./returning.js";
 import * as typing from "./typing.js";
 import { grow } from "./writing.js";

@@ -6,20 +6,20 @@ from pathlib import Path
 from starlette.responses import RedirectResponse, Response
 
 from vade import data_folder
-from vade.app import shelf, upkeep
-from vade.app.file_names import File, file_name
+from vade.app.files import backups, campaign_list, notices
+from vade.app.named_files import File, file_name
 from vade.app.session import Session
 from vade.core.errors import BadInput, VadeError
 from vade.faces.web.rendering import by_label
 from vade.faces.web.request import PageRequest, download
 from vade.faces.web.server import switching
-from vade.faces.web.server.links import Link
+from vade.faces.web.server.link import Link
 from vade.house_rules import files as house_files
 
 
 def campaigns(request: PageRequest, fault: VadeError | None = None) -> Response:
     site, shown = request.site, fault or request.site.fault
-    kept = shelf.campaigns(site.path)
+    kept = campaign_list.campaigns(site.path)
     return request.page(
         "campaigns.html",
         fault,
@@ -29,13 +29,13 @@ def campaigns(request: PageRequest, fault: VadeError | None = None) -> Response:
         sent=request.sent,
         open_now=site.path,
         campaigns=[
-            (each, upkeep.copies_of(each.path), upkeep.replaced_files(each.path)) for each in kept
+            (each, backups.copies_of(each.path), backups.replaced_files(each.path)) for each in kept
         ],
-        removed=shelf.removed(),
+        removed=campaign_list.removed(),
         folder=data_folder.location(),
-        largest_backup=shelf.LARGEST_BACKUP,
-        largest_export=upkeep.LARGEST_EXPORT,
-        copies_fail=upkeep.failure_of(site.path),
+        largest_backup=campaign_list.LARGEST_BACKUP,
+        largest_export=backups.LARGEST_EXPORT,
+        copies_fail=backups.failure_of(site.path),
         offered=_offered_rules(site.path),
         house_folder=house_files.folder(),
     )
@@ -43,14 +43,14 @@ def campaigns(request: PageRequest, fault: VadeError | None = None) -> Response:
 
 def _offered_rules(path: Path) -> dict[str, str]:
     with suppress(VadeError), Session.open(path) as session:
-        return upkeep.offered_rules(session)
+        return notices.offered_rules(session)
     return {}
 
 
 def _rule_file(path: Path, game: str) -> Response:
     """Only a download, so that a GM's link that has leaked cannot run a program here."""
     with Session.open(path) as session:
-        text = upkeep.kept_rule(session, game)
+        text = notices.kept_rule(session, game)
     return download(File(file_name(game, ".py"), text.encode(), "text/x-python"))
 
 
@@ -70,14 +70,14 @@ def change(request: PageRequest) -> Response:
 
 
 def _change(request: PageRequest) -> Link:
-    site, listed = request.site, shelf.campaigns(request.site.path)
+    site, listed = request.site, campaign_list.campaigns(request.site.path)
     match request.text("do"):
         case "begin":
-            return switching.open_campaign(site, shelf.begin(request.text("name")))
+            return switching.open_campaign(site, campaign_list.begin(request.text("name")))
         case "bring":
             if not (upload := request.uploads.get("file")):
                 raise BadInput("Choose a file first.")
-            path = shelf.bring_in(upload.data, upload.name, request.text("name"))
+            path = campaign_list.bring_in(upload.data, upload.name, request.text("name"))
             return switching.open_campaign(site, path, is_copy=True)
         case "open":
             return switching.open_campaign(site, _chosen(request, listed).path)
@@ -89,13 +89,13 @@ def _change(request: PageRequest) -> Link:
         case "remove":
             switching.remove(site, _chosen(request, listed))
         case "put back":
-            shelf.put_back(_chosen(request, shelf.removed()))
+            campaign_list.put_back(_chosen(request, campaign_list.removed()))
         case _:
             raise BadInput("Press one of the buttons.")
     return request.link
 
 
-def _chosen(request: PageRequest, listed: list[shelf.Kept]) -> shelf.Kept:
+def _chosen(request: PageRequest, listed: list[campaign_list.Listed]) -> campaign_list.Listed:
     for each in listed:
         if each.key == request.text("campaign"):
             return each
@@ -103,7 +103,7 @@ def _chosen(request: PageRequest, listed: list[shelf.Kept]) -> shelf.Kept:
 
 
 def _chosen_copy(request: PageRequest, path: Path) -> Path:
-    for copy in (*upkeep.copies_of(path), *upkeep.replaced_files(path)):
+    for copy in (*backups.copies_of(path), *backups.replaced_files(path)):
         if copy.path.name == request.text("copy"):
             return copy.path
     raise BadInput("That copy is no longer kept. Choose another.")

@@ -1,6 +1,6 @@
 // A tap's sheet is fetched when it is wanted. It is ready to type in, and closes when you leave it.
 import { tell } from "./drawing.js";
-import { parse } from "./morph.js";
+import { parse } from "../morph.js";
 
 const PATIENCE = 15000; // ms
 const sheet = () => document.getElementById("sheet");

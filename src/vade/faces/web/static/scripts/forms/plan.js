@@ -1,5 +1,5 @@
 // The Plan page asks in the background, so that the work can be watched and cancelled.
-import { parse } from "./morph.js";
+import { parse } from "../morph.js";
 import { bringIntoView, watched } from "./working.js";
 
 const main = document.getElementById("main");

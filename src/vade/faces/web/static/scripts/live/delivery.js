@@ -1,4 +1,4 @@
-// Sending a move so that it is made once, or is known not to have been (see deliveries.py).
+// Sending a move so that it is made once, or is known not to have been (see only_once.py).
 import { backOff, wake } from "./retry.js";
 
 export const MADE = 204, WITHDRAWN = 205;

@@ -15,7 +15,7 @@ from starlette.responses import Response
 from vade.core.errors import Conflict
 from vade.faces.web.request import FormValues, PageRequest
 
-Page = Callable[[PageRequest], Response]
+Handler = Callable[[PageRequest], Response]
 
 FIELDS = ("_id", "_waited", "_withdraw")
 UNDER_WAY, MADE, WITHDRAWN = 202, 204, 205
@@ -50,14 +50,14 @@ class Deliveries:
         self._fates: dict[str, dict[str, Fate]] = {}
         self._lock, self._since = threading.Lock(), monotonic()
 
-    def once(self, page: Page) -> Page:
+    def once(self, page: Handler) -> Handler:
         def answer(request: PageRequest) -> Response:
             move = request.text("_id")[:LONGEST_ID]
             return self._deliver(page, request, move) if move and request.posted else page(request)
 
         return answer
 
-    def _deliver(self, page: Page, request: PageRequest, move: str) -> Response:
+    def _deliver(self, page: Handler, request: PageRequest, move: str) -> Response:
         if fate := self._claim(request, move):
             return fate.response()
         sent = FormValues([each for each in request.sent.multi_items() if each[0] not in FIELDS])

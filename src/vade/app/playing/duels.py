@@ -1,7 +1,7 @@
 """A fight between two players with no GM, which leaves the GM's people and secrets alone."""
 
-from vade.app import play
-from vade.app.play import Played
+from vade.app.playing import play
+from vade.app.playing.play import Played
 from vade.app.session import Session
 from vade.campaign import rulesets
 from vade.campaign.people.persons import People, numbered

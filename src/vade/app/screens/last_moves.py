@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from vade.app import fillers
+from vade.app.playing import fillers
 from vade.app.screens.seat_view import Screen
 from vade.campaign.position import Position
 from vade.campaign.storage.journal import Entry

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vade.app.fillers import is_filler
+from vade.app.playing.fillers import is_filler
 from vade.campaign.storage.journal import Entry
 from vade.campaign.time.advance import NEXT
 from vade.core.moves import Advance, Mend, Reveal, Set

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 from discord.app_commands import describe, rename
 
-from vade.app import character_files, links, play, seats
+from vade.app import character_files, links, seats
+from vade.app.files import transcripts
 from vade.app.planning import subjects
 from vade.app.reports import campaign_report
-from vade.app.screens import asked_odds, transcripts
+from vade.app.screens import asked_odds
 from vade.app.screens.seat_view import preview, screen
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.text import fold
 from vade.core.views.shapes import Remark, Shape
 from vade.core.views.visibility import SPECTATOR, Seat
-from vade.faces.discord.commands import slash
+from vade.faces.discord import slash
 from vade.faces.discord.commands.prep import titles
 from vade.faces.discord.context import NO_SCENE_HERE, ChannelScene, Context
 from vade.faces.discord.controls import Control, is_value
@@ -35,13 +36,6 @@ def panel(context: Context, control: Control) -> Reply:
 def gm_panel(context: Context, control: Control) -> Reply:
     context.require_gm()
     return panel(context, control)
-
-
-@slash.action(slash.WRITE, "assume")
-def assume(context: Context, control: Control) -> Reply:
-    here = context.gms_scene(control)
-    play.assume_best_play(here.session, control.arg == "best")
-    return Reply(then=panels.step_for(here))
 
 
 def _taken_seats(context: Context) -> slash.Suggestions:

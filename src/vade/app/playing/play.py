@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from vade.app import fillers, foe, seats, targets
+from vade.app import seats
+from vade.app.playing import fillers, foe, targets
 from vade.app.session import Session
 from vade.campaign.people import casting
 from vade.campaign.people.persons import scene_of

@@ -1,5 +1,5 @@
 // A page empties once its link no longer opens it.
-import { parse } from "./morph.js";
+import { parse } from "../morph.js";
 import { PUT_AWAY, follow } from "./stream.js";
 
 // In place: to load another page would cancel the form that is fetching the GM's new link.

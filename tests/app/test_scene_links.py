@@ -9,8 +9,10 @@ from helpers import Game, draft
 
 import vade
 from vade import systems
-from vade.app import house_numbers, play, prep, sharing
+from vade.app import house_numbers, prep
+from vade.app.files import scene_links
 from vade.app.planning import subjects
+from vade.app.playing import play
 from vade.app.session import Session
 from vade.core.errors import BadInput, FileTooLarge, TooLarge
 from vade.core.schema.changes import setting
@@ -54,9 +56,9 @@ def chances(scene):
 def test_a_link_has_the_odds_of_the_scene_as_it_stands(session, game, lines):
     number = play.start(session, draft(game)).number
     Game.at(session.campaign, number).play(*lines)
-    opened = sharing.unpacked(sharing.packed(session, str(number)))
+    opened = scene_links.unpacked(scene_links.packed(session, str(number)))
     assert vade.odds(opened.scene()).outcomes == chances(session.position(number).scene)
-    again = play.start(session, sharing.with_strangers(session, opened)).number
+    again = play.start(session, scene_links.with_strangers(session, opened)).number
     theirs, ours = (session.position(each).scene for each in (again, number))
     assert vade.odds(theirs).outcomes == chances(ours)
     assert not {who.name for who in theirs.cast() if who.name} & {who.name for who in ours.cast()}
@@ -68,9 +70,9 @@ def test_a_finished_scene_is_shared_and_tried_as_it_was_set_up(session):
     began = session.position(1).scene
     Game.at(session.campaign, 1).play("attempt 20 1")
     assert vade.odds(session.position(1).scene).outcomes != chances(began)
-    assert vade.odds(sharing.unpacked(sharing.packed(session, "1")).scene()).outcomes == chances(
-        began
-    )
+    assert vade.odds(
+        scene_links.unpacked(scene_links.packed(session, "1")).scene()
+    ).outcomes == chances(began)
     assert subjects.to_try_rules_on(session, systems.find("possession"), "1") == began
 
 
@@ -78,10 +80,10 @@ def test_a_finished_scene_is_shared_and_tried_as_it_was_set_up(session):
 def test_the_senders_house_numbers_hold_in_any_campaign(session, senders, readers):
     exorcism = systems.find("exorcism")
     house_numbers.change(session, exorcism, setting({"goal": senders}))
-    link = sharing.packed(session, "exorcism")
+    link = scene_links.packed(session, "exorcism")
     with Session.open(None) as other:
         house_numbers.change(other, exorcism, setting({"goal": readers}))
-        play.start(other, sharing.with_strangers(other, sharing.unpacked(link)))
+        play.start(other, scene_links.with_strangers(other, scene_links.unpacked(link)))
         assert other.position(1).scene.house.goal == senders
 
 
@@ -90,11 +92,11 @@ def test_notes_and_true_names_go_only_when_asked_for(session, name):
     scene = draft(MASKED).changed(setting({"exorcist.modifiers": {"wards against Belphegor": 1}}))
     play.start(session, scene) if name == "1" else prep.keep(session, "Later", scene)
     secrets = ("Belphegor", "She doubts", "Fears bells")
-    link = sharing.packed(session, name)
+    link = scene_links.packed(session, name)
     assert not [each for each in secrets if each in text_of(link)]
-    assert sharing.unpacked(link).scene().possessor.name == "The Lodger"
+    assert scene_links.unpacked(link).scene().possessor.name == "The Lodger"
     assert all(
-        each in text_of(sharing.packed(session, name, with_secrets=True)) for each in secrets
+        each in text_of(scene_links.packed(session, name, with_secrets=True)) for each in secrets
     )
 
 
@@ -114,4 +116,4 @@ def test_notes_and_true_names_go_only_when_asked_for(session, name):
 )
 def test_a_link_is_checked_as_a_scene_file_is(link, refusal, words):
     with pytest.raises(refusal, match=words):
-        sharing.unpacked(link)
+        scene_links.unpacked(link)

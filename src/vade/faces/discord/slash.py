@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 from discord import Attachment, Interaction, app_commands
 from discord.app_commands import Choice, Group
 
-from vade.app.file_names import File
+from vade.app.named_files import File
 from vade.core.errors import VadeError
 from vade.core.text import fold
 from vade.faces.discord.context import Context

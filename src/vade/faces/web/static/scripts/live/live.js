@@ -1,7 +1,7 @@
 // A scene's page: it follows the server's stream, and sends moves without leaving.
 import { MADE, WITHDRAWN, pause, post } from "./delivery.js";
 import { clearTold, live, refuse, show, tell } from "./drawing.js";
-import { morph, parse } from "./morph.js";
+import { morph, parse } from "../morph.js";
 import { Outbox } from "./outbox.js";
 import { wake } from "./retry.js";
 import * as returning from "./returning.js";

@@ -1,5 +1,5 @@
 // A scene's form: the odds as you type, a known character's figures at once, and Back.
-import { morph, parse } from "./morph.js";
+import { morph, parse } from "../morph.js";
 import { bringIntoView, watched } from "./working.js";
 
 const editor = document.getElementById("editor");

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice, takewhile
 
-from vade.app import play
-from vade.app.play import How, Played
+from vade.app.playing import play
+from vade.app.playing.play import How, Played
 from vade.app.session import Session
 from vade.campaign.storage.journal import ASIDE_KINDS, Entry
 from vade.core.errors import Conflict, IllegalMove

@@ -8,10 +8,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from vade.app import links
-from vade.app.file_names import File, file_name
+from vade.app.files.story import Paragraph, paragraphs
+from vade.app.named_files import File, file_name
 from vade.app.reports.csv_text import as_csv
 from vade.app.screens.logs import LoggedMove
-from vade.app.screens.story import Paragraph, paragraphs
 from vade.app.session import Session
 from vade.campaign.campaign import Campaign
 from vade.campaign.storage.journal import NO_SCENE, Entry

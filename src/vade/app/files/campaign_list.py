@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vade import data_folder
-from vade.app import play
-from vade.app.file_names import DEVICE, UNFIT, file_name
+from vade.app.named_files import DEVICE, UNFIT, file_name
+from vade.app.playing import play
 from vade.app.session import Session
 from vade.campaign import export
 from vade.campaign.campaign import Campaign
@@ -34,7 +34,7 @@ LARGEST_BACKUP = 500_000_000
 DISCORD_SERVER = re.compile(r"\d{17,20}")
 
 
-class Kept(NamedTuple):
+class Listed(NamedTuple):
     path: Path
     changed: datetime
 
@@ -60,37 +60,37 @@ def usual() -> Path:
     """The campaign of a command that names none."""
     folder = data_folder.folder()
     with suppress(OSError, ValueError):
-        if _kept(renamed := folder / (folder / USUAL).read_text("utf-8")):
+        if _listed(renamed := folder / (folder / USUAL).read_text("utf-8")):
             return renamed
     return folder / "table.vade"
 
 
 def last_opened() -> Path:
-    return next((path for path in _recent() if _kept(path)), None) or usual()
+    return next((path for path in _recent() if _listed(path)), None) or usual()
 
 
-def campaigns(open_now: Path) -> list[Kept]:
+def campaigns(open_now: Path) -> list[Listed]:
     """The last opened first. One whose file is gone is listed while it has copies."""
-    every = [*filter(None, map(_kept, [open_now, *_recent()])), *_kept_in(*_folders())]
+    every = [*filter(None, map(_listed, [open_now, *_recent()])), *_listed_in(*_folders())]
     return list({each.path: each for each in every}.values())
 
 
-def removed() -> list[Kept]:
-    return _kept_in(data_folder.location(REMOVED))
+def removed() -> list[Listed]:
+    return _listed_in(data_folder.location(REMOVED))
 
 
-def _kept_in(*folders: Path) -> list[Kept]:
+def _listed_in(*folders: Path) -> list[Listed]:
     files = [path for folder in folders for path in folder.glob(f"*{SUFFIX}")]
-    return sorted(filter(None, map(_kept, files)), key=lambda each: each.changed, reverse=True)
+    return sorted(filter(None, map(_listed, files)), key=lambda each: each.changed, reverse=True)
 
 
-def _kept(path: Path) -> Kept | None:
+def _listed(path: Path) -> Listed | None:
     with suppress(OSError, ValueError):
         path = path.resolve()
         if path.is_file():
-            return Kept(path, datetime.fromtimestamp(path.stat().st_mtime))
+            return Listed(path, datetime.fromtimestamp(path.stat().st_mtime))
         if copies := backup.copies_of(path) or backup.replaced_files(path):
-            return Kept(path, copies[0].made.replace(tzinfo=None))
+            return Listed(path, copies[0].made.replace(tzinfo=None))
     return None
 
 
@@ -159,14 +159,14 @@ def rename(path: Path, name: str) -> Path:
     return to
 
 
-def remove(kept: Kept) -> None:
+def remove(kept: Listed) -> None:
     """Take it off the list. Nothing is deleted, and a file that is elsewhere stays there."""
     if kept.path.exists() and not kept.is_elsewhere:
         _move(kept.path, _free_place(kept.path.stem, data_folder.folder(REMOVED)))
     _note_recent(each for each in _recent() if each != kept.path)
 
 
-def put_back(kept: Kept) -> None:
+def put_back(kept: Listed) -> None:
     _move(kept.path, _free_place(kept.path.stem, data_folder.folder()))
 
 

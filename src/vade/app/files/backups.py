@@ -1,21 +1,19 @@
-"""Looking after a campaign's file: its copies, its exports, and the house rules that it keeps."""
+"""A campaign's copies: the automatic ones, backups and exports, and going back to one."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from vade import systems
-from vade.app import closing, links
+from vade.app import links, shutdown
 from vade.app.seats import Holders
 from vade.app.session import Session
 from vade.campaign import export as exports
 from vade.campaign.export import LARGEST_EXPORT, import_into
-from vade.campaign.storage import backup, kept_rules, restoring
+from vade.campaign.storage import backup, restoring
 from vade.campaign.storage.backup import Copy, copies_of, every_copy, failure_of, replaced_files
 from vade.campaign.storage.restoring import Restored
 from vade.core.errors import BadInput, VadeError
-from vade.core.text import quoted
 
 __all__ = [
     "LARGEST_EXPORT",
@@ -47,7 +45,7 @@ def looked_after(session: Session) -> Iterator[None]:
 
     check(session)
     before = session.revision()
-    with closing.ending_with(copy_if_changed):
+    with shutdown.ending_with(copy_if_changed):
         yield
 
 
@@ -110,37 +108,3 @@ def no_copies(path: Path) -> BadInput:
 def restore(path: Path, copy: Path, known_links: Holders | None = None) -> Restored:
     """The links stay as they are or, if the campaign cannot be read, as they were last known."""
     return restoring.restore(path, copy, known_links.model_dump() if known_links else None)
-
-
-def count_scenes(session: Session) -> tuple[int, int]:
-    """How many can be played, and how many are closed for want of their house rule."""
-    return len(session.as_gm().scenes()), len(session.as_gm().closed_scenes())
-
-
-def notices(session: Session) -> list[str]:
-    """What a GM's page should warn of. They name files, so players must not see them."""
-    failure = failure_of(session.path)
-    lacking = [
-        f"The house rule {game} is not installed, but this campaign has its text."
-        for game in offered_rules(session)
-    ]
-    return [*([failure] if failure else []), *lacking]
-
-
-def _kept_rules(session: Session) -> dict[str, str]:
-    with session.as_gm().reading():
-        return kept_rules.texts(session.campaign.store)
-
-
-def offered_rules(session: Session) -> dict[str, str]:
-    """The text of each house rule that the campaign keeps and this computer lacks, by game."""
-    return {
-        game: text for game, text in _kept_rules(session).items() if game not in systems.names()
-    }
-
-
-def kept_rule(session: Session, game: str) -> str:
-    if game not in (kept := _kept_rules(session)):
-        others = f" It has: {', '.join(kept)}." if kept else ""
-        raise BadInput(f"This campaign has no text of a house rule called {quoted(game)}.{others}")
-    return kept[game]

@@ -1,5 +1,5 @@
 // The boxes that posts are written in: they grow, and what is in them outlasts a reload.
-import { recall, remember } from "./memory.js";
+import { recall, remember } from "../memory.js";
 import * as typing from "./typing.js";
 
 const controls = () => document.querySelectorAll("#talk :is(textarea, select):enabled");

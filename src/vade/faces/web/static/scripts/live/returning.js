@@ -1,5 +1,5 @@
 // For someone who comes and goes: when each post was made, what is new, and whether they are wanted.
-import { recall, remember } from "./memory.js";
+import { recall, remember } from "../memory.js";
 
 const LONG_AWAY = 300000; // ms
 const icon = document.querySelector("link[rel=icon]"), usualIcon = icon.href;

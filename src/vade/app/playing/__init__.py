@@ -1,0 +1,1 @@
+"""The acts of play, and the moves that vade makes by itself."""
