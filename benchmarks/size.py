@@ -64,6 +64,7 @@ def scenes(folder):
     with table(folder / "20 scenes.vade") as small, table(folder / "200 scenes.vade") as large:
         compare("Campaign, 200 scenes and 20", lambda x: x.get("campaign"), small, large, 1.5)
         compare("Scenes, 200 scenes and 20", lambda x: x.get("scenes"), small, large, 1.5)
+        compare("Plan, 200 scenes and 20", lambda x: x.get("plan"), small, large, 1.5)
 
 
 def herd(folder):
@@ -77,6 +78,7 @@ def herd(folder):
     with table(folder / "100 victims.vade") as small, table(path) as large:
         compare("The page, 1,000 victims and 100", lambda x: x.get("scene/1"), small, large, 2)
         compare("A feeding, 1,000 victims and 100", feed, small, large, 2)
+        compare("The page, once they are no group", lambda x: x.get("scene/1"), small, large, 2)
     with Session.open(path) as session:
         before = path.stat().st_size
         for number in range(1, 6):

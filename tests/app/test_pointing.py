@@ -15,6 +15,7 @@ from vade.app.session import Session
 from vade.core.views.pieces import Roster, Switchboard
 from vade.core.views.visibility import GM, SPECTATOR
 from vade.faces.web.paging import Paging
+from vade.systems.assuaging import herd_view
 
 ANN, SEL = player("exorcist"), player("selenim")
 
@@ -81,6 +82,25 @@ def test_the_herds_rows_say_how_each_stands():
         ("She can feed", ["Dreaming", "Willing"], False),
         ("60 metres away", ["Stranger", "60 m away"], True),
     ]
+
+
+def test_a_search_of_the_herd_goes_by_the_names_that_the_seat_knows():
+    game = Game(assuaging(victim(alias="The Porter"), victim("Bo"), victim("Joanna")))
+
+    def found(wanted, seat):
+        return [row.title for row in piece(game, Roster, seat).named_like(wanted)]
+
+    assert (found("ANN", GM), found("ANN", SEL)) == (["Ann", "Joanna"], ["Joanna"])
+    assert found("", SEL) == ["The Porter", "Bo", "Joanna"]
+
+
+def test_a_row_of_the_herd_is_made_only_when_it_is_looked_at(monkeypatch):
+    game, made, row = Game(assuaging(*(victim(f"No. {n}") for n in range(50)))), [], herd_view._row
+    monkeypatch.setattr(herd_view, "_row", lambda *args: made.append(args[1].name) or row(*args))
+    rows = piece(game, Roster).named_like("no. 4")
+    assert (len(rows), made) == (11, [])
+    assert [each.title for each in (*rows[:2], rows[1])] == ["No. 4", "No. 40", "No. 40"]
+    assert made == ["No. 4", "No. 40"]
 
 
 def test_a_switch_puts_off_what_contradicts_it():

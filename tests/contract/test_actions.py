@@ -7,17 +7,15 @@ from starlette.datastructures import ImmutableMultiDict
 from vade.app.screens.seat_view import screen
 from vade.core.moves import Set
 from vade.core.schema.changes import from_json
+from vade.core.views import pieces as drawn
 from vade.core.views.actions import Action, Edit
-from vade.core.views.pieces import sifted
 from vade.core.views.visibility import GM, SPECTATOR
 from vade.faces.web.forms.taps import Taps
 from vade.inputs.command_line import make_move
 
 
 def actions_in(pieces):
-    found = []
-    sifted(pieces, lambda action: found.append(action) or True)
-    return found
+    return [action for action, _ in drawn.actions_in(pieces)]
 
 
 def some_games(name):

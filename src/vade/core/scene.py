@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, ClassVar, Literal, Self
 
-from vade.core.parts import ANYONE
+from vade.core.parts import ANYONE, part_of
 from vade.core.phrases import Mention
 from vade.core.schema.fields import LONGEST_NAME, LONGEST_NOTES, HoldEnd, Model, Spec, field, specs
 from vade.core.text import sentence
@@ -44,9 +44,13 @@ class Character(Model):
         None, "Bestiary entry", hidden=True, shared=True, stored=False
     )
 
+    @classmethod
+    def if_unnamed(cls) -> str:
+        return cls.unnamed or f"the {cls.side}"
+
     @property
     def called(self) -> str:
-        return self.name or self.unnamed or f"the {self.side}"
+        return self.name or self.if_unnamed()
 
     @property
     def goes_by(self) -> str | None:
@@ -65,7 +69,7 @@ class Character(Model):
     @property
     def part(self) -> str:
         """What a seat, a move or a secret of theirs goes by."""
-        return self.mention.part
+        return part_of(self.side, self.called) if self.in_list else self.side
 
     @property
     def roller(self) -> Mention:

@@ -31,7 +31,11 @@ def system_of(scene: Scene) -> System[Scene]:
 
 
 def title(scene: Scene) -> Phrase:
-    return Phrase("{}: {}", system_of(scene).title, listing(list(scene.cast()), most=4))
+    return titled(system_of(scene), list(scene.cast()))
+
+
+def titled(system: System[Scene], cast: Sequence[object]) -> Phrase:
+    return Phrase("{}: {}", system.title, listing(cast, most=4))
 
 
 def present() -> datetime:

@@ -153,8 +153,11 @@ class Advice(NamedTuple):
     best: bool | None = None
 
 
-def advice(scene: Scene) -> dict[str, Advice]:
-    """For each open move that needs no argument, the odds if it is made and tactics then hold."""
+def advice(scene: Scene, now: Odds | None = None) -> dict[str, Advice]:
+    """For each open move that needs no argument, the odds if it is made and tactics then hold.
+
+    `now` are the scene's own odds, if they are known.
+    """
     system = system_of(scene)
     turn = system.turn(scene)
     if isinstance(system, HasBestPlay):
@@ -163,7 +166,10 @@ def advice(scene: Scene) -> dict[str, Advice]:
     for move, movers in turn.moves.items():
         if movers and not any(spec.required for spec in specs(move).values()):
             try:
-                if after := odds_after(scene, move(), move is turn.obvious):
+                # A scene's odds assume this very move, unless a tactic has ended it.
+                if move is turn.obvious and not isinstance(system.problem(scene), Ended):
+                    advised[move.verb()] = Advice(now or joint_odds(scene))
+                elif after := odds_after(scene, move()):
                     advised[move.verb()] = Advice(after)
             except VadeError:
                 continue  # it cannot be made as it stands, so it has no odds
@@ -183,14 +189,12 @@ def _weighed(scene: Scene) -> dict[str, Advice]:
     return {each.move: Advice(_odds(scene, each.then), each.is_best) for each in weighed}
 
 
-def odds_after(scene: Scene, move: Move, obvious: bool = False) -> Odds | None:
+def odds_after(scene: Scene, move: Move) -> Odds | None:
     """If this move is made and tactics then hold, unless it can fall too many ways."""
     system = system_of(scene)
     if isinstance(system, NeverEnds):
         aimed = system.aimed(scene, move)
         return joint_odds(aimed) if aimed else None
-    if obvious and not isinstance(system.problem(scene), Ended):
-        return joint_odds(scene)  # they assume this very move, unless a tactic has ended the scene
     branches = spread(system.play, scene, move)
     if len(branches.results) > MOST_BRANCHES:
         return None

@@ -9,7 +9,6 @@ from vade import systems
 from vade.app import prep
 from vade.app.forms import values
 from vade.app.playing import play
-from vade.app.reports import campaign_report
 from vade.app.reports.field_words import PageWords
 from vade.app.session import Session
 from vade.campaign.people import casting
@@ -23,7 +22,7 @@ from vade.core.schema.changes import Changes, FieldPath, as_json, from_json
 from vade.core.schema.paths import spec_at, value_at
 from vade.core.system import System
 from vade.inputs import bestiary, scene_files
-from vade.inputs.drafts import Draft
+from vade.inputs.drafts import Draft, titled
 
 __all__ = ["Underway", "Unstarted"]
 
@@ -55,10 +54,11 @@ def offered(session: Session, system: System[Scene] | None = None) -> dict[str, 
     """What can be planned with, in any game or one: each label, by the name that `find` takes."""
     campaign, found = session.as_gm(), {}
     with campaign.reading() as world:
-        games = {n: scenes.scene_doc(world, n)["system"] for n in scenes.numbers(world)}
-    for each in reversed(campaign_report.scenes(session)):
-        if each.stands != "closed" and (not system or games[each.number] == system.name):
-            found[str(each.number)] = f"{each.number}. {each.title}"
+        for number in reversed(campaign.scenes()):
+            game = systems.find(scenes.scene_doc(world, number)["system"])
+            if system in (None, game):
+                title = titled(game, list(scenes.cast_called(world, number)))
+                found[str(number)] = f"{number}. {title}"
     for kept in prep.everything(session):
         if system in (None, kept.draft.system):
             found[PREPARED + kept.title] = f"Prepared: {kept.title}"

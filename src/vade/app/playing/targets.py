@@ -13,7 +13,9 @@ def offered(scene: Scene, move: type[Move]) -> list[str]:
 
 
 def _party(scene: Scene) -> list[str]:
-    return [who.called for who in scene.cast() if who.side not in system_of(scene).gm_sides]
+    system = system_of(scene)
+    theirs = (side for side in system.sides if side not in system.gm_sides)
+    return [who.called for side in theirs for who in scene.characters(side)]
 
 
 def aimed(scene: Scene, made: Move) -> Move:

@@ -10,7 +10,7 @@ from vade.core.scene import Scene
 from vade.core.views.shapes import Curve, Shape
 from vade.core.views.visibility import ODDS, Shown, secret
 from vade.inputs.drafts import system_of
-from vade.solver.odds import Advice, advice, at_best, joint_odds, odds_after
+from vade.solver.odds import Advice, Odds, advice, at_best, joint_odds, odds_after
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,11 @@ def _as_assumed(scene: Scene, best_play: bool) -> Scene:
 def shapes(scene: Scene, best_play: bool) -> list[Shown[Shape]]:
     """The odds and the sums behind them, each with the secrets that it gives away."""
     scene = _as_assumed(scene, best_play)
-    odds = odds_report.odds_shapes(scene, joint_odds(scene, keep=True), "Odds from here")
+    return _drawn(scene, joint_odds(scene, keep=True))
+
+
+def _drawn(scene: Scene, found: Odds) -> list[Shown[Shape]]:
+    odds = odds_report.odds_shapes(scene, found, "Odds from here")
     return [*system_of(scene).workings(scene), *(secret(shape, ODDS) for shape in odds)]
 
 
@@ -40,8 +44,9 @@ def with_advice(scene: Scene, best_play: bool) -> LiveOdds:
     """As much of the odds and the advice as can be worked out."""
     found: list[Shown[Shape]] = []
     try:
-        found = shapes(scene, best_play)
-        return LiveOdds(found, advice(_as_assumed(scene, best_play)))
+        scene = _as_assumed(scene, best_play)
+        found = _drawn(scene, now := joint_odds(scene, keep=True))
+        return LiveOdds(found, advice(scene, now))
     except TooLarge as error:
         return LiveOdds(found, too_large=error)
     except VadeError:  # there is no one obvious move to give the odds of

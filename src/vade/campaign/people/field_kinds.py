@@ -4,7 +4,6 @@ from functools import cache
 
 from pydantic_core import to_jsonable_python
 
-from vade.campaign.storage.models import own_fields
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Model, specs
 
@@ -22,6 +21,11 @@ def unrecorded_defaults(model: type[Model]) -> Raw:
     return {spec.key: to_jsonable_python(spec.default) for spec in ours}
 
 
+@cache
+def _recorded(model: type[Model]) -> tuple[str, ...]:
+    return tuple(key for key in specs(model) if key not in unrecorded_defaults(model))
+
+
 def situation(model: type[Model], stored: Raw) -> Raw:
     """How things stand with a character, as far as that is out of the ordinary."""
     defaults = situation_defaults(model)
@@ -34,10 +38,9 @@ def lasting(model: type[Model], values: Raw) -> Raw:
 
 def in_situation(model: type[Model], record: Raw, given: Raw) -> Raw:
     """The character of a record, in a situation."""
-    keys = situation_defaults(model)
-    values = {key: value for key, value in own_fields(model, record).items() if key not in keys}
-    for key in keys:
-        if on_sheet := specs(model)[key].on_sheet:
+    values, known = {key: record[key] for key in _recorded(model) if key in record}, specs(model)
+    for key in situation_defaults(model):
+        if on_sheet := known[key].on_sheet:
             values[key] = _with_personal(given.get(key, []), record.get(key, []), on_sheet)
         elif key in given:
             values[key] = given[key]

@@ -113,12 +113,12 @@ class People:
 
         A journal's past may have namesakes: then the spelling decides, or else the `game`.
         """
-
-        def misfit(person: Person) -> tuple[bool, bool]:
-            return stored_key(person.name) != stored_key(name or ""), game not in person.sheets
-
-        alike = self._by_name.get(fold(name), ()) if name else ()
-        return min(alike, key=misfit) if len(alike) > 1 else next(iter(alike), None)
+        if not (name and (alike := self._by_name.get(fold(name)))):
+            return None
+        if len(alike) == 1:
+            return alike[0]
+        spelling = stored_key(name)
+        return min(alike, key=lambda x: (stored_key(x.name) != spelling, game not in x.sheets))
 
     def required(self, name: str) -> Person:
         """Someone whom the GM has named, with or without their accents."""

@@ -224,15 +224,15 @@ def what_is_open(secrets: Secrets) -> Iterator[str]:
             yield f"{label} ({why(topic)})"
         elif topic in known:
             yield f"{label} (since they see every side)"
-    if others := _in_words(secrets, set(secrets.opened.get(EVERYONE, ()))):
+    if (opened := secrets.opened.get(EVERYONE)) and (others := _in_words(secrets, set(opened))):
         yield f"{listed(others)} (revealed)"
 
 
 def open_to_single_seats(secrets: Secrets) -> Iterator[str]:
-    called = {secrets.id_of(who): who.called for who in secrets.scene.cast()}
     for viewer in sorted({*secrets.opened, *secrets.visibility.for_good} - {EVERYONE}):
         person = secrets.visibility.people.by_id(viewer)
-        name = person.name if person else called.get(viewer)
+        one_off = (who.called for who in secrets.scene.cast() if secrets.id_of(who) == viewer)
+        name = person.name if person else next(one_off, None)
         if name and (theirs := _in_words(secrets, secrets.revealed([viewer]))):
             yield f"Open to {name} alone: {listed(theirs)}."
 

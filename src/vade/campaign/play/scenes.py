@@ -1,5 +1,6 @@
 """Scenes as documents. Of a named character, a scene keeps the name and the situation (T6)."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import sha256
 from typing import Any
@@ -106,11 +107,12 @@ def _load(world: World, number: int) -> Scene:
     doc = scene_doc(world, number)
     system = stored_system(doc.get("system"))
     sheets, values = Sheets(world, system.name), doc | {"calendar": calendar(world)}
-    situations = _situations(world, number)
+    people, situations = People.of(world), _situations(world, number)
+    world.several(list(cast_keys(world, number)))  # far quicker, for a crowd, than one by one
 
     def character(role: type[Character], filed: str) -> Doc:
         values = field_kinds.in_situation(role, sheets.filed_as(filed), situations.get(filed, {}))
-        return values | personal(role, sheets.people.filed_as(system.name, filed))
+        return values | personal(role, people.filed_as(system.name, filed))
 
     for side in system.sides.values():
         held = as_list(doc.get(side.key, [] if side.is_list else {}))
@@ -154,7 +156,7 @@ def _situations(world: World, number: int) -> dict[str, Doc]:
 
 
 def save(world: World, number: int, scene: Scene, before: Scene | None, *, by_play: bool) -> None:
-    sheets, held = Sheets(world, scene.system), sides(type(scene))
+    sheets, people, held = Sheets(world, scene.system), People.of(world), sides(type(scene))
     was = {who.name: who for who in before.cast()} if before else {}
     changed = [
         who
@@ -162,9 +164,9 @@ def save(world: World, number: int, scene: Scene, before: Scene | None, *, by_pl
         if who.name and (old := was.get(who.name)) is not who and old != who
     ]
     if before:
-        _note_namings(sheets.people, number, scene, before)
+        _note_namings(people, number, scene, before)
     for who in changed:  # first, since one's values may name another
-        sheets.people.file(who.called, scene.system)
+        people.file(who.called, scene.system)
     for who in changed:
         sheets.keep(who, number)
     _save_holds(sheets, number, scene, before, by_play)
@@ -175,15 +177,15 @@ def save(world: World, number: int, scene: Scene, before: Scene | None, *, by_pl
     if isinstance(stored_system(scene.system), HasRoutines):
         del doc[ELSEWHERE]
         _save_home(sheets, number, scene)
-    doc = renamed(type(scene), doc, sheets.people.as_filed(scene.system), held)
+    doc = renamed(type(scene), doc, people.as_filed(scene.system), held)
     for side, spec in held.items():
         cast = [
-            sheets.people.file(who.name, scene.system) if who.name else sheets.stored(who)
+            people.file(who.name, scene.system) if who.name else sheets.stored(who)
             for who in scene.characters(side)
         ]
         doc[side] = cast if spec.is_list else cast[0]
     world.put(scene_key(number), doc)
-    _save_situations(sheets, number, scene, changed)
+    _save_situations(sheets, number, changed)
 
 
 def _note_namings(people: People, number: int, scene: Scene, before: Scene) -> None:
@@ -200,13 +202,14 @@ def _save_holds(
     sheets: Sheets, number: int, scene: Scene, before: Scene | None, by_play: bool
 ) -> None:
     people = sheets.people
+    if not (theirs := [who for who in scene.cast() if hold_fields(type(who))]):
+        return
     stood = {people.present_id(people.id_of(x, number)): x for x in before.cast()} if before else {}
     cast = []
-    for who in (who for who in scene.cast() if hold_fields(type(who))):
+    for who in theirs:
         id = people.id_of(who, number)
         cast.append(Edited(id, who, vars(stood[id]) if id in stood else {}))
-    if cast:
-        holds.save(sheets.world, number, cast, by_play=by_play)
+    holds.save(sheets.world, number, cast, by_play=by_play)
 
 
 def _save_home(sheets: Sheets, number: int, scene: Scene) -> None:
@@ -218,10 +221,9 @@ def _save_home(sheets: Sheets, number: int, scene: Scene) -> None:
             sheets.world.put(sheets.key(doc["name"]), doc | {HOME: home})
 
 
-def _save_situations(sheets: Sheets, number: int, scene: Scene, changed: list[Character]) -> None:
-    had, game = _situations(sheets.world, number), scene.system
-    staying = (sheets.people.file(who.name, game) for who in scene.cast() if who.name)
-    now = {filed: had[filed] for filed in staying if filed in had}
+def _save_situations(sheets: Sheets, number: int, changed: list[Character]) -> None:
+    had, game = _situations(sheets.world, number), sheets.game
+    now = {filed: had[filed] for _, filed in filed_cast(sheets.world, number) if filed in had}
     for who in changed:
         situation = field_kinds.situation(type(who), who.model_dump(mode="json"))
         now[sheets.people.file(who.called, game)] = situation | _shown_host(sheets, number, who)
@@ -265,6 +267,15 @@ def filed_cast(world: World, number: int, only: str = "") -> list[tuple[str, str
     if systems.is_shipped(game):
         return named
     return [each for each in named if world.document(sheet_key(*each))]
+
+
+def cast_called(world: World, number: int) -> Iterator[str]:
+    """What the GM calls each of a scene's cast, found without loading it."""
+    doc, people = scene_doc(world, number), People.of(world)
+    for side in stored_system(doc["system"]).sides.values():
+        for one in as_list(doc.get(side.key, [])):
+            is_named = isinstance(one, str)
+            yield people.filed_as(doc["system"], one).name if is_named else side.role.if_unnamed()
 
 
 def cast_keys(world: World, number: int, only: str = "") -> set[str]:

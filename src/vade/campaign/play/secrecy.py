@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from vade.campaign.people import casting
 from vade.campaign.people.holds import Hold, Holds
@@ -111,9 +112,11 @@ class Secrets:
     def id_of(self, who: Character) -> str:
         return self.visibility.people.id_of(who, self.number)
 
-    def _ids_of(self, who: Character) -> list[str]:
-        person = self.visibility.people.named(who.name)
-        return person.ids if person else [side_id(self.number, who.side)]
+    @cached_property
+    def _ids_by_part(self) -> list[tuple[str, list[str]]]:
+        """Every id that each of the cast has had."""
+        found = ((who, self.visibility.people.named(who.name)) for who in self.scene.cast())
+        return [(who.part, x.ids if x else [side_id(self.number, who.side)]) for who, x in found]
 
     def parts_of(self, seat: Seat) -> frozenset[str]:
         """Those that a seat plays here. It counts only for a part that players run."""
@@ -121,7 +124,7 @@ class Secrets:
         lists = [key for key, side in sides(type(self.scene)).items() if side.is_list]
         held = {*seat.sides, *(key for key in lists if side_id(self.number, key) in ids)}
         if ids:
-            held |= {x.part for x in self.scene.cast() if not ids.isdisjoint(self._ids_of(x))}
+            held |= {part for part, theirs in self._ids_by_part if not ids.isdisjoint(theirs)}
         return frozenset({x for x in held if covers(run, x)} | {x for x in run if covers(held, x)})
 
     def person_of(self, seat: Seat) -> str | None:
@@ -139,11 +142,11 @@ class Secrets:
         """What a seat may know of the scene, if it knows of it at all."""
         scene, ids = self.scene, self.visibility.ids(seat)
         known = {*run_by_players(scene), *scene.table.reveal, *self.revealed([EVERYONE, *ids])}
-        for who in scene.cast():
-            theirs = self._ids_of(who)
-            if covers(known, who.part) or not known.isdisjoint(theirs):
-                known.update(theirs, [who.part])
-            if who.in_list and side_id(self.number, who.side) in ids:
+        whole = {key for key in sides(type(scene)) if side_id(self.number, key) in ids}
+        for who, (part, theirs) in zip(scene.cast(), self._ids_by_part, strict=True):
+            if part in known or who.side in known or not known.isdisjoint(theirs):
+                known.update(theirs, [part])
+            if who.in_list and who.side in whole:
                 known.update(map(for_seat, theirs))
         for side in sides(type(scene)).values():
             cast = scene.characters(side.key)
@@ -193,7 +196,7 @@ class Secrets:
 
     def unseen_holds(self) -> Iterator[Hold]:
         """Those of the cast that the players did not see happen."""
-        ours = self.holds.touching({self.id_of(who) for who in self.scene.cast()})
+        ours = self.holds.touching({ids[0] for _, ids in self._ids_by_part})
         return (hold for hold in ours if not self.was_seen(hold, SPECTATOR))
 
 

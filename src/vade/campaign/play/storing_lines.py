@@ -71,7 +71,8 @@ def _own_words(world: World, number: int) -> Iterator[str]:
     situations = (world.document(scene_key(number, SITUATIONS)) or {}).get("of", {})
     sheets = Sheets(world, doc["system"])
     for side in stored_system(doc["system"]).sides.values():
-        keys = [key for key, spec in specs(side.role).items() if spec.kind in ("ratings", "texts")]
+        written = (spec for spec in specs(side.role).values() if not spec.hidden)
+        keys = [spec.key for spec in written if spec.kind in ("ratings", "texts")]
         for who in scenes.as_list(doc.get(side.key, [])) if keys else ():
             values = sheets.filed_as(who) | situations.get(who, {}) if isinstance(who, str) else who
             yield from texts_in([values.get(key) for key in keys])

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import lru_cache
 from itertools import takewhile
@@ -40,6 +40,8 @@ _JSON_COLUMNS = {"journal": "entry", "documents": "value", "settings": "value"}
 _ENTRIES = "SELECT id, scene, standing, CAST(entry AS BLOB) FROM journal"
 _NO_ASIDE = "standing NOT IN ('aside', 'struck')"
 _VERB = "json_extract(entry, '$.verb')"
+_DOCUMENTS = "SELECT key, CAST(value AS BLOB) FROM documents"
+_UNDER, _LAST = "WHERE key >= ? AND key < ?", "\U0010ffff"  # the keys that start with a prefix
 
 MOST_CONVERSIONS = 4
 _conversions: dict[object, "Store"] = {}
@@ -223,16 +225,19 @@ class Store:
     def document(self, key: str) -> Doc | None:
         return self._get("documents", key)
 
-    def documents(self, prefix: str = "", without: str = "\U0010ffff") -> dict[str, Doc]:
+    def documents(self, prefix: str = "", without: str = _LAST) -> dict[str, Doc]:
         """Those whose keys start with `prefix`, and do not start with `without`."""
-        sql = "SELECT key, CAST(value AS BLOB) FROM documents WHERE key >= ? AND key < ?"
-        sql += " AND instr(key, ?) != 1 ORDER BY key"
-        rows = self._rows(sql, prefix, prefix + "\U0010ffff", without)
-        return {key: _parsed(data) for key, data in rows}
+        sql = f"{_DOCUMENTS} {_UNDER} AND instr(key, ?) != 1 ORDER BY key"
+        return {key: _parsed(x) for key, x in self._rows(sql, prefix, prefix + _LAST, without)}
+
+    def several(self, keys: Sequence[str]) -> list[Doc | None]:
+        sql = f"{_DOCUMENTS} WHERE key IN (SELECT value FROM json_each(?))"
+        found = {key: _parsed_once(x) for key, x in self._rows(sql, json.dumps(keys))}
+        return list(map(found.get, keys))
 
     def keys(self, prefix: str) -> list[str]:
-        sql = "SELECT key FROM documents WHERE key >= ? AND key < ?"
-        return [key for (key,) in self._rows(sql, prefix, prefix + "\U0010ffff")]
+        sql = f"SELECT key FROM documents {_UNDER}"
+        return [key for (key,) in self._rows(sql, prefix, prefix + _LAST)]
 
     def put_document(self, key: str, doc: Doc | None) -> None:
         self._unchanged = None
@@ -241,21 +246,26 @@ class Store:
     def shared(self, name: str, make: Callable[[World], T], prefix: str = "") -> T | None:
         """What `make` gives, worked out once for all who read the file as it is. Never change it.
 
-        None where there is no file, or the open transaction has changed it.
+        If it reads only the documents under a `prefix`, it lasts until one of those changes. None
+        where there is no file, or the open transaction has changed it.
         """
         if not self._unchanged:
             return None
         # A file's time may be too coarse to show a move.
-        sql = "SELECT json_extract(entry, '$.stamp') FROM journal ORDER BY id DESC LIMIT 1"
-        known: dict[str, T] = _worked_out(self._unchanged, self._value(sql))
-        return known.get(name) or known.setdefault(name, make(World(self)))
+        newest = next(self.entries(newest_first=True), None)
+        known: dict[str, T] = _worked_out(self._unchanged, newest and newest.stamp)
+        if name not in known:
+            sql = f"SELECT CAST(group_concat(key || value) AS BLOB) FROM documents {_UNDER}"
+            earlier = _worked_out(self._value(sql, prefix, prefix + _LAST)) if prefix else {}
+            known[name] = earlier.get(name) or earlier.setdefault(name, make(World(self)))
+        return known[name]
 
     def setting(self, key: str) -> Doc | None:
         return self._get("settings", key)
 
     def settings(self, prefix: str) -> dict[str, Doc]:
-        sql = "SELECT key, CAST(value AS BLOB) FROM settings WHERE key >= ? AND key < ?"
-        return {key: _parsed(data) for key, data in self._rows(sql, prefix, prefix + "\U0010ffff")}
+        sql = f"SELECT key, CAST(value AS BLOB) FROM settings {_UNDER}"
+        return {key: _parsed(data) for key, data in self._rows(sql, prefix, prefix + _LAST)}
 
     def put_setting(self, key: str, doc: Doc | None) -> None:
         self._put("settings", key, doc)
@@ -388,8 +398,8 @@ class Store:
             db.backup(file)
 
 
-@lru_cache(maxsize=4)
-def _worked_out(*state_of_file: object) -> dict[str, Any]:
+@lru_cache(maxsize=8)
+def _worked_out(*made_from: object) -> dict[str, Any]:
     return {}
 
 
@@ -414,7 +424,13 @@ def _parsed(data: bytes) -> Doc:
     return doc
 
 
+# A move leaves most of a crowd's sheets as they were. Never change what this gives.
+_parsed_once = lru_cache(maxsize=2048)(_parsed)
+
+
+@lru_cache(maxsize=128)
 def _entry(number: int, scene: int, standing: str, body: bytes) -> Entry:
+    """Kept, since every drawing reads the last entries again. Never change what one holds."""
     try:
         columns = {"id": number, "scene": scene, "standing": standing}
         return Entry.model_validate(_parsed(body) | columns)

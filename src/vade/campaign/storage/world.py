@@ -1,6 +1,6 @@
 """The campaign's documents as one move sees them, and the difference that it makes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
 from vade.campaign.storage import differences
@@ -13,6 +13,8 @@ class Source(Protocol):
     def document(self, key: str) -> Doc | None: ...
 
     def documents(self, prefix: str = "") -> dict[str, Doc]: ...
+
+    def several(self, keys: Sequence[str]) -> list[Doc | None]: ...
 
     def keys(self, prefix: str) -> list[str]: ...
 
@@ -47,6 +49,12 @@ class World:
         self._read |= found
         merged: Mapping[str, Doc | None] = {**found, **self.written}
         return {key: doc for key, doc in sorted(merged.items()) if doc and key.startswith(prefix)}
+
+    def several(self, keys: Sequence[str]) -> list[Doc | None]:
+        """Each one's `document`, read at one go."""
+        if self._source and (unread := [key for key in keys if key not in self._read]):
+            self._read.update(zip(unread, self._source.several(unread), strict=True))
+        return list(map(self.document, keys))
 
     def keys(self, prefix: str) -> list[str]:
         """Those of `documents(prefix)`, without reading any."""

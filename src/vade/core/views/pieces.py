@@ -8,6 +8,8 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cache
 from typing import Any, Literal, TypeVar
 
+from vade.core.lazy import Lazy
+from vade.core.text import fold
 from vade.core.views.actions import Action, Actions, Edit
 from vade.core.views.shapes import Fact, Meter, Shape, Stop, Tone, Tug
 
@@ -37,10 +39,18 @@ class Row:
 
 @dataclass(frozen=True)
 class Roster:
-    """A list of characters, which may be too long for one page."""
+    """A list of characters, which may be too long for one page.
+
+    Its `rows` may be `Lazy`, so it has their titles as `names` to search.
+    """
 
     title: str
+    names: Sequence[str]
     rows: Sequence[Row]
+
+    def named_like(self, wanted: str) -> Sequence[Row]:
+        found = [at for at, name in enumerate(self.names) if fold(wanted) in fold(name)]
+        return Lazy(lambda at: self.rows[at], found)
 
 
 Beat = Literal["", "done", "now", "to come"]
@@ -151,7 +161,9 @@ def for_a_page(viewed: Iterable[Viewed]) -> list[Piece]:
 def sifted(held: T, keeps: Callable[[Action | Edit], bool]) -> T:
     """Some pieces, or any part of one, with only the actions that it `keeps`, however deep."""
     found: Any = held
-    if isinstance(held, list | tuple):
+    if isinstance(held, Lazy):
+        found = Lazy(lambda each: sifted(each, keeps), held)
+    elif isinstance(held, list | tuple):
         if not (held and is_dataclass(held[0])):
             return held
         if isinstance(held[0], Action | Edit):
@@ -170,7 +182,7 @@ def actions_in(held: Any, *titles: str) -> Iterator[tuple[Action | Edit, tuple[s
     """Each action in some pieces, with the titles and labels of all that it is in."""
     if isinstance(held, Action | Edit):
         yield held, titles
-    elif isinstance(held, list | tuple):
+    elif isinstance(held, list | tuple | Lazy):
         for each in held:
             yield from actions_in(each, *titles)
     else:

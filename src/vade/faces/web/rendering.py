@@ -14,11 +14,11 @@ from vade.app.reports.field_words import in_full
 from vade.core.dice.rolls import how_to_type
 from vade.core.errors import VadeError
 from vade.core.phrases import BY_LABEL, Phrase
-from vade.core.text import fold, sentence
+from vade.core.text import sentence
 from vade.core.time.cities import cities
 from vade.core.views import posts
 from vade.core.views.log import Line
-from vade.core.views.pieces import Piece, Row
+from vade.core.views.pieces import Piece
 from vade.core.views.shapes import Curve, Heat
 from vade.faces import charts
 from vade.faces.web.server import static_files
@@ -48,10 +48,6 @@ def _post(line: Line) -> tuple[str, list[Markup]]:
 def _runs(shapes: Sequence[Piece]) -> list[tuple[str, list[Piece]]]:
     """Neighbours of one kind are laid out together."""
     return [(kind, list(run)) for kind, run in groupby(shapes, lambda s: type(s).__name__.lower())]
-
-
-def _named_like(rows: Sequence[Row], wanted: str) -> Sequence[Row]:
-    return [row for row in rows if fold(wanted) in fold(row.title)] if wanted else rows
 
 
 def _share(part: float) -> str:
@@ -96,7 +92,6 @@ templates.filters |= {
     "post": _post,
     "runs": _runs,
     "share": _share,
-    "named_like": _named_like,
     "die_hint": how_to_type,
     "chart": _chart,
     "qr": _qr,

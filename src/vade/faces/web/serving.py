@@ -143,6 +143,7 @@ def _run(site: Site, page_to_open: str | None) -> None:
         link = site.listeners.own_origin + page_to_open
         threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
     gc.freeze()  # what is loaded by now stays, so no collection need pause play to look at it
+    gc.set_threshold(20_000)  # or reading one large herd sets off many collections
     # Windows' usual loop stops listening for good when one connection is reset (cpython#93821).
     with (
         ending_with(lambda: backups.keep_copy(site.path)),

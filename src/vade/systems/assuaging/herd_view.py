@@ -1,7 +1,8 @@
 """The herd, row by row, with what can be done to each at a tap."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
+from vade.core.lazy import Lazy
 from vade.core.moves import Move
 from vade.core.text import sentence
 from vade.core.views.actions import Action, edit
@@ -29,25 +30,38 @@ def herd(scene: Assuaging) -> Shown[OnPage]:
 
 def _in_full(scene: Assuaging) -> OnPage:
     known = impressions.of_herd(scene.selenim)
-    rows = [_row(scene, victim, known.get(victim.name)) for victim in scene.victims]
+    rows = Lazy(lambda victim: _row(scene, victim, known.get(victim.name)), scene.victims)
 
-    def cells(victim: Victim, row: Row) -> list[str]:
+    def cells(at: int) -> list[str]:
+        row, name = rows[at], _marked_name(scene.victims[at])
         shown = {fact.label: fact.value for fact in (*row.facts, *row.more)}
-        return [_marked_name(victim), *(shown.get(label, "-") for label in FIGURES), row.state]
+        return [name, *(shown.get(label, "-") for label in FIGURES), row.state]
 
-    grid = Grid(TITLE, ("Name", *FIGURES, "Now"), list(map(cells, scene.victims, rows)))
-    return OnPage(Roster(TITLE, rows), [grid])
+    return _listed(scene, rows, ("Name", *FIGURES, "Now"), cells)
 
 
 def _for_players(scene: Assuaging, sees: Sees) -> OnPage:
     known = impressions.of_herd(scene.selenim) if sees(SELENIM) else {}
-    rows = [_players_row(scene, victim, known.get(victim.name), sees) for victim in scene.victims]
-    cells = [
-        (row.title, row.state, "; ".join(f"{fact.label} {fact.value}" for fact in row.facts))
-        for row in rows
-    ]
-    columns = ("Name", "Now", "Known")[: 3 if any(row.facts for row in rows) else 2]
-    return OnPage(Roster(TITLE, rows), [Grid(TITLE, columns, [x[: len(columns)] for x in cells])])
+    rows = Lazy(lambda who: _players_row(scene, who, known.get(who.name), sees), scene.victims)
+    sensed = {name for name, impression in known.items() if impression.sensed}
+    has_facts = any(who.name in sensed or sees(who.part) for who in scene.victims if not who.dead)
+    columns = ("Name", "Now", "Known")[: 3 if has_facts else 2]
+
+    def cells(at: int) -> tuple[str, ...]:
+        facts = "; ".join(f"{fact.label} {fact.value}" for fact in rows[at].facts)
+        return (rows[at].title, rows[at].state, facts)[: len(columns)]
+
+    return _listed(scene, rows, columns, cells)
+
+
+def _listed(
+    scene: Assuaging,
+    rows: Sequence[Row],
+    columns: Sequence[str],
+    cells: Callable[[int], Sequence[str]],
+) -> OnPage:
+    roster = Roster(TITLE, [victim.name for victim in scene.victims], rows)
+    return OnPage(roster, [Grid(TITLE, columns, Lazy(cells, range(len(rows))))])
 
 
 def _row(scene: Assuaging, victim: Victim, known: Impression | None) -> Row:

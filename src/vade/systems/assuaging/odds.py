@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from vade.core.dice.enumeration import spread
 from vade.core.errors import IllegalMove, Missing, VadeError
 from vade.core.features import Focus
+from vade.core.lazy import Lazy
 from vade.core.moves import Move
 from vade.core.odds_models import Chain, Each, Lever, Problem, Step
 from vade.core.schema.changes import Changes, FieldPath, setting
@@ -37,7 +38,7 @@ def problem(scene: Assuaging) -> Problem:
     except Missing:
         if not scene.victims:
             raise
-    return Each(VICTIMS, [(victim.name, _alone(scene, victim)) for victim in scene.victims])
+    return Each(VICTIMS, Lazy(lambda victim: (victim.name, _alone(scene, victim)), scene.victims))
 
 
 def focus(scene: Assuaging, varied: Sequence[FieldPath]) -> Focus | None:

@@ -17,7 +17,7 @@ from vade.core.views.pieces import Piece, Roster, Row
 from vade.core.views.shapes import Bars, Card, Shape
 from vade.core.views.visibility import ODDS, POSSESSIONS, SCENE, TOPICS, Seat
 from vade.faces.web.forms import form_values, taps
-from vade.faces.web.forms.fields import Field, FormBuilder, Group
+from vade.faces.web.forms.fields import MOST_TICKS, Field, FormBuilder, Group
 from vade.faces.web.request import FormValues
 
 MOST_BUTTONS = 4  # a side with more moves than this has them folded
@@ -129,7 +129,8 @@ def _dice_hint(move: type[Move], seat: Seat) -> str:
 
 
 def _rosters_rows(seen: Screen) -> list[Row]:
-    return [row for piece in seen.pieces if isinstance(piece, Roster) for row in piece.rows]
+    """As many as a form could have tick boxes for."""
+    return [row for x in seen.pieces if isinstance(x, Roster) for row in x.rows[:MOST_TICKS]]
 
 
 def _offered_on(open_move: OpenMove, pieces: Sequence[Piece]) -> list[tuple[str, Action]]:

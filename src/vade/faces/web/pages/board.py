@@ -1,7 +1,7 @@
 """A scene laid out for one seat. All that it holds has come through `app.screens` (T9)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from zlib import crc32
 
@@ -30,7 +30,7 @@ from vade.faces.web.pages.layout import Layout, layout
 from vade.faces.web.paging import Page, Paging
 
 ANSWER = "the die"  # stands for a verb, for the form that gives a die that is wanted
-LOG_MOVES = 25
+LOG_MOVES, ROWS = 25, 12
 FIRST_PAGES = Paging()
 ON_THE_DATE = (
     *(
@@ -93,9 +93,16 @@ class Board:
         may_advance = any(each.move is Advance for each in self.screen.open_moves)
         return Fact("The clock", self.screen.date, ON_THE_DATE if may_advance else ())
 
+    def page_of(self, roster: Roster) -> Page[Row]:
+        return self.paging.cut("rows", roster.named_like(self.paging.find), ROWS)
+
     @cached_property
     def sheet(self) -> Sheet | None:
-        return self.taps.sheet([self.date, *self.screen.pieces])
+        shown = [
+            replace(piece, rows=self.page_of(piece).items) if isinstance(piece, Roster) else piece
+            for piece in self.screen.pieces
+        ]
+        return self.taps.sheet([self.date, *shown])
 
     @cached_property
     def portraits(self) -> dict[str, str]:
@@ -109,8 +116,8 @@ class Board:
     def other_portraits(self) -> list[str]:
         """The names of those who have no row or card to show theirs."""
         pieces = self.screen.pieces
-        shown = [x for each in pieces for x in (each.rows if isinstance(each, Roster) else [each])]
-        titles = {each.title for each in shown if isinstance(each, Row | Card)}
+        titles = {each.title for each in pieces if isinstance(each, Row | Card)}
+        titles.update(*(each.names for each in pieces if isinstance(each, Roster)))
         return [title for title in self.portraits if title not in titles]
 
     @property

@@ -1,5 +1,6 @@
 """A feeding: whom it is on, and what is drained or lost (A7-A9, A11, A16, A25)."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -127,11 +128,13 @@ def _fumble(scene: Assuaging, victims: Sequence[Victim], amount: int, table: Tab
     return Fed(khaiba.after_fumble(her, table), victims, "fumble")
 
 
-def _shares(scene: Assuaging, victims: Sequence[Victim], amount: int, rapacious: bool) -> list[int]:
-    """How many points each victim gives (A11, A16)."""
+def _shares(
+    scene: Assuaging, victims: Sequence[Victim], amount: int, rapacious: bool
+) -> Counter[int]:
+    """How many points each victim gives, by their place (A11, A16)."""
     if rapacious and len(victims) == 1 and victims[0].recovering:
-        return [1]  # even if the amount is 0
-    return points.deal(amount, [_most_given(scene, victim, rapacious) for victim in victims])
+        return Counter({0: 1})  # even if the amount is 0
+    return points.deal(amount, (_most_given(scene, victim, rapacious) for victim in victims))
 
 
 def _most_given(scene: Assuaging, victim: Victim, rapacious: bool) -> int:
@@ -148,17 +151,16 @@ def _most_given(scene: Assuaging, victim: Victim, rapacious: bool) -> int:
 def _drain(
     scene: Assuaging,
     victims: Sequence[Victim],
-    shares: Sequence[int],
+    shares: Counter[int],
     grade: Grade,
     rapacious: bool,
     table: Table,
 ) -> Fed:
     """She gains what the victims give, and what her Pool cannot hold goes into them (A8, A9)."""
-    now, drained = scene.calendar.now, sum(shares)
-    victims = [
-        _after_giving(scene, victim, share, rapacious, table)
-        for victim, share in zip(victims, shares, strict=True)
-    ]
+    now, drained = scene.calendar.now, shares.total()
+    victims = list(victims)
+    for at, share in shares.items():
+        victims[at] = _after_giving(scene, victims[at], share, rapacious, table)
     her, overflow = points.filled(scene.selenim, drained, scene, now)
     news = f"She drains {counted(drained, 'point')}, and her Pool is now {her.held}."
     if overflow:
@@ -166,7 +168,7 @@ def _drain(
     else:
         table.tell("A7", news, about=(SELENIM,))
     if rapacious and drained > 0:
-        her = _with_stolen_memories(her, shares, table)
+        her = _with_stolen_memories(her, len(shares), table)
     if overflow:
         victims = points.contaminated(victims, overflow, now, table)
     return Fed(her, victims, grade, drained, overflow)
@@ -176,8 +178,6 @@ def _after_giving(
     scene: Assuaging, victim: Victim, share: int, rapacious: bool, table: Table
 ) -> Victim:
     """A victim loses their share. A rapacious feeding also makes them flare (A8, A16, A25)."""
-    if share == 0:
-        return victim
     now = scene.calendar.now
     if rapacious:
         news = Phrase("{} flares, with an illness like schizophrenia.", victim)
@@ -188,9 +188,9 @@ def _after_giving(
     return points.less_solar_ka(victim, share, now, "A8", table)
 
 
-def _with_stolen_memories(her: Selenim, shares: Sequence[int], table: Table) -> Selenim:
+def _with_stolen_memories(her: Selenim, drained: int, table: Table) -> Selenim:
     """Each victim that a rapacious feeding drains adds 1 to her stolen memories (A16)."""
-    stolen = her.stolen_memories + sum(share > 0 for share in shares)
+    stolen = her.stolen_memories + drained
     news = (
         "She takes some of their skills, as a Nephilim does from a past simulacrum. Their "
         "wishes and memories haunt her, and if this goes on she risks dementia. "

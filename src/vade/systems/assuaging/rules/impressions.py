@@ -22,9 +22,10 @@ def after_draining(
 ) -> Selenim:
     """Of a group she knows only the total, so she takes it to have been dealt evenly (A11)."""
     known, place, now = of_herd(her), scene.calendar.place, scene.calendar.now
-    for victim, share in zip(victims, points.deal(taken, [taken] * len(victims)), strict=True):
+    shares = points.deal(taken, [taken] * len(victims))
+    for at, victim in enumerate(victims):
         start = recovering_until(known.get(victim.name), now) or now
-        _note(known, victim, whole_by=recovery.recovered_by(share, scene.house, place, start))
+        _note(known, victim, whole_by=recovery.recovered_by(shares[at], scene.house, place, start))
     return _knowing(scene, her, known)
 
 

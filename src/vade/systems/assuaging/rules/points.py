@@ -1,7 +1,9 @@
 """Where points go: her Pool, a victim's Solar-Ka and Ch'awe, and contamination (A8-A11)."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import islice
 
 from vade.core.phrases import Phrase
 from vade.core.table import Table
@@ -34,18 +36,14 @@ def filled(her: Selenim, points: int, ruleset: Ruleset, now: datetime) -> tuple[
     return with_pool(her, her.held + taken, now), points - taken
 
 
-def deal(points: int, limits: Sequence[int]) -> list[int]:
-    """Share out points one at a time, round and round, passing over anyone at their limit (A11)."""
-    shares = [0] * len(limits)
-    while points > 0:
-        with_room = [at for at, limit in enumerate(limits) if shares[at] < limit]
-        if not with_room:
-            break
-        this_round = with_room[:points]
-        for at in this_round:
-            shares[at] += 1
-        points -= len(this_round)
-    return shares
+def deal(points: int, limits: Iterable[int]) -> Counter[int]:
+    """Share out points one at a time, round and round, passing over anyone at their limit (A11).
+
+    The shares are by place. A crowd's limits are read only as far as the points can go.
+    """
+    with_room = list(islice(((at, limit) for at, limit in enumerate(limits) if limit > 0), points))
+    in_turn = (at for held in range(points) for at, limit in with_room if held < limit)
+    return Counter(islice(in_turn, points))
 
 
 def with_black_moon(victim: Victim, points: int, now: datetime) -> Victim:
@@ -65,18 +63,16 @@ def contaminated(
     victims: Sequence[Victim], points: int, now: datetime, table: Table
 ) -> list[Victim]:
     """Deal black moon points to the victims. Those that nobody can hold vanish (A10, A11)."""
-    shares = deal(points, [victim.solar_ka - victim.black_moon for victim in victims])
-    after = []
-    for victim, share in zip(victims, shares, strict=True):
-        if share > 0:
-            victim = with_black_moon(victim, victim.black_moon + share, now)
-            template = "{} is contaminated with {}, and now holds {}."
-            news = Phrase(template, victim, counted(share, "black moon point"), victim.black_moon)
-            if victim.kind == "nephilim":
-                news = Phrase("{} {}", news, BLACK_MOON_POT)
-            table.tell("A10", news, about=(VICTIMS,))
-        after.append(victim)
-    if vanished := points - sum(shares):
+    shares = deal(points, (victim.solar_ka - victim.black_moon for victim in victims))
+    after = list(victims)
+    for at, share in shares.items():
+        after[at] = victim = with_black_moon(victims[at], victims[at].black_moon + share, now)
+        template = "{} is contaminated with {}, and now holds {}."
+        news = Phrase(template, victim, counted(share, "black moon point"), victim.black_moon)
+        if victim.kind == "nephilim":
+            news = Phrase("{} {}", news, BLACK_MOON_POT)
+        table.tell("A10", news, about=(VICTIMS,))
+    if vanished := points - shares.total():
         table.tell(
             "A10", f"Nobody can hold the other {vanished}, which are lost.", about=(VICTIMS,)
         )

@@ -14,6 +14,8 @@ EVERY_SELENIM = ""  # in a victim's `tried`, for a try that counts against them 
 
 def tried_until(scene: Assuaging, victim: Victim) -> datetime | None:
     """If she has tried this victim today, the sunrise at which she may try again (A3)."""
+    if not victim.tried:
+        return None
     hers = _her_keys(scene.selenim)
     her_tries = [when for selenim, when in victim.tried.items() if selenim in hers]
     return _end_of_day(her_tries, scene.calendar)
