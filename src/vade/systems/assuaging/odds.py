@@ -17,9 +17,8 @@ from vade.core.views.visibility import Shown, secret
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Victim
 from vade.systems.assuaging.moves import Feed
 from vade.systems.assuaging.rules import feeding, obstacles, percentile
-from vade.systems.assuaging.rules.chance import chance, is_far
+from vade.systems.assuaging.rules.chance import FeedingDice, chance, dice_for, is_far
 from vade.systems.assuaging.rules.downtime import routine
-from vade.systems.assuaging.rules.feeding_dice import FeedingDice, dice_for
 
 MEANS = ("drained", "pool", "black_moon")
 

@@ -16,8 +16,8 @@ from vade.core.table import Table, Unlogged
 from vade.core.time.dues import Timed, run
 from vade.systems.assuaging.fields import Assuaging, Selenim, Victim
 from vade.systems.assuaging.rules import feeding, transfers
+from vade.systems.assuaging.rules.chance import FeedingDice, dice_for, roll_feeding
 from vade.systems.assuaging.rules.downtime import dues, routine
-from vade.systems.assuaging.rules.feeding_dice import FeedingDice, dice_for, roll_feeding
 from vade.systems.assuaging.rules.percentile import Grade
 
 C = TypeVar("C", Selenim, Victim)

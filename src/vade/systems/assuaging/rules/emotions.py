@@ -11,8 +11,7 @@ from vade.core.views.log import Term
 from vade.systems.assuaging.fields import SELENIM, Assuaging, Selenim, Victim
 from vade.systems.assuaging.moves import Dowse, Dream, Persuade
 from vade.systems.assuaging.rules import herd, impressions, khaiba
-from vade.systems.assuaging.rules.chance import trait_term
-from vade.systems.assuaging.rules.feeding_dice import roll_intensity
+from vade.systems.assuaging.rules.chance import roll_intensity, trait_term
 from vade.systems.assuaging.rules.obstacles import Obstacle, out_of_reach
 from vade.systems.assuaging.rules.percentile import SUCCESSES, Check, check
 

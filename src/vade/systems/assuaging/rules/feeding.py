@@ -19,7 +19,7 @@ from vade.systems.assuaging.rules import (
     points,
     tries,
 )
-from vade.systems.assuaging.rules.feeding_dice import FeedingDice, dice_for, roll_feeding
+from vade.systems.assuaging.rules.chance import FeedingDice, dice_for, roll_feeding
 from vade.systems.assuaging.rules.percentile import Grade
 
 TOLD = {
