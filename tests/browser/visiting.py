@@ -119,7 +119,7 @@ class Visitor:
         """Make the obvious move, and wait until it is shown."""
         moves = self["#log .log > li"]
         before = moves.count()
-        feed = self["main"].get_by_role("button", name=re.compile("^Feed"))
+        feed = self["main"].get_by_role("button", name=re.compile("^Feed ?:"))
         self.tap(self[".obvious .go:visible"].or_(feed).first)
         moves.nth(before).wait_for(state="attached")
         return self.settled()
