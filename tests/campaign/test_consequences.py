@@ -8,6 +8,7 @@ from vade.campaign.storage.journal import NO_SCENE
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.moves import Advance, Set
 from vade.core.schema.changes import read_change
+from vade.core.views.visibility import SPECTATOR
 from vade.inputs.command_line import read_changes
 
 AGNES, DAEMON = "Sister Agnes", "The Hollow Man"
@@ -16,6 +17,38 @@ SHARES = {"name": "Lil", "spells": ["share_pool"], "pool": 10}
 
 def kill(campaign, name):
     campaign.edit("purification", "possessed", name, read_changes("dead=yes"))
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        ["feed Ann 5 30"],
+        ["feed Ann 5 100"],
+        ["feed Ann,Bob 5 30 2"],
+        ["persuade Ann intensity=7 persuasion=90 10"],
+        ["dowse Ann casual_magic=90 10 5"],
+        ["sacrifice Ann points=2 worshipper=20 10"],
+        ["drain Ann points=6", "advance 1w"],
+        ["drain Ann points=6", "advance 5w"],
+        ["routine feed_below=20", "set victims.Bob.visible=no", "advance 2w"],
+    ],
+    ids=" ".join,
+)
+def test_a_secret_victims_lines_stay_secret_once_only_a_players_is_left(campaign, script):
+    herd = victim(intensity="random"), victim(name="Bob")
+    game = Game(assuaging(*herd, her={"name": "Lil", "traits": {"fear": 3}}), campaign)
+    campaign.hand_over(game.number, "victims/Bob")
+    before = game.play(*script).log(SPECTATOR)
+    assert before != game.log()
+    assert game.play("leave Ann").log(SPECTATOR) == f"{before}\nLil leaves Ann."
+    assert "Ann" not in game.play("advance 5w").log(SPECTATOR).partition("leaves Ann.")[2]
+
+
+def test_a_victims_player_reads_their_own_lines_beside_a_secret_victim(campaign):
+    game = Game(assuaging(victim(), victim(name="Bob")), campaign)
+    campaign.hand_over(game.number, "victims/Bob")
+    read = game.play("drain Ann,Bob points=1").log(SPECTATOR)
+    assert "Bob's Solar-Ka falls" in read and "Ann's" not in read
 
 
 def test_every_change_to_one_path_counts_in_its_order(campaign):

@@ -22,6 +22,8 @@ def for_scene(world: World, number: int, holds: Holds, entry: Entry | None = Non
     """For lines told in a scene as it stands in this world. `holds` are those before the move."""
     people, doc = People.of(world), world.document(scene_key(number)) or {}
     sides = stored_system(doc["system"]).sides if doc else {}
+    earlier = World(world)
+    earlier.put(scene_key(number), world.original(scene_key(number)))
 
     def id_of(mention: Mention) -> str:
         if mention.named:
@@ -43,6 +45,9 @@ def for_scene(world: World, number: int, holds: Holds, entry: Entry | None = Non
             if isinstance(filed := doc[topic], str):
                 return [people.filed_as(doc["system"], filed).id]
             return [side_id(number, topic)]
+        if topic in sides:  # a whole list opens once all who are left in it are open
+            either = (scenes.filed_cast(x, number, topic) for x in (world, earlier))
+            return [topic, *sorted({people.filed_as(*x).id for cast in either for x in cast})]
         return [topic]
 
     typed = list(texts_in(list(entry.args.values()))) if entry and entry.kind != "start" else []

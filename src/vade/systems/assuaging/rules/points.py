@@ -8,7 +8,7 @@ from itertools import islice
 from vade.core.phrases import Phrase
 from vade.core.table import Table
 from vade.core.text import counted
-from vade.systems.assuaging.fields import VICTIMS, Ruleset, Selenim, Victim
+from vade.systems.assuaging.fields import Ruleset, Selenim, Victim
 
 BLACK_MOON_POT = "A Nephilim gains a Black Moon POT, which vade tracks as these points."
 
@@ -71,11 +71,10 @@ def contaminated(
         news = Phrase(template, victim, counted(share, "black moon point"), victim.black_moon)
         if victim.kind == "nephilim":
             news = Phrase("{} {}", news, BLACK_MOON_POT)
-        table.tell("A10", news, about=(VICTIMS,))
+        table.tell("A10", news, about=(victim.part,))
     if vanished := points - shares.total():
-        table.tell(
-            "A10", f"Nobody can hold the other {vanished}, which are lost.", about=(VICTIMS,)
-        )
+        news = Phrase("Nobody can hold the other {}, which are lost.", vanished)
+        table.tell("A10", news, about=tuple(victim.part for victim in victims))
     return after
 
 
@@ -83,13 +82,13 @@ def less_solar_ka(victim: Victim, points: int, now: datetime, rule: str, table: 
     """Take Solar-Ka from a victim, who dies at 0, and sheds what they cannot now hold (A10)."""
     left = victim.solar_ka - points
     news = Phrase("{}'s Solar-Ka falls by {} to {}.", victim, points, left)
-    table.tell(rule, news, about=(VICTIMS,))
+    table.tell(rule, news, about=(victim.part,))
     after = with_black_moon(victim.but(solar_ka=left, dead=left == 0), victim.black_moon, now)
     if after.dead:
         table.tell(rule, Phrase("{} dies.", victim), kind="ending")
     elif after.black_moon < victim.black_moon:
         news = Phrase("{} can now hold only {} black moon points.", victim, after.black_moon)
-        table.tell("A10", news, about=(VICTIMS,))
+        table.tell("A10", news, about=(victim.part,))
     return after
 
 
@@ -109,5 +108,5 @@ def less_chawe(victim: Victim, points: int, now: datetime, table: Table) -> Vict
         news = Phrase(
             "{}'s Ch'awe falls by {} to 0: they are fatigued or unconscious.", victim, points
         )
-    table.tell("A25", news, about=(VICTIMS,))
+    table.tell("A25", news, about=(victim.part,))
     return victim
