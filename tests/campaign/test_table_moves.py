@@ -145,7 +145,7 @@ def test_a_mend_keeps_every_other_die_and_the_log_keeps_both(campaign):
     assert dice(game.play("mend 17 11")) == [11, hidden]
     straight = Game("exorcism").play("skip", f"press 11 {hidden}")
     assert game.state == straight.state
-    logged = logs.log(campaign.log(game.number), game.position.gm_sees)
+    logged = logs.log(campaign.log(game.number), game.position.sight(GM))
     assert [move.struck for move in logged[-2:]] == [True, False]
     assert "17 should be 11" in game.log(SPECTATOR)
     assert game.play("undo").state == Game("exorcism").play("skip", f"press 17 {hidden}").state

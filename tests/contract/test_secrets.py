@@ -50,7 +50,7 @@ def screens(position):
 
 def at(position, scene):
     """The position with another scene, which is also the one that its screens are drawn from."""
-    return replace(position, secrets=replace(position.secrets, scene=scene, shown=scene))
+    return replace(position, scene=scene, shown=scene)
 
 
 def log_of(game, most=None):

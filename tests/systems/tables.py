@@ -115,7 +115,7 @@ def conditions(game, who):
     """How someone stands, as their own page has it."""
     marks = list(game.position.system.lasting_conditions(who, game.scene.calendar))
     with game.campaign.reading() as world:
-        holds = Holds.of(world, game.number).in_words(game.position.secrets.id_of(who))
+        holds = Holds.of(world, game.number).in_words(game.position.id_of(who))
     return marks + holds
 
 

@@ -81,7 +81,7 @@ def holders_of(held: Holders, people: People, id: str) -> list[Holder]:
 
 def seated_parts(campaign: Campaign, position: Position) -> set[str]:
     """Those whose players have a seat, and know of the scene."""
-    knows = position.secrets.visibility.knows
+    knows = position.visibility.knows
     seats = (each.seat for each in holders(campaign).holders)
     return {x for seat in seats if knows(seat, position.number) for x in position.parts_of(seat)}
 
@@ -112,7 +112,7 @@ class Offered(NamedTuple):
 def offered(session: Session, position: Position) -> list[Offered]:
     """Each character of the scene, and each list as a whole."""
     scene, number, held = position.scene, position.number, holders(session.campaign)
-    run, people, found = run_by_players(scene), position.secrets.visibility.people, []
+    run, people, found = run_by_players(scene), position.visibility.people, []
     for key, side in position.system.sides.items():
         cast = scene.characters(key)
         seats = [(key, key, side_id(number, key), f"All the {side.label.lower()}")] * side.is_list

@@ -12,11 +12,10 @@ from vade.core.views.visibility import GM, SPECTATOR, Seat, Sight
 from vade.inputs.drafts import system_of, title
 
 
-@dataclass(frozen=True)
-class Position:
+@dataclass
+class Position(Secrets):
     """A scene as it stands. Moves are made in `scene`, and pages are drawn from `seen_by`."""
 
-    secrets: Secrets
     mark: int  # what players' links and buttons call the scene
     head: int  # the stamp of its newest entry, which the next move follows
     public_head: int  # the same, but for entries that players are not to notice
@@ -26,14 +25,6 @@ class Position:
     mendable: Mendable | None
     peers: list[Peer]
     assumes_best_play: bool  # of the odds on its screens; otherwise they take the scene's tactics
-
-    @property
-    def number(self) -> int:
-        return self.secrets.number
-
-    @property
-    def scene(self) -> Scene:
-        return self.secrets.scene
 
     @property
     def system(self) -> System[Scene]:
@@ -48,10 +39,6 @@ class Position:
         return self.scene.table.hidden
 
     @property
-    def gm_sees(self) -> Sight:
-        return self.sight(GM)
-
-    @property
     def players_see(self) -> Sight:
         """What every player may know."""
         return self.sight(SPECTATOR)
@@ -60,20 +47,10 @@ class Position:
         return self.head if seat.gm else self.public_head
 
     def number_for(self, seat: Seat) -> int:
-        return self.secrets.visibility.number_for(seat, self.number)
+        return self.visibility.number_for(seat, self.number)
 
     def title_for(self, seat: Seat) -> str:
         return str(title(self.seen_by(seat)))
-
-    def parts_of(self, seat: Seat) -> frozenset[str]:
-        return self.secrets.parts_of(seat)
-
-    def sight(self, seat: Seat) -> Sight:
-        return self.secrets.sight(seat)
-
-    def seen_by(self, seat: Seat) -> Scene:
-        """With the figures that it ended on, if it has, and as that seat knows it (T6, T15)."""
-        return self.secrets.seen_by(seat)
 
     def as_seen_by(self, seat: Seat, character: Character) -> Character:
         """One of the scene's cast, as that seat knows them."""

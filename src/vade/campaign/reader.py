@@ -12,7 +12,7 @@ from vade.campaign.people import casting, peers, seating, sheets
 from vade.campaign.people.persons import People, Person
 from vade.campaign.play import history, mending, prepared, scenes
 from vade.campaign.play.prepared import Prepared
-from vade.campaign.play.secrecy import Secrets, Visibility
+from vade.campaign.play.secrecy import Visibility
 from vade.campaign.play.set_move import paths_given
 from vade.campaign.play.what_if import Underway, Unstarted
 from vade.campaign.position import Position
@@ -111,8 +111,10 @@ class CampaignReader:
             refuse_unless_known(world, number, seat)
             last, top = self.last(number), self.top(number)
             scene = scenes.load(world, number)
-            return Position(
-                secrets=Secrets.of(world, number, scene),
+            return Position.of(
+                world,
+                number,
+                scene,
                 peers=peers.of(world, scene),
                 mark=scenes.mark_of(world, number),
                 head=last.stamp if last else 0,

@@ -74,7 +74,7 @@ class Act:
         mover, is_talk = self.made[0].mover, self.made[0].kind == "aside"
         if seat.gm:
             return bool(mover or self.waited) and (position.hidden or is_talk)
-        theirs = {*position.parts_of(seat), position.secrets.person_of(seat)}
+        theirs = {*position.parts_of(seat), position.person_of(seat)}
         return not (is_talk and mover and mover in theirs)
 
 

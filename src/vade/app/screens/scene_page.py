@@ -166,8 +166,8 @@ def _onward(session: Session, current: Whereabouts, shown: int) -> list[Signpost
 
 def addressees(session: Session, position: Position) -> list[str]:
     """Those whom players run in this scene, and then anyone else who has a seat."""
-    people, secrets = session.campaign.people(), position.secrets
+    people = session.campaign.people()
     run = {each.id for each in seats.offered(session, position) if each.open}
-    here = [who.called for who in position.scene.cast() if secrets.id_of(who) in run]
+    here = [who.called for who in position.scene.cast() if position.id_of(who) in run]
     others = [person.name for id in links.taken_seats(session) if (person := people.by_id(id))]
     return list(dict.fromkeys([*here, *others]))

@@ -25,7 +25,7 @@ from vade.core.views.aliases import Aliases
 from vade.core.views.log import TYPED, Line
 from vade.core.views.pieces import OnPage, Piece, for_a_page, plain, sifted
 from vade.core.views.shapes import Bars, Curve, Fact, Grid, Remark, Shape, Tone
-from vade.core.views.visibility import ODDS, Seat, Sight
+from vade.core.views.visibility import GM, ODDS, Seat, Sight
 from vade.solver.odds import Advice, at_best
 
 TREND_MOVES = 40
@@ -183,8 +183,8 @@ def _notes(scene: Scene) -> list[Shape]:
 
 def _possessions(position: Position, sight: Sight) -> list[Shape]:
     """Those that players did not see happen, for whoever may know of them (T18)."""
-    holds, found = position.secrets.holds, list[Shape]()
-    for hold in position.secrets.unseen_holds():
+    holds, found = position.holds, list[Shape]()
+    for hold in position.unseen_holds():
         if sight.sees(hold.topic):
             names = (holds.name(hold, end) for end in ("host", "holder"))
             host, holder = (sight.aliases.by_name.get(stored_key(name), name) for name in names)
@@ -196,11 +196,11 @@ def _possessions(position: Position, sight: Sight) -> list[Shape]:
 def _secrecy(position: Position) -> str:
     if position.hidden:
         sign = "This scene is hidden: players know nothing of it."
-    elif open_ := list(revealing.what_is_open(position.secrets)):
+    elif open_ := list(revealing.what_is_open(position)):
         sign = f"Open to players: {'; '.join(open_)}."
     else:
         sign = "Players see nobody's figures."
-    return " ".join([sign, *revealing.open_to_single_seats(position.secrets)])
+    return " ".join([sign, *revealing.open_to_single_seats(position)])
 
 
 def _solve(position: Position, scene: Scene, run: Runner) -> LiveOdds:
@@ -284,7 +284,7 @@ def _mends_arguments(position: Position) -> list[Spec]:
     """Where two typed dice may be taken for each other, they are offered by whose they are."""
     assert position.mendable
     entry, (old, new, die) = position.mendable.move, specs(Mend).values()
-    told = [line.text for line in entry.seen(position.gm_sees) if line.kind == "roll"]
+    told = [line.text for line in entry.seen(position.sight(GM)) if line.kind == "roll"]
     if len(told) != len(entry.rolls):
         told = [f"The {each.side}'s {each.die}: {each.total}" for each in entry.rolls]
     typed = [(rolled, text) for rolled, text in zip(entry.rolls, told, strict=True) if rolled.typed]
@@ -299,7 +299,7 @@ def _mends_arguments(position: Position) -> list[Spec]:
 def _talk(position: Position, seat: Seat) -> list[OpenMove]:
     moves = [move for move in shared_moves(position.system.moves) if move.talk]
     if not (seat.gm or position.parts_of(seat)):
-        moves = [move for move in moves if move is Whisper and position.secrets.person_of(seat)]
+        moves = [move for move in moves if move is Whisper and position.person_of(seat)]
     return [
         OpenMove(move, _arguments(position, move, seat), of_gm=False, obvious=False)
         for move in moves

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, Self
 
 from vade.campaign.people import casting
 from vade.campaign.people.holds import Hold, Holds
@@ -104,10 +105,10 @@ class Secrets:
     _disguises: dict[Seat, Scene] = field(default_factory=dict, init=False, compare=False)
 
     @classmethod
-    def of(cls, world: World, number: int, scene: Scene) -> "Secrets":
+    def of(cls, world: World, number: int, scene: Scene, **more: Any) -> Self:
         shown, holds = finished.as_played(world, number, scene)
         opened = world.document(scene_key(number, OPENED)) or {}
-        return cls(number, scene, shown, holds, opened, Visibility(world))
+        return cls(number, scene, shown, holds, opened, Visibility(world), **more)
 
     def id_of(self, who: Character) -> str:
         return self.visibility.people.id_of(who, self.number)
