@@ -18,7 +18,8 @@ from vade.app.reports import campaign_report
 from vade.app.session import Session
 from vade.campaign import audit, export
 from vade.campaign.campaign import Campaign
-from vade.campaign.play import referee, scenes
+from vade.campaign.play import referee
+from vade.campaign.scenes import scenes
 from vade.campaign.storage import backup, database, differences
 from vade.campaign.storage.journal import NO_SCENE
 from vade.core.errors import CampaignError, Conflict, IllegalMove

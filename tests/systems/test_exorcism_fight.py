@@ -13,7 +13,7 @@ from vade.app.reports.odds_report import best_play_maps
 from vade.app.screens import scene_page
 from vade.app.screens.seat_view import screen
 from vade.app.session import Session
-from vade.campaign.play.what_if import Unstarted
+from vade.campaign.scenes.what_if import Unstarted
 from vade.core.schema.changes import Change, from_json
 from vade.core.views.actions import Action, Edit
 from vade.core.views.pieces import Row, Schedule

@@ -15,7 +15,7 @@ from vade.app.people import Known, SheetValues, figures
 from vade.app.playing.play import Played
 from vade.app.session import Position, Session
 from vade.campaign.people.persons import Person, joined_notes
-from vade.campaign.play import scenes
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.keys import sheet_key
 from vade.core.errors import BadInput, TooLarge, located
 from vade.core.features import HasRoutines

@@ -8,7 +8,7 @@ from vade.app.playing import play
 from vade.app.playing.play import Played
 from vade.app.session import NO_SCENE, Session
 from vade.campaign import rulesets
-from vade.campaign.play import scenes
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.world import World
 from vade.core.errors import BadInput, IllegalMove, located
 from vade.core.phrases import Phrase

@@ -6,7 +6,7 @@ from vade.app.session import Session
 from vade.campaign import rulesets
 from vade.campaign.people import casting
 from vade.campaign.people.persons import numbered
-from vade.campaign.play.prepared import Prepared
+from vade.campaign.scenes.prepared import Prepared
 from vade.core.scene import cast_by_path
 from vade.core.schema.coerce import Raw
 from vade.core.text import fold

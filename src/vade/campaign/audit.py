@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from vade.campaign.campaign import Campaign
-from vade.campaign.play import mending, referee, scenes
+from vade.campaign.play import mending, referee
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.journal import NO_SCENE, Entry
 from vade.campaign.storage.keys import CLOCK, SHEETS, SITUATIONS, scene_key
 from vade.campaign.storage.models import stored_system

@@ -7,9 +7,11 @@ from typing import ParamSpec
 
 from vade.campaign import rulesets
 from vade.campaign.people import casting, editing
-from vade.campaign.play import access, mending, prepared, referee, scenes
-from vade.campaign.play.secrecy import Secrets
+from vade.campaign.play import mending, referee
 from vade.campaign.reader import BEST_PLAY
+from vade.campaign.scenes import prepared, scenes
+from vade.campaign.secrets import access
+from vade.campaign.secrets.secrecy import Secrets
 from vade.campaign.storage.journal import NO_SCENE, ByVade, Doc, Entry, new_entry
 from vade.campaign.storage.world import World, inverse
 from vade.campaign.time import clock, homes

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from vade.campaign.campaign import Campaign
-from vade.campaign.storage import backup, kept_rules
+from vade.campaign.storage import backup, game_texts
 from vade.campaign.storage.journal import ASIDE_KINDS, FORMAT, Doc, Entry, texts_in
 from vade.campaign.storage.keys import ANY_KEY
 from vade.campaign.storage.store import Store
@@ -30,7 +30,7 @@ def export(campaign: Campaign) -> Iterator[str]:
     with backup.whole_copy(campaign.store) as copy, copy.transaction(write=False):
         documents = json.dumps(copy.documents(), indent=1, sort_keys=True)
         yield f'{{"kind": "{KIND}", "format": {FORMAT},\n'
-        if rules := kept_rules.texts(copy):
+        if rules := game_texts.texts(copy):
             yield f'"house_rules": {json.dumps(rules)},\n'
         yield f'"documents": {documents},\n"journal": ['
         for number, entry in enumerate(copy.entries()):
@@ -49,7 +49,7 @@ def import_into(path: Path, data: bytes) -> None:
             else:
                 _take_in(campaign.store, exported)
             _check(campaign.store)
-            kept_rules.keep_exported(campaign.store, exported.get("house_rules", {}))
+            game_texts.keep_exported(campaign.store, exported.get("house_rules", {}))
         _try_out(campaign)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from vade.campaign.people.peers import Peer
 from vade.campaign.play.mending import Mendable
-from vade.campaign.play.secrecy import Secrets
+from vade.campaign.secrets.secrecy import Secrets
 from vade.campaign.storage.journal import Entry
 from vade.core.scene import Character, Scene
 from vade.core.system import System

@@ -10,12 +10,13 @@ from typing import Self
 from vade.campaign import rulesets
 from vade.campaign.people import casting, peers, seating, sheets
 from vade.campaign.people.persons import People, Person
-from vade.campaign.play import history, mending, prepared, scenes
-from vade.campaign.play.prepared import Prepared
-from vade.campaign.play.secrecy import Visibility
+from vade.campaign.play import mending
 from vade.campaign.play.set_move import paths_given
-from vade.campaign.play.what_if import Underway, Unstarted
 from vade.campaign.position import Position
+from vade.campaign.scenes import history, prepared, scenes
+from vade.campaign.scenes.prepared import Prepared
+from vade.campaign.scenes.what_if import Underway, Unstarted
+from vade.campaign.secrets.secrecy import Visibility
 from vade.campaign.storage.journal import NO_SCENE, Doc, Entry
 from vade.campaign.storage.keys import MARKS, PORTRAITS
 from vade.campaign.storage.store import Store

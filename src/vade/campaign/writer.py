@@ -6,10 +6,12 @@ from pathlib import Path
 from random import Random
 
 from vade.campaign.people.holds import Holds
-from vade.campaign.play import finished, mending, referee, scenes, storing_lines, undo
-from vade.campaign.play.secrecy import Secrets
+from vade.campaign.play import mending, referee, undo
 from vade.campaign.reader import CampaignReader, refuse_unless_known
-from vade.campaign.storage import backup, kept_rules
+from vade.campaign.scenes import finished, scenes
+from vade.campaign.secrets import storing_lines
+from vade.campaign.secrets.secrecy import Secrets
+from vade.campaign.storage import backup, game_texts
 from vade.campaign.storage.journal import (
     FORMAT,
     NO_SCENE,
@@ -196,7 +198,7 @@ class CampaignWriter(CampaignReader):
             self._refuse_if_renamed_in_mid_move(diff)
         for key in diff:
             self.store.put_document(key, world.document(key))
-        kept_rules.keep_used(self.store, world, diff)
+        game_texts.keep_used(self.store, world, diff)
         return diff
 
     def _restand(

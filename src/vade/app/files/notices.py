@@ -2,7 +2,7 @@
 
 from vade import systems
 from vade.app.session import Session
-from vade.campaign.storage import kept_rules
+from vade.campaign.storage import game_texts
 from vade.campaign.storage.backup import failure_of
 from vade.core.errors import BadInput
 from vade.core.text import quoted
@@ -20,7 +20,7 @@ def for_a_page(session: Session) -> list[str]:
 
 def _kept_rules(session: Session) -> dict[str, str]:
     with session.as_gm().reading():
-        return kept_rules.texts(session.campaign.store)
+        return game_texts.texts(session.campaign.store)
 
 
 def offered_rules(session: Session) -> dict[str, str]:

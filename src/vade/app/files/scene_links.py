@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from vade.app.planning import subjects, tools
 from vade.app.session import Session
 from vade.campaign.people import casting
-from vade.campaign.play import secrecy
+from vade.campaign.secrets import secrecy
 from vade.core.errors import BadInput, FileTooLarge, TooLarge
 from vade.core.rewriting import renamed
 from vade.core.rulesets import Ruleset, given_in, with_only

@@ -8,7 +8,7 @@ from vade.app.forms.values import MOST_ROWS
 from vade.app.playing import play
 from vade.app.session import Session
 from vade.campaign.people import casting, seating
-from vade.campaign.play.what_if import Underway
+from vade.campaign.scenes.what_if import Underway
 from vade.core.moves import Set
 from vade.core.schema.changes import Changes
 from vade.core.schema.coerce import Raw, tidy

@@ -12,8 +12,8 @@ from vade.app.playing import play, sequels
 from vade.app.session import Session
 from vade.campaign import rulesets
 from vade.campaign.people import casting, seating
-from vade.campaign.play.prepared import version
-from vade.campaign.play.what_if import Unstarted
+from vade.campaign.scenes.prepared import version
+from vade.campaign.scenes.what_if import Unstarted
 from vade.core.errors import BadInput, Conflict
 from vade.core.rulesets import RuleValues, given_in, rule_fields, with_only
 from vade.core.scene import Scene

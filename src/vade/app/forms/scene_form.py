@@ -12,7 +12,7 @@ from vade.app.forms.places import Place
 from vade.app.forms.values import MOST_ROWS
 from vade.app.session import Session
 from vade.campaign.people.casting import by_path
-from vade.campaign.play.what_if import Underway, Unstarted
+from vade.campaign.scenes.what_if import Underway, Unstarted
 from vade.campaign.storage.world import World
 from vade.core.attachments import Attachment, Imported
 from vade.core.errors import BadInput, Missing

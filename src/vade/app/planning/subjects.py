@@ -12,8 +12,8 @@ from vade.app.playing import play
 from vade.app.reports.field_words import PageWords
 from vade.app.session import Session
 from vade.campaign.people import casting
-from vade.campaign.play import scenes
-from vade.campaign.play.what_if import Underway, Unstarted
+from vade.campaign.scenes import scenes
+from vade.campaign.scenes.what_if import Underway, Unstarted
 from vade.campaign.storage.keys import CLOCK
 from vade.core.errors import BadInput, Conflict
 from vade.core.moves import Set

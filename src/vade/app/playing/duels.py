@@ -5,7 +5,7 @@ from vade.app.playing.play import Played
 from vade.app.session import Session
 from vade.campaign import rulesets
 from vade.campaign.people.persons import People, numbered
-from vade.campaign.play import scenes
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.world import World
 from vade.core.errors import IllegalMove
 from vade.core.scene import Scene

@@ -11,8 +11,9 @@ from vade.app.session import Session
 from vade.campaign.people import casting
 from vade.campaign.people.persons import scene_of
 from vade.campaign.people.seating import run_by_players
-from vade.campaign.play import mending, scenes
+from vade.campaign.play import mending
 from vade.campaign.position import Position
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.journal import NO_SCENE, Entry
 from vade.core.errors import BadInput, IllegalMove, Missing, RuleFault, VadeError
 from vade.core.moves import Advance, Mend, Move

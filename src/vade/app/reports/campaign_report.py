@@ -12,7 +12,7 @@ from vade.app.session import Position, Session
 from vade.campaign import audit as checks
 from vade.campaign.audit import Audit, Tally
 from vade.campaign.people.casting import by_path
-from vade.campaign.play import scenes as stored_scenes
+from vade.campaign.scenes import scenes as stored_scenes
 from vade.core.phrases import listing
 from vade.core.schema.fields import specs
 from vade.core.text import counted, listed

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from vade.app.screens.awaited import awaited
 from vade.app.session import Session
 from vade.campaign.people.persons import scene_of
-from vade.campaign.play import finished, scenes
 from vade.campaign.position import Position
+from vade.campaign.scenes import finished, scenes
 from vade.campaign.storage.journal import Entry
 from vade.core.parts import covers
 

@@ -9,9 +9,9 @@ from vade.app.screens import live_odds
 from vade.app.screens.live_odds import LiveOdds
 from vade.app.session import Session
 from vade.app.workers.runner import Runner, run_here
-from vade.campaign.play import revealing
-from vade.campaign.play.access import may_interrupt
 from vade.campaign.position import Position
+from vade.campaign.secrets import revealing
+from vade.campaign.secrets.access import may_interrupt
 from vade.campaign.storage.journal import Wanted
 from vade.core.errors import IllegalMove, TooLarge, VadeError
 from vade.core.features import HasHosts, NeverEnds

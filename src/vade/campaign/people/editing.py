@@ -6,7 +6,7 @@ from vade import systems
 from vade.campaign.people import seating
 from vade.campaign.people.persons import People, Person, joined_notes
 from vade.campaign.people.sheets import Sheets
-from vade.campaign.play import scenes
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.journal import Entry
 from vade.campaign.storage.keys import PEOPLE, PORTRAITS, SEATS
 from vade.campaign.storage.world import World

@@ -9,7 +9,7 @@ from vade.campaign.people.holds import Hold, Holds
 from vade.campaign.people.persons import People, Person, scene_of
 from vade.campaign.people.sheets import Sheets
 from vade.campaign.people.wording import change_in_words
-from vade.campaign.play import scenes
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.keys import HOLDS, PEOPLE, SHEETS, game_of_sheet
 from vade.campaign.storage.world import World
 from vade.core.phrases import Mention, Phrase

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from vade.campaign.people.sheets import ROLES, Sheets
-from vade.campaign.play import scenes
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.world import World
 from vade.core.scene import Scene
 from vade.core.schema.fields import specs

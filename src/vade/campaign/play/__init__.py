@@ -1,1 +1,1 @@
-"""What each entry of the journal does to a scene, and what each seat may know of it."""
+"""What each entry of the journal does to a scene, and taking it back."""

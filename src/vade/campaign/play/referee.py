@@ -6,9 +6,11 @@ from vade import systems
 from vade.campaign import rulesets
 from vade.campaign.people import casting, editing, news, seating
 from vade.campaign.people.sheets import Sheets
-from vade.campaign.play import finished, prepared, revealing, scenes, set_move, table_moves
-from vade.campaign.play.secrecy import Secrets
-from vade.campaign.play.what_if import starting_values
+from vade.campaign.play import set_move, table_moves
+from vade.campaign.scenes import finished, prepared, scenes
+from vade.campaign.scenes.what_if import starting_values
+from vade.campaign.secrets import revealing
+from vade.campaign.secrets.secrecy import Secrets
 from vade.campaign.storage.journal import NO_SCENE, Entry
 from vade.campaign.storage.keys import FOLLOWED, MARKS, scene_key
 from vade.campaign.storage.world import World

@@ -5,8 +5,9 @@ from typing import Any
 
 from vade.campaign.people import casting, field_kinds, seating
 from vade.campaign.people.wording import change_in_words
-from vade.campaign.play import revealing, scenes
-from vade.campaign.play.secrecy import Secrets
+from vade.campaign.scenes import scenes
+from vade.campaign.secrets import revealing
+from vade.campaign.secrets.secrecy import Secrets
 from vade.campaign.storage.world import World
 from vade.campaign.time import homes
 from vade.core.parts import covers

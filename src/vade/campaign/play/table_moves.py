@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from vade.campaign.play import revealing, set_move, talk
+from vade.campaign.play import set_move, talk
+from vade.campaign.secrets import revealing
 from vade.campaign.storage.world import World
 from vade.campaign.time import advance, homes
 from vade.core.dice.rolls import Dice

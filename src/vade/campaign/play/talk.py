@@ -2,8 +2,8 @@
 
 from vade.campaign.people.editing import mention
 from vade.campaign.people.persons import People, side_id
-from vade.campaign.play.revealing import addressee
-from vade.campaign.play.secrecy import Visibility
+from vade.campaign.secrets.revealing import addressee
+from vade.campaign.secrets.secrecy import Visibility
 from vade.campaign.storage.world import World
 from vade.core.dice.notation import Part, read_handful
 from vade.core.dice.rolls import Dice, Rolled

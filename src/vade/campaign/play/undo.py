@@ -1,7 +1,7 @@
 """Undo and redo, and what blocks them (T4)."""
 
 from vade.campaign.people.persons import People, Person
-from vade.campaign.play import scenes
+from vade.campaign.scenes import scenes
 from vade.campaign.storage import differences
 from vade.campaign.storage.journal import NO_SCENE, Diff, Doc, Entry
 from vade.campaign.storage.keys import (

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vade import whole_files
-from vade.campaign.storage import database, kept_rules
+from vade.campaign.storage import database, game_texts
 from vade.campaign.storage.journal import FORMAT
 from vade.campaign.storage.store import Store
 from vade.core.errors import BadInput, CampaignError, VadeError, located
@@ -89,7 +89,7 @@ def whole_copy(store: Store) -> Iterator[Store]:
     """A checked private copy, with the text of the house rules that it needs."""
     with store.checked_copy() as copy:
         with copy.transaction(write=True):
-            kept_rules.keep_lacking(copy)
+            game_texts.keep_lacking(copy)
         yield copy
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 
 from vade.campaign.people.sheets import Sheets, are_alike, members
-from vade.campaign.play import scenes
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.journal import NO_SCENE, Entry
 from vade.campaign.storage.keys import sheet_key
 from vade.campaign.storage.models import stored_system

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from vade.campaign.people.persons import People
 from vade.campaign.people.sheets import Sheets, members
-from vade.campaign.play import scenes
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.journal import Entry
 from vade.campaign.storage.keys import CLOCK, FINALS, SHEETS, game_of_sheet, scene_key
 from vade.campaign.storage.models import stored_system

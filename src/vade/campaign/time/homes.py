@@ -1,7 +1,7 @@
 """When a routine moves to another scene. The one in which it is followed is its home (A26)."""
 
 from vade.campaign.people.sheets import Sheets
-from vade.campaign.play import scenes
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.journal import NO_SCENE, Doc
 from vade.campaign.storage.keys import sheet_key
 from vade.campaign.storage.models import restored

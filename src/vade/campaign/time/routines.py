@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from vade.campaign.people.sheets import JOINED, Sheets
-from vade.campaign.play import scenes
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.journal import NO_SCENE
 from vade.campaign.storage.models import stored_system
 from vade.campaign.storage.world import World

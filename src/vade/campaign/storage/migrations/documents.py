@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from vade.campaign.people import field_kinds
 from vade.campaign.people.holds import Hold
-from vade.campaign.play.scenes import as_list, mark_for
+from vade.campaign.scenes.scenes import as_list, mark_for
 from vade.campaign.storage import keys
 from vade.campaign.storage.journal import Diff, Doc
 from vade.campaign.storage.migrations import holds

@@ -6,8 +6,9 @@ from vade import systems
 from vade.campaign.people import seating
 from vade.campaign.people.persons import People
 from vade.campaign.people.sheets import HOME
-from vade.campaign.play import finished, revealing, scenes
-from vade.campaign.play.secrecy import Secrets, name_of
+from vade.campaign.scenes import finished, scenes
+from vade.campaign.secrets import revealing
+from vade.campaign.secrets.secrecy import Secrets, name_of
 from vade.campaign.storage.journal import NO_SCENE, Entry
 from vade.campaign.storage.keys import EVERYONE, FINALS, OPENED, SHEETS, scene_key
 from vade.campaign.storage.migrations.old import ALIASES, OldWorld, game_of

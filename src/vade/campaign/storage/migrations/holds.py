@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from vade.campaign.people.holds import Hold
 from vade.campaign.people.persons import side_id
-from vade.campaign.play.scenes import as_list
+from vade.campaign.scenes.scenes import as_list
 from vade.campaign.storage.journal import NO_SCENE, Doc
 from vade.campaign.storage.migrations.old import RECORDS, OldWorld, game_of, sheet_of
 from vade.campaign.storage.migrations.people import WhoIsWho

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from vade.campaign.people import field_kinds
-from vade.campaign.play.scenes import as_list
+from vade.campaign.scenes.scenes import as_list
 from vade.campaign.storage import differences
 from vade.campaign.storage.journal import Doc
 from vade.campaign.storage.models import stored_system

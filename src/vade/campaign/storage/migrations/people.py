@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from vade.campaign.people.persons import Person, fresh_id, joined_notes, numbered
-from vade.campaign.play.scenes import as_list
+from vade.campaign.scenes.scenes import as_list
 from vade.campaign.storage.journal import Doc
 from vade.campaign.storage.migrations.old import (
     ALIASES,

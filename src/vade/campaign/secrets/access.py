@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from vade.campaign.people.persons import People
-from vade.campaign.play import scenes
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.journal import Entry
 from vade.campaign.storage.world import World
 from vade.core.errors import BadInput, IllegalMove

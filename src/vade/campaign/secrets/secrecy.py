@@ -9,7 +9,7 @@ from vade.campaign.people import casting
 from vade.campaign.people.holds import Hold, Holds
 from vade.campaign.people.persons import People, Person, side_id
 from vade.campaign.people.seating import run_by_players
-from vade.campaign.play import finished, scenes
+from vade.campaign.scenes import finished, scenes
 from vade.campaign.storage.journal import NO_SCENE
 from vade.campaign.storage.keys import EVERYONE, HIDDEN, OPENED, REVEALED, scene_key
 from vade.campaign.storage.world import World

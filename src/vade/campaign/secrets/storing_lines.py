@@ -6,7 +6,7 @@ from functools import cache
 from vade.campaign.people.holds import Holds
 from vade.campaign.people.persons import People, side_id
 from vade.campaign.people.sheets import Sheets
-from vade.campaign.play import scenes
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.journal import NO_SCENE, Entry, texts_in
 from vade.campaign.storage.keys import SITUATIONS, scene_key
 from vade.campaign.storage.lines import Writing

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from vade.campaign.play import finished, scenes, undo
+from vade.campaign.play import undo
+from vade.campaign.scenes import finished, scenes
 from vade.campaign.storage.journal import Entry
 from vade.campaign.storage.keys import CLOCK, HOLDS, OF_SCENE, PEOPLE, scene_key
 from vade.campaign.storage.world import World, inverse

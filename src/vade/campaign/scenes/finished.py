@@ -4,7 +4,7 @@ from vade.campaign.people.field_kinds import for_record
 from vade.campaign.people.holds import Holds
 from vade.campaign.people.persons import People
 from vade.campaign.people.sheets import Sheets
-from vade.campaign.play import scenes
+from vade.campaign.scenes import scenes
 from vade.campaign.storage.journal import Doc
 from vade.campaign.storage.keys import CLOCK, FINALS, scene_key
 from vade.campaign.storage.models import own_fields, stored_system

@@ -6,7 +6,7 @@ from vade import systems
 from vade.campaign.people.editing import mention
 from vade.campaign.people.persons import People
 from vade.campaign.people.seating import run_by_players
-from vade.campaign.play.secrecy import Secrets, name_of
+from vade.campaign.secrets.secrecy import Secrets, name_of
 from vade.campaign.storage.keys import EVERYONE, OPENED, REVEALED, scene_key
 from vade.campaign.storage.world import World
 from vade.core.errors import BadInput

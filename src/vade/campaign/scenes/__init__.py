@@ -1,0 +1,1 @@
+"""Scenes as the campaign keeps them: running, finished, prepared or only asked about."""
