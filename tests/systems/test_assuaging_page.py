@@ -4,8 +4,8 @@ import tomllib
 
 import pytest
 from helpers import Game, assert_sound, member, vade
-from systems.tables import PLAYERS, assuaging, refuse_move, refused, seat, victim
-from systems.told import lines
+from systems.tables import PLAYERS, assuaging, possession, refuse_move, refused, seat, victim
+from systems.told import known_to_players, lines
 
 from vade.app import character_files
 from vade.app.screens import scene_page
@@ -51,6 +51,19 @@ def test_her_player_sets_her_routine_and_the_gm_is_told_and_can_undo_it(tmp_path
     assert game.play("undo").scene.selenim.routine.tries == 1
     assert game.play("hibernate", "routine stop=yes", seat=HER).scene.selenim.routine is None
     assert_sound(game.campaign, tmp_path)
+
+
+def test_the_gm_hears_of_her_routine_in_a_later_scene_that_she_is_not_in(tmp_path):
+    hers = Game(assuaging(her={"routine": {}}))
+    latest = Game(possession(), hers.campaign).play("attempt 1 20")
+    for_players = known_to_players(latest)
+    hers.play("routine tries=2", seat=HER)
+    assert "Sel's Routine: Tries a night is now 2 (was 1)." in latest.log()
+    assert "A player did this in scene 1" in latest.log()
+    assert known_to_players(latest) == for_players
+    assert hers.play("undo").scene.selenim.routine.tries == 1
+    assert not latest.play("undo").turn.outcome
+    assert_sound(hers.campaign, tmp_path)
 
 
 def test_a26_her_player_takes_her_to_her_latest_herd_and_the_gm_to_the_scenes():

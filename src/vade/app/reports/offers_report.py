@@ -8,6 +8,7 @@ from vade.app.reports import plan_report
 from vade.app.reports.field_words import FieldWords
 from vade.app.reports.odds_report import NOTABLE, below_certainty, best_play_warning
 from vade.core.features import Goal
+from vade.core.phrases import uncited
 from vade.core.schema.changes import Changes
 from vade.core.text import counted, percent
 from vade.core.views.shapes import Fact, Grid, Remark, Shape
@@ -65,7 +66,7 @@ def tuned_shapes(
     if tuned.value is not None and tuned.first != tuned.last:
         yield Remark(f"Anything from {tuned.first} to {tuned.last} does the same.")
     if _falls_short(tuned, goal):
-        why = f"Beyond that, the rules object: {tuned.barred}" if tuned.barred else ""
+        why = f"Beyond that, the rules object: {uncited(tuned.barred)}" if tuned.barred else ""
         text = (
             f"This field gets no nearer to {_aim(tuned.wanted, goal)}. {why or 'Tune another too.'}"
         )
@@ -145,7 +146,7 @@ def foes_shapes(
             yield Proposal(f"{foe.name} ({foe.rank})", goal, foe.chance, foe.changes)
     for foe in found:
         if foe.refused:
-            yield Remark(f"No odds against {foe.name}. {foe.refused}", warning=True)
+            yield Remark(f"No odds against {foe.name}. {uncited(foe.refused)}", warning=True)
     unable = any(len(foe.changes) > 1 for foe in found)
     usual = " A foe that cannot follow them has the usual one." if unable else ""
     yield Remark(

@@ -125,3 +125,14 @@ def elsewhere(world: World, number: int, news: list[News]) -> dict[int, Lines]:
             secretly = scenes.is_hidden(world, number)
             found[other] = as_notices(as_lines(theirs, "T6", secretly=secretly))
     return found
+
+
+def at_the_gms_table(world: World, number: int, news: list[News]) -> dict[int, Lines]:
+    """What a player has changed in an earlier scene, for the latest, which the GM is looking at."""
+    latest = scenes.numbers(world)[-1]
+    if latest == number or scenes.why_closed(world, latest):
+        return {}
+    where = News(
+        Phrase("A player did this in scene {}, where Undo takes it back.", number), frozenset()
+    )
+    return {latest: as_notices(as_lines([*news, where], "T6", secretly=True))}

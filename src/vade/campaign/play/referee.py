@@ -76,7 +76,7 @@ def perform(world: World, entry: Entry, dice: Dice, log: Lines) -> dict[int, Lin
         log += [event.line() for event in table.events] + told.pop(number, [])
     if not isinstance(move, Advance) and entry.verb != clock.DATE:  # time tells its own story
         editing.refuse_names_that_clash(own)
-        told = _tell_of_records(own, number, move, log)
+        told = _tell_of_records(own, entry, move, log)
     if isinstance(move, Set) and not log:
         news = "That is set." if own.diff() else "That was so already."
         log.append(Effect(Set.rule, news, (GM_ONLY,), kind="notice").line())
@@ -167,10 +167,12 @@ def _with_seats_following(
     return after
 
 
-def _tell_of_records(world: World, number: int, move: Move | None, log: Lines) -> dict[int, Lines]:
+def _tell_of_records(world: World, entry: Entry, move: Move | None, log: Lines) -> dict[int, Lines]:
     """Tell here what the rules have not, and give what other scenes are to be told (T6)."""
     if not (changes := news.of(world)):
         return {}
+    number = entry.scene
+    elsewhere = news.elsewhere(world, number, changes)
     if isinstance(move, Set):
         log[:0] = news.as_lines(changes, Set.rule)
     elif number == NO_SCENE:
@@ -179,4 +181,6 @@ def _tell_of_records(world: World, number: int, move: Move | None, log: Lines) -
         cast = scenes.cast_ids(world, number)
         untold = [x for x in changes if not (move and x.told and x.is_of(cast))]
         log += news.as_notices(news.as_lines(untold, "T6", secretly=not move))
-    return news.elsewhere(world, number, changes)
+        if entry.mover and untold:
+            return news.at_the_gms_table(world, number, untold) | elsewhere
+    return elsewhere

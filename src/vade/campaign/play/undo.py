@@ -184,5 +184,5 @@ def _blocked(store: Store, verb: str, other: Entry, deed: str) -> IllegalMove:
     return IllegalMove(
         f"Cannot {verb}: {who} has since {deed} (T4). {cure}.",
         about=(GM_ONLY,),
-        otherwise=f"Cannot {verb}: another scene has used these characters or the clock (T4).",
+        otherwise=f"Cannot {verb}: another scene has used these characters or the clock.",
     )

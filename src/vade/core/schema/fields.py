@@ -1,6 +1,5 @@
 """Typed models for scenes and moves. Files, forms, help and the manual all derive from them."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from dataclasses import field as data_field
@@ -12,7 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, Union, ge
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.fields import FieldInfo
 
-from vade.core.phrases import FieldName
+from vade.core.phrases import FieldName, uncited
 from vade.core.text import as_label, listed
 
 V = TypeVar("V")
@@ -21,7 +20,6 @@ REQUIRED: Any = ...
 LONGEST_NAME = 200
 LONGEST_LIST = 1000
 LONGEST_NOTES = 20_000
-_RULE_NUMBERS = re.compile(r" \((?:[A-CE-Z]\d+(?:, )?)+\)")  # (X4) or (P6, P10), but not (D6)
 
 
 class Model(BaseModel):
@@ -197,7 +195,7 @@ def specs(model: type[Model]) -> Mapping[str, Spec]:
         required = info.is_required()
         default = None if required or info.default_factory else info.default
         label, cited = info.title or as_label(key), info.description or ""
-        help = _RULE_NUMBERS.sub("", cited)
+        help = uncited(cited)
         found[key] = spec = Spec(key, label, help, default, required, cited=cited)
         _read_type(spec, info.annotation)
         _read_marks(spec, info.metadata)
