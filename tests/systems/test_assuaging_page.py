@@ -91,6 +91,22 @@ def test_her_page_remembers_whom_she_drained_until_they_should_be_whole():
     assert not game.scene.victims[0].recovering
 
 
+def test_after_a_group_feeding_she_has_no_date_whoever_gave_what():
+    def after(ann, bo):
+        herd = victim(solar_ka=ann, intensity=4), victim("Bo", solar_ka=bo, intensity=4)
+        return Game(assuaging(*herd)).play("feed Ann,Bo 30 2", "advance by=1d")
+
+    game = after(2, 10)
+    assert [who.solar_ka for who in game.scene.victims] == [1, 5]
+    assert rows(game) == rows(after(10, 10))
+    assert rows(game)["Bo"].state == "Fed on in a group on 4 Jan, and may be recovering"
+    assert "Feed" not in buttons(rows(game)["Ann"])
+    assert "Feed" in buttons(rows(game.play("advance by=7d"))["Ann"])
+    refuse_move(game, "feed Bo", "may still be recovering", seat=HER)
+    assert "until about Sun 17 Jan" in rows(game.play("feed Ann 30"))["Ann"].state
+    assert rows(game.play("advance to=2027-02-14T09:00"))["Bo"].state == "Not tried today"
+
+
 def test_she_remembers_her_routines_feedings_and_adds_a_rapacious_one():
     game = Game(assuaging(victim(intensity=1), her={"pool": 9, "routine": {}, **SPELLS}))
     ann = rows(game.play("advance by=1d 30", "advance by=1d"))["Ann"]

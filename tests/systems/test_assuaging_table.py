@@ -245,7 +245,7 @@ def test_before_a_feeding_the_gm_sees_its_sums_and_the_risk_of_overflow():
     assert rest == [
         Fact("The d100", "critical on 1-5, fumble on 98-100"),
         Fact("Expected gain", "+1.88"),  # 4 half the time, and -4 on 3 rolls in 100
-        Remark("Her Pool may overflow and contaminate them (A9): 5.0%.", warning=True),
+        Remark("Her Pool may overflow and contaminate them: 5.0%.", warning=True),
     ]
     assert len(shapes(game.play("spend 9"), of="workings")) == 3
     assert (shapes(game.play("feed 90"), of="workings"), game.facts) == ([], {})

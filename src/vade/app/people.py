@@ -173,7 +173,7 @@ def edit_typed(
     changes = [each for change in read + more for each in _on_sheet(side, change)]
     named = [str(change.value) for change in changes if change.path.means("name")]
     if not (name or named):
-        raise BadInput("Give name=NAME, or a sheet that has one.")
+        raise BadInput(Phrase("Give {}, or a sheet that has one.", typed_or("name=NAME", "a name")))
     figures = [change for change in changes if not change.path.means("name")]
     told = [note for _, note in notes + more_notes]
     return edit(session, system.name, side, name or named[-1], figures, told, new=new)

@@ -179,6 +179,13 @@ def test_a_scenes_page_speaks_no_terminal_syntax(table, game):
     assert jargon_in(text_of(page)) == []
 
 
+def test_moves_with_fields_stay_folded_when_few_are_open(table):
+    table.play(number := table.game("assuaging"), "hibernate")
+    page = BeautifulSoup(table.get(f"scene/{number}").text, "html.parser")
+    assert page.select("#fold-spend") and page.select("#fold-routine")
+    assert not page.select("#large .fields")
+
+
 def test_a_long_log_is_paged(table):
     number = table.game("possession")
     for count in range(30):

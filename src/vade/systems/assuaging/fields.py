@@ -80,6 +80,7 @@ class Impression(Model):
 
     victim: str = field(REQUIRED, "Victim", longest=LONGEST_NAME, names=VICTIMS)
     whole_by: Moment | None = field(None, "Recovered from her by")
+    in_group: Moment | None = field(None, "Fed on in a group on")  # so `whole_by` is only a limit
     sensed: Moment | None = field(None, "Emotion last known on")
     emotion: str | None = field(None, "Emotion", longest=LONGEST_NAME)
     intensity: int | None = field(None, "Intensity", low=0, high=7)

@@ -98,12 +98,16 @@ def _players_row(scene: Assuaging, victim: Victim, known: Impression | None, see
     state = "Tried today" if is_tried else "Not tried today"
     if until := impressions.recovering_until(known, calendar.now):
         state = f"Recovering from her, until about {calendar.place.say(until)}"
+    elif since := impressions.in_doubt_since(known, calendar.now):
+        day = calendar.place.local(since)
+        state = f"Fed on in a group on {day.day} {day:%b}, and may be recovering"
     facts = _figures(scene, victim) if sees(victim.part) else list(_sensed(scene, known))
     if not sees(SELENIM):
         return Row(victim.name, state, facts=facts)
-    is_open = not (is_tried or until)
+    is_recovering = impressions.thinks_recovering(scene, known)
+    is_open = not (is_tried or is_recovering)
     feed, *other_ways = _feedings(victim, is_open, _knows_how(her) and not is_tried)
-    if until and not is_tried:  # she may be wrong
+    if is_recovering and not is_tried:  # she may be wrong
         other_ways.append(Action("Try to feed anyway", Feed, {"victims": [victim.name]}))
     return Row(
         victim.name,

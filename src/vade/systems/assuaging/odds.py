@@ -8,6 +8,7 @@ from vade.core.features import Focus
 from vade.core.lazy import Lazy
 from vade.core.moves import Move
 from vade.core.odds_models import Chain, Each, Lever, Problem, Step
+from vade.core.phrases import uncited
 from vade.core.schema.changes import Changes, FieldPath, setting
 from vade.core.table import Table
 from vade.core.text import fold, listed, percent
@@ -51,7 +52,7 @@ def focus(scene: Assuaging, varied: Sequence[FieldPath]) -> Focus | None:
     if len(theirs) == 1:
         victim, why = theirs[0], "whose figures are varied"
     elif best := next((each for each in preferred if routine.is_open(scene, each)), None):
-        victim, why = best, "whom her routine would pick (A26)"
+        victim, why = best, "whom her routine would pick"
     else:
         return None
     note = f"The herd is no legal group, so these are her odds on {victim.name}, {why}."
@@ -82,7 +83,7 @@ def _alone(scene: Assuaging, victim: Victim) -> tuple[Chain, dict[str, int]] | s
     try:
         obstacles.check_group(scene, [victim], scene.feeding.rapacious)
     except IllegalMove as refusal:
-        return refusal.message
+        return uncited(refusal.message)
     return _chain(scene, [victim]), _facts(scene, [victim])
 
 
@@ -141,7 +142,7 @@ def _gain(scene: Assuaging, victims: Sequence[Victim], dice: FeedingDice) -> Ite
     overflows = [likelihood for (_, overflowed), likelihood in results if overflowed]
     if overflows:
         risk = percent(sum(overflows), certain=len(overflows) == len(results))
-        yield Remark(f"Her Pool may overflow and contaminate them (A9): {risk}.", warning=True)
+        yield Remark(f"Her Pool may overflow and contaminate them: {risk}.", warning=True)
 
 
 def levers(scene: Assuaging) -> Iterator[Lever]:

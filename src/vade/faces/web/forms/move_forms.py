@@ -145,8 +145,12 @@ def _offered_on(open_move: OpenMove, pieces: Sequence[Piece]) -> list[tuple[str,
 
 
 def _is_large(open_move: OpenMove, seen: Screen) -> bool:
-    """One that can end the scene is folded, so that it takes a second tap."""
+    """One that can end the scene is folded, so that it takes a second tap.
+
+    So is one with fields to fill in, unless it is the usual move: they would cover a phone.
+    """
     if open_move.move.ends or open_move.move.talk:
         return False
     few = sum(not each.of_gm for each in seen.open_moves) <= MOST_BUTTONS
-    return open_move.obvious or (few and not open_move.of_gm)
+    has_fields = any(not (spec.rare or spec.asked) for spec in open_move.args)
+    return open_move.obvious or (few and not (open_move.of_gm or has_fields))

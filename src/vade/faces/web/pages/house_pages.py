@@ -52,6 +52,7 @@ def _act(request: PageRequest, form: HouseForm) -> Response:
             return _page(request, form, tuned=_tuned(request, form))
         case "reset":
             form.show({})
+            return _page(request, form, news=["These are the source's. Save, to play by them."])
         case "never":
             form.empty_band(argument)
         case "apply":

@@ -51,7 +51,9 @@ def feed_on(scene: Assuaging, victims: Sequence[Victim], feeding: Feeding, table
     """Whatever its result, a feeding uses up today's try on each victim (A3)."""
     fed = resolve(scene, victims, dice_for(scene, victims, feeding.bonus), feeding.rapacious, table)
     if fed.drained and (feeding.rapacious or scene.rulings.drain == "solar_ka"):
-        her = impressions.after_draining(scene, fed.selenim, victims, fed.drained)
+        her = impressions.after_draining(
+            scene, fed.selenim, victims, fed.drained, were_whole=not feeding.rapacious
+        )
         fed = fed._replace(selenim=her)
     return fed._replace(victims=[tries.marked_tried(scene, victim) for victim in fed.victims])
 

@@ -95,6 +95,8 @@ def _as_players_hear(scene: Assuaging, victims: Sequence[Victim], rapacious: boo
         if until := impressions.recovering_until(known.get(victim.name), scene.calendar.now):
             template = "{} is recovering from what she drained, until about {} (A3)."
             return Phrase(template, victim, scene.calendar.place.say(until))
+        if impressions.in_doubt_since(known.get(victim.name), scene.calendar.now):
+            return Phrase("{} may still be recovering from her feeding on a group (A3).", victim)
     if len(victims) > 1:
         return "She cannot feed on those together. The GM can see why."
     return _not_open(victims[0])

@@ -29,7 +29,7 @@ def sacrifice(scene: Assuaging, move: Sacrifice, table: Table) -> Assuaging:
     no_room = f" It has no room for the other {lost}." if lost else ""
     table.tell("A17", Phrase("{}'s Pool is now {}.{}", her, her.held, no_room), about=(SELENIM,))
     if move.restores:
-        her = impressions.after_draining(scene, her, [victim], offered)
+        her = impressions.after_draining(scene, her, [victim], offered, were_whole=False)
     if her.hibernating and move.wakes:
         table.tell("A17", "The blood wakes her.", about=(SELENIM,))
         her = her.but(hibernating=False)
