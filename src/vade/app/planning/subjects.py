@@ -14,7 +14,7 @@ from vade.app.session import Session
 from vade.campaign.people import casting
 from vade.campaign.scenes import scenes
 from vade.campaign.scenes.what_if import Underway, Unstarted
-from vade.campaign.storage.keys import CLOCK
+from vade.campaign.storage.keys import CLOCK, SCENES
 from vade.core.errors import BadInput, Conflict
 from vade.core.moves import Set
 from vade.core.scene import Scene
@@ -54,7 +54,8 @@ def offered(session: Session, system: System[Scene] | None = None) -> dict[str, 
     """What can be planned with, in any game or one: each label, by the name that `find` takes."""
     campaign, found = session.as_gm(), {}
     with campaign.reading() as world:
-        for number in reversed(campaign.scenes()):
+        world.documents(SCENES)  # far quicker than one by one
+        for number in (n for n in scenes.numbers(world)[::-1] if not scenes.why_closed(world, n)):
             game = systems.find(scenes.scene_doc(world, number)["system"])
             if system in (None, game):
                 title = titled(game, list(scenes.cast_called(world, number)))
