@@ -14,7 +14,7 @@ from vade.app.screens.current_scene import wanted_elsewhere, whereabouts
 from vade.app.session import NO_SCENE, Session
 from vade.campaign.campaign import Campaign
 from vade.core.errors import BadInput, IllegalMove
-from vade.core.schema.changes import setting
+from vade.core.schema.changes import as_changes
 from vade.core.views.visibility import SPECTATOR
 from vade.systems.possession.moves import Attempt
 
@@ -128,8 +128,8 @@ def test_two_can_be_joined_and_parted_again(gm):
     [("Ann", "Late", "They live, though Late had died."), ("Late", "Ann", "They are dead")],
 )
 def test_joining_the_dead_and_the_living_tells_their_fate(gm, kept, other, told):
-    people.edit(gm, "exorcism", "exorcist", "Ann", setting({"ego": 12}))
-    people.edit(gm, "purification", "attacker", "Late", setting({"dead": True}))
+    people.edit(gm, "exorcism", "exorcist", "Ann", as_changes({"ego": 12}))
+    people.edit(gm, "purification", "attacker", "Late", as_changes({"dead": True}))
     played = people.join(gm, people.find(gm, kept), people.find(gm, other))
     assert told in played.told[-1].text
     assert people.find(gm, kept).person.dead == (kept == "Late")

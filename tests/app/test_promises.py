@@ -13,7 +13,7 @@ from vade.app.playing import play
 from vade.app.session import Session
 from vade.campaign.campaign import Campaign
 from vade.core.errors import BadInput, Conflict
-from vade.core.schema.changes import setting
+from vade.core.schema.changes import as_changes
 from vade.inputs.command_line import read_changes
 from vade.solver import tuning
 from vade.solver.focus import focused
@@ -60,7 +60,7 @@ def with_history(campaign, game):
         edit(campaign, name, changes)
     if game in KNOWN_FOES:
         side, name, figures = KNOWN_FOES[game]
-        campaign.edit(game, side, name, setting(figures))
+        campaign.edit(game, side, name, as_changes(figures))
 
 
 def running(session):
@@ -132,7 +132,7 @@ def test_bringing_in_a_foe_changes_no_record(session, campaign, subject, entry):
     with_history(campaign, "exorcism")
     before = [each.character for each in campaign.members()]
     what, apply = subject(session)
-    played = apply(subjects.as_offer(what, setting({"possessor.bestiary": entry})))
+    played = apply(subjects.as_offer(what, as_changes({"possessor.bestiary": entry})))
     assert [member(campaign, who.name) for who in before] == before
     assert session.position(played.number).scene.possessor.name == entry
     if subject is running:
@@ -145,7 +145,7 @@ def test_what_was_typed_for_a_prepared_foe_stays_under_a_new_entry(session, camp
     typed = "possessor.alias=It possessor.notes=Lies possessor.host=Pip possessor.bonus=2"
     campaign.prepare("Crypt", draft(f"exorcism {typed}"))
     what, apply = prepared(session)
-    apply(subjects.as_offer(what, setting({"possessor.bestiary": "Gristlejack"})))
+    apply(subjects.as_offer(what, as_changes({"possessor.bestiary": "Gristlejack"})))
     foe = session.position(1).scene.possessor
     assert (foe.ego, foe.alias, foe.notes, foe.host, foe.bonus) == (23, "It", "Lies", "Pip", 2)
 
@@ -154,7 +154,7 @@ def test_what_was_typed_for_a_prepared_foe_stays_under_a_new_entry(session, camp
 def test_an_offer_is_refused_once_a_record_has_changed(session, campaign, subject):
     with_history(campaign, "possession")
     what, apply = subject(session)
-    offer = subjects.as_offer(what, setting({"entity.might": 4}))
+    offer = subjects.as_offer(what, as_changes({"entity.might": 4}))
     edit(campaign, "Pip", "save=0")
     revision = session.revision()
     with pytest.raises(Conflict):
@@ -168,7 +168,7 @@ def test_an_offer_is_refused_once_play_has_gone_on(session, campaign, line):
     what, apply = running(session)
     game.play(line)
     with pytest.raises(Conflict):
-        apply(subjects.as_offer(what, setting({"entity.might": 4})))
+        apply(subjects.as_offer(what, as_changes({"entity.might": 4})))
 
 
 def test_what_has_befallen_someone_is_not_offered_for_a_draft(session, campaign):

@@ -15,7 +15,7 @@ from vade.app.session import Session
 from vade.core.attachments import Imported
 from vade.core.errors import IllegalMove, Missing
 from vade.core.moves import Set
-from vade.core.schema.changes import setting
+from vade.core.schema.changes import as_changes
 from vade.inputs import scene_files
 
 AGNES = "Sister Agnes"
@@ -128,7 +128,7 @@ def test_a_foe_that_plays_itself_waits_until_someone_is_seated(session):
 
 
 def test_a_bestiary_entry_brings_a_known_foe_as_they_are(session, campaign):
-    campaign.edit("exorcism", "possessor", "Gristlejack", setting({"ego": 5, "alias": "It"}))
+    campaign.edit("exorcism", "possessor", "Gristlejack", as_changes({"ego": 5, "alias": "It"}))
     page = blank(session, "exorcism")
     page.send({"exorcist.ego": "10"}).pick("possessor", entry="Gristlejack")
     foe = started(session, page.send()).possessor
@@ -137,7 +137,7 @@ def test_a_bestiary_entry_brings_a_known_foe_as_they_are(session, campaign):
 
 def test_every_order_of_typing_and_picking_leaves_the_same_form(session, campaign):
     for name, ego, spd in ("Anselm", 14, 3), ("Berthe", 21, 4):
-        campaign.edit("exorcism", "exorcist", name, setting({"ego": ego, "spd": spd}))
+        campaign.edit("exorcism", "exorcist", name, as_changes({"ego": ego, "spd": spd}))
     steps = [
         lambda page: page.send(
             {"exorcist.spd": "2", "exorcist.bonus": "2", "possessor.bonus": "1"}
@@ -192,7 +192,7 @@ def by_scene_file(session, herd):
 def by_set(session, herd):
     number = play.start(session, draft(with_herd("Second", []))).number
     system = session.position(number).system
-    changes, _ = scene_files.with_files(system, setting({"victims": herd}))
+    changes, _ = scene_files.with_files(system, as_changes({"victims": herd}))
     return play.move(session, number, Set.of(changes)).number
 
 

@@ -15,7 +15,7 @@ from vade.app.planning import subjects
 from vade.app.playing import play
 from vade.app.session import Session
 from vade.core.errors import BadInput, FileTooLarge, TooLarge
-from vade.core.schema.changes import setting
+from vade.core.schema.changes import as_changes
 
 MASKED = {
     "system": "exorcism",
@@ -79,17 +79,19 @@ def test_a_finished_scene_is_shared_and_tried_as_it_was_set_up(session):
 @pytest.mark.parametrize(("senders", "readers"), [(12, 10), (10, 6)])
 def test_the_senders_house_numbers_hold_in_any_campaign(session, senders, readers):
     exorcism = systems.find("exorcism")
-    house_numbers.change(session, exorcism, setting({"goal": senders}))
+    house_numbers.change(session, exorcism, as_changes({"goal": senders}))
     link = scene_links.packed(session, "exorcism")
     with Session.open(None) as other:
-        house_numbers.change(other, exorcism, setting({"goal": readers}))
+        house_numbers.change(other, exorcism, as_changes({"goal": readers}))
         play.start(other, scene_links.with_strangers(other, scene_links.unpacked(link)))
         assert other.position(1).scene.house.goal == senders
 
 
 @pytest.mark.parametrize("name", ["1", "prepared:Later"])
 def test_notes_and_true_names_go_only_when_asked_for(session, name):
-    scene = draft(MASKED).changed(setting({"exorcist.modifiers": {"wards against Belphegor": 1}}))
+    scene = draft(MASKED).changed(
+        as_changes({"exorcist.modifiers": {"wards against Belphegor": 1}})
+    )
     play.start(session, scene) if name == "1" else prep.keep(session, "Later", scene)
     secrets = ("Belphegor", "She doubts", "Fears bells")
     link = scene_links.packed(session, name)

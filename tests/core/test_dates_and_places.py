@@ -87,7 +87,7 @@ def test_zones_come_from_the_package_whatever_the_computer_has(tmp_path):
     ],
 )
 def test_a_large_city_is_known(typed, name, zone):
-    position = Game(assuaging(place={"city": typed})).scene.calendar.position
+    position = Game(assuaging(place={"city": typed})).scene.calendar.coordinates
     assert (cities.place_name(position), position["timezone"]) == (name, zone)
 
 

@@ -8,7 +8,7 @@ import pytest
 from helpers import draft
 
 from vade.core.odds_models import Throw
-from vade.core.schema.changes import setting
+from vade.core.schema.changes import as_changes
 from vade.solver.cycles import batches, columns, forward, solving, transitions
 from vade.solver.cycles.positions import Unforeseen
 from vade.systems.exorcism import odds as exorcism
@@ -88,7 +88,7 @@ def test_cycles_solved_as_columns_have_the_odds_that_each_has_alone(changes):
     what = draft("exorcism")
     cycles = [
         exorcism.problem(
-            what.scene(setting(changes | {"exorcist.bonus": bonus, "possessor.ego": ego}))
+            what.scene(as_changes(changes | {"exorcist.bonus": bonus, "possessor.ego": ego}))
         )
         for bonus in (-9, -3, 0, 0, 8)
         for ego in (5, 6, 15)
@@ -108,6 +108,6 @@ def test_cycles_with_choices_or_blows_are_solved_one_by_one():
         {"tactics.possessor": "strike", "possessor.damage": 3},
     ):
         changes |= {"possessor.ocv": 5}
-        scenes = [what.scene(setting(changes | {"exorcist.bonus": bonus})) for bonus in range(4)]
+        scenes = [what.scene(as_changes(changes | {"exorcist.bonus": bonus})) for bonus in range(4)]
         cycles = [exorcism.problem(scene) for scene in scenes]
         assert solving.solve_each(cycles) == [solving.solve(each, keep=False) for each in cycles]

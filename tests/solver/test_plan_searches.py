@@ -9,7 +9,7 @@ from helpers import draft
 
 from vade.app.planning.tools import Planner
 from vade.core.errors import BadInput, IllegalMove
-from vade.core.schema.changes import FieldPath, setting
+from vade.core.schema.changes import FieldPath, as_changes
 from vade.core.schema.paths import spec_at
 from vade.core.views.shapes import Grid
 from vade.solver import forecast, goals, offers, ranking, tuning
@@ -23,7 +23,7 @@ def every_value(what, path):
     spec, found = spec_at(what.system.scene, FieldPath.read(path))[1], {}
     for value in range(int(spec.low), int(spec.high) + 1):
         with suppress(BadInput, IllegalMove):
-            changes = goals.varied(what.scene(), setting({path: value}))
+            changes = goals.varied(what.scene(), as_changes({path: value}))
             found[value] = joint_odds(what.scene(changes)).outcomes
     return found
 
@@ -122,7 +122,7 @@ def test_each_result_has_one_row_and_the_cheapest_way_to_it_is_named():
 
 def test_an_ally_is_offered_every_buy():
     what = draft("exorcism").changed(
-        setting({"allies": [{"name": "Odo", "ego": 15, "believer": True}]})
+        as_changes({"allies": [{"name": "Odo", "ego": 15, "believer": True}]})
     )
     _, _, weighed = ranking.matters(what)
 

@@ -11,7 +11,7 @@ from vade.campaign.campaign import Campaign
 from vade.campaign.storage.journal import NO_SCENE
 from vade.core.dice.enumeration import spread
 from vade.core.moves import Advance
-from vade.core.schema.changes import setting
+from vade.core.schema.changes import as_changes
 from vade.core.time.dates import Span
 from vade.core.time.dues import Timed, run
 from vade.core.time.routines import Follower, Stage
@@ -117,9 +117,9 @@ def test_a_routine_is_set_in_parts_and_taken_away():
     assert played.scene.selenim.routine.model_dump() == {
         "at": "22:00", "feed_below": None, "tries": 2, "spend": 3,
     }  # fmt: skip
-    played.campaign.edit("assuaging", "selenim", "Sel", setting({"routine.at": "9:05"}))
+    played.campaign.edit("assuaging", "selenim", "Sel", as_changes({"routine.at": "9:05"}))
     assert (played.scene.selenim.routine.at, played.scene.selenim.routine.tries) == ("09:05", 2)
-    played.campaign.edit("assuaging", "selenim", "Sel", setting({"routine": "none"}))
+    played.campaign.edit("assuaging", "selenim", "Sel", as_changes({"routine": "none"}))
     assert played.scene.selenim.routine is None
     assert played.play("set selenim.routine={}").scene.selenim.routine.tries == 1
     assert played.play("set selenim.routine=none").scene.selenim.routine is None
@@ -145,14 +145,14 @@ def test_a26_it_is_followed_in_the_scene_that_last_gave_it_from_any_other():
 def test_a26_one_who_has_been_in_no_scene_still_pays():
     campaign = Game(exorcism()).campaign
     figures = {"core": 9, "routine.spend": 2}
-    campaign.edit("assuaging", "selenim", "Sel", setting(figures), new=True)
+    campaign.edit("assuaging", "selenim", "Sel", as_changes(figures), new=True)
     campaign.play(NO_SCENE, Advance(by="7d"))
     assert [m.character.pool for m in campaign.members() if m.character.name == "Sel"] == [7]
 
 
 def test_a26_selenim_go_in_the_order_in_which_they_joined():
     campaign = Game(exorcism()).campaign
-    campaign.edit("assuaging", "selenim", "Zoe", setting({"core": 10, "pool": 5}), new=True)
+    campaign.edit("assuaging", "selenim", "Zoe", as_changes({"core": 10, "pool": 5}), new=True)
     amy = game(her={"name": "Amy"}, campaign=campaign)
     zoe = game(her={"name": "Zoe"}, campaign=campaign)
     amy.play("advance by=1d 50")

@@ -15,7 +15,7 @@ from vade.campaign.people.sheets import Member, members
 from vade.core.errors import BadInput, Missing
 from vade.core.phrases import Phrase, typed_or
 from vade.core.scene import Character, Scene
-from vade.core.schema.changes import Change, Changes, setting
+from vade.core.schema.changes import Change, Changes, as_changes
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import specs
 from vade.core.system import System
@@ -182,7 +182,7 @@ def edit_typed(
 def _on_sheet(side: str, change: Change) -> Changes:
     """For a side that is a list, a file or an entry comes as a new row."""
     if change.path.means(side) and isinstance(change.value, list):
-        return [each for row in change.value for each in setting(row)]
+        return [each for row in change.value for each in as_changes(row)]
     return [change.inside(side)]
 
 
@@ -251,7 +251,7 @@ def add(session: Session, name: str, sheets: SheetValues, portrait: str | None) 
     campaign, games, made = session.as_gm(), set[str](), []
     with campaign.writing():
         for (game, side), values in sheets.items():
-            changes = setting({key: value for key, value in values.items() if key != "name"})
+            changes = as_changes({key: value for key, value in values.items() if key != "name"})
             is_new = game not in games
             made.append(campaign.edit(game, side, name, changes, new=is_new, portrait=portrait))
             games.add(game)

@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from vade.campaign.people.wording import change_in_words
 from vade.campaign.storage.journal import Entry
-from vade.campaign.storage.keys import OWN_RULES, RULESETS, scene_key
+from vade.campaign.storage.keys import OWN_NUMBERS, RULESETS, scene_key
 from vade.campaign.storage.models import restored, stored_system
 from vade.campaign.storage.world import World
 from vade.core.rulesets import (
@@ -22,7 +22,7 @@ from vade.core.rulesets import (
     with_only,
 )
 from vade.core.scene import Scene
-from vade.core.schema.changes import Changes, setting
+from vade.core.schema.changes import Changes, as_changes
 from vade.core.schema.coerce import Raw
 from vade.core.system import System
 from vade.core.table import Table
@@ -71,7 +71,7 @@ def keep(world: World, entry: Entry, table: Table) -> None:
 
 def own(world: World, number: int, scene: Scene) -> RuleValues:
     """What the scene itself was given. Unless that is noted, it is all that is unusual in it."""
-    ruleset, doc = Ruleset.of(scene), world.document(scene_key(number, OWN_RULES))
+    ruleset, doc = Ruleset.of(scene), world.document(scene_key(number, OWN_NUMBERS))
     if doc is None:
         return ruleset.unusual
     return {path: value for path, value in ruleset.values.items() if path in doc["paths"]}
@@ -79,7 +79,7 @@ def own(world: World, number: int, scene: Scene) -> RuleValues:
 
 def note_own(world: World, number: int, scene: Scene, paths: Collection[str]) -> None:
     is_plain = set(paths) == Ruleset.of(scene).unusual.keys()
-    world.put(scene_key(number, OWN_RULES), None if is_plain else {"paths": sorted(paths)})
+    world.put(scene_key(number, OWN_NUMBERS), None if is_plain else {"paths": sorted(paths)})
 
 
 def note_changes(world: World, number: int, before: Scene, after: Scene) -> None:
@@ -94,4 +94,4 @@ def catching_up(world: World, number: int, scene: Scene) -> Changes:
     """What would give a scene the campaign's, wherever it has none of its own."""
     wanted = of_campaign(world, stored_system(scene.system)).values | own(world, number, scene)
     now = Ruleset.of(scene).values
-    return setting({path: value for path, value in wanted.items() if value != now[path]})
+    return as_changes({path: value for path, value in wanted.items() if value != now[path]})

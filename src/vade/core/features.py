@@ -15,7 +15,7 @@ from vade.core.system import S, System
 from vade.core.text import percent
 from vade.core.time.account import Gauge
 from vade.core.time.calendar import Calendar
-from vade.core.time.routines import ROUTINE, Routine
+from vade.core.time.routines import ROUTINE, RoutineRun
 
 # In the hooks below, a character, ruleset or plan is of the game's own subclass: hence Any.
 
@@ -26,7 +26,7 @@ class HasRoutines(System[S]):
     routine_side: ClassVar[str]  # the one character of a scene who can have them
 
     @abstractmethod
-    def routine(self, scene: S, /) -> Routine:
+    def routine(self, scene: S, /) -> RoutineRun:
         """The orders of the scene's one character who has any, ready for an advance."""
 
     @abstractmethod

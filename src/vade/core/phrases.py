@@ -45,7 +45,7 @@ def choice(key: str) -> FieldName:
     return typed_or(key, key.replace("_", " "))
 
 
-Part = str | Mention | FieldName
+Fragment = str | Mention | FieldName
 
 
 class Wording:
@@ -96,7 +96,7 @@ class Phrase:
         """These, one after another."""
         return cls("{}" * len(parts), *parts)
 
-    def parts(self) -> Iterator[Part]:
+    def parts(self) -> Iterator[Fragment]:
         unused = iter(self._values)
         for text, key, style, _ in Formatter().parse(self._template):
             if text:
@@ -135,7 +135,7 @@ class Phrase:
 Text = str | Phrase
 
 
-def word(part: Part, wording: Wording) -> str:
+def word(part: Fragment, wording: Wording) -> str:
     if isinstance(part, Mention):
         return wording.character(part)
     if isinstance(part, FieldName):
@@ -143,7 +143,7 @@ def word(part: Part, wording: Wording) -> str:
     return part
 
 
-def _parts_of(value: object, style: str) -> Iterator[Part]:
+def _parts_of(value: object, style: str) -> Iterator[Fragment]:
     if isinstance(value, Phrase):
         yield from value.parts()
     elif isinstance(value, Mention | FieldName):

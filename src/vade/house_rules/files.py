@@ -23,7 +23,7 @@ FOLDER = "house rules"
 _ENCODING_LINE = re.compile(r"^[ \t]*#.*coding[:=].*")
 
 
-class Source(NamedTuple):
+class RuleFile(NamedTuple):
     """A file as it was read, so that a worker process can run the very same rule."""
 
     file: str
@@ -32,7 +32,7 @@ class Source(NamedTuple):
 
 
 class Broken(NamedTuple):
-    source: Source
+    source: RuleFile
     why: str
 
     def may_be(self, name: str) -> bool:
@@ -45,20 +45,20 @@ def folder() -> Path:
     return data_folder.location(FOLDER)
 
 
-def read() -> tuple[Source, ...]:
+def read() -> tuple[RuleFile, ...]:
     found = []
     for path in sorted(folder().glob("[!._]*.py")):
         try:
-            found.append(Source(str(path), path.read_bytes()))
+            found.append(RuleFile(str(path), path.read_bytes()))
         except OSError as error:
-            found.append(Source(str(path), b"", f"it cannot be read: {error.strerror}"))
+            found.append(RuleFile(str(path), b"", f"it cannot be read: {error.strerror}"))
     for path in sorted(folder().glob("*.py.txt")):  # as Notepad saves it, and Windows hides it
-        found.append(Source(str(path), b"", "its name should end in .py, and not in .txt"))
+        found.append(RuleFile(str(path), b"", "its name should end in .py, and not in .txt"))
     return tuple(found)
 
 
 @lru_cache(maxsize=256)
-def text_of(source: Source) -> str:
+def text_of(source: RuleFile) -> str:
     return as_shown(decode_source(source.text))
 
 
@@ -79,7 +79,7 @@ def _visible(letter: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def load(source: Source) -> System[Scene] | Broken:
+def load(source: RuleFile) -> System[Scene] | Broken:
     try:
         if source.unreadable:
             raise mistakes.mistake(source.file, None, source.unreadable)
@@ -88,7 +88,7 @@ def load(source: Source) -> System[Scene] | Broken:
         return Broken(source, fault.message)
 
 
-def _run(source: Source) -> ModuleType:
+def _run(source: RuleFile) -> ModuleType:
     """Each version is a module of its own, by whose name its scenes are pickled."""
     module = ModuleType(f"house_rule_{sha256(repr(source).encode()).hexdigest()[:16]}")
     module.__file__, sys.modules[module.__name__] = source.file, module
@@ -97,7 +97,7 @@ def _run(source: Source) -> ModuleType:
     return module
 
 
-def _checked(source: Source, module: ModuleType) -> System[Scene]:
+def _checked(source: RuleFile, module: ModuleType) -> System[Scene]:
     system = vars(module).get("system")
     if not isinstance(system, System):
         what = "it should end with a line such as system = MySystem()"
@@ -115,7 +115,7 @@ def _checked(source: Source, module: ModuleType) -> System[Scene]:
     return system
 
 
-def line_of(source: Source, kind: type) -> int | None:
+def line_of(source: RuleFile, kind: type) -> int | None:
     with suppress(StopIteration):
         classes = (n for n in ast.walk(ast.parse(source.text)) if isinstance(n, ast.ClassDef))
         return next(each.lineno for each in classes if each.name == kind.__name__)

@@ -114,7 +114,7 @@ def first_calendar(system: System[Scene] | None, given: Raw, now: datetime) -> C
 def checked_calendar(values: Raw) -> Calendar:
     """A calendar whose date, if it has no zone of its own, is read as local to its place."""
     if city := values.get("city"):
-        values = values | city_named(city, "calendar.city").position | {"city": None}
+        values = values | city_named(city, "calendar.city").coordinates | {"city": None}
     zone = PARIS
     if values.get("timezone", PARIS) != PARIS:
         zone = build(Calendar, {"timezone": values["timezone"]}, at="calendar").timezone

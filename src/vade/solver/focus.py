@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from vade.core.features import Focus, NeverEnds
 from vade.core.scene import Scene
-from vade.core.schema.changes import Changes, FieldPath, setting
+from vade.core.schema.changes import Changes, FieldPath, as_changes
 from vade.core.schema.paths import spec_at
 from vade.core.system import System
 from vade.inputs.drafts import WhatIf, system_of
@@ -48,4 +48,4 @@ def whom_field(system: System[Scene]) -> tuple[str, str] | None:
 def planned_for(what: WhatIf, names: Sequence[str]) -> WhatIf:
     """The scene with its odds about these characters, if any are named."""
     field = whom_field(what.system)
-    return _Focused(what, setting({field[0]: list(names)})) if field and names else what
+    return _Focused(what, as_changes({field[0]: list(names)})) if field and names else what

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from vade.core.errors import BadInput, IllegalMove, TooLarge, VadeError, located
 from vade.core.features import NeverEnds
 from vade.core.scene import Scene
-from vade.core.schema.changes import FieldPath, read_pair, setting
+from vade.core.schema.changes import FieldPath, as_changes, read_pair
 from vade.core.schema.coerce import tidy_value
 from vade.core.schema.fields import Spec
 from vade.core.schema.paths import spec_at
@@ -119,7 +119,7 @@ def needs_focus(what: WhatIf, places: Sequence[dict[str, object]]) -> bool:
 
 def scene_at(what: WhatIf, place: dict[str, object]) -> Scene:
     with located("at " + ", ".join(f"{path}={value}" for path, value in place.items())):
-        changes = setting(place)
+        changes = as_changes(place)
         if any(spec_at(what.system.scene, change.path)[1].along for change in changes):
             changes = varied(what.scene(), changes)
         return what.scene(changes)

@@ -11,12 +11,12 @@ from vade.core.scene import Scene
 from vade.core.system import System
 from vade.core.text import fold, nearest, quoted
 from vade.house_rules import bonuses, files, mistakes
-from vade.house_rules.files import Broken, Source
+from vade.house_rules.files import Broken, RuleFile
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
-_sources: tuple[Source, ...] | None = None  # the GM's files, once they have been read
+_sources: tuple[RuleFile, ...] | None = None  # the GM's files, once they have been read
 
 
 @cache
@@ -83,11 +83,11 @@ def _file_of(point: "EntryPoint") -> str:
 # The GM's files
 
 
-def sources() -> tuple[Source, ...] | None:
+def sources() -> tuple[RuleFile, ...] | None:
     return _sources
 
 
-def use(given: tuple[Source, ...] | None) -> None:
+def use(given: tuple[RuleFile, ...] | None) -> None:
     """From now on, these are the GM's files. With None, they are read when they are wanted."""
     global _sources
     if given != _sources:

@@ -6,7 +6,7 @@ import pytest
 from faces.web.driving import Form, alerts, text_of
 
 from vade.campaign.campaign import Campaign
-from vade.core.schema.changes import setting
+from vade.core.schema.changes import as_changes
 from vade.faces.web.forms import form_values
 
 # For each game: the place to recast, two known characters, and what a GM might type for anyone.
@@ -54,7 +54,7 @@ def known(table):
         campaign.set_date({"now": "2027-01-04 22:00"})
         for game, (place, cast, _) in GAMES.items():
             for name, figures in cast.items():
-                campaign.edit(game, place.partition(".")[0], name, setting(figures))
+                campaign.edit(game, place.partition(".")[0], name, as_changes(figures))
     return table
 
 
@@ -114,7 +114,7 @@ def test_what_the_form_shows_is_what_is_played(known, game, way):
 
 def test_a_known_name_is_seen_with_its_figures_before_it_is_played(known):
     with Campaign(known.path) as campaign:
-        campaign.edit("exorcism", "exorcist", "Cuthbert", setting({"ego": 12, "spd": 3}))
+        campaign.edit("exorcism", "exorcist", "Cuthbert", as_changes({"ego": 12, "spd": 3}))
     latest = known.game("exorcism")
     page = known.submit("new/exorcism", {"exorcist.name": "cuthbert", "possessor.ego": "15"})
     assert page.status_code == 200 and known.position().number == latest
@@ -151,7 +151,7 @@ def test_a_side_that_was_handed_out_is_not_for_the_next_daemon(known):
 
 def test_the_dead_are_refused_beside_their_name(known):
     with Campaign(known.path) as campaign:
-        campaign.edit("purification", "attacker", "Late", setting({"dead": True}))
+        campaign.edit("purification", "attacker", "Late", as_changes({"dead": True}))
     page = known.submit("new/purification", {"attacker.name": "Late"})
     assert page.status_code == 422 and 'id="f-attacker.name-error"' in page.text
     assert known.submit(page).status_code == 422

@@ -8,7 +8,7 @@ from vade.app import character_files, people
 from vade.app.session import Session
 from vade.campaign import export
 from vade.campaign.campaign import Campaign
-from vade.core.schema.changes import setting
+from vade.core.schema.changes import as_changes
 
 BESTIARY = "Nib the Fidget"
 NOTES = "Afraid of the cellar.\n\n  Owes Kit a favour."
@@ -28,7 +28,7 @@ def known(table):
             ("purification", "attacker", "Tavi", {"modifier": 4}),
             ("assuaging", "victims", "Ann", {"solar_ka": 9}),
         ]:
-            campaign.edit(game, side, name, setting(figures))
+            campaign.edit(game, side, name, as_changes(figures))
     return table
 
 

@@ -9,7 +9,7 @@ from vade.app.session import Session
 from vade.core.errors import BadFields, BadInput
 from vade.core.rulesets import HOUSE, Band, Ruleset, RuleValues, given_in, groups, with_only
 from vade.core.scene import Scene
-from vade.core.schema.changes import setting
+from vade.core.schema.changes import as_changes
 from vade.core.schema.faults import faults_in
 from vade.core.system import System
 
@@ -37,7 +37,7 @@ class HouseForm(Form):
         """Those that differ from the source. Raises all of its faults together."""
         if faults := self.faults():
             raise BadFields(faults)
-        typed = setting(given_in(self.system.scene, self.values))
+        typed = as_changes(given_in(self.system.scene, self.values))
         return house_numbers.with_changes(self.system, {}, typed)
 
     def sentences(self, keys: list[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from vade.core.errors import BadInput, IllegalMove
 from vade.core.features import Goal, NeverEnds
 from vade.core.rulesets import RULINGS, Ruleset, RuleValues, rule_fields
 from vade.core.scene import Scene
-from vade.core.schema.changes import setting
+from vade.core.schema.changes import as_changes
 from vade.core.text import listed, percent
 from vade.core.views.shapes import Grid, Remark, Shape
 from vade.inputs.drafts import Running, system_of
@@ -29,7 +29,7 @@ class Comparison:
 
 def played_by(scene: Scene, values: RuleValues) -> Running:
     """The scene with these house numbers and rulings, and the source's for all the rest."""
-    return Running(Running(scene).scene(setting(Ruleset.checked(type(scene), values).values)))
+    return Running(Running(scene).scene(as_changes(Ruleset.checked(type(scene), values).values)))
 
 
 def compare(scene: Scene, values: RuleValues) -> Comparison:

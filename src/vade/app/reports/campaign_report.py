@@ -24,7 +24,7 @@ MOST_DUES = 12
 
 def clock(session: Session) -> Fact:
     calendar = session.campaign.calendar()
-    return Fact("Now", f"{calendar.place.say(calendar.now)}, in {place_name(calendar.position)}")
+    return Fact("Now", f"{calendar.place.say(calendar.now)}, in {place_name(calendar.coordinates)}")
 
 
 def characters(session: Session) -> Grid:

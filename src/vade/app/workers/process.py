@@ -35,7 +35,7 @@ class Order(NamedTuple):
 
     work: bytes
     seconds: float
-    house_rules: tuple[files.Source, ...] | None
+    house_rules: tuple[files.RuleFile, ...] | None
 
     @classmethod
     def of(cls, work: Callable[[], object], seconds: float) -> Self:

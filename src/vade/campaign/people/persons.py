@@ -86,7 +86,7 @@ class People:
     @classmethod
     def of(cls, world: World) -> "People":
         if PEOPLE not in world.indexes:
-            stored = world.shared(PEOPLE, cls, PEOPLE)
+            stored = world.cached(PEOPLE, cls, PEOPLE)
             world.indexes[PEOPLE] = stored._copy_for(world) if stored else cls(world)
         people: People = world.indexes[PEOPLE]
         return people

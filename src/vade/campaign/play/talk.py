@@ -5,7 +5,7 @@ from vade.campaign.people.persons import People, side_id
 from vade.campaign.secrets.revealing import addressee
 from vade.campaign.secrets.secrecy import Visibility
 from vade.campaign.storage.world import World
-from vade.core.dice.notation import Part, read_handful
+from vade.core.dice.notation import DiceTerm, read_handful
 from vade.core.dice.rolls import Dice, Rolled
 from vade.core.errors import IllegalMove, Missing
 from vade.core.moves import RollDice, Say, Whisper
@@ -75,7 +75,7 @@ def roll(world: World, number: int, scene: Scene, move: RollDice, dice: Dice, ta
         terms.append(f"{'+' if handful.plus > 0 else '-'} {abs(handful.plus)}")
     sums = " ".join(terms).removeprefix("+ ")
     result = sums if sums == str(total) else f"{sums} = {total}"
-    is_plain = not handful.plus and all(part == Part(part.die) for part in handful.parts)
+    is_plain = not handful.plus and all(part == DiceTerm(part.die) for part in handful.parts)
     if is_plain and (also := system_of(scene).also_counts([each for _, each in rolled])):
         result += f", and {also}"
     typed = " (typed)" if any(each.typed for _, each in rolled) else ""
@@ -85,7 +85,7 @@ def roll(world: World, number: int, scene: Scene, move: RollDice, dice: Dice, ta
     table.events.append(Effect("T12", text, about, kind="roll", total=total))
 
 
-def _term(part: Part, rolled: Rolled) -> str:
+def _term(part: DiceTerm, rolled: Rolled) -> str:
     """One roll in the sum, such as "+ (6+5+4, kept from 6, 1, 5, 4) × 10"."""
     faces = "+".join(map(str, rolled.kept))
     if len(rolled.kept) < len(rolled.faces):

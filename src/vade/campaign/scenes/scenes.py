@@ -100,7 +100,7 @@ def as_list(held: Any) -> list[Any]:
 def load(world: World, number: int) -> Scene:
     if not systems.is_shipped(scene_doc(world, number).get("system", "")):  # its file may change
         return _load(world, number)
-    return world.shared(scene_key(number), lambda x: _load(x, number)) or _load(world, number)
+    return world.cached(scene_key(number), lambda x: _load(x, number)) or _load(world, number)
 
 
 def _load(world: World, number: int) -> Scene:

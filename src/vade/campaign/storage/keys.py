@@ -14,8 +14,8 @@ HIDDEN = "hidden/"  # that it is hidden, or was when it was discarded (T15)
 OPENED = "opened/"  # what has been revealed there of single people, or to single seats
 FOLLOWED = "followed/"  # that it never ends, but a next scene has taken its place (T10)
 MARKS = "mark/"  # what players' links and buttons call it, since its number counts hidden scenes
-OWN_RULES = "own/"  # which of its house numbers and rulings are not the campaign's (T17)
-OF_SCENE = (MARKS, SCENES, SITUATIONS, FINALS, HIDDEN, OPENED, FOLLOWED, OWN_RULES)
+OWN_NUMBERS = "own/"  # which of its house numbers and rulings are not the campaign's (T17)
+OF_SCENE = (MARKS, SCENES, SITUATIONS, FINALS, HIDDEN, OPENED, FOLLOWED, OWN_NUMBERS)
 
 # Of a person, by their id.
 PEOPLE, PORTRAITS = "person/", "portrait/"

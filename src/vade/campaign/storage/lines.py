@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, NaiveDatetime, model_validator
 
-from vade.core.phrases import PLAIN, FieldName, Mention, Part, Phrase, word
+from vade.core.phrases import PLAIN, FieldName, Fragment, Mention, Phrase, word
 from vade.core.time.account import Account, ClosingLine
 from vade.core.views.log import Line, LineKind
 from vade.core.views.visibility import Shown, Sight
@@ -89,7 +89,7 @@ class StoredLine(Stored):
         """As this audience may read it, with the names that it knows people by now."""
         if not sight.sees(*self.about):
             return self.otherwise.seen(sight) if self.otherwise else None
-        parts: list[Part] = []
+        parts: list[Fragment] = []
         done = 0
         for reference in self.references:
             parts += [self.text[done : reference.start], reference.part(self.text, sight)]

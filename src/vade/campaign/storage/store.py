@@ -243,7 +243,7 @@ class Store:
         self._unchanged = None
         self._put("documents", key, doc)
 
-    def shared(self, name: str, make: Callable[[World], T], prefix: str = "") -> T | None:
+    def cached(self, name: str, make: Callable[[World], T], prefix: str = "") -> T | None:
         """What `make` gives, worked out once for all who read the file as it is. Never change it.
 
         If it reads only the documents under a `prefix`, it lasts until one of those changes. None

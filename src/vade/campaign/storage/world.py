@@ -18,7 +18,7 @@ class Source(Protocol):
 
     def keys(self, prefix: str) -> list[str]: ...
 
-    def shared(self, name: str, make: Callable[["World"], T], prefix: str = "") -> T | None: ...
+    def cached(self, name: str, make: Callable[["World"], T], prefix: str = "") -> T | None: ...
 
 
 class World:
@@ -65,10 +65,10 @@ class World:
         """The scenes that have a document of this kind."""
         return sorted(int(key.removeprefix(kind)) for key in self.keys(kind))
 
-    def shared(self, name: str, make: Callable[["World"], T], prefix: str = "") -> T | None:
-        """`Store.shared`, unless a document under the `prefix` that `make` reads has changed."""
+    def cached(self, name: str, make: Callable[["World"], T], prefix: str = "") -> T | None:
+        """`Store.cached`, unless a document under the `prefix` that `make` reads has changed."""
         is_changed = any(key.startswith(prefix) for key in self.written)
-        return self._source.shared(name, make, prefix) if self._source and not is_changed else None
+        return self._source.cached(name, make, prefix) if self._source and not is_changed else None
 
     def put(self, key: str, doc: Doc | None) -> None:
         self.written[key] = doc

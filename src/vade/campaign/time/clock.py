@@ -44,7 +44,7 @@ def calendar_for(
         held,
         wanted,
         date=gives_date and not marks.get("now_given"),
-        place=wanted.position != held.position and not marks.get("place_given"),
+        place=wanted.coordinates != held.coordinates and not marks.get("place_given"),
     )
     scenes.put_calendar(
         world,
@@ -56,7 +56,7 @@ def calendar_for(
         stands = calendar.place.say(calendar.now)
         text = f"The scene's date is ignored: the campaign's clock stands at {stands}."
         table.tell("T8", text, kind="notice")
-    if wanted.position != calendar.position:
+    if wanted.coordinates != calendar.coordinates:
         text = "The scene's place is ignored: the campaign has its own, which the GM can change."
         table.tell("T8", text, kind="notice")
     return calendar
@@ -71,7 +71,7 @@ def _taken_from(
     if _is_relied_on(world, held):
         return held.moved_to(wanted) if place else held
     if place:
-        held = held.but(**wanted.position)
+        held = held.but(**wanted.coordinates)
     if not date:
         return held
     _shift_characters(world, wanted.now - held.now)
@@ -110,7 +110,7 @@ def move_campaign(world: World, entry: Entry, table: Table) -> None:
     if after.now != before.now:
         raise BadInput("Only advance moves the clock (T8).", field="now")
     scenes.put_calendar(world, before.moved_to(after), place_given=True)
-    table.tell("T8", f"The campaign is now at {place_name(after.position)}.")
+    table.tell("T8", f"The campaign is now at {place_name(after.coordinates)}.")
 
 
 def set_date(world: World, entry: Entry, table: Table) -> None:
@@ -127,7 +127,7 @@ def set_date(world: World, entry: Entry, table: Table) -> None:
     for number in scenes.numbers(world):
         with located(f"The characters of scene {number}"):
             _shift_scene(world, number, by, after)
-    place = place_name(after.position)
+    place = place_name(after.coordinates)
     table.tell("T8", f"The campaign stands at {after.place.say(after.now)}, in {place}.")
 
 

@@ -31,7 +31,7 @@ _IN_SECRET = re.compile(r"\b(?:secretly|in secret)\b|^secret$", re.IGNORECASE)
 _HOW_TO_HIDE = typed_or("To hide it, the GM adds secret=yes.", "The GM can choose In secret.")
 
 
-class Part(NamedTuple):
+class DiceTerm(NamedTuple):
     """Dice in a sum. Their total is multiplied by `times`, and is taken away if `sign` is -1."""
 
     die: Die
@@ -42,7 +42,7 @@ class Part(NamedTuple):
 class Handful(NamedTuple):
     """Dice and a number to add, as vade writes them, and what they are for."""
 
-    parts: list[Part]
+    parts: list[DiceTerm]
     plus: int
     notation: str
     why: str
@@ -70,7 +70,7 @@ def read_handful(written: str, field: str) -> Handful:
             continue
         dice, name = _dice(term, field)
         times = int(term["times"] or 1)
-        parts += [Part(die, sign, times) for die in dice]
+        parts += [DiceTerm(die, sign, times) for die in dice]
         notation += f"{'+' if sign > 0 else '-'}{name}{f'×{times}' if times != 1 else ''}"
     why = text[end_of_dice(text) :].lstrip(",: ")
     if not parts or _NO_PURPOSE.match(why):

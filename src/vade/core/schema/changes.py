@@ -78,7 +78,7 @@ class Change:
 Changes = Sequence[Change]
 
 
-def setting(values: Mapping[str, object]) -> list[Change]:
+def as_changes(values: Mapping[str, object]) -> list[Change]:
     """The changes that give each path its value."""
     return [Change.set(path, value) for path, value in values.items()]
 

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from vade.core.errors import BadInput, FileTooLarge
 from vade.core.spreadsheets import markdown, separated
-from vade.core.spreadsheets.rows import IsStart, Sheet, refuse_size
+from vade.core.spreadsheets.rows import Cells, IsStart, refuse_size
 from vade.core.spreadsheets.text import LARGEST_TEXT, decode
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".md", ".xlsx")
@@ -17,7 +17,7 @@ _OTHER_STARTS = (b"{\\rtf", b"%PDF", b"<!DOCTYPE", b"<!doctype", b"<html", b"<ta
 _ZIP_START = b"PK\x03\x04"
 
 
-def read_sheet(data: bytes, file_name: str, is_start: IsStart) -> Sheet:
+def read_sheet(data: bytes, file_name: str, is_start: IsStart) -> Cells:
     """A file's rows. `is_start` knows a row that a table of the wanted kind could start with.
 
     That row decides which mark parts the cells, and which sheet of a workbook is meant.
@@ -36,7 +36,7 @@ def read_sheet(data: bytes, file_name: str, is_start: IsStart) -> Sheet:
     return replace(sheet, notes=[*sheet.notes, *notes])
 
 
-def _read_text(text: str, suffix: str, is_start: IsStart) -> Sheet:
+def _read_text(text: str, suffix: str, is_start: IsStart) -> Cells:
     refuse_size(text.count("\n"))
     is_csv = suffix in (".csv", ".tsv")
     if markdown.has_table(text):

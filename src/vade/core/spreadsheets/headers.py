@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from vade.core.spreadsheets.rows import TOP, IsStart, Row, unread_rows
+from vade.core.spreadsheets.rows import TOP, FileRow, IsStart, unread_rows
 from vade.core.text import quoted
 
 _FIGURE = re.compile(r"[0-9]{1,3}(?: ?[-–—.,] ?[0-9]{1,3})?")
@@ -12,9 +12,9 @@ _FIGURE = re.compile(r"[0-9]{1,3}(?: ?[-–—.,] ?[0-9]{1,3})?")
 
 @dataclass(frozen=True)
 class Headed:
-    titles: Sequence[Row]
-    header: Row
-    body: Sequence[Row]
+    titles: Sequence[FileRow]
+    header: FileRow
+    body: Sequence[FileRow]
 
     def column(self, at: int) -> list[str]:
         """The cells under one heading that have anything in them."""
@@ -37,7 +37,7 @@ class Headed:
         return [*unread_rows(self.titles), *dict.fromkeys(columns)]
 
 
-def find_header(rows: Sequence[Row], is_header: IsStart) -> Headed | None:
+def find_header(rows: Sequence[FileRow], is_header: IsStart) -> Headed | None:
     """Split the rows at the first header. One that is repeated, as on each page, is left out."""
     at = next((at for at, row in enumerate(rows[:TOP]) if is_header(row)), None)
     if at is None:
@@ -54,7 +54,7 @@ def find_header(rows: Sequence[Row], is_header: IsStart) -> Headed | None:
     return Headed(titles, header, body)
 
 
-def _could_be_data(title: Row, header: Row) -> bool:
+def _could_be_data(title: FileRow, header: FileRow) -> bool:
     """Sorting a sheet can leave its header in the middle, and the rows above must not be lost."""
     if len(header.filled) == 1:
         return title.number + 1 == header.number and not title.text.startswith("# ")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from vade.core.errors import TooLarge
-from vade.core.spreadsheets.rows import Row, Sheet, make_row, unread_rows
+from vade.core.spreadsheets.rows import Cells, FileRow, make_row, unread_rows
 
 MOST_MARKS = 30_000
 _MARK = re.compile(r"[*_`\[<\\&]")
@@ -30,13 +30,13 @@ def as_plain_text(text: str) -> str:
     return "\n".join(map(plain, text.split("\n")))
 
 
-def read_table(text: str) -> Sheet:
+def read_table(text: str) -> Cells:
     """The one table in the text, with the lines above it as its titles."""
     plain, lines = _markup_remover(text), text.split("\n")
     alignment = next(at for at, line in enumerate(lines) if _ALIGNMENT.match(line))
     end = next((at for at in range(alignment, len(lines)) if "|" not in lines[at]), len(lines))
-    rows: list[Row] = []
-    after: list[Row] = []
+    rows: list[FileRow] = []
+    after: list[FileRow] = []
     for at, line in enumerate(lines):
         if _ALIGNMENT.match(line) or line.startswith("```"):
             continue
@@ -48,7 +48,7 @@ def read_table(text: str) -> Sheet:
             raise row.fault("is apart from the table above it. Keep one table, with no gaps.")
         if row.filled:
             (rows if at < end else after).append(row)
-    return Sheet(rows, unread_rows(after))
+    return Cells(rows, unread_rows(after))
 
 
 def _markup_remover(whole: str) -> Callable[[str], str]:

@@ -20,7 +20,7 @@ _TOTAL = re.compile(
 
 
 @dataclass(frozen=True)
-class Row:
+class FileRow:
     """A row, with the number that it has in its file. `written` is its text before it was split."""
 
     number: int
@@ -43,17 +43,17 @@ class Row:
         return BadInput(f"Row {self.number}, {quoted(self.text)}, {cause}")
 
 
-IsStart = Callable[[Row], bool]
+IsStart = Callable[[FileRow], bool]
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Cells:
     """The rows that have anything in them. `notes` say what else the file holds.
 
     A sheet `is_prose` if it is lines of ordinary text, and not a spreadsheet's cells.
     """
 
-    rows: Sequence[Row]
+    rows: Sequence[FileRow]
     notes: Sequence[str] = ()
     is_prose: bool = False
 
@@ -65,30 +65,30 @@ def refuse_size(rows: int, columns: int = 1) -> None:
         )
 
 
-def make_row(number: int, cells: Sequence[str], written: str = "") -> Row:
+def make_row(number: int, cells: Sequence[str], written: str = "") -> FileRow:
     """A row with its cells' spacing tidied. Raises if it is past a limit."""
     refuse_size(number, len(cells))
     tidied = [" ".join(clean(_INVISIBLE.sub("", cell)).split()) if cell else "" for cell in cells]
     if any(len(cell) > LONGEST_CELL for cell in tidied):
         raise long_cell(number)
-    return Row(number, tidied, written)
+    return FileRow(number, tidied, written)
 
 
 def long_cell(row: int) -> BadInput:
     return BadInput(f"Row {row} has a cell of over {LONGEST_CELL:,} characters.")
 
 
-def refuse_formula_error(row: Row, cell: str) -> None:
+def refuse_formula_error(row: FileRow, cell: str) -> None:
     if _FORMULA_ERROR.fullmatch(cell):
         raise row.fault(f"has the spreadsheet's error {cell} in place of a value.")
 
 
-def refuse_total(row: Row, name: str) -> None:
+def refuse_total(row: FileRow, name: str) -> None:
     if _TOTAL.fullmatch(name):
         raise row.fault("looks like the spreadsheet's own sum. Delete that row.")
 
 
-def unread_rows(rows: Iterable[Row]) -> list[str]:
+def unread_rows(rows: Iterable[FileRow]) -> list[str]:
     return abridged([f"Row {row.number}, {quoted(row.text)}, is not read." for row in rows])
 
 

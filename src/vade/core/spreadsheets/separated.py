@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from vade.core.errors import BadInput
-from vade.core.spreadsheets.rows import TOP, IsStart, Row, Sheet, long_cell, make_row
+from vade.core.spreadsheets.rows import TOP, Cells, FileRow, IsStart, long_cell, make_row
 
 SEPARATORS = "\t|;,"
 _UNPARTED = "\0"  # no text has this, so a line stays whole and only loses its quotes
@@ -16,7 +16,7 @@ _DRAWING = re.compile(r"^(?:```\w*|[-=_*+|: ]{3,})$", re.MULTILINE)
 _BULLET_AND_TAB = re.compile(r"^([•◦▪*-])\t", re.MULTILINE)  # as a word processor's list is copied
 
 
-def read(text: str, is_start: IsStart, is_csv: bool) -> Sheet:
+def read(text: str, is_start: IsStart, is_csv: bool) -> Cells:
     stated = _STATED.match(text)
     if stated:
         text = text[stated.end() :]
@@ -26,9 +26,9 @@ def read(text: str, is_start: IsStart, is_csv: bool) -> Sheet:
     lines = text.removesuffix("\n").split("\n")
     separator = stated[1] if stated else _separator(lines, is_start, is_csv)
     if separator:
-        return Sheet([row for row in _split(lines, separator) if row.filled])
+        return Cells([row for row in _split(lines, separator) if row.filled])
     rows = (make_row(number, [line]) for number, line in enumerate(lines, 1))
-    return Sheet([row for row in rows if row.filled], is_prose=True)
+    return Cells([row for row in rows if row.filled], is_prose=True)
 
 
 def _separator(lines: list[str], is_start: IsStart, is_csv: bool) -> str | None:
@@ -56,7 +56,7 @@ def _starts_table(line: str, separator: str, is_start: IsStart) -> bool:
     return len(row.cells) > 1 and is_start(row)
 
 
-def _split(lines: list[str], separator: str) -> Iterator[Row]:
+def _split(lines: list[str], separator: str) -> Iterator[FileRow]:
     reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
     number, done = 1, 0
     try:

@@ -13,7 +13,7 @@ from defusedxml import ElementTree
 from openpyxl.worksheet.cell_range import CellRange
 
 from vade.core.errors import BadInput, TooLarge, VadeError
-from vade.core.spreadsheets.rows import TOP, IsStart, Row, Sheet, make_row
+from vade.core.spreadsheets.rows import TOP, Cells, FileRow, IsStart, make_row
 from vade.core.text import listed, quoted
 
 LARGEST_UNPACKED = 5_000_000
@@ -23,7 +23,7 @@ _LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 _TAG = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 
 
-def read(data: bytes, is_start: IsStart) -> Sheet:
+def read(data: bytes, is_start: IsStart) -> Cells:
     """The only sheet with anything on it, or else the only one that holds such a table."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and the like
@@ -43,10 +43,10 @@ def read(data: bytes, is_start: IsStart) -> Sheet:
         raise BadInput(f"The workbook has the sheets {names}. Keep one, or paste its cells.")
     chosen = next(iter(wanted or sheets))
     others = [f"The sheet {quoted(name)} is not read." for name in sheets if name != chosen]
-    return Sheet(sheets[chosen], others[:TOP])
+    return Cells(sheets[chosen], others[:TOP])
 
 
-def _sheets(data: bytes) -> dict[str, list[Row]]:
+def _sheets(data: bytes) -> dict[str, list[FileRow]]:
     """The rows of each sheet that is in view and not empty, by its name."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED:
@@ -73,7 +73,7 @@ class _Allowance:
             raise TooLarge(f"A workbook may have {MOST_CELLS:,} cells, empty ones too.")
 
 
-def _rows(sheet: Any, allowance: _Allowance) -> list[Row]:
+def _rows(sheet: Any, allowance: _Allowance) -> list[FileRow]:
     sheet.reset_dimensions()  # some programs state them wrongly
     grid: list[list[str]] = []
     for cells in sheet.iter_rows():

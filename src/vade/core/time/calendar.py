@@ -40,7 +40,7 @@ Moment = Annotated[datetime, AfterValidator(_instant)]
 Zone = Annotated[str, AfterValidator(full_name)]
 
 
-class Stay(Model):
+class Sojourn(Model):
     """Where the campaign was, until it moved on."""
 
     until: Moment = field(REQUIRED, "Until", hidden=True)
@@ -62,7 +62,7 @@ class Calendar(Model):
     latitude: float = field(48.85, "Latitude", "Degrees north", low=-90, high=90)
     longitude: float = field(2.35, "Longitude", "Degrees east", low=-180, high=180)
     timezone: Zone = field(PARIS, "Time zone", "Such as Europe/Paris, or just Paris", longest=60)
-    stays: tuple[Stay, ...] = field((), "Earlier places", longest=MOST_STAYS, hidden=True)
+    stays: tuple[Sojourn, ...] = field((), "Earlier places", longest=MOST_STAYS, hidden=True)
 
     @property
     def place(self) -> Place:
@@ -73,7 +73,7 @@ class Calendar(Model):
         return Place(self.latitude, self.longitude, zone_named(self.timezone), arrival)
 
     @property
-    def position(self) -> dict[str, Any]:
+    def coordinates(self) -> dict[str, Any]:
         return self.model_dump(include={"latitude", "longitude", "timezone"})
 
     def dated(
@@ -87,12 +87,12 @@ class Calendar(Model):
 
     def moved_to(self, other: "Calendar") -> "Calendar":
         """This calendar at the other's place. It remembers the old one, as T8 needs."""
-        if other.position == self.position:
+        if other.coordinates == self.coordinates:
             return self
         if self.stays and self.stays[-1].until == self.now:  # no time was spent here
-            return self.but(**other.position)
-        stays = (*self.stays, Stay(until=self.now, **self.position))
-        return self.but(**other.position, stays=stays[-MOST_STAYS:])
+            return self.but(**other.coordinates)
+        stays = (*self.stays, Sojourn(until=self.now, **self.coordinates))
+        return self.but(**other.coordinates, stays=stays[-MOST_STAYS:])
 
 
 def destination(calendar: Calendar, to: str | None, by: str | None) -> datetime:

@@ -12,7 +12,7 @@ from vade.core.text import listed
 from vade.core.time.account import Account, Gauge, Track
 from vade.core.time.dues import Due
 from vade.core.time.place import Place, say_local
-from vade.core.time.routines import Routine
+from vade.core.time.routines import RoutineRun
 from vade.core.views.log import Effect, Event, Line, Roll
 from vade.core.views.visibility import Shown
 
@@ -61,7 +61,7 @@ class Chronicle:
     def __init__(self, place: Place) -> None:
         self._place = place
         self._runs: dict[tuple[str, str, str, Topics], _Run] = {}
-        self._nights: dict[Routine, _Nights] = {}
+        self._nights: dict[RoutineRun, _Nights] = {}
         self._landmarks: list[_Happening] = []
         self._with_dice: list[_Happening] = []
         self._tracks: dict[Mention, Track] = {}
@@ -87,7 +87,12 @@ class Chronicle:
             run.first_few.append(happening)
 
     def add_night(
-        self, who: Character, routine: Routine, now: datetime, events: list[Event], hidden: Topics
+        self,
+        who: Character,
+        routine: RoutineRun,
+        now: datetime,
+        events: list[Event],
+        hidden: Topics,
     ) -> None:
         nights = self._nights.setdefault(routine, _Nights(who, hidden, []))
         if not events:

@@ -23,7 +23,7 @@ class City(NamedTuple):
         return f"{self.name}, {self.state or self.country}"
 
     @property
-    def position(self) -> dict[str, Any]:
+    def coordinates(self) -> dict[str, Any]:
         return {"latitude": self.latitude, "longitude": self.longitude, "timezone": self.timezone}
 
 
@@ -98,10 +98,10 @@ def city_named(written: str, field: str = "city") -> City:
     )
 
 
-def place_name(position: dict[str, Any]) -> str:
+def place_name(coordinates: dict[str, Any]) -> str:
     """The city at this position or, if there is none, its figures."""
-    latitude, longitude = float(position["latitude"]), float(position["longitude"])
-    zone = position["timezone"]
+    latitude, longitude = float(coordinates["latitude"]), float(coordinates["longitude"])
+    zone = coordinates["timezone"]
 
     def degrees_off(city: City) -> float:
         return max(abs(city.latitude - latitude), abs(city.longitude - longitude))

@@ -65,7 +65,7 @@ class Headline(NamedTuple):
     effect: Effect
 
 
-class Routine(Protocol):
+class RoutineRun(Protocol):
     """One character's standing orders, for the length of one advance."""
 
     @property
@@ -90,5 +90,5 @@ class Follower(NamedTuple):
     """A routine on the clock. `at` is where the one who follows it is among the characters."""
 
     at: int
-    routine: Routine
+    routine: RoutineRun
     stage: Stage

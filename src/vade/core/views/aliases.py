@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from vade.core.parts import part_of
-from vade.core.phrases import FieldName, Mention, Part, Phrase, Text
+from vade.core.phrases import FieldName, Fragment, Mention, Phrase, Text
 from vade.core.text import fold, stored_key
 
 # A name must not run on into one of these. Chinese and Japanese put no space after a name.
@@ -95,7 +95,7 @@ class Aliases:
         text = Phrase.of(*map(self._masked, Phrase.of(text).parts()))
         return self._reworded(text, pattern, lambda found: self.in_text.get(found[0], found[0]))
 
-    def _masked(self, part: Part) -> Part:
+    def _masked(self, part: Fragment) -> Fragment:
         if isinstance(part, Mention) and (alias := self.by_name.get(stored_key(part.called))):
             return part._replace(called=alias, named=True)
         return part
@@ -106,7 +106,7 @@ class Aliases:
     def _reworded(
         self, text: Text, names: re.Pattern[str], other: Callable[[re.Match[str]], str]
     ) -> Phrase:
-        def reworded(part: Part) -> Part:
+        def reworded(part: Fragment) -> Fragment:
             if isinstance(part, FieldName):  # the path to a row has its name
                 return FieldName(names.sub(other, part.path), names.sub(other, part.label))
             return names.sub(other, part) if isinstance(part, str) else part

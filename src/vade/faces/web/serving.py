@@ -21,7 +21,7 @@ from vade.app.session import Session
 from vade.app.shutdown import ending_with
 from vade.core.errors import CampaignError
 from vade.core.features import HasBestPlay
-from vade.core.schema.changes import setting
+from vade.core.schema.changes import as_changes
 from vade.faces.web import routes
 from vade.faces.web.server import already_open, switching
 from vade.faces.web.server.link import Link
@@ -158,7 +158,7 @@ def _start_examples(session: Session) -> None:
     for name in sorted(
         systems.names(), key=lambda name: isinstance(systems.find(name), HasBestPlay)
     ):
-        draft = scene_files.example(name).changed(setting(systems.find(name).in_demo))
+        draft = scene_files.example(name).changed(as_changes(systems.find(name).in_demo))
         play.start(session, draft, fresh_names=True)
         if systems.find(name).party_example:
             play.start(session, scene_files.example(name, party=True), fresh_names=True)

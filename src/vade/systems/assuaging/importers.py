@@ -11,7 +11,7 @@ from vade.core.schema.faults import faults_in
 from vade.core.schema.fields import Spec, specs
 from vade.core.spreadsheets import SUFFIXES, read_sheet
 from vade.core.spreadsheets.headers import Headed, find_header
-from vade.core.spreadsheets.rows import Row, abridged, refuse_formula_error, refuse_total
+from vade.core.spreadsheets.rows import FileRow, abridged, refuse_formula_error, refuse_total
 from vade.core.spreadsheets.text import LARGEST_TEXT
 from vade.core.text import clean, counted, fold, nearest, quoted
 from vade.systems.assuaging.fields import LARGEST_HERD, STOPS, VICTIMS, Victim
@@ -66,11 +66,11 @@ def _read_with_digests(data: bytes, file_name: str) -> Imported:
 ATTACHMENT = Attachment(VICTIMS, "Herd", SUFFIXES, _read_with_digests, LARGEST_TEXT)
 
 
-def _is_header(row: Row) -> bool:
+def _is_header(row: FileRow) -> bool:
     return any(KEYS.get(_squeezed(cell)) == "name" for cell in row.filled[:100])
 
 
-def _columns(header: Row) -> dict[str, int]:
+def _columns(header: FileRow) -> dict[str, int]:
     """Where each field's column is, by the field's key."""
     columns: dict[str, int] = {}
     for at, heading in enumerate(header.cells):
@@ -113,7 +113,9 @@ def _marks(table: Headed, at: int) -> dict[str, bool]:
     return meanings
 
 
-def _victim(row: Row, columns: Mapping[str, int], marks: Mapping[str, Mapping[str, bool]]) -> Raw:
+def _victim(
+    row: FileRow, columns: Mapping[str, int], marks: Mapping[str, Mapping[str, bool]]
+) -> Raw:
     name = row.cell(columns["name"])
     if not name.strip("-–—.…"):
         raise row.fault("has no name.")
@@ -140,14 +142,14 @@ def _victim(row: Row, columns: Mapping[str, int], marks: Mapping[str, Mapping[st
     return tidy(Victim, given)
 
 
-def _add_notes(victims: list[Raw], rows: Sequence[Row], columns: Sequence[int]) -> None:
+def _add_notes(victims: list[Raw], rows: Sequence[FileRow], columns: Sequence[int]) -> None:
     """Give each victim what their row has in these columns."""
     for victim, row in zip(victims, rows, strict=True):
         if note := "; ".join(clean(row.cell(at)) for at in columns if _value(row.cell(at))):
             victim["notes"] = note
 
 
-def _refuse_thousands(row: Row, key: str, cell: str) -> None:
+def _refuse_thousands(row: FileRow, key: str, cell: str) -> None:
     """A point or a comma before three digits is read one way here, and another way abroad."""
     if match := re.fullmatch(r"([1-9][0-9]{0,2})[.,]([0-9]{3})", cell):
         either = f"{match[1]}{match[2]} or about {match[1]}"

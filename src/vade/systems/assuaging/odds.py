@@ -9,7 +9,7 @@ from vade.core.lazy import Lazy
 from vade.core.moves import Move
 from vade.core.odds_models import Chain, Each, Lever, Problem, Step
 from vade.core.phrases import uncited
-from vade.core.schema.changes import Changes, FieldPath, setting
+from vade.core.schema.changes import Changes, FieldPath, as_changes
 from vade.core.table import Table
 from vade.core.text import fold, listed, percent
 from vade.core.views.log import Term, total
@@ -56,7 +56,7 @@ def focus(scene: Assuaging, varied: Sequence[FieldPath]) -> Focus | None:
     else:
         return None
     note = f"The herd is no legal group, so these are her odds on {victim.name}, {why}."
-    return Focus(setting({"feeding.victims": [victim.name]}), note)
+    return Focus(as_changes({"feeding.victims": [victim.name]}), note)
 
 
 def _is_each_alone(scene: Assuaging) -> bool:
@@ -148,9 +148,9 @@ def _gain(scene: Assuaging, victims: Sequence[Victim], dice: FeedingDice) -> Ite
 def levers(scene: Assuaging) -> Iterator[Lever]:
     """The changes that could raise her chance in the scene's feeding."""
     her, victims = scene.selenim, feeding.victims_of(scene, scene.feeding)
-    yield Lever("Core +1", setting({"selenim.core": her.core + 1}), SELENIM)
+    yield Lever("Core +1", as_changes({"selenim.core": her.core + 1}), SELENIM)
     if emotion := victims[0].emotion:
-        raised = setting({f"selenim.traits.{emotion}": her.trait(emotion) + 5})
+        raised = as_changes({f"selenim.traits.{emotion}": her.trait(emotion) + 5})
         yield Lever(f"Trait in {emotion} +5", raised, SELENIM)
     if any(is_far(victim.metres, scene.house) for victim in victims):
         yield Lever(f"Within {scene.house.free_distance} metres", _for_each(victims, "distance", 0))
@@ -161,4 +161,4 @@ def levers(scene: Assuaging) -> Iterator[Lever]:
 
 
 def _for_each(victims: Sequence[Victim], key: str, value: int | bool) -> Changes:
-    return setting({f"victims.{victim.name}.{key}": value for victim in victims})
+    return as_changes({f"victims.{victim.name}.{key}": value for victim in victims})

@@ -14,7 +14,7 @@ from vade.app.reports import house_report
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.rulesets import groups
 from vade.core.scene import Character, Scene
-from vade.core.schema.changes import Change, Changes, setting
+from vade.core.schema.changes import Change, Changes, as_changes
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Spec, specs
 from vade.core.system import System
@@ -235,6 +235,6 @@ def change_fighter(context: Context, control: Control) -> Reply:
     terms = _terms(context, control)
     fields = _fields(terms, side := terms.side_of(context.caller.user))
     given = {spec.key: spec.default for spec in fields} | forms.values(fields, control.given)
-    changes = [change.within(side) for change in setting(given)]
+    changes = [change.within(side) for change in as_changes(given)]
     # The other player may have changed the terms while this form was open.
     return Reply(update=_propose(context, terms, changes, agrees=control.head == terms.revision))

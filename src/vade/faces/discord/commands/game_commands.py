@@ -9,7 +9,7 @@ from discord import app_commands
 
 from vade.app.named_files import File
 from vade.core.scene import Scene
-from vade.core.schema.changes import setting
+from vade.core.schema.changes import as_changes
 from vade.core.schema.fields import Model, Spec, specs
 from vade.core.system import System
 from vade.faces.discord import slash
@@ -111,7 +111,7 @@ def _command(system: System[Scene]) -> slash.Command:
         opening = Opening(**{each.name: value for each, value in filled if not each.path})
         values = {each.path: value for each, value in filled if each.path}
         files = {path: value for path, value in values.items() if isinstance(value, File)}
-        changes = setting({path: value for path, value in values.items() if path not in files})
+        changes = as_changes({path: value for path, value in values.items() if path not in files})
         return new_scenes.from_options(context, system, changes, files, opening)
 
     first, _ = inspect.signature(start).parameters.values()

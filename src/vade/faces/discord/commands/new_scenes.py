@@ -15,7 +15,7 @@ from vade.app.reports import campaign_report
 from vade.app.screens.news import lines
 from vade.core.errors import BadInput, Missing, located
 from vade.core.scene import Scene
-from vade.core.schema.changes import Change, Changes, setting
+from vade.core.schema.changes import Change, Changes, as_changes
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Spec, specs
 from vade.core.system import System
@@ -193,6 +193,6 @@ def open_sequel(context: Context, control: Control) -> Reply:
 @slash.action(slash.WRITE, "onward")
 def start_sequel(context: Context, control: Control) -> Reply:
     here = context.gms_scene(control, fresh=True)
-    given = setting(forms.values(_sequel(here, control.arg)[1], control.given))
+    given = as_changes(forms.values(_sequel(here, control.arg)[1], control.given))
     draft = sequels.draft(here.session, here.number, control.arg, given)
     return _start(context, draft, Opening(str(control.given.get(forms.MORE, ""))))

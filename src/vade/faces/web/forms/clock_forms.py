@@ -4,7 +4,7 @@ from vade.app.playing import play
 from vade.app.session import NO_SCENE
 from vade.core.errors import Missing, VadeError
 from vade.core.moves import Set
-from vade.core.schema.changes import setting
+from vade.core.schema.changes import as_changes
 from vade.core.schema.fields import specs
 from vade.core.time.calendar import Calendar
 from vade.faces.web.forms import form_values
@@ -36,7 +36,7 @@ def set_date(request: PageRequest) -> None:
 
 def place_form(request: PageRequest, fault: VadeError | None) -> Group:
     fault = _own(fault, request, "place")
-    values = request.session.calendar().position | (dict(request.sent) if fault else {})
+    values = request.session.calendar().coordinates | (dict(request.sent) if fault else {})
     return FormBuilder("place", fault).group(
         [specs(Calendar)[k] for k in ("city", *POSITION)], values
     )
@@ -44,5 +44,5 @@ def place_form(request: PageRequest, fault: VadeError | None) -> Group:
 
 def set_place(request: PageRequest) -> None:
     given = {key: request.text(key) for key in (("city",) if request.text("city") else POSITION)}
-    place = Set.of(setting(form_values.checked(Calendar, given)))
+    place = Set.of(as_changes(form_values.checked(Calendar, given)))
     play.move(request.session, NO_SCENE, place, follows=request.follows)

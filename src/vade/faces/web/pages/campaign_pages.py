@@ -51,7 +51,7 @@ def overview(request: PageRequest) -> Response:
         name=path.stem,
         notices=notices.for_a_page(session),
         copies=backups.copies_of(path),
-        where=place_name(calendar.position),
+        where=place_name(calendar.coordinates),
         advance=FormBuilder("advance", None if action else fault).group(
             form_values.shown(Advance), dict(request.sent)
         ),

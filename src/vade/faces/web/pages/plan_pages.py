@@ -17,7 +17,7 @@ from vade.app.planning.subjects import PREPARED, Subject
 from vade.app.planning.tools import EVEN, RUNS, STAKES, Planner
 from vade.core.errors import BadFields, BadInput, VadeError
 from vade.core.features import HasForecast
-from vade.core.schema.changes import Changes, setting
+from vade.core.schema.changes import Changes, as_changes
 from vade.core.schema.coerce import Raw
 from vade.core.schema.faults import faults_in
 from vade.core.schema.fields import Spec, specs
@@ -47,7 +47,7 @@ def _stakes(request: PageRequest, what: Subject) -> tuple[Spec, Raw, Changes]:
     spec, held = specs(what.system.scene)[STAKES], what.scene().model_dump()[STAKES]
     typed = {key: request.text(f"{STAKES}.{key}") or text(x) for key, x in held.items()}
     changed = {f"{STAKES}.{key}": x for key, x in typed.items() if x != text(held[key])}
-    return spec, {STAKES: typed}, setting(changed)
+    return spec, {STAKES: typed}, as_changes(changed)
 
 
 def _best(request: PageRequest, what: Subject, planner: Planner) -> Tool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from vade.core.spreadsheets.headers import Headed, find_header
-from vade.core.spreadsheets.rows import Row, unread_rows
+from vade.core.spreadsheets.rows import FileRow, unread_rows
 from vade.core.text import quoted
 from vade.systems.purification.importers import headings, rolls
 from vade.systems.purification.importers.die import InjuryRow, WrittenTable
@@ -16,7 +16,7 @@ WIDEST = 100  # cells in a header
 _FRACTION = re.compile(r"[0-9]+(?:[.,/][0-9]+)? ?[%x×]?|[x×] ?[0-9]+")
 
 
-def is_start(row: Row) -> bool:
+def is_start(row: FileRow) -> bool:
     """Whether a table could start here: with a header, or with a roll and its injury."""
     if _is_header(row):
         return True
@@ -24,13 +24,13 @@ def is_start(row: Row) -> bool:
     return rolls.is_roll(first) and second != "" and not second[0].isdigit()
 
 
-def read(rows: Sequence[Row]) -> WrittenTable:
+def read(rows: Sequence[FileRow]) -> WrittenTable:
     if table := find_header(rows, _is_header):
         return _with_header(table)
     return _without_header(rows)
 
 
-def _is_header(row: Row) -> bool:
+def _is_header(row: FileRow) -> bool:
     cells = row.filled
     if len(row.cells) < 2 or len(cells) > WIDEST or any(map(_is_figure, cells)):
         return False
@@ -47,7 +47,7 @@ def _is_figure(cell: str) -> bool:
     return rolls.is_roll(cell) or bool(_FRACTION.fullmatch(cell) or rolls.DATE.match(cell))
 
 
-def _without_header(rows: Sequence[Row]) -> WrittenTable:
+def _without_header(rows: Sequence[FileRow]) -> WrittenTable:
     """Each row must be a roll and an injury, since nothing says what another cell would be."""
     titles = list(takewhile(lambda row: not _is_figure(row.filled[0]), rows))
     body = rows[len(titles) :]
@@ -61,7 +61,7 @@ def _without_header(rows: Sequence[Row]) -> WrittenTable:
     return WrittenTable(entries, titles, unread_rows(titles))
 
 
-def _refuse_wider_than(cells: int, rows: Sequence[Row]) -> None:
+def _refuse_wider_than(cells: int, rows: Sequence[FileRow]) -> None:
     for row in rows:
         if len(row.filled) > cells:
             raise row.fault("has several columns. Add a header row, such as Roll, Injury, Notes.")
@@ -80,7 +80,7 @@ def _with_header(table: Headed) -> WrittenTable:
         entry = InjuryRow(row, None if roll is None else row.cell(roll), row.cell(injury))
         entries.append(entry if weight is None else replace(entry, weight=row.cell(weight)))
     # Another column may name dice of its own, as "Days (2d6)" does.
-    header = Row(table.header.number, [table.header.cell(at) for at in sorted(used)])
+    header = FileRow(table.header.number, [table.header.cell(at) for at in sorted(used)])
     return WrittenTable(entries, [*table.titles, header], table.unread(used))
 
 
@@ -153,7 +153,7 @@ def _injury_column(table: Headed, taken: set[int | None]) -> int:
     return best[0]
 
 
-def _refuse_parted_injury(header: Row, row: Row, injury: int) -> None:
+def _refuse_parted_injury(header: FileRow, row: FileRow, injury: int) -> None:
     """In a file with no spaces after its commas, "Gashed arm, deep" was meant as one cell."""
     rest = row.cell(injury + 1)
     is_spaced = rest[:1].isalpha() and f"{row.cell(injury)}, {rest}" in row.written

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from vade.core.dice.rolls import D66, Die
 from vade.core.errors import BadInput, TooLarge
-from vade.core.spreadsheets.rows import Row, refuse_formula_error, refuse_total
+from vade.core.spreadsheets.rows import FileRow, refuse_formula_error, refuse_total
 from vade.systems.purification.fields import LONGEST_INJURY
 from vade.systems.purification.importers import rolls
 from vade.systems.purification.injury_tables import MOST_FACES, InjuryTable
@@ -20,7 +20,7 @@ _WEIGHT_IN_INJURY = re.compile(r"\{[0-9]+\}|\^[0-9]+$")
 class InjuryRow:
     """An injury with its roll or its weight, as written. In a plain list it has neither."""
 
-    row: Row
+    row: FileRow
     roll: str | None
     injury: str
     weight: str = "1"
@@ -31,7 +31,7 @@ class WrittenTable:
     """A table's entries. `headings` are what stands above them, and may name the dice."""
 
     entries: Sequence[InjuryRow]
-    headings: Sequence[Row]
+    headings: Sequence[FileRow]
     notes: Sequence[str]
 
 
@@ -54,7 +54,7 @@ def refuse_too_many(faces: int) -> None:
         raise TooLarge(f"The table has {faces:,} rows, and the limit is {MOST_FACES:,}.")
 
 
-def _named_dice(headings: Sequence[Row]) -> tuple[Row | None, Die | None]:
+def _named_dice(headings: Sequence[FileRow]) -> tuple[FileRow | None, Die | None]:
     """The nearest heading that names dice, and those dice."""
     for heading in reversed(headings):
         if named := rolls.DIE.search(heading.text):
@@ -124,7 +124,7 @@ def _by_roll(entries: Sequence[InjuryRow], named: Die | None) -> InjuryTable:
     return InjuryTable(die, {roll: entry.injury for roll, entry in taken.items()})
 
 
-def _dice_for(ends: Sequence[int], named: Die | None, first_row: Row) -> Die:
+def _dice_for(ends: Sequence[int], named: Die | None, first_row: FileRow) -> Die:
     """The dice for rolls with these `ends`, from the lowest."""
     if ends[0] == 0:
         raise first_row.fault("has a roll of 0. Rolls go from 1 up, so write a d10's 0 as 10.")

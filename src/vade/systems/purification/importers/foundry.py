@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from vade.core.errors import BadInput
-from vade.core.spreadsheets.rows import Row, make_row
+from vade.core.spreadsheets.rows import FileRow, make_row
 from vade.core.spreadsheets.text import decode
 from vade.core.text import quoted
 from vade.systems.purification.importers import rolls
@@ -20,7 +20,7 @@ _TAG_BETWEEN_WORDS = re.compile(r"</?(?:p|br|div|li|h[1-6]|td)\b[^<>]*>")
 _TAG = re.compile(r"</?[a-z][^<>]*>")
 
 
-class _Formula(Row):
+class _Formula(FileRow):
     """A roll table's dice, which stand in place of a heading."""
 
     def fault(self, cause: str) -> BadInput:

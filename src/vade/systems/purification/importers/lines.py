@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from vade.core.errors import BadInput
-from vade.core.spreadsheets.rows import Row, unread_rows
+from vade.core.spreadsheets.rows import FileRow, unread_rows
 from vade.systems.purification.importers import headings, rolls
 from vade.systems.purification.importers.die import InjuryRow, WrittenTable
 
@@ -28,7 +28,7 @@ _ROLL_AFTER = re.compile(
 _LIKE_A_TITLE = re.compile(r"\b(?:injuries|wounds|table|chart)\b|\b[0-9]*d(?:[0-9]+|%)\)?$", re.I)
 
 
-def read(rows: Sequence[Row], is_prose: bool) -> WrittenTable:
+def read(rows: Sequence[FileRow], is_prose: bool) -> WrittenTable:
     """In prose, as against a spreadsheet's column, "Wound" is an injury and never a heading."""
     unbulleted = [_unbulleted(row) for row in rows]
     if _has_rolls([row.text for row in unbulleted]):
@@ -42,15 +42,15 @@ def read(rows: Sequence[Row], is_prose: bool) -> WrittenTable:
     )
 
 
-def _is_bulleted(row: Row) -> bool:
+def _is_bulleted(row: FileRow) -> bool:
     return bool(_BULLET.match(row.text))
 
 
-def _unbulleted(row: Row) -> Row:
+def _unbulleted(row: FileRow) -> FileRow:
     return replace(row, cells=[row.text[2:]]) if _is_bulleted(row) else row
 
 
-def _without_repeats(body: Sequence[Row], titles: Sequence[Row]) -> list[Row]:
+def _without_repeats(body: Sequence[FileRow], titles: Sequence[FileRow]) -> list[FileRow]:
     """A table of several pages may have its heading on each."""
     repeats = {title.text for title in titles}
     return [row for row in body if row.text not in repeats]
@@ -71,7 +71,7 @@ def _has_rolls(lines: Sequence[str]) -> bool:
     return len(numbered) > 1 or len(lines) == 1 or bool(_FIRST_RANGE.match(numbered[0]))
 
 
-def _numbered(rows: Sequence[Row]) -> WrittenTable:
+def _numbered(rows: Sequence[FileRow]) -> WrittenTable:
     titles = list(takewhile(lambda row: not _starts_with_roll(row.text), rows))
     if len(titles) > MOST_TITLES:
         raise rolls.no_roll(titles[0], titles[0].text)
@@ -86,14 +86,14 @@ def _numbered(rows: Sequence[Row]) -> WrittenTable:
     return WrittenTable(entries, titles, unread_rows(titles))
 
 
-def _belongs_to(entry: InjuryRow, row: Row, is_next_line: bool) -> bool:
+def _belongs_to(entry: InjuryRow, row: FileRow, is_next_line: bool) -> bool:
     """Whether a line is the injury under a lone roll, or the rest of a sentence that wrapped."""
     if not entry.injury:
         return not rolls.is_roll(row.text)
     return is_next_line and row.text[0].islower() and not _starts_with_roll(row.text)
 
 
-def _entry(row: Row) -> InjuryRow:
+def _entry(row: FileRow) -> InjuryRow:
     match = _NUMBERED.match(row.text)
     if not match or rolls.DATE.match(row.text) or re.match(r"(?:or|and|to) ", match["injury"]):
         raise rolls.no_roll(row, row.text)
@@ -103,7 +103,7 @@ def _entry(row: Row) -> InjuryRow:
 # Plain lists
 
 
-def _above_bullets(rows: Sequence[Row]) -> Sequence[Row]:
+def _above_bullets(rows: Sequence[FileRow]) -> Sequence[FileRow]:
     titles = list(takewhile(lambda row: not _is_bulleted(row), rows))
     for row in rows[len(titles) :]:
         if not _is_bulleted(row):
@@ -111,12 +111,12 @@ def _above_bullets(rows: Sequence[Row]) -> Sequence[Row]:
     return titles
 
 
-def _is_marked_as_title(row: Row) -> bool:
+def _is_marked_as_title(row: FileRow) -> bool:
     text = row.text
     return text.startswith("# ") or text.endswith(":") or bool(rolls.DIE.fullmatch(text))
 
 
-def _above_list(rows: Sequence[Row], is_prose: bool) -> Sequence[Row]:
+def _above_list(rows: Sequence[FileRow], is_prose: bool) -> Sequence[FileRow]:
     """The titles of a list: down to a heading such as Injury, or those marked or set apart."""
     for at, row in enumerate(rows[: MOST_TITLES + 1]):
         if headings.is_injury(row.text) and not (is_prose and row.text.casefold() == "wound"):
@@ -133,11 +133,11 @@ def _above_list(rows: Sequence[Row], is_prose: bool) -> Sequence[Row]:
     return titles
 
 
-def _could_be_title(row: Row) -> bool:
+def _could_be_title(row: FileRow) -> bool:
     return _is_marked_as_title(row) or bool(_LIKE_A_TITLE.search(row.text))
 
 
-def _is_set_apart(rows: Sequence[Row]) -> bool:
+def _is_set_apart(rows: Sequence[FileRow]) -> bool:
     """Whether an empty row follows the first, in a list that is otherwise close."""
     if len(rows) < 3:
         return False
@@ -145,14 +145,14 @@ def _is_set_apart(rows: Sequence[Row]) -> bool:
     return second > first + 1 and third == second + 1
 
 
-def _title_or_injury(row: Row) -> BadInput:
+def _title_or_injury(row: FileRow) -> BadInput:
     return row.fault(
         "could be a heading or an injury. "
         "Make the first row just the word Injury, or number the injuries."
     )
 
 
-def _check_list(rows: Sequence[Row]) -> None:
+def _check_list(rows: Sequence[FileRow]) -> None:
     """Refuse a list that is more than equally likely injuries."""
     for row in rows:
         if _is_marked_as_title(row) or row.text.casefold() in ("injury", "injuries"):

@@ -5,7 +5,7 @@ import re
 from vade.core.dice.notation import DIE_LETTER
 from vade.core.dice.rolls import Die
 from vade.core.errors import BadInput
-from vade.core.spreadsheets.rows import Row
+from vade.core.spreadsheets.rows import FileRow
 
 _SPAN = r"([0-9]{1,4})(?:\.0)?(?: ?(?:[-\u2010-\u2014−~]|--|\.\.|to|through|thru) ?([0-9]{1,4}))?"
 _AND_UP = r" ?\+| (?:or|and|&) (?:more|higher|above|over|up|greater)"
@@ -31,7 +31,7 @@ def is_roll(cell: str) -> bool:
     return bool(_IN_A_CELL.fullmatch(cell))
 
 
-def no_roll(row: Row, written: str) -> BadInput:
+def no_roll(row: FileRow, written: str) -> BadInput:
     if DATE.match(written):
         return row.fault(
             "has a date where its roll should be. A spreadsheet turns a range such as 1-3 into a "
@@ -40,7 +40,7 @@ def no_roll(row: Row, written: str) -> BadInput:
     return row.fault("has no roll such as 4 or 1-3. Give it one, or delete it.")
 
 
-def spans(row: Row, written: str, die: Die | None) -> list[range]:
+def spans(row: FileRow, written: str, die: Die | None) -> list[range]:
     """The totals that a roll stands for, on the `die` that the table names, if any."""
     if not (match := _IN_A_CELL.fullmatch(written)):
         raise no_roll(row, written)
