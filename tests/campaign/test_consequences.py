@@ -1,9 +1,12 @@
 """What a departure, a death or a new name does elsewhere in the campaign (T6, T7, T9, T15)."""
 
+import shutil
+
 import pytest
-from helpers import Game, edit, member
+from helpers import TESTS, Game, edit, member
 from systems.tables import assuaging, victim
 
+from vade.campaign.campaign import Campaign
 from vade.campaign.storage.journal import NO_SCENE
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.moves import Advance, Set
@@ -49,6 +52,19 @@ def test_a_victims_player_reads_their_own_lines_beside_a_secret_victim(campaign)
     campaign.hand_over(game.number, "victims/Bob")
     read = game.play("drain Ann,Bob points=1").log(SPECTATOR)
     assert "Bob's Solar-Ka falls" in read and "Ann's" not in read
+    assert "against Solar-Ka" in game.play("undo", "feed Bob 90").log(SPECTATOR)
+
+
+def test_an_earlier_releases_lines_about_a_herd_stay_secret_too(tmp_path):
+    old = shutil.copyfile(TESTS / "release" / "1.0.0" / "campaign.vade", tmp_path / "old.vade")
+    with Campaign(old) as campaign:
+        games = (Game.at(campaign, number) for number in campaign.scenes())
+        game = next(each for each in games if "Solar-Ka falls" in each.log())
+        herd = ",".join(who.name for who in game.scene.victims)
+        game.play("meet Bob solar_ka=9", f'leave "{herd}"')
+        campaign.hand_over(game.number, "victims/Bob")
+        assert game.position.players_see.sees("victims")
+        assert "Solar-Ka falls" not in game.log(SPECTATOR)
 
 
 def test_every_change_to_one_path_counts_in_its_order(campaign):

@@ -111,6 +111,10 @@ class _Lines:
         return [topic, *(self._named(side, [line]) or self._named(side, self._entry["lines"]))]
 
     def _named(self, side: str, lines: list[Doc]) -> list[str]:
+        if self._entry.get("format", 1) == 1:  # its lines have no references
+            herd = self._converter.old.get(scene_key(self._entry["scene"])).get(side, ())
+            text = " ".join(line["text"] for line in lines)
+            return [self._id(side, name) for name in herd if isinstance(name, str) and name in text]
         found = (self._reference(x["text"], at) for x in lines for at in x.get("references", ()))
         return sorted({each["who"] for each in found if each.get("side") == side} - {""})
 

@@ -8,7 +8,7 @@ from vade.core.errors import IllegalMove
 from vade.core.phrases import Phrase, listing
 from vade.core.table import Table
 from vade.core.text import counted
-from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Feeding, Selenim, Victim
+from vade.systems.assuaging.fields import SELENIM, Assuaging, Feeding, Selenim, Victim
 from vade.systems.assuaging.moves import Feed
 from vade.systems.assuaging.rules import (
     abilities,
@@ -49,7 +49,8 @@ def feed(scene: Assuaging, move: Feed, table: Table) -> Assuaging:
 
 def feed_on(scene: Assuaging, victims: Sequence[Victim], feeding: Feeding, table: Table) -> Fed:
     """Whatever its result, a feeding uses up today's try on each victim (A3)."""
-    fed = resolve(scene, victims, dice_for(scene, victims, feeding.bonus), feeding.rapacious, table)
+    dice = dice_for(scene, victims, feeding.bonus).about(victims)
+    fed = resolve(scene, victims, dice, feeding.rapacious, table)
     if fed.drained and (feeding.rapacious or scene.rulings.drain == "solar_ka"):
         her = impressions.after_draining(
             scene, fed.selenim, victims, fed.drained, were_whole=not feeding.rapacious
@@ -183,7 +184,7 @@ def _after_giving(
     now = scene.calendar.now
     if rapacious:
         news = Phrase("{} flares, with an illness like schizophrenia.", victim)
-        table.tell("A16", news, about=(VICTIMS,))
+        table.tell("A16", news, about=(victim.part,))
         return points.less_solar_ka(victim.but(flared=True), share, now, "A16", table)
     if scene.rulings.drain == "chawe":
         return points.less_chawe(victim, share, now, table)
