@@ -177,15 +177,18 @@ class Game:
 
     @property
     def state(self):
-        return self.position.system.state(self.scene)
+        at = self.position
+        return at.system.state(at.scene)
 
     @property
     def facts(self):
-        return self.position.system.facts(self.scene)
+        at = self.position
+        return at.system.facts(at.scene)
 
     @property
     def turn(self):
-        return self.position.system.turn(self.scene)
+        at = self.position
+        return at.system.turn(at.scene)
 
     @property
     def odds(self):

@@ -51,6 +51,16 @@ def test_readers_share_a_loaded_scene_until_a_move_even_one_that_the_file_does_n
         assert one.position(1).scene != before
 
 
+def test_a_campaign_in_memory_keeps_a_loaded_scene_until_it_changes(campaign):
+    game = Game({"system": "purification", "possessed": {"name": "Korvus"}}, campaign)
+    before = game.scene
+    assert game.scene is before
+    with pytest.raises(ZeroDivisionError), campaign.writing():
+        assert game.play(WOUND).scene != before
+        raise ZeroDivisionError
+    assert game.scene == before != game.play(WOUND).scene
+
+
 def test_what_was_never_saved_reaches_no_other_reader(fight):
     with Campaign(fight) as campaign:
         with pytest.raises(ZeroDivisionError), campaign.writing():

@@ -156,13 +156,15 @@ class Store:
             db.execute("COMMIT")
 
     def _state(self, status: os.stat_result | None) -> object:
+        if self._private:
+            return self, self._private.total_changes
         return status and (self.path, status.st_ino, status.st_mtime_ns, status.st_size)
 
     def _converted(self, status: os.stat_result | None) -> "Store":
         """A private copy in this format, which is kept for as long as the file is unchanged."""
         from vade.campaign.storage import migrations
 
-        key = self._state(status) or self
+        key = self._state(status) if self.path else self
         if key not in _conversions:
             if len(_conversions) >= MOST_CONVERSIONS:
                 del _conversions[next(iter(_conversions))]
@@ -247,7 +249,7 @@ class Store:
         """What `make` gives, worked out once for all who read the file as it is. Never change it.
 
         If it reads only the documents under a `prefix`, it lasts until one of those changes. None
-        where there is no file, or the open transaction has changed it.
+        if the open transaction has changed the file.
         """
         if not self._unchanged:
             return None
