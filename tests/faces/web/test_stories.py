@@ -6,6 +6,8 @@ import helpers
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.soak
+
 
 def test_import_tune_mistype_lose_and_try_again_a_year_later(server, browse):
     gm = browse(server.gm).press("Set one up", 'form[action="example/exorcism"]')
@@ -62,7 +64,6 @@ def test_an_injury_table_from_a_spreadsheet_and_a_forum_post(server, browse, tmp
     assert "Écorché" in post and "bluffing" not in post and "Korvus rolls" not in post
 
 
-@pytest.mark.soak
 def test_six_months_of_a_selenim_and_twelve_victims(server, browse, tmp_path):
     herd = tmp_path / "herd.csv"
     rows = [f"Guest {letter},12,fear,6" for letter in "ABCDEFGHIJKL"]

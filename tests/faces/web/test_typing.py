@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from bs4 import BeautifulSoup
 from faces.web.driving import Form, text_of
 from playwright.sync_api import expect
 
@@ -77,14 +78,17 @@ def test_a_yes_in_a_scene_file_is_a_tick_in_its_form(table):
 
 
 @pytest.mark.parametrize("box", ["_paste.attacker.injury_table", "attacker.injury_table"])
-def test_a_pasted_table_is_shown_before_it_is_used(table, browse, box):
-    gm = browse(table.gm).go("new/purification")
-    gm.fill({box: "1-3 Bruise\n5 Gash"}).press("Start the scene").shows("no row has the roll 4")
-    assert faulty(gm) == [box]
-    gm.press("Start the scene")
-    assert faulty(gm) == [box]
-    gm.fill({box: "1-3 Bruise\n4 Gash"}).press("Start the scene").shows("1-3: Bruise", ".read")
-    gm.press("Start the scene").shows("read as a d4", "#log")
+def test_a_pasted_table_is_shown_before_it_is_used(table, box):
+    def selected(page, selector):
+        return BeautifulSoup(page.text, "html.parser").select(selector)
+
+    refused = table.submit("new/purification", {box: "1-3 Bruise\n5 Gash"})
+    assert "no row has the roll 4" in text_of(refused.text)
+    for page in (refused, again := table.submit(refused)):
+        assert [control["name"] for control in selected(page, "[aria-invalid]")] == [box]
+    shown = table.submit(again, {box: "1-3 Bruise\n4 Gash"})
+    assert "1-3: Bruise" in selected(shown, ".read")[0].text
+    assert "read as a d4" in table.http.get(table.submit(shown).next_request.url).text
     assert table.position().scene.attacker.injury_table == ("Bruise", "Bruise", "Bruise", "Gash")
 
 
