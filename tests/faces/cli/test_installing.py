@@ -44,5 +44,9 @@ def test_the_hint_for_an_extra_fits_the_install(tmp_path, monkeypatch, mark, hin
 def test_the_manual_installs_with_uv_and_never_by_name():
     pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
     text = "\n".join(page.read_text("utf-8") for page in pages)
-    assert "uv tool install" in text and not re.search(r"pipx? (install|inject)", text)
+    assert "uv tool install" in text
+    assert re.findall(r"\S*pipx? (?:install|inject).*", text) == [  # a service's own environment
+        '/opt/vade/bin/pip install ".[discord]"',
+        '/opt/vade/bin/pip install --upgrade ".[discord]"',
+    ]
     assert not re.search(r"uv tool install[^`\n]* \"?vade(\[\w+\])?\"?(`|$)", text, re.MULTILINE)

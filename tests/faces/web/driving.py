@@ -32,6 +32,7 @@ from vade.faces.web.server.site import Site
 PATIENCE = 30  # seconds
 WORKERS = Workers(live=1, planning=2)  # shared, since each takes seconds to start
 NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # loading them is slow
+BRIEFLY_KEPT = httpx.Limits(keepalive_expiry=1)  # or one is used just as the table closes it
 
 
 class Server:
@@ -40,7 +41,9 @@ class Server:
     def __init__(self, path, *options, **env):
         self.path, self.options, self.env, self.port = path, options, env, 0
         self.errors = path.with_suffix(".log")
-        self.http = httpx.Client(timeout=PATIENCE, trust_env=False, verify=NO_CERTIFICATES)
+        self.http = httpx.Client(
+            timeout=PATIENCE, trust_env=False, verify=NO_CERTIFICATES, limits=BRIEFLY_KEPT
+        )
 
     def __enter__(self):
         self.start()

@@ -270,7 +270,7 @@ def test_the_first_visit_has_a_roll_of_any_game_within_three_clicks(server, brow
         box = button.bounding_box()
         assert box["y"] + box["height"] < gm.page.viewport_size["height"]  # with no scrolling
         gm.press("Play the example", f'form[action="example/{game}"]')
-        feed = gm.page.get_by_role("button", name=re.compile("^Feed"))
+        feed = gm.page.get_by_role("button", name=re.compile("^Feed : "))
         for _ in range(2):
             if not has_rolled(server):
                 gm[".obvious .go:visible"].or_(feed).first.click()
