@@ -119,7 +119,7 @@ def test_a_direct_message_makes_no_campaign(tmp_path):
 
 
 def test_no_extra(tmp_path, monkeypatch):
-    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    monkeypatch.setattr("vade.faces.cli.servers.find_spec", lambda name: None)
     assert "pip install" in vade("discord", status=2).stderr
 
 

@@ -84,9 +84,8 @@ def test_the_rarer_moves_take_their_arguments(table, browse):
     assert (nurse.name, nurse.solar_ka, nurse.recovering) == ("Nurse", 7, False)
 
     helpers.vade("campaign", "add", table.path, "selenim", "name=Morgause", "core=9", "pool=1")
-    gm.set("selenim.spells+=share_pool").fill({"points": 2}, "#move-share")
-    gm["#move-share .other"].fill("Morgause")
-    gm.move("share").shows("shares her Pool with Morgause", "#log")
+    gm.set("selenim.spells+=share_pool").move("share", victims="Morgause", points=2)
+    gm.shows("shares her Pool with Morgause", "#log")
 
 
 @pytest.fixture

@@ -182,7 +182,7 @@ def all_that_players_get(server, links):
             answers.append(server.post(f"scene/{number}/roll", link, dice="3", follows="1"))
         got += [(answer.status_code, answer.text) for answer in answers]
         with server.events(link) as events:
-            got.append((200, next(events)))
+            got.append((200, next(each for each in events if "aria-busy" not in each)))  # in full
     marks = r'(?<=roll-)\d+|(?<=entry-)\d+|(?<=name="follows" value=")\d+'
     return [(status, re.sub(marks, "", text)) for status, text in got]
 
