@@ -186,6 +186,7 @@ EXORCISM = Playbook(
         "jump": always("jump", "jump mind_control=30"),
         "disrupt": aimed("disrupt", lambda who, standing: standing.begun or not who.in_list),
         "hurt": hurt,
+        "heal": always("heal 1", "heal 6"),
         "abandon": aimed("abandon"),
         "join": join,
     },

@@ -15,12 +15,12 @@ from vade.app.screens.seat_view import screen
 from vade.app.session import Session
 from vade.campaign.scenes.what_if import Unstarted
 from vade.core.schema.changes import Change, from_json
-from vade.core.views.actions import Action, Edit
+from vade.core.views.actions import Action
 from vade.core.views.pieces import Row, Schedule
 from vade.core.views.shapes import Heat, Remark, Tug
 from vade.core.views.visibility import GM
 from vade.inputs import scene_files
-from vade.systems.exorcism.moves import Act, Disrupt, Fight, Hurt, Initiate, Strike
+from vade.systems.exorcism.moves import Act, Disrupt, Fight, Heal, Hurt, Initiate, Strike
 
 TOM, KIT = {"name": "Tom", "ego": 10}, {"name": "Kit", "ego": 10, "bystander": True}
 
@@ -206,7 +206,7 @@ def test_t9_players_see_that_a_foe_is_hurt_or_out_and_none_of_its_figures():
         "Dog loses STUN and is knocked out.",
     ]
     dog = rows(game, PLAYERS)["Dog"]
-    assert dog == Row("Dog", "Knocked out", "bad", part="foes/Dog", menu=[], role="Foe")
+    assert dog == Row("Dog", "Knocked out", "bad", part="foes/Dog", role="Foe")
     assert rows(game.play("reveal foes"), PLAYERS)["Dog"].bar.reading == "-1 of 37"
 
 
@@ -240,14 +240,26 @@ def test_fight_on_a_page_goes_to_the_only_open_contest_even_under_an_alias():
 
 def test_an_ally_who_is_healed_or_brought_back_has_phases_again():
     game = Game(exorcism(allies=[TOM])).play("hurt 25 at=Tom")
-    assert list(rows(game)["Tom"].actions) == [Edit("allies.Tom.stun_lost", label="Heal")]
-    assert game.play("set allies.Tom.stun_lost=20").state["allies"][0]["out"] == "knocked_out"
-    assert says(game.play("set allies.Tom.stun_lost=19"), "X22", "Tom is back")
+    assert list(rows(game)["Tom"].actions) == [Action("Heal", Heal, {"at": "Tom"})]
+    assert game.play("heal 5 at=Tom").state["allies"][0]["out"] == "knocked_out"
+    assert says(game.play("heal 1"), "X22", "Tom is back")
     assert phase(game.play("pass")) == (1, 12, "Tom")
     (back,) = rows(game.play("abandon at=Tom"))["Tom"].actions
     assert isinstance(back, Action)
     game.campaign.play(game.number, back.move.of(from_json(back.given["changes"])))
     assert game.state["allies"][0]["out"] is None
+
+
+def test_healing_takes_the_amount_and_stops_at_full_stun(tmp_path):
+    game = Game(fight()).play("set possessor.host_stun=9")
+    assert "For Imp's host, STUN is now 9." in game.log()
+    game.play("hurt 22 at=Dog", "hurt 4 at=Imp", "heal 7 at=Dog", "heal 50 at=Imp")
+    assert (foes(game), game.state["host_stun_left"]) == ({"Dog": 5}, 9)
+    assert "Imp's host regains 4 STUN, and has 9." in game.log()
+    assert "regains 7" not in game.log(PLAYERS)
+    with pytest.raises(Exception, match="Ann has lost no STUN"):
+        game.play("heal 1 at=Ann")
+    assert_sound(game.campaign, tmp_path)
 
 
 def test_t10_after_knock_outs_everyone_can_have_recovered():
@@ -256,7 +268,7 @@ def test_t10_after_knock_outs_everyone_can_have_recovered():
     with pytest.raises(Exception, match="recovered: Ann and Tom would start knocked out") as no:
         game.next()
     assert in_full(no.value, type(game.scene)) == (
-        'Ann and Tom would start knocked out. Tick "Everyone has recovered", '
+        'Ann and Tom would start knocked out. Press "Everyone has recovered", '
         "or lower their STUN lost."
     )
     rested = game.next("recovered=yes")

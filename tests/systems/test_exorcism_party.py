@@ -21,7 +21,7 @@ from vade.core.views.shapes import Card, Meter, Remark, Timeline, Tug
 from vade.core.views.visibility import Sight
 from vade.solver.odds import advice
 
-GMS = {"skip", "disrupt", "hurt", "pass", "abandon", "join"}
+GMS = {"skip", "disrupt", "hurt", "heal", "pass", "abandon", "join"}
 BLOWS = {"ocv": 3, "damage": 2}
 
 

@@ -35,6 +35,10 @@ class SwitchOn(FieldName):
     """The advice to make a yes-or-no field yes, which each face has its own way to do."""
 
 
+class Offer(SwitchOn):
+    """Such advice, of one of a scene's own fields, for which its form has a button."""
+
+
 def typed_or(typed: str, otherwise: str) -> FieldName:
     """Words for someone who types commands, and what a page or a chat says in their place."""
     return FieldName(typed, otherwise)
@@ -65,7 +69,8 @@ class ByLabel(Wording):
     """A page's, whose reader has no manual open to look a rule's number up in."""
 
     def field(self, name: FieldName) -> str:
-        return f'Tick "{name.label}"' if isinstance(name, SwitchOn) else name.label
+        verb = "Press" if isinstance(name, Offer) else "Tick"
+        return f'{verb} "{name.label}"' if isinstance(name, SwitchOn) else name.label
 
     def refusal(self, text: str) -> str:
         return uncited(text)

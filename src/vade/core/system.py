@@ -171,6 +171,10 @@ class System(ABC, Generic[S]):
         outcome = self.turn(after).outcome
         return Step(None if outcome else after, outcome, (1,))
 
+    def no_odds_in(self, scene: S, /) -> Iterable[str]:
+        """More globs like `no_odds`, for the fields that change nothing in this one scene."""
+        return ()
+
     def odds_assumption(self, scene: S, /) -> str:
         """What the odds take the sides to do, if they have tactics: "both fight to the end"."""
         return ""

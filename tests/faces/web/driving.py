@@ -189,7 +189,7 @@ class Form(HTMLParser):
         elif tag in ("input", "select", "textarea"):
             self.name = given["name"]
             self.names.add(self.name)
-        ticked = given.get("type") != "checkbox" or "checked" in given
+        ticked = given.get("type") not in ("checkbox", "radio") or "checked" in given
         if (
             "value" in given
             and not self.disabled

@@ -186,12 +186,14 @@ def test_two_tabs_on_one_prepared_scene_lose_neither_save(known):
     assert saves() == ["2", "3"]
 
 
-def test_next_scene_opens_at_the_box_that_brings_the_knocked_out_round(known):
+def test_next_scene_offers_at_one_press_to_bring_the_knocked_out_round(known):
     number = known.game("exorcism")
     known.play(number, "set exorcist.stun_lost=25")
     page = known.get(f"scene/{number}/next")
-    assert 'id="f-recovered-error"' in page.text
-    assert known.submit(page, {"recovered": "true"}).status_code == 303
+    assert 'value="accept recovered"' in page.text.partition('<div class="column">')[0]
+    page = known.submit(page, {"do": "accept recovered"})
+    assert not alerts(page)
+    assert known.submit(page).status_code == 303
     assert known.position().scene.exorcist.stun_lost == 0
 
 

@@ -33,8 +33,8 @@ def test_a_forecast_takes_its_runs(table):
 @pytest.mark.parametrize(
     ("game", "chart", "kept", "left_out"),
     [
-        ("exorcism", "Sister Agnes: EGO", "house.escape_penalty", "house.drain_dice"),
-        ("possession", "Corporal Reyes: Save", "house.circumstances.child", "target.threw_off"),
+        ("exorcism", "Sister Agnes: EGO", "house.goal", "house.escape_penalty"),
+        ("possession", "Corporal Reyes: Save", "house.die", "house.circumstances.child"),
         ("purification", "Serafa: Modifier", "house.culled_from", "table.hidden"),
         ("assuaging", "Ysolde: Core", "house.free_distance", "selenim.persuasion"),
     ],

@@ -238,13 +238,13 @@ class SceneForm(Form, ABC):
                     place.type_in(spec, place.read[spec.key], spec.on_sheet)
         self._fill()
 
-    def numbers(self) -> list[tuple[str, str]]:
-        """The paths and labels of the fields that can be tuned."""
+    def numbers(self, made: Scene | None = None) -> list[tuple[str, str]]:
+        """The paths and labels of the fields that can be tuned, in any scene that it `made`."""
         fixed = {
             f"{path}.{key}" for _, path, place in self.casting.by_path() for key in place.locked
         }
-        fields = form_values.adjustable(self.system, self.values, fixed)
-        return [(path, label_at(self.model, FieldPath.read(path))) for path in fields]
+        fields = form_values.adjustable(self.system, self.values, fixed, made)
+        return [(path, label_at(self.model, FieldPath.read(path), self.values)) for path in fields]
 
 
 def crowds(system: System[Scene]) -> list[str]:

@@ -112,11 +112,18 @@ def changes(model: type[Model], values: Raw, was: Mapping[str, str], zone: tzinf
 
 
 def adjustable(
-    system: System[Scene], values: Raw, fixed: Container[str], with_switches: bool = False
+    system: System[Scene],
+    values: Raw,
+    fixed: Container[str],
+    scene: Scene | None,
+    with_switches: bool = False,
 ) -> list[str]:
-    """The paths of the numbers that can change the odds, the characters' main ones first."""
+    """The paths of the numbers that can change the odds, the characters' main ones first.
+
+    `scene` is what the values make, if they are whole.
+    """
     kinds = ["int", "float", *(("bool", "choice") if with_switches else ())]
-    idle = ("calendar.*", "table.*", *system.no_odds)
+    idle = ("calendar.*", "table.*", *system.no_odds, *(system.no_odds_in(scene) if scene else ()))
     fields = {
         path: (spec.rare or path.partition(".")[0] not in system.sides, spec.kind not in kinds[:2])
         for path, spec, _ in _walk(system.scene, values)

@@ -98,7 +98,7 @@ def to_try_rules_on(session: Session, system: System[Scene], name: str) -> Scene
 def adjustable(what: Subject, *, with_switches: bool = False) -> list[tuple[str, str]]:
     """The paths and labels of the fields to tune or sweep, the characters' main figures first."""
     scene, fixed = what.scene(), what.fixed if isinstance(what, Unstarted) else {}
-    paths = values.adjustable(what.system, scene.model_dump(), fixed, with_switches)
+    paths = values.adjustable(what.system, scene.model_dump(), fixed, scene, with_switches)
     words = PageWords(scene)
     return [(path, words.field(path)) for path in paths]
 

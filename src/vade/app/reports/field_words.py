@@ -3,7 +3,7 @@
 from vade.core.errors import VadeError
 from vade.core.odds_models import Lever
 from vade.core.phrases import BY_LABEL, Phrase, SwitchOn, Wording
-from vade.core.scene import Scene, cast_by_path
+from vade.core.scene import Scene
 from vade.core.schema.changes import FieldPath
 from vade.core.schema.fields import Model, specs
 from vade.core.schema.paths import label_at, spec_at
@@ -56,14 +56,12 @@ class FieldWords:
 
 class PageWords(FieldWords):
     def __init__(self, scene: Scene) -> None:
-        self._model, self._cast = type(scene), cast_by_path(scene)
+        self._model, self._values = type(scene), scene.model_dump()
 
     def field(self, path: str) -> str:
         """Such as "Sister Agnes: EGO"."""
-        whole, spec = spec_at(self._model, FieldPath.read(path))
-        if who := self._cast.get(path.rpartition(".")[0]):
-            return f"{who.title}: {spec.label}"
-        return label_at(self._model, whole)
+        whole, _ = spec_at(self._model, FieldPath.read(path))
+        return label_at(self._model, whole, self._values)
 
     def value(self, path: str, value: object) -> str:
         if isinstance(value, bool):

@@ -16,6 +16,7 @@ from vade.core.phrases import Mention, Phrase
 from vade.core.scene import Character
 from vade.core.schema.fields import Spec, specs
 from vade.core.time.place import Place
+from vade.core.time.routines import ROUTINE
 from vade.core.views.log import Effect, Lines
 from vade.core.views.visibility import GM_ONLY
 
@@ -26,13 +27,15 @@ MOST_SCENES = 10  # the latest: scenes that were left unfinished pile up for eve
 class News(NamedTuple):
     """A change to some people's records. `about` is whose players may read it, if anyone's.
 
-    If a game's move made it, the game has `told` it already.
+    If a game's move made it, the game has `told` it already. It has told of new `orders` too, but
+    a GM who is at another scene must hear of those.
     """
 
     text: Phrase
     whose: frozenset[str]
     about: str = GM_ONLY
     told: bool = False
+    orders: bool = False
 
     def is_of(self, cast: set[str]) -> bool:
         """Whether it is of one of these people, or of a one-off."""
@@ -68,7 +71,8 @@ def _of_sheet(world: World, key: str, place: Place) -> Iterator[News]:
             continue
         about = GM_ONLY if _may_tell_a_cause(spec) else person.id
         for text in change_in_words(spec, old[field], new.get(field), place, whose=mention(person)):
-            yield News(text, frozenset([person.id]), about, spec.lasting or spec.kind == "bool")
+            told = spec.lasting or spec.kind == "bool"
+            yield News(text, frozenset([person.id]), about, told, orders=field == ROUTINE)
 
 
 def _may_tell_a_cause(spec: Spec) -> bool:

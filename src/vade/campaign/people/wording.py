@@ -32,6 +32,9 @@ def change_in_words(
         return
     heading = Phrase("{}: ", under) if under else ""
     subject = Phrase.of(Phrase("{}'s ", whose) if whose else heading, spec.label)
+    part, _, figure = spec.label.partition("'s ")
+    if whose and figure:  # such as "Host's STUN"
+        subject = Phrase("For {}'s {}, {}", whose, part.lower(), figure)
     if spec.kind in ("ratings", "moments"):
         old, new = old or {}, new or {}
         for name in (name for name in old | new if old.get(name) != new.get(name)):
@@ -50,12 +53,12 @@ def change_in_words(
             yield Phrase("{}: {} taken off.", subject, listing([said(each) for each in gone]))
     elif spec.kind == "section" and new is None:
         yield Phrase("{} is switched off. It was {}.", subject, said(old))
+    elif spec.kind == "section" and old is None:
+        yield Phrase("{} is switched on {}.", subject, said(new))
     elif spec.kind == "section":
-        if old is None:
-            yield Phrase("{} is switched on.", subject)
-        for key, part in specs(spec.model).items():
-            was, now = ((each or {}).get(key, part.default) for each in (old, new))
-            yield from change_in_words(part, was, now, place, under=subject)
+        for key, inner in specs(spec.model).items():
+            was, now = (each.get(key, inner.default) for each in (old, new))
+            yield from change_in_words(inner, was, now, place, under=subject)
     elif spec.says and whose and not (old and new):
         yield Phrase("{} {}.", whose, Phrase(spec.says[bool(new)], said(new)))
     elif isinstance(new, bool):  # its label may be a clause, such as "Can jump"
@@ -63,6 +66,8 @@ def change_in_words(
         yield Phrase('{}"{}" is switched {}{}.', heading, spec.label, "on" if new else "off", owner)
     elif spec is specs(Seating)["foe_plays"]:
         yield Phrase("From now on, {}.", spec.readings[new])
+    elif old is None:
+        yield Phrase("{} is now {}.", subject, said(new))
     else:
         yield Phrase("{} is now {} (was {}).", subject, said(new), said(old))
 

@@ -180,7 +180,8 @@ def _tell_of_records(world: World, entry: Entry, move: Move | None, log: Lines) 
     else:
         cast = scenes.cast_ids(world, number)
         untold = [x for x in changes if not (move and x.told and x.is_of(cast))]
-        log += news.as_notices(news.as_lines(untold, "T6", secretly=not move))
+        here = [x for x in untold if not (move and x.orders)]
+        log += news.as_notices(news.as_lines(here, "T6", secretly=not move))
         if entry.mover and untold:
             return news.at_the_gms_table(world, number, untold) | elsewhere
     return elsewhere

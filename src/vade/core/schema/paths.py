@@ -37,14 +37,28 @@ def spec_at(model: type[Model], path: FieldPath) -> tuple[FieldPath, Spec]:
     return FieldPath((key, *rest)), spec
 
 
-def label_at(model: type[Model], path: FieldPath) -> str:
-    """What a page calls the field at a whole path, such as "Exorcist: Bonus"."""
-    labels = []
-    for step in path.steps:
-        spec = specs(model).get(step)
-        labels.append(spec.label if spec else step)  # a row or a rating goes by its own name
-        model = spec.model if spec else model
-    return ": ".join(labels)
+def label_at(model: type[Model], path: FieldPath, values: Raw | None = None) -> str:
+    """What a page calls the field at a whole path, such as "Exorcist: Points (Drain 1)".
+
+    Whoever has a name, in the path or among the model's `values`, goes by that alone.
+    """
+    labels: list[str] = []
+    held: Any = values or {}
+    steps = list(path.steps)
+    while steps:
+        spec = specs(model).get(step := steps.pop(0))
+        label, name = spec.label if spec else step, None  # a rating goes by its own name
+        model, held = spec.model if spec else model, held.get(step) if held else None
+        if spec and spec.kind == "sections" and steps and steps[0] not in specs(model):
+            row = steps.pop(0)
+            label, name = f"{model.__name__} {row}", None if row.isdecimal() else row
+            held = held[int(row) - 1] if held and not name else None
+        if isinstance(held, dict):
+            name = held.get("name")
+        labels = [name] if name else [*labels, label]
+    first, *rest = labels
+    within = f" ({', '.join(rest[:-1])})" if rest[1:] else ""
+    return f"{first}: {rest[-1]}{within}" if rest else first
 
 
 def value_at(model: type[Model], tidied: Raw, path: FieldPath) -> object:

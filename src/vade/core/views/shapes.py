@@ -94,7 +94,7 @@ class Stop:
 
 @dataclass(frozen=True)
 class Timeline:
-    """Things in order. A `strip` is a row of short cells, such as the Segments of a Turn."""
+    """Things in order. In text, a `strip` is a row of short cells, such as a Turn's Segments."""
 
     title: str
     stops: Sequence[Stop]

@@ -72,6 +72,7 @@ class AssuagingSystem(NeverEnds[Assuaging], HasRoutines[Assuaging], HasForecast[
     aimed = staticmethod(odds.aimed)
     focus = staticmethod(odds.focus)
     facts = staticmethod(odds.facts)
+    no_odds_in = staticmethod(odds.idle_fields)
     problem = staticmethod(odds.problem)
     workings = staticmethod(odds.workings)
     levers = staticmethod(odds.levers)

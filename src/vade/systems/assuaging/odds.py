@@ -59,6 +59,15 @@ def focus(scene: Assuaging, varied: Sequence[FieldPath]) -> Focus | None:
     return Focus(as_changes({"feeding.victims": [victim.name]}), note)
 
 
+def idle_fields(scene: Assuaging) -> list[str]:
+    """The figures of all but those who are fed on. With no group, `focus` follows any of them."""
+    try:
+        fed_on = {victim.name for victim in feeding.victims_of(scene, scene.feeding)}
+    except VadeError:
+        return []
+    return [f"{VICTIMS}.{at}.*" for at, x in enumerate(scene.victims, 1) if x.name not in fed_on]
+
+
 def _is_each_alone(scene: Assuaging) -> bool:
     try:
         feeding.victims_of(scene, scene.feeding)

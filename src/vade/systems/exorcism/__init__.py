@@ -55,7 +55,7 @@ class ExorcismSystem(HasBestPlay[Exorcism]):
     rules = RULEBOOK.rules
     gm_sides = (POSSESSOR, FOES)
     no_odds = (
-        "*.fade", "*.contact", "*.believer", "possessor.dcv", "possessor.escape", "possessor.rapid",
+        "*.contact", "*.believer", "possessor.dcv", "possessor.escape", "possessor.rapid",
         "possessor.tactical", "possessor.immunity", "possessor.host_*", "foes.*", "recovered",
         "house.drain_dice", "state.turn", "state.exposed",
     )  # fmt: skip
@@ -63,7 +63,8 @@ class ExorcismSystem(HasBestPlay[Exorcism]):
     moves = (
         moves.Initiate, moves.Press, moves.Fight, moves.Act, moves.Strike, moves.Disengage,
         moves.Recover, moves.Jump, moves.Stay,
-        moves.Skip, moves.Disrupt, moves.Hurt, moves.Pass, moves.Abandon, moves.Join,
+        moves.Skip, moves.Disrupt, moves.Hurt, moves.Heal, moves.Pass, moves.Abandon,
+        moves.Join,
     )  # fmt: skip
     outcomes: ClassVar = {
         "exorcised": "Exorcised",
@@ -97,6 +98,7 @@ class ExorcismSystem(HasBestPlay[Exorcism]):
     worked_out = staticmethod(rows.worked_out)
     view = staticmethod(view.view)
     problem = staticmethod(odds.problem)
+    no_odds_in = staticmethod(odds.idle_fields)
     levers = staticmethod(levers.levers)
 
     def rules_card(self, ruleset: Ruleset) -> list[Grid]:

@@ -32,7 +32,7 @@ def _stun_lost(label: str) -> Any:
     return field(
         0,
         label,
-        "In all: 0 is unhurt, so lower it to heal (X24)",
+        "In all: 0 is unhurt (X24)",
         low=0,
         high=MOST_LOST,
         rare=True,

@@ -10,8 +10,8 @@ from vade.core.schema.fields import LONGEST_NAME, REQUIRED, field, like, specs
 from vade.systems.exorcism.fields import Ally
 
 
-def _at(rare: bool = True) -> Any:
-    help = "If nobody is named, the first exorcist who is not out (X22)"
+def _at(rare: bool = True, default: str = "the first exorcist who is not out (X22)") -> Any:
+    help = f"If nobody is named, {default}"
     return field(None, "At", help, longest=LONGEST_NAME, rare=rare, names=ANYONE)
 
 
@@ -112,6 +112,14 @@ class Hurt(Diceless):
     rule, bare = "X24", "stun"
     stun: int = field(REQUIRED, "STUN to take off", "After defences", low=1, high=1000)
     at: str | None = _at(rare=False)
+
+
+class Heal(Diceless):
+    """Give STUN back to anyone. Above 0, one who was knocked out is back in the scene."""
+
+    rule, bare = "X24", "stun"
+    stun: int = field(REQUIRED, "STUN to give back", "Any excess is wasted", low=1, high=2000)
+    at: str | None = _at(rare=False, default="the first who has lost STUN")
 
 
 class Pass(Diceless):

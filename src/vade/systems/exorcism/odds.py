@@ -11,6 +11,8 @@ from typing import TypeVar, get_args
 from vade.core.dice.rolls import Dice
 from vade.core.moves import Move
 from vade.core.odds_models import UNDECIDED, Box, Cycle, Ended, Party, Plane, Problem
+from vade.core.scene import cast_by_path
+from vade.core.schema.fields import specs
 from vade.core.table import Unlogged
 from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Exorcism, Exorcist, Out, Tactics
 from vade.systems.exorcism.moves import Act, Disengage, Fight, Initiate, Press, Recover, Strike
@@ -85,6 +87,28 @@ def problem(scene: Exorcism, horizon: int = HORIZON) -> Problem:
     if not running:
         return Ended(last, (MEAN,))
     return _cycle(scene, running[0], horizon, is_faced=True) or Ended(UNDECIDED, (MEAN,))
+
+
+def idle_fields(scene: Exorcism) -> Iterator[str]:
+    """Globs of the fields that these tactics and this cast never bring into the odds."""
+    tactics, possessor = scene.tactics, scene.possessor
+    may_strike = tactics.possessor in ("strike", "best")
+    if "best" not in (tactics.exorcist, tactics.possessor):  # so nobody disengages
+        yield from ("stakes.*", "house.*_penalty", "*.escape", "rulings.failed_disengage")
+    if not may_strike:
+        yield from ("*.ocv", "*.damage", "*.hurts", "*.dcv", "*.tactical", "house.disruption")
+    if not (may_strike and possessor.damage):
+        yield from ("*.stun*", "*.defence", "*.rec", "stakes.knocked_out")
+    if scene.rulings.order != "dex":
+        yield "*.dex"
+    if len(party.exorcising(scene)) < 2:  # so a jump cuts nothing short
+        yield from ("tactics.jumps", "*.can_jump", "*.power", "*.immunity")
+    for path, who in cast_by_path(scene).items():
+        if getattr(who, "bystander", False):
+            yield from (f"{path}.{key}" for key in specs(type(who)) if key != "bystander")
+            yield f"{path}.drains.*"
+        elif not getattr(who, "drains", ()):
+            yield from (f"{path}.fade", f"{path}.edition")
 
 
 def _leaving(scene: Exorcism, theirs: Member) -> frozenset[str]:

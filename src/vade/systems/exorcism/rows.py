@@ -21,7 +21,7 @@ from vade.systems.exorcism.fields import (
     Exorcism,
     Foe,
 )
-from vade.systems.exorcism.moves import Hurt
+from vade.systems.exorcism.moves import Heal, Hurt
 from vade.systems.exorcism.rules import party, target_numbers
 from vade.systems.exorcism.rules.contest import is_bystander
 from vade.systems.exorcism.rules.drains import ego, outstanding
@@ -39,6 +39,7 @@ def of_member(scene: Exorcism, turn: Turn, theirs: Member) -> Row:
     dcv = target_numbers.exorcist_dcv(who, contest) if is_in else who.dcv
     roll = target_numbers.roll_terms(matchup_of(scene, theirs), EXORCIST)
     held = [f"Possessed by {who.possessed_by}"] if who.possessed_by else []
+    way_back = () if scene.state.outcome else _way_back(theirs)
     return Row(
         who.title,
         role="Bystander" if is_bystander(who) else "Ally" if who.in_list else "Exorcist",
@@ -49,8 +50,8 @@ def of_member(scene: Exorcism, turn: Turn, theirs: Member) -> Row:
         facts=[*([] if is_bystander(who) else [_short_roll(who, roll)]), _short_dcv(who, dcv)],
         bar=_stun(turn, who, stun_left(who), who.stun),
         more=[*_rolls(who, roll), _dcv(who, dcv), *_figures(who, "spd", "rec", "defence")],
-        actions=() if scene.state.outcome else _way_back(theirs),
-        menu=[*_moves_at(turn, who), new_modifier(who)],
+        actions=way_back,
+        menu=[*(each for each in _moves_at(turn, who) if each not in way_back), new_modifier(who)],
     )
 
 
@@ -110,7 +111,7 @@ def _stage(theirs: Member) -> Iterator[str]:
 
 def _stun(turn: Turn, who: Combatant, left: int, full: int | None, whose: str = "") -> Meter:
     """`whose` is what the keys of its figures start with."""
-    hurt: list[Action] = [each for each in _moves_at(turn, who) if each.move is Hurt]
+    hurt: list[Action] = [each for each in _moves_at(turn, who) if each.move in (Hurt, Heal)]
     label = specs(type(who))[f"{whose}stun"].label
     return Meter(label, left, full, [*hurt, edit(who, f"{whose}stun_lost", f"{whose}stun")])
 
@@ -162,7 +163,7 @@ def _way_back(theirs: Member) -> Actions:
     if theirs.out in (None, "failed"):
         return ()
     if stun_left(theirs.who) <= 0:
-        return [edit(theirs.who, "stun_lost", label="Heal")]
+        return [Action("Heal", Heal, {"at": theirs.who.called})]
     standing = ("state",) if theirs.key == EXORCIST else ("state", ALLIES, theirs.key)
     return [changing("Bring back", Change(FieldPath((*standing, "out")), None))]
 

@@ -51,6 +51,7 @@ class PossessionSystem(HasHosts[Possession]):
     facts = staticmethod(odds.facts)
     hosts = staticmethod(odds.hosts)
     odds_assumption = staticmethod(odds.assumption)
+    no_odds_in = staticmethod(odds.idle_fields)
     problem = staticmethod(odds.problem)
 
     def rules_card(self, ruleset: Ruleset) -> list[Grid]:

@@ -52,6 +52,14 @@ def problem(scene: Possession) -> Problem:
     return Chain(scene.state.attempts, step, MEANS)
 
 
+def idle_fields(scene: Possession) -> Iterator[str]:
+    """The worth of a circumstance that counts for nobody, and a tactic with nobody to choose."""
+    counting = {key for who in scene.people for key in modifier.counting(scene, who)}
+    yield from (f"house.circumstances.{key}" for key in CIRCUMSTANCES if key not in counting)
+    if not scene.others:
+        yield "tactics.entity"
+
+
 def levers(scene: Possession) -> Iterator[Lever]:
     """One more attempt, and each circumstance ticked or unticked for whoever is tried."""
     yield Lever("One more attempt", [Change.set("attempts", scene.attempts + 1)], ENTITY)

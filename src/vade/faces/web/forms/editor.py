@@ -15,6 +15,7 @@ from vade.app.planning import subjects, tools
 from vade.app.workers.runner import gathered
 from vade.core.attachments import Attachment
 from vade.core.errors import BadFields, Missing, VadeError
+from vade.core.phrases import Offer, Phrase
 from vade.core.scene import Scene
 from vade.core.views.shapes import Fact, Shape
 from vade.core.views.visibility import TOPICS
@@ -34,6 +35,11 @@ class Save(NamedTuple):
 
     label: str
     carry_out: Callable[[], str]
+
+
+def _offers(fault: VadeError | None) -> list[Offer]:
+    parts = (x for each in (fault.faults if fault else ()) for x in Phrase.of(each.phrase).parts())
+    return [part for part in parts if isinstance(part, Offer)]
 
 
 @dataclass
@@ -112,6 +118,8 @@ class Editor:
             scene.use_given(path)
         elif scene and action == "apply":
             self._apply(scene, path)
+        elif action == "accept":
+            form.put(path, "true")
 
     def _apply(self, scene: SceneForm, offer: str) -> None:
         for change in subjects.accepted(scene.what_if(), offer):
@@ -146,6 +154,8 @@ class Editor:
             shown = [replace(spec, rare=False) if spec.shared else spec for spec in shown]
         elif not scene.shows_calendar:
             shown = [spec for spec in shown if spec.key != "calendar"]
+        offers = _offers(fault)  # each is a button at the top, in place of its tick box
+        shown = [spec for spec in shown if spec.key not in (offer.path for offer in offers)]
         builder = self._builder(fault)
         fields = builder.group(shown, form.values)
         controls = [kind + each.path for each in self.file_inputs for kind in (FILE, PASTE)]
@@ -157,6 +167,7 @@ class Editor:
             form=fields,
             errors=errors,
             unplaced=builder.unplaced,
+            offers=offers,
             stopped=stopped,
             given=" ".join(builder.given),
             was=json.dumps(form.was),
@@ -185,9 +196,9 @@ class Editor:
 
     def _of_scene(self, scene: SceneForm) -> dict[str, object]:
         odds: list[Shape] = []
-        no_odds = None
+        made, no_odds = None, None
         try:
-            planner = tools.Planner(Running(self._made(scene)))
+            planner = tools.Planner(Running(made := self._made(scene)))
             odds = self.request.solve_form(partial(gathered, planner.balance))
         except VadeError as error:
             no_odds = error
@@ -197,6 +208,7 @@ class Editor:
             "known": {side: scene.casting.offered(side) for side in castable},
             "bestiary": {side: [x for x in entries if x.side == side] for side in castable},
             "odds": odds,
+            "numbers": scene.numbers(made),
             "stakes": tools.STAKES if tools.suits("best", scene.system) else "",
             "no_odds": no_odds,
             "goal": next(iter(tools.goals(scene.system).values())).label,

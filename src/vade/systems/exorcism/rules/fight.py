@@ -6,10 +6,11 @@ from typing import TypeVar
 from vade.core.dice.rolls import Die, Rolled
 from vade.core.errors import IllegalMove
 from vade.core.phrases import Phrase
+from vade.core.scene import Character
 from vade.core.schema.fields import field_name
 from vade.core.table import Table
 from vade.core.views.visibility import GM_ONLY
-from vade.systems.exorcism.fields import POSSESSOR, Exorcism, Exorcist, Foe, Possessor
+from vade.systems.exorcism.fields import POSSESSOR, Combatant, Exorcism, Exorcist, Foe, Possessor
 from vade.systems.exorcism.rules import party
 from vade.systems.exorcism.rules.stun import Stun, host_stun_left, stun_left, stun_of
 
@@ -40,6 +41,27 @@ def hurt_host(scene: Exorcism, stun: int, table: Table) -> Exorcism:
         advice = "{} is at {} STUN. The contest of wills goes on, but you may pass its Phases."
         table.tell("X27", Phrase(advice, whose, left), about=(GM_ONLY,))
     return scene.but(possessor=possessor)
+
+
+def _key_of_loss(who: Character) -> str:
+    return "host_stun_lost" if isinstance(who, Possessor) else "stun_lost"
+
+
+def wounded(scene: Exorcism) -> list[Combatant]:
+    return [who for who in party.everyone(scene).values() if getattr(who, _key_of_loss(who))]
+
+
+def healed(scene: Exorcism, who: Combatant, stun: int, table: Table) -> Exorcism:
+    key = _key_of_loss(who)
+    whose = Phrase("{}'s host", who) if isinstance(who, Possessor) else who
+    if not (lost := getattr(who, key)):
+        raise IllegalMove(Phrase("{} has lost no STUN.", whose), field="at")
+    regained = min(stun, lost)
+    after = who.but(**{key: lost - regained})
+    left = getattr(who, key.removesuffix("_lost")) - lost + regained
+    news = Phrase("{} regains {} STUN, and has {}.", whose, regained, left)
+    table.tell("X24", news, about=(who.part,), otherwise=Phrase("{} regains STUN.", whose))
+    return scene.recast([after if each is who else each for each in scene.cast()])
 
 
 def after_turn(scene: Exorcism, table: Table) -> Exorcism:
@@ -74,10 +96,7 @@ def _recovery(whose: Phrase, part: str, stun: Stun, lost: int, table: Table) -> 
 
 def all_recovered(scene: Exorcism) -> Exorcism:
     """The scene with no STUN lost, as after a rest."""
-    cast = [
-        who.but(host_stun_lost=0) if isinstance(who, Possessor) else who.but(stun_lost=0)
-        for who in scene.cast()
-    ]
+    cast = [who.but(**{_key_of_loss(who): 0}) for who in scene.cast()]
     return scene.recast(cast).but(recovered=False)
 
 

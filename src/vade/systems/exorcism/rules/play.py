@@ -13,6 +13,7 @@ from vade.systems.exorcism.moves import (
     Disengage,
     Disrupt,
     Fight,
+    Heal,
     Hurt,
     Join,
     Jump,
@@ -51,7 +52,10 @@ def turn(scene: Exorcism) -> Turn:
     moves: Movers = dict.fromkeys(theirs, (who.part,))
     if not _any_is_open(scene):
         moves[Skip] = GM
-    moves |= {Disrupt: GM, Hurt: GM, Pass: GM, Abandon: GM, Join: GM}
+    moves |= {Disrupt: GM, Hurt: GM}
+    if fight.wounded(scene):
+        moves[Heal] = GM
+    moves |= {Pass: GM, Abandon: GM, Join: GM}
     prompt = f"Turn {state.turn}, Segment {state.segment}: {who.called}'s Phase"
     by_hand = (Act,) if party.foes_standing(scene) else ()  # X27
     return Turn(prompt, moves, who.part, obvious, targets=_targets(scene), by_hand=by_hand)
@@ -81,6 +85,7 @@ def _targets(scene: Exorcism) -> dict[type[Move], list[str]]:
         Disengage: mover or opened,
         Disrupt: [x.who.called for x in members if not stands_apart(rules_of(scene, x), x.contest)],
         Hurt: [*names, *host, *(foe.called for foe in party.foes_standing(scene))],
+        Heal: [who.called for who in fight.wounded(scene)],
         Abandon: names,
     }
 
@@ -131,6 +136,9 @@ def play(scene: Exorcism, move: Move, table: Table) -> Exorcism:
             return _disrupt(scene, _target(scene, move.at), table)
         case Hurt():
             return _hurt(scene, move, table)
+        case Heal():
+            who = _hurt_one(scene, move.at) if move.at else fight.wounded(scene)[0]
+            return setup.ready(fight.healed(scene, who, move.stun, table), scene, table)
         case Pass():
             return _pass(scene, table)
         case Abandon():

@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from vade.core.errors import BadInput
-from vade.core.phrases import Phrase, SwitchOn, listing
+from vade.core.phrases import Offer, Phrase, listing
 from vade.core.schema.fields import field_name
 from vade.core.text import fold, nearest, quoted
 from vade.systems.exorcism.fields import (
@@ -88,7 +88,7 @@ def _has_come_round(theirs: Member, was: Member) -> bool:
 def _refuse_to_start_knocked_out(scene: Exorcism) -> None:
     if down := [x.who for x in party.members(scene) if stun_left(x.who) <= 0 and not x.out]:
         lost = field_name(Exorcist, "stun_lost")
-        recovered = SwitchOn(*field_name(Exorcism, "recovered"))
+        recovered = Offer(*field_name(Exorcism, "recovered"))
         message = "{} would start knocked out (X24). {}, or lower their {}."
         raise BadInput(Phrase(message, listing(down), recovered, lost), field="recovered")
 

@@ -63,7 +63,7 @@ function forgetTuning() {
 }
 
 function reset(control) {
-  if (control.type === "checkbox") control.checked = control.defaultChecked;
+  if (["checkbox", "radio"].includes(control.type)) control.checked = control.defaultChecked;
   else if (control.options) for (const option of control.options) option.selected = option.defaultSelected;
   else if ("defaultValue" in control && control.value !== control.defaultValue) control.value = control.defaultValue;
 }
