@@ -12,7 +12,7 @@ from io import BytesIO
 import helpers
 import openpyxl
 import pytest
-from browser.visiting import PHONE, Visitor, chromium, served
+from browser.visiting import CHROMIUM, PHONE, Visitor, chromium, served
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -106,6 +106,7 @@ def upload(phone, name, file_name, data):
 def test_a_possession_with_three_circumstances_from_the_first_screen(phone, server):
     for base_game in ("HERO System", "Palladium", "Homestuck", "Nephilim"):
         expect(phone.page.locator("#first")).to_contain_text(base_game)
+        expect(phone.page.locator("#first h2", has_text=base_game)).to_be_in_viewport()
     phone.choose("new/possession").strip_says("Your choice is kept.")
     phone.started().shows("%", "#headline")
     assert 5_000_000 < server.sent_before("later.pack") <= 12_000_000
@@ -209,6 +210,30 @@ def test_a_shared_scene_shows_its_odds_and_changes_nothing_until_it_is_started(p
     phone.press("Start this scene").settled().shows("Corporal Reyes")
 
 
+@pytest.mark.parametrize(
+    ("page", "subject"),
+    [("house/exorcism", "exorcism"), ("plan?of=2&tool=odds", "2"), ("scene/1", "1")],
+)
+def test_share_offers_what_the_page_is_about(phone, page, subject):
+    phone.go(page).page.locator("#share").tap()
+    expect(phone['form[action="share"] #of']).to_have_value(subject)
+
+
+def test_a_link_with_secrets_cannot_be_copied_once_they_are_unticked(phone):
+    phone.go("share?of=exorcism&secrets=yes")
+    expect(phone["[data-copies]"]).to_be_visible()
+    phone["[name=secrets]"].evaluate("box => box.checked = false")  # so no new page comes
+    expect(phone["[data-copies]"]).to_be_hidden()
+
+
+def test_a_slow_page_shows_that_it_is_coming_and_a_house_rule_needs_the_installed_vade(phone):
+    house = helpers.TESTS / "release/1.1.0/house.vade"
+    upload(phone.go("campaigns"), "file", "House.vade", house.read_bytes()).press("Bring it in")
+    expect(phone.page.locator("iframe")).to_have_attribute("aria-busy", "true")
+    phone.press("See which").shows("vigil needs the installed vade")
+    expect(phone.page.locator("iframe")).to_have_attribute("aria-busy", "false")
+
+
 def entries(path):
     with closing(sqlite3.connect(path)) as db:
         return db.execute("SELECT * FROM journal").fetchall()
@@ -252,3 +277,12 @@ def test_a_browser_with_no_storage_says_so_before_play(browser, server):
     expect(page.locator("#alarm")).to_contain_text("no storage")
     expect(page.locator("#first")).to_be_visible()
     page.context.close()
+
+
+def test_a_browser_that_blocks_site_data_is_told_so(browser, server, tmp_path):
+    (tmp_path / "Default").mkdir()
+    blocked = {"profile": {"default_content_setting_values": {"cookies": 2}}}
+    (tmp_path / "Default/Preferences").write_text(json.dumps(blocked))
+    launch = browser.browser_type.launch_persistent_context
+    with launch(tmp_path, executable_path=CHROMIUM) as context:
+        Visitor(context, server.address).strip_says("lets sites store data")

@@ -12,6 +12,7 @@ from threading import Thread
 from playwright.sync_api import expect, sync_playwright
 
 SITE = Path(__file__).parents[2] / "site"
+CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 PATIENCE = 45_000  # ms
 SETTLED = "#live[data-connected]:not([aria-busy], :has([aria-busy]))"
@@ -52,10 +53,9 @@ def served(folder, site=SITE):
 @contextmanager
 def chromium():
     expect.set_options(timeout=PATIENCE)
-    program = shutil.which("chromium") or shutil.which("google-chrome")
-    assert program, "Chromium is not installed"
+    assert CHROMIUM, "Chromium is not installed"
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 class Visitor:

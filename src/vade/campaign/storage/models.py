@@ -1,5 +1,6 @@
 """From models to documents and back."""
 
+import sys
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -48,6 +49,8 @@ def stored_system(name: object) -> System[Scene]:
     try:
         return systems.find(str(name))
     except BadInput:
+        if sys.platform == "emscripten":  # a browser has no folder to put it in
+            raise _closed(f"The house rule {name} needs the installed vade.") from None
         missing = f"The house rule {name} is not installed. Put its file in {files.folder()}."
         kept = typed_or(
             f"If the campaign has its text, `vade campaign rule-file FILE {name}` shows it.",

@@ -65,7 +65,7 @@ def _write_python(got: Path, assets: Path) -> None:
 
 
 def _first_screen(version: str, assets: Path) -> str:
-    sheets = [assets / "static/styles/page.css", assets / "static/styles/forms.css"]
+    sheets = [assets / f"static/styles/{name}.css" for name in ("page", "gm", "forms")]
     return templates.from_string((HERE / "templates/first_screen.html").read_text("utf-8")).render(
         version=version,
         games=[systems.find(name) for name in systems.names() if systems.is_shipped(name)],

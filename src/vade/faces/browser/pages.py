@@ -60,9 +60,8 @@ def shared(request: PageRequest) -> Response:
     """Its odds are found outside the campaign, so they are the ones that its sender saw."""
     draft = scene_links.unpacked(packed := request.text("scene"))
     if request.posted:
-        return request.go(
-            setup_pages.start(request, scene_links.with_strangers(request.session, draft))
-        )
+        draft = scene_links.with_strangers(request.session, draft)
+        return request.go(setup_pages.start(request, draft))
     scene = draft.scene()
     shapes = request.solve_form(partial(gathered, scene_links.odds_and_cast, scene))
     shapes.insert(1, house_report.differences(draft.system, Ruleset.of(scene)))

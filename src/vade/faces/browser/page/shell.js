@@ -10,6 +10,7 @@ let python, wasPosted, looking, formState = history.state;
 const at = (path) => new URL(python.home + path, root).href;
 const shown = () => frame.contentWindow.location.href.replace(/^.*?\/table\/t\/[^/]*\//, "");
 const sceneShown = () => shown().match(/^scene\/(\d+)/)?.[1] ?? "";
+const subjectShown = () => shown().replace(/^prepared\?title=/, "?of=prepared:").match(/(?:^house\/|[?&]of=)([^?&#]+)/)?.[1] ?? sceneShown();
 const next = (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
 const keepForOffline = () => workers.controller.postMessage("keep");
 const chosen = () => first.querySelector("[aria-pressed=true]")?.value;
@@ -66,7 +67,8 @@ async function answer(request) {
   const { pathname, searchParams } = new URL(request.url);
   if (pathname.endsWith("/shell/pulse")) return new Response(python.pulse(Number(searchParams.get("done"))) ? "stop" : "");
   if (pathname.endsWith("/shell/shrink")) return new Response(await shrink(request.body, searchParams.get("side")).catch(() => ""));
-  const response = await ask(request);
+  if (request.isPage) frame.ariaBusy = true; // a browser shows no sign that a frame is loading
+  const response = await ask(request).finally(() => request.isPage && (frame.ariaBusy = false));
   if (request.isPage) wasPosted = request.method === "POST";
   if (!response.headers.has("Content-Disposition")) return response;
   await strip.download(response);
@@ -119,7 +121,7 @@ function showProgress() {
 }
 
 async function start() {
-  if (!(workers && navigator.locks)) throw new Error("It needs an https address, and a browser that lets sites store data.");
+  if (!(workers && (await navigator.locks?.query().catch(() => null)))) throw new Error("It needs an https address, and a browser that lets sites store data.");
   await lock();
   await install();
   if (!strip.take.hidden) return;
@@ -142,7 +144,7 @@ async function start() {
 
 strip.take.onclick = () => navigator.locks.request(root, { steal: true }, () => {}).then(() => location.reload());
 strip.save.onclick = () => frame.contentWindow.location.assign(at("backup"));
-strip.share.onclick = () => frame.contentWindow.location.assign(at(`share?of=${sceneShown()}`));
+strip.share.onclick = () => frame.contentWindow.location.assign(at(`share?of=${subjectShown()}`));
 start().catch((error) => {
   strip.say("Reload the page to try again.");
   strip.warn(`vade could not start. ${error.message}`);
