@@ -110,16 +110,17 @@ class Offered(NamedTuple):
 
 
 def offered(session: Session, position: Position) -> list[Offered]:
-    """Each character of the scene, and each list as a whole."""
+    """Each character of the scene, and after each list the whole of it."""
     scene, number, held = position.scene, position.number, holders(session.campaign)
     run, people, found = run_by_players(scene), position.visibility.people, []
     for key, side in position.system.sides.items():
-        cast = scene.characters(key)
-        seats = [(key, key, side_id(number, key), f"All the {side.label.lower()}")] * side.is_list
+        cast, seats = scene.characters(key), []
         for at, who in enumerate(cast if len(cast) <= MOST_OFFERED else (), 1):
             label = who.name or sentence(f"{who.called} of scene {number}")
             path = f"{key}.{at}" if side.is_list else key
             seats.append((who.part, path, people.id_of(who, number), label))
+        if side.is_list:
+            seats.append((key, key, side_id(number, key), f"All the {side.label.lower()}"))
         for part, path, id, label in seats:
             theirs = holders_of(held, people, id)
             found.append(Offered(part, path, id, label, covers(run, part), theirs))
