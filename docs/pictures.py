@@ -68,7 +68,7 @@ class Screen:
 
     def fill(self, within, values):
         for label, value in values.items():
-            named = self.page.locator(within).get_by_label(re.compile(rf"^{label}( needed)?$"))
+            named = self.page.locator(within).get_by_label(re.compile(rf"^{label}( \(needed\))?$"))
             control = named.filter(visible=True).first
             if control.evaluate("control => control.tagName") == "SELECT":
                 control.select_option(value)
@@ -137,7 +137,7 @@ def prepare(gm):
     )
     gm.fill("#f-possessor", {"From the bestiary": "The Tallow Clerk"})
     gm.press("More", "#f-possessor").fill("#f-possessor", {"Alias": "The Voice"})
-    save("prepare", gm.shows("77.3%").picture("#f-possessor", 760))
+    save("prepare", gm.shows("77.3%").picture("#f-possessor", 860))
     gm.fill("#later", {"Title": "The cellar"}).press("Keep it for later")
 
 
