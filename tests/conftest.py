@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 from datetime import UTC, datetime
 from functools import wraps
 from pathlib import Path
@@ -15,6 +16,10 @@ from hypothesis import HealthCheck, settings
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
 gc.set_threshold(50_000)
+
+# Under nohup, a process that a test starts would ignore a hang-up too. A handler is not inherited.
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 settings.register_profile(
     "seeded",

@@ -21,6 +21,7 @@ TOURS = {
         "fight 10 10",
         "disrupt",
         "join Tom ego=9",
+        "set exorcist.stun_lost=3 allies.Tom.stun_lost=2",
         "set state.possessor_tally=9 state.to_act=possessor state.allies.Tom.open=yes",
         "fight 3 18",
     ],
