@@ -116,7 +116,7 @@ def _seats(here: ChannelScene) -> str:
 def _worth_showing(here: ChannelScene) -> Iterator[Offered]:
     """A party's seats one by one, and a crowd's as a whole."""
     for key, side in here.system.sides.items():
-        whole, *members = (each for each in here.seats if each.side == key)
+        *members, whole = (each for each in here.seats if each.side == key)
         is_crowd = key in here.system.gm_sides or not members
         if whole.user or not side.is_list or (is_crowd and here.position.scene.characters(key)):
             yield whole
