@@ -150,8 +150,11 @@ class Table(Server):
         self.port, self.gm = listeners.port, listeners.own_origin + Link(issued.gm).home
         self.players = listeners.origin + Link(issued.spectator).home
         self.server = serving.Server(self.site)
+        thread = Thread(target=asyncio.run, args=[self.server.serve()], daemon=True)
+        # The last test's table may still be closing, and it has the same log.
+        self.logged.filters = [lambda record: record.thread == thread.ident]
         logging.getLogger("uvicorn.error").addHandler(self.logged)
-        Thread(target=asyncio.run, args=[self.server.serve()], daemon=True).start()
+        thread.start()
 
     def stop(self):
         logging.getLogger("uvicorn.error").removeHandler(self.logged)
