@@ -46,7 +46,17 @@ with Session.open(None) as session:
     system, scene = session.position(1).system, session.position(1).scene
 json.dumps({"outcome": system.turn(scene).outcome, "state": system.state(scene)})
 """
-PROGRESS = "async _ => (await fetch('plan/progress')).json()"
+NOTE_WHAT_STOPS_WORK = """
+from vade.faces.browser.table import InPlace
+def run(*args, run=InPlace.run, pool=InPlace, **options):
+    try:
+        return run(*args, **options)
+    except Exception as stop:
+        pool.stopped_by = type(stop).__name__
+        raise
+InPlace.run = run
+"""
+WHAT_STOPPED_WORK = "from vade.faces.browser.table import InPlace; InPlace.stopped_by"
 ALL_KEPT = """async () => {
     const cache = await caches.open((await caches.keys())[0]);
     const count = JSON.parse((await (await fetch("sw.js")).text()).match(/\\[.*\\]/)[0]).length;
@@ -152,14 +162,14 @@ def test_a_sample_of_the_cases(phone, file):
 
 def test_a_plan_shows_its_progress_and_can_be_cancelled(phone):
     phone.go(SWEEP)
-    for axis, field, values in (("x", "exorcist.ego", "5-40"), ("y", "possessor.ego", "5-40")):
+    for axis, field, values in (("x", "exorcist.ego", "1-50"), ("y", "possessor.ego", "1-50")):
         phone[f"[name={axis}]"].select_option(field)
         phone[f"[name={axis}s]"].fill(values)
+    phone.python(NOTE_WHAT_STOPS_WORK)
     phone.press("Work it out")
     phone["#working progress[value]"].wait_for()
     phone.press("Cancel")
-    phone.python("'answered once the work has stopped'")
-    assert 0 < phone["body"].evaluate(PROGRESS) < 0.9
+    assert phone.python(WHAT_STOPPED_WORK) == "Cancelled"
     phone.go("plan?of=possession&tool=matters").shows("%", "#found")
 
 
