@@ -279,8 +279,9 @@ def test_six_months_with_a_herd_of_twelve(run, tmp_path):
     assert "Contamination 6" in run("campaign show game.vade")
 
 
-def test_the_list_of_commands_loads_no_game():
-    imported = vade("--help", PYTHONPROFILEIMPORTTIME="1").stderr
+@pytest.mark.parametrize("group", [(), ("campaign",)])
+def test_a_list_of_commands_loads_no_game(group):
+    imported = vade(*group, "--help", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "vade.faces.cli" in imported and "pydantic" not in imported
     assert "vade.systems" not in imported
 

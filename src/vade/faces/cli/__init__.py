@@ -4,8 +4,9 @@ import atexit
 import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -21,7 +22,7 @@ COMMANDS = {
     "campaign": ("campaign", "Look after a campaign's characters, clock and copies."),
     "demo": ("playing.commands", "Play an example here in the terminal."),
     "discord": ("servers", "Run the Discord bot."),
-    "forecast": ("forecast", "Follow a Selenim's Pool and risks over the coming weeks."),
+    "forecast": ("planning", "Follow a Selenim's Pool and risks over the coming weeks."),
     "length": ("planning", "Show how long a contest is likely to last."),
     "links": ("servers", "Print the GM's link and the spectators'."),
     "matters": ("planning", "Rank what one change would do."),
@@ -39,23 +40,28 @@ COMMANDS = {
 }
 
 
-class _LazyGroup(click.Group):
-    """Its `commands` are only names, from which click suggests one for a slip."""
+class LazyGroup(click.Group):
+    """Its commands are in a `table` like COMMANDS, whose modules are in the group's package."""
+
+    def __init__(self, table: Mapping[str, tuple[str, str]], **rest: Any) -> None:
+        # These `commands` are only names, from which click suggests one for a slip.
+        super().__init__(commands=[*map(click.Command, table)], **rest)
+        self._table = table
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        if name not in COMMANDS:
+        if name not in self._table:
             return None
-        found = vars(import_module(f"{__name__}.{COMMANDS[name][0]}")).values()
+        found = vars(import_module(f".{self._table[name][0]}", self.callback.__module__)).values()
         return next(x for x in found if isinstance(x, click.Command) and x.name == name)
 
     def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl([(name, about) for name, (_, about) in COMMANDS.items()])
+            formatter.write_dl([(name, about) for name, (_, about) in self._table.items()])
 
 
 @click.group(
-    cls=_LazyGroup,
-    commands=[*map(click.Command, COMMANDS)],
+    cls=LazyGroup,
+    table=COMMANDS,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="vade", message="vade %(version)s")

@@ -9,7 +9,6 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from vade.core.text import percent
 from vade.core.views import posts
 from vade.core.views.log import Line
 from vade.core.views.shapes import (
@@ -193,14 +192,8 @@ def _curve(curve: Curve) -> Table:
     most = 1 if curve.chances else max(max(first), 1)
     width = BAR if len(curve.series) < 3 else 12
     rows = [
-        [x, REFUSED, *[""] * len(curve.series)]
-        if at in curve.refused
-        else [
-            x,
-            _bar(first[at] / most, width),
-            *(percent(v[at]) if curve.chances else f"{v[at]:.1f}" for v in curve.series.values()),
-        ]
-        for at, x in enumerate(curve.xs)
+        [x, REFUSED, *[""] * len(ys)] if at in curve.refused else [x, _bar(y / most, width), *ys]
+        for at, (y, (x, *ys)) in enumerate(zip(first, curve.as_grid().rows, strict=True))
     ]
     return _grid(Grid(curve.title, [curve.axis, "", *curve.series], rows))
 

@@ -6,12 +6,35 @@ import click
 
 from vade import data_folder
 from vade.app.files import backups, campaign_list, notices
+from vade.app.playing import play
+from vade.app.session import Session
 from vade.core.errors import BadInput, located
-from vade.faces.cli import beginning, opening, options, output, streams
-from vade.faces.cli.opening import open_campaign
+from vade.faces.cli import opening, options, output, streams
+from vade.faces.cli.opening import open_campaign, reads_campaign
 from vade.faces.cli.options import campaign_argument, to_file
 from vade.house_rules import files
 from vade.inputs.scene_files import read_bytes
+
+QUESTIONS = {
+    "now": "When does it begin, such as 1926-10-31 21:30? [Enter: decide later]",
+    "city": "In or near which city? [Enter: Paris, for now]",
+}
+
+
+def _ask_when_and_where(given: dict[str, str]) -> dict[str, str]:
+    """What was given, and the answers to whatever was not."""
+    answers = dict(given)
+    for key, question in QUESTIONS.items():
+        while key not in answers:
+            if not (text := click.prompt(question, "", show_default=False, prompt_suffix=" ")):
+                break
+            try:
+                with Session.open(None) as trial:
+                    play.set_date(trial, {key: text})
+                answers[key] = text
+            except BadInput as error:
+                click.echo(error.message)
+    return answers
 
 
 @click.command()
@@ -27,23 +50,22 @@ def new(file: Path, date: str | None, city: str | None) -> None:
         raise BadInput(f"{file} exists already.")
     given = {key: value for key, value in (("now", date), ("city", city)) if value}
     if streams.someone_is_typing():
-        given = beginning.ask(given)
+        given = _ask_when_and_where(given)
     told = campaign_list.begin_at(file, given)
     click.echo(f"Started a new campaign: {file}")
     output.tell(told)
     if "now" not in given:
-        click.echo(f"It has no date yet. {beginning.how_to_set(file)}")
+        click.echo(f"It has no date yet. {opening.how_to_date(file)}")
 
 
-@click.command()
-@campaign_argument
+@reads_campaign
 @click.argument("copy", type=options.PATH)
-def backup(file: Path, copy: Path) -> None:
+def backup(session: Session, copy: Path) -> None:
     """Copy the campaign to a new file, safely, even while it is being played.
 
     Example: vade campaign backup chronicle.vade chronicle-copy.vade
     """
-    backups.back_up(open_campaign(file), copy)
+    backups.back_up(session, copy)
     click.echo(f"Backed up to {copy}.")
 
 
@@ -73,15 +95,14 @@ def restore(file: Path, copy: Path | None, only_list: bool) -> None:
     opening.offer_rules(open_campaign(file))
 
 
-@click.command()
-@campaign_argument
+@reads_campaign
 @to_file
-def export(file: Path, target: Path | None) -> None:
+def export(session: Session, target: Path | None) -> None:
     """Write the whole campaign as JSON, secrets and all.
 
     Example: vade campaign export chronicle.vade -o chronicle.json
     """
-    output.write(target, backups.as_export(open_campaign(file)))
+    output.write(target, backups.as_export(session))
 
 
 @click.command("import")
@@ -98,16 +119,15 @@ def import_(exported: Path, file: Path) -> None:
     opening.offer_rules(open_campaign(file))
 
 
-@click.command("rule-file")
-@campaign_argument
+@reads_campaign
 @click.argument("game")
 @to_file
-def rule_file(file: Path, game: str, target: Path | None) -> None:
+def rule_file(session: Session, game: str, target: Path | None) -> None:
     """Show the text of a house rule that the campaign keeps. It is not run.
 
     Example: vade campaign rule-file chronicle.vade seance
     """
-    text, folder = notices.kept_rule(open_campaign(file), game), data_folder.folder(files.FOLDER)
+    text, folder = notices.kept_rule(session, game), data_folder.folder(files.FOLDER)
     output.write(target, [text])
     if not target:
         click.echo(
@@ -115,6 +135,3 @@ def rule_file(file: Path, game: str, target: Path | None) -> None:
             f'If you trust it, install it by adding: -o "{folder / game}.py"',
             err=True,
         )
-
-
-COMMANDS = (new, backup, restore, export, import_, rule_file)

@@ -8,29 +8,27 @@ import click
 from vade.app import people, seats
 from vade.app.files import transcripts
 from vade.app.reports import campaign_report
+from vade.app.session import Session
 from vade.core.views.visibility import GM, SPECTATOR
 from vade.faces.cli import options, output
-from vade.faces.cli.opening import open_campaign
-from vade.faces.cli.options import campaign_argument, to_file
+from vade.faces.cli.opening import reads_campaign
+from vade.faces.cli.options import to_file
 
 
-@click.command()
-@campaign_argument
+@reads_campaign
 @click.argument("name", required=False)
-def show(file: Path, name: str | None) -> None:
+def show(session: Session, name: str | None) -> None:
     """Show the clock, the characters, the scenes and what is due; or one character in full.
 
     Example: vade campaign show chronicle.vade
     """
-    opened = open_campaign(file)
     if name:
-        output.show(campaign_report.person(people.find(opened, name)))
+        output.show(campaign_report.person(people.find(session, name)))
     else:
-        output.show(campaign_report.everything(opened))
+        output.show(campaign_report.everything(session))
 
 
-@click.command()
-@campaign_argument
+@reads_campaign
 @click.option("--scene", type=click.IntRange(1, 10**6), metavar="N", help="Only this scene.")
 @click.option("--players", is_flag=True, help="Leave out the GM's secrets.")
 @click.option("--as", "person", metavar="NAME", help="As --players, with this one's own secrets.")
@@ -42,7 +40,7 @@ def show(file: Path, name: str | None) -> None:
 )
 @to_file
 def transcript(
-    file: Path,
+    session: Session,
     scene: int | None,
     players: bool,
     person: str | None,
@@ -55,40 +53,34 @@ def transcript(
     """
     by_suffix = {each.suffix: name for name, each in transcripts.FORMATS.items()}
     form = form or by_suffix.get(target.suffix.lower() if target else "", "markdown")
-    opened = open_campaign(file)
-    seat = seats.seat_named(opened, person) if person is not None else SPECTATOR if players else GM
-    text = transcripts.transcript(opened.as_seat(seat), scene, form)
+    seat = seats.seat_named(session, person) if person is not None else SPECTATOR if players else GM
+    text = transcripts.transcript(session.as_seat(seat), scene, form)
     output.write(target, [text], transcripts.FORMATS[form].encoding)
 
 
-@click.command()
-@campaign_argument
+@reads_campaign
 @options.as_json
-def audit(file: Path, as_json: bool) -> None:
+def audit(session: Session, as_json: bool) -> None:
     """Replay the journal, and report what today's rules would settle otherwise.
 
     Example: vade campaign audit chronicle.vade
     """
-    found = campaign_report.audit(open_campaign(file))
+    found = campaign_report.audit(session)
     if as_json:
         output.print_json(found._asdict() | {"findings": [*map(asdict, found.findings)]})
     else:
         output.show(campaign_report.audit_shapes(found))
 
 
-@click.command()
-@campaign_argument
+@reads_campaign
 @options.as_json
-def dice(file: Path, as_json: bool) -> None:
+def dice(session: Session, as_json: bool) -> None:
     """Set the faces that were rolled beside those expected, with typed dice apart.
 
     Example: vade campaign dice chronicle.vade
     """
-    tallies = campaign_report.dice(open_campaign(file))
+    tallies = campaign_report.dice(session)
     if as_json:
         output.print_json([*map(asdict, tallies)])
     else:
         output.show(campaign_report.dice_shapes(tallies))
-
-
-COMMANDS = (show, transcript, audit, dice)

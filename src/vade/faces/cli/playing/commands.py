@@ -1,20 +1,24 @@
 """`vade play` and `vade demo`."""
 
+import io
 import sys
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 
 import click
 
 from vade import data_folder, systems
-from vade.app.playing.play import How, latest_scene, start
-from vade.core.errors import BadInput, located
+from vade.app.playing.play import How, date_is_given, latest_scene, start
+from vade.app.reports import campaign_report
+from vade.core.errors import BadInput, TooLarge, located
 from vade.core.moves import Set
 from vade.core.schema.changes import read_change
-from vade.faces.cli import beginning, opening, options, output, streams
-from vade.faces.cli.playing import script
-from vade.faces.cli.playing.terminal import Terminal
+from vade.core.views.shapes import Remark
+from vade.faces.cli import opening, options, output, streams
+from vade.faces.cli.playing.terminal import ROWS_SHOWN, Terminal
 from vade.faces.cli.scene_options import named_draft
+from vade.inputs.command_line import LONGEST_LINE
 from vade.inputs.drafts import Draft
 
 
@@ -66,13 +70,20 @@ def play(
     terminal = Terminal(session, number, how, quiet=as_json and not at_prompt)
     if is_new and path:
         click.echo(f"Started a new campaign: {path}", err=True)
-        beginning.tell_if_assumed(session, path)
+        if not date_is_given(session):
+            now, how_to = campaign_report.clock(session).value, opening.how_to_date(path)
+            click.echo(f"It has been given no date, so it is {now}. {how_to}", err=True)
     if started:
         terminal.tell(started)
     elif sets:
         with located("--set"):
             terminal.play(Set, {"changes": [*map(read_change, sets)]}, [])
-    _take_lines(terminal, at_prompt, resumed=not started)
+    if at_prompt:
+        from vade.faces.cli.playing import prompt  # prompt_toolkit is slow to import
+
+        prompt.run(terminal, resumed=not started)
+    else:
+        _play_script(terminal)
     if as_json:
         output.print_json(terminal.as_json())
 
@@ -86,13 +97,25 @@ def _unnamed_campaign(draft: Draft | None, at_prompt: bool) -> Path | None:
     return None
 
 
-def _take_lines(terminal: Terminal, at_prompt: bool, resumed: bool) -> None:
-    if at_prompt:
-        from vade.faces.cli.playing import prompt  # prompt_toolkit is slow to import
-
-        prompt.run(terminal, resumed)
-    else:
-        script.run(terminal, sys.stdin.buffer)
+def _play_script(terminal: Terminal) -> None:
+    """The lines of standard input. The first that is refused ends the run."""
+    text = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace")
+    for number in count(1):
+        with located(f"line {number}"):
+            line = text.readline(LONGEST_LINE + 1)
+            if len(line) > LONGEST_LINE:
+                raise TooLarge(f"A line may have at most {LONGEST_LINE:,} characters.")
+            if "\0" in line or "\ufffd" in line:
+                raise BadInput("This is not UTF-8 text. Save the script as UTF-8.")
+            if not line:
+                break
+            if line.strip() and not line.lstrip().startswith("#"):
+                terminal.run(line.strip())
+                if terminal.over:
+                    break
+                if waiting := terminal.position.waiting:
+                    terminal.show([Remark(f"{waiting.wanted}:")])
+    terminal.status(ROWS_SHOWN)
 
 
 @click.command()

@@ -12,8 +12,7 @@ from vade.core.moves import shared_moves
 from vade.core.schema.fields import Spec, leaves, specs
 from vade.core.text import fold
 from vade.faces.cli import rendering
-from vade.faces.cli.playing.script import ROWS_SHOWN
-from vade.faces.cli.playing.terminal import COMMANDS, Terminal
+from vade.faces.cli.playing.terminal import COMMANDS, ROWS_SHOWN, Terminal
 from vade.inputs import command_line
 
 RECAP = 3

@@ -24,7 +24,7 @@ from vade.core.views.log import Line
 from vade.core.views.shapes import Fact, Grid, Remark, Shape
 from vade.core.views.visibility import GM, SPECTATOR, Seat, Sight
 from vade.faces.cli import output, scene_options
-from vade.faces.cli.playing.advancing import past_warnings
+from vade.faces.cli.opening import past_warnings
 from vade.inputs import command_line, scene_files
 from vade.inputs.drafts import Draft
 
@@ -44,7 +44,7 @@ COMMANDS = {
     "quit": "Stop. Every move is already saved.",
 }
 TAKE_NOTHING = ("undo", "redo", "account", "quit", "exit", "status", "map", "log")
-LOG_SHOWN = 20
+LOG_SHOWN, ROWS_SHOWN = 20, 15
 
 
 class Terminal:
@@ -121,11 +121,8 @@ class Terminal:
         if move is Set:
             args = {"changes": scene_options.read_files(at.scene, args["changes"], err=self.quiet)}
         made = command_line.make_move(move, args)
-        self.tell(
-            past_warnings(
-                partial(play.move, self.session, at.number, made, dice, self._how, follows=at.head)
-            )
-        )
+        act = partial(play.move, self.session, at.number, made, dice, self._how, follows=at.head)
+        self.tell(past_warnings(act))
 
     def tell(self, played: Played) -> None:
         """A move that waited for a die has told some of its lines already."""
