@@ -17,6 +17,7 @@ COLOURS = ("#0f766e", "#b4232f", "#a16207", "#5b4bc4", "#57534e", "#1d6fb8")
 TONES = {"good": 0, "bad": 1, "mixed": 2}  # their places among the colours
 DASHES = ("none", "7 4", "2 4", "10 4 2 4", "4 4", "1 6")  # so that colour is not all that differs
 ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
+BAR = 'stroke-width="12" stroke-linecap="butt"'
 COLD, HOT = (0x31, 0x22, 0x4F), (0xF6, 0xDF, 0x9B)
 LETTER, LINE = 7, 15  # the room that text takes
 TALLEST = 620  # of a map's cells together
@@ -44,7 +45,7 @@ def svg(shape: Curve | Heat, *, standalone: bool = False, width: int = WIDTH) ->
     frame = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 {-top} {width} {height + top}" '
         f'class="chart" role="img" aria-label="{escape(shape.title)}" '
-        'font-family="system-ui, sans-serif" font-size="13" '
+        f'font-family="system-ui, sans-serif" font-size="13" text-anchor="middle" {ROUND} '
         f'fill="{INK if standalone else "currentColor"}">'
     )
     if standalone:
@@ -57,8 +58,9 @@ def svg(shape: Curve | Heat, *, standalone: bool = False, width: int = WIDTH) ->
     return "\n".join([frame, *parts, "</svg>"]) + "\n"
 
 
-def _text(x: float, y: float, text: str, anchor: str = "middle", more: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" {more}>{escape(text[:80])}</text>'
+def _text(x: float, y: float, text: str, anchor: str = "", more: str = "") -> str:
+    more = (f' text-anchor="{anchor}"' if anchor else "") + (more and f" {more}")
+    return f'<text x="{round(x, 1):g}" y="{round(y, 1):g}"{more}>{escape(text[:80])}</text>'
 
 
 def _shortened(text: str, room: float) -> str:
@@ -114,7 +116,7 @@ def _pens(curve: Curve) -> dict[str, Pen]:
 
 
 def _line(pen: Pen, path: str) -> str:
-    return f'<path {pen} {ROUND} stroke-width="2.5" stroke-dasharray="{pen.dashes}" d="{path}"/>'
+    return f'<path {pen} stroke-width="2.5" stroke-dasharray="{pen.dashes}" d="{path}"/>'
 
 
 def _curve(curve: Curve, width: int) -> tuple[int, list[str]]:
@@ -126,12 +128,11 @@ def _curve(curve: Curve, width: int) -> tuple[int, list[str]]:
     def y(value: float) -> float:
         return bottom - (bottom - top) * value / most
 
-    parts = []
-    for level in (most * quarter / 4 for quarter in range(5)):
-        parts.append(f'<path class="grid" d="M{left} {y(level):.1f}H{right}" stroke="{GRID}"/>')
-        parts.append(
-            _text(left - 6, y(level) + 4, f"{level:.0%}" if curve.chances else f"{level:g}", "end")
-        )
+    levels = [most * quarter / 4 for quarter in range(5)]
+    grid = "".join(f"M{left} {y(level):.1f}H{right}" for level in levels)
+    parts = [f'<path class="grid" d="{grid}" stroke="{GRID}"/>']
+    style = ".0%" if curve.chances else "g"
+    parts += [_text(left - 6, y(level) + 4, format(level, style), "end") for level in levels]
     size = LETTER * max(map(len, curve.xs)) + 14
     inside = [min(max(x, size / 2 - 7), width - size / 2 + 7) for x in xs]  # or an end is clipped
     parts += [_text(x, bottom + 20, label) for x, label in _thinned(curve.xs, inside, size)]
@@ -152,7 +153,7 @@ def _series(pen: Pen, spots: Sequence[str]) -> Iterator[str]:
     yield _line(pen, "".join(steps))
     if len(spots) <= 30:
         dots = "".join(f"M{spot}h0" for spot in spots if spot)
-        yield f'<path {pen} {ROUND} stroke-width="7" d="{dots}"/>'
+        yield f'<path {pen} stroke-width="7" d="{dots}"/>'
 
 
 def _legend(pens: Mapping[str, Pen], left: int, right: int, top: int) -> tuple[int, list[str]]:
@@ -180,7 +181,7 @@ def _bars(curve: Curve, width: int) -> tuple[int, list[str]]:
             said = percent(values[at]) if curve.chances else f"{values[at]:.1f}"
             parts += [
                 _text(left - 6, y - 4, _shortened(name, left - 6), "end"),
-                f'<path {pens[name]} stroke-width="12" d="M{left} {y - 8}h{long:.1f}"/>',
+                f'<path {pens[name]} {BAR} d="M{left} {y - 8}h{long:.1f}"/>',
                 _text(left + long + 5, y - 4, said, "start"),
             ]
     return y + 8, parts

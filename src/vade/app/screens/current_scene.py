@@ -34,16 +34,16 @@ def whereabouts(session: Session) -> Whereabouts:
         if seat.gm or not (known := campaign.scenes(seat)):
             return Whereabouts(campaign.latest(seat))
         theirs = _theirs(session, known)
-        wanted = [number for number, position in theirs.items() if wants(session, position)]
         found = _chosen(session, known[-RECENT_SCENES:], theirs)
-        return found._replace(wanted_in=[number for number in wanted if number != found.number])
+        others = (position for number, position in theirs.items() if number != found.number)
+        return found._replace(wanted_in=[each.number for each in others if wants(session, each)])
 
 
 def wanted_elsewhere(session: Session, number: int, found: Whereabouts) -> list[int]:
     """For a page that stays on this scene: the others of theirs that wait, or that are in play."""
-    is_live = found.number and not finished.is_over(session.position(found.number).scene)
-    live = [found.number] if found.number and is_live else []
-    return [each for each in (*live, *found.wanted_in) if each != number]
+    current = [found.number] if found.number and found.number != number else []
+    live = [each for each in current if not finished.is_over(session.position(each).scene)]
+    return [*live, *(each for each in found.wanted_in if each != number)]
 
 
 def _theirs(session: Session, known: list[int]) -> dict[int, Position]:

@@ -20,6 +20,7 @@ from vade.app.workers.runner import too_slow, watched
 from vade.core.errors import BadInput, CampaignError
 from vade.faces.browser import pages
 from vade.faces.web import routes
+from vade.faces.web.live import Broadcaster
 from vade.faces.web.rendering import templates
 from vade.faces.web.server.link import Link
 from vade.faces.web.server.listeners import Listeners
@@ -86,7 +87,7 @@ class Table:
         templates.globals |= {"installed": False, "root": root, "static": static}
         self._site = Site(campaign_list.last_opened(), NoListeners())
         self._site.workers.live, self._site.workers.planning = InPlace(), InPlace(tab.pulse)
-        self._app = routes.build(self._site, pages.PAGES)
+        self._app = routes.build(self._site, Broadcaster(self._site), pages.PAGES)
 
     async def open(self) -> str:
         """Gives the address of the GM's first page."""

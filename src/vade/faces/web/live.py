@@ -9,9 +9,9 @@ from hashlib import sha256
 from time import monotonic
 from typing import NamedTuple
 
-from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
+from starlette.responses import Response, StreamingResponse
 
 from vade import systems
 from vade.app import links
@@ -33,6 +33,8 @@ LINGER_SECONDS = 4  # for which a view is kept up with no viewer, for a page tha
 MOST_VIEWERS = 200
 KEPT_DRAWINGS = 4  # that a page keeps to patch from: two moves', since turns often alternate
 PING_SECONDS = 2  # a page takes three of these in silence for a dead stream (stream.js)
+PING = b": ping\r\n\r\n"
+UNBUFFERED = {"X-Accel-Buffering": "no"}  # or nginx holds a stream back
 
 
 class View(NamedTuple):
@@ -68,7 +70,7 @@ class Feed:
 
     def __init__(self) -> None:
         self.latest: Drawn | None = None
-        self.news, self.is_current = asyncio.Event(), asyncio.Event()
+        self.news, self.is_current = asyncio.Event(), False
         self.viewers, self._left_at = 0, monotonic()
         self._kept: dict[str, Sequence[str]] = {}
         self._events: dict[tuple[str, ...], bytes] = {}
@@ -81,7 +83,6 @@ class Feed:
         self.viewers, self._left_at = self.viewers - 1, monotonic()
 
     def wake(self, *_: object) -> None:
-        self.is_current.set()
         self.news.set()
         self.news = asyncio.Event()
 
@@ -91,19 +92,23 @@ class Feed:
         if not last or (drawn.id != last.id and (drawn.whole or drawn.moment != last.moment)):
             self.latest, self._events = drawn, {}
             self._kept = dict([(drawn.id, drawn.lines), *self._kept.items()][: 2 * KEPT_DRAWINGS])
-            self.wake()
-        self.is_current.set()
+        self.is_current = True
+        self.wake()
 
     def event(self, drawn: Drawn, had: Sequence[str]) -> bytes:
         """The latest drawing, for a page that `had` those with these ids."""
         if not drawn.lines:
-            return ServerSentEvent(drawn.id, event=drawn.id).encode()
+            return _event(drawn.id, drawn.id)
         if (of := tuple(id for id in had if id in self._kept)) not in self._events:
             pieces = patch([line for id in of for line in self._kept[id]], drawn.lines)
             data = {"id": drawn.id, "of": of, "pieces": pieces}
             written = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-            self._events[of] = ServerSentEvent(written, event="patch").encode()
+            self._events[of] = _event("patch", written)
         return self._events[of]
+
+
+def _event(kind: str, line: str) -> bytes:
+    return f"event: {kind}\r\ndata: {line}\r\n\r\n".encode()
 
 
 class Broadcaster:
@@ -112,17 +117,35 @@ class Broadcaster:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._failed = False  # a view could not be drawn, so it is to be tried again
+        self._pings, self._is_closed = 0, False
         self._check_now, self._changed = asyncio.Event(), asyncio.Event()
         self._feeds: dict[View, tuple[Feed, asyncio.Task[None]]] = {}
 
     def check_now(self) -> None:
         self._check_now.set()
 
+    def close(self) -> None:
+        """End every stream, since a server waits for them before it stops."""
+        self._is_closed = True
+        self._wake_all()
+
+    def _wake_all(self) -> None:
+        for feed, _ in self._feeds.values():
+            feed.wake()
+
     @asynccontextmanager
     async def watching(self) -> AsyncIterator[None]:
-        watcher = asyncio.create_task(self._watch())
+        watcher, pinger = asyncio.create_task(self._watch()), asyncio.create_task(self._ping())
         yield
         watcher.cancel()
+        pinger.cancel()
+
+    async def _ping(self) -> None:
+        """One timer for all, since one for each page costs as much as sending them the moves."""
+        while True:
+            await asyncio.sleep(PING_SECONDS)
+            self._pings += 1
+            self._wake_all()
 
     async def _watch(self) -> None:
         seen = None
@@ -136,7 +159,7 @@ class Broadcaster:
             if now != seen or (self._failed and now):
                 seen, self._failed = now, False
                 for feed, _ in self._feeds.values():
-                    feed.is_current.clear()
+                    feed.is_current = False
                 self._changed.set()
                 self._changed = asyncio.Event()
 
@@ -145,14 +168,14 @@ class Broadcaster:
             return session.revision(), links.kept(session), systems.sources()
         return None
 
-    def stream(self, view: View, headers: Mapping[str, str]) -> EventSourceResponse:
+    def stream(self, view: View, headers: Mapping[str, str]) -> Response:
         """A page behind a proxy that holds streams back asks for one event at a time."""
         viewers = sum(feed.viewers for feed, _ in self._feeds.values())
         if viewers >= MOST_VIEWERS and not view.link.gm:
             raise HTTPException(503, f"The table is full: it has room for {MOST_VIEWERS} pages.")
         had = headers.get("last-event-id", "").split()[:KEPT_DRAWINGS]
         events = self._follow(view, had, "x-once" in headers)
-        return EventSourceResponse(events, ping=PING_SECONDS, send_timeout=30)
+        return StreamingResponse(events, headers=UNBUFFERED, media_type="text/event-stream")
 
     async def _follow(self, view: View, had: list[str], once: bool) -> AsyncIterator[bytes]:
         if view not in self._feeds or self._feeds[view][1].done():
@@ -161,18 +184,22 @@ class Broadcaster:
             self._feeds[view][1].add_done_callback(feed.wake)
         feed, drawing = self._feeds[view]
         feed.viewers += 1
+        sent, pings = None, self._pings
         try:
-            await feed.is_current.wait()
-            while True:
+            while not self._is_closed:
                 if drawing.done():
                     drawing.result()  # which raises any fault that has stopped it
-                assert feed.latest
-                drawn, news = feed.latest, feed.news
-                yield feed.event(drawn, had)
-                if once or drawn in (GONE, OVER):
-                    return
-                had = list(dict.fromkeys([drawn.id, *had]))[:KEPT_DRAWINGS] if drawn.lines else had
-                await news.wait()
+                if feed.latest and feed.latest is not sent and (sent or feed.is_current):
+                    yield feed.event(sent := feed.latest, had)
+                    if once or sent in (GONE, OVER):
+                        return
+                    if sent.lines:
+                        had = list(dict.fromkeys([sent.id, *had]))[:KEPT_DRAWINGS]
+                elif pings != self._pings:
+                    pings = self._pings
+                    yield PING
+                else:
+                    await feed.news.wait()
         finally:
             feed.leave()
 

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from vade.app.reports.field_words import in_full
 from vade.core.dice.rolls import how_to_type
 from vade.core.errors import VadeError
-from vade.core.phrases import BY_LABEL, Phrase
+from vade.core.phrases import BY_LABEL, Text
 from vade.core.text import sentence
 from vade.core.time.cities import cities
 from vade.core.views import posts
@@ -32,11 +32,10 @@ def words(key: object) -> str:
     return sentence(str(key).replace("_", " "))
 
 
-def by_label(said: VadeError | Phrase | Line) -> str:
+def by_label(said: VadeError | Text | Line) -> str:
     """A refusal or a log line as a page words it, with each field called by its label."""
-    if isinstance(said, VadeError | Phrase):
-        return said.worded(BY_LABEL)
-    return Phrase.of(said.phrase).worded(BY_LABEL)
+    text = said.phrase if isinstance(said, Line) else said
+    return text if isinstance(text, str) else text.worded(BY_LABEL)
 
 
 def _post(line: Line) -> tuple[str, list[Markup]]:

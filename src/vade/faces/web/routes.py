@@ -111,9 +111,11 @@ FOR_THE_GM: list[tuple[str, list[str], Handler]] = [
 ]
 
 
-def build(site: Site, more: Sequence[tuple[str, list[str], Handler]] = ()) -> Starlette:
+def build(
+    site: Site, broadcaster: Broadcaster, more: Sequence[tuple[str, list[str], Handler]] = ()
+) -> Starlette:
     """`more` are pages for the GM, which take the place of any at the same address."""
-    broadcaster, deliveries = Broadcaster(site), Deliveries()
+    deliveries = Deliveries()
 
     def route(path: str, methods: list[str], page: Handler, gm_only: bool) -> Route:
         page = deliveries.once(page)

@@ -23,6 +23,7 @@ from vade.core.errors import CampaignError
 from vade.core.features import HasBestPlay
 from vade.core.schema.changes import as_changes
 from vade.faces.web import routes
+from vade.faces.web.live import Broadcaster
 from vade.faces.web.server import already_open, switching
 from vade.faces.web.server.link import Link
 from vade.faces.web.server.listeners import BACKLOG, Listeners, PortInUse
@@ -106,8 +107,9 @@ class Server(uvicorn.Server):
     """Answers at the site's own sockets."""
 
     def __init__(self, site: Site) -> None:
+        self._site, self._broadcaster = site, Broadcaster(site)
         config = uvicorn.Config(
-            routes.build(site),
+            routes.build(site, self._broadcaster),
             access_log=False,  # every path has a token in it
             log_level="error",
             proxy_headers=False,
@@ -116,7 +118,6 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=3,
         )
         super().__init__(config)
-        self._site = site
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         asyncio.get_running_loop().set_exception_handler(_unless_reset)
@@ -133,6 +134,7 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._site.listeners.close()
+        self._broadcaster.close()
         self._site.workers.close(CLOSING)  # first, so that requests which wait are answered
         await super().shutdown(sockets)
 

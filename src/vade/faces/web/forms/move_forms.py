@@ -76,7 +76,8 @@ def move_form(
     topics = (
         {"what": [*seen.names, *TOPICS, POSSESSIONS, SCENE]} if open_move.move is Reveal else {}
     )
-    party = offered(position.seen_by(seat), open_move.move)
+    names_anyone = any(spec.names == ANYONE for spec in args)
+    party = offered(position.seen_by(seat), open_move.move) if names_anyone else []
     in_rows = _offered_on(open_move, _rosters_rows(seen))
     large = not in_rows and _is_large(open_move, seen)
     targets = _offered_on(open_move, seen.pieces) if large else []
