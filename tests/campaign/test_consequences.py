@@ -6,13 +6,15 @@ import pytest
 from helpers import TESTS, Game, edit, member
 from systems.tables import assuaging, victim
 
+from vade.app.screens.seat_view import screen
 from vade.campaign.campaign import Campaign
 from vade.campaign.storage.journal import NO_SCENE
 from vade.core.errors import BadInput, IllegalMove
 from vade.core.moves import Advance, Set
 from vade.core.schema.changes import read_change
-from vade.core.views.visibility import SPECTATOR
+from vade.core.views.visibility import GM, SPECTATOR
 from vade.inputs.command_line import read_changes
+from vade.solver.odds import odds
 
 AGNES, DAEMON = "Sister Agnes", "The Hollow Man"
 SHARES = {"name": "Lil", "spells": ["share_pool"], "pool": 10}
@@ -105,6 +107,70 @@ def test_someone_who_died_elsewhere_neither_moves_nor_rolls(
     with pytest.raises(IllegalMove, match=f"{name} is dead"):
         game.play(refused)
     game.play(way_out)
+
+
+@pytest.mark.parametrize(
+    ("scene", "name", "outcome"),
+    [
+        ("exorcism", AGNES, "abandoned"),
+        ("exorcism", DAEMON, "abandoned"),
+        ("possession target.name=Mira", "Mira", "resisted"),
+        ("possession entity.name=Damp", "Damp", "resisted"),
+        ("purification", "Korvus", "fled"),
+    ],
+)
+def test_a_death_elsewhere_leaves_the_odds_only_the_way_out(campaign, scene, name, outcome):
+    game = Game(scene, campaign)
+    before = game.odds.outcomes
+    game.play("set table.players_roll=no")
+    kill(campaign, name)
+    assert game.odds.outcomes[outcome] == 1
+    assert odds(campaign.history(game.number, 5)[0]).outcomes == before
+
+
+def test_the_odds_of_a_party_leave_out_the_dead(campaign):
+    game = Game("exorcism", campaign).play("join Tom ego=20", "join Kit ego=14")
+    kill(campaign, "Tom")
+    without_him = game.odds.outcomes
+    assert "Tom is dead" in str(screen(game.position, GM).odds)
+    assert "Tom is dead" not in str(screen(game.play("reveal all").position, SPECTATOR).odds)
+    assert game.play("abandon at=Tom").odds.outcomes == pytest.approx(without_him)
+
+
+def test_the_weakest_host_is_a_living_one(campaign):
+    others = [{"name": "Weak", "save": -9}]
+    scene = {"system": "possession", "others": others, "tactics": {"entity": "weakest"}}
+    game = Game(scene, campaign)
+    kill(campaign, "Weak")
+    assert game.odds.outcomes == Game({"system": "possession"}).odds.outcomes
+    assert game.odds.hosts[1]["chance"] == 0
+
+
+def test_a_dead_selenim_has_no_odds(campaign):
+    game = Game(assuaging(victim(), her={"name": "Lil"}), campaign)
+    kill(campaign, "Lil")
+    with pytest.raises(IllegalMove, match="Lil is dead"):
+        odds(game.scene)
+
+
+def test_an_unnamed_entitys_spells_are_its_own(campaign):
+    scene = {"system": "possession", "target": {"name": "Mira"}}
+    first = Game(scene, campaign)
+    plain, bewitched = first.facts, first.play("fail spell").facts
+    second, following = Game(scene, campaign), first.next()
+    assert second.facts == following.facts == plain
+    assert "keeps the campaign's" not in following.log()
+    assert second.play("fail spell").facts == first.facts == bewitched != plain
+
+
+def test_an_unnamed_selenims_tries_are_her_own(campaign):
+    scene = assuaging(victim(), her={"name": None})
+    first = Game(scene, campaign).play("feed 90")
+    second = Game(scene, campaign).play("feed 90", "leave Ann", "meet Ann")
+    for game in (first, second):
+        with pytest.raises(IllegalMove, match="already tried today"):
+            game.play("feed 90")
+    assert "keeps the campaign's" not in second.next().play("feed 90").log()
 
 
 def test_no_pool_is_shared_with_the_dead(campaign):

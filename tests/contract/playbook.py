@@ -7,6 +7,7 @@ from vade.core.dice.rolls import Die
 from vade.core.moves import Opposed
 from vade.core.views.log import total
 from vade.solver.odds import advice
+from vade.systems.exorcism.rules.fight import wounded
 
 
 def obvious_move(system, scene):
@@ -122,6 +123,12 @@ def foes_standing(scene):
     return [foe.name for foe in scene.foes if foe.stun_lost < foe.stun]
 
 
+def heal(scene):
+    hurt = wounded(scene)
+    named = [(f'heal 6 at="{who.called}"', True) for who in hurt]
+    return [("heal 1", len(hurt) == 1), *named]
+
+
 def hurt(scene):
     yield from aimed("hurt stun=4")(scene)
     for foe in scene.foes:
@@ -186,7 +193,7 @@ EXORCISM = Playbook(
         "jump": always("jump", "jump mind_control=30"),
         "disrupt": aimed("disrupt", lambda who, standing: standing.begun or not who.in_list),
         "hurt": hurt,
-        "heal": always("heal 1", "heal 6"),
+        "heal": heal,
         "abandon": aimed("abandon"),
         "join": join,
     },

@@ -89,7 +89,7 @@ def test_her_page_remembers_whom_she_drained_until_they_should_be_whole():
     assert not game.scene.victims[0].recovering
 
 
-def test_after_a_group_feeding_she_has_no_date_whoever_gave_what():
+def test_after_a_group_feeding_she_has_the_latest_date_whoever_gave_what():
     def after(ann, bo):
         herd = victim(solar_ka=ann, intensity=4), victim("Bo", solar_ka=bo, intensity=4)
         return Game(assuaging(*herd)).play("feed Ann,Bo 30 2", "advance by=1d")
@@ -97,7 +97,7 @@ def test_after_a_group_feeding_she_has_no_date_whoever_gave_what():
     game = after(2, 10)
     assert [who.solar_ka for who in game.scene.victims] == [1, 5]
     assert rows(game) == rows(after(10, 10))
-    assert rows(game)["Bo"].state == "Fed on in a group on 4 Jan, and may be recovering"
+    assert "a group feeding, until Sun 14 Feb" in rows(game)["Bo"].state
     assert "Feed" not in buttons(rows(game)["Ann"])
     assert "Feed" in buttons(rows(game.play("advance by=7d"))["Ann"])
     refuse_move(game, "feed Bo", "may still be recovering", seat=HER)
@@ -226,3 +226,11 @@ def test_a_refused_undo_says_how_to_come_by_the_discard():
     refuse_move(game, "undo", "First go to scene 2 and discard it")
     later.play("spend 1")
     refuse_move(game, "undo", "First go to scene 2, undo all its moves, and discard it")
+
+
+def test_a_victim_whose_figures_she_sees_has_their_true_date():
+    game = Game(assuaging(victim(intensity=1), victim("Bo", intensity=1)))
+    game.campaign.hand_over(game.number, "victims/Bo")
+    game.play("feed Ann 30", "feed Bo 30", "drain Ann,Bo points=2")
+    assert "until about Sun 10 Jan" in rows(game)["Ann"].state
+    assert "Recovering, until Sun 24 Jan" in rows(game)["Bo"].state

@@ -14,7 +14,9 @@ from vade.app.screens import scene_page
 from vade.app.screens.seat_view import screen
 from vade.app.session import Session
 from vade.campaign.scenes.what_if import Unstarted
-from vade.core.schema.changes import Change, from_json
+from vade.core.errors import Missing
+from vade.core.moves import Set
+from vade.core.schema.changes import Change, as_changes, from_json
 from vade.core.views.actions import Action
 from vade.core.views.pieces import Row, Schedule
 from vade.core.views.shapes import Heat, Remark, Tug
@@ -327,3 +329,19 @@ def test_a_second_sheet_in_a_form_leaves_no_faith_skill_without_a_believer():
     form.read_in(kind.path, kind, kind.read(xml(name="Bea").encode(), "bea.hdc"))
     bea = form.what_if().scene().exorcist
     assert (bea.name, bea.believer, bea.faith_skill) == ("Bea", False, None)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_healing_asks_whom_if_several_are_wounded(shared):
+    game = Game(exorcism(allies=[TOM])).play("hurt 5 at=Tom", "hurt 5 at=exorcist")
+    with pytest.raises(Missing, match=r"Say whom.* or Tom"):
+        play.move(Session(game.campaign, shared=shared), game.number, Heal(stun=1))
+
+
+@pytest.mark.parametrize("name", ["Tom", "Dr. T. Drains"])
+def test_a_path_reaches_inside_a_field_of_someone_in_a_list(name):
+    game = Game(exorcism(allies=[TOM | {"name": name, "drains": [{"points": 2}]}]))
+    changes = {f"allies.{name}.modifiers.ego": 2, "allies.1.drains.1.points": 3}
+    game.campaign.play(game.number, Set.of(as_changes(changes)))
+    (ally,) = game.scene.allies
+    assert (ally.modifiers, ally.drains[0].points, ally.ego) == ({"ego": 2}, 3, TOM["ego"])

@@ -1,5 +1,7 @@
 """Checking a campaign: an audit of its rulings, and a report on its dice. Neither changes it."""
 
+import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +10,7 @@ from typing import NamedTuple
 from vade.campaign.campaign import Campaign
 from vade.campaign.play import mending, referee
 from vade.campaign.scenes import scenes
-from vade.campaign.storage.journal import NO_SCENE, Entry
+from vade.campaign.storage.journal import NO_SCENE, Doc, Entry
 from vade.campaign.storage.keys import CLOCK, SHEETS, SITUATIONS, scene_key
 from vade.campaign.storage.models import stored_system
 from vade.campaign.storage.store import Store
@@ -95,8 +97,13 @@ def _replay(store: Store, past: World, entry: Entry) -> str:
             if not (key in own or key.startswith((SHEETS, CLOCK))):
                 continue
             then = then and {field: value for field, value in then.items() if field != "table"}
-        said += _differences(key, then, world.document(key))
+        said += _differences(key, _unnumbered(then), _unnumbered(world.document(key)))
     return listed(said, most=4)
+
+
+def _unnumbered(doc: Doc | None) -> object:
+    """Earlier sheets did not say which scene's one-off they meant."""
+    return json.loads(re.sub(r' of scene \d+"', '"', json.dumps(doc)))
 
 
 def _differences(path: str, then: object, now: object) -> Iterator[str]:

@@ -239,7 +239,7 @@ class CampaignReader:
         with self.reading() as world:
             scene = scenes.load(world, number)
             system, own_rules = system_of(scene), rulesets.own(world, number, scene)
-            values = casting.follow_on(world, scene, own_rules, changes)
+            values = casting.follow_on(world, number, scene, own_rules, changes)
             cast, given = seating.cast_of(system, values), paths_given(scene, changes)
             usual = {
                 "players": seating.players(world, system, cast, scene, follows_on=True),

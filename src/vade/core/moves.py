@@ -37,6 +37,7 @@ class Move(Model):
     dice_hint: ClassVar[str] = ""  # which real dice to type, with an example
     own_dice_hint: ClassVar[str] = ""  # for a player, who types only their own, if others roll too
     ends: ClassVar[str] = ""  # what a page asks before it is made, if it can end the scene
+    asks_whom: ClassVar[bool] = False  # of several at whom it can be made, none is the usual one
     filler: ClassVar[bool] = False  # where it is all that is open, there is nothing to decide
     narrated: ClassVar[bool] = False  # even so, a player has their say in it
     talk: ClassVar[bool] = False  # any seat may make it at any time, and undo passes over it

@@ -86,6 +86,16 @@ class Character(Model):
 lasting_field = partial(field, rare=True, lasting=True)
 
 
+class Mortal(Character):
+    """Someone whom their own game cannot kill. They may die in another, which counts here (T6)."""
+
+    dead: bool = lasting_field(False, "Dead", hidden=True, personal=True)
+
+    @property
+    def is_dead(self) -> bool:
+        return self.dead
+
+
 def hold_field(end: HoldEnd, label: str, help: str) -> Any:
     """Declare the field that names a character's holder, or their one host."""
     return lasting_field(None, label, help, longest=LONGEST_NAME, holds=end, names=ANYONE)

@@ -21,8 +21,8 @@ from vade.core.time.place import Place
 from vade.core.views.actions import Edit, edit
 from vade.core.views.log import Effect
 from vade.core.views.pieces import Viewed
-from vade.core.views.shapes import Card, Fact, Grid, Shape, Tone
-from vade.core.views.visibility import Shown, public, secret
+from vade.core.views.shapes import Card, Fact, Grid, Remark, Shape, Tone
+from vade.core.views.visibility import GM_ONLY, Shown, public, secret
 
 S = TypeVar("S", bound=Scene)
 
@@ -188,6 +188,13 @@ class System(ABC, Generic[S]):
         for character in scene.cast():
             if not self.sides[character.side].is_list:
                 yield from _small_changes(character)
+
+
+def left_out(cast: Iterable[Character]) -> Iterator[Shown[Shape]]:
+    """For `workings`. Only the GM is told, since they may have died in a hidden scene (T15)."""
+    for who in (who for who in cast if who.is_dead):
+        text = f"{who.title} is dead, so the odds leave them out (T7)."
+        yield secret(Remark(text, warning=True), GM_ONLY)
 
 
 def _small_changes(character: Character) -> Iterator[Lever]:

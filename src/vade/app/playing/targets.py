@@ -21,7 +21,7 @@ def _party(scene: Scene) -> list[str]:
 def aimed(scene: Scene, made: Move) -> Move:
     """In a party, a move that names nobody goes to the first at whom it can be made."""
     names = system_of(scene).turn(scene).targets.get(type(made))
-    if not names or len(_party(scene)) < 2:
+    if made.asks_whom or not names or len(_party(scene)) < 2:
         return made
     keys = (key for key, spec in specs(type(made)).items() if spec.names == ANYONE)
     return made.but(**{key: names[0] for key in keys if getattr(made, key) is None})

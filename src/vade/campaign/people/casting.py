@@ -8,7 +8,7 @@ from vade.campaign.people import field_kinds
 from vade.campaign.people.field_kinds import lasting
 from vade.campaign.people.holds import Holds
 from vade.campaign.people.persons import People, Person
-from vade.campaign.people.sheets import LAST_READ, Sheets, personal
+from vade.campaign.people.sheets import LAST_READ, Sheets, for_sheet, personal
 from vade.campaign.storage.world import World
 from vade.core.attachments import AS_READ, digest
 from vade.core.errors import BadInput
@@ -306,18 +306,23 @@ def _fields_given(model: type[Scene], side: str, changes: Changes) -> Raw:
     return given
 
 
-def follow_on(world: World, before: Scene, own_rules: RuleValues, changes: Changes) -> Raw:
+def follow_on(
+    world: World, number: int, before: Scene, own_rules: RuleValues, changes: Changes
+) -> Raw:
     """The values of a fresh scene like this one, but for the changes (T10, T17)."""
     system, people = system_of(before), People.of(world)
     values = with_only(system.scene, before.model_dump(exclude={"state", "calendar"}), own_rules)
     values = changed(world, system, values, changes)
 
     def survivor(side: str, path: str, character: Raw) -> Raw | None:
+        role = system.sides[side].role
         if person := people.named(character.get("name")):
-            return None if path != side and person.dead else character
+            if path != side and person.dead:
+                return None
+            return for_sheet(role, character, system.name, number)
         if path != side:
             return character
-        role, given = system.sides[side].role, _fields_given(type(before), side, changes)
+        given = _fields_given(type(before), side, changes)
         asked_for = {key: character[key] for key in lasting(role, given)}
         return field_kinds.unscathed(role, character) | asked_for
 

@@ -23,6 +23,7 @@ from vade.core.scene import Character, Scene, hold_fields
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import specs
 from vade.core.system import System
+from vade.core.text import stored_key
 from vade.core.time.routines import ROUTINE
 
 C = TypeVar("C", bound=Character)
@@ -43,6 +44,29 @@ def _personal_keys(role: type[Character]) -> tuple[str, ...]:
 def personal(role: type[Character], person: Person) -> Raw:
     """The values that a role takes from the person, and not from a sheet."""
     return {key: getattr(person, key) for key in _personal_keys(role)}
+
+
+def _one_offs(game: str, scene: int) -> Iterator[tuple[str, str, str]]:
+    """Each side that may have no name, what it is then called, and what a sheet calls it."""
+    for side in stored_system(game).sides.values():
+        if not side.is_list:
+            yield side.key, side.role.if_unnamed(), f"{side.role.if_unnamed()} of scene {scene}"
+
+
+def for_sheet(role: type[Character], values: Raw, game: str, scene: int) -> Raw:
+    """A spell or a try of a scene's one-off must not pass for that of another scene's (T6)."""
+    for side, here, anywhere in _one_offs(game, scene):
+        values = renamed(role, values, {stored_key(here): anywhere}, side=side)
+    return values
+
+
+def for_scene(values: Raw, game: str, scene: int) -> Raw:
+    """A whole scene's values, with `for_sheet` undone."""
+    for side, here, anywhere in _one_offs(game, scene):
+        if not values[side].get("name"):
+            model = stored_system(game).scene
+            values = renamed(model, values, {stored_key(anywhere): here}, side=side)
+    return values
 
 
 @dataclass(frozen=True)
@@ -124,6 +148,8 @@ class Sheets:
         """Record all but their situation and their holds. With a `scene`, they are in that one."""
         role, key = type(character), self.key(self.people.file(character.called, self.game))
         values = self.stored(character)
+        if scene:
+            values = for_sheet(role, values, self.game, scene)
         before = self.world.document(key) or self._new_sheet(character)
         own = {field: values.pop(field) for field in _personal_keys(role)}
         doc = before | field_kinds.for_record(role, values)

@@ -40,5 +40,10 @@ def positions(past: World, number: int, entries: Sequence[Entry]) -> list[Scene]
             past.apply(undone)
             # What stood before a mend was a slip of the hand, and a secret must leave no point.
             if entry.target is None and not entry.secret:
-                found.append(scenes.load(past, number))
+                found.append(_all_alive(scenes.load(past, number)))
     return found[::-1]
+
+
+def _all_alive(scene: Scene) -> Scene:
+    """A death in another scene is not among this one's moves, so going back does not undo it."""
+    return scene.recast([who.but(dead=False) if who.is_dead else who for who in scene.cast()])

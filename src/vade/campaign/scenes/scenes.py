@@ -9,7 +9,7 @@ from vade import systems
 from vade.campaign.people import field_kinds, holds
 from vade.campaign.people.holds import Edited, Holds
 from vade.campaign.people.persons import People, side_id
-from vade.campaign.people.sheets import HOME, Sheets, personal
+from vade.campaign.people.sheets import HOME, Sheets, for_scene, personal
 from vade.campaign.storage.journal import NO_SCENE, Doc
 from vade.campaign.storage.keys import (
     CLOCK,
@@ -121,6 +121,7 @@ def _load(world: World, number: int) -> Scene:
     if isinstance(system, HasRoutines) and isinstance(filed := doc.get(system.routine_side), str):
         home = home_of(world, system, sheets.filed_as(filed))
         values[ELSEWHERE] = None if home in (number, NO_SCENE) else home
+    values = for_scene(values, system.name, number)
     return from_values(world, number, values, Holds.of(world, number))
 
 

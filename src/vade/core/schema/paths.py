@@ -1,5 +1,6 @@
 """Finding a field by its path, and making changes to a model's values."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from vade.core.errors import BadInput
@@ -32,9 +33,20 @@ def spec_at(model: type[Model], path: FieldPath) -> tuple[FieldPath, Spec]:
         inner, spec = spec_at(spec.model, FieldPath(tuple(rest)))
         rest = list(inner.steps)
     elif spec.kind == "sections" and len(rest) > 1:
-        inner, spec = spec_at(spec.model, FieldPath((rest[-1],)))
-        rest = [*rest[:-1], *inner.steps]
+        row, within = _row_and_field(spec.model, rest)
+        inner, spec = spec_at(spec.model, FieldPath(within))
+        rest = [*row.split("."), *inner.steps]
     return FieldPath((key, *rest)), spec
+
+
+def _row_and_field(model: type[Model], steps: Sequence[str]) -> tuple[str, tuple[str, ...]]:
+    """Which row of a list a path means, and the rest of it. A row's name may have dots in it."""
+    for at in range(1, len(steps) - 1):
+        is_in_name = steps[at].startswith(" ")  # as in "Dr. Drains"
+        spec = None if is_in_name else specs(model).get(key_of(model, steps[at]))
+        if spec and spec.kind in ("section", "sections", "ratings", "moments"):
+            return ".".join(steps[:at]), tuple(steps[at:])
+    return ".".join(steps[:-1]), (steps[-1],)
 
 
 def label_at(model: type[Model], path: FieldPath, values: Raw | None = None) -> str:
@@ -69,8 +81,8 @@ def value_at(model: type[Model], tidied: Raw, path: FieldPath) -> object:
     if not rest:
         return value
     if spec.kind == "sections":
-        row = value[_row_number(value or [], ".".join(rest[:-1]), key)]
-        return value_at(spec.model, row, FieldPath((rest[-1],)))
+        which, within = _row_and_field(spec.model, rest)
+        return value_at(spec.model, value[_row_number(value or [], which, key)], FieldPath(within))
     if spec.kind == "section":
         return value_at(spec.model, value or {}, FieldPath(tuple(rest)))
     return {fold(name): each for name, each in (value or {}).items()}.get(fold(rest[0]), 0)
@@ -96,9 +108,9 @@ def _changed(
     elif spec.kind == "section":
         new = _changed(spec.model, old or {}, rest, change, path)
     elif spec.kind == "sections" and len(rest) > 1:
-        new = list(old or [])
-        row = _row_number(new, ".".join(rest[:-1]), path)  # a name may have dots in it
-        new[row] = _changed(spec.model, new[row], rest[-1:], change, f"{path}.{row + 1}")
+        new, (which, within) = list(old or []), _row_and_field(spec.model, rest)
+        row = _row_number(new, which, path)
+        new[row] = _changed(spec.model, new[row], within, change, f"{path}.{row + 1}")
     elif spec.kind in ("ratings", "moments"):
         name = next((each for each in old or () if fold(each) == fold(".".join(rest))), None)
         new = (old or {}) | tidy_value(spec, {name or ".".join(rest): change.value}, path)

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 
 from vade.core.modifiers import Modifiers, modifiers_field
 from vade.core.rulesets import HouseNumbers, ruling
-from vade.core.scene import Character, Rulings, Scene, lasting_field
+from vade.core.scene import Character, Mortal, Rulings, Scene, lasting_field
 from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, Named, field
 from vade.core.text import fold, quoted
 from vade.core.time.calendar import Moment
@@ -86,7 +86,7 @@ class Impression(Model):
     intensity: int | None = field(None, "Intensity", low=0, high=7)
 
 
-class Selenim(Character):
+class Selenim(Mortal):
     side, unnamed = SELENIM, "the Selenim"
     core: int = field(REQUIRED, "Core", "Her Black Moon Core", low=1, high=200)
     pool: Pool | None = field(

@@ -14,6 +14,7 @@ from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Impressio
 from vade.systems.assuaging.moves import Dowse, Dream, Feed, Leave, Persuade, Share
 from vade.systems.assuaging.rules import impressions, obstacles, tries
 from vade.systems.assuaging.rules.chance import chance, is_far
+from vade.systems.assuaging.rules.downtime import recovery
 from vade.systems.assuaging.rules.points import chawe_left
 
 TITLE, UNSTATED = "The herd", "nothing clear"
@@ -91,23 +92,22 @@ def _row(scene: Assuaging, victim: Victim, known: Impression | None) -> Row:
 
 def _players_row(scene: Assuaging, victim: Victim, known: Impression | None, sees: Sees) -> Row:
     """Nothing in it may depend on the victim's secrets, and so every art is offered."""
-    her, calendar = scene.selenim, scene.calendar
+    her = scene.selenim
     if victim.dead:
         return Row(victim.name, "Dead")
     is_tried = bool(tries.tried_until(scene, victim))
     state = "Tried today" if is_tried else "Not tried today"
-    if until := impressions.recovering_until(known, calendar.now):
-        state = f"Recovering from her, until about {calendar.place.say(until)}"
-    elif since := impressions.in_doubt_since(known, calendar.now):
-        day = calendar.place.local(since)
-        state = f"Fed on in a group on {day.day} {day:%b}, and may be recovering"
+    if sees(victim.part):
+        is_recovering, news = victim.recovering, _true_recovery(scene, victim)
+    else:
+        is_recovering, news = impressions.thinks_recovering(scene, known), _recovery(scene, known)
+    state = news or state
     facts = _figures(scene, victim) if sees(victim.part) else list(_sensed(scene, known))
     if not sees(SELENIM):
         return Row(victim.name, state, facts=facts)
-    is_recovering = impressions.thinks_recovering(scene, known)
     is_open = not (is_tried or is_recovering)
     feed, *other_ways = _feedings(victim, is_open, _knows_how(her) and not is_tried)
-    if is_recovering and not is_tried:  # she may be wrong
+    if is_recovering and not (is_tried or sees(victim.part)):  # she may be wrong
         other_ways.append(Action("Try to feed anyway", Feed, {"victims": [victim.name]}))
     return Row(
         victim.name,
@@ -117,6 +117,23 @@ def _players_row(scene: Assuaging, victim: Victim, known: Impression | None, see
         actions=[feed, _persuade(her, victim)],
         menu=[*other_ways, *_arts(her, victim, may_dream=True, may_share=True)],
     )
+
+
+def _true_recovery(scene: Assuaging, victim: Victim) -> str:
+    """For those who see the victim's figures, and so every loss, whatever its cause."""
+    if not victim.recovering:
+        return ""
+    return f"Recovering, until {scene.calendar.place.say(recovery.whole_by(scene, victim))}"
+
+
+def _recovery(scene: Assuaging, known: Impression | None) -> str:
+    """As far as she can tell it from what she took."""
+    place, now = scene.calendar.place, scene.calendar.now
+    if until := impressions.recovering_until(known, now):
+        return f"Recovering from her, until about {place.say(until)}"
+    if latest := impressions.at_the_latest(known, now):
+        return f"May be recovering from a group feeding, until {place.say(latest)} at most"
+    return ""
 
 
 def _figures(scene: Assuaging, victim: Victim) -> list[Fact]:

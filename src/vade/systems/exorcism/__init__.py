@@ -141,7 +141,7 @@ class ExorcismSystem(HasBestPlay[Exorcism]):
         return [Change.set(f"tactics.{side}", "best")]
 
     def one_on_one(self, scene: Exorcism) -> Focus | None:
-        exorcising = party.exorcising(scene)
+        exorcising = party.in_the_odds(scene)
         if len(exorcising) < 2:
             return None
         first, *others = exorcising

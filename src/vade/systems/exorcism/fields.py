@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 from vade.core.modifiers import Modifiers, modifiers_field
 from vade.core.moves import Bonus
 from vade.core.rulesets import HouseNumbers, ruling
-from vade.core.scene import Character, Rulings, Scene, hold_field, lasting_field
+from vade.core.scene import Mortal, Rulings, Scene, hold_field, lasting_field
 from vade.core.schema.fields import LONGEST_NAME, REQUIRED, Model, field
 from vade.core.time.calendar import Moment
 
@@ -50,7 +50,7 @@ class Drain(Model):
     date: Moment | None = field(None, "Date", "When it was taken; the scene's start if not given")
 
 
-class Combatant(Character):
+class Combatant(Mortal):
     """Anyone on the Speed Chart."""
 
     ego: int = field(REQUIRED, "EGO", "Before any Drain", low=0, high=200)

@@ -118,8 +118,9 @@ class Heal(Diceless):
     """Give STUN back to anyone. Above 0, one who was knocked out is back in the scene."""
 
     rule, bare = "X24", "stun"
+    asks_whom = True
     stun: int = field(REQUIRED, "STUN to give back", "Any excess is wasted", low=1, high=2000)
-    at: str | None = _at(rare=False, default="the first who has lost STUN")
+    at: str | None = _at(rare=False, default="the only one who has lost STUN")
 
 
 class Pass(Diceless):

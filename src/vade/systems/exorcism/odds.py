@@ -73,8 +73,8 @@ def problem(scene: Exorcism, horizon: int = HORIZON) -> Problem:
             return Ended("failed", (MEAN,))
         table = Unlogged(Dice())
         scene = moved_on(endings.stay(scene, table), table)
-    running, last = [], ""
-    for theirs in party.exorcising(scene):
+    running, last = [], "abandoned"
+    for theirs in party.in_the_odds(scene):
         # Another scene may have changed a talent, a goal or STUN since this one's last move.
         contest = rules.with_equilibrium(rules_of(scene, theirs), theirs.contest)
         theirs = theirs._replace(contest=contest)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from vade.core.system import left_out
 from vade.core.text import listed
 from vade.core.views.actions import Edit
 from vade.core.views.pieces import OnPage, Row, Viewed
@@ -125,7 +126,7 @@ def _way_to_goal(tally: Meter, usual_goal: int) -> float:
 
 def assumption(scene: Exorcism) -> str:
     tactics, foe = scene.tactics, scene.possessor.called
-    names = [each.who.called for each in party.exorcising(scene)] or [scene.exorcist.called]
+    names = [each.who.called for each in party.in_the_odds(scene)] or [scene.exorcist.called]
     if len(names) > 1:
         target = "" if tactics.possessor == "act" else " the first of them who is not out"
         jumps = "jumps at its first chance" if tactics.jumps else "never jumps"
@@ -139,6 +140,7 @@ def assumption(scene: Exorcism) -> str:
 
 
 def workings(scene: Exorcism) -> Iterator[Shown[Shape]]:
+    yield from left_out(party.present(scene).values())
     if scene.possessor.ocv is not None and not scene.possessor.damage:
         text = (
             "Strikes count as disruptions only: without damage, "

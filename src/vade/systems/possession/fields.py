@@ -9,7 +9,7 @@ from vade.core.modifiers import Modifiers, modifiers_field
 from vade.core.moves import Bonus
 from vade.core.parts import ANYONE
 from vade.core.rulesets import HouseNumbers, ruling
-from vade.core.scene import Character, Rulings, Scene, hold_field, lasting_field
+from vade.core.scene import Mortal, Rulings, Scene, hold_field, lasting_field
 from vade.core.schema.fields import LONGEST_LIST, LONGEST_NAME, REQUIRED, Meaning, Model, field
 from vade.core.text import as_label
 from vade.core.time.calendar import Moment
@@ -31,7 +31,7 @@ Outcome = Literal["possessed", "resisted"]
 Save = Literal["spell", "horror"]
 
 
-class Entity(Character):
+class Entity(Mortal):
     side = ENTITY
     alignment: Alignment | None = field(
         None, "Alignment", "With both given, they modify the save (P6)"
@@ -58,7 +58,7 @@ class FailedSave(Model):
     )
 
 
-class Candidate(Character):
+class Candidate(Mortal):
     """Someone whom the entity could take. One record serves them on either side (P11)."""
 
     alignment: Alignment | None = field(

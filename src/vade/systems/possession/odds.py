@@ -43,6 +43,8 @@ def problem(scene: Possession) -> Problem:
     """The rounds that are left. Only the number of attempts made differs between them (P4)."""
     if scene.state.outcome:
         return Ended(scene.state.outcome, MEANS)
+    if scene.entity.dead or party.aim(scene).dead:  # so it can only withdraw (T7)
+        return Ended("resisted", MEANS)
     contest = attempt.contest(scene, party.aim(scene), Attempt())
 
     def step(made: int, table: Table) -> Step:

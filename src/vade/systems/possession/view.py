@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from vade.core.rulesets import Ruleset
+from vade.core.system import left_out
 from vade.core.text import percent
 from vade.core.time.calendar import Calendar
 from vade.core.views.actions import Action, Actions, Edit
@@ -56,6 +57,8 @@ def _unless_on_a_page(sums: Shown[Shape]) -> Shown[Viewed]:
 
 def workings(scene: Possession) -> Iterator[Shown[Shape]]:
     """The sums of both sides. Players get no total that tells of the entity's alignment (T9)."""
+    if not scene.state.outcome:
+        yield from left_out(scene.cast())
     if warning := hosts.one_body_warning(scene):
         yield secret(Remark(str(warning), warning=True), GM_ONLY)
     if scene.others:

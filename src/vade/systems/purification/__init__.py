@@ -25,7 +25,7 @@ class PurificationSystem(System[Purification]):
     example = Path(__file__).with_name("example.toml").read_text("utf-8")
     scene = Purification
     rules = RULEBOOK.rules
-    no_odds = ("*.dead", "*.purified", "state.exchanges")
+    no_odds = ("*.purified", "state.exchanges")
     gm_sides = (POSSESSED,)
     duel = True
     unit = "exchange"

@@ -39,6 +39,8 @@ def problem(scene: Purification) -> Problem:
     state, tactics = scene.state, scene.tactics
     if state.outcome:
         return Ended(state.outcome, MEANS)
+    if scene.attacker.dead or scene.possessed.dead:  # so the other can only leave (T7)
+        return Ended("fled", MEANS)
     if outcome := _gives_up(tactics, state.injuries):
         return Ended(outcome, MEANS)
     contest = fight.contest(scene, Exchange())

@@ -21,7 +21,12 @@ def recovering_until(known: Impression | None, now: datetime) -> datetime | None
     return known.whole_by if known and _lasts(known, now) and not known.in_group else None
 
 
-def in_doubt_since(known: Impression | None, now: datetime) -> datetime | None:
+def at_the_latest(known: Impression | None, now: datetime) -> datetime | None:
+    """When a victim of a group feeding will be over it, even if they gave it all (A11, A20)."""
+    return known.whole_by if known and _in_doubt_since(known, now) else None
+
+
+def _in_doubt_since(known: Impression | None, now: datetime) -> datetime | None:
     """When she fed on a group, if this victim may still be recovering from it (A11)."""
     return known.in_group if known and _lasts(known, now) else None
 
@@ -29,7 +34,7 @@ def in_doubt_since(known: Impression | None, now: datetime) -> datetime | None:
 def thinks_recovering(scene: Assuaging, known: Impression | None) -> bool:
     """After a group feeding, she supposes so only until the first Sunday (A20)."""
     place, now = scene.calendar.place, scene.calendar.now
-    if since := in_doubt_since(known, now):
+    if since := _in_doubt_since(known, now):
         return now < recovery.next_sunday(place, since)
     return bool(recovering_until(known, now))
 
@@ -43,7 +48,7 @@ def after_draining(
     for victim in victims:
         earlier = None if were_whole else known.get(victim.name)
         whole_by = whole_after(max(earlier.whole_by or now, now) if earlier else now)
-        in_group = now if len(victims) > 1 else in_doubt_since(earlier, now)
+        in_group = now if len(victims) > 1 else _in_doubt_since(earlier, now)
         _note(known, victim, whole_by=whole_by, in_group=in_group)
     return _knowing(scene, her, known)
 

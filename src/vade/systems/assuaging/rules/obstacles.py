@@ -57,9 +57,7 @@ def to_feeding(scene: Assuaging, victim: Victim, rapacious: bool = False) -> Obs
     if too_far := out_of_reach(scene, victim):
         return too_far
     if victim.recovering and not rapacious:
-        missing, calendar = victim.full - victim.solar_ka, scene.calendar
-        whole = recovery.recovered_by(missing, scene.house, calendar.place, calendar.now)
-        return Obstacle("A3", "recovering", until=whole)
+        return Obstacle("A3", "recovering", until=recovery.whole_by(scene, victim))
     return _known_to_players(scene, victim)
 
 
@@ -95,8 +93,9 @@ def _as_players_hear(scene: Assuaging, victims: Sequence[Victim], rapacious: boo
         if until := impressions.recovering_until(known.get(victim.name), scene.calendar.now):
             template = "{} is recovering from what she drained, until about {} (A3)."
             return Phrase(template, victim, scene.calendar.place.say(until))
-        if impressions.in_doubt_since(known.get(victim.name), scene.calendar.now):
-            return Phrase("{} may still be recovering from her feeding on a group (A3).", victim)
+        if until := impressions.at_the_latest(known.get(victim.name), scene.calendar.now):
+            template = "{} may still be recovering from a group feeding, until {} at most (A3)."
+            return Phrase(template, victim, scene.calendar.place.say(until))
     if len(victims) > 1:
         return "She cannot feed on those together. The GM can see why."
     return _not_open(victims[0])

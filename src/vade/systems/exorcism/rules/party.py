@@ -53,6 +53,11 @@ def exorcising(scene: Exorcism) -> list[Member]:
     return [each for each in members(scene) if each.is_exorcising]
 
 
+def in_the_odds(scene: Exorcism) -> list[Member]:
+    """The exorcists who can go on. All that is left to the dead is to be taken out (T7)."""
+    return [each for each in exorcising(scene) if not (each.who.dead or scene.possessor.dead)]
+
+
 def member(scene: Exorcism, key: str) -> Member:
     return next(each for each in members(scene) if each.key == key)
 

@@ -1,8 +1,8 @@
 """Refereeing an exorcism: which moves are open, and playing one."""
 
-from vade.core.errors import IllegalMove
+from vade.core.errors import IllegalMove, Missing
 from vade.core.moves import Move, Movers, Turn
-from vade.core.phrases import Phrase, listing
+from vade.core.phrases import Phrase, listing, typed_or
 from vade.core.table import Table
 from vade.core.text import fold
 from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Combatant, Exorcism, Foe, Possessor
@@ -137,7 +137,7 @@ def play(scene: Exorcism, move: Move, table: Table) -> Exorcism:
         case Hurt():
             return _hurt(scene, move, table)
         case Heal():
-            who = _hurt_one(scene, move.at) if move.at else fight.wounded(scene)[0]
+            who = _hurt_one(scene, move.at) if move.at else _only_one_wounded(scene)
             return setup.ready(fight.healed(scene, who, move.stun, table), scene, table)
         case Pass():
             return _pass(scene, table)
@@ -150,6 +150,13 @@ def play(scene: Exorcism, move: Move, table: Table) -> Exorcism:
         case Stay():
             return endings.concluded(endings.stay(scene, table), table)
     return _spend_phase(scene, move, table)
+
+
+def _only_one_wounded(scene: Exorcism) -> Combatant:
+    if len(wounded := fight.wounded(scene)) > 1:
+        say = typed_or("Say whom, as at=NAME", "Say whom")
+        raise Missing(Phrase("{}: {}.", say, listing(wounded, "or")), field="at")
+    return wounded[0]
 
 
 def _spend_phase(scene: Exorcism, move: Move, table: Table) -> Exorcism:

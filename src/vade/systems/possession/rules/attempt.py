@@ -69,6 +69,8 @@ def takes_over(contest: Contest, table: Table) -> bool:
 
 def chance(scene: Possession, who: Candidate) -> float:
     """The chance that one attempt takes this person."""
+    if who.dead or scene.entity.dead:
+        return 0.0
     sums = contest(scene, who, Attempt())
     return _chance(sums.die, total(sums.attack) - total(sums.defence), sums.highest_wins)
 

@@ -9,8 +9,8 @@ from vade.systems.possession.rules import modifier
 
 
 def ranked(scene: Possession) -> list[Candidate]:
-    """The most open first. Equals stay in the scene's order."""
-    return sorted(scene.people, key=lambda who: modifier.in_all(scene, who))
+    """The most open first, and the dead last. Equals stay in the scene's order."""
+    return sorted(scene.people, key=lambda who: (who.dead, modifier.in_all(scene, who)))
 
 
 def aim(scene: Possession) -> Candidate:

@@ -7,7 +7,7 @@ from vade.core.table import Table
 from vade.core.time.dates import WEEKDAYS
 from vade.core.time.dues import Due
 from vade.core.time.place import Place
-from vade.systems.assuaging.fields import House, Victim
+from vade.systems.assuaging.fields import Assuaging, House, Victim
 
 SUNDAY = WEEKDAYS.index("sunday")
 
@@ -31,3 +31,9 @@ def recovered_by(missing: int, house: House, place: Place, after: datetime) -> d
     for _ in range(0, missing, house.weekly_recovery):
         after = next_sunday(place, after)
     return after
+
+
+def whole_by(scene: Assuaging, victim: Victim) -> datetime:
+    """When a recovering victim will have all their Solar-Ka again (A20)."""
+    missing, calendar = victim.full - victim.solar_ka, scene.calendar
+    return recovered_by(missing, scene.house, calendar.place, calendar.now)
