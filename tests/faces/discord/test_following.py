@@ -217,3 +217,13 @@ async def test_time_that_passes_outside_any_scene_is_told_and_taken_back(club):
         campaign.undo(NO_SCENE)
     await club.wait()
     assert re.findall(r"(~*)Ysolde kept her routine", club.log) == ["", "~~"]
+    assert re.findall(r"(~*)It is now", club.log) == ["", "~~"]
+
+
+@in_a_club
+async def test_time_that_does_nothing_to_the_scene_still_tells_its_date(club):
+    await club.start("purification")
+    with club.campaign() as campaign:
+        campaign.play(NO_SCENE, Advance(by="2 weeks"))
+    await club.wait()
+    assert club.log.count("It is now") == 1

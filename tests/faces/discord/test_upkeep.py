@@ -1,16 +1,21 @@
 """Between scenes: characters, prepared scenes, the date, and time passing."""
 
+import re
+
 from faces.discord.club import (
     Club,
     file_in,
     in_a_club,
     labels,
+    menus,
     picture,
     private,
     said,
     whispered,
     words,
 )
+
+from vade.core.rulesets import rule_fields
 
 
 def names(club):
@@ -215,3 +220,24 @@ async def test_house_numbers_are_set_by_a_gm_and_read_by_anyone(club):
     assert "Goal 12" in words(club.card)
     assert "reach 12" in said(await club.slash(player, "rules", topic="X15"))
     assert "12" in said(await club.slash(player, "house", **house))
+
+
+@in_a_club
+async def test_what_a_circumstance_is_worth_is_pointed_at(club):
+    panel = await club.start("possession")
+    await club.press(club.gm, "Change…", panel)
+    await club.choose(club.gm, panel, "group", "house.circumstances", page=1)
+    form = await club.choose(club.gm, panel, "field", "house.circumstances.circle")
+    await club.gm.submit_modal(form, {"circle": "9"})
+    assert club.position.scene.house.circumstances.circle == 9
+
+    shown = private(await club.slash(club.gm, "house", game="possession"))
+    offered = [x["value"] for menu in menus(shown, "number") for x in menu["options"]]
+    assert offered == list(rule_fields(club.position.system.scene))
+    form = await club.choose(club.gm, shown, "number", "house.circumstances.circle")
+    await club.gm.submit_modal(form, {"circle": "11"})
+    assert re.search(r"Circle +11", words(shown))
+    theirs = private(await club.slash(club.ann, "house", game="possession"))
+    assert re.search(r"Circle +11", words(theirs)) and not menus(theirs, "number")
+    await club.slash(club.manager, "gm remove", who=club.gm)
+    assert "Only a GM" in said(await club.choose(club.gm, shown, "number", "house.die"))

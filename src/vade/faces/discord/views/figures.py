@@ -1,6 +1,6 @@
 """Finding any figure of a scene by pointing at it, and the form that changes it."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from math import ceil
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from vade.core.schema.fields import Model, Spec, specs
 from vade.core.schema.paths import label_at, spec_at
 from vade.core.text import as_label, listed
 from vade.faces.discord.context import ChannelScene
-from vade.faces.discord.controls import MOST_OPTIONS, Given, Row
+from vade.faces.discord.controls import MOST_OPTIONS, Control, Given, Row
 from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import Modal, Post
 from vade.faces.discord.views import forms
@@ -63,10 +63,18 @@ def _groups(here: ChannelScene) -> dict[str, tuple[str, Model]]:
         place: (who.title, who) for place, who in cast_by_path(scene).items()
     }
     found[SCENE] = "The scene itself", scene
-    for key, spec in specs(type(scene)).items():
-        if spec.kind == "section" and key not in found and not (spec.hidden or spec.optional):
-            found[key] = spec.label, getattr(scene, key)
+    found |= _sections(scene, but=found)
     return {place: each for place, each in found.items() if any(_changeable(each[1]))}
+
+
+def _sections(group: Model, but: Container[str], prefix: str = "") -> dict[str, tuple[str, Model]]:
+    """The groups of fields within a group, however deep."""
+    found: dict[str, tuple[str, Model]] = {}
+    for key, spec in specs(type(group)).items():
+        place, inner = prefix + key, getattr(group, key)
+        if spec.kind == "section" and place not in but and not (spec.hidden or spec.optional):
+            found |= {place: (spec.label, inner), **_sections(inner, but, f"{place}.")}
+    return found
 
 
 def menus(here: ChannelScene) -> list[Row]:
@@ -86,16 +94,21 @@ def page(here: ChannelScene, place: str) -> Post:
         raise BadInput("That character is no longer in this scene.")
     (title, group), prefix = found, "" if place == SCENE else f"{place}."
     fields = sorted(_changeable(group), key=lambda spec: (spec.rare, spec.key == "name"))
-    now = {prefix + spec.key: value_of(spec, getattr(group, spec.key)) for spec in fields}
-    rows = [
-        here.control("field", f"#{start}").menu(
-            "The rest…" if start else "Which figure?",
-            {prefix + spec.key: spec.label for spec in fields[start:]},
-            helps=now,
-        )
-        for start in range(0, len(fields), MOST_OPTIONS)[:4]
-    ]
+    values = {prefix + spec.key: (spec, getattr(group, spec.key)) for spec in fields}
+    rows = field_menus(here.control("field"), values)
     return Post(f"**{escape(title)}**", rows=[*rows, [here.control("gm").button("Back")]])
+
+
+def field_menus(control: Control, fields: Mapping[str, tuple[Spec, object]]) -> list[Row]:
+    """Selects of these fields, by their paths, each with its present value."""
+    labels = [(path, spec.label) for path, (spec, _) in fields.items()]
+    now = {path: value_of(spec, value) for path, (spec, value) in fields.items()}
+    return [
+        control.to(control.action, f"{control.arg}#{start}").menu(
+            "The rest…" if start else "Which figure?", dict(labels[start:]), helps=now
+        )
+        for start in range(0, len(labels), MOST_OPTIONS)[:4]
+    ]
 
 
 def extras(here: ChannelScene) -> Iterator[ui.Button[Any]]:

@@ -14,6 +14,7 @@ from vade.app.screens.news import Act
 from vade.app.session import NO_SCENE, Position
 from vade.core.moves import Advance, Reveal, Whisper
 from vade.core.text import as_label
+from vade.core.views.log import Line
 from vade.core.views.visibility import GM
 from vade.faces.discord.context import Caller, ChannelScene, Context
 from vade.faces.discord.controls import Control
@@ -38,12 +39,18 @@ def tell(context: Context, played: Played | None = None, heading: str = "") -> b
     if (told := box.told) is None:  # what was played before the bot came is no news
         box.told = own[0].id - 1 if own else news.newest(context.public)
     try:
-        for act in news.acts_after(context.public, box.told or 0):
+        acts = list(news.acts_after(context.public, box.told or 0))
+        at_home = replace(context, caller=Caller(context.caller.server))
+        for act in acts:
             box.told = act.made[-1].id  # first, so that one that fails holds up no other
-            if act.made[0].id in [entry.id for entry in own]:
-                _tell(context, box, act, heading)
+            is_own = act.made[0].id in [entry.id for entry in own]
+            doer = context if is_own else at_home.at(box.home)
+            if doer.caller.channel:
+                box.add(doer.caller.channel)  # its card may show the clock or a portrait
+            if act.scene == NO_SCENE:
+                _tell_of_campaign(doer, box, act, acts)
             else:
-                _tell(replace(context, caller=Caller(context.caller.server, box.home)), box, act)
+                _tell_of_scene(doer, box, act, heading if is_own else "")
     finally:
         if box.told != told:
             context.save(box)
@@ -57,14 +64,18 @@ def announce(context: Context, text: str) -> None:
         box.add(context.caller.channel, [Message(text=text)] if text else [])
 
 
-def _tell(context: Context, box: Outbox, act: Act, heading: str = "") -> None:
-    if channel := context.caller.channel:
-        box.add(channel)  # its card may show the clock or a portrait
-    if act.scene == NO_SCENE:
-        lines = act.lines(context.public.sight(NO_SCENE))
-        if lines and (context.caller.user or context.players_scene()):
-            box.add(channel, log_messages(_heading(context, act), lines, act.struck))
-        return
+def _tell_of_campaign(context: Context, box: Outbox, act: Act, acts: list[Act]) -> None:
+    """But for what its echo among the `acts` tells the same channel, such as the new date."""
+    lines, shown = act.lines(context.public.sight(NO_SCENE)), context.players_scene()
+    for echo in acts:
+        is_here = shown and echo.is_echo and echo.scene == shown.number
+        if is_here and echo.told[0].target == act.told[0].id:
+            lines = [line for line in lines if line not in _public_lines(echo)]
+    if lines and (context.caller.user or shown):
+        box.add(context.caller.channel, log_messages(_heading(context, act), lines, act.struck))
+
+
+def _tell_of_scene(context: Context, box: Outbox, act: Act, heading: str) -> None:
     record = context.load(SceneRecord, act.scene)
     there = context.at(record.channel) if record else _place_for(context, act)
     if there and (posts := _in_public(there, act, record, heading)) is not None:
@@ -110,12 +121,15 @@ def _in_public(
     return _above_card(_of_move(context, act, position, heading))
 
 
+def _public_lines(act: Act) -> list[Line]:
+    lines = act.lines(act.position.players_see) if act.position else []
+    # An advance always tells the date, and that it has an echo here may be a hidden scene's doing.
+    return [] if act.is_echo and act.told[-1].verb == Advance.verb() and len(lines) == 1 else lines
+
+
 def _of_move(context: Context, act: Act, position: Position, heading: str) -> list[Message]:
     last, sight = act.told[-1], position.players_see
-    lines, heading = act.lines(sight), "" if act.is_echo else heading
-    # An advance always tells the date, and that it has an echo here may be a hidden scene's doing.
-    if act.is_echo and last.verb == Advance.verb() and len(lines) == 1:
-        return []
+    lines, heading = _public_lines(act), "" if act.is_echo else heading
     if not (lines or heading):  # a move that is all secret only changes the card where it is
         wanted = caption(context, last.verb) if last.mover else "A die is wanted"
         return [Message(text=f"-# {wanted}")] if last.wanted and not act.struck else []
