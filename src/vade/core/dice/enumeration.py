@@ -38,12 +38,27 @@ def _faces(die: Die) -> Spread[int]:
     return Spread(tuple(ways(die)), tuple(ways(die).values()), die.sides**die.number)
 
 
+@lru_cache(maxsize=256)
+def _against(second: Spread[R], judge: Callable[[R, R], T]) -> Callable[[R], dict[T, int]]:
+    """For any first result, the weight of each verdict. A sweep's cells share most of these."""
+    theirs = list(zip(second.results, second.weights, strict=True))
+
+    @cache
+    def verdicts(result: R) -> dict[T, int]:
+        weights: defaultdict[T, int] = defaultdict(int)
+        for other, weight in theirs:
+            weights[judge(result, other)] += weight
+        return weights
+
+    return verdicts
+
+
 def _judged(first: Spread[R], second: Spread[R], judge: Callable[[R, R], T]) -> Spread[T]:
     weights: defaultdict[T, int] = defaultdict(int)
-    theirs = list(zip(second.results, second.weights, strict=True))
+    verdicts = _against(second, judge)
     for result, weight in zip(first.results, first.weights, strict=True):
-        for other, other_weight in theirs:
-            weights[judge(result, other)] += weight * other_weight
+        for verdict, its_weight in verdicts(result).items():
+            weights[verdict] += weight * its_weight
     return Spread(tuple(weights), tuple(weights.values()), first.total * second.total)
 
 

@@ -18,7 +18,8 @@ from vade.solver.cycles.positions import UNKNOWN, Ints, Positions, Unforeseen
 from vade.solver.cycles.transitions import Thrown
 
 FEWEST = 4  # cycles, below which each is as quickly solved alone
-WIDTH = 64  # columns at a time; more would hold the quick ones back, and share fewer results
+WIDTH = 64  # columns at a time; more would share fewer results
+STILL_GOING = 0.8  # the share of the columns below which it pays to drop those that are settled
 MOST_POSITIONS = 1000  # past this, a Phase is as quick for one cycle as for a column
 
 _Throws = tuple[Thrown, ...]
@@ -73,18 +74,24 @@ class _Phase:
         size = positions.size
         # What being in a state as the Phase comes adds to each outcome, and to the mean.
         self.ends = np.zeros((len(positions.outcomes) + 1, size, len(columns)))
-        self.adds_to_mean = self.ends[-1]
         sources, shares = [], []
         for move, (results, chances) in _chances(side, columns):
             states = np.frombuffer(move.states, np.intp)
             following = transitions.following_of(positions, side, move.move, move.states, results)
             for outcome, ends in enumerate(self.ends[:-1], size):
                 ends[states] += (following == outcome).T @ chances
-            self.adds_to_mean[states] += move.adds_to_mean * chances.any(axis=0)
+            self.ends[-1, states] += move.adds_to_mean * chances.any(axis=0)
             for rows, layers in _layers(states, following, size):
                 sources.append(layers)
                 shares.append(chances[rows])
-        self._pieces = list(_pieces(np.concatenate(sources), np.concatenate(shares)))
+        self._sources, self._shares = np.concatenate(sources), np.concatenate(shares)
+        self._pieces = list(_pieces(self._sources, self._shares))
+
+    def keep(self, columns: list[int]) -> None:
+        """Go on with only these columns."""
+        self.ends = self.ends.take(columns, axis=2)
+        self._shares = self._shares.take(columns, axis=1)
+        self._pieces = list(_pieces(self._sources, self._shares))
 
     def after(self, chances: Floats) -> Floats:
         """Chances have a row for each state, and one of zeros for no state."""
@@ -101,7 +108,7 @@ def _pieces(sources: Ints, shares: Floats) -> Iterator[tuple[slice, Ints, Floats
     size, step = sources.shape[1], max(1, AT_A_TIME // max(1, shares.size))
     for first in range(0, size, step):
         states = slice(first, min(first + step, size))
-        used = (sources[:, states] < size).any(axis=1)
+        used = (sources[:, states] < size).any(axis=1) & shares.any(axis=1)
         yield states, sources[used, states], shares[used]
 
 
@@ -145,22 +152,24 @@ def _ended(cycle: Cycle, positions: Positions, columns: Sequence[_Throws]) -> Fl
     phases = {side: _Phase(positions, side, columns) for side in cycle.aims}
     chances = np.zeros((positions.size + 1, len(columns)))
     chances[positions.find(cycle.start)] = 1
-    # How often each side has a Phase in each state, on average. The endings follow from that.
-    visits = {side: np.zeros((positions.size, len(columns))) for side in phases}
+    ended = np.zeros((len(positions.outcomes) + 1, len(columns)))
+    left_over, going = np.ones(len(columns)), np.arange(len(columns))
     for done, turn in enumerate([cycle.present[cycle.phase :], *[cycle.order] * cycle.horizon]):
+        visits = {side: np.zeros_like(chances[:-1]) for side in phases}
         for side in turn:
             visits[side] += chances[:-1]
             chances = phases[side].after(chances)
-        running = chances.sum(axis=0)
-        if running.max() < forward.LEFT_OVER:
-            means = sum((phases[side].adds_to_mean * visits[side]).sum(axis=0) for side in phases)
-            phases_left = len(cycle.order) * (cycle.horizon - done)
-            if all(
-                map(forward.is_settled, running, np.asarray(means), [phases_left] * len(running))
-            ):
-                break
-    ended: Floats = np.sum(
-        [(phases[side].ends * visits[side]).sum(axis=1) for side in phases], axis=0
-    )
-    ended[positions.outcomes.index(UNDECIDED)] += running
+        for side, phase in phases.items():
+            ended[:, going] += np.einsum("osc,sc->oc", phase.ends, visits[side])
+        left_over[going] = running = chances.sum(axis=0)
+        phases_left = len(cycle.order) * (cycle.horizon - done)
+        figures = zip(running.tolist(), ended[-1, going].tolist(), strict=True)
+        kept = [at for at, x in enumerate(figures) if not forward.is_settled(*x, phases_left)]
+        if not kept:
+            break
+        if len(kept) < STILL_GOING * len(going):
+            going, chances = going[kept], chances.take(kept, axis=1)
+            for phase in phases.values():
+                phase.keep(kept)
+    ended[positions.outcomes.index(UNDECIDED)] += left_over
     return ended

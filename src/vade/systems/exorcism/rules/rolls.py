@@ -20,6 +20,7 @@ from vade.systems.exorcism.rules.contest import NOTHING, Contest, Swing, disrupt
 from vade.systems.exorcism.rules.target_numbers import Matchup
 
 THREE_D6, D100 = Die(6, 3), Die(100)
+Judge = Callable[[int, int], Swing]  # of the aggressor's margin and the defender's
 
 
 @dataclass(frozen=True)
@@ -95,15 +96,16 @@ def break_off(rulings: ExorcismRulings, attack_margin: int, defence_margin: int)
     return Swing(disengages=True) if attack_margin > defence_margin else NOTHING
 
 
+@cache  # the odds know a judge that they have met before
+def _under(rulings: ExorcismRulings, rule: Callable[..., Swing]) -> Judge:
+    return partial(rule, rulings)
+
+
 def opposed_roll(
-    aggressor: SuccessRoll,
-    defender: SuccessRoll,
-    judge: Callable[[ExorcismRulings, int, int], Swing],
-    rulings: ExorcismRulings,
-    table: Table,
+    aggressor: SuccessRoll, defender: SuccessRoll, judge: Judge, table: Table
 ) -> Swing:
     """Both sides always roll, the aggressor first."""
-    return table.pair(ego_roll, aggressor, defender, partial(judge, rulings))
+    return table.pair(ego_roll, aggressor, defender, judge)
 
 
 class Blow(NamedTuple):
@@ -158,8 +160,8 @@ def throw(matchup: Matchup, contest: Contest, side: str, move: Move) -> Throw[Sw
     if isinstance(move, Contesting):
         aggressor = _aggressor(matchup, side, move)
         defender = _defender(matchup, other(side), move)
-        judge = break_off if isinstance(move, Disengage) else exchange
-        return Throw(opposed_roll, (aggressor, defender, judge, matchup.rulings))
+        judge = _under(matchup.rulings, break_off if isinstance(move, Disengage) else exchange)
+        return Throw(opposed_roll, (aggressor, defender, judge))
     return Throw(_no_roll, ())
 
 
