@@ -8,9 +8,9 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cache
 from typing import Any, Literal, TypeVar
 
-from vade.core.lazy import Lazy
 from vade.core.text import fold
 from vade.core.views.actions import Action, Actions, Edit
+from vade.core.views.lazy import Lazy
 from vade.core.views.shapes import Fact, Meter, Shape, Stop, Tone, Tug
 
 T = TypeVar("T")

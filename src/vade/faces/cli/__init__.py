@@ -77,7 +77,7 @@ def main() -> None:
     # Our matrices are small: more threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would search every package
-    gc.set_threshold(50_000)  # importing makes many objects and no garbage
+    gc.set_threshold(150_000)  # importing makes many objects and no garbage
     atexit.register(gc.freeze)  # nor is any worth collecting at the end
     streams.prepare_output()
     shutdown.watch_for_close()

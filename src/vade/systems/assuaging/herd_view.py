@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from vade.core.lazy import Lazy
 from vade.core.moves import Move
 from vade.core.text import sentence
 from vade.core.views.actions import Action, edit
+from vade.core.views.lazy import Lazy
 from vade.core.views.log import total
 from vade.core.views.pieces import OnPage, Roster, Row
 from vade.core.views.shapes import Fact, Grid

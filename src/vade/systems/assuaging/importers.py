@@ -9,8 +9,8 @@ from vade.core.errors import BadInput, Missing, TooLarge
 from vade.core.schema.coerce import YES, Raw, tidy
 from vade.core.schema.faults import faults_in
 from vade.core.schema.fields import Spec, specs
-from vade.core.spreadsheets import SUFFIXES, read_sheet
 from vade.core.spreadsheets.headers import Headed, find_header
+from vade.core.spreadsheets.reading import SUFFIXES, read_sheet
 from vade.core.spreadsheets.rows import FileRow, abridged, refuse_formula_error, refuse_total
 from vade.core.spreadsheets.text import LARGEST_TEXT
 from vade.core.text import clean, counted, fold, nearest, quoted

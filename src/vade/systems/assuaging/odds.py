@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from vade.core.dice.enumeration import spread
 from vade.core.errors import IllegalMove, Missing, VadeError
 from vade.core.features import Focus
-from vade.core.lazy import Lazy
 from vade.core.moves import Move
 from vade.core.odds_models import Chain, Each, Lever, Problem, Step
 from vade.core.phrases import Phrase, uncited
 from vade.core.schema.changes import Changes, FieldPath, as_changes
 from vade.core.table import Table
 from vade.core.text import fold, listed, percent
+from vade.core.views.lazy import Lazy
 from vade.core.views.log import Term, total
 from vade.core.views.shapes import Fact, Grid, Remark, Shape
 from vade.core.views.visibility import GM_ONLY, Shown, secret

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from vade.core.attachments import Attachment, BuiltIn, Imported
 from vade.core.errors import BadInput
-from vade.core.spreadsheets import SUFFIXES, read_sheet
+from vade.core.spreadsheets.reading import SUFFIXES, read_sheet
 from vade.core.spreadsheets.rows import abridged
 from vade.core.spreadsheets.text import LARGEST_TEXT
 from vade.systems.purification.fields import ATTACKER, POSSESSED
