@@ -11,7 +11,7 @@ import pytest
 from faces.web.driving import Server, text_of
 
 from vade.faces.web import routes
-from vade.faces.web.server import guard, limits, static_files
+from vade.faces.web.server import guard, static_files, visitors
 
 
 def test_the_players_link_alone_shows_the_latest_scene(table):
@@ -67,7 +67,7 @@ def test_large_forms_are_refused(table):
 
 
 def test_a_flood_is_slowed(server, monkeypatch):
-    monkeypatch.setattr(limits, "monotonic", lambda: 0)
+    monkeypatch.setattr(visitors, "monotonic", lambda: 0)
     page = urljoin(server.gm, "/")
     flood = (server.http.get(page).status_code for _ in range(guard.BURST + 1))
     assert 429 in flood

@@ -20,7 +20,7 @@ from faces.web.driving import PATIENCE, Server, Table, alerts, text_of
 
 from vade.core.errors import BadInput
 from vade.faces.web import routes
-from vade.faces.web.server import guard, limits, reach, visitors
+from vade.faces.web.server import guard, reach, visitors
 
 SAYS_WHO = "proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;"
 KEEPS_HOST = "proxy_set_header Host $http_host;"
@@ -104,7 +104,7 @@ def behind(tmp_path_factory):
 def frozen(monkeypatch):
     """No allowance grows again, so a flood need not outrun this computer."""
     now = time.monotonic()
-    monkeypatch.setattr(limits, "monotonic", lambda: now)
+    monkeypatch.setattr(visitors, "monotonic", lambda: now)
 
 
 def publish(behind, kind, **more):
@@ -225,7 +225,7 @@ def test_wrong_links_queue_and_a_link_that_has_worked_does_not(behind):
     right, port = at(origin, behind.server.players), urlsplit(origin).port
     with visitor(9) as guesser, visitor(10) as other, ExitStack() as queue:
         assert guesser.get(right).status_code == 200
-        tries = [guesser.get(f"{origin}/t/{n}/").status_code for n in range(limits.WRONG_LINKS)]
+        tries = [guesser.get(f"{origin}/t/{n}/").status_code for n in range(visitors.WRONG_LINKS)]
         assert set(tries) == {404}
         waiting = []
         for n in range(20):

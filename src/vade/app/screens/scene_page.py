@@ -3,15 +3,14 @@
 A player is given no true number of a scene or an entry, since its gaps would count secrets (T18).
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from vade.app import character_files, links, seats
 from vade.app.reports import advance_report, odds_report
 from vade.app.screens import current_scene
-from vade.app.screens.awaited import Holdup, holdup
+from vade.app.screens.awaited import holdup
 from vade.app.screens.current_scene import Whereabouts
 from vade.app.screens.last_moves import LastMoves
 from vade.app.screens.logs import MOST_SEARCHED, LoggedMove
@@ -25,17 +24,24 @@ from vade.core.views.visibility import Seat, Sight
 MOST_PORTRAITS = 8
 
 
-@dataclass(frozen=True)
 class Log:
     """The last `moves`, newest first, with their stamps for ids. Some have `accounts` to open.
 
     If the last was an advance, `curves` are its own. `rest` is where one that stopped was going.
     """
 
-    moves: Sequence[LoggedMove]
-    accounts: Sequence[int]
-    curves: Sequence[Curve]
-    rest: str
+    def __init__(
+        self, session: Session, number: int, entries: Sequence[Entry], sight: Sight, at: int
+    ) -> None:
+        is_gm = sight.topics is None
+        self.moves = [LoggedMove(x.stamp, at, x.struck, x.seen(sight)) for x in reversed(entries)]
+        curves = {x.stamp: advance_report.curves(x, sight) for x in entries if x.account}
+        self.accounts = [stamp for stamp, theirs in curves.items() if theirs or is_gm]
+        standing = [each for each in entries if each.kind != "aside" and not each.struck]
+        latest = curves.get(standing[-1].stamp, ()) if standing else ()
+        self.curves = list(filter(_tells_a_story, latest))
+        stopped = advance_report.stopped_short(session, number) if is_gm else None
+        self.rest = stopped.account.rest if stopped and stopped.account else ""
 
 
 class Portrait(NamedTuple):
@@ -50,24 +56,29 @@ class Signpost(NamedTuple):
     at: int | None
 
 
-@dataclass(frozen=True)
 class ScenePage:
-    """All of it as it was at one moment.
+    """All of it as it was at one moment, if it is made inside one reading.
 
     `left` is the scene that the GM has just moved on from, and `onward` are those that want this
     seat. The GM can whisper to the `addressees`. `saves` names a file of its character, if any.
     """
 
-    position: Position
-    log: Log
-    last_moves: LastMoves
-    saves: str
-    portraits: Mapping[int, Portrait]
-    left: Signpost | None
-    onward: Sequence[Signpost]
-    addressees: Sequence[str]
-    holdup: Holdup | None
-    is_wanted: bool  # here or in another scene
+    def __init__(
+        self, session: Session, number: int, current: Whereabouts, follows_play: bool, most: int
+    ) -> None:
+        position, seat = session.position(number), session.seat
+        sight = position.sight(seat)
+        entries = session.campaign.log(number, most, sight)
+        self.position, self.follows_play = position, follows_play
+        self.log = Log(session, number, entries, sight, address(position, seat))
+        self.last_moves = LastMoves(position, entries, sight)
+        self.saves = character_files.offered(position, seat)
+        self.portraits = portraits(session, position)
+        self.left = _left(session, current.left) if current.left and follows_play else None
+        self.onward = [] if seat.gm else _onward(session, current, number)
+        self.addressees = addressees(session, position) if seat.gm else []
+        self.holdup = holdup(session, position)
+        self.is_wanted = bool(current.wanted_in or (self.holdup and self.holdup.is_yours))
 
 
 def address(position: Position, seat: Seat) -> int:
@@ -77,47 +88,17 @@ def address(position: Position, seat: Seat) -> int:
 
 def scene_page(session: Session, number: int | None, most_moves: int) -> ScenePage | None:
     """Of a scene or, with no `number`, of the seat's current one, if there is one."""
-    campaign, seat = session.campaign, session.seat
-    with campaign.reading():
+    with session.campaign.reading():
         current = current_scene.whereabouts(session)
         if (shown := current.number if number is None else number) is None:
             return None
-        position = session.position(shown)
-        sight = position.sight(seat)
-        entries = campaign.log(shown, most_moves, sight)
-        last_moves = LastMoves(position, entries, sight)
-        held = holdup(session, position)
-        return ScenePage(
-            position=position,
-            log=_log(session, shown, entries, sight, address(position, seat)),
-            last_moves=last_moves,
-            saves=character_files.offered(position, seat),
-            portraits=portraits(session, position),
-            left=_left(session, current.left) if current.left and number is None else None,
-            onward=[] if seat.gm else _onward(session, current, shown),
-            addressees=addressees(session, position) if seat.gm else [],
-            holdup=held,
-            is_wanted=bool(current.wanted_in or (held and held.is_yours)),
-        )
+        return ScenePage(session, shown, current, number is None, most_moves)
 
 
 def between_scenes(session: Session, most_moves: int) -> Log:
     campaign = session.as_gm()
     sight = campaign.sight(NO_SCENE)
-    return _log(session, NO_SCENE, campaign.log(NO_SCENE, most_moves, sight), sight, NO_SCENE)
-
-
-def _log(session: Session, number: int, entries: Sequence[Entry], sight: Sight, at: int) -> Log:
-    is_gm = sight.topics is None
-    moves = [LoggedMove(x.stamp, at, x.struck, x.seen(sight)) for x in reversed(entries)]
-    curves = {each.stamp: advance_report.curves(each, sight) for each in entries if each.account}
-    accounts = [stamp for stamp, theirs in curves.items() if theirs or is_gm]
-    standing = [each for each in entries if each.kind != "aside" and not each.struck]
-    moved = filter(_tells_a_story, curves.get(standing[-1].stamp, ()) if standing else ())
-    stopped = advance_report.stopped_short(session, number) if is_gm else None
-    return Log(
-        moves, accounts, list(moved), stopped.account.rest if stopped and stopped.account else ""
-    )
+    return Log(session, NO_SCENE, campaign.log(NO_SCENE, most_moves, sight), sight, NO_SCENE)
 
 
 def _tells_a_story(curve: Curve) -> bool:

@@ -15,9 +15,9 @@ from vade.app.session import Session
 from vade.app.workers.runner import gathered
 from vade.core.errors import VadeError
 from vade.core.rulesets import Ruleset
-from vade.faces.web.only_once import Handler
-from vade.faces.web.pages import campaign_pages, setup_pages
+from vade.faces.web.pages import campaign_pages
 from vade.faces.web.request import PageRequest
+from vade.faces.web.routes import Page
 from vade.inputs import drafts
 
 
@@ -61,14 +61,14 @@ def shared(request: PageRequest) -> Response:
     draft = scene_links.unpacked(packed := request.text("scene"))
     if request.posted:
         draft = scene_links.with_strangers(request.session, draft)
-        return request.go(setup_pages.start(request, draft))
+        return request.go_to(play.start(request.session, draft))
     scene = draft.scene()
     shapes = request.solve_form(partial(gathered, scene_links.odds_and_cast, scene))
     shapes.insert(1, house_report.differences(draft.system, Ruleset.of(scene)))
     return request.page("shared.html", title=drafts.title(scene), shapes=shapes, packed=packed)
 
 
-PAGES: list[tuple[str, list[str], Handler]] = [
+PAGES: list[Page] = [
     ("/keeping", ["GET"], keeping),
     ("/backup", ["GET"], backup),
     ("/seats", ["GET"], seats),

@@ -237,7 +237,8 @@ class Broadcaster:
                     return UNCHANGED
                 seated = session.as_seat(view.viewer)
                 number = None if view.scene is None else seated.scene_meant(view.scene)
-                seen = board.board(seated, number, hurried=not is_stale, paging=view.paging)
+                odds: board.Odds = "whole" if is_stale else "hurried"
+                seen = board.board(seated, number, odds=odds, paging=view.paging)
         except Cancelled:
             return AWAY
         except (CampaignError, Conflict):  # a sync tool may have the file for a moment

@@ -1,4 +1,4 @@
-"""A move is made once, however often a bad connection makes its page send it.
+"""A move or a form is acted on once, however often a bad connection or a double click sends it.
 
 A page gives each move a random `_id`, and says how long it has `_waited` for an answer. When it
 gives up, it asks to `_withdraw` the move, and so learns for certain whether it was made.
@@ -6,11 +6,11 @@ gives up, it asks to `_withdraw` the move, and so learns for certain whether it 
 
 import threading
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import NamedTuple
 
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from vade.core.errors import Conflict
 from vade.faces.web.request import FormValues, PageRequest
@@ -22,6 +22,7 @@ UNDER_WAY, MADE, WITHDRAWN = 202, 204, 205
 HEADS = "X-Heads"
 LONGEST_ID = 64
 REMEMBERED = 100  # moves for each link, so that no player can crowd out another's
+REMEMBERED_FORMS, SECOND_CLICK_SECONDS = 500, 30
 RESTARTED = (
     "The table was restarted while your move was on its way. "
     "If the log does not show the move, make it again."
@@ -87,3 +88,48 @@ class Deliveries:
                 del fates[next(iter(fates))]
             fates[move] = Fate(WITHDRAWN if request.text("_withdraw") else UNDER_WAY)
             return fates[move] if request.text("_withdraw") else None
+
+
+@dataclass
+class _Click:
+    lock: threading.Lock = field(default_factory=threading.Lock)  # held while it is acted on
+    led_to: str = ""
+    at: float = 0
+
+
+class Clicks:
+    """Where each of the GM's latest forms has led, so that a second click only leads there too.
+
+    Such a form has a random `once`. If it may replace the GM's link, that is in its address, since
+    its second click is then refused before any field is read.
+    """
+
+    def __init__(self) -> None:
+        self._clicks: dict[tuple[str, str], _Click] = {}
+        self._lock = threading.Lock()
+
+    def once(self, page: Handler) -> Handler:
+        def answer(request: PageRequest) -> Response:
+            button = request.text("once") and f"{request.text('once')} {request.text('do')}"
+            form = request.params.get("once", button)
+            if not (form and request.posted and request.link.gm):
+                return page(request)
+            with self._lock:
+                click = self._clicks.setdefault((request.link.token, form), _Click())
+                if len(self._clicks) > REMEMBERED_FORMS:
+                    del self._clicks[next(iter(self._clicks))]
+            with click.lock:
+                if click.led_to:
+                    return RedirectResponse(click.led_to, 303)
+                response = page(request)
+                click.led_to, click.at = response.headers.get("location", ""), monotonic()
+                return response
+
+        return answer
+
+    def just_led_to(self, token: str, form: str) -> str:
+        """For a link that opens nothing now, if this very form has only just replaced it."""
+        if not (click := self._clicks.get((token, form))):
+            return ""
+        with click.lock:
+            return click.led_to if monotonic() < click.at + SECOND_CLICK_SECONDS else ""

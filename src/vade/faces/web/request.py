@@ -4,7 +4,7 @@ import secrets
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 from urllib.parse import parse_qs, quote
 
@@ -12,6 +12,7 @@ from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from vade.app.named_files import File
+from vade.app.playing.play import Played
 from vade.app.session import Position, Session
 from vade.app.workers.process import Cancelled
 from vade.core.errors import BadInput, CampaignError, Conflict, FileTooLarge, VadeError
@@ -49,7 +50,8 @@ class PageRequest:
     @cached_property
     def session(self) -> Session:
         """The link's way into the campaign, for every call on `app`."""
-        return replace(self.opened, run=self.solve_live)
+        run = partial(self.site.workers.live.run, seconds=ODDS_SECONDS, gone=self.gone.is_set)
+        return replace(self.opened, run=run)
 
     @cached_property
     def number(self) -> int:
@@ -84,10 +86,6 @@ class PageRequest:
         """The head of the scene that the form was drawn from."""
         return self.whole("follows")
 
-    def solve_live(self, work: Callable[[], T]) -> T:
-        """Run the solver for a scene in play."""
-        return self.site.workers.live.run(work, ODDS_SECONDS, self.gone.is_set)
-
     def solve_form(self, work: Callable[[], T]) -> T:
         """Run the solver for the odds beside a form."""
         return self.site.workers.planning.run(work, ODDS_SECONDS, self.gone.is_set)
@@ -112,6 +110,9 @@ class PageRequest:
 
     def go(self, path: str) -> Response:
         return RedirectResponse(self.link.home + path, 303)
+
+    def go_to(self, played: Played) -> Response:
+        return self.go(f"scene/{played.number}")
 
 
 def read_number(text: str, name: str) -> int:

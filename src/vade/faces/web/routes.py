@@ -2,7 +2,8 @@
 
 import asyncio
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -23,7 +24,7 @@ from vade.core.errors import BadInput, CampaignError, VadeError
 from vade.core.moves import LONGEST_POST
 from vade.core.phrases import BY_LABEL, Phrase
 from vade.faces.web.live import Broadcaster, View
-from vade.faces.web.only_once import Deliveries, Handler
+from vade.faces.web.only_once import Clicks, Deliveries, Handler
 from vade.faces.web.pages import (
     campaign_list_pages,
     campaign_pages,
@@ -32,7 +33,6 @@ from vade.faces.web.pages import (
     person_pages,
     plan_pages,
     play_pages,
-    prep_pages,
     seat_pages,
     setup_pages,
 )
@@ -61,7 +61,9 @@ NO_COOKIE = (
     "Double-click vade, or use the link that it printed."
 )
 
-FOR_ANYONE: list[tuple[str, list[str], Handler]] = [
+Gate = Callable[[Request], Admitted]
+Page = tuple[str, list[str], Handler]
+FOR_ANYONE: list[Page] = [
     ("/", GET, play_pages.home),
     (SCENE, GET, play_pages.show),
     (SCENE + "/move/{verb}", POST, play_pages.move),
@@ -76,7 +78,7 @@ FOR_ANYONE: list[tuple[str, list[str], Handler]] = [
     (SCENE + "/rules", GET, campaign_pages.rules_of_scene),
     (SCENE + "/handouts", GET, handout_pages.of_scene),
 ]
-FOR_THE_GM: list[tuple[str, list[str], Handler]] = [
+FOR_THE_GM: list[Page] = [
     ("/new", BOTH, setup_pages.games),
     ("/new/{game}", BOTH, setup_pages.new_scene),
     ("/example/{game}", POST, setup_pages.example),
@@ -90,11 +92,12 @@ FOR_THE_GM: list[tuple[str, list[str], Handler]] = [
     (SCENE + "/seats", BOTH, seat_pages.overview),
     ("/seats", BOTH, seat_pages.overview),
     ("/own-link", POST, seat_pages.own_link),
+    ("/replace/{once}", POST, seat_pages.replace_gm_link),
     ("/reach", POST, seat_pages.change_reach),
     ("/as", GET, seat_pages.as_player),
-    ("/prepared", BOTH, prep_pages.edit),
-    ("/prepared/act", POST, prep_pages.act),
-    ("/prepared/file", GET, prep_pages.as_file),
+    ("/prepared", BOTH, setup_pages.prepared),
+    ("/prepared/act", POST, setup_pages.act_on_prepared),
+    ("/prepared/file", GET, setup_pages.prepared_as_file),
     ("/plan", GET, plan_pages.plan),
     ("/plan/apply", POST, plan_pages.apply),
     ("/plan/progress", GET, plan_pages.progress),
@@ -109,19 +112,25 @@ FOR_THE_GM: list[tuple[str, list[str], Handler]] = [
     ("/backup", GET, campaign_pages.backup),
     ("/export", GET, campaign_pages.export),
 ]
+WITHOUT_A_CAMPAIGN: list[Page] = [  # for the GM, even while the open one cannot be read
+    ("/campaigns", GET, campaign_list_pages.campaigns),
+    ("/campaigns/{once}", BOTH, campaign_list_pages.change),
+]
 
 
-def build(
-    site: Site, broadcaster: Broadcaster, more: Sequence[tuple[str, list[str], Handler]] = ()
-) -> Starlette:
+def build(site: Site, broadcaster: Broadcaster, more: Sequence[Page] = ()) -> Starlette:
     """`more` are pages for the GM, which take the place of any at the same address."""
-    deliveries = Deliveries()
+    deliveries, clicks = Deliveries(), Clicks()
+    anyone, gm = partial(admit, site, gm_only=False), partial(admit, site, gm_only=True)
 
-    def route(path: str, methods: list[str], page: Handler, gm_only: bool) -> Route:
-        page = deliveries.once(page)
+    def route(let_in: Gate, path: str, methods: list[str], page: Handler) -> Route:
+        page = deliveries.once(clicks.once(page))
 
         async def endpoint(request: Request) -> Response:
-            admitted = await run_in_threadpool(admit, site, request, gm_only)
+            try:
+                admitted = await run_in_threadpool(let_in, request)
+            except HTTPException as refusal:
+                return await _second_click(clicks, request, refusal)
             response = await _answer(site, page, admitted, request)
             if request.method == "POST":
                 broadcaster.check_now()
@@ -129,59 +138,25 @@ def build(
 
         return Route(path, endpoint, methods=methods)
 
-    async def events(request: Request) -> Response:
-        link, _ = await run_in_threadpool(admit, site, request, False)
-        typed = request.path_params.get("number")
-        number = read_number(typed, "scene") if typed else None
-        view = View(link, link.seat, number, Paging.read(request.url.query))
-        return broadcaster.stream(view, request.headers)
+    def stream(let_in: Gate, path: str, view: Callable[[Link, Request], View]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            link, _ = await run_in_threadpool(let_in, request)
+            return broadcaster.stream(view(link, request), request.headers)
 
-    async def events_as_player(request: Request) -> Response:
-        link, _ = await run_in_threadpool(admit, site, request, True)
-        view = View(link, seat_pages.seat_of(request.query_params.get("who")))
-        return broadcaster.stream(view, request.headers)
-
-    async def watch(request: Request) -> Response:
-        link, _ = await run_in_threadpool(admit, site, request, False)
-        return broadcaster.stream(View(link, None), request.headers)
+        return Route(path, endpoint, methods=BOTH)
 
     async def nowhere(request: Request) -> Response:
-        await run_in_threadpool(admit, site, request, False)
+        await run_in_threadpool(anyone, request)
         raise BadInput("There is no such page.")
 
-    async def campaigns(request: Request) -> Response:
-        admitted = await run_in_threadpool(admit_gm, site, request)
-        return await _answer(site, campaign_list_pages.campaigns, admitted, request)
-
-    async def change_campaign(request: Request) -> Response:
-        try:
-            admitted = await run_in_threadpool(admit_gm, site, request)
-        except HTTPException as refusal:
-            return await _second_click(site, request, refusal, "")
-        response = await _answer(
-            site, campaign_list_pages.change, admitted, request, LARGEST_BACKUP
-        )
-        broadcaster.check_now()
-        return response
-
-    async def replace_gm_link(request: Request) -> Response:
-        try:
-            admitted = await run_in_threadpool(admit, site, request, True)
-        except HTTPException as refusal:
-            return await _second_click(site, request, refusal, "seats")
-        return await _answer(site, seat_pages.replace_gm_link, admitted, request)
-
-    table = [route(*each, True) for each in more]
-    table += [route(*each, False) for each in FOR_ANYONE]
-    table += [route(*each, True) for each in FOR_THE_GM]
-    table += [
-        Route("/events", events, methods=BOTH),
-        Route(SCENE + "/events", events, methods=BOTH),
-        Route("/as/events", events_as_player, methods=BOTH),
-        Route("/watch", watch, methods=BOTH),
-        Route("/replace/{once}", replace_gm_link, methods=POST),
-        Route("/campaigns", campaigns),
-        Route("/campaigns/{once}", change_campaign, methods=BOTH),
+    table = [
+        *(route(gm, *page) for page in (*more, *FOR_THE_GM)),
+        *(route(anyone, *page) for page in FOR_ANYONE),
+        *(route(partial(admit_gm, site), *page) for page in WITHOUT_A_CAMPAIGN),
+        stream(anyone, "/events", _own_view),
+        stream(anyone, SCENE + "/events", _own_view),
+        stream(gm, "/as/events", _players_view),
+        stream(anyone, "/watch", lambda link, _: View(link, None)),
         Route("/{anything:path}", nowhere),  # so that not even a mistyped address shows the key
     ]
     refusals = dict.fromkeys([HTTPException, VadeError, ClientDisconnect], _refused)
@@ -197,27 +172,33 @@ def build(
     )
 
 
-async def _second_click(
-    site: Site, request: Request, refusal: HTTPException, then: str
-) -> Response:
+def _own_view(link: Link, request: Request) -> View:
+    typed = request.path_params.get("number")
+    number = read_number(typed, "scene") if typed else None
+    return View(link, link.seat, number, Paging.read(request.url.query))
+
+
+def _players_view(link: Link, request: Request) -> View:
+    return View(link, seat_pages.seat_of(request.query_params.get("who")))
+
+
+async def _second_click(clicks: Clicks, request: Request, refusal: HTTPException) -> Response:
     """The second of two clicks comes with the link that the first has just replaced."""
-    sent = gm_key.token_of(request), request.path_params["once"]
+    sent = gm_key.token_of(request), request.path_params.get("once", "")
     is_repeat = request.method == "POST" and refusal.status_code != 403
-    if not (is_repeat and (fresh := await run_in_threadpool(site.replaced_by, *sent))):
+    if not (is_repeat and (led_to := await run_in_threadpool(clicks.just_led_to, *sent))):
         raise refusal
-    return RedirectResponse(fresh.home + then, 303)
+    return RedirectResponse(led_to, 303)
 
 
-def _query(request: Request) -> tuple[FormValues, dict[str, File]]:
-    return FormValues(request.query_params.multi_items()), {}
-
-
-async def _form(
-    request: Request, link: Link, largest_file: int
-) -> tuple[FormValues, dict[str, File]]:
+async def _sent(request: Request, admitted: Admitted) -> tuple[FormValues, dict[str, File]]:
     """The texts and files of a form. Of a huge file, only enough for its reader to refuse it."""
-    _refuse_large(request, link)
-    largest = LARGEST_FILE if link.gm else LARGEST_MOVE
+    if request.method != "POST":
+        return FormValues(request.query_params.multi_items()), {}
+    _refuse_large(request, admitted.link)
+    largest = LARGEST_FILE if admitted.link.gm else LARGEST_MOVE
+    # A portrait is the largest file that a campaign's own pages take.
+    largest_file = portraits.LARGEST_FILE if admitted.path else LARGEST_BACKUP
     texts, uploads = [], {}
     async with request.form(max_files=8, max_fields=MOST_FIELDS, max_part_size=largest) as form:
         for name, value in form.multi_items():
@@ -238,17 +219,11 @@ def _refuse_large(request: Request, link: Link) -> None:
         raise HTTPException(413, f"{limit} Each file's own limit is beside its field.")
 
 
-async def _answer(
-    site: Site,
-    page: Handler,
-    admitted: Admitted,
-    request: Request,
-    largest_file: int = portraits.LARGEST_FILE,  # the largest kind that most forms take
-) -> Response:
+async def _answer(site: Site, page: Handler, admitted: Admitted, request: Request) -> Response:
     """Call the page's function in a thread, and meanwhile watch for the browser to leave."""
     posted, scripted = request.method == "POST", "x-live" in request.headers
     link = admitted.link
-    sent, uploads = await _form(request, link, largest_file) if posted else _query(request)
+    sent, uploads = await _sent(request, admitted)
     path, gone = request.url.path.removeprefix(link.home), threading.Event()
     if request.url.query:
         path += f"?{request.url.query}"

@@ -8,26 +8,28 @@ import threading
 import webbrowser
 from collections.abc import Callable
 from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Any
 
 import uvicorn
 
 from vade import data_folder, systems
+from vade.app import links
 from vade.app.files import backups, campaign_list
 from vade.app.playing import play
 from vade.app.screens.current_scene import whereabouts
 from vade.app.session import Session
 from vade.app.shutdown import ending_with
-from vade.core.errors import CampaignError
+from vade.core.errors import CampaignError, VadeError
 from vade.core.features import HasBestPlay
 from vade.core.schema.changes import as_changes
 from vade.faces.web import routes
 from vade.faces.web.live import Broadcaster
-from vade.faces.web.server import already_open, switching
+from vade.faces.web.server import static_files
 from vade.faces.web.server.link import Link
 from vade.faces.web.server.listeners import BACKLOG, Listeners, PortInUse
-from vade.faces.web.server.reach import Reach
+from vade.faces.web.server.reach import LOOPBACK, Reach
 from vade.faces.web.server.site import Site
 from vade.house_rules import files as house_files
 from vade.inputs import scene_files
@@ -36,6 +38,7 @@ KEEP_OPEN = "Keep this window open while you play. Ctrl+C closes the table."
 CLOSING = "The table is closing."
 WSAECONNRESET, WSAENOTCONN = 10054, 10057
 MOST_ON_WINDOWS = 500 - 2 * BACKLOG  # connections; its select() fails beyond 512 sockets
+PATIENCE = 10  # seconds, for a table that is open already
 
 
 def serve(
@@ -52,7 +55,7 @@ def open_in_browser(named: Path | None, port: int) -> None:
     try:
         listeners = Listeners(port, Reach())
     except PortInUse:
-        if not already_open.show(port, named):
+        if not _show_open_table(port, named):
             raise
         return
     with closing(listeners):
@@ -79,7 +82,7 @@ def _open_first(site: Site, demo: bool = False) -> Link:
             site.workers.live.warm_up()
     with suppress(CampaignError):
         data_folder.folder(house_files.FOLDER)  # so that the GM finds it there
-    switching.announce(site, issued)
+    site.announce(issued)
     print(f"{opened}: {site.path}\n{_who_can_join(site.listeners)}", file=sys.stderr)
     return Link(issued.gm)
 
@@ -164,3 +167,33 @@ def _start_examples(session: Session) -> None:
         play.start(session, draft, fresh_names=True)
         if systems.find(name).party_example:
             play.start(session, scene_files.example(name, party=True), fresh_names=True)
+
+
+def _show_open_table(port: int, wanted: Path | None) -> bool:
+    """Send the browser to the table on this port, if it is one and has the last campaign open.
+
+    If another campaign is `wanted`, the GM is offered it, since switching would shut players out.
+    """
+    with suppress(OSError, HTTPException, VadeError):
+        last, icon = campaign_list.last_opened().resolve(), static_files.FOLDER / "icon.svg"
+        if _get(port, f"/static/{icon.name}") != icon.read_bytes():
+            return False  # another program, which must not be shown the GM's link
+        with Session.open(last) as session:
+            page = Link(links.issued(session).gm).home
+        if not _get(port, f"{page}campaigns"):
+            return False
+        if wanted and wanted.resolve() != last:
+            campaign_list.remember(last, wanted)
+            page += "campaigns"
+        link = f"http://{LOOPBACK}:{port}{page}"
+        print(f"GM: {link}", flush=True)
+        webbrowser.open(link)
+        return True
+    return False
+
+
+def _get(port: int, path: str) -> bytes | None:
+    with closing(HTTPConnection(LOOPBACK, port, timeout=PATIENCE)) as connection:
+        connection.request("GET", path)
+        answer = connection.getresponse()
+        return answer.read(100_000) if answer.status == 200 else None

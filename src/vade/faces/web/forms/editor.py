@@ -31,10 +31,10 @@ PICK, BESTIARY = "_pick.", "_bestiary."
 
 
 class Save(NamedTuple):
-    """A button that uses the form. `carry_out` gives the page to go to."""
+    """A button that uses the form. `carry_out` leads to the next page."""
 
     label: str
-    carry_out: Callable[[], str]
+    carry_out: Callable[[], Response]
 
 
 def _offers(fault: VadeError | None) -> list[Offer]:
@@ -82,7 +82,7 @@ class Editor:
             if save or action == "tune" or any(each.fault for each in self.file_inputs):
                 self._check(whole=bool(save) or action == "tune")
             if save and not self.form.has_news:
-                return self.request.go(save.carry_out())
+                return save.carry_out()
             if action == "tune" and self.scene:
                 self._tune(self.scene)
         except VadeError as error:

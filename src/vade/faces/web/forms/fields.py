@@ -249,5 +249,7 @@ def _options(spec: Spec) -> list[FieldChoice]:
     options = []
     for choice in map(str, spec.choices):
         meaning = spec.meanings.get(choice, Meaning(""))
-        options.append(FieldChoice(choice, spec.label_of(choice), meaning.text, meaning.worth))
+        # One that is only a number, such as whose die to mend, goes by its meaning.
+        label = (choice.isdecimal() and meaning.text) or spec.label_of(choice)
+        options.append(FieldChoice(choice, label, meaning.text, meaning.worth))
     return options

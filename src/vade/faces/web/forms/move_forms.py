@@ -17,7 +17,7 @@ from vade.core.views.pieces import Piece, Roster, Row
 from vade.core.views.shapes import Bars, Card, Shape
 from vade.core.views.visibility import ODDS, POSSESSIONS, SCENE, TOPICS, Seat
 from vade.faces.web.forms import form_values, taps
-from vade.faces.web.forms.fields import MOST_TICKS, Field, FormBuilder, Group
+from vade.faces.web.forms.fields import MOST_TICKS, FormBuilder
 from vade.faces.web.request import FormValues
 
 MOST_BUTTONS = 4  # a side with more moves than this has them folded
@@ -39,88 +39,55 @@ class ReturnedForm:
         return taps.is_tap(self.sent)
 
 
-@dataclass(frozen=True)
 class MoveForm:
     """A move's form. A `large` one is a button. One that `aims` shows its odds as it is filled.
 
     Its `targets` are the characters at whom it can be made, each at one tap.
     """
 
-    open_move: OpenMove
-    form: Group
-    returned: ReturnedForm
-    large: bool
-    rolls: bool
-    aims: bool
-    targets: Sequence[tuple[str, Action]]
-    dice_hint: str
+    def __init__(
+        self,
+        open_move: OpenMove,
+        seen: Screen,
+        around: ScenePage,
+        returned: ReturnedForm,
+        seat: Seat,
+    ) -> None:
+        move, position = open_move.move, around.position
+        if returned.verb != open_move.verb or returned.is_of_a_tap:
+            returned = ReturnedForm()
+        self.open_move, self.returned = open_move, returned
+        in_rows = _offered_on(open_move, _rosters_rows(seen))
+        self.large = not in_rows and _is_large(open_move, seen)
+        targets = _offered_on(open_move, seen.pieces) if self.large else []
+        self.targets = [(name, each) for name, each in targets if each.given and not each.closed]
+        has_odds = isinstance(position.system, NeverEnds | HasHosts)
+        self.aims = open_move.obvious and has_odds and position.sight(seat).sees(ODDS)
+        aimed = (shape for shape in returned.odds if isinstance(shape, Bars))
+        self.chances = next(aimed, open_move.chances)
+        self.dice_hint = _dice_hint(move, seat)
 
-    @property
-    def asks(self) -> bool:
-        """Whether it can wait for real dice."""
-        return not self.open_move.move.talk
-
-    @property
-    def chances(self) -> Bars | None:
-        aimed = (shape for shape in self.returned.odds if isinstance(shape, Bars))
-        return next(aimed, self.open_move.chances)
-
-
-def move_form(
-    open_move: OpenMove, seen: Screen, around: ScenePage, returned: ReturnedForm, seat: Seat
-) -> MoveForm:
-    if returned.verb != open_move.verb or returned.is_of_a_tap:
-        returned = ReturnedForm()
-    position = around.position
-    args = [_as_asked(open_move.move, spec) for spec in open_move.args if not spec.hidden]
-    topics = (
-        {"what": [*seen.names, *TOPICS, POSSESSIONS, SCENE]} if open_move.move is Reveal else {}
-    )
-    names_anyone = any(spec.names == ANYONE for spec in args)
-    party = offered(position.seen_by(seat), open_move.move) if names_anyone else []
-    in_rows = _offered_on(open_move, _rosters_rows(seen))
-    large = not in_rows and _is_large(open_move, seen)
-    targets = _offered_on(open_move, seen.pieces) if large else []
-    if len(party) < 2:
-        args = [spec for spec in args if spec.names != ANYONE]
-    elif not targets:
-        args = [replace(spec, rare=False) if spec.names == ANYONE else spec for spec in args]
-    names = {**seen.names, ANYONE: party, SEATED: around.addressees}
-    closed = {name for name, _ in in_rows} - {name for name, each in in_rows if not each.closed}
-    builder = FormBuilder(
-        open_move.verb, returned.fault, tickable=topics, names=names, closed=closed
-    )
-    return MoveForm(
-        open_move,
-        _in_words(builder.group(args, form_values.read(open_move.move, returned.sent))),
-        returned,
-        large=large,
-        targets=[(name, each) for name, each in targets if each.given and not each.closed],
-        rolls=open_move.move.takes_dice,
-        aims=open_move.obvious
-        and isinstance(position.system, NeverEnds | HasHosts)
-        and position.sight(seat).sees(ODDS),
-        dice_hint=_dice_hint(open_move.move, seat),
-    )
+        args = [_as_asked(move, spec) for spec in open_move.args if not spec.hidden]
+        names_anyone = any(spec.names == ANYONE for spec in args)
+        party = offered(position.seen_by(seat), move) if names_anyone else []
+        if len(party) < 2:
+            args = [spec for spec in args if spec.names != ANYONE]
+        elif not targets:
+            args = [replace(spec, rare=False) if spec.names == ANYONE else spec for spec in args]
+        builder = FormBuilder(
+            open_move.verb,
+            returned.fault,
+            tickable={"what": [*seen.names, *TOPICS, POSSESSIONS, SCENE]} if move is Reveal else {},
+            names={**seen.names, ANYONE: party, SEATED: around.addressees},
+            closed={name for name, _ in in_rows} - {name for name, x in in_rows if not x.closed},
+        )
+        self.form = builder.group(args, form_values.read(move, returned.sent))
 
 
 def _as_asked(move: type[Move], spec: Spec) -> Spec:
     if spec.key == "to" and move in (Whisper, Reveal):
         spec = replace(spec, names=SEATED)
     return replace(spec, required=True, rare=False) if spec.asked else spec
-
-
-def _in_words(form: Group) -> Group:
-    """A choice that is only a number, such as whose die to mend, goes by its meaning."""
-
-    def worded(part: Field) -> Field:
-        options = [
-            replace(each, label=each.meaning) if each.meaning and each.value.isdecimal() else each
-            for each in part.options
-        ]
-        return replace(part, options=options)
-
-    return replace(form, parts=[worded(x) if isinstance(x, Field) else x for x in form.parts])
 
 
 def _dice_hint(move: type[Move], seat: Seat) -> str:

@@ -1,15 +1,15 @@
 """A scene laid out for one seat. All that it holds has come through `app.screens` (T9)."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
+from typing import Literal
 from zlib import crc32
 
 from vade.app.files import notices
 from vade.app.playing import fillers, sequels
 from vade.app.screens import scene_page, seat_view
-from vade.app.screens.last_moves import Due
-from vade.app.screens.logs import LoggedMove
 from vade.app.screens.scene_page import ScenePage
 from vade.app.screens.seat_view import Screen
 from vade.app.session import Position, Session
@@ -17,17 +17,16 @@ from vade.app.workers.process import Cancelled
 from vade.core.errors import VadeError
 from vade.core.features import NeverEnds
 from vade.core.moves import Advance, Set
-from vade.core.scene import Scene, Seating
-from vade.core.system import Sequel, System
 from vade.core.views.actions import Action
-from vade.core.views.log import Line
-from vade.core.views.pieces import Roster, Row
-from vade.core.views.shapes import Card, Curve, Fact
+from vade.core.views.pieces import Month, Piece, Roster, Row, Schedule, Switchboard
+from vade.core.views.shapes import Card, Curve, Fact, Grid, Timeline
 from vade.core.views.visibility import Seat
-from vade.faces.web.forms.move_forms import MoveForm, ReturnedForm, move_form
+from vade.faces.web.forms.move_forms import MoveForm, ReturnedForm
 from vade.faces.web.forms.taps import Sheet, Taps
-from vade.faces.web.pages.layout import Layout, layout
 from vade.faces.web.paging import Page, Paging
+
+# A hurried board leaves the trend pending, and the odds too if the solver gives up on them.
+Odds = Literal["whole", "hurried", "none"]
 
 ANSWER = "the die"  # stands for a verb, for the form that gives a die that is wanted
 LOG_MOVES, ROWS = 25, 12
@@ -41,43 +40,58 @@ ON_THE_DATE = (
 )
 
 
-@dataclass(frozen=True)
+class Layout:
+    """`lead` comes first, with the `schedule` in its rows. Each of the `tables` has a panel."""
+
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        self.schedule = next((piece for piece in pieces if isinstance(piece, Schedule)), None)
+        drawn = [piece for piece in pieces if not isinstance(piece, Schedule)]
+        long = Roster | Switchboard | Month | Grid | Timeline
+        self.lead = list(takewhile(lambda piece: not isinstance(piece, long), drawn))
+        others = drawn[len(self.lead) :]
+        self.tables = [piece for piece in others if isinstance(piece, Roster | Switchboard)]
+        self.months = [piece for piece in others if isinstance(piece, Month)]
+        self.rest = [x for x in others if not isinstance(x, Roster | Switchboard | Month)]
+
+    def in_order(self, rows: Sequence[Row]) -> list[tuple[Row, Sequence[str]]]:
+        """Each with its beats, in the order of play. Those who have none come last."""
+        lanes = {lane.title: lane.beats for lane in self.schedule.lanes} if self.schedule else {}
+        places = {title: place for place, title in enumerate(lanes)}
+        ordered = sorted(rows, key=lambda row: places.get(row.title, len(places)))
+        return [(row, lanes.get(row.title, ())) for row in ordered]
+
+
 class Board:
-    """The live part of a scene's page.
+    """The live part of a scene's page. `pending` parts are yet to come."""
 
-    `pending` parts are yet to come. `plays` names whom the seat plays here. `scene` is what its
-    links call the scene, and `home` is the page's own address, for turning its `paging`.
-    """
-
-    screen: Screen
-    around: ScenePage
-    system: System[Scene]
-    gm: bool
-    plays: str
-    whisper: Line | None
-    layout: Layout
-    taps: Taps
-    scene: int
-    home: str
-    paging: Paging
-    due: Mapping[str, Due]
-    is_filler: bool
-    trend: Curve | None
-    pending: Sequence[str]
-    move_forms: Sequence[MoveForm]
-    talk: Sequence[MoveForm]
-    log: Page[LoggedMove]
-    returned: ReturnedForm
-    table: Seating | None  # for the GM
-    upkeep: Sequence[str]  # for the GM
-
-    @property
-    def at(self) -> str:
-        return f"scene/{self.scene}"
-
-    @property
-    def sequel(self) -> Sequel | None:
-        return sequels.offered(self.around.position) if self.gm else None
+    def __init__(
+        self,
+        session: Session,
+        around: ScenePage,
+        returned: ReturnedForm,
+        odds: Odds,
+        paging: Paging,
+    ) -> None:
+        position, seat = around.position, session.seat
+        seen, self.trend, self.pending = _solved(session, position, odds)
+        self.screen, self.around, self.returned, self.paging = seen, around, returned, paging
+        self.system, self.gm = position.system, seat.gm
+        self.scene = scene_page.address(position, seat)
+        self.at = f"scene/{self.scene}"
+        self.home = "./" if around.follows_play else self.at  # for turning its pages
+        self.plays = _played_by(position, seat)
+        self.whisper = around.last_moves.whisper(position.parts_of(seat))
+        self.due = around.last_moves.due(seen)
+        self.is_filler = bool(fillers.passable(position, seat, ()))
+        self.layout = Layout(seen.pieces)
+        self.log = replace(paging.cut("log", around.log.moves, LOG_MOVES), of=0)
+        self.taps = Taps(position.seen_by(seat), seen.open_moves, returned.sent, returned.fault)
+        moves = [each for each in seen.open_moves if each.move is not Set]  # figures are tapped
+        self.move_forms = [MoveForm(each, seen, around, returned, seat) for each in moves]
+        self.talk = [MoveForm(each, seen, around, returned, seat) for each in seen.talk]
+        self.table = position.scene.table if seat.gm else None
+        self.sequel = sequels.offered(position) if seat.gm else None
+        self.upkeep = notices.for_a_page(session) if seat.gm else []
 
     def address(self, path: str) -> str:
         """For a form. Whatever comes back from it is at the same pages."""
@@ -144,45 +158,13 @@ def board(
     number: int | None,
     returned: ReturnedForm | None = None,
     *,
-    hurried: bool = False,
-    with_odds: bool = True,
+    odds: Odds = "whole",
     paging: Paging = FIRST_PAGES,
 ) -> Board | None:
-    """Lay out a scene or, with no `number`, the current one, if there is one.
-
-    A `hurried` board leaves the trend pending, and the odds too if the solver gives up on them.
-    """
+    """Lay out a scene or, with no `number`, the current one, if there is one."""
     # One more than is shown tells whether there are older ones.
     around = scene_page.scene_page(session, number, LOG_MOVES * paging.number("log") + 1)
-    if not around:
-        return None
-    position, seat, returned = around.position, session.seat, returned or ReturnedForm()
-    seen, trend, pending = _solved(session, position, hurried, with_odds)
-    moves = [each for each in seen.open_moves if each.move is not Set]  # figures are tapped instead
-    log, scene = paging.cut("log", around.log.moves, LOG_MOVES), scene_page.address(position, seat)
-    return Board(
-        screen=seen,
-        around=around,
-        system=position.system,
-        gm=seat.gm,
-        plays=_played_by(position, seat),
-        whisper=around.last_moves.whisper(position.parts_of(seat)),
-        layout=layout(seen.pieces),
-        taps=Taps(position.seen_by(seat), seen.open_moves, returned.sent, returned.fault),
-        scene=scene,
-        home="./" if number is None else f"scene/{scene}",
-        paging=paging,
-        due=around.last_moves.due(seen),
-        is_filler=bool(fillers.passable(position, seat, ())),
-        trend=trend,
-        pending=pending,
-        move_forms=[move_form(each, seen, around, returned, seat) for each in moves],
-        talk=[move_form(each, seen, around, returned, seat) for each in seen.talk],
-        log=Page(log.items, log.first, 0, log.before, log.after),
-        returned=returned,
-        table=position.scene.table if seat.gm else None,
-        upkeep=notices.for_a_page(session) if seat.gm else [],
-    )
+    return Board(session, around, returned or ReturnedForm(), odds, paging) if around else None
 
 
 def _played_by(position: Position, seat: Seat) -> str:
@@ -194,13 +176,13 @@ def _played_by(position: Position, seat: Seat) -> str:
 
 
 def _solved(
-    session: Session, position: Position, hurried: bool, with_odds: bool
+    session: Session, position: Position, odds: Odds
 ) -> tuple[Screen, Curve | None, list[str]]:
     """The screen, the trend of its odds, and the parts that are yet to come."""
     seat = session.seat
-    if not with_odds:
+    if odds == "none":
         return seat_view.screen(position, seat, with_odds=False), None, []
-    if not hurried:
+    if odds == "whole":
         seen = seat_view.screen(position, seat, run=session.run)
         return seen, None if seen.odds_too_large else seat_view.trend(session, position), []
     pending = ["trend"] if seat_view.has_trend(position, seat) else []

@@ -12,7 +12,6 @@ from vade.app.session import Session
 from vade.core.errors import BadInput, VadeError
 from vade.faces.web.rendering import by_label
 from vade.faces.web.request import PageRequest, download
-from vade.faces.web.server import switching
 from vade.faces.web.server.link import Link
 from vade.house_rules import files as house_files
 
@@ -55,44 +54,43 @@ def _rule_file(path: Path, game: str) -> Response:
 
 
 def change(request: PageRequest) -> Response:
-    """However often one form is sent, it is acted on once."""
     if not request.posted:  # a refusal's address, from the browser's history
         return request.go("campaigns")
     try:
         if request.text("do") == "rule":
             return _rule_file(request.site.path, request.text("game"))
-        token, form = request.link.token, request.params["once"]
-        link = request.site.replace_once(token, form, lambda: _change(request))
+        with request.site.switching:
+            link = _change(request)
     except VadeError as error:
         return campaigns(request, error)
-    stays = request.text("do") in ("rename", "remove", "put back")
-    return request.go("campaigns") if stays else RedirectResponse(link.home, 303)
+    return RedirectResponse(link.home, 303) if link else request.go("campaigns")
 
 
-def _change(request: PageRequest) -> Link:
+def _change(request: PageRequest) -> Link | None:
+    """Gives the GM's link to any campaign that it has opened."""
     site, listed = request.site, campaign_list.campaigns(request.site.path)
     match request.text("do"):
         case "begin":
-            return switching.open_campaign(site, campaign_list.begin(request.text("name")))
+            return site.open_campaign(campaign_list.begin(request.text("name")))
         case "bring":
             if not (upload := request.uploads.get("file")):
                 raise BadInput("Choose a file first.")
             path = campaign_list.bring_in(upload.data, upload.name, request.text("name"))
-            return switching.open_campaign(site, path, is_copy=True)
+            return site.open_campaign(path, is_copy=True)
         case "open":
-            return switching.open_campaign(site, _chosen(request, listed).path)
+            return site.open_campaign(_chosen(request, listed).path)
         case "restore":
             path = _chosen(request, listed).path
-            return switching.restore(site, path, _chosen_copy(request, path))
+            return site.restore(path, _chosen_copy(request, path))
         case "rename":
-            switching.rename(site, _chosen(request, listed).path, request.text("name"))
+            site.rename(_chosen(request, listed).path, request.text("name"))
         case "remove":
-            switching.remove(site, _chosen(request, listed))
+            site.remove(_chosen(request, listed))
         case "put back":
             campaign_list.put_back(_chosen(request, campaign_list.removed()))
         case _:
             raise BadInput("Press one of the buttons.")
-    return request.link
+    return None
 
 
 def _chosen(request: PageRequest, listed: list[campaign_list.Listed]) -> campaign_list.Listed:

@@ -93,9 +93,10 @@ def sheet(request: PageRequest) -> Response:
 
     form = Form(session, system, role, values)
 
-    def save() -> str:
+    def save() -> Response:
         notes = [note for _, note in form.notes]
-        return address(people.save_sheet(session, known, system.name, side, form.changes, notes))
+        saved = people.save_sheet(session, known, system.name, side, form.changes, notes)
+        return request.go(address(saved))
 
     ours = [each for each in system.file_attachments if each.path.startswith(f"{side}.")]
     return Editor(

@@ -180,10 +180,9 @@ def apply(request: PageRequest) -> Response:
 
 
 def _applied(request: PageRequest, named: str, offer: str) -> Response:
-    session, once = request.session, request.text("once")
+    session = request.session
     if named.isdecimal():
-        apply_it = partial(subjects.apply_to_scene, session, read_number(named, "scene"), offer)
-        return request.go(f"scene/{request.site.start_once(once, lambda: apply_it().number)}")
+        return request.go_to(subjects.apply_to_scene(session, read_number(named, "scene"), offer))
     if named.startswith(PREPARED):
         subjects.apply_to_prepared(session, title := named.removeprefix(PREPARED), offer)
         return request.go("prepared?" + urlencode({"title": title}))

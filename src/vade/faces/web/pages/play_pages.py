@@ -32,7 +32,7 @@ def show(request: PageRequest) -> Response:
     tapped = ReturnedForm(sent=request.sent)
     if not request.scripted:
         return _page(request, request.number, tapped)
-    seen = board(request.session, request.number, tapped, with_odds=False, paging=request.paging)
+    seen = board(request.session, request.number, tapped, odds="none", paging=request.paging)
     return request.page("sheet.html", board=seen)
 
 

@@ -111,10 +111,7 @@ def _change(request: PageRequest) -> None:
 
 
 def replace_gm_link(request: PageRequest) -> Response:
-    """However often one form is sent, it leads to one new link."""
-    token, form = request.link.token, request.params["once"]
-    fresh = request.site.replace_once(token, form, lambda: Link(links.renew_gms(request.session)))
-    return RedirectResponse(f"{fresh.home}seats", 303)
+    return RedirectResponse(f"{Link(links.renew_gms(request.session)).home}seats", 303)
 
 
 def own_link(request: PageRequest) -> Response:

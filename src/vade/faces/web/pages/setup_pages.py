@@ -1,10 +1,12 @@
-"""Starting a scene, changing one under way (T1), and following one with another (T10)."""
+"""Starting a scene or preparing it (T16), changing it (T1), and following on (T10)."""
 
 from dataclasses import replace
+from urllib.parse import urlencode
 
 from starlette.responses import Response
 
 from vade import systems
+from vade.app import prep
 from vade.app.files import notices
 from vade.app.forms import new_scene as new_forms
 from vade.app.forms.changed_scene import ChangedScene
@@ -13,13 +15,13 @@ from vade.app.planning import subjects
 from vade.app.playing import play
 from vade.app.reports import campaign_report
 from vade.core.errors import BadInput, VadeError
+from vade.core.schema.changes import Change
 from vade.core.spreadsheets.text import LARGEST_TEXT
 from vade.faces.web.forms import clock_forms
 from vade.faces.web.forms.editor import TITLE, Editor, Save
-from vade.faces.web.request import PageRequest
+from vade.faces.web.request import PageRequest, download
 from vade.house_rules import files as house_files
 from vade.inputs import scene_files
-from vade.inputs.drafts import Draft
 
 
 def games(request: PageRequest) -> Response:
@@ -67,23 +69,16 @@ def opened_with(request: PageRequest, form: NewScene) -> Response:
     return _editor(replace(request, path=f"new/{form.system.name}"), form).open()
 
 
-def start(request: PageRequest, draft: Draft, *, fresh_names: bool = False) -> str:
-    def start_it() -> int:
-        return play.start(request.session, draft, fresh_names=fresh_names).number
-
-    return f"scene/{request.site.start_once(request.text('once'), start_it)}"
-
-
 def example(request: PageRequest) -> Response:
     draft = scene_files.example(request.params["game"], party=request.says_yes("party"))
-    return request.go(start(request, draft, fresh_names=True))
+    return request.go_to(play.start(request.session, draft, fresh_names=True))
 
 
 def new_scene(request: PageRequest) -> Response:
     session, game = request.session, request.params["game"]
     if request.query("example"):
-        return answer(request, NewScene(session, subjects.example(session, game).draft))
-    return answer(request, new_forms.blank(session, game), offers_example=True)
+        return _editor(request, NewScene(session, subjects.example(session, game).draft)).answer()
+    return _editor(request, new_forms.blank(session, game), offers_example=True).answer()
 
 
 def follow_on(request: PageRequest) -> Response:
@@ -92,38 +87,23 @@ def follow_on(request: PageRequest) -> Response:
         form = new_forms.following(request.session, request.number, request.query("game"))
     except VadeError as error:
         if request.posted:  # its cast is in what was sent, so it can go on as any new scene
-            return answer(request, new_forms.blank(request.session, _game(request)))
+            game = request.query("game") or request.position().system.name
+            return _editor(request, new_forms.blank(request.session, game)).answer()
         return _change_editor(replace(request, path=f"scene/{request.number}/change")).open(error)
-    return answer(request, form)
-
-
-def _game(request: PageRequest) -> str:
-    return request.query("game") or request.position().system.name
-
-
-def answer(request: PageRequest, form: NewScene, *, offers_example: bool = False) -> Response:
-    is_start = request.text("do") == "save"
-    if is_start and (started := request.site.started_by(request.text("once"))):  # a second click
-        return request.go(f"scene/{started}")
-    return _editor(request, form, offers_example).answer()
+    return _editor(request, form).answer()
 
 
 def _editor(request: PageRequest, form: NewScene, offers_example: bool = False) -> Editor:
-    site, once = request.site, request.text("once")
-
-    def start_it() -> str:
-        return f"scene/{site.start_once(once, lambda: form.start().number)}"
-
-    def keep_it() -> str:
-        site.start_once(once and f"prepare {once}", lambda: form.keep(request.text(TITLE)).number)
-        return "new#prepared"
+    def keep() -> Response:
+        form.keep(request.text(TITLE))
+        return request.go("new#prepared")
 
     return Editor(
         request,
         form,
         form.title,
-        Save("Start the scene", start_it),
-        Save("Save the changes" if form.kept_as else "Keep it for later", keep_it),
+        Save("Start the scene", lambda: request.go_to(form.start())),
+        Save("Save the changes" if form.kept_as else "Keep it for later", keep),
         files={each.path: each for each in form.system.file_attachments},
         context={"offers_example": offers_example},
     )
@@ -135,15 +115,41 @@ def change(request: PageRequest) -> Response:
 
 def _change_editor(request: PageRequest) -> Editor:
     form = ChangedScene(request.session, request.number)
+    files = {x.path: x for x in form.system.file_attachments if x.path not in form.unlisted}
+    save = Save("Make the changes", lambda: request.go_to(form.save()))
+    return Editor(request, form, f"Change scene {form.number}", save, files=files)
 
-    def save() -> str:
-        return f"scene/{request.site.start_once(request.text('once'), lambda: form.save().number)}"
 
-    files = {each.path: each for each in form.system.file_attachments}
-    return Editor(
-        request,
-        form,
-        f"Change scene {form.number}",
-        Save("Make the changes", save),
-        files={path: each for path, each in files.items() if path not in form.unlisted},
-    )
+# Scenes that are prepared for later (T16)
+
+
+def prepared(request: PageRequest) -> Response:
+    title = request.query("title")
+    try:
+        form = new_forms.prepared(request.session, title, request.query("game"))
+    except VadeError as error:
+        return games_page(request, error)
+    at = replace(request, path="prepared?" + urlencode({"title": title, "game": form.system.name}))
+    return _editor(at, form).answer()
+
+
+def prepared_as_file(request: PageRequest) -> Response:
+    try:
+        kept = prep.find(request.session, request.text("title"))
+        return download(prep.as_file(request.session, kept))
+    except VadeError as error:
+        return games_page(request, error)
+
+
+def act_on_prepared(request: PageRequest) -> Response:
+    session, title, action = request.session, request.text("title"), request.text("do")
+    try:
+        if action in ("delete", "copy"):
+            (prep.delete if action == "delete" else prep.copy)(session, title)
+            return request.go("new#prepared")
+        draft = prep.find(session, title).draft
+        if action == "hidden":
+            draft = draft.changed([Change.set("table.hidden", True)])
+        return request.go_to(play.start(session, draft))
+    except VadeError as error:
+        return games_page(request, error)

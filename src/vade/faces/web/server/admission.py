@@ -11,7 +11,6 @@ from vade.app.session import Session
 from vade.core.errors import CampaignError
 from vade.core.views.visibility import GM
 from vade.faces.web.server import gm_key
-from vade.faces.web.server.guard import keeps_gm_out
 from vade.faces.web.server.link import Link, link_in
 from vade.faces.web.server.site import Site
 
@@ -66,7 +65,7 @@ def _last_known(site: Site, path: Path, token: str) -> Link | None:
 
 def _let_in(site: Site, request: Request, link: Link, gm_only: bool) -> Link:
     link = gm_key.as_used(request, link)
-    if link.gm and keeps_gm_out(site.listeners.reach, request.state.visitor):
+    if link.gm and not request.state.visitor.may_be_gm(site.listeners.reach):
         raise HTTPException(403, GM_KEPT_OUT)
     request.state.link = link
     if gm_only and not link.gm:

@@ -11,10 +11,9 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from vade.faces.web.server import gm_key
-from vade.faces.web.server.limits import Allowance, Guesses
 from vade.faces.web.server.listeners import Listeners
 from vade.faces.web.server.reach import Reach
-from vade.faces.web.server.visitors import Visitor, visitor_of
+from vade.faces.web.server.visitors import Allowance, Guesses, Visitor, visitor_of
 
 BURST, PER_SECOND = 200, 40  # requests from one visitor
 MOST_OPEN = 30  # requests and live pages of one visitor from outside
@@ -30,10 +29,6 @@ HEADERS = {
     "X-Vade": "1",  # by which a page tells our answers from a tunnel's
 }
 NOT_SHARED = "The GM has closed the table to other devices."
-
-
-def keeps_gm_out(reach: Reach, visitor: Visitor) -> bool:
-    return visitor.place == "outside" and not reach.gm_outside
 
 
 class Guard:
@@ -152,7 +147,7 @@ class Guard:
         return (
             self._is_shut_out(scope)
             or not self._is_ours(Headers(scope=scope)["host"])
-            or (is_gm and keeps_gm_out(reach, visitor))
+            or (is_gm and not visitor.may_be_gm(reach))
         )
 
 

@@ -1,22 +1,21 @@
 """What all the requests to one table share."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
-from time import monotonic
 
 from vade.app import links
+from vade.app.files import backups, campaign_list
 from vade.app.seats import Holders
 from vade.app.session import Session
 from vade.app.workers.pool import Workers
-from vade.core.errors import CampaignError, TooLarge
-from vade.faces.web.server.link import Link
+from vade.core.errors import BadInput, CampaignError, TooLarge, VadeError
+from vade.faces.web.server.link import Link, print_links
 from vade.faces.web.server.listeners import Listeners
 
 ODDS_SECONDS, PLAN_SECONDS = 5, 30
-REMEMBERED_FORMS = 100
-SECOND_CLICK_SECONDS = 30
 
 
 class Site:
@@ -35,9 +34,8 @@ class Site:
         self.rescue = Holders()
         self.last_links: dict[Path | None, Holders] = {}  # of each campaign that has been open
         self.plan_done = 0.0  # how far the plan that is being worked out has come
-        self._planning, self._starting = threading.Lock(), threading.RLock()
-        self._started: dict[str, int] = {}
-        self._replaced: tuple[tuple[str, str], Link, float] | None = None
+        self.switching = threading.Lock()  # held while a campaign is opened, moved or removed
+        self._planning = threading.Lock()
 
     def links_in(self, session: Session) -> Holders:
         """The table's links. A file that is swapped in with none is given those in use."""
@@ -59,28 +57,57 @@ class Site:
     def note_progress(self, done: float) -> None:
         self.plan_done = max(self.plan_done, done)  # an estimate may slip back; a bar should not
 
-    def started_by(self, form: str) -> int | None:
-        with self._starting:
-            return self._started.get(form) if form else None
+    # Changing which campaign is open. No link ever opens two campaigns.
 
-    def replaced_by(self, token: str, form: str) -> Link | None:
-        """The GM's new link, for the very form that has just replaced the old one, and no other."""
-        with self._starting:
-            if self._replaced and self._replaced[0] == (token, form):
-                _, link, when = self._replaced
-                return link if monotonic() - when < SECOND_CLICK_SECONDS else None
-            return None
+    def announce(self, issued: Holders) -> None:
+        if not self.is_service:
+            print_links(issued, self.listeners.own_origin, self.listeners.origin)
 
-    def replace_once(self, token: str, form: str, replace: Callable[[], Link]) -> Link:
-        with self._starting:
-            if not (link := self.replaced_by(token, form)):
-                self._replaced = (token, form), (link := replace()), monotonic()
-            return link
+    def open_campaign(self, path: Path, *, is_copy: bool = False) -> Link:
+        """Gives the GM's link to it. A campaign that cannot be opened changes nothing."""
+        path = path.resolve()
+        with Session.open(path) as session:
+            backups.check(session)
+            if is_copy or self._has_anothers_links(path):
+                links.renew_all(session)
+            issued = self.links_in(session)
+        if not self.fault:  # or it may be no campaign at all
+            campaign_list.remember(self.path)
+        closed, self.path, self.fault = self.path, path, None
+        campaign_list.remember(path)
+        if closed != path:
+            backups.keep_copy(closed)
+        with suppress(OSError):  # whoever started the table may have stopped reading
+            self.announce(issued)
+        return Link(issued.gm)
 
-    def start_once(self, form: str, start: Callable[[], int]) -> int:
-        """The scene that this form starts, however many times it is sent."""
-        with self._starting:
-            if not form or form not in self._started:
-                self._started[form] = start()
-                self._started = dict(list(self._started.items())[-REMEMBERED_FORMS:])
-            return self._started[form]
+    def _has_anothers_links(self, path: Path) -> bool:
+        """A copied file has its original's. They stay with whichever was open last."""
+        own = self._tokens_of(path)
+        since = takewhile(lambda each: each.path != path, campaign_list.campaigns(self.path))
+        return any(own & self._tokens_of(each.path) for each in since)
+
+    def _tokens_of(self, path: Path) -> set[str]:
+        issued = self.last_links.get(path)
+        with suppress(VadeError), Session.open(path) as session:
+            issued = links.kept(session) or issued
+        return links.tokens(issued) if issued else set()
+
+    def rename(self, path: Path, name: str) -> None:
+        """Its links go on working."""
+        renamed = campaign_list.rename(path, name)
+        if issued := self.last_links.pop(path, None):
+            self.last_links[renamed] = issued
+        if self.path == path:
+            self.path = renamed
+
+    def remove(self, kept: campaign_list.Listed) -> None:
+        if kept.path == self.path:
+            raise BadInput("This campaign is open. Open another before you remove it.")
+        campaign_list.remove(kept)
+        self.last_links.pop(kept.path, None)  # or a new campaign of its name would be given them
+
+    def restore(self, path: Path, copy: Path) -> Link:
+        """Go back to a copy, and open it."""
+        backups.restore(path, copy, self.last_links.get(path))
+        return self.open_campaign(path)
