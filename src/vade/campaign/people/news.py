@@ -120,11 +120,11 @@ def as_notices(lines: Lines) -> Lines:
 
 def elsewhere(world: World, number: int, news: list[News]) -> dict[int, Lines]:
     """For each other running scene, the news of its people. A hidden scene's is for the GM."""
-    found: dict[int, Lines] = {}
+    found, whose = dict[int, Lines](), {id for each in news for id in each.whose}
     for other in reversed(scenes.running(world) if news else ()):
         if len(found) == MOST_SCENES:
             break
-        cast = scenes.cast_ids(world, other) if other != number else set()
+        cast = scenes.among_cast(world, other, whose) if other != number else set()
         if theirs := [each for each in news if each.whose & cast]:
             secretly = scenes.is_hidden(world, number)
             found[other] = as_notices(as_lines(theirs, "T6", secretly=secretly))

@@ -19,7 +19,7 @@ from vade.core.errors import CampaignError, RuleFault
 from vade.core.features import HasRoutines, has_routine
 from vade.core.rewriting import renamed
 from vade.core.rulesets import Ruleset
-from vade.core.scene import Character, Scene, hold_fields
+from vade.core.scene import Character, Scene, Side, hold_fields
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import specs
 from vade.core.system import System
@@ -46,26 +46,16 @@ def personal(role: type[Character], person: Person) -> Raw:
     return {key: getattr(person, key) for key in _personal_keys(role)}
 
 
-def _one_offs(game: str, scene: int) -> Iterator[tuple[str, str, str]]:
-    """Each side that may have no name, what it is then called, and what a sheet calls it."""
-    for side in stored_system(game).sides.values():
-        if not side.is_list:
-            yield side.key, side.role.if_unnamed(), f"{side.role.if_unnamed()} of scene {scene}"
+def one_off_names(side: Side, scene: int) -> tuple[str, str]:
+    """What a side with no name is called in its own scene, and what a sheet calls it."""
+    return side.role.if_unnamed(), f"{side.role.if_unnamed()} of scene {scene}"
 
 
 def for_sheet(role: type[Character], values: Raw, game: str, scene: int) -> Raw:
     """A spell or a try of a scene's one-off must not pass for that of another scene's (T6)."""
-    for side, here, anywhere in _one_offs(game, scene):
-        values = renamed(role, values, {stored_key(here): anywhere}, side=side)
-    return values
-
-
-def for_scene(values: Raw, game: str, scene: int) -> Raw:
-    """A whole scene's values, with `for_sheet` undone."""
-    for side, here, anywhere in _one_offs(game, scene):
-        if not values[side].get("name"):
-            model = stored_system(game).scene
-            values = renamed(model, values, {stored_key(anywhere): here}, side=side)
+    for side in (side for side in stored_system(game).sides.values() if not side.is_list):
+        here, anywhere = one_off_names(side, scene)
+        values = renamed(role, values, {stored_key(here): anywhere}, side=side.key)
     return values
 
 

@@ -178,7 +178,7 @@ def _tell_of_records(world: World, entry: Entry, move: Move | None, log: Lines) 
     elif number == NO_SCENE:
         log += news.as_lines(changes, "T6", secretly=True)
     else:
-        cast = scenes.cast_ids(world, number)
+        cast = scenes.among_cast(world, number, {id for each in changes for id in each.whose})
         untold = [x for x in changes if not (move and x.told and x.is_of(cast))]
         here = [x for x in untold if not (move and x.orders)]
         log += news.as_notices(news.as_lines(here, "T6", secretly=not move))

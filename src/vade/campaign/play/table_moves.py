@@ -9,6 +9,7 @@ from vade.campaign.time import advance, homes
 from vade.core.dice.rolls import Dice
 from vade.core.errors import IllegalMove
 from vade.core.moves import Advance, Move, Note, Reveal, RollDice, Say, Set, Whisper
+from vade.core.parts import side_of
 from vade.core.phrases import Phrase, choice, listing
 from vade.core.scene import Scene
 from vade.core.table import Table
@@ -63,7 +64,9 @@ def _games_own(move: Move, at: Context) -> Scene:
             about=(turn.side or GM_ONLY,),
             otherwise=f"That move is not open to you now. {turn.prompt}.",
         )
-    movers = [who for who in at.scene.cast() if who.part in turn.moves[type(move)]]
+    parts = turn.moves[type(move)]
+    theirs = (who for side in {*map(side_of, parts)} for who in at.scene.characters(side))
+    movers = [who for who in theirs if who.part in parts]
     if len(movers) == 1:
         at.table.refuse_dead(movers[0].mention)
     after = system.play(at.scene, move, at.table)

@@ -1,7 +1,8 @@
 """Scenes as documents. Of a named character, a scene keeps the name and the situation (T6)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -9,7 +10,8 @@ from vade import systems
 from vade.campaign.people import field_kinds, holds
 from vade.campaign.people.holds import Edited, Holds
 from vade.campaign.people.persons import People, side_id
-from vade.campaign.people.sheets import HOME, Sheets, for_scene, personal
+from vade.campaign.people.sheets import HOME, Sheets, one_off_names, personal
+from vade.campaign.storage.database import DAMAGED
 from vade.campaign.storage.journal import NO_SCENE, Doc
 from vade.campaign.storage.keys import (
     CLOCK,
@@ -24,10 +26,12 @@ from vade.campaign.storage.keys import (
 )
 from vade.campaign.storage.models import dumped, own_fields, restored, stored_system
 from vade.campaign.storage.world import World
-from vade.core.errors import BadInput, RuleFault
+from vade.core.errors import BadInput, CampaignError, RuleFault
 from vade.core.features import HasRoutines, has_routine
 from vade.core.rewriting import renamed
 from vade.core.scene import Character, Scene, Seating, hold_fields, sides
+from vade.core.system import System
+from vade.core.text import stored_key
 from vade.core.time.calendar import Calendar
 from vade.core.time.routines import ELSEWHERE, ROUTINE
 
@@ -106,23 +110,50 @@ def load(world: World, number: int) -> Scene:
 def _load(world: World, number: int) -> Scene:
     doc = scene_doc(world, number)
     system = stored_system(doc.get("system"))
-    sheets, values = Sheets(world, system.name), doc | {"calendar": calendar(world)}
-    people, situations = People.of(world), _situations(world, number)
-    world.several(list(cast_keys(world, number)))  # far quicker, for a crowd, than one by one
-
-    def character(role: type[Character], filed: str) -> Doc:
-        values = field_kinds.in_situation(role, sheets.filed_as(filed), situations.get(filed, {}))
-        return values | personal(role, people.filed_as(system.name, filed))
-
+    values, character = doc | {"calendar": calendar(world)}, _reader(world, number, system)
     for side in system.sides.values():
         held = as_list(doc.get(side.key, [] if side.is_list else {}))
         cast = [character(side.role, one) if isinstance(one, str) else one for one in held]
         values[side.key] = cast if side.is_list else cast[0]
     if isinstance(system, HasRoutines) and isinstance(filed := doc.get(system.routine_side), str):
-        home = home_of(world, system, sheets.filed_as(filed))
+        home = home_of(world, system, Sheets(world, system.name).filed_as(filed))
         values[ELSEWHERE] = None if home in (number, NO_SCENE) else home
-    values = for_scene(values, system.name, number)
     return from_values(world, number, values, Holds.of(world, number))
+
+
+def _reader(
+    world: World, number: int, system: System[Scene]
+) -> Callable[[type[Character], str], Character]:
+    """What makes each of a scene's people, in a role, from their filed name."""
+    doc, people, situations = scene_doc(world, number), People.of(world), _situations(world, number)
+    keys = {filed: sheet_key(game, filed) for game, filed in filed_cast(world, number)}
+    sheets = dict(zip(keys, world.several(list(keys.values())), strict=True))
+    names = people.as_called(system.name)
+    one_offs = [x for x in system.sides.values() if isinstance(doc.get(x.key), dict)]
+    made = _last_made(system.scene, number, *names.items(), *one_offs)
+
+    def character(role: type[Character], filed: str) -> Character:
+        sheet, person = sheets.get(filed), people.filed_as(system.name, filed)
+        made_of = role, sheet, person, situations.get(filed)
+        if (last := made.get(filed)) and last[0] == made_of:
+            return last[1]
+        if not sheet:
+            raise CampaignError(DAMAGED)
+        values = field_kinds.in_situation(role, sheet, situations.get(filed, {}))
+        values = renamed(role, values | personal(role, person), names, system.sides)
+        for side in one_offs:
+            here, anywhere = one_off_names(side, number)
+            values = renamed(role, values, {stored_key(anywhere): here}, side=side.key)
+        made[filed] = made_of, (who := restored(role, values))
+        return who
+
+    return character
+
+
+@lru_cache(maxsize=8)
+def _last_made(*of_scene: object) -> dict[str, tuple[object, Character]]:
+    """A move leaves most of a crowd as they were, and those are not checked again."""
+    return {}
 
 
 def from_values(world: World, number: int, values: Doc, held: Holds) -> Scene:
@@ -175,11 +206,14 @@ def save(world: World, number: int, scene: Scene, before: Scene | None, *, by_pl
         dumped(state, "state")
     doc = scene.model_dump(mode="json", exclude={"calendar", *held})
     world.put(scene_key(number, HIDDEN), {"hidden": True} if doc["table"].pop("hidden") else None)
-    if isinstance(stored_system(scene.system), HasRoutines):
+    if isinstance(system := stored_system(scene.system), HasRoutines):
         del doc[ELSEWHERE]
-        _save_home(sheets, number, scene)
+        _save_home(sheets, number, scene, system)
     doc = renamed(type(scene), doc, people.as_filed(scene.system), held)
     for side, spec in held.items():
+        if before and spec.is_list and _has_same_people(scene, before, side):
+            doc[side] = scene_doc(world, number).get(side, [])
+            continue
         cast = [
             people.file(who.name, scene.system) if who.name else sheets.stored(who)
             for who in scene.characters(side)
@@ -189,10 +223,16 @@ def save(world: World, number: int, scene: Scene, before: Scene | None, *, by_pl
     _save_situations(sheets, number, changed)
 
 
+def _has_same_people(scene: Scene, before: Scene, side: str) -> bool:
+    now, was = ([who.name for who in each.characters(side)] for each in (scene, before))
+    return now == was and all(now)
+
+
 def _note_namings(people: People, number: int, scene: Scene, before: Scene) -> None:
     """A one-off who is given a new name keeps their seat, their secrecy and their holds."""
-    for old in before.cast():
-        if old.name or old.in_list or people.by_id(id := side_id(number, old.side)):
+    for side in (side for side in sides(type(scene)).values() if not side.is_list):
+        (old,) = before.characters(side.key)
+        if old.name or people.by_id(id := side_id(number, old.side)):
             continue
         (who,) = scene.characters(old.side)
         if who.name and not people.named(who.name):
@@ -213,10 +253,9 @@ def _save_holds(
     holds.save(sheets.world, number, cast, by_play=by_play)
 
 
-def _save_home(sheets: Sheets, number: int, scene: Scene) -> None:
+def _save_home(sheets: Sheets, number: int, scene: Scene, system: HasRoutines[Scene]) -> None:
     """A routine is followed in the scene that is saved, unless that names another (A26)."""
-    system = stored_system(scene.system)
-    for who in scene.cast():
+    for who in scene.characters(system.routine_side):
         if has_routine(system, who) and (doc := sheets.doc(who.name)):
             home = getattr(scene, ELSEWHERE) or number
             sheets.world.put(sheets.key(doc["name"]), doc | {HOME: home})
@@ -224,7 +263,8 @@ def _save_home(sheets: Sheets, number: int, scene: Scene) -> None:
 
 def _save_situations(sheets: Sheets, number: int, changed: list[Character]) -> None:
     had, game = _situations(sheets.world, number), sheets.game
-    now = {filed: had[filed] for _, filed in filed_cast(sheets.world, number) if filed in had}
+    cast = filed_cast(sheets.world, number) if had else []
+    now = {filed: had[filed] for _, filed in cast if filed in had}
     for who in changed:
         situation = field_kinds.situation(type(who), who.model_dump(mode="json"))
         now[sheets.people.file(who.called, game)] = situation | _shown_host(sheets, number, who)
@@ -287,6 +327,12 @@ def cast_keys(world: World, number: int, only: str = "") -> set[str]:
 def cast_ids(world: World, number: int) -> set[str]:
     people = People.of(world)
     return {people.filed_as(*each).id for each in filed_cast(world, number)}
+
+
+def among_cast(world: World, number: int, ids: Collection[str]) -> set[str]:
+    """Those of `cast_ids` that are among these few, found without looking up a whole crowd."""
+    cast, people = set(filed_cast(world, number)), map(People.of(world).by_id, ids)
+    return {x.id for x in people if x and not cast.isdisjoint(x.sheets.items())}
 
 
 def scenes_of(world: World, sheet: str, side: str = "") -> list[int]:
