@@ -1,8 +1,7 @@
 """The games that the bot offers, and their sides and fields."""
 
 import logging
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from vade import systems
 from vade.core.errors import BadInput, VadeError
@@ -41,25 +40,14 @@ def every_key() -> Iterator[str]:
     yield from (key for model in every_model() for key in specs(model))
 
 
-class GameSide(NamedTuple):
-    system: System[Scene]
-    side: str
+def sides_of(games: Iterable[System[Scene]]) -> dict[str, str]:
+    """The label of each side of each game, by GAME.SIDE."""
+    return {f"{game.name}.{side}": f"{game.title}: {side}" for game in games for side in game.sides}
 
 
-def every_side() -> dict[str, GameSide]:
-    """Each side of each game, by GAME.SIDE."""
-    return {
-        f"{system.name}.{side}": GameSide(system, side)
-        for system in every_game()
-        for side in system.sides
-    }
-
-
-def side_named(role: str, among: Mapping[str, GameSide]) -> GameSide:
-    if role not in among:
-        raise BadInput(f"{quoted(role)} is no side. {nearest(role, among)}")
-    return among[role]
-
-
-def side_labels(roles: Mapping[str, GameSide]) -> dict[str, str]:
-    return {key: f"{system.title}: {side}" for key, (system, side) in roles.items()}
+def side_named(role: str, games: Iterable[System[Scene]]) -> tuple[System[Scene], str]:
+    """From a key of `sides_of`."""
+    if role not in (known := sides_of(games)):
+        raise BadInput(f"{quoted(role)} is no side. {nearest(role, known)}")
+    game, _, side = role.rpartition(".")
+    return systems.find(game), side

@@ -24,11 +24,11 @@ from vade.faces.discord import slash
 from vade.faces.discord.commands import new_scenes
 from vade.faces.discord.context import Context
 from vade.faces.discord.controls import Control
-from vade.faces.discord.games import GameSide, every_side, side_labels, side_named
+from vade.faces.discord.games import every_game, side_named, sides_of
 from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import Modal, Post, Reply
 from vade.faces.discord.stored import SceneRecord, Stored
-from vade.faces.discord.views import forms, pings
+from vade.faces.discord.views import forms, news
 from vade.faces.discord.views.rendering import shapes_post
 from vade.faces.discord.views.wording import figures, value_of
 from vade.inputs import command_line, scene_files
@@ -63,9 +63,8 @@ class Challenge(Stored):
         return next(side for side, player in self.players.items() if player == user)
 
 
-def open_sides() -> dict[str, GameSide]:
-    """The sides of the games that can be played with no GM."""
-    return {key: role for key, role in every_side().items() if role.system.duel}
+def _games_with_duels() -> list[System[Scene]]:
+    return [game for game in every_game() if game.duel]
 
 
 @slash.command("Challenge another player to a fight with no GM")
@@ -77,7 +76,7 @@ def open_sides() -> dict[str, GameSide]:
     file="A table for both sides, such as their injuries",
     settings="Figures and rulings, as PATH=VALUE with spaces between",
 )
-@slash.one_of(side=side_labels(open_sides()))
+@slash.one_of(side=sides_of(_games_with_duels()))
 def duel(
     context: Context,
     opponent: discord.Member,
@@ -87,7 +86,7 @@ def duel(
     file: File | None = None,
     settings: str = "",
 ) -> Reply:
-    user, (system, side) = context.caller.user, side_named(side, open_sides())
+    user, (system, side) = context.caller.user, side_named(side, _games_with_duels())
     if opponent.bot or opponent.id == user:
         raise BadInput("Challenge another person: not yourself, and not a bot.")
     _require_room(context)
@@ -106,7 +105,7 @@ def duel(
         read, terms.notes = _from_file(system, list(players), file)
         terms.values = terms.draft.changed(read).values
     post = _propose(context, terms, [*changes, *command_line.read_changes(settings)])
-    return Reply(public=[post, *pings.to(context, {opponent.id}, "You are challenged.")])
+    return Reply(public=[post, *news.pings(context, {opponent.id}, "You are challenged.")])
 
 
 def _from_file(system: System[Scene], sides: list[str], file: File) -> tuple[list[Change], Notes]:

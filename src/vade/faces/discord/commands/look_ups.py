@@ -15,7 +15,7 @@ from vade.core.text import fold
 from vade.core.views.shapes import Remark, Shape
 from vade.core.views.visibility import SPECTATOR, Seat
 from vade.faces.discord import slash
-from vade.faces.discord.commands.prep import titles
+from vade.faces.discord.commands.new_scenes import titles
 from vade.faces.discord.context import NO_SCENE_HERE, ChannelScene, Context
 from vade.faces.discord.controls import Control, is_value
 from vade.faces.discord.markup import escape

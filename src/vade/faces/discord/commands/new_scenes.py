@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from discord.app_commands import describe
+from discord.app_commands import Group, describe
 
-from vade.app import people, uploads
-from vade.app import prep as prepared
+from vade.app import people, prep, uploads
 from vade.app.named_files import File
+from vade.app.planning import subjects
 from vade.app.playing import play, sequels
 from vade.app.playing.play import Played
 from vade.app.reports import campaign_report
@@ -21,16 +21,18 @@ from vade.core.schema.fields import Spec, specs
 from vade.core.system import System
 from vade.core.text import listed
 from vade.core.views.log import Line
+from vade.core.views.pieces import plain
+from vade.core.views.shapes import Remark
+from vade.core.views.visibility import Sight
 from vade.faces.discord import slash
-from vade.faces.discord.commands import prep
 from vade.faces.discord.commands.play import CHANNEL_FIRST, then_the_foe
 from vade.faces.discord.context import ChannelScene, Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.games import every_game
-from vade.faces.discord.messages import Modal, Reply
+from vade.faces.discord.messages import Modal, Post, Reply, private_reply, sendable
 from vade.faces.discord.stored import SceneRecord
 from vade.faces.discord.views import forms, news, panels
-from vade.faces.discord.views.rendering import log_post
+from vade.faces.discord.views.rendering import log_post, shapes_post
 from vade.inputs import bestiary, command_line, scene_files
 from vade.inputs.drafts import Draft
 
@@ -77,7 +79,7 @@ def _start(context: Context, draft: Draft, opening: Opening, fresh_names: bool =
     draft = scene_files.overridden(draft, [*hiding, *command_line.read_changes(opening.settings)])
     if opening.prepare is not None:
         draft = play.with_fresh_names(context.session, draft) if fresh_names else draft
-        return prep.keep(context, opening.prepare, draft)
+        return _keep(context, opening.prepare, draft)
     played = play.start(context.session, draft, CHANNEL_FIRST, fresh_names=fresh_names)
     return opened(context, played, SceneRecord(), news.caption(context, "a new scene"))
 
@@ -146,11 +148,6 @@ def load(
     return _start(context, replace(draft, origin=file.name), Opening(settings, hidden, prepare))
 
 
-@prep.of_one("start a prepared scene in this channel", settings=SETTINGS, hidden=HIDDEN)
-def start(context: Context, title: str, settings: str = "", hidden: bool | None = None) -> Reply:
-    return _start(context, prepared.find(context.session, title).draft, Opening(settings, hidden))
-
-
 @slash.gm_command("start a scene that follows on from this one")
 @describe(
     changes="Only what differs, as PATH=VALUE with spaces between", hidden=HIDDEN, prepare=PREPARE
@@ -196,3 +193,77 @@ def start_sequel(context: Context, control: Control) -> Reply:
     given = as_changes(forms.values(_sequel(here, control.arg)[1], control.given))
     draft = sequels.draft(here.session, here.number, control.arg, given)
     return _start(context, draft, Opening(str(control.given.get(forms.MORE, ""))))
+
+
+# Scenes that are kept for later (T16)
+
+
+def titles(context: Context) -> slash.Suggestions:
+    return [(each.title, "") for each in prep.everything(context.session)]
+
+
+group = Group(name="prep", description="GM: the scenes that are kept for later")
+
+
+def _of_one(about: str, workload: slash.Workload = slash.WRITE, **helps: str) -> slash.Decorator:
+    """A command whose `title` says which prepared scene is meant."""
+    command = slash.gm_command(about, workload, group=group)
+    return lambda step: command(describe(title="Which", **helps)(slash.suggest(title=titles)(step)))
+
+
+def _keep(context: Context, title: str, draft: Draft, replaces: str = "") -> Reply:
+    played = prep.keep(context.session, title, draft, replaces=replaces)
+    return Reply(private=replace(_shown(context, title), text=log_post("", played.told).text))
+
+
+def _shown(context: Context, title: str) -> Post:
+    """As it would begin now, with what the GM should check."""
+    kept = prep.find(context.session, title)
+    unstarted = subjects.unstarted(context.session, kept.draft)
+    shapes = plain(Sight(None).admit(unstarted.system.view(unstarted.scene())))
+    checks = [*(note for _, note in kept.draft.notes), *unstarted.notices]
+    return shapes_post(f"Prepared: {kept.title}", [*shapes, *map(Remark, checks)])
+
+
+@slash.gm_command("list the prepared scenes", slash.READ, group=group)
+def list_(context: Context) -> Reply:
+    if not (grid := campaign_report.prepared(context.session)).rows:
+        return private_reply(
+            "No scene is prepared. Give `prepare` a title, in any command that starts one."
+        )
+    return Reply(private=shapes_post("For later", [grid]))
+
+
+@_of_one("show a prepared scene as it would begin", slash.READ)
+def show(context: Context, title: str) -> Reply:
+    return Reply(private=_shown(context, title))
+
+
+@_of_one("start a prepared scene in this channel", settings=SETTINGS, hidden=HIDDEN)
+def start(context: Context, title: str, settings: str = "", hidden: bool | None = None) -> Reply:
+    return _start(context, prep.find(context.session, title).draft, Opening(settings, hidden))
+
+
+@_of_one("change a prepared scene", changes="PATH=VALUE, with spaces between", to="Another title")
+def edit(context: Context, title: str, changes: str = "", to: str | None = None) -> Reply:
+    kept = prep.find(context.session, title)
+    draft = scene_files.overridden(kept.draft, command_line.read_changes(changes))
+    return _keep(context, to or kept.title, draft, replaces=kept.title)
+
+
+@_of_one("keep a copy of a prepared scene", to="The copy's title")
+def copy(context: Context, title: str, to: str) -> Reply:
+    return _keep(context, to, prep.find(context.session, title).draft)
+
+
+@_of_one("a prepared scene as a scene file", slash.READ)
+def save(context: Context, title: str) -> Reply:
+    file = prep.as_file(context.session, prep.find(context.session, title))
+    text = "`/load` reads this, and so does vade on your own computer."
+    return Reply(private=Post(text, file=sendable(file)))
+
+
+@_of_one("delete a prepared scene")
+def delete(context: Context, title: str) -> Reply:
+    told = log_post("", prep.delete(context.session, title).told)
+    return private_reply(f"{told.text}\n-# `/undo campaign:True` brings it back.")

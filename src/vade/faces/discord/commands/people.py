@@ -19,12 +19,11 @@ from vade.core.text import fold
 from vade.core.views.shapes import Card, Fact, Grid, Remark, Shape
 from vade.faces.discord import slash
 from vade.faces.discord.context import Context
-from vade.faces.discord.games import every_game, every_side, side_labels, side_named
+from vade.faces.discord.games import every_game, side_named, sides_of
 from vade.faces.discord.messages import Post, Reply
-from vade.faces.discord.views import answers, portraits, wording
+from vade.faces.discord.views import answers, cards, wording
 from vade.faces.discord.views.rendering import shapes_post
-from vade.inputs import bestiary, command_line
-from vade.inputs import portraits as pictures
+from vade.inputs import bestiary, command_line, portraits
 
 BESTIARY = bestiary.KEY
 CHANGES, FILE = "FIELD=VALUE, with spaces between", "Their sheet or table"
@@ -57,12 +56,10 @@ def beasts(game: str = "") -> slash.Suggester:
 
 roster = Group(name="roster", description="GM: the campaign's characters")
 known_name = slash.suggest(name=names())
-any_side = slash.one_of(side=side_labels(every_side()))
+any_side = slash.one_of(side=sides_of(every_game()))
 
 
-def _of_someone(
-    about: str, workload: slash.Workload = slash.WRITE, **helps: str
-) -> slash.Decorator:
+def _of_person(about: str, workload: slash.Workload = slash.WRITE, **helps: str) -> slash.Decorator:
     """A roster command, whose `name` and `game` say who is meant."""
     command = slash.gm_command(about, workload, group=roster)
     described = describe(name="Who", game=WHICH_GAME, **helps)
@@ -74,7 +71,7 @@ def _page(context: Context, name: str, played: Played | None = None) -> Reply:
     known = people.find(context.session, name)
     post = shapes_post(known.name, _shapes(context, known))
     if image := people.portrait(context.session, known.name):
-        post = replace(post, pictures=[portraits.thumbnail(post.embeds[0], image)])
+        post = replace(post, pictures=[cards.thumbnail(post.embeds[0], image)])
     return answers.outside_scenes(context, played, post) if played else Reply(private=post)
 
 
@@ -144,12 +141,12 @@ def add(
 def _edit(
     context: Context, name: str, role: str, given: Changes, file: File | None, new: bool = False
 ) -> Reply:
-    system, side = side_named(role, every_side())
+    system, side = side_named(role, every_game())
     played = people.edit_typed(context.session, system, side, name, given, file=file, new=new)
     return _page(context, name, played)
 
 
-@_of_someone("give a character another name. They keep their record and seat", to="Their new name")
+@_of_person("give a character another name. They keep their record and seat", to="Their new name")
 def rename(context: Context, name: str, to: str, game: str | None = None) -> Reply:
     known = people.find(context.session, name, game)
     return answers.outside_scenes(context, people.rename(context.session, known, to))
@@ -166,13 +163,13 @@ def join(context: Context, name: str, other: str | None = None) -> Reply:
     return _page(context, kept.name, played)
 
 
-@_of_someone("add someone with the same sheets, to whom nothing has happened", to="The copy's name")
+@_of_person("add someone with the same sheets, to whom nothing has happened", to="The copy's name")
 def copy(context: Context, name: str, to: str, game: str | None = None) -> Reply:
     known = people.find(context.session, name, game)
     return _page(context, to, people.copy(context.session, known, to))
 
 
-@_of_someone(
+@_of_person(
     "offer a character to no scene, and let time leave them be", back="Bring them out of retirement"
 )
 def retire(context: Context, name: str, back: bool = False, game: str | None = None) -> Reply:
@@ -180,7 +177,7 @@ def retire(context: Context, name: str, back: bool = False, game: str | None = N
     return _page(context, known.name, people.retire(context.session, known, not back))
 
 
-@_of_someone("replace your notes on a character", text="For GMs alone. The word none clears them")
+@_of_person("replace your notes on a character", text="For GMs alone. The word none clears them")
 def notes(context: Context, name: str, text: str, game: str | None = None) -> Reply:
     known = people.find(context.session, name, game)
     if not known.roles:
@@ -189,7 +186,7 @@ def notes(context: Context, name: str, text: str, game: str | None = None) -> Re
     return _edit(context, known.name, role, [Change.set("notes", text)], None)
 
 
-@_of_someone(
+@_of_person(
     "give a character a portrait, for the card",
     file="A JPEG, PNG, WebP, AVIF or GIF of up to 60 MB, if Discord takes it",
     remove="Take their portrait away",
@@ -206,11 +203,11 @@ def portrait(
         raise BadInput("Attach a picture, or choose remove.")
     if file:
         with located(file.name):
-            image = pictures.read(file.data)
+            image = portraits.read(file.data)
     return _page(context, known.name, people.set_portrait(context.session, known, image))
 
 
-@_of_someone("a character as a file that another campaign can read", slash.READ)
+@_of_person("a character as a file that another campaign can read", slash.READ)
 def save(context: Context, name: str, game: str | None = None) -> Reply:
     file = character_files.as_file(context.session, people.find(context.session, name, game))
     return Reply(private=Post("Another campaign reads this with `/roster load`.", file=file))

@@ -98,8 +98,8 @@ def _start_waiting_foes(id: str, context: Context) -> Reply:
 def _seat(here: ChannelScene, seat: Offered, user: int, by_gm: bool = False) -> Reply:
     holder, name = here.player_of(seat.part), escape(here.called(seat.part), 210)
     if holder == user or (holder and not by_gm):
-        text = Post(f"{here.context.name(holder)} already plays {name}.")
-        return Reply(private=text if here.position.hidden else cards.card(here, text))
+        text = f"{here.context.name(holder)} already plays {name}."
+        return Reply(private=Post(text) if here.position.hidden else cards.card(here, text))
     if not (seat.open or by_gm):
         raise IllegalMove(
             "The GM runs that side, in secret. A GM can hand it out by giving /seat a player."

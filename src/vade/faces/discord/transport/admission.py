@@ -57,10 +57,8 @@ class Servers:
     def open(self, server: int, run: Runner) -> Iterator[Session]:
         """Discord names the server, so nothing that a user sends can lead to another's file."""
         # A file that was there a moment ago may be with a sync tool, so no new one is begun.
-        path, create = (
-            self.shared or self._file(server),
-            not (self.shared or server in self._opened),
-        )
+        create = not (self.shared or server in self._opened)
+        path = self.shared or self._file(server)
         with Session.open(path, SPECTATOR, run, shared=True, create=create) as session:
             self._opened.add(server)
             yield session

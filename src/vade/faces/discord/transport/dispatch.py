@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from dataclasses import replace
@@ -19,7 +19,7 @@ from vade.faces.discord.context import Caller, Context
 from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import Post, Reply, Step, private_reply
 from vade.faces.discord.transport.admission import Servers
-from vade.faces.discord.transport.incoming import Attached, caller_of, download
+from vade.faces.discord.transport.incoming import download
 from vade.faces.discord.transport.locks import KeyedLocks
 from vade.faces.discord.transport.open_panels import OpenPanel, OpenPanels
 from vade.faces.discord.transport.outbox import Delivery, is_gm_now
@@ -102,15 +102,16 @@ class Dispatcher:
         interaction: discord.Interaction,
         workload: Workload,
         step: Callable[..., Reply],
-        attached: Attached | None = None,
+        attached: Mapping[str, discord.Attachment] = {},
     ) -> None:
         """Answer, whatever happens. The step is given each attached file, by its key."""
-        sender, caller = Sender(interaction), caller_of(interaction)
+        sender = Sender(interaction)
+        caller = sender.caller
         try:
             try:
                 self.servers.check(interaction)  # before a stranger's attachment is fetched
                 await sender.reopen_thread()
-                await self._serve(sender, caller, workload, step, attached or {})
+                await self._serve(sender, workload, step, **attached)
                 if not (workload is Workload.QUICK or sender.has_written):
                     async with self._writing.turn(caller.server):
                         sender.has_written = await self._deliver(interaction.client, caller, sender)
@@ -136,29 +137,30 @@ class Dispatcher:
             log.exception("A server's news could not be told.")
 
     async def _serve(
-        self, sender: Sender, caller: Caller, workload: Workload, step: Step, attached: Attached
+        self, sender: Sender, workload: Workload, step: Step, /, **attached: discord.Attachment
     ) -> None:
-        interaction, writes = sender.interaction, workload is Workload.WRITE
+        caller, writes = sender.caller, workload is Workload.WRITE
         if workload is Workload.QUICK:
             work = partial(_answer, step, False)
             reply = await self.run_quickly(caller, work, private_reply(SLOW))
             await (sender.ask(reply.form) if reply.form else sender.defer())
-            await self._reply(sender, caller, reply)
+            await self._reply(sender, reply)
         else:
             await sender.defer(slow=workload.solves)
             async with self._turn(caller, workload):
-                work = partial(_answer, partial(step, **await download(attached)), writes)
+                files = {key: await download(each) for key, each in attached.items()}
+                work = partial(_answer, partial(step, **files), writes)
                 async with self._writing.turn(caller.server) if writes else nullcontext():
                     reply = await self._in_thread(caller, workload, work)
                     sender.has_written |= writes
-                    await self._reply(sender, caller, reply)
+                    await self._reply(sender, reply)
                     if writes:
-                        await self._deliver(interaction.client, caller, sender)
+                        await self._deliver(sender.interaction.client, caller, sender)
         if reply.then:
             following = Workload.WRITE if reply.then_writes else Workload.LIVE_ODDS
-            await self._serve(sender, caller, following, reply.then, {})
+            await self._serve(sender, following, reply.then)
 
-    async def _reply(self, sender: Sender, caller: Caller, reply: Reply) -> None:
+    async def _reply(self, sender: Sender, reply: Reply) -> None:
         if reply.update:
             await sender.update(reply.update)
         if reply.private:
@@ -166,8 +168,10 @@ class Dispatcher:
         for post in reply.public:
             await sender.announce(post)
         if reply.panel:
-            shown = await (sender.update if sender.in_private else sender.send_private)(reply.panel)
-            await self._panels.keep(OpenPanel(shown, caller, reply.panel_of, reply.panel))
+            show = sender.update if sender.caller.in_private else sender.send_private
+            await self._panels.keep(
+                OpenPanel(sender, await show(reply.panel), reply.panel_of, reply.panel)
+            )
 
     async def _deliver(
         self, client: discord.Client, caller: Caller, sender: Sender | None = None
@@ -198,16 +202,19 @@ class Dispatcher:
     async def _in_thread(
         self, caller: Caller, workload: Workload, work: Callable[[Context], T]
     ) -> T:
+        solve = partial(self._solve, workload, caller)
+
         def run() -> T:
-            with self.servers.open(
-                caller.server, partial(self._solve, workload, caller)
-            ) as session:
+            with self.servers.open(caller.server, solve) as session:
                 return work(Context(session, caller))
 
         return await asyncio.get_running_loop().run_in_executor(self._threads[workload], run)
 
     async def _draw_panel(self, panel: OpenPanel) -> Post | None:
-        owner, client = replace(panel.owner, mark=panel.mark), panel.message.interaction.client
+        owner, client = (
+            replace(panel.sender.caller, mark=panel.mark),
+            panel.sender.interaction.client,
+        )
         gms = await self._in_thread(owner, Workload.READ, lambda context: context.gms)
         if owner.roles & gms.roles and not await is_gm_now(client, owner.server, owner.user, gms):
             owner = replace(owner, roles=frozenset())

@@ -1,16 +1,13 @@
 """What Discord sends with a request: who asks, and the files that they attached."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import discord
 
 from vade.app.named_files import File
 from vade.faces.discord.context import Caller
 from vade.faces.discord.controls import Control
-from vade.faces.discord.transport.sending import is_on_private_message
 from vade.inputs.portraits import LARGEST_FILE  # the largest of any kind
-
-Attached = Mapping[str, discord.Attachment]
 
 
 def caller_of(interaction: discord.Interaction) -> Caller:
@@ -22,7 +19,7 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         roles=frozenset(role.id for role in getattr(interaction.user, "roles", ())),
         manager=interaction.permissions.manage_guild or interaction.permissions.administrator,
         request=interaction.id,
-        in_private=is_on_private_message(interaction),
+        in_private=interaction.message is not None and interaction.message.flags.ephemeral,
         mark=control.scene if control else None,
         names=dict(_names(interaction)),
         filled=dict(iter(interaction.namespace)),
@@ -38,11 +35,7 @@ def _names(interaction: discord.Interaction) -> Iterator[tuple[int, str]]:
             yield picked.id, picked.display_name
 
 
-async def download(attached: Attached) -> dict[str, File]:
-    return {key: await _fetch(each) for key, each in attached.items()}
-
-
-async def _fetch(attachment: discord.Attachment) -> File:
+async def download(attachment: discord.Attachment) -> File:
     """A huge file is not fetched. Blanks stand in, for its reader to refuse by its own limit."""
     if attachment.size > LARGEST_FILE:
         return File(attachment.filename, bytes(LARGEST_FILE + 1))

@@ -15,7 +15,7 @@ from vade.faces.discord.markup import MESSAGE, size
 from vade.faces.discord.messages import Post
 from vade.faces.discord.stored import ChannelRecord, GameMasters, Message, Outbox
 from vade.faces.discord.transport.sending import NOT_SENT, Sender, redraw, send
-from vade.faces.discord.views import cards, news, pings
+from vade.faces.discord.views import cards, news
 from vade.faces.discord.views.rendering import as_post
 
 T = TypeVar("T")
@@ -102,7 +102,7 @@ class Delivery:
 
     async def _send_direct(self, user: int, post: Post) -> None:
         try:
-            await send(await self.client.create_dm(discord.Object(user)), post)
+            await send(self.client, (await self.client.create_dm(discord.Object(user))).id, post)
         except NOT_SENT:
             if self.sender and self._is_here(user):
                 await self.sender.send_private(post)
@@ -128,9 +128,8 @@ class Delivery:
             await self._warn(NOT_POSTED * self._is_here(channel))
             raise
         if queue:  # only public news pings, so a ping never tells of a move that was secret
-            for ping in await self.in_thread(
-                lambda context: pings.for_the_turn(context.at(channel))
-            ):
+            due = await self.in_thread(lambda context: news.pings_for_turn(context.at(channel)))
+            for ping in due:
                 with suppress(*NOT_SENT):  # it would be stale by the next try
                     await self._announce(channel, ping)
 
@@ -158,7 +157,7 @@ class Delivery:
     async def _announce(self, channel: int, post: Post) -> int:
         if self.sender and self._is_here(channel):
             return await self.sender.announce(post)
-        return await send(self.client.get_partial_messageable(channel), post)
+        return await send(self.client, channel, post)
 
 
 def _card_of(context: Context) -> tuple[ChannelRecord, Post]:

@@ -2,8 +2,7 @@
 
 import io
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import aiohttp
 import discord
@@ -11,8 +10,10 @@ from discord import ui
 
 from vade.faces.discord.markup import clip
 from vade.faces.discord.messages import Modal, Post
+from vade.faces.discord.transport.incoming import caller_of
 
 NOT_SENT = (discord.HTTPException, aiohttp.ClientError, OSError)
+Private = discord.InteractionMessage | discord.WebhookMessage  # which only its interaction can edit
 
 
 def _view(post: Post) -> ui.View:
@@ -44,21 +45,21 @@ def _new(post: Post) -> dict[str, Any]:
     return {key: part for key, part in parts.items() if part} | {"view": _view(post)}
 
 
-def _edited(post: Post) -> dict[str, Any]:
+def as_edit(post: Post) -> dict[str, Any]:
     parts = {"embeds": post.embeds, "attachments": _files(post), "view": _view(post)}
     return {"content": post.text or None} | parts
 
 
-async def send(place: discord.abc.Messageable, post: Post) -> int:
+async def send(client: discord.Client, channel: int, post: Post) -> int:
     parts: dict[str, Any] = _new(post) | {"nonce": post.nonce}
-    return (await place.send(**parts)).id
+    return (await client.get_partial_messageable(channel).send(**parts)).id
 
 
 async def redraw(
     client: discord.Client, channel: int, message: int | None, card: Post, text: str = ""
 ) -> bool:
     """Put a card in a message, with new `text` or its own. False if it is out of reach."""
-    parts: dict[str, Any] = _edited(card) | {"content": text or discord.utils.MISSING}
+    parts: dict[str, Any] = as_edit(card) | {"content": text or discord.utils.MISSING}
     with suppress(*NOT_SENT):
         if message:
             await client.get_partial_messageable(channel).get_partial_message(message).edit(**parts)
@@ -66,37 +67,11 @@ async def redraw(
     return False
 
 
-@dataclass(frozen=True)
-class Private:
-    """A private message, with the interaction that can edit it: its original, or a follow-up."""
-
-    id: int
-    interaction: discord.Interaction
-    is_original: bool
-
-    async def edit(self, post: Post) -> None:
-        if self.is_original:
-            await self.interaction.edit_original_response(**_edited(post))
-        else:
-            await self.interaction.followup.edit_message(self.id, **_edited(post))
-
-    async def delete(self) -> None:
-        if self.is_original:
-            await self.interaction.delete_original_response()
-        else:
-            await self.interaction.followup.delete_message(self.id)
-
-
-def is_on_private_message(interaction: discord.Interaction) -> bool:
-    return interaction.message is not None and interaction.message.flags.ephemeral
-
-
 class Sender:
     """Answers one interaction."""
 
     def __init__(self, interaction: discord.Interaction) -> None:
-        self.interaction = interaction
-        self.in_private = is_on_private_message(interaction)
+        self.interaction, self.caller = interaction, caller_of(interaction)
         self._thinking = False  # a private "thinking…" waits to be replaced
         self.has_redrawn = False  # the message that was clicked
         self.has_written = False  # to the campaign, perhaps
@@ -111,7 +86,7 @@ class Sender:
     async def defer(self, slow: bool = False) -> None:
         """Always privately, as a failure is private and the first follow-up cannot choose."""
         if not self.interaction.response.is_done():
-            self._thinking = not self.interaction.message or (slow and not self.in_private)
+            self._thinking = not self.interaction.message or (slow and not self.caller.in_private)
             await self.interaction.response.defer(ephemeral=True, thinking=self._thinking)
 
     async def ask(self, form: Modal) -> None:
@@ -124,17 +99,16 @@ class Sender:
     async def send_private(self, post: Post) -> Private:
         if not self.interaction.response.is_done():
             sent = await self.interaction.response.send_message(**_new(post), ephemeral=True)
-            return Private(sent.message_id or 0, self.interaction, is_original=True)
+            return cast(Private, sent.resource)
         if self._thinking:
             return await self.update(post)
-        message = await self.interaction.followup.send(**_new(post), ephemeral=True, wait=True)
-        return Private(message.id, self.interaction, is_original=False)
+        return await self.interaction.followup.send(**_new(post), ephemeral=True, wait=True)
 
     async def update(self, post: Post) -> Private:
-        message = await self.interaction.edit_original_response(**_edited(post))
+        message = await self.interaction.edit_original_response(**as_edit(post))
         self.has_redrawn |= not self._thinking
         self._thinking = False
-        return Private(message.id, self.interaction, is_original=True)
+        return message
 
     @property
     def left_a_choice_showing(self) -> bool:
@@ -143,7 +117,7 @@ class Sender:
 
     async def redraw_selects(self) -> None:
         """Of the private message that was clicked."""
-        if self.interaction.message and self.in_private:
+        if self.interaction.message and self.caller.in_private:
             view = ui.View.from_message(self.interaction.message, timeout=None)
             view.stop()
             with suppress(*NOT_SENT):
@@ -151,10 +125,9 @@ class Sender:
 
     async def announce(self, post: Post) -> int:
         """Post in the caller's channel. If that refuses, a follow-up needs no permission."""
-        client, channel = self.interaction.client, self.interaction.channel_id or 0
         if self.interaction.app_permissions.embed_links:
             with suppress(*NOT_SENT):
-                return await send(client.get_partial_messageable(channel), post)
+                return await send(self.interaction.client, self.caller.channel, post)
         if self._thinking:
             await self.update(Post("Done."))
         return int((await self.interaction.followup.send(**_new(post), wait=True)).id)

@@ -1,12 +1,13 @@
-"""The card: the scene as the whole channel sees it."""
+"""The card: the scene as the whole channel sees it, with its seats and portraits."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import discord
 from discord import ui
 
+from vade.app.named_files import File
+from vade.app.screens.scene_page import Portrait, portraits
 from vade.app.screens.seat_view import OpenMove, Screen, screen
 from vade.app.seats import Offered
 from vade.core.parts import covers
@@ -17,8 +18,9 @@ from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.controls import Control, Row
 from vade.faces.discord.markup import clip, escape, fitting, size
 from vade.faces.discord.messages import Post
-from vade.faces.discord.views import forms, portraits
+from vade.faces.discord.views import forms
 from vade.faces.discord.views.rendering import COLOUR, draw
+from vade.inputs.portraits import as_bytes
 
 ENDED = discord.Colour(0x80848E)
 BUTTONS_IN_ROW = 5
@@ -27,7 +29,7 @@ FIELD = 1024
 AS_IT_STANDS = "-# The scene, as it stands"
 
 
-def card(here: ChannelScene, news: Post | None = None) -> Post:
+def card(here: ChannelScene, text: str = "") -> Post:
     """Only what every player may know, with the moves of every side that players run."""
     waiting = here.position.waiting
     # While a die is wanted, only those who have yet to roll may do anything else (T14).
@@ -38,8 +40,7 @@ def card(here: ChannelScene, news: Post | None = None) -> Post:
     rows = [*in_rows(moves, 3), claims, list(_tools(here, seen, stuck=not moves))]
     embed = scene_embed(here, seen, 3800, LINES_ON_CARD)
     embed.add_field(name="Seats", value=_seats(here))
-    pictures = portraits.on_card(embed, here)
-    return replace(news or Post(), embeds=[embed], rows=rows, pictures=pictures)
+    return Post(text, [embed], rows, pictures=_portraits(embed, here))
 
 
 def _claims(here: ChannelScene, seen: Screen) -> Row:
@@ -82,8 +83,7 @@ def _heading(here: ChannelScene, seen: Screen) -> Iterator[str]:
         side = wanted.side if wanted else None  # seats go by true parts
         yield f"🎲 **{escape(seen.waiting.text, 450)}**{_whose(here, side)}"
     else:
-        mover = here.turn.side
-        yield f"**{escape(seen.prompt, 450)}**{_whose(here, mover)}"
+        yield f"**{escape(seen.prompt, 450)}**{_whose(here, here.turn.side)}"
     if (asked := here.record.asked) and asked[1] == seen.head:
         kind, _, user = asked
         yield f"{here.context.name(user)} asks to {kind}. To agree, press {sentence(kind)}."
@@ -176,3 +176,28 @@ def undo_buttons(here: ChannelScene, seen: Screen) -> Iterator[ui.Button[Any]]:
         yield _control(seen, "undo").button("Undo")
     if position.can_redo and not position.waiting:
         yield _control(seen, "redo").button("Redo")
+
+
+def thumbnail(embed: discord.Embed, portrait: str) -> File:
+    """Put a portrait in an embed, and give the file that must be sent with it."""
+    file = File("portrait.webp", as_bytes(portrait))
+    embed.set_thumbnail(url=f"attachment://{file.name}")
+    return file
+
+
+def _portraits(embed: discord.Embed, here: ChannelScene) -> list[File]:
+    """An embed has room for two: a large one, and a small one with a name."""
+    found = _in_view(here)[:2]
+    files = [thumbnail(embed, portrait) for _, portrait in found[:1]]
+    for name, portrait in found[1:]:
+        files.append(File("portrait-2.webp", as_bytes(portrait)))
+        embed.set_author(name=clip(name, 100), icon_url=f"attachment://{files[-1].name}")
+    return files
+
+
+def _in_view(here: ChannelScene) -> list[Portrait]:
+    """Whoever is to move comes first, and then those who are no part of a list."""
+    cast, mover = list(here.position.scene.cast()), here.turn.side
+    found = [(cast[at - 1], x) for at, x in portraits(here.context.public, here.position).items()]
+    found.sort(key=lambda each: each[0].part != mover)
+    return [portrait for who, portrait in found if who.part == mover or not who.in_list]

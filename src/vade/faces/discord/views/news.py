@@ -10,16 +10,19 @@ from vade.app.playing import duels
 from vade.app.playing.play import Played
 from vade.app.reports import advance_report, odds_report
 from vade.app.screens import news
+from vade.app.screens.awaited import awaited
 from vade.app.screens.news import Act
 from vade.app.session import NO_SCENE, Position
 from vade.core.moves import Advance, Reveal, Whisper
+from vade.core.parts import covers
 from vade.core.text import as_label
 from vade.core.views.log import Line
 from vade.core.views.visibility import GM
 from vade.faces.discord.context import Caller, ChannelScene, Context
 from vade.faces.discord.controls import Control
-from vade.faces.discord.markup import escape
-from vade.faces.discord.stored import Message, Outbox, SceneRecord
+from vade.faces.discord.markup import escape, mention
+from vade.faces.discord.messages import Post
+from vade.faces.discord.stored import Message, Outbox, Pings, SceneRecord
 from vade.faces.discord.views.cards import AS_IT_STANDS
 from vade.faces.discord.views.rendering import draw, log_messages
 
@@ -191,3 +194,40 @@ def with_scene_left(heading: str, left: ChannelScene | None, now: ChannelScene) 
         ended = escape(odds_report.label(left.system, outcome))
         said = f"The GM has moved on from scene {number}, which ended: {ended}."
     return f"{heading}\n-# {said}"
+
+
+# Pings, which only those who asked for them get
+
+
+def pings(context: Context, users: set[int], text: str) -> list[Post]:
+    asked = sorted(users & (context.load(Pings) or Pings()).users.keys())
+    return [Post(f"{' '.join(map(mention, asked))} {text}", pings=asked)] if asked else []
+
+
+def pings_for_turn(context: Context) -> list[Post]:
+    """After public news. Nobody is pinged for their own move, or twice for one turn."""
+    if not (context.load(Pings) and (here := context.players_scene())):
+        return []
+    channel, caller, head = context.channel, {context.caller.user}, here.position.head
+    users = _awaited_users(here)
+    # Whoever has just moved is to be told again, once someone has answered.
+    told = users if head == channel.awaited_at else users - caller
+    context.update_channel(awaited=told, awaited_at=head)
+    text = "It is your roll." if here.position.waiting else "It is your turn."
+    return pings(context, users - channel.awaited - caller, text)
+
+
+def _awaited_users(here: ChannelScene) -> set[int]:
+    parts = awaited(here.session, here.position).parts
+    if not here.position.waiting and here.turn.side and _is_the_foes(here, here.turn.side):
+        parts = []
+    players = [here.player_of(part) for part in parts]
+    # A GM moves for the foe, and for anyone who has no player.
+    needs_gm = bool(players) and not any(players) and not here.record.duel
+    return {*filter(None, players), *(here.context.gms.known if needs_gm else ())}
+
+
+def _is_the_foes(here: ChannelScene, part: str) -> bool:
+    """It is about to play itself, unless it has a decision to make."""
+    plays_itself = here.position.scene.table.foe_plays != "no" and here.turn.obvious is not None
+    return plays_itself and not covers(here.player_parts, part)

@@ -21,16 +21,8 @@ from vade.faces.discord.context import OUT_OF_DATE, ChannelScene, Context
 from vade.faces.discord.controls import Control, Row
 from vade.faces.discord.markup import escape, size
 from vade.faces.discord.messages import Post, Reply, Step, private_reply
-from vade.faces.discord.views import figures
-from vade.faces.discord.views.cards import (
-    BUTTONS_IN_ROW,
-    card,
-    die_buttons,
-    in_rows,
-    move_button,
-    scene_embed,
-    undo_buttons,
-)
+from vade.faces.discord.views import cards, figures
+from vade.faces.discord.views.cards import BUTTONS_IN_ROW, in_rows, move_button
 from vade.faces.discord.views.rendering import draw, in_embed, log_post
 
 LINES_IN_PRIVATE = 26
@@ -70,14 +62,14 @@ def out_of_date(context: Context, why: str = OUT_OF_DATE) -> Reply:
         return private_reply(escape(why))
     if context.caller.in_private or here.position.hidden:
         return Reply(then=step_for(here, escape(why)))
-    return Reply(private=card(here, Post(f"{escape(why)} This is how it stands.")))
+    return Reply(private=cards.card(here, f"{escape(why)} This is how it stands."))
 
 
 def _panel(here: ChannelScene, notice: str = "") -> Post:
     """All that this seat may see and do, with the odds. It runs the solver."""
     seen = screen(here.position, here.seat, run=here.session.run)
     sign = escape(seen.secrecy, 600)
-    embeds = [scene_embed(here, seen, 3200 - size(sign), LINES_IN_PRIVATE)]
+    embeds = [cards.scene_embed(here, seen, 3200 - size(sign), LINES_IN_PRIVATE)]
     if sign:
         embeds[0].add_field(name="Secrets", value=sign)
     embeds += in_embed(draw([*seen.odds, *_advice(seen)], 2400, LINES_IN_PRIVATE).text)
@@ -115,7 +107,7 @@ def _advice(seen: Screen) -> list[Shape]:
 
 def _panel_moves(here: ChannelScene, seen: Screen) -> Iterator[Row]:
     if seen.waiting and seen.waiting.yours:
-        yield die_buttons(here, seen)
+        yield cards.die_buttons(here, seen)
     advised = any(open_move.best for open_move in seen.open_moves)
     first = [x for x in seen.open_moves if x.obvious or not x.of_gm][: 2 * BUTTONS_IN_ROW]
     yield from in_rows([move_button(here, seen, open_move, advised) for open_move in first], 2)
@@ -137,7 +129,9 @@ def _panel_tools(here: ChannelScene, seen: Screen, last: Entry, rows: int) -> li
     refresh = here.control("look").button("Refresh")
     if not here.seat.gm:
         return [[refresh]]
-    tools = [*undo_buttons(here, seen), *_shortcuts(here, seen, last)][: rows * BUTTONS_IN_ROW - 2]
+    tools = [*cards.undo_buttons(here, seen), *_shortcuts(here, seen, last)][
+        : rows * BUTTONS_IN_ROW - 2
+    ]
     return in_rows([refresh, *tools, here.control("more").button("Change…")], rows)
 
 
