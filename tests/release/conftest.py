@@ -1,5 +1,6 @@
 import pytest
 from release.command import RELEASES, lay_out, recorded
+from release.private import converting_each_file_once
 
 
 @pytest.fixture(params=RELEASES)
@@ -11,6 +12,8 @@ def release(request):
 def copies(release, tmp_path, monkeypatch):
     lay_out(release, tmp_path)
     monkeypatch.chdir(tmp_path)
+    with converting_each_file_once():
+        yield
 
 
 @pytest.fixture

@@ -5,8 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from release.command import HOUSE, differences, texts, with_house
+from release.command import HOUSE, RELEASES, differences, texts, with_house
 from release.table import serving
+
+# For a test that reads no recording, and so is the same for every release.
+once = pytest.mark.parametrize("release", RELEASES[-1:])
 
 
 def ask(line, script="", **more):
@@ -15,6 +18,7 @@ def ask(line, script="", **more):
     return json.loads(out)
 
 
+@once
 def test_the_manuals_seance():
     # A walk from 0 to 3 or -3, which goes up when d6 + 1 beats d6.
     answered = 1 / (1 + (15 / 21) ** 3)
@@ -23,6 +27,7 @@ def test_the_manuals_seance():
     assert not differences({"outcome": "answered", "state": {"rapport": 3}}, played)
 
 
+@once
 def test_the_vigil_has_odds():
     # Two hours, each kept on 2d6 + 1 of at least 7, or of 8 if the haunt wins ties.
     then = [
@@ -32,6 +37,7 @@ def test_the_vigil_has_odds():
     assert not differences(then, ask("sweep vigil --vary rulings.ties"))
 
 
+@once
 def test_the_vigil_plays():
     sets = "set motto=Hold charms=salt,iron keepsakes+=locket oil=0.25 dread=8 ties=haunt"
     script = f"{sets}\ndoze\nundo\nset mood=raging\nkeep_watch help_given=2 6\nkeep_watch 3+4"
@@ -43,6 +49,7 @@ def test_the_vigil_plays():
     assert all(word in sums for word in ("to stay calm", "nerve", "shaken")), sums
 
 
+@once
 @pytest.mark.parametrize(
     ("script", "message"),
     [

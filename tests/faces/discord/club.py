@@ -16,7 +16,11 @@ from vade.app.screens import live_odds
 from vade.app.workers.pool import WorkerPool
 from vade.campaign.campaign import Campaign
 from vade.faces.discord.client import FOLLOW_SECONDS, Bot
+from vade.faces.discord.commands import game_commands
 from vade.solver.progress import time_limit
+
+# Every test starts a bot, and each game's command is slow to make and always the same.
+game_commands._command = functools.cache(game_commands._command)
 
 
 def words(message):
