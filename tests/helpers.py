@@ -16,6 +16,7 @@ from vade.app.screens.logs import log
 from vade.app.session import Session
 from vade.campaign import audit, export
 from vade.campaign.campaign import Campaign
+from vade.campaign.people import editing
 from vade.core.views.visibility import GM, SPECTATOR, Seat
 from vade.faces import cli
 from vade.faces.cli import rendering
@@ -213,3 +214,11 @@ _JARGON = re.compile(
 def jargon_in(text):
     """The paths, keys and terminal syntax in a text."""
     return _JARGON.findall(text)
+
+
+def rename(campaign, name, to):
+    return campaign.outside(editing.RENAME, {"name": name, "to": to})
+
+
+def set_portrait(campaign, name, image):
+    return campaign.outside(editing.PORTRAIT, {"name": name, "image": image})

@@ -4,9 +4,9 @@ from itertools import permutations
 
 import pytest
 from app.open_forms import Page
-from helpers import Game, draft, edit, member, vade_json
+from helpers import Game, draft, edit, member, rename, vade_json
 
-from vade.app import prep
+from vade.app import prep, seats
 from vade.app.forms import new_scene
 from vade.app.forms.changed_scene import ChangedScene
 from vade.app.forms.new_scene import NewScene
@@ -81,7 +81,7 @@ def test_a_form_follows_a_rename(session, campaign):
     Game("exorcism", campaign)
     page = blank(session, "exorcism")
     page.send({"exorcist.name": AGNES, "possessor.ego": "9"})
-    campaign.rename(AGNES, "Maud")
+    rename(campaign, AGNES, "Maud")
     assert started(session, page.send()).exorcist.name == "Maud"
     assert not campaign.people().named(AGNES)
 
@@ -99,7 +99,7 @@ def test_a_change_allows_for_those_who_came_and_went_meanwhile(session, campaign
 def test_a_prepared_scene_that_was_deleted_meanwhile_is_kept_again(session, campaign):
     campaign.prepare("Crypt", draft("exorcism exorcist.bonus=1"))
     page = Page(lambda: new_scene.prepared(session, "Crypt", "exorcism"))
-    campaign.delete_prepared("Crypt")
+    prep.delete(Session(campaign), "Crypt")
     page.send({"possessor.ego": "7"}).keep("Crypt")
     scene = campaign.preview(prep.find(session, "Crypt").draft).scene()
     assert (scene.exorcist.name, scene.exorcist.bonus, scene.possessor.ego) == (AGNES, 1, 7)
@@ -117,7 +117,7 @@ def test_a_prepared_scene_whose_character_has_died_can_be_recast(session, campai
 def test_a_prepared_scene_takes_the_seats_of_the_night(session, campaign):
     Game("exorcism", campaign)
     Page(lambda: NewScene(session, draft("exorcism"))).send().keep("Crypt")
-    campaign.hand_over_person(AGNES, to_players=False)
+    seats.take_back(Session(campaign), campaign.people().required(AGNES).id)
     number = play.start(session, prep.find(session, "Crypt").draft).number
     assert "exorcist" not in session.position(number).scene.table.players
 

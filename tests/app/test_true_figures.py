@@ -8,6 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from vade.app.planning.tools import Planner
+from vade.app.playing import play
 from vade.app.screens.seat_view import screen
 from vade.campaign import audit
 from vade.campaign.campaign import Campaign
@@ -37,7 +38,7 @@ def test_the_panel_and_the_buttons_share_one_stated_assumption_which_the_gm_can_
     panel, buttons, remarks = shown(game)
     assert (panel, buttons) == ("79.4%", {"initiate": "79.4%"})
     assert "Sister Agnes always presses, and The Hollow Man always fights" in remarks
-    game.campaign.assume_best_play(True)
+    play.assume_best_play(game.session, True)
     panel, buttons, remarks = shown(game)
     assert (panel, buttons) == ("<0.1%", {"initiate": "<0.1%"})
     assert "both sides play their best" in remarks

@@ -6,13 +6,14 @@ from datetime import timedelta
 from io import BytesIO
 
 import pytest
-from helpers import Game, draft, edit, member, vade, vade_json
+from helpers import Game, draft, edit, member, rename, set_portrait, vade, vade_json
 from PIL import Image
 
 from vade.app import character_files, people
 from vade.app.screens import seat_view
 from vade.app.session import Session
 from vade.campaign.campaign import Campaign
+from vade.campaign.people import editing
 from vade.campaign.storage.journal import NO_SCENE
 from vade.core.errors import BadInput, IllegalMove, TooLarge, VadeError
 from vade.core.moves import Advance
@@ -150,8 +151,8 @@ def test_a_running_scene_warns_that_its_possessor_has_since_been_cast_out(campai
 
 def test_a_rename_keeps_the_record_and_rewords_the_past(campaign):
     game = Game("exorcism", campaign).play(*LOSES, "jump")
-    campaign.rename(AGNES, "Mother Agnes")
-    campaign.rename(DAEMON, "Legion")
+    rename(campaign, AGNES, "Mother Agnes")
+    rename(campaign, DAEMON, "Legion")
     assert names(campaign) == ["Legion", "Mother Agnes"]
     assert member(campaign, "Mother Agnes").possessed_by == "Legion"
     assert member(campaign, "Legion").host == "Mother Agnes"
@@ -161,14 +162,14 @@ def test_a_rename_keeps_the_record_and_rewords_the_past(campaign):
 
 def test_a_renamed_host_is_freed_when_the_daemon_is_cast_out(campaign):
     lost = Game("exorcism", campaign).play(*LOSES, "jump")
-    campaign.rename(AGNES, "Mother Agnes")
+    rename(campaign, AGNES, "Mother Agnes")
     assert lost.next("exorcist.name=Anselm").play(*WINS).turn.outcome == "exorcised"
     assert member(campaign, "Mother Agnes").possessed_by is None
 
 
 def test_moves_can_be_undone_and_redone_across_a_rename_and_so_can_the_rename(campaign):
     game = Game("assuaging", campaign).play("feed Odile 10")
-    campaign.rename("Odile", "Odette")
+    rename(campaign, "Odile", "Odette")
     assert game.play("undo").scene.victims[1].solar_ka == 13
     assert game.play("redo", "dowse Odette 5").scene.victims[1].solar_ka == 10
     campaign.undo(NO_SCENE)
@@ -179,20 +180,20 @@ def test_moves_can_be_undone_and_redone_across_a_rename_and_so_can_the_rename(ca
 
 def test_a_name_that_was_given_up_is_free_for_a_newcomer(campaign):
     first = Game("exorcism", campaign).play(*LOSES, "stay")
-    campaign.rename(AGNES, "Mother Agnes")
+    rename(campaign, AGNES, "Mother Agnes")
     second = exorcism(campaign, {"name": AGNES, "ego": 11}).play("skip")
     assert (second.scene.exorcist.name, second.scene.exorcist.drains) == (AGNES, ())
     assert (first.scene.exorcist.name, first.scene.exorcist.ego) == ("Mother Agnes", 18)
     with pytest.raises(IllegalMove, match="two people would be called Sister Agnes"):
         campaign.undo(NO_SCENE)
-    campaign.rename(AGNES, "Novice")
+    rename(campaign, AGNES, "Novice")
     assert "Novice is ready" in second.log()
     assert "Novice" not in first.log()
 
 
 def test_a_tie_to_a_newcomer_with_a_freed_name_is_not_to_its_first_owner(campaign):
     possession(campaign, {"name": "Kit"})
-    campaign.rename("Kit", "Christopher")
+    rename(campaign, "Kit", "Christopher")
     possession(campaign, {"name": "Kit", "possessed_by": "Damp"})
     assert member(campaign, "Damp").hosts == ("Kit",)
 
@@ -200,7 +201,7 @@ def test_a_tie_to_a_newcomer_with_a_freed_name_is_not_to_its_first_owner(campaig
 def test_two_characters_can_swap_names(campaign):
     game = Game("assuaging", campaign).play("feed Odile 10")
     for old, new in (("Odile", "X"), ("Porter", "Odile"), ("X", "Porter")):
-        campaign.rename(old, new)
+        rename(campaign, old, new)
     assert [(who.name, who.solar_ka) for who in game.scene.victims[:2]] == [
         ("Odile", 11),
         ("Porter", 10),
@@ -214,16 +215,16 @@ def test_two_characters_can_swap_names(campaign):
 def test_a_rename_needs_a_name_that_nobody_has(campaign, new):
     Game("exorcism", campaign)
     with pytest.raises(BadInput):
-        campaign.rename(AGNES, new)
+        rename(campaign, AGNES, new)
     assert names(campaign) == [AGNES, DAEMON]
 
 
 def test_nobody_is_renamed_while_a_move_of_their_scene_waits_for_a_die(campaign):
     game = Game("assuaging", campaign).play("feed Odile", ask=["selenim"])
     with pytest.raises(IllegalMove, match="waits for a die in scene 1"):
-        campaign.rename("Odile", "Odette")
+        rename(campaign, "Odile", "Odette")
     game.answer("10")
-    campaign.rename("Odile", "Odette")
+    rename(campaign, "Odile", "Odette")
     game.play("dowse Odette", ask=["selenim"])
     with pytest.raises(IllegalMove, match="waits for a die in scene 1"):
         campaign.undo(NO_SCENE)
@@ -234,9 +235,9 @@ def test_a_discard_leaves_nothing_of_a_character_behind(campaign, deed):
     game = Game("exorcism", campaign)
     campaign.hand_over(game.number, "possessor")
     if deed == "rename":
-        campaign.rename(AGNES, "Maud")
+        rename(campaign, AGNES, "Maud")
     else:
-        campaign.set_portrait(AGNES, portraits.read(picture()))
+        set_portrait(campaign, AGNES, portraits.read(picture()))
     with pytest.raises(IllegalMove, match=f"Undo.*{deed}"):
         campaign.discard(game.number)
     campaign.undo(NO_SCENE)
@@ -258,7 +259,7 @@ def test_an_edit_cannot_give_two_of_a_scene_one_name_for_the_players(campaign):
 
 def test_the_retired_are_left_alone_by_time_until_they_play_again(campaign):
     Game("assuaging", campaign).play("feed Odile 10")
-    campaign.retire("Odile")
+    campaign.outside(editing.RETIRE, {"name": "Odile", "retired": True})
     campaign.play(NO_SCENE, Advance(by="8d"))
     assert member(campaign, "Odile").solar_ka == 10
     assert "Odile comes out of retirement" in Game("assuaging", campaign).log()
@@ -363,7 +364,7 @@ def test_a_saved_character_is_the_same_in_another_campaign(campaign, game, scrip
 def saved():
     with Campaign() as home:
         Game("exorcism calendar.now=2027-01-04T22:00", home).play(*LOSES, "stay", "advance 10d")
-        home.set_portrait(AGNES, portraits.read(picture()))
+        set_portrait(home, AGNES, portraits.read(picture()))
         return character_files.as_file(Session(home), people.find(Session(home), AGNES)).text
 
 

@@ -21,7 +21,7 @@ from vade.app.seats import Holder
 from vade.app.session import Session
 from vade.campaign import export
 from vade.campaign.campaign import Campaign
-from vade.campaign.storage import backup, database, restoring
+from vade.campaign.storage import backup, database
 from vade.campaign.storage.keys import ADMISSION, SEAT_HOLDERS
 from vade.campaign.storage.store import Store
 from vade.core.errors import CampaignError, FileTooLarge
@@ -68,7 +68,7 @@ def test_an_empty_file_that_has_copies_is_damaged(path, left):
     with pytest.raises(CampaignError, match=r"damaged.*restore"):
         Campaign(path, create=True)
     assert path.read_bytes() == left
-    restoring.restore(path, newest_copy(path))
+    backups.restore(path, newest_copy(path))
     assert notes(path) == ["precious"]
 
 
@@ -121,7 +121,8 @@ def test_a_new_file_is_not_ruined_by_the_journal_of_a_deleted_one(path, tmp_path
         else:
             campaign_list.begin_at(target, {})
     assert notes(target) == ([] if how == "new" else ["precious"])
-    backup.check(Store(target, create=False))
+    with Session.open(target) as session:
+        backups.check(session)
 
 
 @pytest.mark.parametrize("disk_has_links", [True, False])
@@ -140,7 +141,7 @@ def test_the_campaign_is_there_at_every_step_of_a_restore(path, monkeypatch, dis
     monkeypatch.setattr(Path, "replace", look_first)
     if not disk_has_links:
         monkeypatch.setattr(Path, "hardlink_to", no_links)
-    replaced = restoring.restore(path, newest_copy(path)).replaced
+    replaced = backups.restore(path, newest_copy(path)).replaced
     assert seen and all(each == ["precious", "later"] for each in seen)
     assert (notes(path), notes(replaced)) == (["precious"], ["precious", "later"])
     assert replaced in backup.every_copy(path)
@@ -268,7 +269,7 @@ def lets_in_any(campaign, old):
 def test_going_back_lets_in_only_those_who_may_come_in_today(path, revoked):
     with Campaign(path) as campaign:
         today = seats.holders(campaign)
-        assert not restoring.restore(path, newest_copy(path)).links_lost
+        assert not backups.restore(path, newest_copy(path)).links_lost
         assert seats.holders(campaign) == today and not lets_in_any(campaign, revoked)
         assert campaign.setting(STAFF) == {"users": [1]}
 
@@ -276,7 +277,7 @@ def test_going_back_lets_in_only_those_who_may_come_in_today(path, revoked):
 @pytest.mark.parametrize("mishap", [Path.unlink, lambda path: path.write_text("coffee" * 999)])
 def test_if_todays_links_are_lost_the_copys_do_not_return(path, revoked, mishap):
     mishap(path)
-    assert restoring.restore(path, newest_copy(path)).links_lost
+    assert backups.restore(path, newest_copy(path)).links_lost
     with Campaign(path) as campaign:
         assert not lets_in_any(campaign, revoked)
 

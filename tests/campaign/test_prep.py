@@ -1,7 +1,7 @@
 """Prepared scenes (T16)."""
 
 import pytest
-from helpers import Game, draft, edit, member, odds_of, vade, vade_json
+from helpers import Game, draft, edit, member, odds_of, rename, vade, vade_json
 
 from vade import systems
 from vade.app import prep
@@ -47,7 +47,7 @@ def test_it_starts_with_what_has_befallen_its_characters_since(campaign):
 def test_it_blocks_no_undo_of_an_advance_and_no_advance_blocks_its_own(campaign):
     game = Game("assuaging", campaign).play("advance 1d")
     campaign.prepare("Crypt", draft("possession"))
-    campaign.delete_prepared("Crypt")
+    prep.delete(Session(campaign), "Crypt")
     game.play("undo", "advance 2d")
     campaign.undo(NO_SCENE)
     assert titles(campaign) == ["Crypt"]
@@ -58,7 +58,7 @@ def test_it_can_be_edited_retitled_copied_and_deleted_and_each_undone(campaign):
     longer = campaign.prepared_as("Crypt").draft.changed(command_line.read_changes("attempts=9"))
     campaign.prepare("Vault", longer, replaces="Crypt")
     campaign.prepare("Attic", campaign.prepared_as("Vault").draft)
-    campaign.delete_prepared("vault")
+    prep.delete(Session(campaign), "vault")
     seen = []
     for _ in range(3):
         seen.append(titles(campaign))
@@ -99,7 +99,7 @@ def test_it_keeps_a_sheet_whose_record_goes_with_a_discarded_scene(campaign):
 def test_it_follows_a_rename_even_of_someone_who_had_no_record_then(campaign):
     campaign.prepare("Crypt", draft("assuaging feeding.victims=Odile"))
     Game("assuaging", campaign)
-    campaign.rename("Odile", "Odette")
+    rename(campaign, "Odile", "Odette")
     Game("assuaging", campaign)  # with another Odile
     scene = start(campaign).scene
     assert (scene.victims[1].name, scene.feeding.victims) == ("Odette", ("Odette",))
@@ -107,9 +107,9 @@ def test_it_follows_a_rename_even_of_someone_who_had_no_record_then(campaign):
 
 def test_a_freed_name_in_it_is_a_newcomers(campaign):
     Game("exorcism", campaign)
-    campaign.rename(AGNES, "Maud")
+    rename(campaign, AGNES, "Maud")
     campaign.prepare("Crypt", draft("exorcism"))
-    campaign.rename("Maud", "Mother Maud")
+    rename(campaign, "Maud", "Mother Maud")
     assert start(campaign).scene.exorcist.name == AGNES
 
 
@@ -117,7 +117,7 @@ def test_a_discarded_scene_is_prepared_again_under_the_present_names(campaign):
     Game("exorcism", campaign)
     campaign.prepare("Crypt", draft("exorcism"))
     game = start(campaign)
-    campaign.rename(AGNES, "Maud")
+    rename(campaign, AGNES, "Maud")
     campaign.discard(game.number)
     assert start(campaign).scene.exorcist.name == "Maud"
 
@@ -125,7 +125,7 @@ def test_a_discarded_scene_is_prepared_again_under_the_present_names(campaign):
 def test_a_rename_can_be_undone_after_a_prepared_scene_has_started(campaign):
     Game("exorcism", campaign)
     campaign.prepare("Crypt", draft("exorcism"))
-    campaign.rename(AGNES, "Maud")
+    rename(campaign, AGNES, "Maud")
     game = start(campaign)
     campaign.undo(NO_SCENE)
     assert game.scene.exorcist.name == AGNES

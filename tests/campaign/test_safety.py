@@ -158,9 +158,9 @@ def test_a_swapped_file_takes_no_stale_move_and_then_plays_on(path, tmp_path, sw
         elsewhere.play(1, Note(text="there"))
     with Campaign(path) as campaign:
         campaign.play(1, Note(text="here!"))
-        head, revision = campaign.position(1).head, campaign.revision()
+        head, revision = campaign.position(1).head, Session(campaign).revision()
         swap(tmp_path / "laptop.vade", path)
-        assert campaign.revision() != revision
+        assert Session(campaign).revision() != revision
         with pytest.raises(Conflict):
             campaign.play(1, Note(text="stale"), follows=head)
         campaign.play(1, Note(text="fresh"), follows=campaign.position(1).head)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from helpers import Game, draft, edit, player
+from helpers import Game, draft, edit, player, rename
 
 from vade.app import seats
 from vade.app.files import transcripts
@@ -72,7 +72,7 @@ def test_a_reveal_does_not_pass_to_whoever_takes_the_place(campaign):
 def test_a_seat_follows_its_character_and_not_the_side(campaign):
     first = Game("exorcism", campaign)
     campaign.hand_over(first.number, "possessor")
-    campaign.rename(DAEMON, "Legion")
+    rename(campaign, DAEMON, "Legion")
     assert sees(first.next(), "possessor")
     assert not sees(first.next("possessor.name=Moth"), "possessor")
     assert sees(Game("exorcism possessor.name=Legion", campaign), "possessor")
@@ -85,7 +85,7 @@ def test_a_seat_follows_its_character_to_the_other_side(campaign):
     first = Game("purification", campaign)
     hers = seats.seat_named(first.session, "Serafa")
     campaign.hand_over(first.number, "attacker")
-    campaign.rename("Serafa", "Sera")
+    rename(campaign, "Serafa", "Sera")
     second = first.next("attacker.name=Nyx possessed.name=Sera")
     assert second.position.parts_of(hers) == {"possessed"}
     assert sees(second, "possessed")
@@ -101,7 +101,7 @@ def test_a_herd_that_was_handed_out_does_not_expose_the_next_scenes_newcomers(ca
 def test_one_of_a_herd_can_be_handed_out_and_taken_back(campaign):
     game = Game("assuaging", campaign)
     campaign.hand_over(game.number, "victims/Odile")
-    campaign.rename("Odile", "Odette")
+    rename(campaign, "Odile", "Odette")
     assert (sees(game, "victims/Odette"), sees(game, "victims/Porter")) == (True, False)
     campaign.hand_over(game.number, "victims/Odette", to_players=False)
     assert not sees(game, "victims/Odette")
@@ -229,7 +229,7 @@ def test_players_stay_at_a_scene_that_has_ended_until_the_gm_moves_on(campaign):
 def test_an_alias_covers_past_lines_until_names_are_revealed(campaign):
     game = Game("exorcism", campaign).play("skip", "say THE HOLLOW MAN laughs.", "press 10 10")
     edit(campaign, DAEMON, 'alias="The Voice"')
-    campaign.rename(DAEMON, "Azazel")
+    rename(campaign, DAEMON, "Azazel")
     told = str(received(campaign)).lower()
     assert ("hollow" in told, "azazel" in told, "the voice laughs" in told) == (False, False, True)
     assert "Azazel acts" in game.play("reveal names").log(SPECTATOR)
@@ -261,7 +261,7 @@ def test_two_of_a_scene_cannot_go_by_one_name(campaign):
     with pytest.raises(BadInput, match="would both go by"):
         game.play("set victims.Porter.alias=dancer")
     with pytest.raises(BadInput, match="would both go by"):
-        campaign.rename("Porter", "Dancer")
+        rename(campaign, "Porter", "Dancer")
 
 
 def chronicle(daemon, entity, fiend, victim, hidden, prepared):

@@ -12,7 +12,7 @@ from random import Random
 from unittest.mock import patch
 
 import pytest
-from helpers import TESTS, VADE, Game, environment, vade, vade_json
+from helpers import TESTS, VADE, Game, environment, rename, vade, vade_json
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -64,7 +64,7 @@ def test_a_campaign_in_memory_keeps_a_loaded_scene_until_it_changes(campaign):
 def test_what_was_never_saved_reaches_no_other_reader(fight):
     with Campaign(fight) as campaign:
         with pytest.raises(ZeroDivisionError), campaign.writing():
-            campaign.rename("Korvus", "Mordant")
+            rename(campaign, "Korvus", "Mordant")
             assert "Mordant" in campaign.position(1).title
             raise ZeroDivisionError
         campaign.people().add("Nobody")

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 import pytest
-from helpers import Game, member, player, vade_json
+from helpers import Game, member, player, rename, vade_json
 from seance import Call, Medium, Seance, SeanceSystem
 
 from vade import systems
@@ -214,10 +214,10 @@ def test_a_mend_is_refused_once_another_scene_has_built_on_the_move(campaign):
 
 def test_a_mend_never_falls_on_someone_who_has_since_taken_the_name(campaign):
     game = Game("assuaging", campaign).play("feed Odile 10")
-    campaign.rename("Ysolde", "Isolde")
+    rename(campaign, "Ysolde", "Isolde")
     game.play("mend 10 11")
-    campaign.rename("Odile", "Odette")
-    campaign.rename("Porter", "Odile")
+    rename(campaign, "Odile", "Odette")
+    rename(campaign, "Porter", "Odile")
     with pytest.raises(IllegalMove, match="renamed"):
         game.play("mend 11 12")
 

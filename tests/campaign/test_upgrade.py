@@ -9,7 +9,7 @@ from contextlib import closing
 from random import Random
 
 import pytest
-from helpers import TESTS, Game, assert_sound, edit, environment, member
+from helpers import TESTS, Game, assert_sound, edit, environment, member, rename
 
 from vade.app.files.transcripts import sections
 from vade.app.screens import seat_view
@@ -33,7 +33,7 @@ def upgrade(store, whole=Store.upgrade):
     os._exit(9)
 
 Store.upgrade = upgrade
-Campaign(pathlib.Path(sys.argv[1])).assume_best_play(True)
+Campaign(pathlib.Path(sys.argv[1])).put_setting("best play", {"on": True})
 """
 
 
@@ -115,7 +115,7 @@ def watched(name, *args, **options):
     return db
 
 sqlite3.connect = watched
-Campaign(pathlib.Path(sys.argv[1])).assume_best_play(False)
+Campaign(pathlib.Path(sys.argv[1])).put_setting("best play", None)
 print(-left)
 """
 
@@ -218,7 +218,7 @@ def test_old_scenes_play_on_with_all_that_is_new(old, tmp_path):
     Game.at(old, 15).play("say Roll it").answer("20")
     fight = Game.at(old, 10).play("mend 14 2")
     assert member(old, "Vexil").injuries == ()
-    old.rename("Vexil", "Vex")
+    rename(old, "Vexil", "Vex")
     old.hand_over(10, "possessed")
     fight.play("undo", "undo", "redo", "set possessed.alias=Horns", "exchange 20 1 15")
     old.hand_over(10, "possessed", to_players=False)

@@ -6,7 +6,7 @@ import json
 import helpers
 import pytest
 from faces.web.driving import Server, alerts, text_of
-from helpers import Game, vade, vade_json
+from helpers import Game, rename, vade, vade_json
 
 from vade import data_folder, systems
 from vade.app.files import campaign_list, notices, transcripts
@@ -179,7 +179,7 @@ def chronicle(drop, tmp_path):
     with Campaign(tmp_path / "c.vade", create=True) as campaign:
         Game("exorcism", campaign)
         game = Game("ouija spirit.alias=Nobody", campaign).play("call 6 1")
-        campaign.rename("Madame Ora", "Ora")
+        rename(campaign, "Madame Ora", "Ora")
         game.play("call", ask=["medium"])
         campaign.prepare("Later", helpers.draft("ouija"))
         yield campaign
@@ -198,7 +198,7 @@ def test_without_its_house_rule_only_those_scenes_are_closed(chronicle, drop, tm
     chronicle.set_date({"now": "1926-10-31 21:30"})
     chronicle.play(NO_SCENE, Advance(by="3d"))
     Game.at(chronicle, 1).play("skip", "press 17 12", "undo", "reveal all for_good=yes")
-    chronicle.rename("Sister Agnes", "Agnes")
+    rename(chronicle, "Sister Agnes", "Agnes")
     Game("possession", chronicle)
     assert "The Knocker" in transcripts.transcript(Session(chronicle, GM), None, "markdown")
     assert "Knocker" not in transcripts.transcript(Session(chronicle, SPECTATOR), None, "markdown")

@@ -3,7 +3,7 @@
 import tomllib
 
 import pytest
-from helpers import Game, assert_sound, member, vade
+from helpers import Game, assert_sound, member, rename, vade
 from systems.tables import PLAYERS, assuaging, possession, refuse_move, refused, seat, victim
 from systems.told import known_to_players
 
@@ -83,7 +83,7 @@ def test_her_page_remembers_whom_she_drained_until_they_should_be_whole():
     ann = rows(game)["Ann"]
     assert "until about Sun 17 Jan 2027" in ann.state and "Feed" not in buttons(ann)
     refuse_move(game, "feed", "until about Sun 17 Jan 2027", seat=HER)
-    game.campaign.rename("Ann", "Anna")
+    rename(game.campaign, "Ann", "Anna")
     assert "Feed" not in buttons(rows(game.play("advance to=2027-01-17T08:00"))["Anna"])
     assert "Feed" in buttons(rows(game.play("advance by=1h"))["Anna"])
     assert not game.scene.victims[0].recovering

@@ -1,7 +1,7 @@
 """P11 and P12: several hosts, failed saves that wear off, and an energy form's one body."""
 
 import pytest
-from helpers import Game, draft, member, odds_of
+from helpers import Game, draft, member, odds_of, rename
 from pytest import approx
 from systems.tables import (
     MONDAY,
@@ -183,8 +183,8 @@ def test_t15_an_alias_hides_the_entity_and_its_spells_still_count():
 
 def test_t6_a_new_name_keeps_a_host_and_a_failed_spell():
     campaign = Game(party()).play("fail spell", "attempt Bo 20 1").campaign
-    campaign.rename("Bo", "Boris")
-    campaign.rename("Imp", "Ghoul")
+    rename(campaign, "Bo", "Boris")
+    rename(campaign, "Imp", "Ghoul")
     game = Game(possession(entity={"name": "Ghoul"}), campaign)
     assert (game.scene.entity.hosts, game.facts["modifier"]) == (("Boris",), -1)
 

@@ -91,7 +91,8 @@ def change(
     with campaign.writing():
         before = kept(session, system)
         after = with_changes(system, before if instead is None else instead, changes)
-        entries = [campaign.keep_ruleset(system.name, after)] if after != before else []
+        args = {"system": system.name, "values": after}
+        entries = [campaign.outside(rulesets.KEEP, args)] if after != before else []
         done = Changed(Played(NO_SCENE, entries))
         if in_running:
             _catch_up(session, system, done)

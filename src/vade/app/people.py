@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from vade.app import uploads
 from vade.app.named_files import File
-from vade.app.playing.play import Played
+from vade.app.playing.play import Played, outside
 from vade.app.session import Session
-from vade.campaign.people import field_kinds
-from vade.campaign.people.editing import name_taken
+from vade.campaign.people import editing, field_kinds
 from vade.campaign.people.holds import Holds
 from vade.campaign.people.persons import People, Person
 from vade.campaign.people.sheets import Member, members
@@ -207,21 +206,21 @@ def save_sheet(
 
 
 def rename(session: Session, known: Known, to: str) -> Played:
-    return Played.of(session.as_gm().rename(known.name, to))
+    return outside(session, editing.RENAME, {"name": known.name, "to": to})
 
 
 def retire(session: Session, known: Known, retired: bool = True) -> Played:
-    return Played.of(session.as_gm().retire(known.name, retired))
+    return outside(session, editing.RETIRE, {"name": known.name, "retired": retired})
 
 
 def set_portrait(session: Session, known: Known, image: str | None) -> Played:
     """The `image` is what `inputs.portraits` made of a picture."""
-    return Played.of(session.as_gm().set_portrait(known.name, image))
+    return outside(session, editing.PORTRAIT, {"name": known.name, "image": image})
 
 
 def join(session: Session, kept: Known, other: Known) -> Played:
     """Make one person of two. The one who is `kept` gives the name, and wins where they differ."""
-    return Played.of(session.as_gm().join(kept.name, other.name))
+    return outside(session, editing.JOIN, {"name": kept.name, "other": other.name})
 
 
 def copy(session: Session, known: Known, name: str) -> Played:
@@ -237,7 +236,7 @@ def copy(session: Session, known: Known, name: str) -> Played:
         sheets[member.system.name, who.side] = values
     with campaign.writing():
         if taken := campaign.people().named(name):
-            raise name_taken(taken)
+            raise editing.name_taken(taken)
         return add(session, name, sheets, campaign.portrait(known.name))
 
 

@@ -1,12 +1,12 @@
 """Scenes that a campaign keeps for later (T16)."""
 
 from vade.app.named_files import File, toml_file
-from vade.app.playing.play import Played
+from vade.app.playing.play import Played, outside
 from vade.app.session import Session
 from vade.campaign import rulesets
 from vade.campaign.people import casting
 from vade.campaign.people.persons import numbered
-from vade.campaign.scenes.prepared import Prepared
+from vade.campaign.scenes.prepared import UNPREPARE, Prepared
 from vade.core.scene import cast_by_path
 from vade.core.schema.coerce import Raw
 from vade.core.text import fold
@@ -40,7 +40,7 @@ def copy(session: Session, title: str) -> Played:
 
 
 def delete(session: Session, title: str) -> Played:
-    return Played.of(session.as_gm().delete_prepared(title))
+    return outside(session, UNPREPARE, {"title": title})
 
 
 def as_file(session: Session, prepared: Prepared) -> File:

@@ -11,8 +11,9 @@ from vade.app.session import Session
 from vade.campaign.campaign import Campaign
 from vade.campaign.people.persons import People, scene_of, side_id
 from vade.campaign.people.seating import run_by_players
+from vade.campaign.play.referee import SEAT
 from vade.campaign.position import Position
-from vade.campaign.storage.journal import Entry
+from vade.campaign.storage.journal import NO_SCENE, Entry
 from vade.campaign.storage.keys import SEAT_HOLDERS
 from vade.core.errors import Conflict, IllegalMove
 from vade.core.parts import covers, side_of
@@ -145,7 +146,7 @@ def give(session: Session, holder: Holder, number: int | None = None) -> Entry:
     with changing(campaign) as held:
         people = campaign.people()
         if number is None:
-            entry = session.as_gm().hand_over_person(_name_of(people, holder.who))
+            entry = _hand_over_person(session, holder.who, to_players=True)
         else:
             seat = _offered_as(session, number, holder.who)
             if not (session.seat.gm or (holder.user and seat.open and not seat.holders)):
@@ -158,10 +159,12 @@ def give(session: Session, holder: Holder, number: int | None = None) -> Entry:
     return entry
 
 
-def _name_of(people: People, id: str) -> str:
-    if not (person := people.by_id(id)):
+def _hand_over_person(session: Session, id: str, to_players: bool) -> Entry:
+    """For their scenes to come alone."""
+    campaign = session.as_gm()
+    if not (person := campaign.people().by_id(id)):
         raise Conflict("They are no longer in the campaign, so nothing was changed.")
-    return person.name
+    return campaign.aside(NO_SCENE, SEAT, {"name": person.name, "to_players": to_players})
 
 
 def follow_on(session: Session, before: int, number: int) -> None:
@@ -183,7 +186,7 @@ def take_back(session: Session, id: str, number: int | None = None) -> Entry:
     campaign = session.as_gm()
     with campaign.writing():
         if number is None:
-            return campaign.hand_over_person(_name_of(campaign.people(), id), to_players=False)
+            return _hand_over_person(session, id, to_players=False)
         seat = _offered_as(session, number, id)
         return campaign.hand_over(number, seat.part, to_players=False)
 

@@ -9,7 +9,10 @@ from typing import Self
 from vade.app.workers.runner import Runner, run_here
 from vade.campaign.campaign import Campaign
 from vade.campaign.position import Position
+from vade.campaign.scenes import scenes
+from vade.campaign.secrets.secrecy import Visibility
 from vade.campaign.storage.journal import NO_SCENE, Doc
+from vade.campaign.storage.keys import BEST_PLAY, MARKS
 from vade.core.errors import IllegalMove
 from vade.core.time.calendar import Calendar
 from vade.core.views.visibility import GM, Seat, Sight
@@ -51,8 +54,10 @@ class Session:
         return self.campaign.store.path
 
     def revision(self) -> object:
-        """Changes whenever a screen would."""
-        return self.campaign.revision()
+        """Changes whenever a screen would, whichever process or swap of the file is the cause."""
+        with self.campaign.reading():
+            newest = next(self.campaign.store.entries(newest_first=True), None)
+            return newest and newest.stamp, self.setting(BEST_PLAY)
 
     def as_seat(self, seat: Seat) -> Self:
         return replace(self, seat=seat)
@@ -65,8 +70,15 @@ class Session:
         return self.campaign.sight(number, self.seat)
 
     def scene_meant(self, given: int) -> int:
-        """A scene's true number, from its mark or from its number as this seat counts."""
-        return self.campaign.scene_meant(given, self.seat)
+        """The true number of a scene, from its mark or from its number as this seat counts."""
+        with self.campaign.reading() as world:
+            visibility, seat = Visibility(world), self.seat
+            for key, doc in world.documents(MARKS).items():
+                number = int(key.removeprefix(MARKS))
+                is_meant = doc["mark"] == given or visibility.number_for(seat, number) == given
+                if is_meant and visibility.knows(seat, number):
+                    return number
+        raise scenes.no_such_scene(given)
 
     def head(self, number: int) -> int:
         """What this seat's next move in a scene, or in NO_SCENE, follows."""

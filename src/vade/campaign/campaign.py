@@ -8,19 +8,17 @@ from typing import ParamSpec
 from vade.campaign import rulesets
 from vade.campaign.people import casting, editing
 from vade.campaign.play import mending, referee
-from vade.campaign.reader import BEST_PLAY
 from vade.campaign.scenes import prepared, scenes
 from vade.campaign.secrets import access
 from vade.campaign.secrets.secrecy import Secrets
 from vade.campaign.storage.journal import NO_SCENE, ByVade, Doc, Entry, new_entry
 from vade.campaign.storage.world import World, inverse
-from vade.campaign.time import clock, homes
+from vade.campaign.time import clock, routines
 from vade.campaign.writer import CampaignWriter, Overtaken
 from vade.core.dice.rolls import Dice, Die, Kept, one_roll, read_faces
 from vade.core.errors import BadInput, IllegalMove, located
 from vade.core.moves import TABLE_MOVES, Advance, Mend, Move, Set
 from vade.core.parts import covers
-from vade.core.rulesets import RuleValues
 from vade.core.schema.changes import Change, Changes, as_json
 from vade.core.schema.coerce import Raw
 from vade.core.views.visibility import GM, Seat
@@ -52,15 +50,11 @@ class Campaign(CampaignWriter):
         with self.writing():
             self.store.put_setting(key, doc)
 
-    def assume_best_play(self, best: bool) -> None:
-        """Choose what the odds on every screen assume. It is no move, and is not undone."""
-        self.put_setting(BEST_PLAY, {"on": True} if best else None)
-
     def start(self, draft: Draft, *, fresh_names: bool = False) -> Entry:
         """Start a scene. With `fresh_names`, nobody in it is known to the campaign."""
         with self.writing() as world, located(draft.origin):
             draft = casting.with_fresh_names(world, draft) if fresh_names else draft
-            values = homes.at_start(world, draft, casting.given(world, draft))
+            values = routines.at_start(world, draft, casting.given(world, draft))
             args = _draft_args(world, draft, values)
             if draft.prepared:
                 args["prepared"] = draft.prepared
@@ -83,20 +77,7 @@ class Campaign(CampaignWriter):
         """Change a character, or add one. One who is `new` must not be known already."""
         args: Doc = {"system": system, "side": side, "name": name, "changes": as_json(changes)}
         args |= {"notes": notes, "new": new, "portrait": portrait}
-        return self._outside(editing.EDIT, args)
-
-    def rename(self, name: str, to: str) -> Entry:
-        return self._outside(editing.RENAME, {"name": name, "to": to})
-
-    def retire(self, name: str, retired: bool = True) -> Entry:
-        return self._outside(editing.RETIRE, {"name": name, "retired": retired})
-
-    def set_portrait(self, name: str, image: str | None) -> Entry:
-        return self._outside(editing.PORTRAIT, {"name": name, "image": image})
-
-    def join(self, name: str, other: str) -> Entry:
-        """Make one person of two, who goes by the first `name`."""
-        return self._outside(editing.JOIN, {"name": name, "other": other})
+        return self.outside(editing.EDIT, args)
 
     def set_date(self, given: Raw) -> Entry:
         """Put the clock to the `now` that is given, and the campaign in any place that is (T8)."""
@@ -106,23 +87,17 @@ class Campaign(CampaignWriter):
                     "Time has passed in this campaign, so its date is fixed (T8). Advance to a "
                     "later one, or undo the advances first."
                 )
-            return self._outside(clock.DATE, given)
+            return self.outside(clock.DATE, given)
 
     def prepare(self, title: str, draft: Draft, *, replaces: str = "") -> Entry:
         """Keep a scene for later. What it leaves to the records, it takes from them then (T16)."""
         with self.writing() as world, located(draft.origin):
             self.preview(draft).scene()  # or refuse it now, and not on the night
             args = _draft_args(world, draft, casting.given(world, draft))
-            return self._outside(prepared.PREPARE, args | {"title": title, "replaces": replaces})
+            return self.outside(prepared.PREPARE, args | {"title": title, "replaces": replaces})
 
-    def delete_prepared(self, title: str) -> Entry:
-        return self._outside(prepared.UNPREPARE, {"title": title})
-
-    def keep_ruleset(self, game: str, values: RuleValues) -> Entry:
-        """These are all of the game's house numbers and rulings that differ from the source."""
-        return self._outside(rulesets.KEEP, {"system": game, "values": values})
-
-    def _outside(self, verb: str, args: Doc) -> Entry:
+    def outside(self, verb: str, args: Doc) -> Entry:
+        """Do one of the things that `referee.OUTSIDE_ANY_SCENE` lists."""
         with self._moving(NO_SCENE, None) as world:
             return self._perform(world, new_entry(NO_SCENE, "move", verb, args), Dice())
 
@@ -130,20 +105,16 @@ class Campaign(CampaignWriter):
 
     def hand_over(self, number: int, part: str, to_players: bool = True) -> Entry:
         """Have a player run this part, in that character's later scenes too, or take it back."""
-        return self._aside(number, referee.SEAT, {"part": part, "to_players": to_players})
-
-    def hand_over_person(self, name: str, to_players: bool = True) -> Entry:
-        """The same, for a person's scenes to come alone."""
-        return self._aside(NO_SCENE, referee.SEAT, {"name": name, "to_players": to_players})
+        return self.aside(number, referee.SEAT, {"part": part, "to_players": to_players})
 
     def switch(self, number: int, key: str, value: object) -> Entry:
         """Say who rolls real dice, whether players are waited for, or if the foe plays itself."""
         if key not in SWITCHES:
             raise BadInput("There is no such switch.")
         args = Set.of([Change.set(f"table.{key}", value)]).model_dump()
-        return self._aside(number, referee.SWITCH, args)
+        return self.aside(number, referee.SWITCH, args)
 
-    def _aside(self, number: int, verb: str, args: Doc) -> Entry:
+    def aside(self, number: int, verb: str, args: Doc) -> Entry:
         with self._moving(number, None) as world:
             return self._perform(world, new_entry(number, "aside", verb, args), Dice())
 

@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from vade.campaign import rulesets
-from vade.campaign.people import casting, peers, seating, sheets
+from vade.campaign import position, rulesets
+from vade.campaign.people import casting, seating, sheets
 from vade.campaign.people.persons import People, Person
 from vade.campaign.play import mending
 from vade.campaign.play.set_move import paths_given
@@ -18,10 +18,10 @@ from vade.campaign.scenes.prepared import Prepared
 from vade.campaign.scenes.what_if import Underway, Unstarted
 from vade.campaign.secrets.secrecy import Visibility
 from vade.campaign.storage.journal import NO_SCENE, Doc, Entry
-from vade.campaign.storage.keys import MARKS, PORTRAITS
+from vade.campaign.storage.keys import BEST_PLAY, PORTRAITS
 from vade.campaign.storage.store import Store
 from vade.campaign.storage.world import World
-from vade.campaign.time import advance, clock
+from vade.campaign.time import advance
 from vade.core.errors import RuleFault
 from vade.core.moves import Advance
 from vade.core.phrases import Phrase
@@ -30,8 +30,6 @@ from vade.core.schema.changes import Changes
 from vade.core.time.calendar import Calendar
 from vade.core.views.visibility import GM, Seat, Sight
 from vade.inputs.drafts import Draft, first_calendar, present, system_of
-
-BEST_PLAY = "best play"
 
 
 class CampaignReader:
@@ -63,12 +61,6 @@ class CampaignReader:
         with self.reading():
             return World.of(self.store.documents(without=PORTRAITS))
 
-    def revision(self) -> object:
-        """Changes whenever a screen would, whichever process or swap of the file is the cause."""
-        with self.reading():
-            newest = next(self.store.entries(newest_first=True), None)
-            return newest and newest.stamp, self.setting(BEST_PLAY)
-
     def setting(self, key: str) -> Doc | None:
         with self.reading():
             return self.store.setting(key)
@@ -91,17 +83,6 @@ class CampaignReader:
             known = reversed(_known_to(world, seat))
             return next((number for number in known if not scenes.why_closed(world, number)), None)
 
-    def scene_meant(self, given: int, seat: Seat = GM) -> int:
-        """The true number of a scene, from its mark or from its number as this seat counts."""
-        with self.reading() as world:
-            visibility = Visibility(world)
-            for key, doc in world.documents(MARKS).items():
-                number = int(key.removeprefix(MARKS))
-                is_meant = doc["mark"] == given or visibility.number_for(seat, number) == given
-                if is_meant and visibility.knows(seat, number):
-                    return number
-        raise scenes.no_such_scene(given)
-
     def visibility(self) -> Visibility:
         with self.reading() as world:
             return Visibility(world)
@@ -116,7 +97,7 @@ class CampaignReader:
                 world,
                 number,
                 scene,
-                peers=peers.of(world, scene),
+                peers=position.peers_of(world, scene),
                 mark=scenes.mark_of(world, number),
                 head=last.stamp if last else 0,
                 public_head=self.head(number, public=True),
@@ -181,10 +162,6 @@ class CampaignReader:
     def calendar(self) -> Calendar:
         with self.reading() as world:
             return scenes.calendar(world) or first_calendar(None, {}, present())
-
-    def date_is_given(self) -> bool:
-        with self.reading() as world:
-            return clock.is_settled(world)
 
     def has_advanced(self) -> bool:
         """Until it has, the clock can be put to any date (T8)."""

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import helpers
 from faces.web.driving import Form, Table, alerts, picture, text_of
+from helpers import rename, set_portrait
 
 from vade.app.files.transcripts import FORMATS
 from vade.campaign.campaign import Campaign
@@ -220,9 +221,9 @@ def test_nothing_that_players_get_changes_with_a_hidden_scene_or_a_true_name(tmp
         shutil.copy(base.path, path := tmp_path / f"{name}.vade")
         with Table(path) as server:
             with Campaign(path) as campaign:
-                campaign.rename("X", name)
-                campaign.rename("Y", f"{name} Jr")
-                campaign.set_portrait(name, portraits.read(picture(colour)))
+                rename(campaign, "X", name)
+                rename(campaign, "Y", f"{name} Jr")
+                set_portrait(campaign, name, portraits.read(picture(colour)))
                 for title in range(len(in_hiding)):
                     campaign.prepare(f"{name} {title}", helpers.draft("possession"))
             foe = {"name": f"Spawn of {name}", "ego": len(in_hiding)}

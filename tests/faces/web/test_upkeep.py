@@ -4,6 +4,8 @@ import re
 
 from faces.web.driving import Form, alerts, text_of
 
+from vade.app.playing import play
+from vade.app.session import Session
 from vade.campaign.campaign import Campaign
 from vade.inputs import scene_files
 
@@ -40,7 +42,7 @@ def test_a_scene_is_prepared_edited_planned_copied_saved_and_started(server):
     assert "Give one" in alerts(server.submit(page, {"do": "prepare"}))[0]
     server.submit(page, {"do": "prepare", "_title": "The cellar"})
     with Campaign(server.path) as campaign:
-        assert (campaign.latest(), campaign.members(), campaign.date_is_given()) == (
+        assert (campaign.latest(), campaign.members(), play.date_is_given(Session(campaign))) == (
             None,
             [],
             False,

@@ -21,7 +21,6 @@ from vade.campaign import export
 from vade.campaign.campaign import Campaign
 from vade.campaign.people.persons import numbered
 from vade.campaign.storage import backup, database
-from vade.campaign.storage.store import Store
 from vade.core.errors import BadInput, CampaignError, FileTooLarge, Missing
 from vade.core.schema.coerce import Raw
 from vade.core.text import clean, quoted
@@ -172,8 +171,7 @@ def put_back(kept: Listed) -> None:
 
 def _move(path: Path, to: Path) -> None:
     """With its copies and any crash's journal, or not at all."""
-    with suppress(CampaignError):  # a damaged one can be moved too
-        Store(path, create=False).wait_for_writers()
+    database.wait_for_writers(path)
     try:
         with ExitStack() as undo:
             for old, new in zip(_files_of(path), _files_of(to), strict=True):

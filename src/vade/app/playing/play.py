@@ -14,7 +14,8 @@ from vade.campaign.people.seating import run_by_players
 from vade.campaign.play import mending
 from vade.campaign.position import Position
 from vade.campaign.scenes import scenes
-from vade.campaign.storage.journal import NO_SCENE, Entry
+from vade.campaign.storage.journal import NO_SCENE, Doc, Entry
+from vade.campaign.storage.keys import BEST_PLAY, CLOCK
 from vade.core.errors import BadInput, IllegalMove, Missing, RuleFault, VadeError
 from vade.core.moves import Advance, Mend, Move
 from vade.core.parts import covers
@@ -189,13 +190,19 @@ def switch(session: Session, number: int, key: str, value: object, how: How = US
     return Played(number, [entry, *play_on(session, number, how, at_once=True).entries])
 
 
+def outside(session: Session, verb: str, args: Doc) -> Played:
+    return Played.of(session.as_gm().outside(verb, args))
+
+
 def set_date(session: Session, given: Raw) -> Played:
     """Put the clock to the `now` that is given, and the campaign in any place that is (T8)."""
     return Played.of(session.as_gm().set_date(given))
 
 
 def date_is_given(session: Session) -> bool:
-    return session.campaign.date_is_given()
+    """Whether the GM has given the campaign a date, or time has passed in it."""
+    with session.campaign.reading() as world:
+        return bool((world.document(CLOCK) or {}).get("now_given"))
 
 
 def date_is_fixed(session: Session) -> bool:
@@ -204,7 +211,8 @@ def date_is_fixed(session: Session) -> bool:
 
 
 def assume_best_play(session: Session, best: bool) -> None:
-    session.as_gm().assume_best_play(best)
+    """Choose what the odds on every screen assume. It is no move, and is not undone."""
+    session.as_gm().put_setting(BEST_PLAY, {"on": True} if best else None)
 
 
 # What vade plays by itself

@@ -12,7 +12,7 @@ from vade.campaign.storage.keys import PEOPLE, PORTRAITS, SEATS
 from vade.campaign.storage.world import World
 from vade.campaign.time import clock
 from vade.core.errors import BadInput, Missing, located
-from vade.core.phrases import Mention, Phrase
+from vade.core.phrases import Phrase
 from vade.core.scene import Character
 from vade.core.schema.changes import from_json
 from vade.core.schema.coerce import build, tidy
@@ -59,10 +59,6 @@ def _tell(table: Table, news: Phrase) -> None:
     table.tell("T6", news, about=(GM_ONLY,))
 
 
-def mention(person: Person) -> Mention:
-    return Mention("", person.name, named=True)
-
-
 def name_taken(person: Person) -> BadInput:
     message = f"The campaign has a character called {person.name} already. Choose another name."
     return BadInput(message, field="name")
@@ -105,7 +101,7 @@ def set_portrait(world: World, entry: Entry, table: Table) -> None:
     person, image = People.of(world).required(entry.args["name"]), entry.args["image"]
     world.put(PORTRAITS + person.id, {"image": image} if image else None)
     news = "{} has a new portrait." if image else "{} has no portrait now."
-    _tell(table, Phrase(news, mention(person)))
+    _tell(table, Phrase(news, person.mention))
 
 
 def hand_over(world: World, entry: Entry, table: Table) -> None:
@@ -113,7 +109,7 @@ def hand_over(world: World, entry: Entry, table: Table) -> None:
     person, to_players = People.of(world).required(entry.args["name"]), entry.args["to_players"]
     seating.give(world, person.id, to_players)
     news = "A player now runs {}." if to_players else "The GM runs {}, in secret."
-    table.tell("T9", Phrase(news, mention(person)), about=(GM_ONLY,))
+    table.tell("T9", Phrase(news, person.mention), about=(GM_ONLY,))
 
 
 def join(world: World, entry: Entry, table: Table) -> None:

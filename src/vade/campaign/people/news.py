@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from vade.campaign.people.editing import mention
 from vade.campaign.people.holds import Hold, Holds
 from vade.campaign.people.persons import People, Person, scene_of
 from vade.campaign.people.sheets import Sheets
@@ -70,7 +69,7 @@ def _of_sheet(world: World, key: str, place: Place) -> Iterator[News]:
         if field not in old or old[field] == new.get(field) or spec.hidden:
             continue
         about = GM_ONLY if _may_tell_a_cause(spec) else person.id
-        for text in change_in_words(spec, old[field], new.get(field), place, whose=mention(person)):
+        for text in change_in_words(spec, old[field], new.get(field), place, whose=person.mention):
             told = spec.lasting or spec.kind == "bool"
             yield News(text, frozenset([person.id]), about, told, orders=field == ROUTINE)
 
@@ -83,7 +82,7 @@ def _may_tell_a_cause(spec: Spec) -> bool:
 
 
 def _of_person(old: Person, new: Person, place: Place) -> Iterator[News]:
-    who, whose = mention(new), frozenset([new.id])
+    who, whose = new.mention, frozenset([new.id])
     for field in ("alias", "notes"):
         values = getattr(old, field), getattr(new, field)
         for text in change_in_words(specs(Character)[field], *values, place, whose=who):

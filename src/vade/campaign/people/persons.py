@@ -14,6 +14,7 @@ from vade.campaign.storage.journal import Doc
 from vade.campaign.storage.keys import PEOPLE
 from vade.campaign.storage.world import World
 from vade.core.errors import BadInput, CampaignError
+from vade.core.phrases import Mention
 from vade.core.scene import Character
 from vade.core.schema.fields import LONGEST_NAME
 from vade.core.schema.names import Names
@@ -36,6 +37,10 @@ class Person:
     @property
     def ids(self) -> list[str]:
         return [self.id, *self.was]
+
+    @property
+    def mention(self) -> Mention:
+        return Mention("", self.name, named=True)
 
     def as_doc(self) -> Doc:
         """`sheets` is there even if empty, so that undo can take one game's away by itself."""

@@ -7,7 +7,7 @@ from vade.campaign import rulesets
 from vade.campaign.people import casting, editing, news, seating
 from vade.campaign.people.sheets import Sheets
 from vade.campaign.play import set_move, table_moves
-from vade.campaign.scenes import finished, prepared, scenes
+from vade.campaign.scenes import finished, prepared, saving, scenes
 from vade.campaign.scenes.what_if import starting_values
 from vade.campaign.secrets import revealing
 from vade.campaign.secrets.secrecy import Secrets
@@ -108,7 +108,7 @@ def _start(world: World, entry: Entry, table: Table) -> None:
     for _, note in entry.args.get("notes", ()):  # they name files, and may hold true names
         table.tell("", note, about=(GM_ONLY,), kind="notice")
     table.events.insert(0, Effect("", Phrase("{}.", title(scene))))
-    scenes.save(world, entry.scene, scene, None, by_play=False)
+    saving.save(world, entry.scene, scene, None, by_play=False)
     rulesets.note_own(world, entry.scene, scene, given_in(system.scene, given))
     finished.keep(world, entry.scene, scene)
     world.put(scene_key(entry.scene, MARKS), scenes.mark_for(str(entry.stamp)))
@@ -121,7 +121,7 @@ def _control(world: World, scene: Scene, entry: Entry, table: Table) -> None:
         after = set_move.hand_over(world, number, scene, args["part"], args["to_players"], table)
     else:
         after = set_move.switch(scene, build(Set, args).parsed, table)
-    scenes.save_seating(world, number, after, scene)
+    saving.save_seating(world, number, after, scene)
 
 
 def _catch_up(at: table_moves.Context) -> None:
@@ -142,7 +142,7 @@ def _move(at: table_moves.Context, move: Move) -> dict[int, Lines]:
     if not given:
         after = casting.with_joiners_known(world, before, after)
     after = _with_seats_following(world, number, before, after, given)
-    scenes.save(world, number, after, before, by_play=type(move) not in TABLE_MOVES)
+    saving.save(world, number, after, before, by_play=type(move) not in TABLE_MOVES)
     rulesets.note_changes(world, number, before, after)
     finished.keep(world, number, after, before)
     if was_known is not None:

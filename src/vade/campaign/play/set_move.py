@@ -9,7 +9,7 @@ from vade.campaign.scenes import scenes
 from vade.campaign.secrets import revealing
 from vade.campaign.secrets.secrecy import Secrets
 from vade.campaign.storage.world import World
-from vade.campaign.time import homes
+from vade.campaign.time import routines
 from vade.core.parts import covers
 from vade.core.phrases import Phrase
 from vade.core.rulesets import groups
@@ -30,7 +30,7 @@ def changed_scene(world: World, scene: Scene, changes: Changes, table: Table) ->
     """The scene with these changes, and all that its game makes follow from them."""
     values = casting.changed(world, system_of(scene), scene.model_dump(), changes)
     values = casting.with_namings(world, scene, values)
-    return drafts.remake(scene, homes.after_set(world, system_of(scene), scene, values), table)
+    return drafts.remake(scene, routines.after_set(world, system_of(scene), scene, values), table)
 
 
 def paths_given(scene: Scene, changes: Changes) -> set[str]:

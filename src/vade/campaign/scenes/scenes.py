@@ -1,15 +1,14 @@
 """Scenes as documents. Of a named character, a scene keeps the name and the situation (T6)."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import replace
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
 from vade import systems
-from vade.campaign.people import field_kinds, holds
-from vade.campaign.people.holds import Edited, Holds
-from vade.campaign.people.persons import People, side_id
+from vade.campaign.people import field_kinds
+from vade.campaign.people.holds import Holds
+from vade.campaign.people.persons import People
 from vade.campaign.people.sheets import HOME, Sheets, one_off_names, personal
 from vade.campaign.storage.database import DAMAGED
 from vade.campaign.storage.journal import NO_SCENE, Doc
@@ -24,12 +23,12 @@ from vade.campaign.storage.keys import (
     scene_key,
     sheet_key,
 )
-from vade.campaign.storage.models import dumped, own_fields, restored, stored_system
+from vade.campaign.storage.models import own_fields, restored, stored_system
 from vade.campaign.storage.world import World
 from vade.core.errors import BadInput, CampaignError, RuleFault
-from vade.core.features import HasRoutines, has_routine
+from vade.core.features import HasRoutines
 from vade.core.rewriting import renamed
-from vade.core.scene import Character, Scene, Seating, hold_fields, sides
+from vade.core.scene import Character, Scene, hold_fields
 from vade.core.system import System
 from vade.core.text import stored_key
 from vade.core.time.calendar import Calendar
@@ -125,7 +124,11 @@ def _reader(
     world: World, number: int, system: System[Scene]
 ) -> Callable[[type[Character], str], Character]:
     """What makes each of a scene's people, in a role, from their filed name."""
-    doc, people, situations = scene_doc(world, number), People.of(world), _situations(world, number)
+    doc, people, situations = (
+        scene_doc(world, number),
+        People.of(world),
+        situations_in(world, number),
+    )
     keys = {filed: sheet_key(game, filed) for game, filed in filed_cast(world, number)}
     sheets = dict(zip(keys, world.several(list(keys.values())), strict=True))
     names = people.as_called(system.name)
@@ -164,7 +167,7 @@ def from_values(world: World, number: int, values: Doc, held: Holds) -> Scene:
     scene: Scene = restored(system.scene, values | {"table": table})
     if not held.every:
         return scene
-    about = [each.get(SHOWN_HOST) for each in _situations(world, number).values()]
+    about = [each.get(SHOWN_HOST) for each in situations_in(world, number).values()]
     return with_holds(people, number, scene, held, [people.present_id(x) for x in about if x])
 
 
@@ -180,116 +183,8 @@ def with_holds(people: People, number: int, scene: Scene, held: Holds, hosts: li
     return scene.recast(cast)
 
 
-def _situations(world: World, number: int) -> dict[str, Doc]:
+def situations_in(world: World, number: int) -> dict[str, Doc]:
     return dict((world.document(scene_key(number, SITUATIONS)) or {}).get("of", {}))
-
-
-# Saving
-
-
-def save(world: World, number: int, scene: Scene, before: Scene | None, *, by_play: bool) -> None:
-    sheets, people, held = Sheets(world, scene.system), People.of(world), sides(type(scene))
-    was = {who.name: who for who in before.cast()} if before else {}
-    changed = [
-        who
-        for who in scene.cast()
-        if who.name and (old := was.get(who.name)) is not who and old != who
-    ]
-    if before:
-        _note_namings(people, number, scene, before)
-    for who in changed:  # first, since one's values may name another
-        people.file(who.called, scene.system)
-    for who in changed:
-        sheets.keep(who, number)
-    _save_holds(sheets, number, scene, before, by_play)
-    if state := getattr(scene, "state", None):
-        dumped(state, "state")
-    doc = scene.model_dump(mode="json", exclude={"calendar", *held})
-    world.put(scene_key(number, HIDDEN), {"hidden": True} if doc["table"].pop("hidden") else None)
-    if isinstance(system := stored_system(scene.system), HasRoutines):
-        del doc[ELSEWHERE]
-        _save_home(sheets, number, scene, system)
-    doc = renamed(type(scene), doc, people.as_filed(scene.system), held)
-    for side, spec in held.items():
-        if before and spec.is_list and _has_same_people(scene, before, side):
-            doc[side] = scene_doc(world, number).get(side, [])
-            continue
-        cast = [
-            people.file(who.name, scene.system) if who.name else sheets.stored(who)
-            for who in scene.characters(side)
-        ]
-        doc[side] = cast if spec.is_list else cast[0]
-    world.put(scene_key(number), doc)
-    _save_situations(sheets, number, changed)
-
-
-def _has_same_people(scene: Scene, before: Scene, side: str) -> bool:
-    now, was = ([who.name for who in each.characters(side)] for each in (scene, before))
-    return now == was and all(now)
-
-
-def _note_namings(people: People, number: int, scene: Scene, before: Scene) -> None:
-    """A one-off who is given a new name keeps their seat, their secrecy and their holds."""
-    for side in (side for side in sides(type(scene)).values() if not side.is_list):
-        (old,) = before.characters(side.key)
-        if old.name or people.by_id(id := side_id(number, old.side)):
-            continue
-        (who,) = scene.characters(old.side)
-        if who.name and not people.named(who.name):
-            people.put(replace(people.add(who.name), was=[id]))
-
-
-def _save_holds(
-    sheets: Sheets, number: int, scene: Scene, before: Scene | None, by_play: bool
-) -> None:
-    people = sheets.people
-    if not (theirs := [who for who in scene.cast() if hold_fields(type(who))]):
-        return
-    stood = {people.present_id(people.id_of(x, number)): x for x in before.cast()} if before else {}
-    cast = []
-    for who in theirs:
-        id = people.id_of(who, number)
-        cast.append(Edited(id, who, vars(stood[id]) if id in stood else {}))
-    holds.save(sheets.world, number, cast, by_play=by_play)
-
-
-def _save_home(sheets: Sheets, number: int, scene: Scene, system: HasRoutines[Scene]) -> None:
-    """A routine is followed in the scene that is saved, unless that names another (A26)."""
-    for who in scene.characters(system.routine_side):
-        if has_routine(system, who) and (doc := sheets.doc(who.name)):
-            home = getattr(scene, ELSEWHERE) or number
-            sheets.world.put(sheets.key(doc["name"]), doc | {HOME: home})
-
-
-def _save_situations(sheets: Sheets, number: int, changed: list[Character]) -> None:
-    had, game = _situations(sheets.world, number), sheets.game
-    cast = filed_cast(sheets.world, number) if had else []
-    now = {filed: had[filed] for _, filed in cast if filed in had}
-    for who in changed:
-        situation = field_kinds.situation(type(who), who.model_dump(mode="json"))
-        now[sheets.people.file(who.called, game)] = situation | _shown_host(sheets, number, who)
-    situations = {filed: situation for filed, situation in now.items() if situation}
-    sheets.world.put(scene_key(number, SITUATIONS), {"of": situations})
-
-
-def _shown_host(sheets: Sheets, number: int, who: Character) -> Doc:
-    """Which host a field that has room for one name shows, if it is not their first."""
-    for spec in hold_fields(type(who)):
-        if spec.holds == "host" and spec.kind == "text":
-            held = Holds.of(sheets.world, number)
-            for hold in held.leading_to("host", sheets.people.id_of(who, number))[1:]:
-                if held.name(hold, "host") == getattr(who, spec.key):
-                    return {SHOWN_HOST: hold.host}
-    return {}
-
-
-def save_seating(world: World, number: int, scene: Scene, before: Scene) -> None:
-    """Only what a control has changed, so that undo finds all else as the last move left it."""
-    now, was = (each.table.model_dump(mode="json") for each in (scene, before))
-    changed = {key: value for key, value in now.items() if value != was[key]}
-    names, doc = People.of(world).as_filed(scene.system), scene_doc(world, number)
-    changed = renamed(Seating, changed, names, sides(type(scene)))
-    world.put(scene_key(number), doc | {"table": doc["table"] | changed})
 
 
 # Who is where

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 
 from vade import systems
-from vade.campaign.people.editing import mention
 from vade.campaign.people.persons import People
 from vade.campaign.people.seating import run_by_players
 from vade.campaign.secrets.secrecy import Secrets, name_of
@@ -97,7 +96,7 @@ def addressee(people: People, number: int, scene: Scene, name: str) -> tuple[str
     except BadInput as error:
         error.field = "to"
         raise
-    return person.id, mention(person)
+    return person.id, person.mention
 
 
 def _set(world: World, before: Secrets, viewer: str, what: set[str], move: Reveal) -> None:

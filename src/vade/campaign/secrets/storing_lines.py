@@ -8,7 +8,7 @@ from vade.campaign.people.persons import People, side_id
 from vade.campaign.people.sheets import Sheets
 from vade.campaign.scenes import scenes
 from vade.campaign.storage.journal import NO_SCENE, Entry, texts_in
-from vade.campaign.storage.keys import SITUATIONS, scene_key
+from vade.campaign.storage.keys import scene_key
 from vade.campaign.storage.lines import Writing
 from vade.campaign.storage.models import stored_system
 from vade.campaign.storage.world import World
@@ -73,7 +73,7 @@ def _of_possession(world: World, holds: Holds, host: str) -> list[str]:
 def _own_words(world: World, number: int) -> Iterator[str]:
     """What the GM has written into a scene that a rule may quote: modifiers, injuries and such."""
     doc = world.document(scene_key(number)) or {}
-    situations = (world.document(scene_key(number, SITUATIONS)) or {}).get("of", {})
+    situations = scenes.situations_in(world, number)
     sheets = Sheets(world, doc["system"])
     for side in stored_system(doc["system"]).sides.values():
         written = (spec for spec in specs(side.role).values() if not spec.hidden)

@@ -93,12 +93,6 @@ def whole_copy(store: Store) -> Iterator[Store]:
         yield copy
 
 
-def check(store: Store) -> None:
-    """Read the whole campaign, and raise CampaignError if any of it is damaged."""
-    with store.checked_copy():
-        pass
-
-
 def save(store: Store, path: Path) -> None:
     """Copy a campaign to a new file. A damaged one is refused."""
     with whole_copy(store) as checked, new_file(path) as draft:

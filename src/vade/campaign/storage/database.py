@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
@@ -82,3 +82,12 @@ def explained(path: Path | None) -> Iterator[None]:
         fault = CampaignError(_FAULTS.get(code, f"This campaign cannot be used: {error}."))
         fault.where = str(path or "")
         raise fault from error
+
+
+def wait_for_writers(path: Path) -> None:
+    """Raises Conflict if a move is still being written when patience runs out.
+
+    A file that is damaged or gone has no writer.
+    """
+    with suppress(CampaignError), explained(path), closing(connect(path)) as db:
+        db.execute("BEGIN IMMEDIATE")

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from vade import systems
 from vade.campaign.storage.keys import HOUSE_RULES, PREPARED, SCENES, SHEETS, game_of_sheet
 from vade.campaign.storage.store import Store
-from vade.campaign.storage.world import Source
+from vade.campaign.storage.world import World
 from vade.core.errors import BadInput
 from vade.house_rules import files
 
 
-def keep_used(store: Store, documents: Source, keys: Iterable[str]) -> None:
+def keep_used(store: Store, documents: Store | World, keys: Iterable[str]) -> None:
     """Keep the very text under which these documents have just been written."""
     _keep_installed(store, set(_games(documents, keys)))
 
@@ -54,7 +54,7 @@ def _keep(store: Store, game: str, text: str) -> None:
         store.put_setting(HOUSE_RULES + game, {"text": text})
 
 
-def _games(documents: Source, keys: Iterable[str]) -> Iterator[str]:
+def _games(documents: Store | World, keys: Iterable[str]) -> Iterator[str]:
     for key in keys:
         if key.startswith(SHEETS):
             yield game_of_sheet(key)

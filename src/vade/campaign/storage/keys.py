@@ -35,7 +35,7 @@ ANY_KEY = re.compile(
     rf"|({PEOPLE}|{PORTRAITS}|{SEATS}|{REVEALED}|{HOLDS}|{PREPARED}|{RULESETS}).+"
 )
 
-HOUSE_RULES, SEAT_HOLDERS = "house rule/", "seats"
+HOUSE_RULES, SEAT_HOLDERS, BEST_PLAY = "house rule/", "seats", "best play"
 ADMISSION = (SEAT_HOLDERS, "discord/staff/")  # who may come in
 
 

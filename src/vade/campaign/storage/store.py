@@ -5,7 +5,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
@@ -15,26 +15,14 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from vade.campaign.storage import database
-from vade.campaign.storage.database import DAMAGED, EMPTY, REPLACED
+from vade.campaign.storage.database import DAMAGED
 from vade.campaign.storage.journal import FORMAT, Doc, Entry
+from vade.campaign.storage.transactions import Transactions
 from vade.campaign.storage.world import T, World
-from vade.core.errors import CampaignError, Conflict
+from vade.core.errors import CampaignError
 
-APPLICATION_ID = 0x56414445  # "VADE"
 LARGEST_PAGE = 256  # entries fetched at once
 
-_SCHEMA = (
-    "CREATE TABLE journal (id INTEGER PRIMARY KEY, scene INTEGER NOT NULL,"
-    " standing TEXT NOT NULL, entry TEXT NOT NULL)",
-    "CREATE INDEX by_scene ON journal (scene, id)",
-    "CREATE INDEX by_standing ON journal (scene, standing, id)",
-    # Where the journal has led: the clock, each scene and each character.
-    "CREATE TABLE documents (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
-    # What is no part of the game, and is never undone: links, seats and house rules' text.
-    "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
-)
 _JSON_COLUMNS = {"journal": "entry", "documents": "value", "settings": "value"}
 # JSON is fetched as bytes, so that bytes which are not UTF-8 show as damage when it is parsed.
 _ENTRIES = "SELECT id, scene, standing, CAST(entry AS BLOB) FROM journal"
@@ -48,128 +36,27 @@ _conversions: dict[object, "Store"] = {}
 _converting = threading.RLock()  # held while one is made or read, since threads share them
 
 
-class Store:
-    """A campaign file or, with no path, a private campaign. Use it from one thread at a time.
-
-    A file is open only during a transaction. So no lock outlives one, and a file that a sync tool
-    has swapped is read afresh.
-    """
-
-    def __init__(self, path: Path | None, create: bool) -> None:
-        self.path, self.format = path, FORMAT
-        self._private = None if path else database.scratch()
-        self._db: sqlite3.Connection | None = None
-        self._open = ExitStack()  # the transaction that is open
-        self._unchanged: object = None  # the file as it found it, until it changes a document
-        if create:
-            is_new = path and not _status(path)
-            try:
-                self._create_if_empty()
-            except CampaignError:
-                if path and is_new and (left := _status(path)) and not left.st_size:
-                    path.unlink()  # a full disk must leave nothing in the way of another try
-                raise
-        with self.transaction(write=False, as_stored=True):
-            pass  # a file that is no campaign is refused now
-
-    def _create_if_empty(self) -> None:
-        with self._connection(create=True) as db:
-            if self._is_empty():
-                db.execute("BEGIN IMMEDIATE")
-                if self._is_empty():  # another process may have got there first
-                    for statement in _SCHEMA:
-                        db.execute(statement)
-                db.execute("COMMIT")
-
-    def _is_empty(self) -> bool:
-        marks = ("PRAGMA application_id", "PRAGMA user_version", "SELECT 1 FROM sqlite_master")
-        return not any(map(self._value, marks))
+class Store(Transactions):
+    """A campaign file or, with no path, a private campaign. Use it from one thread at a time."""
 
     def close(self) -> None:
         _conversions.pop(self, None)
-        if self._private:
-            self._private.close()
+        super().close()
 
-    # Transactions
-
-    @property
-    def in_transaction(self) -> bool:
-        return self._db is not None
+    # Earlier formats
 
     @contextmanager
-    def _connection(self, create: bool = False) -> Iterator[sqlite3.Connection]:
-        with database.explained(self.path), ExitStack() as stack:
-            db = self._private
-            if self.path:
-                if not (create or _status(self.path)):
-                    raise CampaignError(
-                        "There is no such campaign. Check its name, or begin it first. "
-                        "If a sync tool has the file, try again in a moment."
-                    )
-                db = stack.enter_context(closing(database.connect(self.path, create=create)))
-            assert db
-            self._db = db
-            try:
-                yield db
-            finally:
-                self._db = self._unchanged = None
-                db.rollback()
-
-    @contextmanager
-    def transaction(self, *, write: bool, as_stored: bool = False) -> Iterator[None]:
-        """All or nothing, and on disk when it ends. One inside another is part of the outer.
-
-        An earlier format is read through a converted copy, unless it is wanted `as_stored`.
-        """
-        if self.in_transaction:
-            yield
-            return
-        with self._open:
-            self._open.enter_context(self._transaction(write, as_stored))
-            yield
-
-    @contextmanager
-    def unlocked(self) -> Iterator[None]:
-        """Let others write in the middle of a write. What it has written so far is saved."""
-        self._open.close()
-        try:
-            yield
-        finally:
-            self._open.enter_context(self._transaction(write=True))
-
-    @contextmanager
-    def _transaction(self, write: bool, as_stored: bool = False) -> Iterator[None]:
-        opened = _status(self.path) if self.path else None
-        with self._connection() as db:
-            db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            self._refuse_unless_ours()
-            self._refuse_if_cut_short(opened)
-            self._unchanged = self._state(opened) if self.format == FORMAT else None
-            if self.format == FORMAT or write or as_stored:
-                yield
-            else:
-                with _converting:
-                    self._db = self._converted(opened)._private
-                    yield
-            if write:
-                self._same_file(opened)
-            db.execute("COMMIT")
-
-    def _state(self, status: os.stat_result | None) -> object:
-        if self._private:
-            return self, self._private.total_changes
-        return status and (self.path, status.st_ino, status.st_mtime_ns, status.st_size)
-
-    def _converted(self, status: os.stat_result | None) -> "Store":
-        """A private copy in this format, which is kept for as long as the file is unchanged."""
+    def _converted(self, status: os.stat_result | None) -> Iterator[sqlite3.Connection | None]:
+        """The copy is kept for as long as the file is unchanged."""
         from vade.campaign.storage import migrations
 
         key = self._state(status) if self.path else self
-        if key not in _conversions:
-            if len(_conversions) >= MOST_CONVERSIONS:
-                del _conversions[next(iter(_conversions))]
-            _conversions[key] = migrations.converted(self)
-        return _conversions[key]
+        with _converting:
+            if key not in _conversions:
+                if len(_conversions) >= MOST_CONVERSIONS:
+                    del _conversions[next(iter(_conversions))]
+                _conversions[key] = migrations.converted(self)
+            yield _conversions[key]._private
 
     def upgrade(self) -> None:
         """Rewrite a campaign of an earlier format, as part of the write that is open."""
@@ -184,43 +71,6 @@ class Store:
                 self._db.executemany(f"INSERT INTO {table} VALUES ({gaps})", rows)
         self._rows(f"PRAGMA user_version = {FORMAT}")
         self.format = FORMAT
-
-    def _refuse_unless_ours(self) -> None:
-        if self._value("PRAGMA application_id") != APPLICATION_ID:
-            if self._is_empty():
-                raise CampaignError(EMPTY)
-            raise CampaignError("This is another program's database. It was left as it is.")
-        self.format = self._value("PRAGMA user_version")
-        if self.format > FORMAT:
-            raise CampaignError("This campaign is from a newer vade. Upgrade vade to open it.")
-
-    def _refuse_if_cut_short(self, opened: os.stat_result | None) -> None:
-        """SQLite would read the missing end of the last page as zeros."""
-        if now := self._same_file(opened):
-            whole = self._value("PRAGMA page_count") * self._value("PRAGMA page_size")
-            if now.st_size < whole:
-                raise CampaignError(DAMAGED)
-
-    def _same_file(self, opened: os.stat_result | None) -> os.stat_result | None:
-        """The file's status now. Raises Conflict if it is not the one that was opened."""
-        if not self.path:
-            return None
-        now = _status(self.path)
-        if not (opened and now and os.path.samestat(opened, now)):
-            raise Conflict(REPLACED)
-        return now
-
-    def _rows(self, sql: str, *args: object) -> list[Any]:
-        """Every row at once. A cursor that is left half read would keep its lock."""
-        if not self._db:
-            assert sql.startswith("SELECT"), "there is no transaction"
-            with self._transaction(write=False):
-                return self._rows(sql, *args)
-        return self._db.execute(sql, args).fetchall()
-
-    def _value(self, sql: str, *args: object) -> Any:
-        rows = self._rows(sql, *args)
-        return rows[0][0] if rows else None
 
     # Documents and settings
 
@@ -390,11 +240,6 @@ class Store:
                 if self._value(f"SELECT 1 FROM {table} WHERE NOT json_valid({column}) LIMIT 1"):
                     raise CampaignError(DAMAGED)
 
-    def wait_for_writers(self) -> None:
-        """Raises Conflict if a move is still being written when patience runs out."""
-        with self._connection() as db:
-            db.execute("BEGIN IMMEDIATE")
-
     def save_as(self, path: Path) -> None:
         with self._connection() as db, closing(database.connect(path, create=True)) as file:
             db.backup(file)
@@ -403,17 +248,6 @@ class Store:
 @lru_cache(maxsize=8)
 def _worked_out(*made_from: object) -> dict[str, Any]:
     return {}
-
-
-def _status(path: Path) -> os.stat_result | None:
-    try:
-        return path.stat()
-    except FileNotFoundError:
-        return None
-    except OSError as error:
-        fault = CampaignError(f"This cannot be opened: {error.strerror}.")
-        fault.where = str(path)
-        raise fault from None
 
 
 def _parsed(data: bytes) -> Doc:

@@ -1,30 +1,21 @@
 """The campaign's documents as one move sees them, and the difference that it makes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from vade.campaign.storage import differences
 from vade.campaign.storage.journal import Diff, Doc
 
+if TYPE_CHECKING:
+    from vade.campaign.storage.store import Store
+
 T = TypeVar("T")
-
-
-class Source(Protocol):
-    def document(self, key: str) -> Doc | None: ...
-
-    def documents(self, prefix: str = "") -> dict[str, Doc]: ...
-
-    def several(self, keys: Sequence[str]) -> list[Doc | None]: ...
-
-    def keys(self, prefix: str) -> list[str]: ...
-
-    def cached(self, name: str, make: Callable[["World"], T], prefix: str = "") -> T | None: ...
 
 
 class World:
     """Changes laid over a source, which they do not touch. With no source, it starts empty."""
 
-    def __init__(self, source: Source | None = None) -> None:
+    def __init__(self, source: "Store | World | None" = None) -> None:
         self._source = source
         self._read: dict[str, Doc | None] = {}
         self.written: dict[str, Doc | None] = {}

@@ -97,11 +97,6 @@ def _has_dates(who: Character) -> bool:
     return shifted(type(who), values, timedelta(seconds=1)) != values
 
 
-def is_settled(world: World) -> bool:
-    """Whether the GM has given the campaign a date, or time has passed in it."""
-    return bool((world.document(CLOCK) or {}).get("now_given"))
-
-
 def move_campaign(world: World, entry: Entry, table: Table) -> None:
     """Outside any scene, the only field to set is the place."""
     before = calendar_for(world, None, {}, entry.at, table)

@@ -12,9 +12,9 @@ from vade.core.views.shapes import Fact, Grid
 from vade.core.views.visibility import Sees, Shown, tailored
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Impression, Selenim, Victim
 from vade.systems.assuaging.moves import Dowse, Dream, Feed, Leave, Persuade, Share
-from vade.systems.assuaging.rules import impressions, obstacles, tries
+from vade.systems.assuaging.rules import impressions, obstacles
 from vade.systems.assuaging.rules.chance import chance, is_far
-from vade.systems.assuaging.rules.downtime import recovery
+from vade.systems.assuaging.rules.downtime import dues
 from vade.systems.assuaging.rules.points import chawe_left
 
 TITLE, UNSTATED = "The herd", "nothing clear"
@@ -95,7 +95,7 @@ def _players_row(scene: Assuaging, victim: Victim, known: Impression | None, see
     her = scene.selenim
     if victim.dead:
         return Row(victim.name, "Dead")
-    is_tried = bool(tries.tried_until(scene, victim))
+    is_tried = bool(obstacles.tried_until(scene, victim))
     state = "Tried today" if is_tried else "Not tried today"
     if sees(victim.part):
         is_recovering, news = victim.recovering, _true_recovery(scene, victim)
@@ -123,7 +123,7 @@ def _true_recovery(scene: Assuaging, victim: Victim) -> str:
     """For those who see the victim's figures, and so every loss, whatever its cause."""
     if not victim.recovering:
         return ""
-    return f"Recovering, until {scene.calendar.place.say(recovery.whole_by(scene, victim))}"
+    return f"Recovering, until {scene.calendar.place.say(dues.whole_by(scene, victim))}"
 
 
 def _recovery(scene: Assuaging, known: Impression | None) -> str:

@@ -9,7 +9,7 @@ from vade.core.views.actions import Action
 from vade.core.views.pieces import Day, Month, OnPage
 from vade.core.views.shapes import Stop, Timeline
 from vade.systems.assuaging.fields import Routine
-from vade.systems.assuaging.rules.downtime import recovery
+from vade.systems.assuaging.rules.downtime import dues
 
 WEEKS = 5
 
@@ -65,7 +65,7 @@ def _coming(calendar: Calendar) -> list[Stop]:
     place, now = calendar.place, calendar.now
     coming = [
         (place.next_sunrise(now), "Sunrise"),
-        (recovery.next_sunday(place, now), "Sunday"),
+        (dues.next_sunday(place, now), "Sunday"),
         (place.next_moon_night(now, "full"), "Full moon"),
         (place.next_moon_night(now, "new"), "New moon"),
     ]

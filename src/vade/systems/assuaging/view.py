@@ -23,7 +23,7 @@ from vade.systems.assuaging.fields import (
     Victim,
 )
 from vade.systems.assuaging.moves import Feed, KeepRoutine, Share, UseHerd
-from vade.systems.assuaging.rules import khaiba, tries
+from vade.systems.assuaging.rules import khaiba, obstacles
 from vade.systems.assuaging.rules.downtime import routine
 from vade.systems.assuaging.rules.points import most_pool
 
@@ -168,7 +168,7 @@ def _victims_marks(victim: Victim, calendar: Calendar) -> Iterator[str]:
         yield f"Short of {victim.chawe_lost} Ch'awe"
     if victim.flared:
         yield "Flared"
-    if tries.tried_today_by_anyone(victim, calendar):
+    if obstacles.tried_today_by_anyone(victim, calendar):
         yield "Tried today"
 
 

@@ -10,7 +10,7 @@ from vade.core.table import Table
 from vade.systems.assuaging.fields import Assuaging, Selenim, Victim
 from vade.systems.assuaging.forecast.memory import Known, Memory
 from vade.systems.assuaging.forecast.plan import Plan, schedule
-from vade.systems.assuaging.rules import tries
+from vade.systems.assuaging.rules import obstacles
 from vade.systems.assuaging.rules.downtime import routine
 
 NOBODY: frozenset[int] = frozenset()
@@ -54,7 +54,7 @@ class Living:
         scene, memory, now = self._scene, self._memory, self._scene.calendar.now
         victims = [victims[at] for at in routine.by_preference(scene, victims)]
         first_try = next((stop.when for stop in self.stops if stop.what == "try"), now)
-        barred = [(tries.tried_until(scene, victim) or now) > first_try for victim in victims]
+        barred = [(obstacles.tried_until(scene, victim) or now) > first_try for victim in victims]
         tried = frozenset(at for at, is_barred in enumerate(barred) if is_barred)
         her = memory.known(scene.selenim)
         herd = tuple(memory.known(victim.but(tried=Named())) for victim in victims)

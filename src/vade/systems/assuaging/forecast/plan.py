@@ -9,7 +9,7 @@ from vade.core.errors import BadInput
 from vade.core.schema.fields import Model, field, like
 from vade.core.time.dates import LAST_YEAR, OUT_OF_RANGE, Span
 from vade.systems.assuaging.fields import Assuaging, Routine, Selenim
-from vade.systems.assuaging.rules import tries
+from vade.systems.assuaging.rules import obstacles
 from vade.systems.assuaging.rules.downtime import routine
 
 
@@ -88,6 +88,6 @@ def _week_from_now(
 def _with_days_marked(scene: Assuaging, stops: list[Appointment]) -> list[Appointment]:
     marked, her_tries = list(stops), [at for at, stop in enumerate(stops) if stop.what == "try"]
     for at, next_ in pairwise(her_tries):
-        if stops[next_].when < tries.barred_until(stops[at].when, scene.calendar.place):
+        if stops[next_].when < obstacles.barred_until(stops[at].when, scene.calendar.place):
             marked[at] = stops[at]._replace(shares_day=True)
     return marked

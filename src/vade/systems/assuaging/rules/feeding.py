@@ -10,15 +10,7 @@ from vade.core.table import Table
 from vade.core.text import counted
 from vade.systems.assuaging.fields import SELENIM, Assuaging, Feeding, Selenim, Victim
 from vade.systems.assuaging.moves import Feed
-from vade.systems.assuaging.rules import (
-    abilities,
-    herd,
-    impressions,
-    khaiba,
-    obstacles,
-    points,
-    tries,
-)
+from vade.systems.assuaging.rules import herd, impressions, khaiba, obstacles, points
 from vade.systems.assuaging.rules.chance import FeedingDice, dice_for, roll_feeding
 from vade.systems.assuaging.rules.percentile import Grade
 
@@ -56,7 +48,7 @@ def feed_on(scene: Assuaging, victims: Sequence[Victim], feeding: Feeding, table
             scene, fed.selenim, victims, fed.drained, were_whole=not feeding.rapacious
         )
         fed = fed._replace(selenim=her)
-    return fed._replace(victims=[tries.marked_tried(scene, victim) for victim in fed.victims])
+    return fed._replace(victims=[obstacles.marked_tried(scene, victim) for victim in fed.victims])
 
 
 def as_moved(scene: Assuaging, move: Feed) -> Feeding:
@@ -73,13 +65,13 @@ def check_spell(her: Selenim, feeding: Feeding) -> None:
     """She must know Rapacious Assuaging to feed by it (A16)."""
     if not feeding.rapacious:
         return
-    if reason := abilities.why_she_cannot_cast(her, "rapacious_assuaging"):
+    if reason := obstacles.why_she_cannot_cast(her, "rapacious_assuaging"):
         raise IllegalMove(reason, about=(SELENIM,))
 
 
 def victims_of(scene: Assuaging, feeding: Feeding) -> list[Victim]:
     """The victims of a feeding that the rules allow. Raises Missing if she must say whom."""
-    if reason := abilities.why_she_cannot_act(scene.selenim):
+    if reason := obstacles.why_she_cannot_act(scene.selenim):
         raise IllegalMove(reason)
     check_spell(scene.selenim, feeding)
     victims = herd.named(scene, feeding.victims) if feeding.victims else list(scene.victims)

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cache, partial
 
 from vade.systems.assuaging.fields import LARGEST_HERD, Assuaging, Impression, Selenim, Victim
-from vade.systems.assuaging.rules.downtime import recovery
+from vade.systems.assuaging.rules.downtime import dues
 
 
 def of_herd(her: Selenim) -> dict[str, Impression]:
@@ -35,7 +35,7 @@ def thinks_recovering(scene: Assuaging, known: Impression | None) -> bool:
     """After a group feeding, she supposes so only until the first Sunday (A20)."""
     place, now = scene.calendar.place, scene.calendar.now
     if since := _in_doubt_since(known, now):
-        return now < recovery.next_sunday(place, since)
+        return now < dues.next_sunday(place, since)
     return bool(recovering_until(known, now))
 
 
@@ -44,7 +44,7 @@ def after_draining(
 ) -> Selenim:
     """Of a group she knows only the total, and any one of them may have given it all (A11)."""
     known, now = of_herd(her), scene.calendar.now
-    whole_after = cache(partial(recovery.recovered_by, taken, scene.house, scene.calendar.place))
+    whole_after = cache(partial(dues.recovered_by, taken, scene.house, scene.calendar.place))
     for victim in victims:
         earlier = None if were_whole else known.get(victim.name)
         whole_by = whole_after(max(earlier.whole_by or now, now) if earlier else now)

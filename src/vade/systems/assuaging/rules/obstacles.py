@@ -1,14 +1,40 @@
-"""What keeps her from feeding on a victim, or on a group (A2, A3, A11-A13, A16)."""
+"""What keeps her from acting, or from feeding on a victim or a group (A2, A3, A11-A13, A16)."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from vade.core.errors import IllegalMove
-from vade.core.phrases import Phrase, Text
-from vade.systems.assuaging.fields import Assuaging, Victim
-from vade.systems.assuaging.rules import impressions, tries
-from vade.systems.assuaging.rules.downtime import recovery
+from vade.core.phrases import Phrase, Text, typed_or
+from vade.core.schema.fields import Named
+from vade.core.text import stored_key
+from vade.core.time.calendar import Calendar
+from vade.core.time.place import Place
+from vade.systems.assuaging.fields import Assuaging, Selenim, Spell, Victim
+from vade.systems.assuaging.rules import impressions
+from vade.systems.assuaging.rules.downtime import dues
+
+EVERY_SELENIM = ""  # in a victim's `tried`, for a try that counts against them all
+SPELLS = {
+    "rapacious_assuaging": "Rapacious Assuaging (A16)",
+    "create_living_dead": "Create Living Dead (A18)",
+    "share_pool": "Share Pool (A18)",
+}
+
+
+def why_she_cannot_act(her: Selenim) -> Phrase | None:
+    """A hibernating Selenim must wake before she feeds or works her arts (A2)."""
+    if her.hibernating:
+        return Phrase("{} is hibernating, and must first wake (A2).", her).as_sentence()
+    return None
+
+
+def why_she_cannot_cast(her: Selenim, spell: Spell) -> Phrase | None:
+    """She must know a spell to use it (A16, A18)."""
+    if spell in her.spells:
+        return None
+    how = typed_or(f"To teach it: set selenim.spells+={spell}", "The GM can add it to her spells.")
+    return Phrase("{} does not know the spell {}. {}", her, SPELLS[spell], how).as_sentence()
 
 
 class Obstacle(NamedTuple):
@@ -57,14 +83,14 @@ def to_feeding(scene: Assuaging, victim: Victim, rapacious: bool = False) -> Obs
     if too_far := out_of_reach(scene, victim):
         return too_far
     if victim.recovering and not rapacious:
-        return Obstacle("A3", "recovering", until=recovery.whole_by(scene, victim))
+        return Obstacle("A3", "recovering", until=dues.whole_by(scene, victim))
     return _known_to_players(scene, victim)
 
 
 def _known_to_players(scene: Assuaging, victim: Victim) -> Obstacle | None:
     if victim.dead:
         return DEAD
-    if sunrise := tries.tried_until(scene, victim):
+    if sunrise := tried_until(scene, victim):
         return Obstacle("A3", "already tried today", until=sunrise, public=True)
     return None
 
@@ -119,3 +145,50 @@ def _check_alike(victims: Sequence[Victim]) -> None:
 
 def _feeling(victim: Victim) -> Phrase:
     return Phrase("{} feels {}", victim, victim.emotion or "nothing stated")
+
+
+# Who has been tried today. Each Selenim has one try a day at each victim (A3, A19).
+
+
+def tried_until(scene: Assuaging, victim: Victim) -> datetime | None:
+    """If she has tried this victim today, the sunrise at which she may try again (A3)."""
+    if not victim.tried:
+        return None
+    hers = _her_keys(scene.selenim)
+    her_tries = [when for selenim, when in victim.tried.items() if selenim in hers]
+    return _end_of_day(her_tries, scene.calendar)
+
+
+def tried_today_by_anyone(victim: Victim, calendar: Calendar) -> bool:
+    """Whether any Selenim has used today's try on this victim (A3)."""
+    return _end_of_day(victim.tried.values(), calendar) is not None
+
+
+def _end_of_day(tries: Collection[datetime], calendar: Calendar) -> datetime | None:
+    """When the latest of these tries stops counting, unless it has already."""
+    if not tries:
+        return None
+    sunrise = barred_until(max(tries), calendar.place)
+    return sunrise if sunrise > calendar.now else None
+
+
+def barred_until(tried: datetime, place: Place) -> datetime:
+    """A try counts until the sunrise that ends its astrological day (A3, A19)."""
+    return place.next_sunrise(tried)
+
+
+def marked_tried(scene: Assuaging, victim: Victim) -> Victim:
+    """The victim, with a try of hers recorded at this moment (A3)."""
+    tried = Named(victim.tried | {stored_key(scene.selenim.called): scene.calendar.now})
+    return victim.but(tried=tried)
+
+
+def marked_untried(scene: Assuaging, victim: Victim) -> Victim:
+    """The victim, with no try recorded that counts against her."""
+    hers = _her_keys(scene.selenim)
+    others = {selenim: when for selenim, when in victim.tried.items() if selenim not in hers}
+    return victim.but(tried=Named(others))
+
+
+def _her_keys(her: Selenim) -> tuple[str, str]:
+    return stored_key(her.called), EVERY_SELENIM

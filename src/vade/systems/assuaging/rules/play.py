@@ -6,12 +6,12 @@ from vade.core.table import Table
 from vade.systems.assuaging import moves
 from vade.systems.assuaging.fields import SELENIM, Assuaging, Selenim
 from vade.systems.assuaging.rules import (
-    abilities,
     emotions,
     feeding,
     herd,
     khaiba,
     meeting,
+    obstacles,
     transfers,
 )
 from vade.systems.assuaging.rules.downtime import routine
@@ -34,7 +34,7 @@ def turn(scene: Assuaging) -> Turn:
 def _closed_moves(her: Selenim) -> dict[type[Move], Phrase]:
     """Why each move that is not open is not. Asleep, all that she can do is spend (A2, A18)."""
     closed: dict[type[Move], Phrase] = {}
-    if asleep := abilities.why_she_cannot_act(her):
+    if asleep := obstacles.why_she_cannot_act(her):
         for move in moves.HER_MOVES:
             if move not in (moves.Spend, moves.KeepRoutine):
                 closed[move] = asleep
@@ -42,9 +42,9 @@ def _closed_moves(her: Selenim) -> dict[type[Move], Phrase]:
         closed[moves.Wake] = Phrase("{} is awake.", her).as_sentence()
     if not her.in_khaiba:
         closed[moves.LeaveKhaiba] = Phrase("{} is not in Khaiba (A23).", her).as_sentence()
-    if unknown := abilities.why_she_cannot_cast(her, "create_living_dead"):
+    if unknown := obstacles.why_she_cannot_cast(her, "create_living_dead"):
         closed[moves.Contaminate] = unknown
-    if unknown := abilities.why_she_cannot_cast(her, "share_pool"):
+    if unknown := obstacles.why_she_cannot_cast(her, "share_pool"):
         closed[moves.Share] = unknown
     return closed
 
@@ -77,9 +77,9 @@ def play(scene: Assuaging, move: Move, table: Table) -> Assuaging:
         case moves.KeepRoutine():
             return routine.keep(scene, move, table)
         case moves.Hibernate():
-            return abilities.hibernate(scene, table)
+            return _hibernate(scene, table)
         case moves.Wake():
-            return abilities.wake(scene, table)
+            return _wake(scene, table)
         case moves.Meet():
             return meeting.meet(scene, move, table)
         case moves.Leave():
@@ -95,3 +95,15 @@ def play(scene: Assuaging, move: Move, table: Table) -> Assuaging:
         case moves.LeaveKhaiba():
             return khaiba.leave(scene, table)
     raise TypeError(f"{move.verb()} is no move of Assuaging")
+
+
+def _hibernate(scene: Assuaging, table: Table) -> Assuaging:
+    """She goes to sleep, which spares her entropy and hunger (A21, A23)."""
+    table.tell("A21", Phrase("{} sinks into hibernation.", scene.selenim))
+    return scene.but(selenim=scene.selenim.but(hibernating=True))
+
+
+def _wake(scene: Assuaging, table: Table) -> Assuaging:
+    """She wakes, and entropy and hunger apply again (A21, A23)."""
+    table.tell("A21", Phrase("{} wakes from hibernation.", scene.selenim))
+    return scene.but(selenim=scene.selenim.but(hibernating=False))

@@ -7,7 +7,7 @@ from vade.core.table import Table
 from vade.core.text import fold
 from vade.core.time.calendar import Calendar
 from vade.systems.assuaging.fields import Assuaging, Ruleset, Selenim, Victim
-from vade.systems.assuaging.rules import feeding, herd, tries
+from vade.systems.assuaging.rules import feeding, herd, obstacles
 from vade.systems.assuaging.rules.points import most_pool
 
 
@@ -77,13 +77,13 @@ def ready(scene: Assuaging, before: Assuaging | None, table: Table) -> Assuaging
 def _tried_as_told(scene: Assuaging, victim: Victim) -> Victim:
     """Turn the GM's `tried_today` into the dated try that the campaign keeps (T5)."""
     if victim.tried_today:
-        return tries.marked_tried(scene, victim).but(tried_today=None)
-    return tries.marked_untried(scene, victim).but(tried_today=None)
+        return obstacles.marked_tried(scene, victim).but(tried_today=None)
+    return obstacles.marked_untried(scene, victim).but(tried_today=None)
 
 
 def edited(who: Selenim | Victim, calendar: Calendar) -> Selenim | Victim:
     """Outside a scene there is no one Selenim, so `tried_today` speaks for them all."""
     if isinstance(who, Selenim) or who.tried_today is None:
         return who
-    tried = {tries.EVERY_SELENIM: calendar.now} if who.tried_today else {}
+    tried = {obstacles.EVERY_SELENIM: calendar.now} if who.tried_today else {}
     return who.but(tried=Named(tried), tried_today=None)

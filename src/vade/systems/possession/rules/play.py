@@ -7,7 +7,7 @@ from vade.core.table import Table
 from vade.core.views.visibility import possession_of
 from vade.systems.possession.fields import ENTITY, MOST_ATTEMPTS, Candidate, Possession, State
 from vade.systems.possession.moves import Attempt, Fail, Free, OneMoreRound, ThrowOff, Withdraw
-from vade.systems.possession.rules import attempt, failed_saves, hosts, party, rounds
+from vade.systems.possession.rules import attempt, failed_saves, hosts, party
 
 
 def turn(scene: Possession) -> Turn:
@@ -36,9 +36,9 @@ def play(scene: Possession, move: Move, table: Table) -> Possession:
         case Attempt():
             return _attempt(scene, move, table)
         case OneMoreRound():
-            return rounds.one_more(scene, table)
+            return attempt.one_more(scene, table)
         case Withdraw():
-            return rounds.withdraw(scene, table)
+            return attempt.withdraw(scene, table)
         case Fail():
             who = party.named(scene, move.at) if move.at else scene.target
             return failed_saves.fail(scene, who, move.save, table)

@@ -18,7 +18,7 @@ from vade.systems.possession.fields import (
     Entity,
     Possession,
 )
-from vade.systems.possession.rules import failed_saves, hosts, modifier, rounds
+from vade.systems.possession.rules import attempt, failed_saves, hosts, modifier
 from vade.systems.possession.rules.circumstances import label
 
 CONTRADICTIONS = (
@@ -55,7 +55,7 @@ def ready(scene: Possession, before: Possession | None, table: Table) -> Possess
     warning = hosts.one_body_warning(scene)
     if warning and not (before and hosts.one_body_warning(before) == warning):
         table.tell("P12", warning, about=(GM_ONLY,), kind="notice")
-    return rounds.recounted(scene, before, table)
+    return attempt.recounted(scene, before, table)
 
 
 def _check_it_can_possess(entity: Entity) -> None:

@@ -7,17 +7,17 @@ from functools import lru_cache, partial
 from vade.core.dice.rolls import Die
 from vade.core.phrases import Phrase
 from vade.core.table import Table
-from vade.core.time.dates import Span
+from vade.core.time.dates import WEEKDAYS, Span
 from vade.core.time.dues import Due
 from vade.core.time.place import Place
-from vade.systems.assuaging.fields import SELENIM, House, Ruleset, Selenim, Victim
+from vade.systems.assuaging.fields import SELENIM, Assuaging, House, Ruleset, Selenim, Victim
 from vade.systems.assuaging.rules import khaiba
-from vade.systems.assuaging.rules.downtime import recovery
 from vade.systems.assuaging.rules.points import with_black_moon, with_pool
 
 D4 = Die(4)
 HOUR = timedelta(hours=1)
 RECOVERY, ENTROPY, ANNIVERSARY, HUNGER = range(4)  # their order at one instant
+SUNDAY = WEEKDAYS.index("sunday")
 
 
 def dues(ruleset: Ruleset, who: Selenim | Victim, place: Place, after: datetime) -> Sequence[Due]:
@@ -33,9 +33,9 @@ def _victims_dues(house: House, victim: Victim, place: Place, after: datetime) -
     if victim.dead:
         return found
     if victim.recovering:
-        sunday = recovery.next_sunday(place, after)
+        sunday = next_sunday(place, after)
         what = f"Sunday brings back {house.weekly_recovery} Solar-Ka"
-        found.append(Due(sunday, RECOVERY, "A20", what, partial(recovery.recover, house)))
+        found.append(Due(sunday, RECOVERY, "A20", what, partial(_recover, house)))
     if victim.short_since:
         hour = _next_full_hour(victim.short_since, after)
         found.append(Due(hour, RECOVERY, "A25", "An hour brings back 1 Ch'awe", _regain_chawe))
@@ -119,3 +119,30 @@ def _leak(loss: int, her: Selenim, due: Due, table: Table) -> Selenim:
         news = Phrase("{}'s Pool is empty, and the hunger begins.", her)
         table.tell(due.rule, news, about=(SELENIM,), kind="notice")
     return her
+
+
+def next_sunday(place: Place, after: datetime) -> datetime:
+    """When victims next _recover: at the sunrise that starts astrological Sunday (A20)."""
+    return place.next_sunrise(after, SUNDAY)
+
+
+def _recover(house: House, victim: Victim, due: Due, table: Table) -> Victim:
+    """A recovering victim regains one Sunday's Solar-Ka, up to their full figure (A20)."""
+    solar_ka = min(victim.solar_ka + house.weekly_recovery, victim.full)
+    template = "{} regains {} Solar-Ka, and has {} of {}."
+    news = Phrase(template, victim, solar_ka - victim.solar_ka, solar_ka, victim.full)
+    table.tell("A20", news, about=(victim.part,))
+    return victim.but(solar_ka=solar_ka)
+
+
+def recovered_by(missing: int, house: House, place: Place, after: datetime) -> datetime:
+    """The Sunday that will bring back the last of so many points (A20)."""
+    for _ in range(0, missing, house.weekly_recovery):
+        after = next_sunday(place, after)
+    return after
+
+
+def whole_by(scene: Assuaging, victim: Victim) -> datetime:
+    """When a recovering victim will have all their Solar-Ka again (A20)."""
+    missing, calendar = victim.full - victim.solar_ka, scene.calendar
+    return recovered_by(missing, scene.house, calendar.place, calendar.now)
