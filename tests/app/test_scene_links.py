@@ -58,7 +58,7 @@ def test_a_link_has_the_odds_of_the_scene_as_it_stands(session, game, lines):
     Game.at(session.campaign, number).play(*lines)
     opened = scene_links.unpacked(scene_links.packed(session, str(number)))
     assert vade.odds(opened.scene()).outcomes == chances(session.position(number).scene)
-    again = play.start(session, scene_links.with_strangers(session, opened)).number
+    again = play.start(session, play.with_fresh_names(session, opened)).number
     theirs, ours = (session.position(each).scene for each in (again, number))
     assert vade.odds(theirs).outcomes == chances(ours)
     assert not {who.name for who in theirs.cast() if who.name} & {who.name for who in ours.cast()}
@@ -83,7 +83,7 @@ def test_the_senders_house_numbers_hold_in_any_campaign(session, senders, reader
     link = scene_links.packed(session, "exorcism")
     with Session.open(None) as other:
         house_numbers.change(other, exorcism, as_changes({"goal": readers}))
-        play.start(other, scene_links.with_strangers(other, scene_links.unpacked(link)))
+        play.start(other, play.with_fresh_names(other, scene_links.unpacked(link)))
         assert other.position(1).scene.house.goal == senders
 
 

@@ -3,7 +3,8 @@
 from datetime import UTC, datetime
 
 import pytest
-from helpers import Game
+from helpers import Game, draft
+from systems.tables import assuaging, victim
 
 from vade.app.reports import campaign_report
 from vade.app.screens.seat_view import screen
@@ -292,3 +293,11 @@ def test_a_move_in_a_large_herd_journals_only_those_it_touches(campaign):
     )
     game.play("feed V500 50", "advance by=1w")
     assert all(len(entry.model_dump_json()) < 2000 for entry in campaign.log(game.number, 2))
+
+
+def test_fresh_names_differ_from_each_other_and_reach_whatever_names_them(campaign):
+    Game(assuaging(victim()), campaign)
+    scene = assuaging(victim(), victim("Ann 2")) | {"feeding": {"victims": ["Ann"]}}
+    game = Game.at(campaign, campaign.start(draft(scene), fresh_names=True).scene)
+    assert [who.name for who in game.scene.victims] == ["Ann 3", "Ann 2"]
+    assert game.scene.feeding.victims == ("Ann 3",)

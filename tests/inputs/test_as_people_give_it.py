@@ -18,7 +18,7 @@ from vade.core.views.visibility import GM
 from vade.inputs import command_line, scene_files
 from vade.systems.assuaging import importers as herds
 from vade.systems.purification import importers as injury_tables
-from vade.systems.purification.injury_tables import from_rows
+from vade.systems.purification.rules.injuries import from_rows
 
 INPUTS = CASES / "inputs"
 INJURE = "exchange 15 6 14"

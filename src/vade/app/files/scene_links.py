@@ -7,15 +7,11 @@ from collections.abc import Iterator
 
 from vade.app.planning import subjects, tools
 from vade.app.session import Session
-from vade.campaign.people import casting
 from vade.campaign.secrets import secrecy
 from vade.core.errors import BadInput, FileTooLarge, TooLarge
-from vade.core.rewriting import renamed
 from vade.core.rulesets import Ruleset, given_in, with_only
 from vade.core.scene import Scene
-from vade.core.schema.coerce import Raw
 from vade.core.spreadsheets.text import LARGEST_TEXT
-from vade.core.text import stored_key
 from vade.core.views.shapes import Card, Shape
 from vade.inputs import scene_files
 from vade.inputs.drafts import Draft, Running, system_of
@@ -60,11 +56,3 @@ def unpacked(text: str) -> Draft:
 def odds_and_cast(scene: Scene) -> Iterator[Shape]:
     yield from tools.Planner(Running(scene)).balance()
     yield from (x.item for x in system_of(scene).view(scene) if isinstance(x.item, Card))
-
-
-def with_strangers(session: Session, draft: Draft) -> Draft:
-    """With numbered namesakes for any whom the campaign knows, so that it changes no record."""
-    people, system, values = session.as_gm().people(), draft.system, draft.values
-    cast: list[Raw] = list(casting.by_path(system, values).values())
-    names = {stored_key(x["name"]): people.fresh_name(x["name"]) for x in cast if x.get("name")}
-    return Draft(system, renamed(system.scene, values, names, system.sides))

@@ -82,7 +82,7 @@ def start(session: Session, draft: Draft, how: How = USUAL, *, fresh_names: bool
 
 
 def with_fresh_names(session: Session, draft: Draft) -> Draft:
-    """For an example that is to be prepared: nobody in it is known to the campaign."""
+    """For an example or a link's scene: nobody in it is known to the campaign."""
     return casting.with_fresh_names(session.as_gm().documents(), draft)
 
 

@@ -7,7 +7,7 @@ from pydantic_core import to_jsonable_python
 from vade.campaign.people import field_kinds
 from vade.campaign.people.field_kinds import lasting
 from vade.campaign.people.holds import Holds
-from vade.campaign.people.persons import People, Person
+from vade.campaign.people.persons import People, Person, numbered
 from vade.campaign.people.sheets import LAST_READ, Sheets, for_sheet, personal
 from vade.campaign.storage.world import World
 from vade.core.attachments import AS_READ, digest
@@ -330,12 +330,14 @@ def follow_on(
 
 
 def with_fresh_names(world: World, draft: Draft) -> Draft:
-    """For an example played again: numbered namesakes, in place of those who played it before."""
-    people = People.of(world)
-
-    def rename(side: str, path: str, character: Raw) -> Raw:
-        name = character.get("name")
-        return character | {"name": people.fresh_name(name)} if name else character
-
-    values = each(draft.system, draft.values, rename)
-    return Draft(draft.system, values, draft.notes, draft.origin)
+    """With a numbered namesake for each whom the campaign knows, so that it changes no record."""
+    people, system, fresh = People.of(world), draft.system, dict[str, str]()
+    names = [who["name"] for who in by_path(system, draft.values).values() if who.get("name")]
+    taken = set(map(fold, names))
+    for name in filter(people.named, names):
+        fresh[stored_key(name)] = new = numbered(
+            name, lambda x: people.named(x) or fold(x) in taken
+        )
+        taken.add(fold(new))
+    values = renamed(system.scene, draft.values, fresh, system.sides)
+    return Draft(system, values, draft.notes, draft.origin)

@@ -60,7 +60,7 @@ def shared(request: PageRequest) -> Response:
     """Its odds are found outside the campaign, so they are the ones that its sender saw."""
     draft = scene_links.unpacked(packed := request.text("scene"))
     if request.posted:
-        draft = scene_links.with_strangers(request.session, draft)
+        draft = play.with_fresh_names(request.session, draft)
         return request.go_to(play.start(request.session, draft))
     scene = draft.scene()
     shapes = request.solve_form(partial(gathered, scene_links.odds_and_cast, scene))

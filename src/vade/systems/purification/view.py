@@ -8,7 +8,6 @@ from vade.core.time.calendar import Calendar
 from vade.core.views.actions import Action, Edit, edit
 from vade.core.views.shapes import Card, Fact, Shape
 from vade.core.views.visibility import Shown, first_of, public, secret
-from vade.systems.purification import injury_tables
 from vade.systems.purification.fields import (
     ATTACKER,
     POSSESSED,
@@ -19,6 +18,7 @@ from vade.systems.purification.fields import (
     Side,
 )
 from vade.systems.purification.moves import Describe
+from vade.systems.purification.rules import injuries
 from vade.systems.purification.rules.injuries import UNDESCRIBED
 
 INJURIES_SHOWN = 12
@@ -88,5 +88,5 @@ def worked_out(who: Fighter, ruleset: object, calendar: Calendar) -> Iterator[Fa
     if who.injuries:
         yield Fact("Injuries", listed(who.injuries, most=12))
     if who.injury_table:
-        table = injury_tables.from_rows(who.injury_table)
+        table = injuries.from_rows(who.injury_table)
         yield Fact("Injury table", f"Roll {table.die}. {'; '.join(table.numbered())}")

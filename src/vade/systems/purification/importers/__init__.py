@@ -9,8 +9,7 @@ from vade.core.spreadsheets.rows import abridged
 from vade.core.spreadsheets.text import LARGEST_TEXT
 from vade.systems.purification.fields import ATTACKER, POSSESSED
 from vade.systems.purification.importers import columns, die, foundry, lines
-from vade.systems.purification.injury_tables import MOST_FACES, InjuryTable, from_rows
-from vade.systems.purification.rules.injuries import our_table
+from vade.systems.purification.rules.injuries import MOST_FACES, InjuryTable, from_rows, our_table
 
 MOST_LINES = 5 * MOST_FACES  # room for titles, and for injuries that take several lines
 FILE_KINDS = (*SUFFIXES, ".json")

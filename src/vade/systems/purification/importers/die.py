@@ -9,7 +9,7 @@ from vade.core.errors import BadInput, TooLarge
 from vade.core.spreadsheets.rows import FileRow, refuse_formula_error, refuse_total
 from vade.systems.purification.fields import LONGEST_INJURY
 from vade.systems.purification.importers import rolls
-from vade.systems.purification.injury_tables import MOST_FACES, InjuryTable
+from vade.systems.purification.rules.injuries import MOST_FACES, InjuryTable
 
 USUAL_DICE = (Die(6, 2), Die(6, 3), D66)  # their rolls alone say which they are
 _WEIGHT = re.compile(r"[x×]? ?([0-9]{1,6})(?:[.,]0{1,2})? ?[%x×]?")

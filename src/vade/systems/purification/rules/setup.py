@@ -4,7 +4,6 @@ from vade.core.errors import BadInput
 from vade.core.phrases import Phrase, SwitchOn
 from vade.core.schema.fields import field_name
 from vade.core.table import Table
-from vade.systems.purification import injury_tables
 from vade.systems.purification.fields import (
     ATTACKER,
     POSSESSED,
@@ -13,6 +12,7 @@ from vade.systems.purification.fields import (
     Purification,
     Tactics,
 )
+from vade.systems.purification.rules import injuries
 from vade.systems.purification.rules.injuries import our_table
 
 NO_PACT = "Without an Angelic Pact, only killing the host ends the possession (U1)."
@@ -40,7 +40,7 @@ def _check_new_table(who: Fighter, table: Table) -> None:
     """A table must fit the dice that it names, and ours must not pass for the source's (U5)."""
     if not (rows := who.injury_table):
         return
-    if (die := injury_tables.named_dice(rows)) and die != injury_tables.from_rows(rows).die:
+    if (die := injuries.named_dice(rows)) and die != injuries.from_rows(rows).die:
         raise BadInput(
             f"A table that is rolled on {die} needs one injury for each roll from {die.totals[0]} "
             f"to {die.totals[-1]}, in rows such as {die.totals[0]}: Bruise.",
