@@ -5,6 +5,9 @@ import functools
 import inspect
 import io
 import re
+import sqlite3
+import threading
+from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
 import discord
@@ -15,6 +18,7 @@ from simcord.components import walk_components
 from vade.app.screens import live_odds
 from vade.app.workers.pool import WorkerPool
 from vade.campaign.campaign import Campaign
+from vade.campaign.storage import database
 from vade.faces.discord.client import FOLLOW_SECONDS, Bot
 from vade.faces.discord.commands import game_commands
 from vade.solver.progress import time_limit
@@ -80,6 +84,33 @@ def picture(colour):
     drawn = io.BytesIO()
     Image.new("RGB", (40, 40), colour).save(drawn, "PNG")
     return "face.png", drawn.getvalue()
+
+
+class KeptOpen(sqlite3.Connection):
+    def close(self):
+        pass
+
+
+@contextmanager
+def connections_kept():
+    """One for each thread and file. A new one for each transaction is a quarter of a test."""
+    first_connect, kept = database.connect, {}
+
+    def connect(path, create=False):
+        if create:
+            return first_connect(path, create=True)
+        if (key := (threading.get_ident(), path)) not in kept:
+            options = {"isolation_level": None, "check_same_thread": False, "factory": KeptOpen}
+            kept[key] = sqlite3.connect(path, database.PATIENCE, **options)
+            kept[key].execute("PRAGMA synchronous = OFF")
+        return kept[key]
+
+    try:
+        with patch.object(database, "connect", connect):
+            yield
+    finally:
+        for each in kept.values():
+            sqlite3.Connection.close(each)
 
 
 class Club:
@@ -193,6 +224,11 @@ class Club:
     def log(self):
         return re.sub(r"\\(.)", r"\1", "\n".join(map(words, self.posts)))
 
+    def loose_file(self):
+        """The campaign's, to damage or move. From now on the bot opens it as it really does."""
+        self.env.connections.close()
+        return self.folder / f"{self.guild.id}.vade"
+
     def campaign(self):
         return Campaign(self.folder / f"{self.guild.id}.vade")
 
@@ -224,7 +260,10 @@ def in_a_club(test):
             async with simcord.run(Bot(tmp_path), settle_timeout=120) as env:
                 club = await Club(env, tmp_path).open()
                 club.caplog = caplog
-                with patch.object(WorkerPool, "run", functools.partial(solve_here, club)):
+                env.connections = ExitStack()
+                solving = patch.object(WorkerPool, "run", functools.partial(solve_here, club))
+                with solving, env.connections:
+                    env.connections.enter_context(connections_kept())
                     await test(club, **fixtures)
                 for request in env.http_requests:
                     body = request.json if isinstance(request.json, dict) else {}

@@ -13,7 +13,7 @@ from vade.faces.discord.transport.dispatch import Dispatcher
 @in_a_club
 async def test_a_restarted_bot_does_not_take_an_emptied_file_for_a_new_one(club):
     await club.start("seance")
-    with Campaign(path := club.folder / f"{club.guild.id}.vade") as campaign:
+    with Campaign(path := club.loose_file()) as campaign:
         backup.keep(campaign.store)
     path.write_bytes(b"")
     club.env.bot.dispatcher = Dispatcher(Servers(club.folder))
@@ -24,7 +24,7 @@ async def test_a_restarted_bot_does_not_take_an_emptied_file_for_a_new_one(club)
 
 @in_a_club
 async def test_the_log_says_once_that_copies_fail(club):
-    folder = backup.folder_of(club.folder / f"{club.guild.id}.vade")
+    folder = backup.folder_of(club.loose_file())
     shutil.rmtree(folder, ignore_errors=True)
     folder.write_text("in the way")
     await club.start("seance")

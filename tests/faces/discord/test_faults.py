@@ -193,7 +193,7 @@ async def test_a_crash_is_answered_in_private_and_the_scene_can_be_shown(club, m
 
 @in_a_club
 async def test_a_damaged_campaign_is_reported_without_its_path(club):
-    (club.folder / f"{club.guild.id}.vade").write_bytes(b"not a database" * 100)
+    club.loose_file().write_bytes(b"not a database" * 100)
     text = said(await club.slash(club.gm, "campaign"))
     assert "damaged" in text
     assert ".vade" not in text
@@ -246,7 +246,7 @@ async def test_a_move_that_cannot_be_posted_at_all_comes_with_the_next(club):
 @in_a_club
 async def test_a_file_that_is_away_for_a_moment_is_not_begun_again(club):
     await club.start("seance")
-    path = club.folder / f"{club.guild.id}.vade"
+    path = club.loose_file()
     away = path.rename(club.folder / "away")
     assert "sync tool" in said(await club.press(club.ann, "Call"))
     assert not path.exists()
