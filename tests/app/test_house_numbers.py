@@ -11,7 +11,7 @@ from vade.app.forms import new_scene
 from vade.app.planning import comparing, subjects
 from vade.app.planning.tools import Planner, Proposal
 from vade.app.playing import play
-from vade.app.reports import handouts, rules_in_words
+from vade.app.reports import handouts, rules_report
 from vade.app.screens import seat_view
 from vade.app.session import NO_SCENE, Session
 from vade.campaign.campaign import Campaign
@@ -190,7 +190,7 @@ def test_the_rules_and_the_card_follow_every_number_and_ruling(game):
 def test_no_label_keeps_the_sources_figure(game, changes, gone):
     system, scene = systems.find(game), draft(f"{game} {changes}").scene()
     ruleset = Ruleset.of(scene)
-    shapes = list(rules_in_words.everything(system, ruleset))[:-1]  # the last is about any dice
+    shapes = list(rules_report.in_words(system, ruleset))[:-1]  # the last is about any dice
     labels = [(move.dice_hint, move.own_dice_hint) for move in system.moves]
     assert not re.findall(gone, str([shapes, handouts.rules_card(system, ruleset), labels]))
 

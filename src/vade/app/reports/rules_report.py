@@ -89,7 +89,7 @@ def moves(offered: tuple[type[Move], ...]) -> Grid:
     return Grid("Moves", ("Move", "Arguments", "Does"), rows)
 
 
-def opening(system: System[Scene], ruleset: Ruleset) -> Iterator[Shape]:
+def _opening(system: System[Scene], ruleset: Ruleset) -> Iterator[Shape]:
     yield Fact(system.title, system.summary)
     if system.source:
         yield Fact("Source", system.source)
@@ -98,12 +98,46 @@ def opening(system: System[Scene], ruleset: Ruleset) -> Iterator[Shape]:
     yield Grid("Rules", ("Rule", "Says"), list(texts(system, ruleset).items()))
 
 
-def everything(system: System[Scene], ruleset: Ruleset) -> Iterator[Shape]:
-    yield from opening(system, ruleset)
+def by_keys(system: System[Scene], ruleset: Ruleset) -> Iterator[Shape]:
+    """Every rule, move and field, as they are typed."""
+    yield from _opening(system, ruleset)
     yield moves((*system.moves, *shared_moves(system.moves)))
     yield fields(system)
     yield from lists(ruleset)
     yield rulings(system)
+
+
+def _figures(model: type[Model]) -> Iterator[Spec]:
+    for spec in specs(model).values():
+        if not spec.hidden:
+            yield spec
+            yield from _figures(spec.model)
+
+
+def _sides(system: System[Scene]) -> Iterator[Grid]:
+    """What needs saying of each side's figures. One that an earlier side has is not repeated."""
+    said: set[tuple[str, str]] = set()
+    for side in system.sides.values():
+        rows = [(spec.label, spec.cited) for spec in _figures(side.role) if spec.help]
+        if new := [row for row in rows if row not in said]:
+            yield Grid(side.label, ("Figure", "Meaning"), new)
+        said.update(rows)
+
+
+def in_words(system: System[Scene], ruleset: Ruleset) -> Iterator[Shape]:
+    """For a page or a chat: every move and figure by its name, with no keys."""
+    yield from _opening(system, ruleset)
+    moves = [(as_label(move.verb()), move.help(), move.rule) for move in system.moves]
+    yield Grid("Moves", ("Move", "Does", "Rule"), moves)
+    yield from _sides(system)
+    yield from lists(ruleset, "Name", as_label)
+    rulings = [
+        (spec.label, spec.label_of(getattr(ruleset.rulings, key)), spec.cited)
+        for key, spec in specs(type(ruleset.rulings)).items()
+    ]
+    if rulings:
+        yield Grid("Rulings", ("Ruling", "Here", "Decides"), rulings)
+    yield Grid("At any table", ("Rule", "Says"), list(TABLE_RULES.items()))
 
 
 def label(system: System[Scene], path: str) -> str:

@@ -45,7 +45,7 @@ def rules(system: str | None, topic: str | None) -> None:
     if topic:
         output.show(rules_report.look_up(found, ruleset, topic))
     else:
-        output.show(rules_report.everything(found, ruleset))
+        output.show(rules_report.by_keys(found, ruleset))
 
 
 @click.command()

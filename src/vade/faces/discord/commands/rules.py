@@ -8,7 +8,7 @@ from discord.app_commands import describe
 from vade import systems
 from vade.app import house_numbers
 from vade.app.named_files import File
-from vade.app.reports import house_report, rules_in_words, rules_report
+from vade.app.reports import house_report, rules_report
 from vade.core.errors import BadInput
 from vade.core.phrases import BY_LABEL
 from vade.core.rulebook import TABLE_RULES
@@ -99,8 +99,8 @@ def rules(context: Context, topic: str = "", game: str | None = None, paths: boo
     if not topic:
         if not (game or context.scene_if_any()):
             raise BadInput("No scene is being played here, so say which game.")
-        report = rules_report if paths else rules_in_words
-        everything = report.everything(games[0], _ruleset(context, games[0]))
+        report = rules_report.by_keys if paths else rules_report.in_words
+        everything = report(games[0], _ruleset(context, games[0]))
         return Reply(private=shapes_post(games[0].title, everything))
     failures = []
     for system in games:

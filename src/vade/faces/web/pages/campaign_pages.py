@@ -11,7 +11,7 @@ from vade.app.files import backups, notices, transcripts
 from vade.app.named_files import File, file_name
 from vade.app.playing import play
 from vade.app.reports import campaign_report as reports
-from vade.app.reports import rules_in_words, rules_report
+from vade.app.reports import rules_report
 from vade.app.screens import scene_page
 from vade.app.session import NO_SCENE
 from vade.core.errors import BadInput, VadeError, located
@@ -144,9 +144,9 @@ def rules_of_scene(request: PageRequest) -> Response:
 def _rules(request: PageRequest, system: System[Scene], ruleset: Ruleset) -> Response:
     page = partial(request.page, "report.html")
     if request.says_yes("keys"):
-        shapes = list(rules_report.everything(system, ruleset))
+        shapes = list(rules_report.by_keys(system, ruleset))
         return page(title=f"{system.title} in scene files", shapes=shapes)
-    shapes = list(rules_in_words.everything(system, ruleset))
+    shapes = list(rules_report.in_words(system, ruleset))
     further = (
         request.path.partition("?")[0] + "?keys=yes",
         "The names for scene files and typed lines",
