@@ -33,7 +33,7 @@ READERS_OF_SYNTAX = {
     "inputs/scene_files.py",
     "solver/sweeps.py",
 }
-NO_MESSAGES = {"campaign/storage/store.py"}  # SQL
+NO_MESSAGES = {"campaign/storage/store.py", "campaign/storage/transactions.py"}  # SQL
 
 
 def sentences_in(path):
