@@ -110,3 +110,8 @@ def test_a_drawing_knows_if_it_was_cut_whatever_its_text_says():
     shapes = [Remark("First"), Remark("… and so on")]
     assert not draw(shapes, 1000).is_cut
     assert draw([Grid("Long", ["Row"], [["a"]] * 20)], 1000, most_lines=5).is_cut
+
+
+def test_a_wide_table_names_only_the_columns_that_have_headings():
+    wide = Grid("Rulings", ("", "Here"), [("Highest face", "always wins " * 9)])
+    assert draw([wide], 4000).text.startswith("**Rulings** (Here)\n")

@@ -130,7 +130,8 @@ def _grid(grid: Grid) -> Block:
         " · ".join([_bold(first), *(escape(cell, 600) or "-" for cell in rest)])
         for first, *rest in grid.rows
     ]
-    return Block(f"{_bold(grid.title)} ({escape(' · '.join(grid.columns))})", lines)
+    headings = escape(" · ".join(filter(None, grid.columns)))
+    return Block(f"{_bold(grid.title)} ({headings})", lines)
 
 
 def _timeline(timeline: Timeline) -> Block:
