@@ -335,9 +335,8 @@ def with_fresh_names(world: World, draft: Draft) -> Draft:
     names = [who["name"] for who in by_path(system, draft.values).values() if who.get("name")]
     taken = set(map(fold, names))
     for name in filter(people.named, names):
-        fresh[stored_key(name)] = new = numbered(
-            name, lambda x: people.named(x) or fold(x) in taken
-        )
+        new = numbered(name, lambda x: people.named(x) or fold(x) in taken)
+        fresh[stored_key(name)] = new
         taken.add(fold(new))
     values = renamed(system.scene, draft.values, fresh, system.sides)
     return Draft(system, values, draft.notes, draft.origin)

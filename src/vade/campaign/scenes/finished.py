@@ -52,7 +52,7 @@ def _amended(kept: Doc | None, old: Doc | None, new: Doc) -> Doc:
 
 def as_played(world: World, number: int, scene: Scene) -> tuple[Scene, Holds]:
     """The scene for its page, and its holds: as they are or, if it is over, as they were."""
-    if not (is_over(scene) and (kept := world.document(scene_key(number, FINALS)))):
+    if not ((kept := world.document(scene_key(number, FINALS))) and is_over(scene)):
         return scene, Holds.of(world, number)
     values = scenes.scene_doc(world, number) | {"calendar": kept["calendar"]}
     for side in stored_system(scene.system).sides.values():

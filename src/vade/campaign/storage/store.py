@@ -103,9 +103,10 @@ class Store(Transactions):
         """
         if not self._unchanged:
             return None
-        # A file's time may be too coarse to show a move.
-        newest = next(self.entries(newest_first=True), None)
-        known: dict[str, T] = _worked_out(self._unchanged, newest and newest.stamp)
+        if self._known is None:  # a file's time may be too coarse to show a move
+            newest = next(self.entries(newest_first=True), None)
+            self._known = _worked_out(self._unchanged, newest and newest.stamp)
+        known: dict[str, T] = self._known
         if name not in known:
             sql = f"SELECT CAST(group_concat(key || value) AS BLOB) FROM documents {_UNDER}"
             earlier = _worked_out(self._value(sql, prefix, prefix + _LAST)) if prefix else {}
@@ -218,7 +219,7 @@ class Store(Transactions):
 
     def copy(self, *, as_stored: bool = False) -> "Store":
         """A private copy, for work that would keep a writer waiting if it were done on the file."""
-        copy = Store(None, create=True)
+        copy = Store(None, create=False)
         with self.transaction(write=False, as_stored=as_stored):
             assert self._db and copy._private
             self._db.backup(copy._private)

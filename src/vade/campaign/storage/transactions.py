@@ -42,6 +42,7 @@ class Transactions(ABC):
         self._db: sqlite3.Connection | None = None
         self._open = ExitStack()  # the transaction that is open
         self._unchanged: object = None  # the file as it found it, until it changes a document
+        self._known: dict[str, Any] | None = None  # what has been worked out from it as it is
         if create:
             is_new = path and not _status(path)
             try:
@@ -50,8 +51,9 @@ class Transactions(ABC):
                 if path and is_new and (left := _status(path)) and not left.st_size:
                     path.unlink()  # a full disk must leave nothing in the way of another try
                 raise
-        with self.transaction(write=False, as_stored=True):
-            pass  # a file that is no campaign is refused now
+        if path:
+            with self.transaction(write=False, as_stored=True):
+                pass  # a file that is no campaign is refused now
 
     def _create_if_empty(self) -> None:
         with self._connection(create=True) as db:
@@ -90,7 +92,7 @@ class Transactions(ABC):
             try:
                 yield db
             finally:
-                self._db = self._unchanged = None
+                self._db = self._unchanged = self._known = None
                 db.rollback()
 
     @contextmanager
