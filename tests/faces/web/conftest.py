@@ -8,6 +8,9 @@ import pytest
 from faces.web.driving import PATIENCE, Tab, Table
 from playwright.sync_api import expect, sync_playwright
 
+from vade.faces.web import live
+from vade.faces.web.server import site
+
 # The first has no windows of its own to draw, and takes half the time.
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 # These spare a new process for each page that is opened, and a graphics card's emulation.
@@ -18,6 +21,14 @@ SWITCHES = [
     "--in-process-gpu",
 ]
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
+
+
+@pytest.fixture(autouse=True)
+def prompt_table(monkeypatch):
+    """Shorter waits than suit a real table."""
+    monkeypatch.setattr(live, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(live, "POLL_SECONDS", 0.1)
+    monkeypatch.setattr(site, "TURN_SECONDS", 0.5)
 
 
 @pytest.fixture
@@ -87,11 +98,11 @@ def browse(chromium):
     opened = []
     _faults.clear()
 
-    def open_(link, *, throwaway=False, **options):
+    def open_(link, path="", *, throwaway=False, **options):
         idle = [] if throwaway else _idle[repr(sorted(options.items()))]
         page = idle.pop() if idle else _new_page(chromium, **options)
         opened.append((page, None if throwaway else idle))
-        return Tab(page, link, scripted=options.get("java_script_enabled", True)).go()
+        return Tab(page, link, scripted=options.get("java_script_enabled", True)).go(path)
 
     yield open_
     faults = list(_faults)

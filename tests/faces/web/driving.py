@@ -8,7 +8,6 @@ import ssl
 import subprocess
 from contextlib import contextmanager
 from html import unescape
-from html.parser import HTMLParser
 from io import BytesIO
 from logging.handlers import BufferingHandler
 from threading import Thread
@@ -18,7 +17,7 @@ from urllib.parse import urlencode, urlsplit
 import helpers
 import httpx
 from PIL import Image
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from vade.app.session import Session
 from vade.app.workers.pool import Workers
@@ -33,6 +32,17 @@ PATIENCE = 30  # seconds
 WORKERS = Workers(live=1, planning=2)  # shared, since each takes seconds to start
 NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # loading them is slow
 BRIEFLY_KEPT = httpx.Limits(keepalive_expiry=1)  # or one is used just as the table closes it
+CONTROLS = re.compile(r"<(form|/?fieldset|input|select|option|textarea)\b([^>]*)>([^<]*)")
+ATTRIBUTES = re.compile(r"""([\w-]+)(?:="([^"]*)"|='([^']*)')?""")
+# Playwright's own waits look ever more seldom, and so oversleep. Some tests take away setTimeout.
+SETTLES = """(patience) => new Promise((resolve) => {
+  const busy = "#live:is(:not([data-connected]), [aria-busy], :has([aria-busy]))";
+  const look = () => document.querySelector(busy) || (watcher.disconnect(), resolve(true));
+  const watcher = new MutationObserver(look);
+  watcher.observe(document, { subtree: true, childList: true, attributes: true });
+  scheduler.postTask(() => resolve(false), { delay: patience });
+  look();
+})"""
 
 
 class Server:
@@ -77,6 +87,10 @@ class Server:
         """A scene started by another process than the server."""
         with Campaign(self.path) as campaign:
             return campaign.start(helpers.draft(scene), fresh_names=True).scene
+
+    def example(self, game):
+        """Start it as its button does. Gives the path of its page."""
+        return "scene/" + self.post(f"example/{game}").headers["location"].rpartition("/")[2]
 
     def play(self, number, *lines):
         with Campaign(self.path) as campaign:
@@ -175,39 +189,31 @@ def picture(colour):
     return file.getvalue()
 
 
-class Form(HTMLParser):
+class Form:
     """The names of a form's controls, and the values that a browser would send for them."""
 
     def __init__(self, html, id):
-        super().__init__()
-        self.names, self.values, self.disabled = set(), {}, 0
-        self.feed(re.search(rf'<form[^>]* id="{id}".*?</form>', html, re.DOTALL)[0])
-
-    def handle_starttag(self, tag, attrs):
-        given, self.tag = dict(attrs), tag
-        if tag == "form":
-            self.action = given["action"]
-        elif tag == "fieldset" and (self.disabled or "disabled" in given):
-            self.disabled += 1
-        elif tag in ("input", "select", "textarea"):
-            self.name = given["name"]
-            self.names.add(self.name)
-        ticked = given.get("type") not in ("checkbox", "radio") or "checked" in given
-        if (
-            "value" in given
-            and not self.disabled
-            and ((tag == "input" and ticked) or "selected" in given)
-        ):
-            self.values.setdefault(self.name, []).append(given["value"])
-
-    def handle_endtag(self, tag):
-        self.tag = None
-        if tag == "fieldset" and self.disabled:
-            self.disabled -= 1
-
-    def handle_data(self, data):
-        if self.tag == "textarea" and data.strip() and not self.disabled:
-            self.values[self.name] = [data]
+        self.names, self.values, disabled = set(), {}, 0
+        form = re.search(rf'<form[^>]* id="{id}".*?</form>', html, re.DOTALL)[0]
+        for tag, attributes, content in CONTROLS.findall(
+            form
+        ):  # HTMLParser takes ten times as long
+            if tag == "option" and " selected" not in attributes:
+                continue
+            given = {key: unescape(x or y) for key, x, y in ATTRIBUTES.findall(attributes)}
+            if tag == "form":
+                self.action = given["action"]
+            elif tag.endswith("fieldset") and (disabled or "disabled" in given):
+                disabled += 1 if tag == "fieldset" else -1
+            elif tag in ("input", "select", "textarea"):
+                self.names.add(name := given["name"])
+            if disabled:
+                continue
+            ticked = given.get("type") not in ("checkbox", "radio") or "checked" in given
+            if "value" in given and ((tag == "input" and ticked) or "selected" in given):
+                self.values.setdefault(name, []).append(given["value"])
+            elif tag == "textarea" and content.strip():
+                self.values[name] = [unescape(content)]
 
 
 def text_of(html):
@@ -235,8 +241,12 @@ class Tab:
     def settled(self):
         """A move is drawn twice, the second time with its odds. This waits for both."""
         self.page.wait_for_load_state()
-        if self.scripted and self["#live"].count():
-            self["#live[data-connected]:not([aria-busy], :has([aria-busy]))"].wait_for()
+        try:
+            assert not self.scripted or self.page.evaluate(SETTLES, 1000 * PATIENCE)
+        except Error as error:
+            if "context was destroyed" not in error.message:
+                raise
+            return self.settled()  # on the page that it has gone on to
         return self
 
     def click(self, selector):

@@ -49,7 +49,7 @@ def test_no_screen_has_a_serious_fault(server, browse, light):
 
 
 def test_the_keyboard_keeps_its_place_from_move_to_move(server, browse):
-    gm = browse(server.gm).example("exorcism").move("skip").click("#real-exorcist")
+    gm = browse(server.gm, server.example("exorcism")).move("skip").click("#real-exorcist")
     gm["#go-press"].press("Enter")
     expect(gm["#die"]).to_be_focused()
     gm.settled().page.keyboard.type("11\n")

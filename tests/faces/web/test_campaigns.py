@@ -42,7 +42,7 @@ def copies(server):
 
 def test_players_never_see_the_other_campaign(server, browse):
     seat = server.seat(server.game("exorcism"), "exorcist")
-    phone, gm, stale = browse(seat, phone=True), browse(server.gm), browse(server.gm).go("new")
+    phone, gm, stale = browse(seat, phone=True), browse(server.gm), browse(server.gm, "new")
     gm.go("campaign").press("Switch, begin or restore").fill({"name": "Złota Praga"}, "#begin")
     gm.press("Begin it").shows("What comes to the table tonight?")
     phone.shows("This campaign is closed for now")

@@ -159,7 +159,7 @@ def test_the_dead_are_refused_beside_their_name(known):
 
 
 def test_a_name_fills_the_form_at_once_and_back_brings_all_of_it_back(known, browse):
-    gm = browse(known.gm).go("new/possession").click("#f-others > summary")
+    gm = browse(known.gm, "new/possession").click("#f-others > summary")
     gm.press("Add to the others")
     gm.fill({"target.name": "Kit"}).shows("record of Kit", "#f-target")
     gm.shows("What has befallen them", "#f-target").fill({"target.save": 1, "others.1.name": "Ida"})

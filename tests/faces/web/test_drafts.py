@@ -44,7 +44,7 @@ def filled(server, page, *steps):
 
 
 def test_what_is_typed_outlasts_picks_a_refusal_and_a_corrected_name(known, browse):
-    gm = browse(known.gm).go("new/possession")
+    gm = browse(known.gm, "new/possession")
     gm.fill({"target.circumstances": ["circle"], "target.modifiers": "the bells:1"})
     gm['[name="_bestiary.entity"]'].select_option(index=2)
     gm.shows("from the bestiary", "#f-entity")
@@ -125,7 +125,7 @@ def test_what_was_prepared_counts_as_typed(known):
 
 
 def test_what_is_typed_while_a_name_is_looked_up_is_kept(known, browse):
-    gm, held = browse(known.gm).go("new/assuaging"), []
+    gm, held = browse(known.gm, "new/assuaging"), []
     gm.page.route("**/new/assuaging", lambda route: held.append(route))
     gm['[name="victims.1.name"]'].fill("Ann")
     gm.fill({"victims.1.distance": 7, "selenim.routine.tries": 3})

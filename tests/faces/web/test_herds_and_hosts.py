@@ -8,7 +8,7 @@ from vade.campaign.campaign import Campaign
 
 def test_the_attempt_button_has_the_odds_of_whoever_is_chosen(table, browse):
     number = table.game(possession(others=[{"name": "Ida", "save": -5}]))
-    gm = browse(table.gm).go(f"scene/{number}").shows("Possessed 47.5%", "#go-attempt")
+    gm = browse(table.gm, f"scene/{number}").shows("Possessed 47.5%", "#go-attempt")
     gm.fill({"at": "Ida"}, "#move-attempt").shows("Possessed 70.0%", "#go-attempt")
     table.play(number, "set others.Ida.save=-6")
     gm.shows("Possessed 73.8%", "#go-attempt")

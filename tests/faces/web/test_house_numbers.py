@@ -8,7 +8,7 @@ PAGE = "house/purification"
 
 def test_a_purification_is_shortened_with_nobody_dying(server, browse):
     number = server.game("purification")
-    gm = browse(server.gm).go("campaign").press("Purification", "#house")
+    gm = browse(server.gm, "campaign").press("Purification", "#house")
     gm.fill({"house.injury_from": 25}).shows("A d20 cannot show 25", "#bands")
     gm.fill({"house.injury_from": 5}).shows("5-18", "#bands")
     gm.press("Never: Culled").shows("Yours: 100%", "#headline")

@@ -87,7 +87,7 @@ def test_a_closed_campaigns_pages_show_neither_key(server, browse):
 
 
 def test_the_gm_can_ask_to_see_their_link_for_a_moment(table, browse):
-    gm = browse(table.gm).go("seats")
+    gm = browse(table.gm, "seats")
     with gm.page.expect_response(re.compile("own-link")) as shown:
         gm.press("Show the GM's link")
     assert urlsplit(gm["#own-link"].inner_text()).path == urlsplit(table.gm).path
@@ -106,7 +106,7 @@ def test_replacing_the_gms_link_ends_every_page_that_it_opened(server, browse):
     server.game("exorcism")
     paths = ("", "seats", "as", "scene/1/handouts")  # one for each way in which a page listens
     stolen = [browse(server.gm + path) for path in paths]
-    gm = browse(server.gm).go("seats").press("Replace the GM's link").shows("Hand out this seat")
+    gm = browse(server.gm, "seats").press("Replace the GM's link").shows("Hand out this seat")
     for tab in stolen:
         expect(tab["[role=alert]:visible"]).to_contain_text("opens nothing")
         assert "Agnes" not in tab.page.content() and "/t/" not in tab.page.content()

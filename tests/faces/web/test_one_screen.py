@@ -40,13 +40,15 @@ CUT_SHORT = """() => [...document.querySelectorAll("html, main :not(svg, svg *, 
 
 def test_a_laptop_shows_the_whole_fight(table, browse):
     table.play(number := table.game(FIGHT), *OPENING)
-    gm = browse(table.gm, viewport={"width": 1366, "height": 768}).go(f"scene/{number}")
+    gm = browse(table.gm, f"scene/{number}", viewport={"width": 1366, "height": 768})
     expect(gm[".person"]).to_have_count(11)
     expect(gm["#large .go"]).to_have_count(3)
     gm.shows("The Tallow King", ".person:has(.due)")
     wanted = ["#prompt", ".person", "#large button.go", ".targets button", "#latest", ".bars li"]
     assert gm.page.evaluate(OUT_OF_SIGHT, [*wanted, ".house"]) == []
     assert gm.page.evaluate(CUT_SHORT) == []
+    gm.page.set_viewport_size({"width": 1366, "height": 650})  # under a browser's own bars
+    assert gm.page.evaluate(OUT_OF_SIGHT, [".person", "#large button.go", ".bars li"]) == []
     for width in (1180, 1280):  # where a row is still one line
         gm.page.set_viewport_size({"width": width, "height": 768})
         name, stun = (gm[f'[id^="row-Pim"] {part}'].bounding_box() for part in (".name", ".slim"))

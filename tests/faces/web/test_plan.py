@@ -108,7 +108,7 @@ def test_a_prepared_scene_that_cannot_start_leads_to_its_form(server):
 
 
 def test_a_form_offers_changes_and_forgets_them_after_an_edit(table, browse):
-    gm = browse(table.gm).go("new/possession?example=yes")
+    gm = browse(table.gm, "new/possession?example=yes")
     gm.reveal(gm["[value=tune]"]).click()
     gm.shows("Might from 0 to 4", "#tuned").fill({"target.save": 3})
     expect(gm["#tuned"]).to_be_empty()
@@ -118,7 +118,7 @@ def test_a_form_offers_changes_and_forgets_them_after_an_edit(table, browse):
 
 
 def test_long_work_is_watched_and_cancelled_and_answers_come_into_view(table, browse):
-    gm = browse(table.gm, phone=True).go("plan?of=exorcism&tool=sweep")
+    gm = browse(table.gm, "plan?of=exorcism&tool=sweep", phone=True)
     gm.fill(LONG).click("#plan .primary")
     expect(gm["#working progress[value]"]).to_be_in_viewport()
     gm.click("#working button")
@@ -138,7 +138,7 @@ def test_a_foe_is_brought_in_with_the_chance_that_was_offered(table):
 
 
 def test_a_tab_keeps_a_scene_that_was_chosen_and_has_yet_to_load(table, browse):
-    gm = browse(table.gm).go("plan?of=exorcism&tool=sweep")
+    gm = browse(table.gm, "plan?of=exorcism&tool=sweep")
     gm.page.route("**/plan?tool=sweep&of=possession", lambda _: None)  # it is never answered
     gm['header [name="of"]'].select_option("possession")
     gm.tap("Choose").click('.tabs a[href*="tool=tune"]').shows("To a chance of")

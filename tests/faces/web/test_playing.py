@@ -32,8 +32,8 @@ def test_an_exorcism(server, browse):
 
 
 def test_a_possession(server, browse):
-    gm = browse(server.gm).example("possession")
-    player = browse(gm.seat("target"), phone=True)
+    gm = browse(server.gm, server.example("possession"))
+    player = browse(server.seat(1, "target"), phone=True)
     gm.click("#real-target").move("attempt", dice="20")
     player.roll("Corporal Reyes rolls d20", "21").shows("cannot show", "#die-error")
     expect(player["#die"]).to_have_value("21")
@@ -47,8 +47,10 @@ def test_a_possession(server, browse):
 
 
 def test_a_purification_between_two_players(server, browse):
-    gm = browse(server.gm).example("purification")
-    serafa, korvus = (browse(gm.seat(side), phone=True) for side in ("attacker", "possessed"))
+    gm = browse(server.gm, server.example("purification"))
+    serafa, korvus = (
+        browse(server.seat(1, side), phone=True) for side in ("attacker", "possessed")
+    )
     gm.click("#real-attacker").click("#real-possessed")
     serafa.shows("Odds from here").move("exchange").roll("Serafa rolls d20", "20")
     expect(serafa["#die"]).to_have_count(0)
@@ -59,8 +61,8 @@ def test_a_purification_between_two_players(server, browse):
 
 
 def test_an_assuaging(server, browse):
-    gm = browse(server.gm).example("assuaging")
-    player = browse(gm.seat("selenim"), phone=True)
+    gm = browse(server.gm, server.example("assuaging"))
+    player = browse(server.seat(1, "selenim"), phone=True)
     gm.fill({"victims": ["Odile"]}, "#move-feed").shows("Success 72.0%", "#go-feed")
     player.move("feed", victims=["Porter"], dice="50").shows("16 of 30", "#lead")
     gm.shows("7 of 11", "#roster").shows("Her chance on Odile", "#aimed")
@@ -72,7 +74,7 @@ def test_an_assuaging(server, browse):
 
 
 def test_the_rarer_moves_take_their_arguments(table, browse):
-    gm = browse(table.gm).example("purification")
+    gm = browse(table.gm, table.example("purification"))
     gm.move("exchange", dice="20 1 17 1").move("describe", who="possessed", text="A long, deep cut")
     gm.shows("A long, deep cut", "#lead").move("exchange", dice="1 20 20").move("judge")
     gm.shows("This is needed", "#judge-lawful_bearer-error")
@@ -96,8 +98,8 @@ def process(tmp_path):
 
 def test_a_restart_in_mid_roll_loses_nothing(process, browse):
     server = process
-    gm = browse(server.gm).example("exorcism").move("skip")
-    player = browse(gm.seat("exorcist"), phone=True)
+    gm = browse(server.gm, server.example("exorcism")).move("skip")
+    player = browse(server.seat(1, "exorcist"), phone=True)
     player.reveal(player["#move-press [value=ask]"]).click()
     player["#die"].fill("6+5")
     links = server.gm, server.players
@@ -113,7 +115,7 @@ def test_a_restart_in_mid_roll_loses_nothing(process, browse):
 
 
 def test_a_move_from_the_command_line_shows_live_and_spares_what_is_typed(table, browse):
-    gm = browse(table.gm).example("possession").fill({"text": "Half a thou"}, "#move-note")
+    gm = browse(table.gm, table.example("possession")).fill({"text": "Half a thou"}, "#move-note")
     helpers.vade("play", "--campaign", table.path, script="attempt 1 20\n")
     gm.shows("Round 2", "h1")
     expect(gm["#note-text"]).to_have_value("Half a thou")
@@ -131,7 +133,7 @@ def test_playing_needs_no_script(table, browse):
 
 
 def test_a_double_tap_counts_once(table, browse):
-    gm = browse(table.gm).example("exorcism")
+    gm = browse(table.gm, table.example("exorcism"))
     gm["#step"].dblclick(delay=100)
     gm.settled().go()
     expect(gm["#log li"]).to_have_count(2)

@@ -66,7 +66,7 @@ def test_live_pages_outlast_a_file_that_is_removed_and_swapped(server, browse, t
 
 def test_discarding_a_scene_leads_every_page_to_the_one_before(server, browse):
     server.game("possession")
-    gm = browse(server.gm).example("exorcism")
+    gm = browse(server.gm, server.example("exorcism"))
     other = browse(server.players + "scene/2")
     gm.press("Discard the scene")
     for tab in (gm, other):
@@ -74,7 +74,7 @@ def test_discarding_a_scene_leads_every_page_to_the_one_before(server, browse):
 
 
 def test_the_gm_switches_what_the_odds_assume(server, browse):
-    gm = browse(server.gm).example("exorcism").set("possessor.ocv=5")
+    gm = browse(server.gm, server.example("exorcism")).set("possessor.ocv=5")
     gm.shows("79.4%", "#odds-drawn").shows("79.4%", "#go-initiate").shows("always fights", "#odds")
     gm.click("#assume button")
     gm.shows("play their best", "#odds").shows("<0.1%", "#odds-drawn").shows(

@@ -23,7 +23,7 @@ HOSTS = {
 
 def at(table, browse, scene, **options):
     number = table.game(scene)
-    return browse(table.gm, **options).go(f"scene/{number}"), number
+    return browse(table.gm, f"scene/{number}", **options), number
 
 
 def type_in(tab, *texts):
@@ -73,7 +73,7 @@ def test_hosts_side_by_side(table, browse):
 
 
 def test_a_party_is_struck_and_hurt_by_pointing(table, browse):
-    gm = browse(table.gm).go("new")
+    gm = browse(table.gm, "new")
     gm.click("[name=party] >> nth=0").shows("Turn 1", ".schedule").settled()
     expect(gm["#lead .pulled"]).to_have_count(3)
     odo, quill = '[id^="row-Brother"]', '[id^="row-Doctor"]'

@@ -32,7 +32,7 @@ def test_a_form_reads_a_number_as_a_scene_file_does(table):
 
 
 def test_every_fault_is_named_at_once_and_the_odds_wait(server, browse):
-    gm = browse(server.gm).go("new/exorcism?example=yes").shows("%", "#headline")
+    gm = browse(server.gm, "new/exorcism?example=yes").shows("%", "#headline")
     gm.fill({"exorcist.bonus": "2+3"}).shows('"2+3" will not do', "#preview")
     assert "%" not in gm["#preview"].inner_text() + gm["#headline"].inner_text()
     bad = {"possessor.name": "", "possessor.ego": "", "possessor.spd": "13", "calendar.now": "soon"}
@@ -107,7 +107,7 @@ def test_a_list_that_was_not_touched_is_not_read_again(table):
 
 
 def test_a_pasted_herd_joins_those_who_were_typed(server, browse):
-    gm = browse(server.gm).go("new/assuaging")
+    gm = browse(server.gm, "new/assuaging")
     gm.fill({"selenim.core": 15, "victims.1.name": "Nurse", "victims.1.solar_ka": 8})
     gm.fill({"_paste.victims": HERD}).press("Read it")
     gm.shows("Odile: Solar-Ka 13, stranger", ".read").shows("as well: Nurse", ".read")

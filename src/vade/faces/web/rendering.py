@@ -3,6 +3,7 @@
 import html
 from cmath import rect, tau
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from zlib import crc32
 
@@ -58,6 +59,7 @@ def _chart(shape: Curve | Heat) -> Markup:
     return Markup("".join(f'<div class="{name}">{svg}</div>' for name, svg in drawn))
 
 
+@lru_cache(maxsize=64)  # each takes longer than all the rest of the Seats page
 def _qr(link: str) -> Markup:
     code = segno.make(link, error="m", micro=False)
     return Markup(code.svg_inline(omitsize=True, light="#fff", border=3, svgclass="qr"))

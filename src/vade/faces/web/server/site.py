@@ -16,6 +16,7 @@ from vade.faces.web.server.link import Link, print_links
 from vade.faces.web.server.listeners import Listeners
 
 ODDS_SECONDS, PLAN_SECONDS = 5, 30
+TURN_SECONDS = 2  # for which a plan waits for another to end
 
 
 class Site:
@@ -46,7 +47,7 @@ class Site:
     @contextmanager
     def only_plan(self) -> Iterator[None]:
         """Raises TooLarge if another plan is being worked out, and does not end soon."""
-        if not self._planning.acquire(timeout=2):
+        if not self._planning.acquire(timeout=TURN_SECONDS):
             raise TooLarge("Another plan is still being worked out. Try again when it is done.")
         try:
             yield
