@@ -55,6 +55,21 @@ def test_what_is_offered_depends_on_the_scene_and_has_plain_labels():
     assert of_best_play <= offered().keys() and "allies.1.ego" not in offered()
 
 
+@pytest.mark.parametrize(
+    ("game", "path", "change"),
+    [
+        ("exorcism", "exorcist.faith_skill", "exorcist.believer=true"),
+        ("possession", "target.hp", "target.max_hp=20"),
+        ("purification", "state.attacker_injuries", "tactics.attacker_flees_after=2"),
+        ("assuaging", "selenim.meta_modifier", "rulings.pool=chawe selenim.con=14"),
+    ],
+)
+def test_a_field_is_offered_only_once_it_can_count(game, path, change):
+    without, with_ = (Running(draft(each).scene()) for each in (game, f"{game} {change}"))
+    assert path not in dict(subjects.adjustable(without))
+    assert path in dict(subjects.adjustable(with_))
+
+
 def test_a_victim_who_is_not_fed_on_is_not_offered():
     what = Running(draft("assuaging feeding.victims=Odile").scene())
     victims = {path.split(".")[1] for path, _ in subjects.adjustable(what) if "victims" in path}

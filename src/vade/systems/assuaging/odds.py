@@ -61,13 +61,19 @@ def focus(scene: Assuaging, varied: Sequence[FieldPath]) -> Focus | None:
     return Focus(as_changes({"feeding.victims": [victim.name]}), note)
 
 
-def idle_fields(scene: Assuaging) -> list[str]:
-    """The figures of all but those who are fed on. With no group, `focus` follows any of them."""
+def idle_fields(scene: Assuaging) -> Iterator[str]:
+    """What these rulings leave out, and the figures of all but those who are fed on."""
+    if scene.rulings.pool != "chawe":
+        yield from ("selenim.con", "selenim.meta_modifier")
+    if scene.rulings.drain != "chawe":
+        yield from ("*.chawe", "*.chawe_lost")
+    if not any(victim.stranger for victim in scene.victims):
+        yield "house.stranger_penalty"
     try:
         fed_on = {victim.name for victim in feeding.victims_of(scene, scene.feeding)}
-    except VadeError:
-        return []
-    return [f"{VICTIMS}.{at}.*" for at, x in enumerate(scene.victims, 1) if x.name not in fed_on]
+    except VadeError:  # with no group, `focus` follows any of them
+        return
+    yield from (f"{VICTIMS}.{n}.*" for n, x in enumerate(scene.victims, 1) if x.name not in fed_on)
 
 
 def _is_each_alone(scene: Assuaging) -> bool:

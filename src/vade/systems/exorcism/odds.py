@@ -104,6 +104,8 @@ def idle_fields(scene: Exorcism) -> Iterator[str]:
     if len(party.exorcising(scene)) < 2:  # so a jump cuts nothing short
         yield from ("tactics.jumps", "*.can_jump", "*.power", "*.immunity")
     for path, who in cast_by_path(scene).items():
+        if not getattr(who, "believer", False):
+            yield from (f"{path}.exorcism_levels", f"{path}.faith_skill")
         if getattr(who, "bystander", False):
             yield from (f"{path}.{key}" for key in specs(type(who)) if key != "bystander")
             yield f"{path}.drains.*"

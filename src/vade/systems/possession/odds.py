@@ -55,11 +55,13 @@ def problem(scene: Possession) -> Problem:
 
 
 def idle_fields(scene: Possession) -> Iterator[str]:
-    """The worth of a circumstance that counts for nobody, and a tactic with nobody to choose."""
+    """The worth of a circumstance that counts for nobody, and all else that applies to nobody."""
     counting = {key for who in scene.people for key in modifier.counting(scene, who)}
     yield from (f"house.circumstances.{key}" for key in CIRCUMSTANCES if key not in counting)
     if not scene.others:
         yield "tactics.entity"
+    if all(who.max_hp is None for who in scene.people):
+        yield "*.hp"
 
 
 def levers(scene: Possession) -> Iterator[Lever]:

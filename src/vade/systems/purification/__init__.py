@@ -64,6 +64,7 @@ class PurificationSystem(System[Purification]):
     view = staticmethod(view.view)
     odds_assumption = staticmethod(odds.assumption)
     move_to_give_up = staticmethod(odds.way_out)
+    no_odds_in = staticmethod(odds.idle_fields)
     problem = staticmethod(odds.problem)
 
 

@@ -1,5 +1,7 @@
 """The odds of a fight, in which each side follows its tactics (U8, U9)."""
 
+from collections.abc import Iterator
+
 from vade.core.moves import Move
 from vade.core.odds_models import Chain, Ended, Problem, Step
 from vade.core.table import Table
@@ -32,6 +34,14 @@ def assumption(scene: Purification) -> str:
     if not plans:
         return "both fight to the end"
     return ", and ".join(plans)
+
+
+def idle_fields(scene: Purification) -> Iterator[str]:
+    """Injuries so far count only towards a tactic's limit (U8)."""
+    if not scene.tactics.attacker_flees_after:
+        yield "state.attacker_injuries"
+    if not (scene.tactics.possessed_flees_after or scene.tactics.possessed_submits_after):
+        yield "state.possessed_injuries"
 
 
 def problem(scene: Purification) -> Problem:
