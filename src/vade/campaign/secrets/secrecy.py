@@ -197,7 +197,8 @@ class Secrets:
 
     def unseen_holds(self) -> Iterator[Hold]:
         """Those of the cast that the players did not see happen."""
-        ours = self.holds.touching({ids[0] for _, ids in self._ids_by_part})
+        cast = {ids[0] for _, ids in self._ids_by_part} if self.holds.every else set()
+        ours = self.holds.touching(cast)
         return (hold for hold in ours if not self.was_seen(hold, SPECTATOR))
 
 

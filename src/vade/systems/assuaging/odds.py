@@ -1,6 +1,7 @@
 """The odds of one feeding, and the sums behind them."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from vade.core.dice.enumeration import spread
 from vade.core.errors import IllegalMove, Missing, VadeError
@@ -89,7 +90,7 @@ def _chain(scene: Assuaging, victims: Sequence[Victim]) -> Chain:
 
     def step(_: None, table: Table) -> Step:
         fed = feeding.resolve(scene, victims, dice, scene.feeding.rapacious, table)
-        black_moon = sum(victim.black_moon for victim in fed.victims)
+        black_moon = sum(map(attrgetter("black_moon"), fed.victims))
         return Step(None, fed.grade, (fed.drained, fed.selenim.held, black_moon))
 
     return Chain(None, step, MEANS)
