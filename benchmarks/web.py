@@ -113,7 +113,11 @@ class Table:
         return f"median {median(self.took):.0f} ms, 95th percentile {slow:.0f} ms"
 
     def sizes(self):
-        return f"median {median(self.sent) / 1000:.1f} kB, at most {max(self.sent) / 1000:.1f} kB"
+        first, *later = (size / 1000 for size in self.sent)
+        rest = (
+            f", then a median of {median(later):.1f} and at most {max(later):.1f}" if later else ""
+        )
+        return f"{first:.1f} kB for the first{rest} (mark 10)"
 
     async def weight(self, link):
         """The page, and all that it or its scripts load. Its stream is one more request."""
@@ -125,7 +129,7 @@ class Table:
         sent = sum(answer.num_bytes_downloaded for answer in answers) / 1000
         plain = sum(len(answer.content) for answer in answers) / 1000
         again = sum("immutable" not in answer.headers["cache-control"] for answer in answers)
-        requests = f"{len(urls) + 1} requests, and {again + 1} the next time"
+        requests = f"{len(urls) + 1} requests, and {again + 1} the next time (mark 3)"
         return f"{sent:.0f} kB as sent, {plain:.0f} kB unpacked, {requests}"
 
     async def sweep_for_ever(self, done):
@@ -155,7 +159,8 @@ async def measure(links):
             print(f"{table.name}a player's: {await table.weight(table.seat)}")
         ours, *other = tables
         for table in other:
-            print(f"A move arrives {median(table.took) / median(ours.took):.1f} times as fast")
+            ratio = median(table.took) / median(ours.took)
+            print(f"A move arrives {ratio:.1f} times as fast (mark 2, against 722860a)")
         sweeping = asyncio.create_task(ours.sweep_for_ever(done := []))
         await contest([ours])
         sweeping.cancel()

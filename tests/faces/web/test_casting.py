@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from faces.web.driving import Form, alerts, text_of
 
+from vade.app.forms.values import text as as_text
 from vade.campaign.campaign import Campaign
 from vade.core.schema.changes import as_changes
-from vade.faces.web.forms import form_values
 
 # For each game: the place to recast, two known characters, and what a GM might type for anyone.
 GAMES = {
@@ -101,7 +101,7 @@ def test_what_the_form_shows_is_what_is_played(known, game, way):
         who = scene.characters(place.partition(".")[0])[0]
         for key, text in shown_in(sent, place).items():
             if "." not in key and (text or key in typings):
-                played = form_values.text(getattr(who, key), scene.calendar.place.zone)
+                played = as_text(getattr(who, key), scene.calendar.place.zone)
                 expected = sorted(text) if key == "circumstances" else text.strip()
                 assert (sorted(played.split()) if key == "circumstances" else played) == expected, (
                     key

@@ -1,6 +1,7 @@
 """One page and one link for a person, whichever games they are in (T6)."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import unquote
 
 import helpers
@@ -186,3 +187,11 @@ def test_a_phone_stays_where_it_is_wanted_and_is_shown_the_way_back(server):
     assert '<a href="./">Go there</a>' in looking_back
     server.play(live, "initiate")
     assert "Play goes on in scene 2" in server.said(agnes, "scene/1")
+
+
+def test_a_double_click_on_save_adds_one_character(server):
+    page = server.get("character/exorcism/exorcist")
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(server.submit, [page] * 2, [{"name": "Odo", "ego": "14"}] * 2)
+    assert first.headers["location"] == second.headers["location"]
+    assert first.headers["location"].endswith(server.person("Odo"))

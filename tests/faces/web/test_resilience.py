@@ -118,10 +118,12 @@ def test_a_plan_holds_up_no_odds_and_ends_when_its_asker_leaves(server):
 def test_ctrl_c_during_a_forecast_closes_the_table_quietly(tmp_path):
     with Server(tmp_path / "table.vade") as server:
         assert not is_planning(server)
-        with ThreadPoolExecutor() as pool:
+        with ThreadPoolExecutor() as pool, server.events(server.players) as events:
+            assert "The table is set" in next(events)
             asked = pool.submit(server.get, LONG_FORECAST)
             while not is_planning(server):
                 assert not asked.done()
             server.process.send_signal(signal.SIGINT)
             assert "The table is closing" in text_of(asked.result().text)
+            assert list(events) == []  # a stream is ended, and not broken off
         assert server.process.wait(20) == 0

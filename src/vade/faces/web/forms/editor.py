@@ -11,6 +11,7 @@ from starlette.responses import Response
 
 from vade.app.forms.form import Form
 from vade.app.forms.scene_form import SceneForm
+from vade.app.forms.values import shown
 from vade.app.planning import subjects, tools
 from vade.app.workers.runner import gathered
 from vade.core.attachments import Attachment
@@ -26,8 +27,7 @@ from vade.faces.web.request import FormValues, PageRequest
 from vade.inputs import bestiary
 from vade.inputs.drafts import Running
 
-WAS, NOTED, TITLE = "_was", "_notes", "_title"
-PICK, BESTIARY = "_pick.", "_bestiary."
+TITLE, PICK, BESTIARY = "_title", "_pick.", "_bestiary."
 
 
 class Save(NamedTuple):
@@ -75,7 +75,10 @@ class Editor:
         if not self.request.posted:
             return self.open()
         action, _, path = self.request.text("do").partition(" ")
-        self._receive(without_row=path if action == "remove" else "")
+        rows, _, number = path.rpartition(".")
+        removed = (rows + form_values.ROWS, number) if action == "remove" else None
+        kept = [pair for pair in self.request.sent.multi_items() if pair != removed]
+        form_values.send_back(self.form, FormValues(kept))
         save = {"save": self.save, "prepare": self.prepare}.get(action)
         try:
             self._act(action, path)
@@ -88,17 +91,6 @@ class Editor:
         except VadeError as error:
             return self._page(error)
         return self._page(stopped=bool(save))
-
-    def _receive(self, without_row: str) -> None:
-        rows, _, number = without_row.rpartition(".")
-        pairs = self.request.sent.multi_items()
-        sent = FormValues([pair for pair in pairs if pair != (rows + form_values.ROWS, number)])
-        noted = (each.partition(" ") for each in sent.getlist(NOTED))
-        self.form.receive(
-            form_values.read(self.form.model, sent),
-            form_values.carried(sent, WAS, dict),
-            [(side, note) for side, _, note in noted],
-        )
 
     def _act(self, action: str, path: str) -> None:
         form, scene = self.form, self.scene
@@ -149,15 +141,15 @@ class Editor:
         form, scene = self.form, self.scene
         if not fault and scene and (dead := scene.dead()):
             fault = BadFields(dead)
-        shown = form_values.shown(form.model)
+        known = shown(form.model)
         if not scene:  # a character's own page, where their alias and notes belong
-            shown = [replace(spec, rare=False) if spec.shared else spec for spec in shown]
+            known = [replace(spec, rare=False) if spec.shared else spec for spec in known]
         elif not scene.shows_calendar:
-            shown = [spec for spec in shown if spec.key != "calendar"]
+            known = [spec for spec in known if spec.key != "calendar"]
         offers = _offers(fault)  # each is a button at the top, in place of its tick box
-        shown = [spec for spec in shown if spec.key not in (offer.path for offer in offers)]
+        known = [spec for spec in known if spec.key not in (offer.path for offer in offers)]
         builder = self._builder(fault)
-        fields = builder.group(shown, form.values)
+        fields = builder.group(known, form.values)
         controls = [kind + each.path for each in self.file_inputs for kind in (FILE, PASTE)]
         errors = {name: builder.error_at(name) for name in (*controls, "title")}
         return self.request.page(

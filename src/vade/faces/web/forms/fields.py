@@ -173,16 +173,10 @@ class FormBuilder:
         group = self.group(shown(spec.model), values, path, spec.label)
         if not (place := self.places.get(path)):
             return group
-        parts = [
-            replace(part, suggests=f"known-{spec.key}")
-            if isinstance(part, Field) and part.spec.key == "name"
-            else part
-            for part in group.parts
-        ]
-        recorded = [part for part in parts if part.spec and part.spec.key in place.locked]
+        recorded = [part for part in group.parts if part.spec and part.spec.key in place.locked]
         return replace(
             group,
-            parts=[part for part in parts if part not in recorded],
+            parts=[part for part in group.parts if part not in recorded],
             recorded=[part for part in recorded if part.is_set],
             place=to_carry(place.to_carry, self.zone),
         )
@@ -222,8 +216,13 @@ class FormBuilder:
             options or _options(self.ruleset.applied_to(spec) if self.ruleset else spec),
             error,
             is_set=written != text(default(spec)),
-            suggests="cities" if spec.key == "city" and spec.shared else "",
+            suggests=self._suggests(spec, path),
         )
+
+    def _suggests(self, spec: Spec, path: str) -> str:
+        if path.removesuffix(".name") in self.places:
+            return f"known-{path.partition('.')[0]}"
+        return "cities" if spec.key == "city" and spec.shared else ""
 
     def _names(self, spec: Spec) -> Sequence[str]:
         """Whom a move's argument can name."""

@@ -3,6 +3,7 @@
 import json
 from typing import TypeVar
 
+from vade.app.forms.form import Form
 from vade.app.forms.places import PLACE
 from vade.app.forms.values import DAMAGED, MOST_ROWS, default, shown, text
 from vade.core.errors import BadFields, BadInput
@@ -11,12 +12,17 @@ from vade.core.schema.faults import faults_in
 from vade.core.schema.fields import Model, Spec
 from vade.faces.web.request import FormValues
 
-__all__ = ["shown", "text"]
-
 T = TypeVar("T")
 
-GIVEN, ROWS, REST, TICKS, ON = "_given", "._rows", "._rest", "._ticks", "._on"
+GIVEN, WAS, NOTED = "_given", "_was", "_notes"
+ROWS, REST, TICKS, ON = "._rows", "._rest", "._ticks", "._on"
 LISTS = ("choices", "texts")
+
+
+def send_back(form: Form, sent: FormValues) -> None:
+    noted = (each.partition(" ") for each in sent.getlist(NOTED))
+    notes = [(side, note) for side, _, note in noted]
+    form.receive(read(form.model, sent), carried(sent, WAS, dict), notes)
 
 
 def read(model: type[Model], sent: FormValues, prefix: str = "") -> Raw:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeGuard
 from zlib import crc32
 
+from vade.app.forms.values import text
 from vade.app.screens.seat_view import OpenMove
 from vade.core.errors import BadInput, Missing, VadeError
 from vade.core.moves import Move, Set
@@ -18,15 +19,16 @@ from vade.core.scene import Scene
 from vade.core.schema.changes import Change, Changes, FieldPath, How, from_json
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import LONGEST_NAME, Spec
-from vade.core.schema.paths import spec_at
+from vade.core.schema.paths import spec_at, value_at
 from vade.core.text import sentence
 from vade.core.views.actions import Action, Actions, Edit
 from vade.core.views.pieces import Piece, actions_in
 from vade.faces.web.forms import form_values
 from vade.faces.web.forms.fields import Field, FormBuilder
+from vade.faces.web.forms.form_values import WAS
 from vade.faces.web.request import FormValues
 
-ARGS, TAP, ASK, WAS = "_args", "_tap", "_ask", "_was"
+ARGS, TAP, ASK = "_args", "_tap", "_ask"
 RATINGS, NAME, NUMBER = "_ratings", "_name", "_number"  # one entry of a field of named numbers
 GROUPS = ("section", "sections", "moments")  # too much for a small form
 
@@ -114,17 +116,19 @@ class Taps:
 
     def _edit(self, edit: Edit, at: str) -> Ask:
         known, values, hidden = list[Spec](), dict[str, Any](), dict[str, str]()
+        model, held = type(self.scene), self.scene.model_dump()
         for path in edit.paths:
-            whole, spec = spec_at(type(self.scene), FieldPath.read(path))
+            whole, spec = spec_at(model, FieldPath.read(path))
+            value: Any = value_at(model, held, whole)
             if spec.kind == "ratings":
                 hidden |= {RATINGS: path} | ({NAME: edit.entry} if edit.entry else {})
                 known += _entry(spec, edit.entry)
-                values[NUMBER] = _value_at(self.scene, whole.steps).get(edit.entry)
+                values[NUMBER] = (value or {}).get(edit.entry)
             elif not (spec.hidden or spec.kind in GROUPS):
                 known.append(replace(spec, key=path, required=False))
-                values[path] = _value_at(self.scene, whole.steps)
+                values[path] = value
         zone = self.scene.calendar.place.zone
-        was = {path: form_values.text(values[path], zone) for path in edit.paths if path in values}
+        was = {path: text(values[path], zone) for path in edit.paths if path in values}
         fields = self._fields(at, known, values)
         return self._with_fault(
             Ask(at, edit.label, Set.verb(), hidden | {WAS: json.dumps(was)}, fields)
@@ -145,10 +149,10 @@ class Taps:
         if not (self.fault and self.sent.get(ASK) == ask.id):
             return ask
         fault = self.fault.faults[0]
-        key, text = (fault.field or "").rpartition(".")[2], fault.worded(BY_LABEL)
+        key, said = (fault.field or "").rpartition(".")[2], fault.worded(BY_LABEL)
         about = next((each for each in ask.fields if each.path.rpartition(".")[2] == key), None)
-        fields = [replace(each, error=text) if each is about else each for each in ask.fields]
-        return replace(ask, fields=fields, error="" if about else text, is_refused=True)
+        fields = [replace(each, error=said) if each is about else each for each in ask.fields]
+        return replace(ask, fields=fields, error="" if about else said, is_refused=True)
 
 
 def _entry(spec: Spec, entry: str) -> list[Spec]:
@@ -158,17 +162,6 @@ def _entry(spec: Spec, entry: str) -> list[Spec]:
     number = Spec(NUMBER, label, help, None, False, "int", low=spec.low, high=spec.high)
     name = Spec(NAME, "Name", "", None, False, longest=LONGEST_NAME)
     return [number] if entry else [name, number]
-
-
-def _value_at(held: Any, steps: Sequence[str]) -> Any:
-    """A row of a list goes by its name, which may have dots in it."""
-    if not steps or held is None:
-        return held
-    if isinstance(held, tuple):
-        name = ".".join(steps[:-1])
-        row = next((row for row in held if getattr(row, "name", None) == name), None)
-        return _value_at(row or held[int(name) - 1], steps[-1:])
-    return _value_at(getattr(held, steps[0]), steps[1:])
 
 
 def is_tap(sent: FormValues) -> bool:
@@ -186,7 +179,7 @@ def changes(model: type[Scene], sent: FormValues) -> Changes:
     found = from_json(given) if isinstance(given, dict) else []
     for path, was in form_values.carried(sent, WAS, dict).items():
         _, spec = spec_at(model, FieldPath.read(path))
-        if form_values.text(value := form_values.sent_for(replace(spec, key=path), sent)) != was:
+        if text(value := form_values.sent_for(replace(spec, key=path), sent)) != was:
             found.append(Change.set(path, value))
     if path := sent.get(RATINGS):
         for key, question in ((NAME, "Give it a name."), (NUMBER, "Give a number, such as 2.")):

@@ -56,18 +56,17 @@ class FileInput:
         """Put into the form what was uploaded, pasted or written, or else one of `ours`."""
         if is_edited := self._is_edited(request):
             form.note(self.side, [])
-        if ours and self.attachment.built_in:
-            control, read = FILE + self.path, self._built_in
-        elif FILE + self.path in request.uploads:
-            control, read = FILE + self.path, self._uploaded
+        ours = ours and bool(self.attachment.built_in)
+        if ours or FILE + self.path in request.uploads:
+            control = FILE + self.path
         elif request.text(PASTE + self.path):
-            control, read = PASTE + self.path, self._pasted
+            control = PASTE + self.path
         elif is_edited and request.text(self.path):
-            control, read = self.path, self._pasted
+            control = self.path
         else:
             return
         try:
-            imported = read(request, control)
+            imported = self.attachment.built_in[0].read() if ours else self._read(request, control)
         except VadeError as error:
             error.phrase, error.where, error.field = in_full(error), "", control
             self.fault = error
@@ -83,17 +82,13 @@ class FileInput:
             return False
         return _lines(request, self.path) != _lines(request, SHOWN + self.path)
 
-    def _uploaded(self, request: PageRequest, control: str) -> Imported:
+    def _read(self, request: PageRequest, control: str) -> Imported:
+        if control != FILE + self.path:
+            return attachments.read_pasted(self.attachment, request.sent[control])
         upload = request.uploads[control]
         with located(upload.name):
             imported = attachments.read(self.attachment, upload.data, upload.name)
         return Imported(imported.fields, [f"Read from {clean(upload.name)}.", *imported.notes])
-
-    def _built_in(self, request: PageRequest, control: str) -> Imported:
-        return self.attachment.built_in[0].read()
-
-    def _pasted(self, request: PageRequest, control: str) -> Imported:
-        return attachments.read_pasted(self.attachment, request.sent[control])
 
 
 def _lines(request: PageRequest, control: str) -> list[str]:

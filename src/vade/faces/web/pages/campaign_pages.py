@@ -8,6 +8,7 @@ from starlette.responses import Response
 from vade import systems
 from vade.app import character_files, house_numbers, people
 from vade.app.files import backups, notices, transcripts
+from vade.app.forms.values import shown
 from vade.app.named_files import File, file_name
 from vade.app.playing import play
 from vade.app.reports import campaign_report as reports
@@ -53,7 +54,7 @@ def overview(request: PageRequest) -> Response:
         copies=backups.copies_of(path),
         where=place_name(calendar.coordinates),
         advance=FormBuilder("advance", None if action else fault).group(
-            form_values.shown(Advance), dict(request.sent)
+            shown(Advance), dict(request.sent)
         ),
         place=clock_forms.place_form(request, fault),
         date=None if play.date_is_fixed(session) else clock_forms.date_form(request, fault),

@@ -17,7 +17,6 @@ from vade.core.rulesets import groups, rule_fields
 from vade.core.scene import Scene
 from vade.core.schema.changes import read_change
 from vade.faces.web.forms import form_values, tuning
-from vade.faces.web.forms.editor import WAS
 from vade.faces.web.forms.fields import FormBuilder
 from vade.faces.web.request import PageRequest, download
 
@@ -30,8 +29,7 @@ def house(request: PageRequest) -> Response:
     if not request.posted:
         form.open()
         return _page(request, form)
-    sent = request.sent
-    form.receive(form_values.read(form.model, sent), form_values.carried(sent, WAS, dict), [])
+    form_values.send_back(form, request.sent)
     try:
         return _act(request, form)
     except VadeError as error:

@@ -10,7 +10,7 @@ from starlette.datastructures import QueryParams
 from starlette.responses import JSONResponse, Response
 
 from vade.app.forms.new_scene import NewScene
-from vade.app.forms.values import text
+from vade.app.forms.values import shown, text
 from vade.app.named_files import File
 from vade.app.planning import subjects, tools
 from vade.app.planning.subjects import PREPARED, Subject
@@ -145,11 +145,11 @@ def plan(request: PageRequest, refusal: VadeError | None = None) -> Response:
 def _choices(request: PageRequest, what: Subject, fault: VadeError | None) -> dict[str, object]:
     """What the tools' forms offer, and what was asked in them."""
     system, scene = what.system, what.scene()
-    ahead = form_values.shown(system.plan) if isinstance(system, HasForecast) else []
+    ahead = shown(system.plan) if isinstance(system, HasForecast) else []
     stakes: Sequence[object] = ()
     if request.text("tool") == "best" and tools.suits("best", system):
-        spec, shown, _ = _stakes(request, what)
-        stakes = FormBuilder("plan", fault).group([spec], shown).parts
+        spec, typed, _ = _stakes(request, what)
+        stakes = FormBuilder("plan", fault).group([spec], typed).parts
     return {
         "stakes": stakes,
         "system": system,
