@@ -1,6 +1,9 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+# The commit beside which some benchmarks are run.
+RELEASE := 722860a
+RELEASED := $(abspath $(VENV))/$(RELEASE)/bin/python
 
 # Without its bytecode, each run and each process that a test starts compiles everything again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -31,12 +34,12 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: site $(VENV)/.bench
-	$(BIN)/python benchmarks/odds.py
+bench: site $(VENV)/.bench $(VENV)/$(RELEASE)
+	$(BIN)/python benchmarks/odds.py --beside $(RELEASED)
 	$(BIN)/python benchmarks/campaign.py
 	$(BIN)/python benchmarks/size.py
-	$(BIN)/python benchmarks/downtime.py
-	$(BIN)/python benchmarks/web.py
+	$(BIN)/python benchmarks/downtime.py $(RELEASED)
+	$(BIN)/python benchmarks/web.py $(RELEASED)
 	$(BIN)/python benchmarks/no_install.py
 
 mutation: $(VENV)/.dev
@@ -59,3 +62,7 @@ $(VENV)/.bench: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet -e ".[dev,bench]"
 	$(BIN)/python -m compileall -q src
 	touch $@
+
+$(VENV)/$(RELEASE): | $(VENV)/pyvenv.cfg
+	$(PYTHON) -m venv $@
+	$(RELEASED) -m pip install --quiet "git+file://$(CURDIR)@$(RELEASE)" || { rm -r $@; false; }

@@ -4,17 +4,15 @@ import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does
 
+import argparse
 import compileall
 import subprocess
 import sys
-from contextlib import contextmanager
 from functools import _lru_cache_wrapper
-from io import BytesIO
 from pathlib import Path
 from statistics import geometric_mean, median
 from tempfile import TemporaryDirectory
 from time import perf_counter
-from zipfile import ZipFile
 
 from peers import Contest, by_icepool, prism, storm
 
@@ -60,7 +58,7 @@ WITH_BLOWS = [
 ]
 BLOWS = ("possessor.damage=4", "exorcist.stun=30", "exorcist.defence=6", "exorcist.rec=6")
 BEST = ("tactics.exorcist=best", "tactics.possessor=best")
-RELEASE = "722860a"
+PYTHONS = [sys.executable]
 START_UP = ("odds", "exorcism", "--json")  # all that is imported, and a few milliseconds' work
 FOR_ICEPOOL = Contest((13, 13), (2, 2))
 AGREE = 1e-4
@@ -170,6 +168,15 @@ def both_sweeps():
     )
 
 
+def unlike_cells():
+    """Cells that differ in Tenacity share no positions, and those that differ in SPD no Turn."""
+    draft = scene_files.example("exorcism")
+    for key, values in (("tenacity", range(0, 51, 5)), ("spd", range(1, 13))):
+        axes = [sweeps.Axis(f"{side}.{key}", values) for side in ("exorcist", "possessor")]
+        time = min(cold(sweeps.sweep, draft, axes)[1] for _ in range(2))
+        print(f"Both sides' {key}, over its range: {1e3 * time / len(values) ** 2:.1f} ms a cell")
+
+
 def against_icepool():
     forget()
     (ours, time), (theirs, their_time) = timed(by_vade, FOR_ICEPOOL), timed(by_icepool, FOR_ICEPOOL)
@@ -215,43 +222,26 @@ def in_play(what="strikes", strike="strike 10", *changes):
     )
 
 
-def command(*words, source=None):
-    """The time of a whole command: of this vade, or of the one whose package is in `source`."""
-    env = os.environ | ({"PYTHONPATH": str(source)} if source else {})
-    line = [sys.executable, "-m", "vade", *words]
-    return timed(lambda: subprocess.run(line, check=True, capture_output=True, env=env))[1]
+def command(*words, python=sys.executable):
+    """The time of a whole command: of this vade, or of the one that another Python has."""
+    line = [python, "-m", "vade", *words]
+    return timed(lambda: subprocess.run(line, check=True, capture_output=True))[1]
 
 
-@contextmanager
-def release():
-    """The source of the last release, from this repository's history."""
-    root = Path(__file__).parents[1]
-    archive = subprocess.run(
-        ["git", "archive", "--format=zip", RELEASE, "src"],
-        cwd=root,
-        check=True,
-        capture_output=True,
-    )
-    with TemporaryDirectory() as folder:
-        ZipFile(BytesIO(archive.stdout)).extractall(folder)
-        for source in (Path(folder, "src"), root / "src"):
-            compileall.compile_dir(source, quiet=1)
-        yield Path(folder, "src")
-
-
-def beside_release(ours, theirs, passes, less=()):
-    """The best times of a command of ours and one of the release's, run turn about.
+def compared(words, passes, less=()):
+    """A command's best time, in words, and the other vade's if there is one. They take turns.
 
     From each is taken the best time of the command `less`, if one is given.
     """
-    with release() as source:
 
-        def best(ours, theirs, passes):
-            runs = [(command(*ours), command(*theirs, source=source)) for _ in range(passes)]
-            return [*map(min, zip(*runs, strict=True))]
+    def best(words, passes):
+        runs = [[command(*words, python=python) for python in PYTHONS] for _ in range(passes)]
+        return [*map(min, zip(*runs, strict=True))]
 
-        taken = best(less, less, 5) if less else (0, 0)
-        return [time - off for time, off in zip(best(ours, theirs, passes), taken, strict=True)]
+    taken = best(less, 5) if less else [0] * len(PYTHONS)
+    ours, *other = (time - off for time, off in zip(best(words, passes), taken, strict=True))
+    beside = (f"; the other vade {time:.2f} s: {time / ours:.1f} times" for time in other)
+    return f"{ours:.2f} s{''.join(beside)}"
 
 
 def sets(*changes):
@@ -268,20 +258,13 @@ def largest():
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (
         2**20 if sys.platform == "darwin" else 2**10
     )
-    ours, theirs = beside_release(words, words, passes=1, less=START_UP)
-    print(
-        f"Best play in the largest scene: {ours:.1f} s and at most {peak:.0f} MB; "
-        f"the release {theirs:.1f} s: {theirs / ours:.1f} times"
-    )
+    time = compared(words, passes=2, less=START_UP)
+    print(f"Best play in the largest scene: at most {peak:.0f} MB, and {time}")
 
 
 def matters():
     words = ["matters", "exorcism", *sets("possessor.ocv=5", *BEST)]
-    ours, theirs = beside_release(words, words, passes=3, less=START_UP)
-    print(
-        f"What matters under best play, with strikes: {ours:.1f} s; "
-        f"the release {theirs:.1f} s: {theirs / ours:.1f} times"
-    )
+    print(f"What matters under best play, with strikes: {compared(words, 5, less=START_UP)}")
 
 
 def party():
@@ -320,10 +303,7 @@ def blows():
 
 def best_with_blows():
     words = ["odds", "exorcism", "--json", *sets("possessor.ocv=5", *BEST, *BLOWS)]
-    ours, theirs = beside_release(words, words, passes=5)
-    print(
-        f"Best play with blows: {ours:.2f} s; the release {theirs:.2f} s: {theirs / ours:.1f} times"
-    )
+    print(f"Best play with blows: {compared(words, passes=5)}")
     in_play("best play and blows", "strike 10 14", *BEST, *BLOWS)
 
 
@@ -335,13 +315,19 @@ PARTS = {
     "best": best_with_blows,
     "matters": matters,
     "sweep": both_sweeps,
+    "unlike": unlike_cells,
     "process": process,
     "play": in_play,
     "icepool": against_icepool,
 }
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of: {', '.join(PARTS)}")
+    parser.add_argument("--beside", nargs=1, default=[], help="the Python of another vade")
+    asked = parser.parse_args()
+    PYTHONS += asked.beside
     warm_up = Contest((10, 10), (3, 2))  # imports, for both
     by_vade(warm_up), by_storm(warm_up)
-    for part in sys.argv[1:] or PARTS:
+    for part in asked.parts or PARTS:
         PARTS[part]()
