@@ -14,7 +14,7 @@ from vade.app.screens import scene_page
 from vade.app.screens.seat_view import screen
 from vade.app.session import Session
 from vade.campaign.scenes.what_if import Unstarted
-from vade.core.errors import Missing
+from vade.core.errors import BadInput, Missing
 from vade.core.moves import Set
 from vade.core.schema.changes import Change, as_changes, from_json
 from vade.core.views.actions import Action
@@ -345,3 +345,10 @@ def test_a_path_reaches_inside_a_field_of_someone_in_a_list(name):
     game.campaign.play(game.number, Set.of(as_changes(changes)))
     (ally,) = game.scene.allies
     assert (ally.modifiers, ally.drains[0].points, ally.ego) == ({"ego": 2}, 3, TOM["ego"])
+
+
+@pytest.mark.parametrize("how", ["+=", "-="])
+def test_adding_to_one_modifier_is_refused_and_does_not_replace_it(how):
+    game = Game(exorcism()).play("set exorcist.modifiers.relic=3")
+    with pytest.raises(BadInput, match=r"Write exorcist\.modifiers\.relic=VALUE"):
+        game.play(f"set exorcist.modifiers.relic{how}1")

@@ -112,8 +112,11 @@ def _changed(
         row = _row_number(new, which, path)
         new[row] = _changed(spec.model, new[row], within, change, f"{path}.{row + 1}")
     elif spec.kind in ("ratings", "moments"):
-        name = next((each for each in old or () if fold(each) == fold(".".join(rest))), None)
-        new = (old or {}) | tidy_value(spec, {name or ".".join(rest): change.value}, path)
+        typed = ".".join(rest)
+        if change.how is not How.SET:
+            raise _only_set(change.how, f"{path}.{typed}")
+        name = next((each for each in old or () if fold(each) == fold(typed)), typed)
+        new = (old or {}) | tidy_value(spec, {name: change.value}, path)
     elif spec.kind == "sections":
         raise BadInput(f"Say whose, and which field: {path}.NAME.FIELD=VALUE.", field=path)
     else:
@@ -134,7 +137,11 @@ def _combined(spec: Spec, old: Any, how: How, given: Any, path: str) -> object:
         return list(dict.fromkeys([*(old or ()), *given]))
     if how is How.REMOVE and spec.kind in ("choices", "texts"):
         return _without(list(old or ()), given, path)
-    raise BadInput(f"This takes no {how.value}=. Write {path}=VALUE.", field=path)
+    raise _only_set(how, path)
+
+
+def _only_set(how: How, path: str) -> BadInput:
+    return BadInput(f"This takes no {how.value}=. Write {path}=VALUE.", field=path)
 
 
 def _without(items: list[str], unwanted: list[str], path: str) -> list[str]:
