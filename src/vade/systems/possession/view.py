@@ -106,7 +106,7 @@ def conditions(character: Entity | Candidate, calendar: Calendar) -> Iterator[st
     if character.threw_off:
         yield "Has thrown off a possession"
     for failed in failed_saves.in_force(character, calendar.now):
-        what = f"a spell of {failed.caster}'s" if failed.caster else failed.save
+        what = f"a spell cast by {failed.caster}" if failed.caster else failed.save
         until = calendar.place.say(failed_saves.wears_off(failed))
         yield f"Failed a save against {what}, until {until}"
 
