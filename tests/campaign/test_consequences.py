@@ -6,6 +6,7 @@ import pytest
 from helpers import TESTS, Game, edit, member
 from systems.tables import assuaging, victim
 
+from vade.app.planning import subjects
 from vade.app.screens.seat_view import screen
 from vade.campaign.campaign import Campaign
 from vade.campaign.storage.journal import NO_SCENE
@@ -14,7 +15,8 @@ from vade.core.moves import Advance, Set
 from vade.core.schema.changes import read_change
 from vade.core.views.visibility import GM, SPECTATOR
 from vade.inputs.command_line import read_changes
-from vade.solver.odds import odds
+from vade.inputs.drafts import Running
+from vade.solver.odds import advice, odds, playing_best
 
 AGNES, DAEMON = "Sister Agnes", "The Hollow Man"
 SHARES = {"name": "Lil", "spells": ["share_pool"], "pool": 10}
@@ -135,6 +137,34 @@ def test_the_odds_of_a_party_leave_out_the_dead(campaign):
     assert "Tom is dead" in str(screen(game.position, GM).odds)
     assert "Tom is dead" not in str(screen(game.play("reveal all").position, SPECTATOR).odds)
     assert game.play("abandon at=Tom").odds.outcomes == pytest.approx(without_him)
+
+
+def test_the_trend_counts_a_death_from_when_it_came(campaign):
+    game = Game("exorcism", campaign).play("join Tom ego=20", "set exorcist.ego=17")
+    with_him = [odds(each).outcomes for each in campaign.history(game.number, 9)]
+    kill(campaign, "Tom")
+    without_him = game.odds.outcomes
+    game.play("set exorcist.ego=16")
+    trend = [odds(each).outcomes for each in campaign.history(game.number, 9)]
+    assert trend[-3:] == [with_him[-2], without_him, game.odds.outcomes]
+
+
+def test_the_last_living_exorcist_has_best_play(campaign):
+    game = Game("exorcism house.goal=3", campaign).play("join Tom ego=20")
+    kill(campaign, "Tom")
+    assert odds(playing_best(game.scene)).outcomes["exorcised"]
+    assert "allies.1.ego" not in dict(subjects.adjustable(Running(game.scene)))
+    game.play("set tactics.possessor=best")
+    campaign.edit("purification", "possessed", "Tom", read_changes("dead=no"))
+    with pytest.raises(BadInput, match="only for one exorcist"):
+        odds(game.scene)
+
+
+@pytest.mark.parametrize("name", ["Mira", "Damp"])
+def test_an_attempt_by_or_on_the_dead_has_no_odds(campaign, name):
+    game = Game("possession target.name=Mira entity.name=Damp", campaign)
+    kill(campaign, name)
+    assert "attempt" not in advice(game.scene)
 
 
 def test_the_weakest_host_is_a_living_one(campaign):

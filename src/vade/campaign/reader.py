@@ -155,7 +155,8 @@ class CampaignReader:
                 if not (most := most - (not entry.secret)):  # secrets are not to be counted (T18)
                     break
             past = history.documents_for(world, number, entries)
-        return history.positions(past, number, entries)
+            died = history.deaths(self.store, world, number)
+        return history.positions(past, number, entries, died)
 
     # The clock
 

@@ -7,8 +7,10 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from vade.core.attachments import Attachment
 from vade.core.dice.rolls import Rolled
+from vade.core.errors import IllegalMove
 from vade.core.moves import Move, Turn
 from vade.core.odds_models import Chain, Ended, Lever, Problem, Step
+from vade.core.phrases import Phrase
 from vade.core.scene import Character, Scene, Side, sides
 from vade.core.schema.changes import Change
 from vade.core.schema.coerce import Raw
@@ -188,6 +190,12 @@ class System(ABC, Generic[S]):
         for character in scene.cast():
             if not self.sides[character.side].is_list:
                 yield from _small_changes(character)
+
+
+def refuse_dead(*cast: Character) -> None:
+    """For what the odds work out too, where no die is rolled that would be refused (T7)."""
+    if dead := next((who for who in cast if who.is_dead), None):
+        raise IllegalMove(Phrase("{} is dead (T7).", dead), about=(GM_ONLY,))
 
 
 def left_out(cast: Iterable[Character]) -> Iterator[Shown[Shape]]:

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from vade.core.errors import BadInput
 from vade.core.rulesets import groups
-from vade.core.scene import Scene
+from vade.core.scene import Scene, cast_by_path
 from vade.core.schema.changes import Change, FieldPath, How
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Model, Spec, specs
@@ -123,7 +123,10 @@ def adjustable(
     `scene` is what the values make, if they are whole.
     """
     kinds = ["int", "float", *(("bool", "choice") if with_switches else ())]
-    idle = ("calendar.*", "table.*", *system.no_odds, *(system.no_odds_in(scene) if scene else ()))
+    idle = ["calendar.*", "table.*", *system.no_odds]
+    if scene:
+        idle += system.no_odds_in(scene)
+        idle += [f"{path}.*" for path, who in cast_by_path(scene).items() if who.is_dead]
     fields = {
         path: (spec.rare or path.partition(".")[0] not in system.sides, spec.kind not in kinds[:2])
         for path, spec, _ in _walk(system.scene, values)

@@ -8,14 +8,15 @@ from vade.core.errors import IllegalMove, Missing, VadeError
 from vade.core.features import Focus
 from vade.core.moves import Move
 from vade.core.odds_models import Chain, Each, Lever, Problem, Step
-from vade.core.phrases import Phrase, uncited
+from vade.core.phrases import uncited
 from vade.core.schema.changes import Changes, FieldPath, as_changes
+from vade.core.system import refuse_dead
 from vade.core.table import Table
 from vade.core.text import fold, listed, percent
 from vade.core.views.lazy import Lazy
 from vade.core.views.log import Term, total
 from vade.core.views.shapes import Fact, Grid, Remark, Shape
-from vade.core.views.visibility import GM_ONLY, Shown, secret
+from vade.core.views.visibility import Shown, secret
 from vade.systems.assuaging.fields import SELENIM, VICTIMS, Assuaging, Victim
 from vade.systems.assuaging.moves import Feed
 from vade.systems.assuaging.rules import feeding, obstacles, percentile
@@ -34,8 +35,7 @@ def aimed(scene: Assuaging, move: Move) -> Assuaging | None:
 
 def problem(scene: Assuaging) -> Problem:
     """The scene's feeding or, if its victims make no group, a feeding on each of them alone."""
-    if scene.selenim.dead:
-        raise IllegalMove(Phrase("{} is dead (T7).", scene.selenim), about=(GM_ONLY,))
+    refuse_dead(scene.selenim)
     try:
         return _chain(scene, feeding.victims_of(scene, scene.feeding))
     except Missing:

@@ -17,7 +17,7 @@ from vade.core.table import Unlogged
 from vade.systems.exorcism.fields import EXORCIST, POSSESSOR, Exorcism, Exorcist, Out, Tactics
 from vade.systems.exorcism.moves import Act, Disengage, Fight, Initiate, Press, Recover, Strike
 from vade.systems.exorcism.rules import contest as rules
-from vade.systems.exorcism.rules import endings, party
+from vade.systems.exorcism.rules import endings, limits, party
 from vade.systems.exorcism.rules.contest import Contest, GroundRules, Swing
 from vade.systems.exorcism.rules.party import Member, matchup_of, rules_of
 from vade.systems.exorcism.rules.rolls import throw
@@ -83,6 +83,7 @@ def problem(scene: Exorcism, horizon: int = HORIZON) -> Problem:
         elif (last := outcome) not in _leaving(scene, theirs):
             return Ended(outcome, (MEAN,))
     if len(running) > 1:
+        limits.refuse_best_play_in_a_party(scene)  # as when someone who was dead is alive again
         return _party(scene, running, horizon)
     if not running:
         return Ended(last, (MEAN,))
@@ -101,7 +102,7 @@ def idle_fields(scene: Exorcism) -> Iterator[str]:
         yield from ("*.stun*", "*.defence", "*.rec", "stakes.knocked_out")
     if scene.rulings.order != "dex":
         yield "*.dex"
-    if len(party.exorcising(scene)) < 2:  # so a jump cuts nothing short
+    if len(party.in_the_odds(scene)) < 2:  # so a jump cuts nothing short
         yield from ("tactics.jumps", "*.can_jump", "*.power", "*.immunity")
     for path, who in cast_by_path(scene).items():
         if not getattr(who, "believer", False):

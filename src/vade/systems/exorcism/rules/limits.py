@@ -67,7 +67,7 @@ def _check_possessor(possessor: Possessor, tactic: str) -> None:
 
 def refuse_best_play_in_a_party(scene: Exorcism) -> None:
     for side in (EXORCIST, POSSESSOR):
-        if scene.tactics.of(side) == "best" and len(party.exorcising(scene)) > 1:
+        if scene.tactics.of(side) == "best" and len(party.in_the_odds(scene)) > 1:
             raise BadInput(
                 "Best play is worked out only for one exorcist, and here there are more (X26). "
                 "Give another tactic, or make the allies bystanders.",

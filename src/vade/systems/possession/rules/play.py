@@ -3,6 +3,7 @@
 from vade.core.errors import IllegalMove, Missing
 from vade.core.moves import Move, Movers, Turn
 from vade.core.phrases import Phrase, listing
+from vade.core.system import refuse_dead
 from vade.core.table import Table
 from vade.core.views.visibility import possession_of
 from vade.systems.possession.fields import ENTITY, MOST_ATTEMPTS, Candidate, Possession, State
@@ -52,6 +53,7 @@ def play(scene: Possession, move: Move, table: Table) -> Possession:
 def _attempt(scene: Possession, move: Attempt, table: Table) -> Possession:
     """Play one round, against one person (P3, P4, P11)."""
     who = party.named(scene, move.at) if move.at else party.aim(scene)
+    refuse_dead(scene.entity, who)
     made = scene.state.attempts + 1
     taken = attempt.takes_over(attempt.contest(scene, who, move), table)
     outcome = attempt.outcome(taken, made, scene.attempts)
