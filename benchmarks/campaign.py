@@ -10,13 +10,13 @@ from vade.app.screens.logs import log
 from vade.app.screens.seat_view import screen
 from vade.campaign.campaign import Campaign
 from vade.core.views.visibility import GM
-from vade.inputs import command_line, scene_files
+from vade.inputs import scene_files, typed_lines
 
 
 def play(campaign, number, line):
     position = campaign.position(number)
-    move, args, dice = command_line.parse(position.system, line)
-    return campaign.play(number, command_line.make_move(move, args), dice, follows=position.head)
+    move, args, dice = typed_lines.parse(position.system, line)
+    return campaign.play(number, typed_lines.make_move(move, args), dice, follows=position.head)
 
 
 def journal(folder):

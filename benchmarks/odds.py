@@ -20,7 +20,7 @@ from vade import systems
 from vade.app.screens.seat_view import screen
 from vade.campaign.campaign import Campaign
 from vade.core.views.visibility import GM
-from vade.inputs import command_line, scene_files
+from vade.inputs import scene_files, typed_lines
 from vade.solver import sweeps
 from vade.solver.cycles import forward, transitions
 from vade.solver.odds import odds
@@ -209,13 +209,13 @@ def process():
 def in_play(what="strikes", strike="strike 10", *changes):
     forget()
     with Campaign(seed=1) as campaign:
-        changes = command_line.read_changes(" ".join(["possessor.ocv=4", *changes]))
+        changes = typed_lines.read_changes(" ".join(["possessor.ocv=4", *changes]))
         draft = scene_files.example("exorcism").changed(changes)
         number, times = campaign.start(draft).scene, []
         for line in ("skip", "press 10 10", "fight 10 10", "press 9 12", strike, "recover"):
             times.append(timed(screen, campaign.position(number), GM)[1])
-            move, args, dice = command_line.parse(draft.system, line)
-            campaign.play(number, command_line.make_move(move, args), dice)
+            move, args, dice = typed_lines.parse(draft.system, line)
+            campaign.play(number, typed_lines.make_move(move, args), dice)
     print(
         f"Odds and advice, with {what}: {1e3 * times[0]:.0f} ms, "
         f"then {1e3 * median(times[1:]):.1f} ms a move"

@@ -20,7 +20,7 @@ from vade.campaign.people import editing
 from vade.core.views.visibility import GM, SPECTATOR, Seat
 from vade.faces import cli
 from vade.faces.cli import rendering
-from vade.inputs import command_line, scene_files
+from vade.inputs import scene_files, typed_lines
 from vade.solver.odds import odds
 
 TESTS = Path(__file__).parent
@@ -97,7 +97,7 @@ def draft(scene):
         return scene_files.draft(scene)
     name, _, changes = scene.partition(" ")
     example = scene_files.example(name)
-    return example.changed(command_line.read_changes(changes)) if changes else example
+    return example.changed(typed_lines.read_changes(changes)) if changes else example
 
 
 def player(*parts):
@@ -111,7 +111,7 @@ def member(campaign, name):
 
 def edit(campaign, name, changes):
     known = next(each for each in campaign.members() if each.character.name == name)
-    changes = command_line.read_changes(changes)
+    changes = typed_lines.read_changes(changes)
     return campaign.edit(known.system.name, known.character.side, name, changes)
 
 
@@ -150,8 +150,8 @@ class Game:
             else:
                 at = self.position
                 cast = at.scene.cast() if at.hidden else at.seen_by(seat).cast()
-                move, args, dice = command_line.parse(at.system, line, cast=cast)
-                made = command_line.make_move(move, args)
+                move, args, dice = typed_lines.parse(at.system, line, cast=cast)
+                made = typed_lines.make_move(move, args)
                 self.campaign.play(self.number, made, dice, seat=seat, ask=ask, seated=seated)
         return self
 
@@ -161,7 +161,7 @@ class Game:
 
     def next(self, changes=""):
         """The follow-on scene."""
-        following = self.campaign.follow_on(self.number, command_line.read_changes(changes))
+        following = self.campaign.follow_on(self.number, typed_lines.read_changes(changes))
         return Game.at(self.campaign, self.campaign.start(following).scene)
 
     @property

@@ -20,7 +20,7 @@ from vade.core.moves import Advance
 from vade.core.rulesets import Ruleset, rule_fields
 from vade.core.views.shapes import Fact
 from vade.core.views.visibility import SPECTATOR
-from vade.inputs.command_line import read_changes
+from vade.inputs.typed_lines import read_changes
 
 GAMES = ("exorcism", "possession", "purification", "assuaging")
 

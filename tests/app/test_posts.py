@@ -15,7 +15,7 @@ from vade.core.moves import LONGEST_POST, Say, Whisper
 from vade.core.views import posts
 from vade.core.views.visibility import GM, SPECTATOR
 from vade.faces.cli import rendering
-from vade.inputs.command_line import make_move
+from vade.inputs.typed_lines import make_move
 
 FIGHT = {
     "system": "purification",

@@ -14,7 +14,7 @@ from vade.app.session import Session
 from vade.campaign.campaign import Campaign
 from vade.core.errors import BadInput, Conflict
 from vade.core.schema.changes import as_changes
-from vade.inputs.command_line import read_changes
+from vade.inputs.typed_lines import read_changes
 from vade.solver import tuning
 from vade.solver.focus import focused
 from vade.solver.odds import odds

@@ -31,7 +31,7 @@ json.dumps({"outcomes": found.outcomes, "means": found.means, "value": found.val
 PLAY = """
 import json
 from vade.app.session import Session
-from vade.inputs import command_line, scene_files
+from vade.inputs import typed_lines, scene_files
 case = json.loads(case)
 with Session.open(None) as session:
     campaign = session.campaign
@@ -41,8 +41,8 @@ with Session.open(None) as session:
             getattr(campaign, line)(1)
             continue
         at = campaign.position(1)
-        move, args, dice = command_line.parse(at.system, line, cast=at.scene.cast())
-        campaign.play(1, command_line.make_move(move, args), dice)
+        move, args, dice = typed_lines.parse(at.system, line, cast=at.scene.cast())
+        campaign.play(1, typed_lines.make_move(move, args), dice)
     system, scene = session.position(1).system, session.position(1).scene
 json.dumps({"outcome": system.turn(scene).outcome, "state": system.state(scene)})
 """

@@ -14,8 +14,8 @@ from vade.core.errors import BadInput, IllegalMove
 from vade.core.moves import Advance, Set
 from vade.core.schema.changes import read_change
 from vade.core.views.visibility import GM, SPECTATOR
-from vade.inputs.command_line import read_changes
 from vade.inputs.drafts import Running
+from vade.inputs.typed_lines import read_changes
 from vade.solver.odds import advice, odds, playing_best
 
 AGNES, DAEMON = "Sister Agnes", "The Hollow Man"

@@ -9,7 +9,7 @@ from vade.app.session import Session
 from vade.campaign.campaign import Campaign
 from vade.campaign.storage.journal import NO_SCENE
 from vade.core.errors import BadInput
-from vade.inputs import command_line, scene_files
+from vade.inputs import scene_files, typed_lines
 from vade.solver.odds import odds
 
 AGNES = "Sister Agnes"
@@ -55,7 +55,7 @@ def test_it_blocks_no_undo_of_an_advance_and_no_advance_blocks_its_own(campaign)
 
 def test_it_can_be_edited_retitled_copied_and_deleted_and_each_undone(campaign):
     campaign.prepare("Crypt", draft("possession"))
-    longer = campaign.prepared_as("Crypt").draft.changed(command_line.read_changes("attempts=9"))
+    longer = campaign.prepared_as("Crypt").draft.changed(typed_lines.read_changes("attempts=9"))
     campaign.prepare("Vault", longer, replaces="Crypt")
     campaign.prepare("Attic", campaign.prepared_as("Vault").draft)
     prep.delete(Session(campaign), "vault")

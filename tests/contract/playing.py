@@ -17,7 +17,7 @@ from vade.core.moves import TABLE_MOVES, Mend
 from vade.core.odds_models import UNDECIDED
 from vade.core.table import Table
 from vade.core.views.log import Roll
-from vade.inputs import command_line
+from vade.inputs import typed_lines
 
 GMS_MOVES = tuple(move for move in TABLE_MOVES if not move.talk and move is not Mend)
 SHARED_LINES = {
@@ -45,7 +45,7 @@ every_scene = pytest.mark.parametrize(
 
 
 def scene_draft(name, scene):
-    return draft(name).changed(command_line.read_changes(f"{START} {playbook(name).scenes[scene]}"))
+    return draft(name).changed(typed_lines.read_changes(f"{START} {playbook(name).scenes[scene]}"))
 
 
 class Playing(Game):
@@ -82,8 +82,8 @@ class Playing(Game):
 
 
 def move_of(scene, line):
-    move, args, _ = command_line.parse(systems.find(scene.system), line)
-    return command_line.make_move(move, args)
+    move, args, _ = typed_lines.parse(systems.find(scene.system), line)
+    return typed_lines.make_move(move, args)
 
 
 def lines_for(scene, move):

@@ -11,7 +11,7 @@ from vade.core.views import pieces as drawn
 from vade.core.views.actions import Action, Edit
 from vade.core.views.visibility import GM, SPECTATOR
 from vade.faces.web.forms.taps import Taps
-from vade.inputs.command_line import make_move
+from vade.inputs.typed_lines import make_move
 
 
 def actions_in(pieces):

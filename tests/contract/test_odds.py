@@ -12,7 +12,7 @@ from vade import systems
 from vade.core.dice.enumeration import spread
 from vade.core.dice.rolls import Dice, Rolled
 from vade.core.features import HasBestPlay, NeverEnds
-from vade.inputs.command_line import read_changes
+from vade.inputs.typed_lines import read_changes
 from vade.solver.odds import advice, odds
 
 GAMES = 2

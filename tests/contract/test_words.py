@@ -29,7 +29,7 @@ READERS_OF_SYNTAX = {
     "data_folder.py",
     "house_rules/checks.py",
     "inputs/bestiary.py",
-    "inputs/command_line.py",
+    "inputs/typed_lines.py",
     "inputs/scene_files.py",
     "solver/sweeps.py",
 }

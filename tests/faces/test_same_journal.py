@@ -6,7 +6,7 @@ from faces.web.driving import Table
 from helpers import Game, draft, vade
 
 from vade.campaign.campaign import Campaign
-from vade.inputs import command_line
+from vade.inputs import typed_lines
 
 SCRIPTS = {
     "exorcism": [
@@ -56,7 +56,7 @@ def at_the_table(path, game, script):
 
 def as_form(table, line):
     at = table.position()
-    move, args, dice = command_line.parse(at.system, line, cast=at.scene.cast())
+    move, args, dice = typed_lines.parse(at.system, line, cast=at.scene.cast())
     if move.verb() == "set":
         args = {"changes": line.removeprefix("set ")}
     return f"move/{move.verb()}", args | {"dice": " ".join(dice)}

@@ -15,7 +15,7 @@ from vade.core.dice.rolls import D66, Die, how_to_type, read_faces
 from vade.core.moves import RollDice
 from vade.core.spreadsheets.text import decode
 from vade.core.views.visibility import GM
-from vade.inputs import command_line, scene_files
+from vade.inputs import scene_files, typed_lines
 from vade.systems.assuaging import importers as herds
 from vade.systems.purification import importers as injury_tables
 from vade.systems.purification.rules.injuries import from_rows
@@ -31,7 +31,7 @@ def script(name):
 def with_herd(name):
     draft = scene_files.overridden(
         scene_files.example("assuaging"),
-        command_line.read_changes(f"victims={name}"),
+        typed_lines.read_changes(f"victims={name}"),
         scene_files.folder(INPUTS),
     )
     campaign = Campaign(seed=0)
@@ -96,7 +96,7 @@ NAMES = ["Guard", "Guard 2", "Guard 2 1", "Guard #3", "Bay #x", "47", 'Al "Fish"
 )
 def test_the_longest_name_wins(line, args, dice):
     cast = scene_files.draft(assuaging(*map(victim, NAMES))).scene().cast()
-    assert command_line.parse(systems.find("assuaging"), line, cast=cast)[1:] == (args, dice)
+    assert typed_lines.parse(systems.find("assuaging"), line, cast=cast)[1:] == (args, dice)
 
 
 def test_a_name_stays_whole_in_a_change():

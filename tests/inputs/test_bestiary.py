@@ -12,7 +12,7 @@ from vade.app.reports.bestiary_report import against_example
 from vade.core.errors import BadInput
 from vade.core.moves import Set
 from vade.core.schema.fields import specs
-from vade.inputs import bestiary, command_line, scene_files
+from vade.inputs import bestiary, scene_files, typed_lines
 from vade.solver.odds import odds
 
 # The outcomes that are bad for the players.
@@ -27,7 +27,7 @@ each_game = pytest.mark.parametrize("game", DANGER)
 
 
 def overridden(scene, line):
-    return scene_files.overridden(draft(scene), command_line.read_changes(line)).scene()
+    return scene_files.overridden(draft(scene), typed_lines.read_changes(line)).scene()
 
 
 @each_game
@@ -122,7 +122,7 @@ def test_an_entry_that_the_campaign_knows_keeps_its_own_alias():
     game = Game("exorcism")
 
     def alias_after(line):
-        changes = command_line.read_changes(line)
+        changes = typed_lines.read_changes(line)
         changes, _ = scene_files.with_files(game.position.system, changes)
         game.campaign.play(game.number, Set.of(changes))
         return game.scene.possessor.alias

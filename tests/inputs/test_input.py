@@ -18,7 +18,7 @@ from vade.core.schema.fields import leaves, specs
 from vade.core.text import is_clean
 from vade.core.time.calendar import destination
 from vade.core.views.visibility import GM
-from vade.inputs import command_line, scene_files
+from vade.inputs import scene_files, typed_lines
 from vade.solver import progress
 
 CLEAN = """\
@@ -169,7 +169,7 @@ def test_the_library_loads_json_and_finds_files_beside_the_scene(tmp_path):
     ],
 )
 def test_a_line_as_people_type_it(line, args, dice):
-    assert command_line.parse(systems.find("assuaging"), line)[1:] == (args, dice)
+    assert typed_lines.parse(systems.find("assuaging"), line)[1:] == (args, dice)
 
 
 @pytest.mark.parametrize(
@@ -337,7 +337,7 @@ def test_any_value_in_any_field_gives_a_scene_or_our_own_error(name, data):
 @settings(max_examples=100)
 @given(data=st.data())
 def test_any_lines_give_moves_or_our_own_error(name, data):
-    game, moves = Game(name), command_line.moves_of(systems.find(name))
+    game, moves = Game(name), typed_lines.moves_of(systems.find(name))
     for _ in range(3):
         verb = data.draw(st.sampled_from([*moves, "set", "set", "set"]))
         keys = paths(name) if verb == "set" else st.sampled_from([*specs(moves[verb]), "x"])

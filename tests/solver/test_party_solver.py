@@ -13,7 +13,7 @@ from vade.app.screens import live_odds
 from vade.core.errors import BadInput, TooLarge
 from vade.core.views.shapes import Bars, Remark
 from vade.inputs.drafts import Running
-from vade.solver import maps, progress, ranking, sweeps, tuning
+from vade.solver import best_moves, progress, ranking, sweeps, tuning
 from vade.solver.cycles import solving
 from vade.solver.odds import advice, at_best, lengths, odds
 from vade.systems.exorcism.odds import problem
@@ -142,7 +142,7 @@ def test_a_sweep_and_tuning_reach_an_allys_fields():
 def test_the_map_is_of_the_one_exorcist_who_is_left():
     game = Game(party().values)
     with pytest.raises(BadInput, match="only for one exorcist"):
-        next(maps.best_play_maps(game.scene))
+        next(best_moves.best_play_maps(game.scene))
     assert at_best(game.scene) is None
     drawn, _ = odds_report.best_play_maps(game.play("abandon", "hurt stun=3").scene)
     assert (drawn.title, drawn.legend.endswith("With 5 STUN left")) == ("Tom's best move", True)

@@ -20,7 +20,7 @@ from systems.told import effects, known_to_players, lines
 
 from vade.core.schema.changes import from_json
 from vade.core.views.shapes import Fact, Grid, Meter, Remark, Timeline
-from vade.inputs.command_line import make_move
+from vade.inputs.typed_lines import make_move
 from vade.systems.assuaging.moves import Feed, Spend
 
 SPELLS = ["rapacious_assuaging", "create_living_dead", "share_pool"]

@@ -5,7 +5,7 @@ from helpers import Game, sample
 from systems.tables import FIFTH, SIXTH, moves, refused, xml
 
 from vade.inputs import scene_files
-from vade.inputs.command_line import read_changes
+from vade.inputs.typed_lines import read_changes
 from vade.systems.exorcism.importers import read
 
 FIGURES = ("name", "edition", "ego", "dex", "spd", "dcv")

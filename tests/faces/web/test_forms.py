@@ -10,7 +10,7 @@ from faces.web.driving import Form, text_of
 from vade import systems
 from vade.campaign.campaign import Campaign
 from vade.core.schema.fields import specs
-from vade.inputs import command_line, scene_files
+from vade.inputs import scene_files, typed_lines
 
 # Lines that lead each example through positions where, between them, every move is open.
 TOURS = {
@@ -43,12 +43,12 @@ def test_every_move_has_a_form_with_all_its_arguments(table, game):
         number = campaign.start(scene_files.example(game), fresh_names=True).scene
         for line in [*TOURS[game], "note The end"]:
             page = table.get(f"scene/{number}").text
-            for verb in command_line.moves_of(system):
+            for verb in typed_lines.moves_of(system):
                 if f'id="move-{verb}"' in page:
                     offered[verb] = Form(page, f"move-{verb}").names
-            move, args, dice = command_line.parse(system, line)
-            campaign.play(number, command_line.make_move(move, args), dice)
-    for verb, move in command_line.moves_of(system).items():
+            move, args, dice = typed_lines.parse(system, line)
+            campaign.play(number, typed_lines.make_move(move, args), dice)
+    for verb, move in typed_lines.moves_of(system).items():
         # On a page, a figure is changed where it is shown. use_herd takes a second scene.
         if verb not in ("set", "use_herd"):
             assert offered[verb] >= specs(move).keys(), verb

@@ -17,7 +17,7 @@ from vade.core.schema.coerce import Raw
 from vade.core.system import System
 from vade.core.views.shapes import Shape
 from vade.inputs.drafts import Running, WhatIf, system_of
-from vade.solver import focus, foes, offers, ranking, sweeps, tuning
+from vade.solver import bestiary_odds, focus, offers, ranking, sweeps, tuning
 from vade.solver import forecast as forecasts
 from vade.solver.forecast import RUNS
 from vade.solver.goals import goal_named, goals, length_goal, read_chance, read_length
@@ -150,7 +150,7 @@ class Planner:
 
     def foes(self, chance: str = EVEN, outcome: str = "") -> Answer:
         wanted, goal = read_chance(chance), goal_named(self.what.system, outcome)
-        found = foes.foes(self.what, outcome)
+        found = bestiary_odds.foes(self.what, outcome)
         return Answer(
             offers_report.foes_shapes(self.what, found, goal, wanted),
             lambda: {"outcome": goal.key, "foes": [_as_json(vars(each)) for each in found]},
@@ -207,7 +207,7 @@ def _tuned_json(tuned: tuning.Tuned, goal: Goal) -> Raw:
 def suits(tool: str, system: System[Scene]) -> bool:
     """Whether a game has anything for the tool of this name to work on."""
     return {
-        "foes": bool(foes.entries(system)),
+        "foes": bool(bestiary_odds.entries(system)),
         "length": not isinstance(system, NeverEnds),
         "best": isinstance(system, HasBestPlay),
         "forecast": isinstance(system, HasForecast),

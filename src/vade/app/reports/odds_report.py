@@ -166,13 +166,13 @@ def length_shapes(scene: Scene) -> Iterator[Shape]:
 
 def best_play_maps(scene: Scene) -> Iterator[Shape]:
     """Where each side should make which move, over the two tallies."""
-    from vade.solver import maps  # NumPy is slow to import
+    from vade.solver import best_moves  # NumPy is slow to import
 
     system = system_of(scene)
     if isinstance(system, HasBestPlay) and (part := system.one_on_one(scene)):
         scene = Running(scene).scene(part.changes)
         yield Remark(part.note)
-    for side, plane, best in maps.best_play_maps(scene):
+    for side, plane, best in best_moves.best_play_maps(scene):
         rows = [[Cell(at.worth, at.move[0].upper()) if at else None for at in row] for row in best]
         used = sorted({at.move for row in best for at in row if at})
         key = "; ".join(f"{move[0].upper()}: {move}" for move in used)

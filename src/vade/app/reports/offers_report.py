@@ -13,7 +13,7 @@ from vade.core.schema.changes import Changes
 from vade.core.text import counted, percent
 from vade.core.views.shapes import Fact, Grid, Remark, Shape
 from vade.inputs.drafts import WhatIf
-from vade.solver.foes import Foe, nearest
+from vade.solver.bestiary_odds import Foe, nearest
 from vade.solver.goals import goal_named
 from vade.solver.odds import joint_odds
 from vade.solver.offers import NEAR, Offers

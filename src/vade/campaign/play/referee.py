@@ -27,8 +27,8 @@ from vade.core.table import Table
 from vade.core.views.log import Effect, Lines
 from vade.core.views.visibility import GM_ONLY
 from vade.inputs import drafts
-from vade.inputs.command_line import find_move, make_move
 from vade.inputs.drafts import system_of, title
+from vade.inputs.typed_lines import find_move, make_move
 
 START, SEAT, SWITCH = "start", "seat", "switch"
 OUTSIDE_ANY_SCENE: dict[str, Callable[[World, Entry, Table], None]] = {

@@ -14,7 +14,7 @@ from vade.faces.discord.messages import Post, Reply
 from vade.faces.discord.stored import HeldMove
 from vade.faces.discord.views import figures
 from vade.faces.discord.views.rendering import draw
-from vade.inputs.command_line import Parsed
+from vade.inputs.typed_lines import Parsed
 
 
 def hold(context: Context, parsed: Parsed) -> str:

@@ -21,7 +21,7 @@ from vade.core.text import listed
 from vade.faces.cli import options, output
 from vade.faces.cli.opening import changes_campaign, open_campaign, open_to_change, past_warnings
 from vade.faces.cli.options import campaign_argument, field_changes
-from vade.inputs import command_line, scene_files
+from vade.inputs import scene_files, typed_lines
 
 
 @changes_campaign
@@ -42,8 +42,8 @@ def advance(session: Session, words: Sequence[str], rolls: bool) -> None:
 
     Example: vade campaign advance chronicle.vade by=3d
     """
-    _, args, dice = command_line.arguments(Advance, words)
-    move = command_line.make_move(Advance, args)
+    _, args, dice = typed_lines.arguments(Advance, words)
+    move = typed_lines.make_move(Advance, args)
     played = past_warnings(partial(play.move, session, NO_SCENE, move, dice))
     output.tell(played.told)
     output.show(logs.account_of(session, played, with_rolls=rolls))

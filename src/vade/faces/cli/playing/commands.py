@@ -18,8 +18,8 @@ from vade.core.views.shapes import Remark
 from vade.faces.cli import opening, options, output, streams
 from vade.faces.cli.playing.terminal import ROWS_SHOWN, Terminal
 from vade.faces.cli.scene_options import named_draft
-from vade.inputs.command_line import LONGEST_LINE
 from vade.inputs.drafts import Draft
+from vade.inputs.typed_lines import LONGEST_LINE
 
 
 @click.command()

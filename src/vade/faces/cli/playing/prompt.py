@@ -13,7 +13,7 @@ from vade.core.schema.fields import Spec, leaves, specs
 from vade.core.text import fold
 from vade.faces.cli import rendering
 from vade.faces.cli.playing.terminal import COMMANDS, ROWS_SHOWN, Terminal
-from vade.inputs import command_line
+from vade.inputs import typed_lines
 
 RECAP = 3
 
@@ -48,7 +48,7 @@ class LineCompleter(Completer):
         """Its arguments' keys, and the values of the one that needs no key."""
         known = self._arguments(verb)
         offered = [f"{key}=" for key in known]
-        move = command_line.moves_of(self._terminal.position.system).get(verb)
+        move = typed_lines.moves_of(self._terminal.position.system).get(verb)
         if move and move.bare:
             offered += self._values(known[move.bare])
         return offered
@@ -57,7 +57,7 @@ class LineCompleter(Completer):
         system = self._terminal.position.system
         if verb in ("set", "next", "odds"):
             return {path: spec for path, spec in leaves(system.scene) if not spec.hidden}
-        move = command_line.moves_of(system).get(verb)
+        move = typed_lines.moves_of(system).get(verb)
         return dict(specs(move)) if move else {}
 
     def _values(self, spec: Spec) -> list[str]:
@@ -119,7 +119,7 @@ def _carry_out(terminal: Terminal, line: str) -> bool:
             raise
         missing = first
     at = terminal.position
-    move, args, dice = command_line.parse(at.system, line, cast=at.scene.cast())
+    move, args, dice = typed_lines.parse(at.system, line, cast=at.scene.cast())
     while (spec := specs(move).get(missing.field or "")) and spec.key not in args:
         rendering.say(f"{spec.help or missing.message}" if spec.required else missing.message)
         if not (answer := PromptSession[str]().prompt(f"{spec.label}: ").strip()):

@@ -25,7 +25,7 @@ from vade.core.views.shapes import Fact, Grid, Remark, Shape
 from vade.core.views.visibility import GM, SPECTATOR, Seat, Sight
 from vade.faces.cli import output, scene_options
 from vade.faces.cli.opening import past_warnings
-from vade.inputs import command_line, scene_files
+from vade.inputs import scene_files, typed_lines
 from vade.inputs.drafts import Draft
 
 COMMANDS = {
@@ -63,15 +63,15 @@ class Terminal:
         """Carry out a line that is not empty, and say whether it changed anything."""
         word, rest = [*line.split(None, 1), ""][:2]
         word, at = fold(word[:100]), self.position
-        if word == "players" and word in command_line.moves_of(at.system):  # a house game's own
-            self.play(*command_line.parse(at.system, line, cast=at.scene.cast()))
+        if word == "players" and word in typed_lines.moves_of(at.system):  # a house game's own
+            self.play(*typed_lines.parse(at.system, line, cast=at.scene.cast()))
             return True
-        if word in TAKE_NOTHING and command_line.words(rest):
+        if word in TAKE_NOTHING and typed_lines.words(rest):
             raise BadInput(f"{word} takes nothing after it.")
         if word in ("undo", "redo"):
             step = play.undo if word == "undo" else play.redo
             self._tell_undo(step(self.session, at.number, follows=at.head))
-        elif word == "roll" and at.waiting and not command_line.words(rest):
+        elif word == "roll" and at.waiting and not typed_lines.words(rest):
             self._answer_die("")
         elif word[:1].isdigit():
             self._answer_die(line)
@@ -84,13 +84,13 @@ class Terminal:
             self._look_up(word, rest)
             return False
         else:
-            self.play(*command_line.parse(at.system, line, tuple(COMMANDS), cast=at.scene.cast()))
+            self.play(*typed_lines.parse(at.system, line, tuple(COMMANDS), cast=at.scene.cast()))
         return True
 
     def _following(self, typed: str) -> Draft:
         """The first word may name the game of a sequel."""
         at = self.position
-        game, *rest = command_line.words(typed, at.scene.cast()) or [""]
+        game, *rest = typed_lines.words(typed, at.scene.cast()) or [""]
         if fold(game) not in systems.names():
             return play.follow_on(self.session, at.number, self._changes(typed, err=self.quiet))
         changes, files = [*map(read_change, rest)], scene_files.folder(Path())
@@ -98,7 +98,7 @@ class Terminal:
 
     def _changes(self, typed: str, err: bool) -> Changes:
         scene = self.position.scene
-        return scene_options.read_files(scene, command_line.read_changes(typed, scene.cast()), err)
+        return scene_options.read_files(scene, typed_lines.read_changes(typed, scene.cast()), err)
 
     def _answer_die(self, typed: str) -> None:
         """With nothing typed, vade rolls it."""
@@ -107,7 +107,7 @@ class Terminal:
             raise IllegalMove(
                 "No die has been asked for. Dice go after their move, as in: MOVE 11 9"
             )
-        dice = command_line.read_dice(typed)
+        dice = typed_lines.read_dice(typed)
         self.tell(play.answer(self.session, at.number, dice, self._how, follows=at.head))
 
     def _assume(self, which: str) -> None:
@@ -120,7 +120,7 @@ class Terminal:
         at = self.position
         if move is Set:
             args = {"changes": scene_options.read_files(at.scene, args["changes"], err=self.quiet)}
-        made = command_line.make_move(move, args)
+        made = typed_lines.make_move(move, args)
         act = partial(play.move, self.session, at.number, made, dice, self._how, follows=at.head)
         self.tell(past_warnings(act))
 
@@ -155,7 +155,7 @@ class Terminal:
         elif word == "status":
             self.status(most_rows=None)
         elif word == "players":
-            self._show_players_view(" ".join(command_line.words(rest, at.scene.cast())))
+            self._show_players_view(" ".join(typed_lines.words(rest, at.scene.cast())))
         elif word == "account":
             nothing = Remark("No advance here has rolled anything yet.")
             self.show(logs.last_account(self.session, at.number) or [nothing])
@@ -178,14 +178,14 @@ class Terminal:
     def _odds(self, rest: str) -> Iterator[Shape]:
         at = self.position
         try:
-            if not (words := command_line.words(rest, at.scene.cast())) or "=" in words[0]:
+            if not (words := typed_lines.words(rest, at.scene.cast())) or "=" in words[0]:
                 changes = self._changes(rest, err=False)
                 yield from odds_report.full_odds(
                     subjects.underway(self.session, at.number).scene(changes)
                 )
             else:
-                move, args, _ = command_line.parse(at.system, rest, cast=at.scene.cast())
-                aimed = preview(at, command_line.make_move(move, args), GM)
+                move, args, _ = typed_lines.parse(at.system, rest, cast=at.scene.cast())
+                aimed = preview(at, typed_lines.make_move(move, args), GM)
                 yield from aimed or odds_report.full_odds(at.scene)
         except IllegalMove as refusal:  # asking is no fault, and the reason is the answer
             yield Remark(refusal.message)
@@ -194,7 +194,7 @@ class Terminal:
         system = self.position.system
         if topic in COMMANDS:
             yield Fact(topic, COMMANDS[topic])
-            if topic not in command_line.moves_of(system):
+            if topic not in typed_lines.moves_of(system):
                 return
         if topic:
             yield from rules_report.look_up(system, Ruleset.of(self.position.scene), topic)

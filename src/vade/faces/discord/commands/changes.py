@@ -17,7 +17,7 @@ from vade.faces.discord.context import Context
 from vade.faces.discord.controls import Control
 from vade.faces.discord.messages import Reply
 from vade.faces.discord.views import figures, panels
-from vade.inputs import command_line
+from vade.inputs import typed_lines
 
 MODIFIERS = "modifiers"
 
@@ -80,9 +80,9 @@ def modifier(context: Context, who: str, name: str, amount: Range[int, -100, 100
 @describe(changes="PATH=VALUE, with spaces between. A list takes += and -=")
 def set_(context: Context, changes: str) -> Reply:
     """With no scene here, only the campaign's place can be set."""
-    parsed = command_line.arguments(Set, command_line.words(changes))
+    parsed = typed_lines.arguments(Set, typed_lines.words(changes))
     if not context.scene_if_any():
-        return clock.make_anywhere(context, None, command_line.make_move(Set, parsed.args))
+        return clock.make_anywhere(context, None, typed_lines.make_move(Set, parsed.args))
     return play.make_parsed(context.gms_scene(), parsed)
 
 

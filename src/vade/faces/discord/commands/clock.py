@@ -20,7 +20,7 @@ from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import Reply, private_reply
 from vade.faces.discord.views import answers
 from vade.faces.discord.views.rendering import shapes_post
-from vade.inputs import command_line
+from vade.inputs import typed_lines
 
 
 def make_anywhere(
@@ -57,7 +57,7 @@ def date(context: Context, when: str | None = None, city: str | None = None) -> 
 @slash.gm_command("move the campaign's clock, for every character")
 @describe(by="3 days, 2 weeks or 1 year", to="2027-03-01 21:30, sunset, Sunday or full moon")
 def advance(context: Context, by: str | None = None, to: str | None = None) -> Reply:
-    here, move = context.scene_if_any(), command_line.make_move(Advance, {"to": to, "by": by})
+    here, move = context.scene_if_any(), typed_lines.make_move(Advance, {"to": to, "by": by})
     return make_anywhere(context, here if here and not here.record.duel else None, move)
 
 

@@ -31,7 +31,7 @@ from vade.faces.discord.stored import SceneRecord, Stored
 from vade.faces.discord.views import forms, news
 from vade.faces.discord.views.rendering import shapes_post
 from vade.faces.discord.views.wording import figures, value_of
-from vade.inputs import command_line, scene_files
+from vade.inputs import scene_files, typed_lines
 from vade.inputs.attachments import Notes
 from vade.inputs.drafts import Draft
 
@@ -104,7 +104,7 @@ def duel(
     if file:
         read, terms.notes = _from_file(system, list(players), file)
         terms.values = terms.draft.changed(read).values
-    post = _propose(context, terms, [*changes, *command_line.read_changes(settings)])
+    post = _propose(context, terms, [*changes, *typed_lines.read_changes(settings)])
     return Reply(public=[post, *news.pings(context, {opponent.id}, "You are challenged.")])
 
 

@@ -22,7 +22,7 @@ from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import Post, Reply, sendable
 from vade.faces.discord.views import panels
 from vade.faces.discord.views.rendering import shapes_post
-from vade.inputs import command_line
+from vade.inputs import typed_lines
 
 AS_SEAT = "GM: only what this character's player knows"
 
@@ -112,7 +112,7 @@ def odds(
 ) -> Reply:
     if move and (what_if or best_moves or prepared):
         raise BadInput("Ask about a move on its own, without what_if, best_moves or prepared.")
-    changes = command_line.read_changes(what_if)
+    changes = typed_lines.read_changes(what_if)
     if prepared:
         context.require_gm()
         what = subjects.prepared(context.session, prepared)
@@ -131,8 +131,8 @@ def odds(
 
 def _odds_of_move(here: ChannelScene, line: str) -> list[Shape]:
     cast = here.position.seen_by(here.seat).cast()
-    kind, args, _ = command_line.parse(here.system, line, cast=cast)
-    made = command_line.make_move(kind, args)
+    kind, args, _ = typed_lines.parse(here.system, line, cast=cast)
+    made = typed_lines.make_move(kind, args)
     if shapes := preview(here.position, made, here.seat, here.session.run):
         return shapes
     raise BadInput("That move has no odds that you may know. Ask for the odds without it.")

@@ -33,7 +33,7 @@ from vade.faces.discord.messages import Modal, Post, Reply, private_reply, senda
 from vade.faces.discord.stored import SceneRecord
 from vade.faces.discord.views import forms, news, panels
 from vade.faces.discord.views.rendering import log_post, shapes_post
-from vade.inputs import bestiary, command_line, scene_files
+from vade.inputs import bestiary, scene_files, typed_lines
 from vade.inputs.drafts import Draft
 
 SETTINGS = "Any other fields, as PATH=VALUE with spaces between. See /rules paths:True"
@@ -76,7 +76,7 @@ def _date_reminder(context: Context) -> list[Line]:
 
 def _start(context: Context, draft: Draft, opening: Opening, fresh_names: bool = False) -> Reply:
     hiding = [] if opening.hidden is None else [Change.set("table.hidden", opening.hidden)]
-    draft = scene_files.overridden(draft, [*hiding, *command_line.read_changes(opening.settings)])
+    draft = scene_files.overridden(draft, [*hiding, *typed_lines.read_changes(opening.settings)])
     if opening.prepare is not None:
         draft = play.with_fresh_names(context.session, draft) if fresh_names else draft
         return _keep(context, opening.prepare, draft)
@@ -156,7 +156,7 @@ def next_(
     context: Context, changes: str = "", hidden: bool | None = None, prepare: str | None = None
 ) -> Reply:
     here = context.gms_scene()
-    given, notes = scene_files.with_files(here.system, command_line.read_changes(changes))
+    given, notes = scene_files.with_files(here.system, typed_lines.read_changes(changes))
     draft = replace(play.follow_on(here.session, here.number, given), notes=notes)
     return _start(context, draft, Opening("", hidden, prepare))
 
@@ -247,7 +247,7 @@ def start(context: Context, title: str, settings: str = "", hidden: bool | None 
 @_of_one("change a prepared scene", changes="PATH=VALUE, with spaces between", to="Another title")
 def edit(context: Context, title: str, changes: str = "", to: str | None = None) -> Reply:
     kept = prep.find(context.session, title)
-    draft = scene_files.overridden(kept.draft, command_line.read_changes(changes))
+    draft = scene_files.overridden(kept.draft, typed_lines.read_changes(changes))
     return _keep(context, to or kept.title, draft, replaces=kept.title)
 
 

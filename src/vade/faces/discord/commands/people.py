@@ -23,7 +23,7 @@ from vade.faces.discord.games import every_game, side_named, sides_of
 from vade.faces.discord.messages import Post, Reply
 from vade.faces.discord.views import answers, cards, wording
 from vade.faces.discord.views.rendering import shapes_post
-from vade.inputs import bestiary, command_line, portraits
+from vade.inputs import bestiary, portraits, typed_lines
 
 BESTIARY = bestiary.KEY
 CHANGES, FILE = "FIELD=VALUE, with spaces between", "Their sheet or table"
@@ -116,7 +116,7 @@ def character(
     if not side and len(theirs) != 1:
         why = "They have several sheets" if theirs else "That name is new to the campaign"
         raise IllegalMove(f"{why}, so say which side.")
-    return _edit(context, name, side or theirs[0], command_line.read_changes(changes), file)
+    return _edit(context, name, side or theirs[0], typed_lines.read_changes(changes), file)
 
 
 @slash.gm_command("add a character, or a sheet for another game", group=roster)
@@ -134,7 +134,7 @@ def add(
     file: File | None = None,
 ) -> Reply:
     brought = [Change.set(BESTIARY, bestiary)] if bestiary else []
-    given = [*brought, *command_line.read_changes(changes)]
+    given = [*brought, *typed_lines.read_changes(changes)]
     return _edit(context, name, side, given, file, new=True)
 
 

@@ -25,9 +25,9 @@ from vade.faces.discord.markup import escape
 from vade.faces.discord.messages import Modal, Post, Reply, Step
 from vade.faces.discord.views import answers, forms, news
 from vade.faces.discord.views.rendering import log_post
-from vade.inputs import command_line, scene_files
+from vade.inputs import scene_files, typed_lines
 from vade.inputs.attachments import Notes
-from vade.inputs.command_line import Parsed
+from vade.inputs.typed_lines import Parsed
 
 CHANNEL_FIRST = How(plays_on=False)  # the foe may need the solver, so it moves afterwards
 TYPED = "What you rolled at the table, in order: 11 6+5+1"
@@ -85,7 +85,7 @@ def make_parsed(here: ChannelScene, parsed: Parsed) -> Reply:
         changes, notes = scene_files.with_files(here.system, parsed.args["changes"], before=before)
         return noted(make(here, Set.of(changes), parsed.dice), notes)
     try:
-        return make(here, command_line.make_move(parsed.move, parsed.args), parsed.dice)
+        return make(here, typed_lines.make_move(parsed.move, parsed.args), parsed.dice)
     except Missing as error:
         if not (spec := specs(parsed.move).get(error.field or "")):
             raise
@@ -127,7 +127,7 @@ def _let_foe_play(number: int, at_once: bool, afterwards: Step | None, context: 
 def _open_move(context: Context, control: Control, verb: str) -> tuple[ChannelScene, OpenMove]:
     """Talk is never stale (T12)."""
     here = context.scene(control, fresh=False)
-    if not command_line.find_move(here.system, verb).talk:
+    if not typed_lines.find_move(here.system, verb).talk:
         here = context.scene(control)
     seen = screen(here.position, here.seat, with_odds=False)
     for open_move in (*seen.open_moves, *seen.talk):
@@ -191,7 +191,7 @@ def open_die(context: Context, control: Control) -> Reply:
 @slash.action(slash.WRITE, "die")
 def answer_die(context: Context, control: Control) -> Reply:
     here = context.scene(control)
-    dice = command_line.read_dice(str(control.given.get(forms.DICE, "")))
+    dice = typed_lines.read_dice(str(control.given.get(forms.DICE, "")))
     if control.given and not dice:
         raise BadInput("Type the number that you rolled.")
     return _answer(here, dice)
@@ -219,21 +219,21 @@ def move(context: Context, move: str, options: str = "", dice: str = "") -> Repl
     if label != move and re.fullmatch(r"[\w ]+", label):  # a suggestion, such as Throw off
         move = fold(label)
     cast = here.position.seen_by(here.seat).cast()
-    parsed = command_line.parse(here.system, f"{move} {options}", cast=cast)
+    parsed = typed_lines.parse(here.system, f"{move} {options}", cast=cast)
     return _make_typed(here, parsed, dice)
 
 
 def _make_typed(here: ChannelScene, parsed: Parsed, dice: str) -> Reply:
     if not (parsed.move is Whisper and here.seat.people):
         here.require_seat()
-    return make_parsed(here, parsed._replace(dice=parsed.dice + command_line.read_dice(dice)))
+    return make_parsed(here, parsed._replace(dice=parsed.dice + typed_lines.read_dice(dice)))
 
 
 def _table_move(
     context: Context, move: type[Move], given: Mapping[str, object], dice: str = ""
 ) -> Reply:
     here = context.scene()
-    if move not in command_line.moves_of(here.system).values():
+    if move not in typed_lines.moves_of(here.system).values():
         raise IllegalMove(f"{here.system.title} has its own {move.verb()}. Make it with /move.")
     args = {key: value for key, value in given.items() if value is not None}
     return _make_typed(here, Parsed(move, args, []), dice)

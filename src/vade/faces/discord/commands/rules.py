@@ -27,7 +27,7 @@ from vade.faces.discord.messages import Modal, Post, Reply, private_reply
 from vade.faces.discord.views import figures, forms, news
 from vade.faces.discord.views.rendering import shapes_post
 from vade.faces.discord.views.wording import in_words
-from vade.inputs.command_line import read_changes
+from vade.inputs.typed_lines import read_changes
 
 HELP = """\
 **Playing**

@@ -23,7 +23,7 @@ from vade.faces.discord.context import ChannelScene
 from vade.faces.discord.controls import MOST_OPTIONS, Given, abridged, can_be_choices, select
 from vade.faces.discord.markup import clip
 from vade.faces.discord.messages import Modal
-from vade.inputs import command_line
+from vade.inputs import typed_lines
 
 MOST_INPUTS = 5
 MORE, DICE = "+more", "+dice"  # no field can have these keys
@@ -159,27 +159,27 @@ def _more(fields: Sequence[Spec], typed: str) -> list[str]:
         if key := keys.get(fold(label)):
             words += [f"{key}={value.strip()}"] if value.strip() else []
         elif "=" in line:
-            words += command_line.words(line)
+            words += typed_lines.words(line)
         else:
             hint = nearest(label, [spec.label for spec in fields])
             raise BadInput(f"{quoted(line)} should be a figure, a colon and its value. {hint}")
     return words
 
 
-def read_move(here: ChannelScene, open_move: OpenMove, given: Given) -> command_line.Parsed:
+def read_move(here: ChannelScene, open_move: OpenMove, given: Given) -> typed_lines.Parsed:
     move, fields = open_move.move, open_move.args
     more, dice = (str(given.get(key, "")) for key in (MORE, DICE))
     args = values(fields, given)
     if move is Set:
-        return command_line.Parsed(
-            move, {"changes": command_line.read_changes(args.get("changes", ""))}, []
+        return typed_lines.Parsed(
+            move, {"changes": typed_lines.read_changes(args.get("changes", ""))}, []
         )
     for spec in fields:
         if spec.names and (places := given.get(spec.key)) and isinstance(places, list):
             cast = _cast(here, spec.names)
             names = [cast[int(at)].called for at in places]
             args[spec.key] = names if spec.kind == "texts" else names[0]
-    typed = command_line.arguments(move, _more(fields, more))
+    typed = typed_lines.arguments(move, _more(fields, more))
     if twice := args.keys() & typed.args.keys():
         raise BadInput("This is given twice. Keep one.", field=min(twice))
-    return command_line.Parsed(move, args | typed.args, typed.dice + command_line.read_dice(dice))
+    return typed_lines.Parsed(move, args | typed.args, typed.dice + typed_lines.read_dice(dice))

@@ -27,7 +27,7 @@ from vade.faces.web.forms.fields import FormBuilder
 from vade.faces.web.pages import seat_pages
 from vade.faces.web.paging import Page, T
 from vade.faces.web.request import PageRequest, download, read_number
-from vade.inputs import command_line
+from vade.inputs import typed_lines
 
 LOG_ENTRIES, SCENES_A_PAGE = 8, 25
 
@@ -89,7 +89,7 @@ def _change_campaign(request: PageRequest) -> Sequence[Phrase]:
             with located(upload.name):
                 character_files.load(session, upload.data, request.text("called") or None)
         case _:
-            advance = command_line.make_move(
+            advance = typed_lines.make_move(
                 Advance, form_values.checked(Advance, form_values.read(Advance, request.sent))
             )
             anyway = request.says_yes("anyway")

@@ -16,7 +16,7 @@ from vade.faces.web.forms.move_forms import ReturnedForm
 from vade.faces.web.pages import setup_pages
 from vade.faces.web.pages.board import ANSWER, board
 from vade.faces.web.request import PageRequest
-from vade.inputs import command_line
+from vade.inputs import typed_lines
 
 
 def home(request: PageRequest) -> Response:
@@ -79,19 +79,19 @@ def _how(request: PageRequest) -> How:
 def _with_any_post(request: PageRequest, act: Callable[[How], Played]) -> Played:
     if not (text := request.text("_post")):
         return act(_how(request))
-    post = command_line.make_move(Say, {"text": text})
+    post = typed_lines.make_move(Say, {"text": text})
     return joined_moves.with_post(request.session, request.number, post, act, _how(request))
 
 
 def _read_move(request: PageRequest, position: Position) -> Move:
-    kind = command_line.find_move(position.system, request.params["verb"])
+    kind = typed_lines.find_move(position.system, request.params["verb"])
     if kind is Set and taps.is_tap(request.sent):
         return Set.of(taps.changes(position.system.scene, request.sent))
     if kind is Set:
-        return command_line.make_move(
-            Set, {"changes": command_line.read_changes(request.text("changes"))}
+        return typed_lines.make_move(
+            Set, {"changes": typed_lines.read_changes(request.text("changes"))}
         )
-    return command_line.make_move(
+    return typed_lines.make_move(
         kind, form_values.checked(kind, taps.arguments(kind, request.sent))
     )
 
@@ -106,7 +106,7 @@ def move(request: PageRequest) -> Response:
             request.session,
             position.number,
             _read_move(request, position),
-            command_line.read_dice(request.text("dice")),
+            typed_lines.read_dice(request.text("dice")),
             how,
             follows=request.follows,
             anyway=request.says_yes("anyway"),
@@ -128,7 +128,7 @@ def _preview(request: PageRequest, position: Position) -> Response:
 def roll(request: PageRequest) -> Response:
     def act(how: How) -> Played:
         left_to_vade = request.text("do") == "leave"
-        dice = [] if left_to_vade else command_line.read_dice(request.text("dice"))
+        dice = [] if left_to_vade else typed_lines.read_dice(request.text("dice"))
         if not (dice or left_to_vade):
             raise BadInput("Type what the dice show, or let vade roll.", field="dice")
         return play.answer(request.session, request.number, dice, how, follows=request.follows)
