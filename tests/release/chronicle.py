@@ -1,6 +1,7 @@
-"""A second campaign that a release records, with what format 3 added. See `story` for the first.
+"""A second campaign that a release records, with what later formats added. `story` is the first.
 
-It has names that several games share, aliases, renames, portraits, prep and hidden scenes.
+It has people in several games, aliases, renames, portraits, prep, hidden scenes, house numbers,
+foes, posts and whispers.
 """
 
 import asyncio
@@ -14,6 +15,8 @@ from release.story import Story, keep
 from release.table import serving
 
 LOSES = ("skip", "press 17 12", "fight 3 18 11")
+WHISPER = "The cultist has the key."
+POST = "Is it Mormo?\n\nShe *listens*."
 PRAGUE = "--date '1926-10-31 21:30' --city Prague"
 
 
@@ -33,7 +36,8 @@ class Chronicle(Story):
     def at_the_terminal(self):
         keep("new", PRAGUE)
         self._the_same_people()
-        self._namesakes_who_differ()
+        self._house_numbers()
+        self._a_party()
         self._a_routine()
         self._kept_for_later()
         self._unfinished()
@@ -42,12 +46,12 @@ class Chronicle(Story):
         agnes = {"name": "Agnes", "ego": 18, "spd": 3, "notes": "Fears bells"}
         mormo = {"name": "Mormo", "alias": "The Voice", "ego": 20, "spd": 3, "mind_control": 60}
         cursed = agnes | {"modifiers": {"mormo's curse": -1}}
-        talk = ("say MORMO laughs.", "roll d66 40", "roll 2d6 secret=yes 7")
+        talk = ("say MORMO laughs.", "roll d66 41", "roll 2d6 secret=yes 7")
         self.start("jumped", duel(cursed, mormo), *talk, *LOSES, "mend 11 9", "jump")
         warned = {"name": "Agnes", "save": 2, "circumstances": ["strong_willed", "warned"]}
         self.start(
             "resisted",
-            haunting({"name": "Mormo", "form": "fragment"}, warned | {"notes": "Owes a debt"}),
+            haunting({"name": "Mormo", "form": "fragment"}, warned),
             *("fail save=spell", "attempt 3 9", "withdraw"),
         )
         self.start(
@@ -65,24 +69,23 @@ class Chronicle(Story):
         Image.new("RGB", (40, 40), "navy").save("navy.png")
         keep("portrait", "Agnes navy.png --game exorcism")
 
-    def _namesakes_who_differ(self):
-        self.start("culled", fight({"name": "Korvus"}, {"name": "Vexil"}), "exchange 2 18 20")
+    def _house_numbers(self):
+        keep("house", "purification culled_from=21 purified_from=11")
+        keep("house", "possession circumstances.circle=10")
+        self.start("spared", fight({"name": "Korvus"}, {"name": "Vexil"}), "exchange 2 18 10")
+
+    def _a_party(self):
         allies = [{"name": "Korvus", "ego": 12}, {"name": "Brother Tom"}]
         zepar = {"name": "Zepar", "alias": "The Guest", "ego": 15, "ocv": 5, "damage": 4}
+        foes = [{"name": "Cultist", "spd": 2, "stun": 20}]
         self.start(
             "party",
-            duel({"name": "Ines", "ego": 16}, zepar, allies=allies),
-            *("skip", "hurt stun=5 at=Korvus", "reveal names"),
-        )
-        self.start(
-            "two aliases",
-            haunting({"name": "Zepar", "alias": "The Draught"}, {"name": "Ines"}),
-            "attempt 4 12",
+            duel({"name": "Ines", "ego": 16}, zepar, allies=allies, foes=foes),
+            *("skip", "hurt stun=5 at=Korvus", "hurt stun=8 at=Cultist", "heal stun=2 at=Korvus"),
+            *("reveal names", f"whisper to=Ines {WHISPER}"),
         )
         Image.new("RGB", (40, 40), "maroon").save("maroon.png")
-        keep("portrait", "Ines navy.png --game exorcism")
-        keep("portrait", "Ines maroon.png --game possession")
-        self.start("Odile played", haunting({"name": "Dust"}, {"name": "Odile"}), "attempt 5 15")
+        keep("portrait", "Ines maroon.png")
         self.start("Reyes haunted", haunting({"name": "Dust"}, {"name": "Reyes"}), "attempt 5 15")
         self.start("Reyes fights", fight({"name": "Reyes"}, {"name": "Vexil"}), "exchange 9 9")
 
@@ -116,8 +119,9 @@ class Chronicle(Story):
             self.links["Reyes haunted"] = self._seat(table, "Reyes haunted", "target")
             self.links["Reyes fights"] = self._seat(table, "Reyes fights", "attacker")
             self.links["Wren"] = self._seat(table, "after the gap", "target")
-            seat, address = self.links["Agnes"], f"scene/{self.scenes['undone']}"
-            said = table.send(seat, table.form(seat, address, "say"), text="Is it Mormo?")
+            # Players do not count the hidden scene.
+            seat, address = self.links["Agnes"], f"scene/{self.scenes['undone'] - 1}"
+            said = table.send(seat, table.form(seat, address, "say"), text=POST)
             assert said.is_redirect
             address = f"scene/{self.scenes['Reyes fights']}"
             assert table.send(table.gm, table.form(table.gm, address, "exchange")).is_redirect
@@ -160,6 +164,11 @@ class Chronicle(Story):
                 odds("Agnes"),
             ],
             "a waiting exchange is made again": [go_on("Reyes fights", "undo", "exchange 12 3 15")],
+            "a foe is knocked out": [go_on("party", "hurt stun=12 at=Cultist")],
+            "the house numbers hold": [
+                go_on("spared", "exchange 12 3 11"),
+                {"run": f"odds possession.toml -c {CAMPAIGN} --json"},
+            ],
             "a prepared scene starts": [
                 {"run": f"play -c {CAMPAIGN} --prepared 'The crypt' --json", "script": ["skip"]}
             ],

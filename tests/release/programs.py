@@ -44,6 +44,12 @@ MOVES = {
             *("pass", "pass", "strike at=Tom 18", "disrupt at=Tom", "abandon at=Tom"),
             "disengage at=exorcist 12 12",
         ),
+        *moves(
+            "exorcism",
+            "",
+            *("join name=Cultist foe=yes stun=20", "hurt stun=25 at=Cultist"),
+            "heal stun=10 at=Cultist",
+        ),
     ],
     "possession": [
         *moves("possession", "", "attempt bonus=3 against=1 9 5", "withdraw"),
@@ -54,6 +60,7 @@ MOVES = {
             *("fail save=spell at=target", "attempt at=target 20 1", "throw_off at=target"),
         ),
         *moves("possession", "entity.hosts=Kit", "free"),
+        *moves("possession", "attempts=1", "attempt 3 9", "one_more_round"),
         *moves("possession", "", "say Hush", "roll 2d6+1 7", "attempt 3 9", "mend 3 20"),
         *moves(
             "possession",
@@ -99,6 +106,8 @@ MOVES = {
         *moves(
             "assuaging", "selenim.pool=0 selenim.khaiba=30", "advance by=3h 5", "leave_khaiba 9"
         ),
+        run("play assuaging.toml -c herds.vade", "routine at=22:00 feed_below=20 tries=2 spend=1"),
+        run("play assuaging.toml -c herds.vade --json", "use_herd", "routine stop=yes"),
     ],
 }
 
@@ -131,6 +140,10 @@ PROGRAMS = {
         run("matters exorcism.toml --set exorcist.spd=1 --set possessor.spd=1 --json"),
     ],
     "length": [run("length possession.toml --json")],
+    "house numbers": [
+        run("odds purification.toml --set house.culled_from=21 --json"),
+        run("tune purification.toml --field house.purified_from --length 5 --json"),
+    ],
     # These are exact: a seed's sample is not promised.
     "forecast": [
         run("forecast assuaging.toml --weeks 3 --spend 2 --feed-below 0 --json"),

@@ -37,7 +37,7 @@ CHARACTERS = {
     PAT: ["fear"],
     SMITH: ["fear"],
 }
-SECRETS = ["The verger has the key", "Légion rolls", "mind_control", "Gloam rolls"]
+SECRETS = ["The verger has the key", "Légion rolls", "Mind Control is now 73", "Gloam rolls"]
 OPENED = ["The bell is cracked", "Moth rolls", "The Whisperer rolls"]
 
 

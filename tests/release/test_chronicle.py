@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from release.chronicle import WHISPER
 from release.command import (
     CAMPAIGN,
     HERE,
@@ -53,15 +54,16 @@ def source(request, expected):
         vade(f"campaign add {CAMPAIGN} exorcist name=Newcomer ego=10")
 
 
-def test_it_stands_and_reads_as_it_did(source, expected):
+def test_it_stands_and_reads_as_it_did(release, source, expected):
     for title, then in expected["scenes"].items():
         now = scene(then["scene"])
         for who in (*now["state"].get("allies", ()), *now["state"].get("victims", ())):
             who["name"] = KEPT_APART.get(who["name"], who["name"])
         assert not differences(then, now | {"waits": bool(now["waiting"])}, title)
     assert not differences(expected["gm"], transcript()[: len(expected["gm"])])
-    # A die of 66 sides is now called 1d66, since d66 is tens and units.
-    dice = [each | {"die": "1d66"} if each["die"] == "d66" else each for each in expected["dice"]]
+    dice = expected["dice"]
+    if release == "1.1.0":  # its d66 had 66 sides, and is now called 1d66
+        dice = [each | {"die": "1d66"} if each["die"] == "d66" else each for each in dice]
     assert not differences(dice, vade_json(f"campaign dice {CAMPAIGN}"))
     assert vade_json(f"campaign audit {CAMPAIGN}")["findings"] == []
 
@@ -78,6 +80,7 @@ def test_it_plays_on(expected, sequel):
     assert vade_json(f"campaign audit {CAMPAIGN}")["findings"] == []
 
 
+@pytest.mark.parametrize("release", ["1.1.0"])
 def test_namesakes_are_one_person_unless_they_disagree():
     shown = " ".join(vade(f"campaign show {CAMPAIGN} Agnes").split())
     assert all(each in shown for each in ("Fears bells", "Owes a debt", "exorcist", "target"))
@@ -95,7 +98,7 @@ def test_a_saved_character_is_loaded():
     assert [each for each in ("Fears bells", TRUE_NAME, "Drained of 9") if each not in shown] == []
 
 
-def test_each_link_plays_what_it_did_and_no_more(expected):
+def test_each_link_plays_what_it_did_and_no_more(release, expected):
     links, hidden = expected["links"], 3  # which players do not count
     numbers = {title: n - (n > hidden) for title, n in expected["numbers"].items()}
     seats = {"Agnes": "undone", "Reyes haunted": "Reyes haunted", "Wren": "after the gap"}
@@ -106,7 +109,21 @@ def test_each_link_plays_what_it_did_and_no_more(expected):
             assert TRUE_NAME not in page.replace(f"Is it {TRUE_NAME}?", "")
         fight = f"scene/{numbers['Reyes fights']}"
         assert table.form(links["Reyes fights"], fight, "roll")
-        assert "You play" not in table.get(links["Reyes haunted"], fight).text
+        # In 1.1.0 the two were namesakes, each with a seat. Since then they are one person.
+        plays_both = "You play" in table.get(links["Reyes haunted"], fight).text
+        assert plays_both == (release != "1.1.0")
+
+
+@pytest.mark.parametrize("release", RECORDED[1:])
+def test_a_post_keeps_its_form_and_a_whisper_its_secret(source, expected):
+    with serving() as table:
+        gm, players = (
+            table.get(link, "transcript?format=html&secrets=yes").text
+            for link in (table.gm, table.players)
+        )
+    assert "She <em>listens</em>." in players
+    assert WHISPER in gm
+    assert WHISPER not in players
 
 
 def test_a_discord_seat_is_kept(expected):

@@ -6,6 +6,8 @@ import pytest
 from release.command import texts, transcript, vade_json
 from release.guild import SERVER, card, controls, meeting, private, words
 
+OLD_BUTTONS = ["1.0.0", "1.1.0"]
+
 
 @pytest.fixture
 def meet(expected, caplog):
@@ -26,14 +28,21 @@ def meet(expected, caplog):
     assert not [each for each in caplog.get_records("call") if each.levelname == "ERROR"]
 
 
-async def afresh(who, post, label):
-    """The scene as it stands, which is all that an old button now gives."""
-    fresh = private(await who.click(post, label=label))
-    assert "nothing was changed" in fresh.content
-    return fresh
+@pytest.fixture
+def afresh(release):
+    """Gives a message whose buttons work. Those of release 1 only fetch the scene as it stands."""
+
+    async def working(who, post, label):
+        if release not in OLD_BUTTONS:
+            return post
+        fresh = private(await who.click(post, label=label))
+        assert "nothing was changed" in fresh.content
+        return fresh
+
+    return working
 
 
-def test_the_gms_are_still_the_gms(meet):
+def test_the_gms_are_still_the_gms(meet, afresh):
     async def visit(guild, posts, now):
         for who in (guild.manager, guild.ann, guild.gm, guild.keeper):
             await who.slash(guild.chapel, "move", move=f"note written by {who.id}")
@@ -49,7 +58,8 @@ def test_the_gms_are_still_the_gms(meet):
     meet(visit)
 
 
-def test_a_move_button_is_for_the_seated_player(meet):
+@pytest.mark.parametrize("release", OLD_BUTTONS)
+def test_a_move_button_is_for_the_seated_player(meet, afresh):
     async def visit(guild, posts, now):
         before = now("chapel")
         await guild.bo.click(await afresh(guild.bo, posts["chapel"], "Initiate"), label="Initiate")
@@ -67,7 +77,7 @@ def test_a_move_button_is_for_the_seated_player(meet):
     meet(visit)
 
 
-def test_the_waiting_die_is_typed(meet):
+def test_the_waiting_die_is_typed(meet, afresh):
     async def visit(guild, posts, now):
         hers = await afresh(guild.ann, posts["cellar"], "Roll for me")
         await guild.ann.click(hers, label="Roll for me")
@@ -83,7 +93,7 @@ def test_the_waiting_die_is_typed(meet):
     meet(visit)
 
 
-def test_a_free_seat_is_taken(meet):
+def test_a_free_seat_is_taken(meet, afresh):
     async def visit(guild, posts, now):
         await guild.bo.click(await afresh(guild.bo, posts["attic"], "Play Una"), label="Play Una")
         assert str(guild.bo.id) in words(card(guild.attic))
@@ -91,7 +101,8 @@ def test_a_free_seat_is_taken(meet):
     meet(visit)
 
 
-def test_the_gms_old_panel_and_lists_change_nothing(meet):
+@pytest.mark.parametrize("release", OLD_BUTTONS)
+def test_the_gms_old_panel_and_lists_change_nothing(meet, afresh):
     async def visit(guild, posts, now):
         before, first = [now("chapel"), now("attic")], controls(posts["picker"])[0]["custom_id"]
         await afresh(guild.gm, posts["panel"], "Undo")
@@ -104,7 +115,7 @@ def test_the_gms_old_panel_and_lists_change_nothing(meet):
     meet(visit)
 
 
-def test_a_duel_goes_on_without_a_gm(meet):
+def test_a_duel_goes_on_without_a_gm(meet, afresh):
     async def visit(guild, posts, now):
         await guild.gm.click(await afresh(guild.gm, posts["arena"], "Flee"), label="Flee")
         assert now("arena")["outcome"] is None
