@@ -286,6 +286,7 @@ JSON = st.recursive(
 )
 
 
+@pytest.mark.soak
 @given(st.randoms(use_true_random=False), JSON)
 def test_a_spoilt_export_imports_to_something_that_opens_or_is_refused(
     tmp_path_factory, random, junk

@@ -34,14 +34,12 @@ START = "calendar.now=2027-01-04T22:00"
 
 every_system = pytest.mark.parametrize("name", systems.names())
 # Each game's first scene is played in every run, and its others when soaking.
-every_scene = pytest.mark.parametrize(
-    ("name", "scene"),
-    [
-        pytest.param(name, scene, marks=[pytest.mark.soak] * bool(number))
-        for name in systems.names()
-        for number, scene in enumerate(playbook(name).scenes)
-    ],
-)
+SCENES = [
+    pytest.param(name, scene, marks=[pytest.mark.soak] * bool(number))
+    for name in systems.names()
+    for number, scene in enumerate(playbook(name).scenes)
+]
+every_scene = pytest.mark.parametrize(("name", "scene"), SCENES)
 
 
 def scene_draft(name, scene):

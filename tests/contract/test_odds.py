@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 from contract.playbook import playbook
-from contract.playing import Step, lines_for, move_of, recording, spaced, step_with
+from contract.playing import SCENES, Step, lines_for, move_of, recording, spaced, step_with
 from helpers import draft
 
 from vade import systems
@@ -21,10 +21,9 @@ TOLERANCE = 1e-9
 
 def scenes(never_ending):
     found = [
-        (name, scene)
-        for name in systems.names()
-        if isinstance(systems.find(name), NeverEnds) == never_ending
-        for scene in playbook(name).scenes
+        each
+        for each in SCENES
+        if isinstance(systems.find(each.values[0]), NeverEnds) == never_ending
     ]
     return pytest.mark.parametrize(("name", "scene"), found)
 

@@ -29,7 +29,7 @@ def imported(release, source):
     return Path(CAMPAIGN).read_bytes()
 
 
-@pytest.fixture(params=["file", "export", "exported again"])
+@pytest.fixture(params=["file", "export", pytest.param("exported again", marks=pytest.mark.soak)])
 def source(request, release, copies):
     if request.param != "file":
         Path(CAMPAIGN).write_bytes(imported(release, request.param))
@@ -103,7 +103,9 @@ def test_every_die_is_kept(source, expected):
     assert not differences(expected["dice"], vade_json(f"campaign dice {CAMPAIGN}"))
 
 
-@pytest.mark.parametrize("source", ["file", "export"], indirect=True)
+@pytest.mark.parametrize(
+    "source", ["file", pytest.param("export", marks=pytest.mark.soak)], indirect=True
+)
 @pytest.mark.parametrize(("release", "sequel"), each_recorded("expected", "sequels"))
 def test_it_plays_on(source, expected, sequel):
     assert not replay(expected["sequels"][sequel])

@@ -133,6 +133,7 @@ def reaches_the_rules(game, line):
     return is_open and set(NAMES.findall(line)) <= {who.name for who in game.scene.cast()}
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("name", GAMES)
 def test_in_random_play_no_name_is_outside_a_reference(name):
     any_scenes, any_move, length = GAMES[name]

@@ -63,6 +63,7 @@ async def open_every_page(club, panel):
             await club.press(club.gm, "Change…", panel)
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("game", ["exorcism", "possession", "purification", "assuaging"])
 @in_a_club
 async def test_a_scene_is_in_words(club, game):

@@ -263,6 +263,7 @@ def has_rolled(server):
         return bool(audit.dice_report(campaign))
 
 
+@pytest.mark.soak
 def test_the_first_visit_has_a_roll_of_any_game_within_three_clicks(server, browse):
     gm = browse(server.gm)
     for game in filter(systems.is_shipped, systems.names()):

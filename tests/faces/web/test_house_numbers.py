@@ -1,11 +1,13 @@
 """The House numbers page."""
 
+import pytest
 from faces.web.driving import Form, alerts
 from playwright.sync_api import expect
 
 PAGE = "house/purification"
 
 
+@pytest.mark.soak
 def test_a_purification_is_shortened_with_nobody_dying(server, browse):
     number = server.game("purification")
     gm = browse(server.gm, "campaign").press("Purification", "#house")

@@ -33,6 +33,7 @@ def type_in(tab, *texts):
     return tab.settled()
 
 
+@pytest.mark.soak
 def test_a_ward_breaks_at_one_tap_and_a_named_bonus_takes_one_and_enter(server, browse):
     gm, _ = at(server, browse, "possession")
     circle = gm.page.get_by_role("button", name="+6 Circle")
@@ -62,6 +63,7 @@ def test_a_ward_breaks_at_one_tap_and_a_named_bonus_takes_one_and_enter(server, 
     expect(gm["#trend-drawn [class^=series]"].first).to_have_css("stroke", red)
 
 
+@pytest.mark.soak
 def test_hosts_side_by_side(table, browse):
     gm, _ = at(table, browse, HOSTS, phone=True)
     gm.tap("Sanctuary: All").tap("Child: Ida").tap("Warned: St. John")
@@ -72,6 +74,7 @@ def test_hosts_side_by_side(table, browse):
     expect(gm["#switchboard, #lead .figure-tap"]).to_have_count(0)
 
 
+@pytest.mark.soak
 def test_a_party_is_struck_and_hurt_by_pointing(table, browse):
     gm = browse(table.gm, "new")
     gm.click("[name=party] >> nth=0").shows("Turn 1", ".schedule").settled()
@@ -90,6 +93,7 @@ def test_a_party_is_struck_and_hurt_by_pointing(table, browse):
     expect(gm[f"{odo} .opened"]).to_be_hidden()
 
 
+@pytest.mark.soak
 def test_one_tap_initiates_and_the_dice_shown_are_those_that_decided(table, browse):
     gm, _ = at(table, browse, "exorcism exorcist.believer=true exorcist.faith_skill=12")
     gm.move("initiate").move("press", dice="4 11 12")
@@ -103,6 +107,7 @@ def test_one_tap_initiates_and_the_dice_shown_are_those_that_decided(table, brow
     type_in(gm, "4").shows("4 of 10", ".tug > .left")
 
 
+@pytest.mark.soak
 def test_a_feeding_and_the_next_night_take_a_tap_each(server, browse):
     gm, number = at(server, browse, "assuaging selenim.casual_magic=500")
     her = browse(server.seat(number, "selenim"), phone=True).shows("Trait in fear")
@@ -125,6 +130,7 @@ def test_a_feeding_and_the_next_night_take_a_tap_each(server, browse):
     expect(gm["#date"]).not_to_contain_text("Sun 10 Jan 2027 22:00")
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("scripted", [True, False])
 def test_a_long_herd_is_paged_and_keeps_its_page(table, browse, scripted):
     herd = [{"name": f"Fan {n} {scripted}", "solar_ka": 9, "intensity": 1} for n in range(1, 41)]
@@ -138,6 +144,7 @@ def test_a_long_herd_is_paged_and_keeps_its_page(table, browse, scripted):
     expect(gm["#roster .person"]).to_have_count(1)
 
 
+@pytest.mark.soak
 def test_prose_between_the_rolls_is_copied_without_secrets(table, browse):
     gm, number = at(
         table, browse, "purification table.real_dice=possessed", permissions=["clipboard-read"]
@@ -227,6 +234,7 @@ def test_a_sheet_is_sent_only_when_asked_for_and_only_to_whoever_is_offered_it(t
         assert "<form" not in table.get(path, link, headers={"X-Live": "1"}).text
 
 
+@pytest.mark.soak
 def test_a_die_is_mended_past_the_fillers_that_followed_it(server, browse):
     equal = {"ego": 15, "spd": 3}
     scene = {"system": "exorcism", "exorcist": equal, "possessor": equal}

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urljoin, urlsplit
 
+import pytest
 from bs4 import BeautifulSoup
 from faces.web.driving import Table
 from helpers import jargon_in
@@ -40,6 +41,7 @@ def walk(server, home):
         yield address.removeprefix(home), list(said_on(soup))
 
 
+@pytest.mark.soak
 def test_every_page_of_the_gm_and_of_a_player_is_in_words(tmp_path):
     with Table(tmp_path / "table.vade") as server:
         numbers = [server.game(name) for name in systems.names()]
