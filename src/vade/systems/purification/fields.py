@@ -9,7 +9,7 @@ from vade.core.modifiers import Modifiers, modifiers_field
 from vade.core.moves import Bonus
 from vade.core.rulesets import Band, HouseNumbers, ruling
 from vade.core.scene import Character, Rulings, Scene, lasting_field
-from vade.core.schema.fields import Model, field, specs
+from vade.core.schema.fields import Model, field
 
 Side = Literal["attacker", "possessed"]
 Outcome = Literal["purified", "possessed_culled", "attacker_culled", "submitted", "fled"]
@@ -86,10 +86,12 @@ class House(HouseNumbers):
             raise ValueError(
                 f"A d{sides} cannot show {start}. Give {sides + 1} for never, or less."
             )
-        for key in BAND_STARTS:  # only those before this one have been read
+        for key in reversed(BAND_STARTS):  # only those before this one have been read
             if start < info.data.get(key, 0):
-                earlier = f"{specs(cls)[key].label} is {info.data[key]}"
-                raise ValueError(f"{earlier}, so this cannot be {start}. The bands go in order.")
+                raise ValueError(
+                    f"The bands go in order, and an earlier one starts at {info.data[key]}. "
+                    "This cannot start before it."
+                )
         return start
 
     def bands(self) -> Sequence[Band]:
