@@ -139,6 +139,23 @@ def test_the_odds_of_a_party_leave_out_the_dead(campaign):
     assert game.play("abandon at=Tom").odds.outcomes == pytest.approx(without_him)
 
 
+@pytest.mark.parametrize(
+    ("joins", "way_out"),
+    [("join Tom ego=20", "abandon at=Tom"), ("join Tom foe=yes stun=20", "hurt stun=20 at=Tom")],
+)
+def test_the_gm_alone_is_told_how_to_take_the_dead_out_of_a_fight(campaign, joins, way_out):
+    game = Game("exorcism", campaign).play(joins, "reveal all")
+
+    def is_told(seat):
+        return "take the dead out" in str(screen(game.position, seat).odds)
+
+    assert not is_told(GM)
+    kill(campaign, "Tom")
+    assert is_told(GM) and not is_told(SPECTATOR)
+    game.play(way_out)
+    assert not is_told(GM)
+
+
 def test_the_trend_counts_a_death_from_when_it_came(campaign):
     game = Game("exorcism", campaign).play("join Tom ego=20", "set exorcist.ego=17")
     with_him = [odds(each).outcomes for each in campaign.history(game.number, 9)]

@@ -7,15 +7,13 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from vade.core.attachments import Attachment
 from vade.core.dice.rolls import Rolled
-from vade.core.errors import IllegalMove
 from vade.core.moves import Move, Turn
 from vade.core.odds_models import Chain, Ended, Lever, Problem, Step
-from vade.core.phrases import Phrase
 from vade.core.scene import Character, Scene, Side, sides
 from vade.core.schema.changes import Change
 from vade.core.schema.coerce import Raw
 from vade.core.schema.fields import Model, specs
-from vade.core.table import Table
+from vade.core.table import Table, dead_refusal
 from vade.core.text import sentence
 from vade.core.time.calendar import Calendar
 from vade.core.time.dues import Due
@@ -195,13 +193,13 @@ class System(ABC, Generic[S]):
 def refuse_dead(*cast: Character) -> None:
     """For what the odds work out too, where no die is rolled that would be refused (T7)."""
     if dead := next((who for who in cast if who.is_dead), None):
-        raise IllegalMove(Phrase("{} is dead (T7).", dead), about=(GM_ONLY,))
+        raise dead_refusal(dead.mention)
 
 
 def left_out(cast: Iterable[Character]) -> Iterator[Shown[Shape]]:
     """For `workings`. Only the GM is told, since they may have died in a hidden scene (T15)."""
     for who in (who for who in cast if who.is_dead):
-        text = f"{who.title} is dead, so the odds leave them out (T7)."
+        text = f"{who.title} is dead, so the odds leave them out."
         yield secret(Remark(text, warning=True), GM_ONLY)
 
 

@@ -31,6 +31,10 @@ class Records(Protocol):
     def ruleset_of(self, name: str) -> Any: ...
 
 
+def dead_refusal(who: Mention) -> IllegalMove:
+    return IllegalMove(Phrase("{} is dead (T7).", who), about=(GM_ONLY,))
+
+
 class Table:
     """The table that a move is played at. `mover` is the side that made it, or None for the GM."""
 
@@ -110,7 +114,7 @@ class Table:
     def refuse_dead(self, who: Mention) -> None:
         """They may have died in another game, and in a scene that players do not know of (T7)."""
         if who.named and self._records and self._records.is_dead(who.called):
-            raise IllegalMove(Phrase("{} is dead (T7).", who), about=(GM_ONLY,))
+            raise dead_refusal(who)
 
     def keep(self, character: "Character") -> None:
         """Record a change to a character who is not in the scene."""

@@ -140,7 +140,12 @@ def assumption(scene: Exorcism) -> str:
 
 
 def workings(scene: Exorcism) -> Iterator[Shown[Shape]]:
-    yield from left_out(party.present(scene).values())
+    present = party.present(scene).values()
+    yield from left_out(present)
+    # They keep their Phases until then, or players would learn of a death in a hidden scene (T15).
+    if any(who.is_dead for who in present):
+        text = "To take the dead out of the fight, use Abandon, or Hurt for a foe."
+        yield secret(Remark(text), GM_ONLY)
     if scene.possessor.ocv is not None and not scene.possessor.damage:
         text = (
             "Strikes count as disruptions only: without damage, "
